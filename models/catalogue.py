@@ -1,0 +1,123 @@
+"""The models that Dormouse knows by name, and where their publishers keep them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import psutil
+
+Quantization = Literal["Q4_K_M", "Q8_0"]
+
+
+@dataclass(frozen=True)
+class Source:
+    repo: str
+    revision: str
+    files: tuple[str, ...]
+    megabytes: int
+
+
+@dataclass(frozen=True)
+class ChatModel:
+    name: str
+    about: str
+    licence: str
+    gguf: Source | None = None
+    safetensors: Source | None = None
+    quantization: Quantization = "Q4_K_M"
+
+    @property
+    def sources(self) -> list[Source]:
+        """In the order in which they are tried."""
+        return [source for source in (self.gguf, self.safetensors) if source]
+
+
+@dataclass(frozen=True)
+class Encoder:
+    name: str
+    about: str
+    licence: str
+    source: Source
+    query_prefix: str = ""
+    passage_prefix: str = ""
+
+
+_WEIGHTS = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
+
+CHAT_MODELS = {
+    model.name: model
+    for model in (
+        ChatModel(
+            "qwen3-4b",
+            "The best answers; wants 8 GB of memory and four cores",
+            "Apache-2.0",
+            gguf=Source("unsloth/Qwen3-4B-Instruct-2507-GGUF", "main", ("Qwen3-4B-Instruct-2507-Q4_K_M.gguf",), 2500),
+        ),
+        ChatModel(
+            "smollm2-1.7b",
+            "Good on a small machine",
+            "Apache-2.0",
+            gguf=Source(
+                "HuggingFaceTB/SmolLM2-1.7B-Instruct-GGUF", "main", ("smollm2-1.7b-instruct-q4_k_m.gguf",), 1060
+            ),
+            safetensors=Source(
+                "HuggingFaceTB/SmolLM2-1.7B-Instruct", "31b70e2e869a7173562077fd711b654946d38674", _WEIGHTS, 3425
+            ),
+        ),
+        # The two small ones have rows too narrow for K-quants, and suffer more from rounding.
+        ChatModel(
+            "smollm2-360m",
+            "Fast, and often wrong",
+            "Apache-2.0",
+            safetensors=Source(
+                "HuggingFaceTB/SmolLM2-360M-Instruct", "a10cc1512eabd3dde888204e902eca88bddb4951", _WEIGHTS, 726
+            ),
+            quantization="Q8_0",
+        ),
+        ChatModel(
+            "smollm2-135m",
+            "For tests",
+            "Apache-2.0",
+            safetensors=Source(
+                "HuggingFaceTB/SmolLM2-135M-Instruct", "12fd25f77366fa6b3b4b768ec3050bf629380bac", _WEIGHTS, 271
+            ),
+            quantization="Q8_0",
+        ),
+    )
+}
+FALLBACK_MODEL = "smollm2-1.7b"
+
+EMBEDDER = Encoder(
+    "e5-small-v2",
+    "Finds memories by meaning",
+    "MIT",
+    Source(
+        "intfloat/e5-small-v2",
+        "ffb93f3bd4047442299a41ebb6fa998a38507c52",
+        ("modules.json", "sentence_bert_config.json", "1_Pooling/config.json", *_WEIGHTS),
+        134,
+    ),
+    query_prefix="query: ",
+    passage_prefix="passage: ",
+)
+VERIFIER = Encoder(
+    "nli-deberta-v3-small",
+    "Checks what is learnt against what was said",
+    "Apache-2.0",
+    Source("cross-encoder/nli-deberta-v3-small", "fa2804872c3b4bd748f38c0185cc85775361e735", _WEIGHTS, 576),
+)
+ENCODERS = {encoder.name: encoder for encoder in (EMBEDDER, VERIFIER)}
+
+# A machine sold with 8 GB reports less: firmware and graphics keep some.
+_EIGHT_GIGABYTES = 7 * 2**30
+
+
+def physical_cores() -> int:
+    """The physical cores that this process may use."""
+    cores = psutil.cpu_count(logical=False) or psutil.cpu_count() or 1
+    affinity = getattr(psutil.Process(), "cpu_affinity", None)  # macOS has none
+    return min(cores, len(affinity())) if affinity else cores
+
+
+def default_chat_model() -> str:
+    roomy = psutil.virtual_memory().total >= _EIGHT_GIGABYTES and physical_cores() >= 4
+    return "qwen3-4b" if roomy else FALLBACK_MODEL

@@ -1,0 +1,86 @@
+"""The two small models: the embedder and the verifier. Each loads on first use, from disk only."""
+
+import os
+from collections.abc import Sequence
+from threading import Lock
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from models.catalogue import EMBEDDER, VERIFIER, Encoder
+from models.errors import ModelError
+from models.store import ModelStore
+
+Vectors = NDArray[np.float32]
+
+# These libraries read their switches when they are imported.
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+os.environ["TOKENIZERS_PARALLELISM"] = "false"
+os.environ["TRANSFORMERS_VERBOSITY"] = "error"
+os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
+
+# Loading swaps global state in torch, so two models must not load at once.
+_loading = Lock()
+
+
+class _LazyModel:
+    def __init__(self, store: ModelStore, entry: Encoder, class_name: str) -> None:
+        self._store = store
+        self._entry = entry
+        self._class_name = class_name
+        self._model: Any = None
+        self._running = Lock()  # a fast tokenizer cannot serve two threads
+
+    def load(self) -> Any:
+        if self._model is None:
+            with _loading:
+                if self._model is None:
+                    self._model = self._read_from_disk()
+        return self._model
+
+    def _read_from_disk(self) -> Any:
+        folder = self._store.path(self._entry.name)
+        import sentence_transformers
+
+        try:
+            return getattr(sentence_transformers, self._class_name)(str(folder), device="cpu", local_files_only=True)
+        except Exception as error:  # each file format has its own kind of error
+            raise ModelError(
+                f"The model in {folder} cannot be loaded ({error}). Delete that folder and run `dormouse models get`."
+            ) from error
+
+
+class Embedder(_LazyModel):
+    """Texts to unit vectors."""
+
+    def __init__(self, store: ModelStore) -> None:
+        super().__init__(store, EMBEDDER, "SentenceTransformer")
+        self.name = EMBEDDER.name
+
+    def query(self, text: str) -> Vectors:
+        vector: Vectors = self._encode([self._entry.query_prefix + text])[0]
+        return vector
+
+    def passages(self, texts: Sequence[str]) -> Vectors:
+        return self._encode([self._entry.passage_prefix + text for text in texts])
+
+    def _encode(self, texts: list[str]) -> Vectors:
+        model = self.load()
+        with self._running:
+            vectors = model.encode(texts, batch_size=16, normalize_embeddings=True, show_progress_bar=False)
+        return np.asarray(vectors, dtype=np.float32)
+
+
+class Verifier(_LazyModel):
+    """Natural-language inference: does a text bear out a claim?"""
+
+    def __init__(self, store: ModelStore) -> None:
+        super().__init__(store, VERIFIER, "CrossEncoder")
+
+    def entailment(self, premise: str, claim: str) -> float:
+        """The probability that `claim` follows from `premise`."""
+        model = self.load()
+        with self._running:
+            scores = model.predict([(premise, claim)], apply_softmax=True, show_progress_bar=False)
+        return float(scores[0][model.model.config.label2id["entailment"]])

@@ -1,0 +1,94 @@
+"""The folder of downloaded models, which every vault shares."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from models.catalogue import CHAT_MODELS, ENCODERS, ChatModel, Source
+from models.errors import HubRefused, ModelError, ModelMissing
+from models.progress import Progress
+
+# Converting holds the checkpoint, a 16-bit copy and the quantized result at once.
+CONVERSION_SPACE_FACTOR = 2.6
+
+
+class ModelStore:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def has(self, name: str) -> bool:
+        if encoder := ENCODERS.get(name):
+            return all((self._location(name) / file).is_file() for file in encoder.source.files)
+        return self._location(name).is_file()
+
+    def path(self, name: str) -> Path:
+        """Where a catalogue model, or the GGUF file `name`, lies. Raises if it is not there."""
+        if self.has(name):
+            return self._location(name)
+        if name in CHAT_MODELS or name in ENCODERS:
+            raise ModelMissing(f"The model {name} is not downloaded yet. Run `dormouse models get`.")
+        raise ModelMissing(f"{name} is neither a GGUF file nor one of the catalogue's models: {', '.join(CHAT_MODELS)}.")
+
+    def fetch(self, name: str) -> Iterator[Progress]:
+        """Downloads a catalogue model, unless it is there."""
+        if self.has(name):
+            return
+        if name not in CHAT_MODELS and name not in ENCODERS:
+            self.path(name)  # raises, naming the choices
+        self.folder.mkdir(parents=True, exist_ok=True)
+        try:
+            with FileLock(self.folder / f"{name}.lock", blocking=False, thread_local=False):
+                if encoder := ENCODERS.get(name):
+                    yield from self._download(encoder.source, self._location(name))
+                else:
+                    yield from self._fetch_chat_model(CHAT_MODELS[name])
+        except Timeout as error:
+            raise ModelError(f"Another Dormouse is fetching {name}. Wait for it to finish.") from error
+
+    def _location(self, name: str) -> Path:
+        if name in ENCODERS:
+            return self.folder / name
+        return self.folder / f"{name}.gguf" if name in CHAT_MODELS else Path(name).expanduser()
+
+    def _fetch_chat_model(self, model: ChatModel) -> Iterator[Progress]:
+        workshop = self.folder / f"{model.name}.partial"
+        result = None
+        if model.gguf:
+            try:
+                yield from self._download(model.gguf, workshop)
+                result = workshop / model.gguf.files[0]
+            except HubRefused:
+                if not model.safetensors:
+                    raise
+        if result is None:
+            result = workshop / "quantized.gguf"
+            yield from self._build(model, workshop, result)
+        result.replace(self._location(model.name))
+        shutil.rmtree(workshop)
+
+    def _build(self, model: ChatModel, workshop: Path, result: Path) -> Iterator[Progress]:
+        from models.convert import convert, quantize
+
+        assert model.safetensors
+        yield from self._download(model.safetensors, workshop, CONVERSION_SPACE_FACTOR)
+        yield from convert(workshop, workshop / "f16.gguf")
+        duration = "about 3 minutes on two cores" if model.quantization == "Q4_K_M" else "a few seconds"
+        yield Progress(f"Quantizing {model.name} ({duration})")
+        quantize(workshop / "f16.gguf", result, model.quantization)
+        with result.open("r+b") as file:
+            os.fsync(file.fileno())
+
+    def _download(self, source: Source, folder: Path, space_factor: float = 1.0) -> Iterator[Progress]:
+        from models.download import download
+
+        present = sum(file.stat().st_size for file in folder.rglob("*"))
+        needed = source.megabytes * 1e6 * space_factor - present
+        if (free := shutil.disk_usage(self.folder).free) < needed:
+            raise ModelError(
+                f"{source.repo} needs {needed / 1e9:.1f} GB in {self.folder}, which has {free / 1e9:.1f} GB free. "
+                "Make room, or point DORMOUSE_MODELS at another disk."
+            )
+        yield from download(source, folder)

@@ -1,0 +1,51 @@
+"""A loaded model's tokens. It only reads, so any thread may use it."""
+
+import ctypes
+from typing import Any
+
+from models.errors import ModelError
+from models.native import llama
+from models.template import ChatTemplate
+
+
+class Vocabulary:
+    def __init__(self, model: Any) -> None:
+        self._model = model
+        self._vocab = llama.llama_model_get_vocab(model)
+        self.size: int = llama.llama_vocab_n_tokens(self._vocab)
+
+    def chat_template(self) -> ChatTemplate:
+        source = llama.llama_model_chat_template(self._model, None)
+        if not source:
+            raise ModelError("This GGUF file has no chat template. Choose an instruct or chat model.")
+        bos = self._spelling(llama.llama_vocab_bos(self._vocab))
+        eos = self._spelling(llama.llama_vocab_eos(self._vocab))
+        text = source.decode()
+        if llama.llama_vocab_get_add_bos(self._vocab) and "bos_token" not in text and bos not in text:
+            text = "{{ bos_token }}" + text
+        return ChatTemplate(text, bos, eos, self._control_tokens(), self.tokenize)
+
+    def tokenize(self, text: str) -> list[int]:
+        """Control tokens that `text` spells are taken as such: see `ChatTemplate` for users' text."""
+        data = text.encode()
+        tokens = (llama.llama_token * (len(data) + 8))()
+        count = llama.llama_tokenize(self._vocab, data, len(data), tokens, len(tokens), False, True)
+        return list(tokens[:count])
+
+    def piece(self, token: int) -> bytes:
+        """Bytes, since one character can span several tokens."""
+        buffer = ctypes.create_string_buffer(1024)
+        length = llama.llama_token_to_piece(self._vocab, token, buffer, len(buffer), 0, False)
+        return buffer.raw[: max(length, 0)]
+
+    def ends_turn(self, token: int) -> bool:
+        return bool(llama.llama_vocab_is_eog(self._vocab, token))
+
+    def _spelling(self, token: int) -> str:
+        return llama.llama_vocab_get_text(self._vocab, token).decode(errors="replace") if token >= 0 else ""
+
+    def _control_tokens(self) -> list[str]:
+        # Some models mark tags such as <tool_call>, and also runs of spaces, as user-defined.
+        special = llama.LLAMA_TOKEN_ATTR_CONTROL | llama.LLAMA_TOKEN_ATTR_USER_DEFINED | llama.LLAMA_TOKEN_ATTR_UNKNOWN
+        tokens = (token for token in range(self.size) if llama.llama_vocab_get_attr(self._vocab, token) & special)
+        return [spelling for spelling in map(self._spelling, tokens) if spelling.strip(" \t\n▁")]

@@ -1,0 +1,49 @@
+"""The sealed head, kept twice, which says exactly which rows are committed."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from storage import files
+from storage.errors import VaultDamaged
+from storage.keys import Keys
+from storage.sealing import seal, unseal
+
+COPIES = ("head.a", "head.b")
+
+
+class Head(Struct, frozen=True):
+    commits: int = 0
+    rows: int = 0
+    digest: bytes = bytes(32)
+
+    def after(self, row_ids: Sequence[bytes]) -> "Head":
+        digest = self.digest
+        for row_id in row_ids:
+            digest = hashlib.sha256(digest + row_id).digest()
+        return Head(self.commits + 1, self.rows + len(row_ids), digest)
+
+
+def read_copies(folder: Path, keys: Keys) -> dict[str, Head | None]:
+    opened = {name: unseal(keys.data, files.read(folder / name) or b"", keys.label("head")) for name in COPIES}
+    return {name: msgspec.msgpack.decode(data, type=Head) if data else None for name, data in opened.items()}
+
+
+def read_head(folder: Path, keys: Keys) -> Head:
+    intact = [head for head in read_copies(folder, keys).values() if head]
+    if not intact:
+        raise VaultDamaged(f"neither {' nor '.join(COPIES)} in {folder.name} can be read")
+    return max(intact, key=lambda head: head.commits)
+
+
+def write_head(folder: Path, keys: Keys, head: Head) -> None:
+    box = seal(keys.data, msgspec.msgpack.encode(head), keys.label("head"))
+    # Both are written before either counts, so that a full disk fails the commit as a whole.
+    for name in COPIES:
+        files.write(folder / f"{name}.tmp", [box])
+    for name in COPIES:
+        files.rename(folder / f"{name}.tmp", folder / name)
+    files.sync_folder(folder)

@@ -1,0 +1,104 @@
+"""The key hierarchy: a passphrase or a recovery code opens the master key, which opens the working keys."""
+
+import base64
+import re
+import secrets
+import textwrap
+import unicodedata
+from dataclasses import dataclass, field, replace
+
+import msgspec
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.kdf.argon2 import Argon2id
+from cryptography.hazmat.primitives.kdf.hkdf import HKDF
+from msgspec import Struct
+
+from storage.errors import VaultDamaged, WrongPassphrase
+from storage.sealing import new_key, seal, unseal
+
+FORMAT = 1
+
+
+class Argon2Cost(Struct, frozen=True):
+    memory_kib: int
+    iterations: int
+    lanes: int
+
+
+COST = Argon2Cost(memory_kib=256 * 1024, iterations=4, lanes=4)
+
+
+class WrappedKeys(Struct, frozen=True):
+    """The contents of a key file."""
+
+    format: int
+    vault: str
+    generation: int
+    salt: bytes
+    cost: Argon2Cost
+    master_by_passphrase: bytes
+    master_by_recovery_code: bytes
+    working_keys: bytes
+
+
+@dataclass(frozen=True)
+class Keys:
+    wrapped: WrappedKeys
+    master: bytes = field(repr=False)
+    data: bytes = field(repr=False)
+    tombstone: bytes = field(repr=False)
+
+    def label(self, part: str) -> str:
+        return _generation_label(self.wrapped, part)
+
+    def next_generation(self) -> "Keys":
+        """The same passphrase and recovery code, over a new data key."""
+        following = msgspec.structs.replace(self.wrapped, generation=self.wrapped.generation + 1)
+        data = new_key()
+        box = seal(self.master, data + self.tombstone, _generation_label(following, "keys"))
+        return replace(self, wrapped=msgspec.structs.replace(following, working_keys=box), data=data)
+
+
+def create_keys(passphrase: str) -> tuple[Keys, str]:
+    """New keys for a new vault, and their recovery code."""
+    vault, salt, master = secrets.token_hex(16), secrets.token_bytes(16), new_key()
+    code = base64.b32encode(secrets.token_bytes(20)).decode()
+    by_passphrase = seal(_passphrase_key(passphrase, salt, COST), master, _master_label(vault))
+    by_code = seal(_recovery_key(code, salt), master, _master_label(vault))
+    wrapped = WrappedKeys(FORMAT, vault, 0, salt, COST, by_passphrase, by_code, b"")
+    return Keys(wrapped, master, b"", new_key()).next_generation(), "-".join(textwrap.wrap(code, 4))
+
+
+def unwrap(wrapped: WrappedKeys, secret: str) -> Keys:
+    """`secret` is the passphrase or the recovery code."""
+    label = _master_label(wrapped.vault)
+    master = unseal(_recovery_key(secret, wrapped.salt), wrapped.master_by_recovery_code, label) or unseal(
+        _passphrase_key(secret, wrapped.salt, wrapped.cost), wrapped.master_by_passphrase, label
+    )
+    if master is None:
+        raise WrongPassphrase
+    working = unseal(master, wrapped.working_keys, _generation_label(wrapped, "keys"))
+    if working is None:
+        raise VaultDamaged("its key files were altered")
+    return Keys(wrapped, master, data=working[:32], tombstone=working[32:])
+
+
+def _master_label(vault: str) -> str:
+    return f"dormouse/{FORMAT}/{vault}/master"
+
+
+def _generation_label(wrapped: WrappedKeys, part: str) -> str:
+    return f"dormouse/{FORMAT}/{wrapped.vault}/{wrapped.generation}/{part}"
+
+
+def _passphrase_key(passphrase: str, salt: bytes, cost: Argon2Cost) -> bytes:
+    # Keyboards differ in whether they compose accents.
+    composed = unicodedata.normalize("NFC", passphrase).encode(errors="surrogateescape")
+    kdf = Argon2id(salt=salt, length=32, iterations=cost.iterations, lanes=cost.lanes, memory_cost=cost.memory_kib)
+    return kdf.derive(composed)
+
+
+def _recovery_key(code: str, salt: bytes) -> bytes:
+    """The code holds 160 random bits, so it needs no stretching. Case, spacing and look-alikes do not matter."""
+    letters = re.sub("[^A-Z2-7]", "", code.upper().translate(str.maketrans("018", "OIB")))
+    return HKDF(SHA256(), length=32, salt=salt, info=b"dormouse recovery code").derive(letters.encode())

@@ -1,0 +1,76 @@
+"""What a vault holds. The same fields, as JSON, are what `dormouse export` prints."""
+
+import secrets
+from datetime import datetime
+from typing import Annotated, Literal, get_args
+
+from msgspec import Meta, Struct, field
+
+Time = Annotated[datetime, Meta(tz=True)]
+Role = Literal["user", "assistant"]
+Span = tuple[int, int]
+ME = "me"
+
+
+def new_id() -> str:
+    return secrets.token_hex(8)
+
+
+class Origin(Struct, frozen=True, omit_defaults=True):
+    via: Literal["typed", "pasted", "imported", "client", "derived"]
+    batch: str | None = None
+    client: str | None = None
+
+
+TYPED, PASTED, DERIVED = Origin("typed"), Origin("pasted"), Origin("derived")
+
+
+class _Record(Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.lower):
+    id: str = field(default_factory=new_id)
+    text: str
+    at: Time
+    origin: Origin = DERIVED
+    sources: tuple[str, ...] = ()
+
+    @property
+    def kind(self) -> str:
+        return type(self).__name__.lower()
+
+
+class Message(_Record, frozen=True, kw_only=True):
+    """Something said, verbatim. A reply's `sources` are the memories that were recalled for it."""
+
+    conversation: str
+    role: Role
+    speaker: str | None = None
+    ref: str | None = None
+    pasted: tuple[Span, ...] = ()  # stretches of `text` that are material, not the speaker's own words
+    replaces: str | None = None  # the version that this one edits or retries
+    parent: str | None = None  # the message that a reply answers
+    context: tuple[str, ...] = ()  # the other records that were in a reply's prompt
+
+
+class Fact(_Record, frozen=True, kw_only=True):
+    subject: str
+    status: Literal["current", "past", "faded"] = "current"
+    when: str | None = None
+    pinned: bool = False
+
+
+class Summary(_Record, frozen=True, kw_only=True):
+    conversation: str
+    extractive: bool = False
+
+
+class Title(_Record, frozen=True, kw_only=True):
+    """The name that the user gave a conversation."""
+
+    conversation: str
+
+
+class Checkpoint(_Record, frozen=True, kw_only=True):
+    """Says that the sleep step named in `text` has dealt with `sources`."""
+
+
+Record = Message | Fact | Summary | Title | Checkpoint
+KINDS: tuple[str, ...] = tuple(kind.__name__.lower() for kind in get_args(Record))
