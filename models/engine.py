@@ -82,10 +82,10 @@ class Engine:
 
         return self._submit(work, lane.priority, stop)
 
-    def read_ahead(self, turns: Sequence[Turn], lane: Lane, stop: Event | None = None) -> None:
+    def read_ahead(self, turns: Sequence[Turn], lane: Lane) -> None:
         """Reads, in the background, all that precedes the user's next words."""
         opening = self._template.opening(turns)
-        self._call(lambda job: self._read(job, lane, opening), Priority.BACKGROUND, stop)
+        self._call(lambda job: self._read(job, lane, opening), Priority.BACKGROUND)
 
     def snapshot(self, lane: Lane) -> Snapshot:
         return self._call(lambda job: self._enter(lane).snapshot())
@@ -109,8 +109,8 @@ class Engine:
                 self._jobs.put(_Job(Priority.BACKGROUND, next(self._numbers), None, Event()))
         self._thread.join()
 
-    def _call(self, work: Callable[[_Job], T], priority: Priority = Priority.CHAT, stop: Event | None = None) -> T:
-        *_, result = self._submit(lambda job: job.output.put(work(job)), priority, stop)
+    def _call(self, work: Callable[[_Job], T], priority: Priority = Priority.CHAT) -> T:
+        *_, result = self._submit(lambda job: job.output.put(work(job)), priority, None)
         return result  # type: ignore[no-any-return]
 
     def _submit(

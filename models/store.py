@@ -30,7 +30,9 @@ class ModelStore:
             return self._location(name)
         if name in CHAT_MODELS or name in ENCODERS:
             raise ModelMissing(f"The model {name} is not downloaded yet. Run `dormouse models get`.")
-        raise ModelMissing(f"{name} is neither a GGUF file nor one of the catalogue's models: {', '.join(CHAT_MODELS)}.")
+        raise ModelMissing(
+            f"{name} is neither a GGUF file nor one of the catalogue's models: {', '.join(CHAT_MODELS)}."
+        )
 
     def fetch(self, name: str) -> Iterator[Progress]:
         """Downloads a catalogue model, unless it is there."""

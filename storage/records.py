@@ -1,8 +1,9 @@
 """What a vault holds. The same fields, as JSON, are what `dormouse export` prints."""
 
 import secrets
+from collections.abc import Iterable
 from datetime import datetime
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal, TypeVar, get_args
 
 from msgspec import Meta, Struct, field
 
@@ -49,6 +50,12 @@ class Message(_Record, frozen=True, kw_only=True):
     parent: str | None = None  # the message that a reply answers
     context: tuple[str, ...] = ()  # the other records that were in a reply's prompt
 
+    @property
+    def own_words(self) -> str:
+        """The text without its pasted material."""
+        edges = [0, *(edge for span in sorted(self.pasted) for edge in span), len(self.text)]
+        return "\n".join(self.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+
 
 class Fact(_Record, frozen=True, kw_only=True):
     subject: str
@@ -74,3 +81,8 @@ class Checkpoint(_Record, frozen=True, kw_only=True):
 
 Record = Message | Fact | Summary | Title | Checkpoint
 KINDS: tuple[str, ...] = tuple(kind.__name__.lower() for kind in get_args(Record))
+R = TypeVar("R", bound=Record)
+
+
+def of_kind(records: Iterable[Record], kind: type[R]) -> list[R]:
+    return [record for record in records if isinstance(record, kind)]

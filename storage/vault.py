@@ -43,6 +43,11 @@ class Vault:
         return folder.is_dir() and any(folder.iterdir())
 
     @classmethod
+    def require(cls, folder: Path) -> None:
+        if not cls.exists(folder):
+            raise VaultError(f"There is no vault in {folder} yet. Run `dormouse` or `dormouse init`.")
+
+    @classmethod
     def create(cls, folder: Path, passphrase: str) -> str:
         """Makes an empty vault, and returns its recovery code."""
         files.make_folder(folder.parent)
@@ -67,8 +72,7 @@ class Vault:
     @classmethod
     def open(cls, folder: Path, secret: str) -> Self:
         """`secret` is the passphrase or the recovery code."""
-        if not cls.exists(folder):
-            raise VaultError(f"There is no vault in {folder} yet. Run `dormouse` or `dormouse init`.")
+        cls.require(folder)
         lock = _acquire_lock(folder)
         try:
             vault = cls(folder, lock, *Log.open(folder, unwrap(keyfiles.read(folder), secret)))

@@ -1,0 +1,1 @@
+"""A turn: recall, assemble the prompt, answer."""

@@ -1,0 +1,66 @@
+"""Adds a message to a window, with its date and memories, so that the prompt and the reply fit in the context."""
+
+from dataclasses import dataclass
+
+from assistant.chat import prompt
+from assistant.chat.selection import PROFILE_TOKENS, choose_memories, choose_profile
+from assistant.chat.window import TURN_OVERHEAD, Exchange, Window, clip
+from assistant.events import Notice, Question, Recollection
+from assistant.memory import Memory
+from assistant.settings import ChatSettings
+from models.engine import Engine
+from storage.records import Message
+
+DATE_AND_HEADINGS_TOKENS = 40
+
+
+@dataclass(frozen=True)
+class Budget:
+    prompt: int
+    memories: int
+    reply: int
+
+    @classmethod
+    def of(cls, settings: ChatSettings, context_tokens: int) -> "Budget":
+        reply = min(settings.reply_tokens, context_tokens // 4)
+        return cls(context_tokens - reply, min(settings.memory_tokens, context_tokens // 5), reply)
+
+
+def append_message(
+    window: Window, message: Message, question: Question, memory: Memory, engine: Engine, budget: Budget
+) -> tuple[list[Recollection], list[Notice]]:
+    count = engine.count
+    profile = choose_profile(memory, count) if question.use_memory else []
+    closing = prompt.closing(question.brief)
+    preamble = DATE_AND_HEADINGS_TOKENS + (budget.memories + PROFILE_TOKENS if question.use_memory else 0)
+    room = budget.prompt - count(prompt.INSTRUCTIONS) - preamble - count(closing) - 3 * TURN_OVERHEAD
+    text, omitted = clip(message.text, room, count)
+    notices = [_clipped(omitted, len(message.text), question.save)] if omitted else []
+
+    history_room = room - count(text) - PROFILE_TOKENS
+    if sum(exchange.tokens(count) for exchange in window.exchanges) > max(history_room, 0):
+        # All that stays must be read again, so make room for many turns at once.
+        notices.append(left_behind(window.shrink(history_room // 2, count), question.save))
+    if not window.exchanges:
+        window.profile = profile
+
+    in_view = window.in_view() | {message.id}
+    memories = choose_memories(memory, message, in_view, count, budget.memories) if question.use_memory else []
+    news = [fact for fact in profile if fact.id not in window.given()]
+    today = None if window.knows_date(message.at.date()) else message.at.date()
+    shown = prompt.preamble(today, news, memories) + text + closing
+    given = (*(fact.id for fact in news), *(recalled.record.id for recalled in memories))
+    window.exchanges.append(Exchange(message, shown, whole=not omitted, dated=today, given=given))
+    return memories, notices
+
+
+def left_behind(messages: int, saved: bool) -> Notice:
+    earlier = "The oldest message is" if messages == 1 else f"The oldest {messages} messages are"
+    return Notice(f"{earlier} out of the model's view now{', but can still be recalled' if saved else ''}.")
+
+
+def _clipped(omitted: int, length: int, saved: bool) -> Notice:
+    return Notice(
+        f"This message is too long for the model, which read its start and end: {omitted:,} of {length:,} characters "
+        f"were left out.{' All of it is saved, and can be recalled.' if saved else ''}"
+    )

@@ -1,0 +1,205 @@
+"""Conversations in progress, and one turn of them."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from threading import Event, Lock
+
+from msgspec.structs import replace
+
+from assistant.chat.assembly import Budget, append_message, left_behind
+from assistant.chat.selection import choose_profile
+from assistant.chat.window import Window, exchanges_of
+from assistant.clock import now
+from assistant.conversations import by_conversation
+from assistant.errors import InputError
+from assistant.events import Answered, Asked, ChatEvent, Notice, Question, Recalled, Words
+from assistant.memory import Memory
+from assistant.runtime import Runtime
+from assistant.settings import ChatSettings
+from assistant.text import checked
+from models.engine import Lane, Priority
+from models.errors import Cancelled
+from models.progress import Progress
+from storage.records import PASTED, TYPED, Fact, Message, Record, new_id
+
+LANE = Lane("chat", Priority.CHAT)
+# How much of a stored conversation is read again when it is resumed: about half a minute on two cores.
+RESUMED_TOKENS = 800
+BRIEF_TOKENS = 64
+# The vectors of a longer message are left to sleep.
+EMBEDDED_AT_ONCE = 20_000
+
+
+class Chat:
+    def __init__(self, memory: Memory, runtime: Runtime, settings: ChatSettings) -> None:
+        self._memory = memory
+        self._runtime = runtime
+        self._settings = settings
+        self._windows: dict[str, Window] = {}
+        self._unsaved: dict[str, list[Message]] = {}
+        self._turn = Lock()
+        self.tokens_per_second: float | None = None
+
+    def ask(self, question: Question, stop: Event) -> Iterator[ChatEvent]:
+        with self._turn:
+            yield from self._take_turn(question, stop)
+
+    def _take_turn(self, question: Question, stop: Event) -> Iterator[ChatEvent]:
+        conversation = question.conversation or new_id()
+        earlier = self._history(conversation) if question.conversation else []
+        message, earlier, retried = self._accept(question, conversation, earlier)
+        yield Asked(message)
+
+        yield Progress("Remembering")
+        window = self._window(conversation, earlier, question.use_memory)
+        if question.conversation:
+            self._windows[conversation] = window
+        engine = self._runtime.engine
+        budget = Budget.of(self._settings, engine.context_tokens)
+        if window.unmentioned:
+            yield left_behind(window.unmentioned, question.save)
+            window.unmentioned = 0
+        memories, notices = append_message(window, message, question, self._memory, engine, budget)
+        yield from notices
+        yield Recalled(tuple(memories))
+
+        sources = tuple(recalled.record.id for recalled in memories)
+        in_prompt = dict.fromkeys([*window.given(), *(seen.id for seen in window.messages())])
+        basis = [record for record in map(self._memory.get, in_prompt) if record]
+        context = tuple(record.id for record in basis if record.id not in (*sources, message.id))
+        pieces: list[str] = []
+        try:
+            yield from self._write(window, question, budget, stop, pieces)
+        finally:  # what was shown is kept, even if the reader went away
+            reply = Message(
+                text="".join(pieces).strip(),
+                at=max(question.at or now(), message.at),
+                conversation=conversation,
+                role="assistant",
+                sources=sources,
+                parent=message.id,
+                replaces=retried and retried.id,
+                context=context,
+            )
+            self._keep_reply(window, reply, basis, question)
+        yield Answered(reply, stopped=stop.is_set())
+
+    def read_ahead(self, conversation: str) -> None:
+        """Has the model read the conversation so far, with any profile changes folded into the prefix."""
+        engine = self._runtime.engine
+        if not self._turn.acquire(blocking=False):
+            return
+        try:
+            window = self._window(conversation, self._history(conversation), use_memory=True)
+            self._windows[conversation] = window
+            window.profile = choose_profile(self._memory, engine.count)
+            turns = window.turns()
+        finally:
+            self._turn.release()
+        if engine.prompt_length(turns) < Budget.of(self._settings, engine.context_tokens).prompt:
+            engine.read_ahead(turns, LANE)
+
+    def wait_for_turn_to_end(self, seconds: float) -> None:
+        if self._turn.acquire(timeout=seconds):
+            self._turn.release()
+
+    def leave(self, conversation: str) -> None:
+        self._windows.pop(conversation, None)
+        self._unsaved.pop(conversation, None)
+
+    def reset(self) -> None:
+        """Drops every prompt in progress, since any of them may hold what was just forgotten."""
+        self._windows.clear()
+        self._unsaved.clear()
+
+    def _history(self, conversation: str) -> list[Message]:
+        return [*by_conversation(self._memory).get(conversation, []), *self._unsaved.get(conversation, [])]
+
+    def _accept(
+        self, question: Question, conversation: str, earlier: list[Message]
+    ) -> tuple[Message, list[Message], Message | None]:
+        """Stores the message. Returns it, the messages before it, and the reply that a retry will replace."""
+        redone: list[Message] = []
+        if question.redo:
+            last = max((index for index, message in enumerate(earlier) if message.role == "user"), default=None)
+            if last is None:
+                raise InputError(f"There is no message to {question.redo} yet.")
+            earlier, redone = earlier[:last], earlier[last:]
+            self._unsaved[conversation] = [old for old in self._unsaved.get(conversation, []) if old not in redone]
+        if question.redo == "retry":
+            message, losses = redone[0], []
+        else:
+            message = Message(
+                text=checked(question.text),
+                at=question.at or now(),
+                origin=PASTED if question.pasted else TYPED,
+                conversation=conversation,
+                role="user",
+                pasted=question.pasted,
+                replaces=redone[0].id if redone else None,
+            )
+            losses = self._facts_without(message.replaces)
+        if not question.save:
+            self._hold(message, question)
+        elif question.redo != "retry":
+            self._memory.save([message, *losses])
+        return message, earlier, redone[-1] if question.redo == "retry" and len(redone) > 1 else None
+
+    def _facts_without(self, edited: str | None) -> list[Record]:
+        """An edited message no longer supports its facts."""
+        return [
+            replace(fact, sources=others)
+            if (others := tuple(source for source in fact.sources if source != edited))
+            else replace(fact, status="past")
+            for fact in (self._memory.live(Fact) if edited else [])
+            if edited in fact.sources
+        ]
+
+    def _window(self, conversation: str, earlier: Sequence[Message], use_memory: bool) -> Window:
+        """The window that ends with `earlier`: the one in use if it can be, since the model has read that."""
+        count = self._runtime.engine.count
+        if window := self._windows.get(conversation):
+            known = {message.id for message in earlier}
+            window.exchanges = [exchange for exchange in window.exchanges if exchange.message.id in known]
+            if window.messages()[-1:] == earlier[-1:]:
+                return window
+        window = Window(choose_profile(self._memory, count) if use_memory else [], exchanges_of(earlier))
+        window.unmentioned = window.shrink(RESUMED_TOKENS, count)
+        return window
+
+    def _write(
+        self, window: Window, question: Question, budget: Budget, stop: Event, pieces: list[str]
+    ) -> Iterator[ChatEvent]:
+        limit = min(BRIEF_TOKENS, budget.reply) if question.brief else budget.reply
+        temperature = 0.0 if question.greedy else self._settings.temperature
+        stream = self._runtime.engine.stream(window.turns(), LANE, limit, temperature, stop)
+        first_at = 0.0
+        with suppress(Cancelled), closing(stream):
+            for item in stream:
+                if isinstance(item, Progress):
+                    yield item
+                    continue
+                if pieces:
+                    self.tokens_per_second = len(pieces) / max(time.perf_counter() - first_at, 1e-6)
+                else:
+                    first_at = time.perf_counter()
+                pieces.append(item)
+                yield Words(item)
+        if len(pieces) == limit:
+            yield Notice(f"The reply was cut off at its limit of {limit} tokens.")
+
+    def _keep_reply(self, window: Window, reply: Message, basis: Sequence[Record], question: Question) -> None:
+        message = window.exchanges[-1].message
+        if reply.text:
+            window.exchanges[-1].reply = reply
+            if question.save:
+                self._memory.save_derived([reply], basis)
+            else:
+                self._hold(reply, question)
+        if question.save and len(message.text) <= EMBEDDED_AT_ONCE:
+            self._memory.add_vectors([message])
+
+    def _hold(self, message: Message, question: Question) -> None:
+        if question.conversation:
+            self._unsaved.setdefault(question.conversation, []).append(message)

@@ -1,0 +1,64 @@
+"""The words of the chat prompt.
+
+Memories stand in the user's turn and in the first person, so that "I" is the user throughout. A small model
+confuses the two parties when they are in the system turn.
+"""
+
+from collections.abc import Sequence
+from datetime import date
+
+from assistant.clock import spell_day
+from assistant.events import Recollection
+from assistant.text import one_line
+from storage.records import Fact, Message
+
+INSTRUCTIONS = (
+    'You are Dormouse, a private assistant with a memory. Talk to the user as "you", and be brief. '
+    "Notes from earlier conversations may come before a message: use those that help, and trust newer ones over older. "
+    "If you are asked about the user's life and were not told, say that you don't know."
+)
+PROFILE_HEADING = "The user asked you to always remember:"
+PROFILE_CHANGE_HEADING = "Always remember:"
+MEMORIES_HEADING = "Notes from our earlier conversations:"
+BRIEF = "Give only the answer, in as few words as possible."
+OMISSION = "\n[…]\n"
+
+
+def prefix(profile: Sequence[Fact]) -> str:
+    return "\n\n".join(
+        filter(None, [INSTRUCTIONS, _section(PROFILE_HEADING, [profile_line(fact) for fact in profile])])
+    )
+
+
+def preamble(today: date | None, profile_news: Sequence[Fact], memories: Sequence[Recollection]) -> str:
+    """What precedes the user's words in their turn."""
+    oldest_first = sorted(memories, key=lambda memory: memory.record.at)
+    parts = [
+        f"Today is {today:%A} {spell_day(today)}." if today else "",
+        _section(PROFILE_CHANGE_HEADING, [profile_line(fact) for fact in profile_news]),
+        _section(MEMORIES_HEADING, [memory_line(memory) for memory in oldest_first]),
+    ]
+    return "".join(f"{part}\n\n" for part in parts if part)
+
+
+def closing(brief: bool) -> str:
+    return f"\n\n{BRIEF}" if brief else ""
+
+
+def profile_line(fact: Fact) -> str:
+    return f'- "{one_line(fact.text)}"'
+
+
+def memory_line(memory: Recollection) -> str:
+    match memory.record:
+        case Message(role="assistant"):
+            speaker = "you"
+        case Message(speaker=str(name)):
+            speaker = one_line(name)
+        case _:
+            speaker = "I"
+    return f'- On {spell_day(memory.record.at)} {speaker} said: "{memory.excerpt}"'
+
+
+def _section(heading: str, lines: Sequence[str]) -> str:
+    return "\n".join([heading, *lines]) if lines else ""

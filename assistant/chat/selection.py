@@ -1,0 +1,66 @@
+"""Chooses what the model is told about the user, within a budget of tokens."""
+
+from collections.abc import Callable, Collection
+
+from assistant.chat import prompt
+from assistant.events import Recollection
+from assistant.memory import Memory
+from assistant.terms import share_found, terms
+from assistant.text import one_line
+from storage.records import Fact, Message, Record, Span
+
+PROFILE_TOKENS = 150
+CANDIDATES, MOST_MEMORIES = 20, 5
+LEAST_SCORE = 0.33
+# A fact and its message, say, tell the same thing twice.
+REDUNDANT = 0.85
+QUERY_CHARACTERS = 1000
+
+
+def choose_profile(memory: Memory, count: Callable[[str], int]) -> list[Fact]:
+    """The newest pinned facts that fit. The others are recalled like any memory."""
+    chosen, room = [], PROFILE_TOKENS
+    for fact in reversed(memory.live(Fact)):
+        if fact.pinned and (cost := count(prompt.profile_line(fact))) <= room:
+            chosen.append(fact)
+            room -= cost
+    return chosen[::-1]
+
+
+def choose_memories(
+    memory: Memory, message: Message, in_view: Collection[str], count: Callable[[str], int], room: int
+) -> list[Recollection]:
+    """`in_view` are the messages that the prompt holds anyway."""
+
+    def adds_something(record: Record) -> bool:
+        basis = [record.id] if isinstance(record, Message) else record.sources
+        return any(id_ not in in_view for id_ in basis)
+
+    chosen: list[Recollection] = []
+    for hit in memory.search(_query(message), CANDIDATES, adds_something):
+        if hit.score < LEAST_SCORE or len(chosen) == MOST_MEMORIES:
+            break
+        candidate = recollection(memory, hit.record, hit.passage)
+        cost = count(prompt.memory_line(candidate))
+        if cost <= room and not any(_repeats(candidate, earlier) for earlier in chosen):
+            chosen.append(candidate)
+            room -= cost
+    return chosen
+
+
+def recollection(memory: Memory, record: Record, passage: Span | None = None) -> Recollection:
+    sources = () if isinstance(record, Message) else record.sources
+    excerpt = record.text[slice(*passage)] if passage else record.text
+    return Recollection(record, one_line(excerpt), tuple(filter(None, map(memory.get, sources))))
+
+
+def _repeats(candidate: Recollection, earlier: Recollection) -> bool:
+    """Only where both go back to one message: the same words said twice may be a denial, or a second occasion."""
+    ours, theirs = ({record.id for record in memory.evidence or [memory.record]} for memory in (candidate, earlier))
+    return bool(ours & theirs) and share_found(candidate.excerpt, set(terms(earlier.excerpt))) >= REDUNDANT
+
+
+def _query(message: Message) -> str:
+    """The user's own words lead, so that a long paste cannot push them out."""
+    material = (message.text[start:end] for start, end in message.pasted)
+    return "\n".join([message.own_words, *material])[:QUERY_CHARACTERS]

@@ -1,0 +1,89 @@
+"""The part of a conversation that the model sees: a frozen prefix, then turns that are only ever appended."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+
+from assistant.chat import prompt
+from models.template import Turn
+from storage.records import Fact, Message
+
+# What a template adds around a turn, rounded up.
+TURN_OVERHEAD = 8
+
+
+@dataclass
+class Exchange:
+    message: Message
+    shown: str  # the user's turn exactly as the model reads it
+    whole: bool = True
+    dated: date | None = None
+    given: tuple[str, ...] = ()  # the memories and profile facts in `shown`
+    reply: Message | None = None
+
+    def turns(self) -> list[Turn]:
+        return [Turn("user", self.shown), *([Turn("assistant", self.reply.text)] if self.reply else [])]
+
+    def tokens(self, count: Callable[[str], int]) -> int:
+        return sum(count(turn.text) + TURN_OVERHEAD for turn in self.turns())
+
+
+@dataclass
+class Window:
+    profile: list[Fact]
+    exchanges: list[Exchange] = field(default_factory=list)
+    unmentioned: int = 0  # messages left behind, of which the user has not been told yet
+
+    def turns(self) -> list[Turn]:
+        history = (turn for exchange in self.exchanges for turn in exchange.turns())
+        return [Turn("system", prompt.prefix(self.profile)), *history]
+
+    def messages(self) -> list[Message]:
+        return [message for exchange in self.exchanges for message in (exchange.message, exchange.reply) if message]
+
+    def in_view(self) -> set[str]:
+        """The messages that the model can read in full."""
+        clipped = {exchange.message.id for exchange in self.exchanges if not exchange.whole}
+        return {message.id for message in self.messages()} - clipped
+
+    def given(self) -> list[str]:
+        """The profile facts and memories that the prompt holds."""
+        return [*(fact.id for fact in self.profile), *(id_ for exchange in self.exchanges for id_ in exchange.given)]
+
+    def knows_date(self, today: date) -> bool:
+        return next((exchange.dated for exchange in reversed(self.exchanges) if exchange.dated), None) == today
+
+    def shrink(self, room: int, count: Callable[[str], int]) -> int:
+        """Drops the oldest exchanges until the others fit in `room`. Returns how many messages went."""
+        before = len(self.messages())
+        for kept, exchange in enumerate(reversed(self.exchanges)):
+            room -= exchange.tokens(count)
+            if room < 0:
+                del self.exchanges[: len(self.exchanges) - kept]
+                break
+        return before - len(self.messages())
+
+
+def exchanges_of(messages: Sequence[Message]) -> list[Exchange]:
+    """A stored conversation, without the memories that it was once given."""
+    exchanges: list[Exchange] = []
+    for message in messages:
+        if message.role == "user":
+            exchanges.append(
+                Exchange(message, f"{message.speaker}: {message.text}" if message.speaker else message.text)
+            )
+        elif exchanges:
+            exchanges[-1].reply = message
+    return exchanges
+
+
+def clip(text: str, room: int, count: Callable[[str], int]) -> tuple[str, int]:
+    """The start and the end of `text`, where requests usually stand, and how many characters were left out."""
+    if count(text) <= room:
+        return text, 0
+    keep = len(text)
+    clipped = text
+    while keep and (tokens := count(clipped)) > room:
+        keep = max(min(keep - 1, int(0.95 * keep * room / tokens)), 0)
+        clipped = text[: keep - keep // 3] + prompt.OMISSION + text[len(text) - keep // 3 :]
+    return clipped, len(text) - keep

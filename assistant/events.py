@@ -1,0 +1,65 @@
+"""What front ends send to the assistant and get back. Every value can be written as JSON."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from models.progress import Progress
+from storage.records import Message, Record, Span, Time
+
+
+class Question(Struct, frozen=True):
+    text: str
+    conversation: str | None = None  # None starts one that is not continued
+    at: Time | None = None
+    pasted: tuple[Span, ...] = ()
+    redo: Literal["edit", "retry"] | None = None  # of the conversation's last message; a retry ignores `text`
+    save: bool = True
+    use_memory: bool = True
+    brief: bool = False
+    greedy: bool = False
+
+
+class Recollection(Struct, frozen=True):
+    """A memory as it was shown to the model, and the messages on which it rests."""
+
+    record: Record
+    excerpt: str
+    evidence: tuple[Record, ...] = ()
+
+
+class Asked(Struct, frozen=True, tag="asked"):
+    """The message is accepted and, unless it is private, safely stored."""
+
+    message: Message
+
+
+class Recalled(Struct, frozen=True, tag="recalled"):
+    memories: tuple[Recollection, ...]
+
+
+class Notice(Struct, frozen=True, tag="notice"):
+    """Something that the user should know, such as what did not fit in the prompt."""
+
+    text: str
+
+
+class Words(Struct, frozen=True, tag="words"):
+    text: str
+
+
+class Answered(Struct, frozen=True, tag="answered"):
+    reply: Message
+    stopped: bool
+
+
+ChatEvent = Asked | Progress | Recalled | Notice | Words | Answered
+
+
+class Status(Struct, frozen=True):
+    model: str
+    loading: str | None
+    tokens_per_second: float | None
+    memories: int
+    sleep: Progress | None  # None while awake
+    sleep_failure: str | None

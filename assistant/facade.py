@@ -1,0 +1,251 @@
+"""The one object through which every front end uses Dormouse: plain values in, plain values and events out."""
+
+from collections.abc import Collection, Generator, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from threading import Event, Timer
+from typing import Self
+
+from assistant import conversations, forgetting, paths
+from assistant.chat.chat import Chat
+from assistant.chat.selection import recollection
+from assistant.clock import now
+from assistant.conversations import Conversation
+from assistant.errors import InputError
+from assistant.events import ChatEvent, Question, Recollection, Status
+from assistant.forgetting import ForgetPlan, ForgetRequest
+from assistant.memory import Memory
+from assistant.recall.ranking import Hit
+from assistant.recall.vectors import Recallable
+from assistant.runtime import Runtime
+from assistant.settings import Settings
+from assistant.sleep import embed
+from assistant.sleep.dates import date_of
+from assistant.sleep.extract import mark_extracted
+from assistant.sleep.scheduler import SleepScheduler
+from assistant.sleep.sleeper import Sleeper, SleepReport
+from assistant.sleep.subjects import subject_of
+from assistant.sources.importer import ImportReport, import_file
+from assistant.text import checked
+from models.errors import Cancelled
+from models.progress import Progress
+from storage.records import ME, TYPED, Fact, Message, Record, new_id
+from storage.vault import Vault
+
+NOTES_CONVERSATION = "remembered"
+# How long closing waits for a stopped reply to be saved.
+LAST_WORDS_SECONDS = 5
+
+
+class Assistant:
+    """Any thread may call it. Methods that take long are generators, and do their work as they are read."""
+
+    def __init__(self, settings: Settings, secret: str) -> None:
+        """Unlocks the vault with its passphrase or recovery code. No model is loaded until it is needed."""
+        self._settings = settings
+        self._runtime = Runtime(settings)
+        self._memory = Memory(Vault.open(paths.vault_folder(), secret), self._runtime.embedder)
+        self._chat = Chat(self._memory, self._runtime, settings.chat)
+        self._sleeper = Sleeper(self._memory, self._runtime)
+        self._replies: set[Event] = set()
+        self._naps: set[Event] = set()
+        self._scheduler = SleepScheduler(
+            self._sleeper, settings.sleep.idle_minutes * 60, lambda: bool(self._replies or self._naps), self._read_ahead
+        )
+        self._entered: str | None = None
+        self._loading: str | None = None
+        self._counted = (-1, 0)
+
+    @staticmethod
+    def has_vault() -> bool:
+        return Vault.exists(paths.vault_folder())
+
+    @staticmethod
+    def require_vault() -> None:
+        Vault.require(paths.vault_folder())
+
+    @staticmethod
+    def create_vault(passphrase: str) -> str:
+        """Returns the recovery code, which is not stored and cannot be shown again."""
+        if not passphrase:
+            raise InputError("The passphrase cannot be empty.")
+        return Vault.create(paths.vault_folder(), passphrase)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.stop()
+        self.wake()
+        self._chat.wait_for_turn_to_end(LAST_WORDS_SECONDS)
+        self._runtime.close()
+        self._scheduler.close()
+        self._memory.close()
+
+    def warm_up(self) -> None:
+        """Loads what the first reply will need. `status` names the step."""
+        steps = {
+            "Loading the model": lambda: self._runtime.engine,
+            "Loading memory": lambda: (self._runtime.embedder.load(), self._memory.build_index()),
+        }
+        try:
+            with suppress(Cancelled):
+                for self._loading, step in steps.items():
+                    step()
+        finally:
+            self._loading = None
+
+    def status(self) -> Status:
+        if self._counted[0] != (revision := self._memory.revision):
+            self._counted = revision, len(self.memories())
+        return Status(
+            model=Path(self._settings.model).name.removesuffix(".gguf"),
+            loading=self._loading,
+            tokens_per_second=self._chat.tokens_per_second,
+            memories=self._counted[1],
+            sleep=self._sleeper.progress,
+            sleep_failure=self._scheduler.failure,
+        )
+
+    # Chat
+
+    def ask(self, question: Question) -> Generator[ChatEvent, None, None]:
+        self.wake()
+        with _stoppable(self._replies) as stop:
+            yield from self._chat.ask(question, stop)
+
+    def stop(self) -> None:
+        """Ends the reply being written. What there is of it is kept."""
+        for stop in list(self._replies):
+            stop.set()
+
+    @staticmethod
+    def new_conversation() -> str:
+        return new_id()
+
+    def enter(self, conversation: str) -> None:
+        """Has the model read `conversation` ahead of its next message, and lets go of the one entered before."""
+        if self._entered and self._entered != conversation:
+            self._chat.leave(self._entered)
+        self._entered = conversation
+        self._read_ahead()
+
+    def conversations(self, search: str = "") -> list[Conversation]:
+        return conversations.list_conversations(self._memory, search)
+
+    def messages(self, conversation: str) -> list[Message]:
+        return conversations.by_conversation(self._memory).get(conversation, [])
+
+    def rename(self, conversation: str, title: str) -> None:
+        conversations.rename_conversation(self._memory, conversation, title)
+
+    # Memory
+
+    def recall(self, text: str, limit: int = 10, kind: str | None = None) -> list[Hit]:
+        return self._memory.search(checked(text), limit, lambda record: kind in (None, record.kind))
+
+    def recollections(self, ids: Collection[str]) -> list[Recollection]:
+        """The records with these ids that still exist, each with the messages on which it rests."""
+        return [recollection(self._memory, record) for record in map(self._memory.get, ids) if record]
+
+    def memories(self, kind: str | None = None, everything: bool = False) -> list[Record]:
+        """Oldest first. `everything` includes past facts and replaced messages."""
+        found = [
+            record
+            for record in self._memory.records()
+            if (record.kind == kind if kind else isinstance(record, Recallable))
+            and (everything or self._memory.is_live(record))
+        ]
+        return sorted(found, key=lambda record: record.at)
+
+    def remember(self, text: str) -> Fact:
+        """Stores a message and a pinned fact. Keywords find them at once, and their meaning after `index`."""
+        text = checked(text).strip()
+        message = Message(text=text, at=now(), origin=TYPED, conversation=NOTES_CONVERSATION, role="user")
+        fact = Fact(
+            text=text,
+            at=message.at,
+            origin=TYPED,
+            sources=(message.id,),
+            subject=subject_of(text[0].upper() + text[1:], text, None) or ME,
+            when=date_of(text, message.at.date()),
+            pinned=True,
+        )
+        self._memory.save([message, fact, mark_extracted(message)])
+        return fact
+
+    def import_file(self, path: str) -> ImportReport:
+        """Keywords find what was imported at once, and its meaning after `index`."""
+        return import_file(self._memory, Path(path))
+
+    def index(self) -> Iterator[Progress]:
+        """Gives vectors to the records that have none. Sleep does the same."""
+        waiting, done = self._memory.lacking_vectors(), 0
+        for batch in embed.batches(waiting):
+            yield Progress("Indexing", done, len(waiting))
+            self._memory.add_vectors(batch)
+            done += len(batch)
+
+    def export(self) -> list[Record]:
+        return self._memory.records()
+
+    def plan_forgetting(self, request: ForgetRequest, keep: Collection[str] | None = None) -> ForgetPlan:
+        """`keep` narrows the facts that the plan offers to keep."""
+        return forgetting.plan(self._memory, request, keep)
+
+    def forget(self, request: ForgetRequest, keep: Collection[str] = ()) -> ForgetPlan:
+        """Erases for good. Of the facts that the plan offers to keep, only those in `keep` stay."""
+        self.stop()
+        self.wake()
+        with self._memory.lock:
+            plan = forgetting.plan(self._memory, request, keep)
+            if not plan.erase:
+                return plan
+            forgetting.carry_out(self._memory, plan)
+        self._chat.reset()
+        self._runtime.wipe()
+        return plan
+
+    def check(self) -> list[str]:
+        """Damage short of what would have stopped the vault from opening."""
+        return self._memory.check()
+
+    # Sleep
+
+    def sleep(self, minutes: float | None = None) -> Iterator[Progress | SleepReport]:
+        """Consolidates until nothing is pending, `minutes` have passed or `wake` is called."""
+        with _stoppable(self._naps) as stop:
+            alarm = Timer(minutes * 60 if minutes else 0, stop.set)
+            if minutes:
+                alarm.start()
+            try:
+                yield from self._sleeper.sleep(stop)
+            finally:
+                alarm.cancel()
+
+    def sleep_when_idle(self) -> None:
+        self._scheduler.start()
+
+    def wake(self) -> None:
+        """Says that the user is here: sleep stops, and the idle time starts again."""
+        self._scheduler.wake()
+        for stop in list(self._naps):
+            stop.set()
+
+    def _read_ahead(self) -> None:
+        if self._entered:
+            with suppress(Cancelled):
+                self._chat.read_ahead(self._entered)
+
+
+@contextmanager
+def _stoppable(running: set[Event]) -> Iterator[Event]:
+    stop = Event()
+    running.add(stop)
+    try:
+        yield stop
+    finally:
+        running.discard(stop)

@@ -1,0 +1,145 @@
+"""Works out all that must go with what the user wants forgotten. Provenance finds it, and content decides."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Iterable
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from assistant.errors import InputError
+from assistant.links import relinked
+from assistant.memory import Memory
+from assistant.sleep.extract import mark_extracted
+from assistant.terms import share_found, terms
+from storage.records import ME, TYPED, Checkpoint, Fact, Message, Record, Title, of_kind
+
+# A fact that shares this much of its wording with a forgotten one says the same thing.
+SAME_CONTENT = 0.6
+# A word that this many surviving messages use gives nothing away.
+COMMON_USES = 3
+
+
+class ForgetRequest(Struct, frozen=True):
+    ids: tuple[str, ...] = ()
+    matching: str | None = None
+    conversation: str | None = None
+
+
+class ForgetPlan(Struct, frozen=True):
+    erase: tuple[Record, ...]
+    keep: tuple[Fact, ...]  # they lose their only messages, and become statements of their own
+
+
+def plan(memory: Memory, request: ForgetRequest, keep_only: Collection[str] | None = None) -> ForgetPlan:
+    """`keep_only` narrows the facts that may be kept."""
+    records = {record.id: record for record in memory.records()}
+    if unknown := [id_ for id_ in request.ids if id_ not in records]:
+        raise InputError(f"No memory has the id {unknown[0]}. `dormouse memories` lists them.")
+    if request.matching is not None and not request.matching.strip():
+        raise InputError("Say what to forget: an empty text would match everything.")
+    named = {id_ for id_, record in records.items() if _is_named(record, request)}
+    wanted = named | {id_ for id_, record in records.items() if request.matching and _holds(record, request.matching)}
+    wanted_facts = [fact for id_ in wanted if isinstance(fact := records[id_], Fact)]
+    doomed = _with_versions_and_replies(records, wanted | {id_ for fact in wanted_facts for id_ in fact.sources})
+
+    orphans = [fact for fact in of_kind(records.values(), Fact) if doomed.issuperset(fact.sources)]
+    keep = [
+        fact
+        for fact in orphans
+        if fact.id not in wanted
+        and fact.status == "current"
+        and named.isdisjoint(fact.sources)
+        and (keep_only is None or fact.id in keep_only)
+        and not any(share_found(other.text, set(terms(fact.text))) >= SAME_CONTENT for other in wanted_facts)
+    ]
+    doomed |= {fact.id for fact in orphans if fact not in keep}
+    doomed = _with_echoes(records, doomed, keep)
+    doomed |= _left_dangling(records, doomed) - {fact.id for fact in keep}
+    erase = [record for id_, record in records.items() if id_ in doomed and not isinstance(record, Checkpoint)]
+    return ForgetPlan(tuple(erase), tuple(keep))
+
+
+def carry_out(memory: Memory, agreed: ForgetPlan) -> None:
+    """Call it with the memory's lock held since `plan`."""
+    doomed = {record.id for record in agreed.erase}
+    revised = {record.id: record for fact in agreed.keep for record in _restated(memory, fact)}
+    for record in memory.records():
+        if record.id not in doomed and record.id not in revised:
+            survivor = relinked(record, lambda id_: None if id_ in doomed else id_)
+            if survivor is None:
+                doomed.add(record.id)  # a checkpoint: sleep will take up what remains of its sources again
+            elif survivor != record:
+                revised[record.id] = survivor
+    memory.erase(doomed, list(revised.values()))
+
+
+def _is_named(record: Record, request: ForgetRequest) -> bool:
+    return record.id in request.ids or (isinstance(record, Message) and record.conversation == request.conversation)
+
+
+def _holds(record: Record, text: str) -> bool:
+    match record:
+        case Checkpoint():
+            return False
+        case Message(speaker=str(name)) | Fact(subject=name) if name != ME:
+            return _folded(text) in _folded(f"{name}\n{record.text}")
+    return _folded(text) in _folded(record.text)
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFC", text.casefold())
+
+
+def _with_versions_and_replies(records: dict[str, Record], doomed: set[str]) -> set[str]:
+    """Adds the earlier versions of doomed messages, which the user no longer sees, and the replies to all of them."""
+    messages = of_kind(records.values(), Message)
+    while True:
+        more = {message.replaces for message in messages if message.id in doomed and message.replaces}
+        more |= {message.id for message in messages if message.parent in doomed}
+        if more <= doomed:
+            return doomed
+        doomed = doomed | more
+
+
+def _with_echoes(records: dict[str, Record], doomed: set[str], kept: Iterable[Fact]) -> set[str]:
+    """Adds the replies that had something doomed in their prompt, and use one of its telling words."""
+    said = [record for record in records.values() if isinstance(record, Fact) or _is_users(record)]
+    uses = Counter(
+        term for record in said if record.id not in doomed and _is_users(record) for term in set(terms(record.text))
+    )
+    telling = {
+        term for record in said if record.id in doomed for term in terms(record.text) if uses[term] < COMMON_USES
+    }
+    telling -= {term for fact in kept for term in terms(fact.text)}
+    exposed = doomed | _left_dangling(records, doomed)
+    for reply in sorted(of_kind(records.values(), Message), key=lambda message: message.at):
+        if reply.parent in records and not exposed.isdisjoint((*reply.sources, *reply.context)):
+            exposed.add(reply.id)
+            if telling.intersection(terms(reply.text)).difference(terms(records[reply.parent].text)):
+                doomed = doomed | {reply.id}
+    return _with_versions_and_replies(records, doomed)
+
+
+def _left_dangling(records: dict[str, Record], doomed: set[str]) -> set[str]:
+    """Derived records that lose their basis, and the titles of conversations that lose every message."""
+    remaining = {message.conversation for message in of_kind(records.values(), Message) if message.id not in doomed}
+    return {
+        record.id
+        for record in records.values()
+        if relinked(record, lambda id_: None if id_ in doomed else id_) is None
+        or (isinstance(record, Title) and record.conversation not in remaining)
+    }
+
+
+def _restated(memory: Memory, fact: Fact) -> list[Record]:
+    source = memory.get(fact.sources[0])
+    assert isinstance(source, Message)
+    statement = Message(
+        text=fact.text, at=fact.at, origin=TYPED, conversation=source.conversation, role="user", speaker=source.speaker
+    )
+    return [statement, replace(fact, sources=(statement.id,)), mark_extracted(statement)]
+
+
+def _is_users(record: Record) -> bool:
+    return isinstance(record, Message) and record.role == "user"

@@ -1,0 +1,109 @@
+"""Choosing, fetching and trying out models. None of it needs the vault."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from pathlib import Path
+
+from msgspec import Struct
+
+from assistant import paths
+from assistant.selfcheck import self_check
+from assistant.settings import save_setting
+from models.catalogue import CHAT_MODELS, ENCODERS, FALLBACK_MODEL, default_chat_model
+from models.engine import Engine
+from models.errors import ModelError
+from models.progress import Progress
+from models.store import ModelStore
+
+SELF_CHECK_CONTEXT = 1024
+PASSED = "passed"
+
+
+class ModelInfo(Struct, frozen=True):
+    name: str
+    role: str
+    about: str
+    licence: str
+    megabytes: int
+    fallback_megabytes: int | None  # the download if the publisher's GGUF is refused
+    downloaded: bool
+
+    @property
+    def download_terms(self) -> str:
+        otherwise = (
+            f" ({_size(self.fallback_megabytes)} if it must be converted here)" if self.fallback_megabytes else ""
+        )
+        return f"{_size(self.megabytes)}{otherwise}, {self.licence} licence"
+
+
+class ModelSetup:
+    fallback = FALLBACK_MODEL
+
+    def __init__(self) -> None:
+        self._store = ModelStore(paths.models_folder())
+        self.suggested = default_chat_model()
+
+    def catalogue(self) -> list[ModelInfo]:
+        has = self.has
+        listed = []
+        for model in CHAT_MODELS.values():
+            first, *second = (source.megabytes for source in model.sources)
+            otherwise = second[0] if second else None
+            listed.append(ModelInfo(model.name, "chat", model.about, model.licence, first, otherwise, has(model.name)))
+        return listed + [
+            ModelInfo(name, "memory", encoder.about, encoder.licence, encoder.source.megabytes, None, has(name))
+            for name, encoder in ENCODERS.items()
+        ]
+
+    def has(self, model: str) -> bool:
+        return self._store.has(model)
+
+    def needed_for(self, model: str) -> list[str]:
+        return [model, *ENCODERS]
+
+    def missing(self, names: list[str]) -> list[ModelInfo]:
+        return [info for info in self.catalogue() if info.name in names and not info.downloaded]
+
+    def is_ready(self, model: str) -> bool:
+        """Whether all that chatting with `model` needs is downloaded, and it has been tried out."""
+        return all(map(self.has, self.needed_for(model))) and self._verdict_file(model).exists()
+
+    def fetch(self, names: list[str]) -> Iterator[Progress]:
+        for name in names:
+            yield from self._store.fetch(name)
+
+    def path(self, model: str) -> Path:
+        return self._store.path(model).absolute()
+
+    def use(self, model: str) -> None:
+        save_setting("model", model if model in CHAT_MODELS else str(self.path(model)))
+
+    def try_out(self, model: str) -> Iterator[Progress]:
+        """Runs the self-check at a model file's first use, and raises if it fails. Later it does nothing."""
+        verdict_file = self._verdict_file(model)
+        if verdict_file.exists():
+            return
+        yield Progress(f"Loading {model}")
+        with closing(Engine(self.path(model), SELF_CHECK_CONTEXT)) as engine:
+            try:
+                yield from self_check(engine, model)
+            except ModelError as error:
+                _note(verdict_file, str(error))
+                raise
+        _note(verdict_file, PASSED)
+
+    def _verdict_file(self, model: str) -> Path:
+        path = self.path(model)
+        identity = f"{path.name} {path.stat().st_size} {path.stat().st_mtime_ns}"
+        return self._store.folder / "self-checks" / hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:16]
+
+
+def _note(file: Path, verdict: str) -> None:
+    with suppress(OSError):  # the models may lie on a read-only disk
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(verdict, encoding="utf-8")
+
+
+def _size(megabytes: int) -> str:
+    return f"{megabytes / 1000:.1f} GB" if megabytes >= 1000 else f"{megabytes} MB"

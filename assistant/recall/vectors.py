@@ -1,0 +1,55 @@
+"""Records to vectors, and an exact search over them."""
+
+import itertools
+from collections.abc import Sequence
+
+import numpy as np
+
+from assistant.text import passages
+from models.encoders import Embedder, Vectors
+from storage.records import Fact, Message, Record, Span, Summary
+from storage.rows import Embedding, Entry
+
+STORED_TYPE = np.dtype("<f2")
+Recallable = Message | Fact | Summary
+
+
+def searchable_text(record: Record, passage: Span) -> str:
+    speaker = f"{record.speaker}: " if isinstance(record, Message) and record.speaker else ""
+    return speaker + record.text[slice(*passage)]
+
+
+def embed(records: Sequence[Record], embedder: Embedder) -> list[Entry]:
+    spans = [passages(record.text) if isinstance(record, Recallable) else () for record in records]
+    texts = [searchable_text(record, span) for record, own in zip(records, spans, strict=True) for span in own]
+    vectors = iter(embedder.passages(texts).astype(STORED_TYPE) if texts else ())
+    return [
+        Entry(record, Embedding(embedder.name, own, b"".join(itertools.islice(vectors, len(own)))) if own else None)
+        for record, own in zip(records, spans, strict=True)
+    ]
+
+
+def vectors_of(embedding: Embedding) -> Vectors:
+    return np.frombuffer(embedding.vectors, STORED_TYPE).reshape(len(embedding.passages), -1).astype(np.float32)
+
+
+class VectorIndex:
+    """A matrix that grows by doubling. A row without a vector is all zeros."""
+
+    def __init__(self) -> None:
+        self._matrix: Vectors | None = None
+
+    def put(self, first_row: int, vectors: Vectors) -> None:
+        end = first_row + len(vectors)
+        if self._matrix is None or end > len(self._matrix):
+            grown = np.zeros((2 * end, vectors.shape[1]), dtype=np.float32)
+            if self._matrix is not None:
+                grown[: len(self._matrix)] = self._matrix
+            self._matrix = grown
+        self._matrix[first_row:end] = vectors
+
+    def similarities(self, query: Vectors, rows: int) -> Vectors:
+        scores = np.zeros(rows, dtype=np.float32)
+        if self._matrix is not None:
+            scores[: len(self._matrix)] = self._matrix[:rows] @ query
+        return scores

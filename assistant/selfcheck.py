@@ -1,0 +1,41 @@
+"""A short trial of a chat model, by which one that Dormouse cannot work with is noticed at its first use."""
+
+from collections.abc import Iterator
+
+from assistant.chat.prompt import prefix
+from assistant.sleep import extract
+from models.engine import Engine, Lane, Priority
+from models.errors import ModelError
+from models.progress import Progress
+from models.template import Turn
+
+_LANE = Lane("self-check", Priority.CHAT)
+_GREETING = [Turn("system", prefix([])), Turn("user", "Please say hello.")]
+
+
+def self_check(engine: Engine, name: str) -> Iterator[Progress]:
+    """Raises ModelError if the model fails."""
+
+    def greet() -> str:
+        return "".join(item for item in engine.stream(_GREETING, _LANE, max_tokens=8) if isinstance(item, str))
+
+    def require(passed: bool, failure: str) -> None:
+        if not passed:
+            raise ModelError(f"{name} failed its self-check: {failure}.")
+
+    label = f"Trying out {name} (once, under a minute)"
+    yield Progress(label, 0, 3)
+    engine.read_ahead(_GREETING[:1], _LANE)
+    snapshot = engine.snapshot(_LANE)
+    greeting = greet()
+    require(any(character.isalpha() for character in greeting), "it gave no reply")
+
+    yield Progress(label, 1, 3)
+    engine.wipe()
+    engine.restore(_LANE, snapshot)
+    restored = engine.snapshot(_LANE).tokens == snapshot.tokens
+    require(restored and greet() == greeting, "it replied differently from a restored snapshot")
+
+    yield Progress(label, 2, 3)
+    claims = extract.PROMPT.complete(engine, "I keep bees and my aunt Philippa repairs clocks.", max_tokens=48)
+    require(any("clocks" in claim for claim in claims), "it could not extract a fact")

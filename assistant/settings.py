@@ -1,0 +1,74 @@
+"""`config.toml`, as described in docs/configuration.md."""
+
+import os
+from typing import Annotated
+
+import msgspec
+import tomlkit
+from msgspec import Meta, Struct, field
+from tomlkit.exceptions import TOMLKitError
+
+from assistant import paths
+from assistant.errors import InputError
+from models.catalogue import default_chat_model
+from storage import files
+
+
+class _Section(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class ChatSettings(_Section, frozen=True):
+    context_tokens: Annotated[int, Meta(ge=1024, le=2**20)] = 4096
+    memory_tokens: Annotated[int, Meta(ge=0)] = 300
+    reply_tokens: Annotated[int, Meta(ge=1)] = 768
+    temperature: Annotated[float, Meta(ge=0, le=2)] = 0.3
+
+
+class SleepSettings(_Section, frozen=True):
+    idle_minutes: Annotated[float, Meta(gt=0)] = 5.0
+
+
+class Settings(_Section, frozen=True):
+    model: Annotated[str, Meta(min_length=1)] = field(default_factory=default_chat_model)
+    theme: str = "dormouse"
+    chat: ChatSettings = ChatSettings()
+    sleep: SleepSettings = SleepSettings()
+    keys: dict[str, str] = {}
+
+
+def load_settings() -> Settings:
+    """The configuration file, overridden by the environment."""
+    try:
+        settings = msgspec.convert(_read_document().unwrap(), Settings)
+    except msgspec.ValidationError as error:
+        raise _broken(str(error).replace("`$.", "`")) from error
+    if model := os.environ.get("DORMOUSE_MODEL"):
+        return msgspec.structs.replace(settings, model=model)
+    return settings
+
+
+def save_setting(name: str, value: str) -> None:
+    """Changes one top-level setting, and keeps the user's comments and layout."""
+    document = _read_document()
+    document[name] = value
+    path = paths.config_file().resolve()
+    draft = path.with_suffix(".tmp")
+    files.make_folder(path.parent)
+    files.write(draft, [document.as_string().encode()])
+    files.rename(draft, path)
+
+
+def _read_document() -> tomlkit.TOMLDocument:
+    try:
+        return tomlkit.parse(paths.config_file().read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        return tomlkit.document()
+    except UnicodeDecodeError as error:
+        raise _broken("it is not saved as UTF-8") from error
+    except TOMLKitError as error:
+        raise _broken(str(error)) from error
+
+
+def _broken(cause: str) -> InputError:
+    return InputError(f"{paths.config_file()} cannot be used: {cause}. Correct it, or delete it to get the defaults.")

@@ -1,0 +1,1 @@
+"""Consolidation: the scheduler, and one module for each step."""

@@ -1,0 +1,111 @@
+"""The day, month or year that a sentence refers to, worked out from when it was said."""
+
+import calendar
+import re
+from collections.abc import Callable
+from datetime import date
+
+from dateutil.relativedelta import relativedelta, weekday
+
+_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
+_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+
+_MONTH = "(?P<month>" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS) + r"|sept)\b\.?"
+_DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?\b"
+_YEAR = r"(?:,? (?P<year>(?:19|20)\d\d)\b)?"
+_SIDE = r"(?:(?P<side>last|next|this|this coming) )?"
+_AMOUNT = rf"(?P<count>\d{{1,3}}|an?|a couple of|{'|'.join(_NUMBERS)}) (?P<unit>day|week|fortnight|month|year)s?"
+
+_HABIT = re.compile(r"\b(?:every|each|usually|always|birthday|anniversary)\b")
+_FUTURE = re.compile(r"\b(?:will|going to|due|booked|scheduled|next)\b|'ll\b")
+_PAST = re.compile(
+    r"\b(?:\w{2,}[^e\W]ed|was|were|had|did|went|got|ran|bought|sold|left|met|saw|took|quit|lost|won|broke|began|came"
+    r"|made|gave|fell|flew|drove|found|became|spent|told|died|since|born)\b"
+)
+
+
+def date_of(sentence: str, said: date) -> str | None:
+    """An ISO day, month or year. Where the sentence gives no year or week, its tense decides."""
+    text = sentence.lower()
+    backwards = bool(_PAST.search(text)) and not _FUTURE.search(text)
+    for pattern, resolve in _RULES:
+        if match := pattern.search(text):
+            parts = {name: value for name, value in match.groupdict().items() if value}
+            if "weekday" in parts and _HABIT.search(text):
+                return None
+            try:
+                return resolve(parts, said, parts["side"] == "last" if "side" in parts else backwards)
+            except (ValueError, OverflowError):  # such as 31 February
+                return None
+    return None
+
+
+def _iso_day(parts: dict[str, str], said: date, backwards: bool) -> str:
+    return date.fromisoformat(parts["iso"]).isoformat()
+
+
+def _calendar_date(parts: dict[str, str], said: date, backwards: bool) -> str:
+    month = next(number for number, name in enumerate(_MONTHS, 1) if name.startswith(parts["month"][:3]))
+    day = int(parts.get("day", said.day))
+    offset = (month, day) > (said.month, said.day), (month, day) < (said.month, said.day)
+    year = int(parts["year"]) if "year" in parts else said.year - offset[0] if backwards else said.year + offset[1]
+    if month == said.month and "day" not in parts and "year" not in parts:
+        year += {"last": -1, "next": 1}.get(parts.get("side", ""), 0)
+    return date(year, month, day).isoformat() if "day" in parts else f"{year}-{month:02}"
+
+
+def _day_of_month(parts: dict[str, str], said: date, backwards: bool) -> str:
+    day = int(parts["day"])
+    month = said + relativedelta(months=-(day > said.day) if backwards else +(day < said.day))
+    return month.replace(day=day).isoformat()
+
+
+def _named_day(parts: dict[str, str], said: date, backwards: bool) -> str:
+    days = {"day before yesterday": -2, "yesterday": -1, "last night": -1, "tomorrow": 1, "day after tomorrow": 2}
+    return (said + relativedelta(days=days.get(parts["name"], 0))).isoformat()
+
+
+def _weekday(parts: dict[str, str], said: date, backwards: bool) -> str:
+    wanted = calendar.SATURDAY if parts["weekday"] == "weekend" else _WEEKDAYS.index(parts["weekday"])
+    step = -1 if backwards else 1
+    return (said + relativedelta(days=step, weekday=weekday(wanted, step))).isoformat()
+
+
+def _distance(parts: dict[str, str], said: date, backwards: bool) -> str:
+    spelt = parts["count"]
+    count = int(spelt) if spelt.isdigit() else _NUMBERS.index(spelt) if spelt in _NUMBERS else 1 + ("couple" in spelt)
+    return _shifted(said, parts["unit"], -count if "ago" in parts else count)
+
+
+def _neighbour(parts: dict[str, str], said: date, backwards: bool) -> str:
+    shifted = _shifted(said, parts["unit"], {"last": -1, "next": 1}.get(parts["side"], 0))
+    return shifted[:7] if parts["unit"] == "week" else shifted
+
+
+def _shifted(said: date, unit: str, count: int) -> str:
+    """As precise as its unit."""
+    days = {"day": 1, "week": 7, "fortnight": 14}.get(unit, 0)
+    day = said + relativedelta(years=unit == "year", months=unit == "month", days=days) * count
+    return day.isoformat()[: {"year": 4, "month": 7}.get(unit, 10)]
+
+
+_Resolver = Callable[[dict[str, str], date, bool], str]
+_PATTERNS: list[tuple[str, _Resolver]] = [
+    (r"(?P<iso>\d{4}-\d\d-\d\d)", _iso_day),
+    (rf"{_DAY} (?:of )?{_MONTH}{_YEAR}", _calendar_date),
+    (rf"{_MONTH} (?:the )?{_DAY}{_YEAR}", _calendar_date),
+    (rf"(?:in|since|until|from|of|for|early|late|mid|(?P<side>last|next|this))[ -]{_MONTH}{_YEAR}", _calendar_date),
+    (rf"{_AMOUNT} (?P<ago>ago|back)\b", _distance),
+    (rf"in {_AMOUNT}\b", _distance),
+    (
+        r"(?P<name>day before yesterday|day after tomorrow|yesterday|last night|tomorrow|today|tonight"
+        r"|this (?:morning|afternoon|evening))\b",
+        _named_day,
+    ),
+    (r"on the (?P<day>\d{1,2})(?:st|nd|rd|th)\b(?! (?:floor|of|street|avenue))", _day_of_month),
+    (rf"{_SIDE}(?P<weekday>{'|'.join(_WEEKDAYS)}|weekend)\b(?! (?:is|are)\b)", _weekday),
+    (r"(?P<side>last|next|this) (?P<unit>week|month|year)\b", _neighbour),
+    (r"(?:in|since|until|from|of) (?P<year>(?:19|20)\d\d)\b", lambda parts, said, backwards: parts["year"]),
+]
+_RULES = [(re.compile(rf"\b{pattern}"), resolve) for pattern, resolve in _PATTERNS]

@@ -1,0 +1,88 @@
+"""Adds a file's records to memory, in one commit, except those that it has or was told to forget."""
+
+from collections import defaultdict, deque
+from collections.abc import Hashable, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from assistant.errors import InputError
+from assistant.links import relinked
+from assistant.memory import Memory
+from assistant.sources.jsonl import read_records
+from storage.records import Checkpoint, Message, Origin, Record, new_id
+
+
+class ImportReport(Struct, frozen=True, tag="imported"):
+    path: str
+    added: int
+    already_known: int
+    forgotten: int
+    without_sources: int
+
+
+def import_file(memory: Memory, path: Path) -> ImportReport:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            incoming = list(read_records(file, Origin("imported", batch=new_id())))
+    except InputError as error:
+        raise InputError(f"Nothing was imported from {path}: {str(error).rstrip('.')}.") from error
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    with memory.lock:
+        wanted = [record for record in incoming if not memory.was_erased(record)]
+        fresh, ids = _sort_out(memory, wanted)
+        added = _grounded(memory, fresh, ids, foreign={record.id for record in incoming})
+        memory.save(added)
+    return ImportReport(
+        str(path), len(added), len(wanted) - len(fresh), len(incoming) - len(wanted), len(fresh) - len(added)
+    )
+
+
+def _sort_out(memory: Memory, incoming: Sequence[Record]) -> tuple[list[Record], dict[str, str]]:
+    """The records that are new, and for each id in the file the id that it has, or will have, in the vault."""
+    # A queue, since someone can say "ok" twice within the same minute.
+    twins: defaultdict[Hashable, deque[str]] = defaultdict(deque)
+    for record in memory.records():
+        twins[_identity(record)].append(record.id)
+    fresh: dict[str, Record] = {}
+    ids: dict[str, str] = {}
+    for record in incoming:
+        holder = fresh.get(record.id) or memory.get(record.id)
+        if holder and _is_same(holder, record):
+            ids[record.id] = holder.id
+        elif known := twins[_identity(record)]:
+            ids[record.id] = known.popleft()
+        else:
+            ids[record.id] = new_id() if holder else record.id
+            fresh[ids[record.id]] = replace(record, id=ids[record.id])
+    return list(fresh.values()), ids
+
+
+def _grounded(memory: Memory, fresh: Sequence[Record], ids: dict[str, str], foreign: set[str]) -> list[Record]:
+    """Points references at the vault's ids, and leaves out derived records whose sources are not to be had."""
+
+    def resolve(id_: str) -> str | None:
+        return id_ if id_ not in foreign and memory.get(id_) else ids.get(id_)
+
+    while True:
+        linked = [relinked(record, resolve) for record in fresh]
+        dropped = {record.id for record, result in zip(fresh, linked, strict=True) if result is None}
+        if dropped.isdisjoint(ids.values()):
+            return [record for record in linked if record]
+        ids = {theirs: ours for theirs, ours in ids.items() if ours not in dropped}
+
+
+def _is_same(ours: Record, theirs: Record) -> bool:
+    """Given equal ids. A derived record may have been revised, but another program's ids may simply collide."""
+    return ours.kind == theirs.kind and (not isinstance(ours, Message) or _identity(ours) == _identity(theirs))
+
+
+def _identity(record: Record) -> Hashable:
+    match record:
+        case Message():
+            return record.at, record.text, record.conversation, record.role, record.speaker, record.ref
+        case Checkpoint():
+            return record.id
+    return record.at, record.text, record.kind

@@ -1,0 +1,66 @@
+"""JSON Lines: transcripts, and Dormouse's own exports."""
+
+from collections.abc import Iterator
+from typing import IO, Any
+
+import msgspec
+
+from assistant.clock import parse_time
+from assistant.errors import InputError
+from assistant.text import checked
+from storage.records import KINDS, Origin, Record
+
+# Room for the longest text with every character escaped.
+LONGEST_LINE = 16_000_000
+NAMES = ("id", "conversation", "ref")
+
+
+def read_records(file: IO[str], origin: Origin) -> Iterator[Record]:
+    """A record that does not say where it came from gets `origin`. Messages without text are passed over."""
+    for number, line in numbered_lines(file):
+        try:
+            fields = parse_object(line)
+            if not (isinstance(text := fields.get("text"), str) and not text.strip()):
+                yield _record(fields, origin)
+        except InputError as error:
+            raise InputError(f"line {number}: {error}") from error
+
+
+def numbered_lines(file: IO[str]) -> Iterator[tuple[int, str]]:
+    try:
+        for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), ""), 1):
+            if len(line) > LONGEST_LINE:
+                raise InputError(f"line {number} is longer than the limit of {LONGEST_LINE:,} characters")
+            if "\0" in line:
+                raise UnicodeError
+            if line.strip():
+                yield number, line
+    except UnicodeError as error:
+        raise InputError("it is not UTF-8 text. Save it as UTF-8") from error
+
+
+def parse_object(line: str) -> dict[str, Any]:
+    try:
+        # Files joined with `cat` keep their byte-order marks.
+        return msgspec.json.decode(line.removeprefix("\ufeff"), type=dict[str, Any])
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"each line must hold one whole JSON object ({error})") from error
+
+
+def _record(fields: dict[str, Any], origin: Origin) -> Record:
+    given = {name: value for name, value in fields.items() if value is not None}
+    given |= {name: str(given[name]) for name in NAMES if type(given.get(name)) is int}
+    if not given.get("id"):
+        given.pop("id", None)
+    if "at" in given:
+        given["at"] = parse_time(str(given["at"]))
+    if given.setdefault("kind", "message") not in KINDS:
+        raise InputError(f"`kind` must be one of {', '.join(KINDS)}")
+    if given.get("role", "user") not in ("user", "assistant"):
+        raise InputError(f"`role` must be user or assistant, not {str(given['role'])[:40]!r}")
+    try:
+        record: Record = msgspec.convert({"origin": origin} | given, Record)
+    except msgspec.ValidationError as error:
+        raise InputError(str(error).replace("`$.", "`")) from error
+    checked(record.text)
+    return record

@@ -1,0 +1,1 @@
+"""What a terminal user touches: the commands and the Textual app."""

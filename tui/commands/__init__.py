@@ -1,0 +1,57 @@
+"""The `dormouse` command."""
+
+import io
+import os
+import sys
+from typing import Any
+
+import click
+
+from assistant import EXPECTED_ERRORS, load_settings
+from tui.commands.ask import ask
+from tui.commands.forget import forget
+from tui.commands.memory import memories, recall, remember, sleep
+from tui.commands.models import models
+from tui.commands.vault import check, export, import_, init
+from tui.passphrase import passphrase_from_environment
+from tui.wording import crash_report, failure
+
+
+class _Group(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except EXPECTED_ERRORS as error:
+            raise click.ClickException(failure(error)) from error
+
+
+@click.group(cls=_Group, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="dormouse-assistant", prog_name="dormouse", message="%(prog)s %(version)s")
+@click.pass_context
+def dormouse(ctx: click.Context) -> None:
+    """A private assistant that remembers you. Without a command, opens the app."""
+    if ctx.invoked_subcommand:
+        return
+    settings = load_settings()
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        raise click.ClickException("The app needs a terminal. In a script, use `dormouse ask`.")
+    from tui.app import DormouseApp
+
+    app = DormouseApp(settings, passphrase_from_environment())
+    app.run()
+    ctx.exit(app.return_code or 0)
+
+
+for command in (init, models, ask, recall, remember, memories, forget, import_, export, sleep, check):
+    dormouse.add_command(command)
+
+
+def main() -> None:
+    os.umask(0o077)  # LanceDB would make its files readable by all
+    for stream, encoding in ((sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8")):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=encoding, errors="surrogateescape")
+    sys.excepthook = lambda kind, error, traceback: click.echo(crash_report(error), err=True)
+    dormouse()

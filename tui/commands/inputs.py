@@ -1,0 +1,74 @@
+"""What the commands read: the passphrase, text and batches."""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from assistant import LONGEST_TEXT, Assistant, BatchLine, InputError, load_settings, read_batch
+from tui.commands.outputs import emit_json, inform
+from tui.passphrase import passphrase_from_environment
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+batch_option = click.option("--batch", is_flag=True, help="Answer each JSON line of standard input. Needs --json.")
+text_argument = click.argument("words", nargs=-1, metavar="[TEXT]")
+
+
+def can_ask() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def get_passphrase(*, new: bool = False) -> str:
+    if passphrase := passphrase_from_environment():
+        return passphrase
+    # The prompt reads from the terminal itself, so it works while text is piped in.
+    if not (sys.stdin.isatty() or sys.stderr.isatty()):
+        raise InputError(
+            "No terminal to ask for the passphrase. Set DORMOUSE_PASSPHRASE or DORMOUSE_PASSPHRASE_COMMAND."
+        )
+    return str(
+        click.prompt("New passphrase" if new else "Passphrase", hide_input=True, confirmation_prompt=new, err=True)
+    )
+
+
+def open_assistant() -> Assistant:
+    settings = load_settings()
+    Assistant.require_vault()
+    return Assistant(settings, get_passphrase())
+
+
+def piped_text() -> str:
+    """Reads just past the limit, so that endless input is refused quickly."""
+    return "" if sys.stdin.isatty() else sys.stdin.read(LONGEST_TEXT + 1)
+
+
+def text_from(words: tuple[str, ...]) -> str:
+    """The argument, or standard input if that is absent or `-`."""
+    if words and words != ("-",):
+        text = " ".join(words)
+    else:
+        if sys.stdin.isatty():
+            inform("Type the text, then press Ctrl+D (Ctrl+Z on Windows).")
+        text = sys.stdin.read(LONGEST_TEXT + 2).removesuffix("\n")
+    if not text.strip():
+        raise click.UsageError("Give some text, as an argument or on standard input.")
+    return text
+
+
+def require_batch_usage(words: tuple[str, ...], as_json: bool) -> None:
+    if words or not as_json:
+        raise click.UsageError("--batch goes with --json, and reads its texts from standard input.")
+
+
+def run_batch(answer: Callable[[BatchLine], Any]) -> None:
+    failures = 0
+    for line in read_batch(sys.stdin):
+        if isinstance(line, InputError):
+            failures += 1
+            inform(f"Error: {line}")
+            emit_json({"error": str(line)})
+        else:
+            emit_json(answer(line))
+    if failures:
+        raise click.exceptions.Exit(1)

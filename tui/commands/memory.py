@@ -1,0 +1,95 @@
+from typing import Any
+
+import click
+import msgspec
+
+from assistant import EXPECTED_ERRORS, KINDS, Assistant, Hit
+from tui.commands import inputs
+from tui.commands.models import warn_if_model_is_unfit
+from tui.commands.outputs import emit, emit_json, inform, record_line, with_progress
+from tui.wording import failure, sleep_outcome
+
+kind_option = click.option("--kind", type=click.Choice(KINDS), help="Only records of this kind.")
+
+
+@click.command()
+@inputs.text_argument
+@click.option("-k", "limit", type=click.IntRange(1, 10**9), default=10, metavar="N", help="At most N results (10).")
+@kind_option
+@inputs.json_option
+@inputs.batch_option
+def recall(words: tuple[str, ...], limit: int, kind: str | None, as_json: bool, batch: bool) -> None:
+    """Search memory, without the chat model."""
+    if batch:
+        inputs.require_batch_usage(words, as_json)
+        with inputs.open_assistant() as assistant:
+            inputs.run_batch(lambda line: _results(assistant.recall(line.text, limit, kind)))
+        return
+    text = inputs.text_from(words)
+    with inputs.open_assistant() as assistant:
+        hits = assistant.recall(text, limit, kind)
+    if as_json:
+        emit_json(_results(hits))
+        return
+    for hit in hits:
+        emit(record_line(hit.record, hit.record.text[slice(*hit.passage)]))
+    if not hits:
+        inform("Nothing found.")
+
+
+@click.command()
+@inputs.text_argument
+@inputs.json_option
+def remember(words: tuple[str, ...], as_json: bool) -> None:
+    """Store a statement, as a message and a pinned fact."""
+    text = inputs.text_from(words)
+    with inputs.open_assistant() as assistant:
+        fact = assistant.remember(text)
+        if as_json:
+            emit_json(fact)
+        else:
+            emit(record_line(fact))
+        index_what_was_saved(assistant)
+
+
+@click.command()
+@kind_option
+@click.option("--all", "everything", is_flag=True, help="Include past facts and replaced messages.")
+@inputs.json_option
+def memories(kind: str | None, everything: bool, as_json: bool) -> None:
+    """List memory, oldest first."""
+    with inputs.open_assistant() as assistant:
+        records = assistant.memories(kind, everything)
+    for record in records:
+        if as_json:
+            emit_json(record)
+        else:
+            sources = f"  (from {', '.join(record.sources)})" if record.kind == "fact" else ""
+            emit(record_line(record) + sources)
+    if not records:
+        inform("Nothing yet.")
+
+
+@click.command()
+@click.option("--minutes", type=click.FloatRange(0, 10**6, min_open=True), metavar="N", help="Stop after N minutes.")
+@inputs.json_option
+def sleep(minutes: float | None, as_json: bool) -> None:
+    """Consolidate memory until nothing is pending."""
+    with inputs.open_assistant() as assistant:
+        warn_if_model_is_unfit()
+        [report] = with_progress(assistant.sleep(minutes))
+    if as_json:
+        emit_json(report)
+    else:
+        emit(sleep_outcome(report))
+
+
+def index_what_was_saved(assistant: Assistant) -> None:
+    try:
+        with_progress(assistant.index())
+    except EXPECTED_ERRORS as error:
+        inform(f"Saved, but only keywords will find it until the next sleep. {failure(error)}")
+
+
+def _results(hits: list[Hit]) -> dict[str, Any]:
+    return {"results": [msgspec.to_builtins(hit.record) | {"score": round(hit.score, 4)} for hit in hits]}

@@ -1,0 +1,95 @@
+import os
+
+import click
+import msgspec
+
+from assistant import EXPECTED_ERRORS, InputError, ModelSetup, load_settings
+from tui.commands import inputs
+from tui.commands.outputs import emit, emit_json, inform, with_progress
+from tui.wording import failure
+
+
+@click.group()
+def models() -> None:
+    """List, download and choose models."""
+
+
+@models.command("list")
+@inputs.json_option
+def list_(as_json: bool) -> None:
+    """List the catalogue. A star marks the models in use."""
+    setup = ModelSetup()
+    in_use = setup.needed_for(load_settings().model)
+    for info in setup.catalogue():
+        if as_json:
+            emit_json(msgspec.to_builtins(info) | {"in_use": info.name in in_use})
+        else:
+            state = "downloaded" if info.downloaded else info.download_terms
+            emit(f"{'*' if info.name in in_use else ' '} {info.name:<21} {info.about}\n{'':<24}{state}")
+
+
+@models.command()
+@click.argument("name", required=False)
+def get(name: str | None) -> None:
+    """Download NAME, or all that the settings need."""
+    setup = ModelSetup()
+    names = [name] if name else setup.needed_for(load_settings().model)
+    for info in setup.missing(names):
+        inform(f"To download: {info.name}, {info.download_terms}.")
+    encoders = [info.name for info in setup.catalogue() if info.role == "memory" and info.name in names]
+    with_progress(setup.fetch(encoders))
+    if names[0] not in encoders:
+        _get_chat_model(setup, names[0])
+    inform("The models are ready.")
+
+
+@models.command()
+@click.argument("name")
+def use(name: str) -> None:
+    """Chat with NAME: a catalogue model, or a GGUF file."""
+    setup = ModelSetup()
+    setup.use(name)
+    if setup.missing([name]):
+        inform(f"{name} is not downloaded yet. Run `dormouse models get`.")
+    if os.environ.get("DORMOUSE_MODEL"):
+        inform("DORMOUSE_MODEL is set, and overrides this choice.")
+
+
+@models.command()
+@inputs.json_option
+def path(as_json: bool) -> None:
+    """Print the path of the chat model's GGUF file."""
+    location = str(ModelSetup().path(load_settings().model))
+    if as_json:
+        emit_json({"path": location})
+    else:
+        emit(location)
+
+
+def warn_if_model_is_unfit() -> None:
+    """Runs the self-check of a model that is new here. A missing one is reported where it is needed."""
+    setup, model = ModelSetup(), load_settings().model
+    if setup.has(model):
+        try:
+            with_progress(setup.try_out(model))
+        except EXPECTED_ERRORS as error:
+            inform(f"Warning: {failure(error)}{_advice(setup, model)}")
+
+
+def _get_chat_model(setup: ModelSetup, model: str) -> None:
+    try:
+        with_progress(setup.fetch([model]))
+        with_progress(setup.try_out(model))
+    except EXPECTED_ERRORS as error:
+        if model == setup.fallback or not inputs.can_ask():
+            raise InputError(failure(error) + _advice(setup, model)) from error
+        terms = "".join(f" ({info.download_terms})" for info in setup.missing([setup.fallback]))
+        click.confirm(f"{failure(error)}\nUse {setup.fallback}{terms} instead?", abort=True, err=True)
+        _get_chat_model(setup, setup.fallback)
+        setup.use(setup.fallback)
+
+
+def _advice(setup: ModelSetup, model: str) -> str:
+    if model == setup.fallback:
+        return ""
+    return f" To use {setup.fallback} instead, run `dormouse models use {setup.fallback}`, then `dormouse models get`."

@@ -1,0 +1,64 @@
+"""Text for people, shared by the app and the commands."""
+
+import re
+import traceback
+from collections.abc import Sequence
+
+from assistant import Fact, Message, Record, SleepReport, one_line
+
+# Control characters other than tab and newline, and the overrides that make text read backwards.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+KEEP_THE_CODE = (
+    "If you forget the passphrase, this code is the only way into the vault. It is not stored and cannot be shown "
+    "again. Write it down, and keep it away from this computer."
+)
+
+
+def printable(text: str) -> str:
+    """`text` with nothing in it that a terminal would obey."""
+    return _UNPRINTABLE.sub("", text)
+
+
+def day_of(record: Record) -> str:
+    return f"{record.at.day} {record.at:%b %Y}"
+
+
+def label_of(record: Record) -> str:
+    match record:
+        case Message(role="assistant"):
+            return "reply"
+        case Message(speaker=speaker):
+            return f"{printable(one_line(speaker, 20)) if speaker else 'you'} said"
+        case Fact(status="current"):
+            return "pinned fact" if record.pinned else "fact"
+        case Fact():
+            return f"{record.status} fact"
+    return record.kind
+
+
+def counted(number: int, noun: str) -> str:
+    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
+    return f"{number:,} {noun if number == 1 else plural}"
+
+
+def tally(records: Sequence[Record]) -> str:
+    kinds = [record.kind for record in records]
+    return ", ".join(counted(kinds.count(kind), kind) for kind in dict.fromkeys(kinds)) or "nothing"
+
+
+def sleep_outcome(report: SleepReport) -> str:
+    rest = f"{counted(report.pending, 'task')} left for the next sleep." if report.pending else "Nothing is pending."
+    return f"Learnt {counted(report.facts, 'fact')} and wrote {counted(report.summaries, 'summary')}. {rest}"
+
+
+def failure(error: BaseException) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return printable(f"{error.strerror}: {error.filename}" if error.filename else error.strerror)
+    return printable(str(error))
+
+
+def crash_report(error: BaseException) -> str:
+    """Where it happened, and nothing else: variables and the error's own message can hold secrets."""
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    return f"{frames}{type(error).__name__}\n\nDormouse has a bug, and stopped. All that it had saved is safe."
