@@ -87,14 +87,10 @@ class Assistant:
 
     def warm_up(self) -> None:
         """Loads what the first reply will need. `status` names the step."""
-        steps = {
-            "Loading the model": lambda: self._runtime.engine,
-            "Loading memory": lambda: (self._runtime.embedder.load(), self._memory.build_index()),
-        }
         try:
-            with suppress(Cancelled):
-                for self._loading, step in steps.items():
-                    step()
+            self._loading = "Loading memory"
+            self._runtime.embedder.load()
+            self._memory.build_index()
         finally:
             self._loading = None
 

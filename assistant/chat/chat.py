@@ -79,7 +79,7 @@ class Chat:
                 role="assistant",
                 sources=sources,
                 parent=message.id,
-                replaces=retried and retried.id,
+                replaces=retried.id if retried else None,
                 context=context,
             )
             self._keep_reply(window, reply, basis, question)

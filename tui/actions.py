@@ -1,0 +1,48 @@
+"""All that can be done from the chat. Slash commands, keys, the palette and the help are made from this one table."""
+
+import re
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Action:
+    name: str
+    about: str
+    key: str = ""
+    argument: str = ""
+    footer: str = ""
+
+    @property
+    def usage(self) -> str:
+        return f"/{self.name} {self.argument}".rstrip()
+
+
+ACTIONS = {
+    action.name: action
+    for action in (
+        Action("remember", "Keep a statement, and always bear it in mind", argument="TEXT"),
+        Action("forget", "Erase all that holds a text, after a preview", argument="TEXT"),
+        Action("sleep", "Consolidate memory now"),
+        Action("new", "Start a new conversation", "ctrl+n", footer="New"),
+        Action("private", "Start a conversation that stores nothing", "ctrl+t"),
+        Action("conversations", "Search, resume, rename or delete conversations", "ctrl+o", footer="Conversations"),
+        Action("retry", "Answer the last message again", "ctrl+r"),
+        Action("edit", "Edit the last message", "ctrl+l"),
+        Action("copy", "Copy the last reply", "ctrl+y"),
+        Action("theme", "Change the colours"),
+        Action("help", "Show commands and keys", "f1", footer="Help"),
+        Action("quit", "Lock the vault and quit", "ctrl+q", footer="Quit"),
+    )
+}
+
+_SLASH_COMMAND = re.compile(r"/([a-z]+)(?:\s+(.*))?", re.DOTALL)
+
+
+def parse_command(text: str) -> tuple[str, str] | None:
+    """The name and the argument. A message such as "/etc/hosts is empty" is no command."""
+    match = _SLASH_COMMAND.fullmatch(text.strip())
+    return (match[1], match[2] or "") if match else None
+
+
+def completions(text: str) -> list[Action]:
+    return [action for action in ACTIONS.values() if text.startswith("/") and f"/{action.name}".startswith(text)]

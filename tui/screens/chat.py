@@ -1,0 +1,184 @@
+"""The main screen: a conversation, and the actions on it."""
+
+from collections.abc import Awaitable, Callable
+
+from textual.app import ComposeResult
+from textual.screen import Screen
+from textual.widgets import Footer, Static
+
+from assistant import Assistant, ForgetRequest, Question, SleepReport
+from tui.actions import ACTIONS, parse_command
+from tui.background import attempt, events_of, result_of
+from tui.screens.conversations import ConversationsDialog
+from tui.screens.forget import forget_after_preview
+from tui.screens.help import HelpDialog
+from tui.widgets.completions import Completions
+from tui.widgets.composer import Composer
+from tui.widgets.status_line import StatusLine
+from tui.widgets.transcript import Transcript
+from tui.wording import printable, sleep_outcome
+
+HARMLESS_WHILE_REPLYING = {"copy", "help", "quit", "theme"}
+
+
+class ChatScreen(Screen[None]):
+    AUTO_FOCUS = "Composer"
+    DEFAULT_CSS = """
+    ChatScreen #title { height: 1; padding: 0 1; background: $surface; text-wrap: nowrap; text-overflow: ellipsis; }
+    ChatScreen.private #title { background: $accent 40%; }
+    """
+
+    def __init__(self, assistant: Assistant, keys: dict[str, list[str]]) -> None:
+        super().__init__()
+        self._assistant = assistant
+        self._keys = keys
+        self._conversation = assistant.new_conversation()
+        self._private = False
+        self._replying = False
+        self._transcript = Transcript(assistant)
+        self._completions = Completions()
+        self._composer = Composer(keys, self._completions)
+        for key in keys["stop"]:
+            self._bindings.bind(key, "stop", "Stop", show=False)
+        self._bindings.bind("pageup", "scroll_transcript(-1)", show=False, priority=True)
+        self._bindings.bind("pagedown", "scroll_transcript(1)", show=False, priority=True)
+        for action in ACTIONS.values():
+            for key in keys[action.name]:
+                shown = bool(action.footer) and key == keys[action.name][0]
+                self._bindings.bind(key, f"run({action.name!r})", action.footer, show=shown, priority=True)
+
+    def compose(self) -> ComposeResult:
+        yield Static(id="title", markup=False)
+        yield self._transcript
+        yield self._completions
+        yield self._composer
+        yield StatusLine(self._assistant)
+        yield Footer(compact=True)
+
+    def on_mount(self) -> None:
+        attempt(self, self._start())
+
+    def on_composer_submitted(self, event: Composer.Submitted) -> None:
+        if not event.is_edit and (command := parse_command(event.text)):
+            if command[0] in ACTIONS:
+                self.action_run(*command, typed=True)
+            else:
+                self.notify(f"There is no /{command[0]}. /help lists the commands.", severity="warning")
+        elif not self._refuse_while_replying():
+            question = Question(
+                event.text,
+                self._conversation,
+                pasted=event.pasted,
+                redo="edit" if event.is_edit else None,
+                save=not self._private,
+            )
+            self._reply_to(question, if_refused=self._composer.take())
+
+    def action_stop(self) -> None:
+        if self._replying:
+            self._assistant.stop()
+        else:
+            self._composer.leave_edit()
+            self._composer.focus()
+
+    def action_scroll_transcript(self, pages: int) -> None:
+        self._transcript.scroll_relative(y=pages * (self._transcript.size.height - 2))
+
+    def action_run(self, name: str, argument: str = "", *, typed: bool = False) -> None:
+        if name not in HARMLESS_WHILE_REPLYING and self._refuse_while_replying():
+            return
+        if ACTIONS[name].argument and not argument:
+            self._composer.begin(f"/{name} {'' if typed else self._composer.text}")
+            return
+        run: Callable[..., Awaitable[None]] = getattr(self, f"_do_{name}")
+        put_back = self._composer.take() if typed else None
+        attempt(self, run(argument) if ACTIONS[name].argument else run(), on_failure=put_back)
+
+    async def _start(self) -> None:
+        await self._show(self._conversation)
+        await result_of(self._assistant.sleep_when_idle)
+        await result_of(self._assistant.warm_up)
+
+    async def _show(self, conversation: str, *, private: bool = False) -> None:
+        self._conversation, self._private = conversation, private
+        self.set_class(private, "private")
+        self._composer.leave_edit()
+        await self._transcript.load(conversation, private)
+        await self._show_title()
+        attempt(self, result_of(self._assistant.enter, conversation))
+
+    async def _show_title(self) -> None:
+        titles = {found.id: found.title for found in await result_of(self._assistant.conversations)}
+        title = "Private: nothing is stored" if self._private else titles.get(self._conversation, "New conversation")
+        self.query_one("#title", Static).update(f"Dormouse · {printable(title)}")
+
+    def _refuse_while_replying(self) -> bool:
+        if self._replying:
+            self.notify(f"Wait for the reply, or stop it with {' or '.join(self._keys['stop'])}.", markup=False)
+        return self._replying
+
+    def _reply_to(self, question: Question, if_refused: Callable[[], None] = lambda: None) -> None:
+        async def reply() -> None:
+            try:
+                await self._transcript.play(question, if_refused)
+                await self._show_title()
+            finally:
+                self._replying = False
+
+        self._replying = True
+        attempt(self, reply())
+
+    # One method for each of ACTIONS.
+
+    async def _do_remember(self, text: str) -> None:
+        if self._private:
+            self.notify("A private conversation stores nothing. Use /remember in another one.", severity="warning")
+            return
+        fact = await result_of(self._assistant.remember, text)
+        await self._transcript.note(f"Remembered: {fact.text}")
+        attempt(self, result_of(list, self._assistant.index()))
+
+    async def _do_forget(self, text: str) -> None:
+        if await forget_after_preview(self, self._assistant, ForgetRequest(matching=text)):
+            await self._show(self._conversation, private=self._private)
+
+    async def _do_sleep(self) -> None:
+        async for event in events_of(self._assistant.sleep):
+            if isinstance(event, SleepReport):
+                await self._transcript.note(sleep_outcome(event))
+
+    async def _do_new(self) -> None:
+        await self._show(self._assistant.new_conversation())
+
+    async def _do_private(self) -> None:
+        await self._show(self._assistant.new_conversation(), private=True)
+
+    async def _do_conversations(self) -> None:
+        dialog = ConversationsDialog(self._assistant)
+        if chosen := await self.app.push_screen_wait(dialog):
+            await self._show(chosen.id)
+        elif dialog.changed_anything:
+            await self._show(self._conversation, private=self._private)
+
+    async def _do_retry(self) -> None:
+        self._reply_to(Question("", self._conversation, redo="retry", save=not self._private))
+
+    async def _do_edit(self) -> None:
+        if message := self._transcript.last("user"):
+            self._composer.begin_edit(message)
+        else:
+            self.notify("There is no message to edit yet.")
+
+    async def _do_copy(self) -> None:
+        if reply := self._transcript.last("assistant"):
+            self.app.copy_to_clipboard(printable(reply.text))
+        self.notify("Copied the last reply." if reply else "There is no reply to copy yet.")
+
+    async def _do_theme(self) -> None:
+        self.app.search_themes()
+
+    async def _do_help(self) -> None:
+        await self.app.push_screen(HelpDialog(self._keys))
+
+    async def _do_quit(self) -> None:
+        self.app.exit()

@@ -1,0 +1,81 @@
+"""One message on the screen."""
+
+from collections.abc import Sequence
+
+from markdown_it import MarkdownIt
+from textual.app import ComposeResult
+from textual.containers import VerticalGroup
+from textual.widgets import Markdown, Static
+from textual.widgets.markdown import MarkdownStream
+
+from assistant import Message, Progress, Recollection
+from tui.widgets.memories import Memories
+from tui.wording import printable
+
+SHOWN_CHARACTERS, SHOWN_LINES = 2000, 20
+
+
+class UserBubble(Static):
+    DEFAULT_CSS = "UserBubble { margin-top: 1; padding: 0 1; background: $surface; border-left: outer $primary; }"
+
+    def __init__(self, message: Message) -> None:
+        start = "".join(message.text[:SHOWN_CHARACTERS].splitlines(keepends=True)[:SHOWN_LINES])
+        rest = f"\n… and {len(message.text) - len(start):,} more characters" if start != message.text else ""
+        speaker = f"{message.speaker}: " if message.speaker else ""
+        super().__init__(printable(f"{speaker}{start.rstrip()}{rest}"), markup=False)
+        self.message = message
+
+
+class ReplyBubble(VerticalGroup):
+    """A stored reply, or one that is being written."""
+
+    DEFAULT_CSS = """
+    ReplyBubble { margin: 1 1 0 2; }
+    ReplyBubble Markdown { padding: 0; }
+    ReplyBubble Markdown > *:last-child { margin-bottom: 0; }
+    ReplyBubble .activity { color: $text-muted; text-style: italic; }
+    """
+
+    def __init__(self, message: Message | None = None, memories: Sequence[Recollection] = ()) -> None:
+        super().__init__()
+        self.message = message
+        self._memories = memories
+        self._markdown = Markdown(printable(message.text) if message else "", parser_factory=_parser, open_links=False)
+        self._activity = Static(classes="activity", markup=False)
+        self._activity.display = False
+        self._stream: MarkdownStream | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self._markdown
+        yield self._activity
+        if self._memories:
+            yield Memories(self._memories)
+
+    def show_activity(self, text: str) -> None:
+        self._activity.update(text)
+        self._activity.display = bool(text)
+
+    def show_progress(self, progress: Progress) -> None:
+        share = f" {progress.done / progress.total:.0%}" if progress.total and progress.done else ""
+        self.show_activity(f"{progress.label}…{share}")
+
+    async def show_memories(self, memories: Sequence[Recollection]) -> None:
+        if memories:
+            await self.mount(Memories(memories))
+
+    async def write(self, text: str) -> None:
+        if text := printable(text):
+            if self._stream is None:  # made only now, since one that was never written to cannot be stopped
+                self._stream = Markdown.get_stream(self._markdown)
+                self.show_activity("")
+            await self._stream.write(text)
+
+    async def finish(self, last_word: str) -> None:
+        if self._stream:
+            await self._stream.stop()
+        self.show_activity(last_word)
+
+
+def _parser() -> MarkdownIt:
+    """Without HTML, which Textual would drop: "Dear <name>" must stay whole."""
+    return MarkdownIt("gfm-like", {"html": False})

@@ -1,0 +1,44 @@
+from textual.content import Content
+from textual.widgets import Static
+
+from assistant import Assistant, Status
+from tui.background import result_of
+from tui.wording import counted, printable
+
+POLL_SECONDS = 1.0
+
+
+class StatusLine(Static):
+    DEFAULT_CSS = (
+        "StatusLine { height: 1; padding: 0 1; color: $text-muted; text-wrap: nowrap; text-overflow: ellipsis; }"
+    )
+
+    def __init__(self, assistant: Assistant) -> None:
+        super().__init__()
+        self._assistant = assistant
+        self._shown: Status | None = None
+
+    def on_mount(self) -> None:
+        self.call_later(self.poll)
+        self.set_interval(POLL_SECONDS, self.poll)
+
+    async def poll(self) -> None:
+        status = await result_of(self._assistant.status)
+        if status == self._shown:
+            return
+        if status.sleep_failure and not (self._shown and self._shown.sleep_failure):
+            self.notify(printable(status.sleep_failure), title="Sleep failed", severity="error", markup=False)
+        self._shown = status
+        speed = [f"{status.tokens_per_second:.1f} tokens/s"] if status.tokens_per_second else []
+        details = [printable(status.model), *speed, counted(status.memories, "memory")]
+        self.update(Content(" · ").join([_state(status), *map(Content, details)]))
+
+
+def _state(status: Status) -> Content:
+    if status.loading:
+        return Content.styled(f"◌ {status.loading}…", "$warning")
+    if sleep := status.sleep:
+        return Content.styled(f"☾ asleep: {sleep.label.lower()} {sleep.done + 1}/{sleep.total}", "$accent")
+    if status.sleep_failure:
+        return Content.styled("● awake: sleep failed", "$error")
+    return Content.styled("● awake", "$success")

@@ -1,0 +1,90 @@
+from collections.abc import Callable
+
+from textual.containers import VerticalScroll
+from textual.widget import Widget
+from textual.widgets import Button, Static
+
+from assistant import Answered, Asked, Assistant, Message, Notice, Progress, Question, Recalled, Words, one_line
+from tui.background import events_of, result_of
+from tui.widgets.bubbles import ReplyBubble, UserBubble
+from tui.wording import counted, printable
+
+PAGE = 40
+GREETING = "Tell me about yourself, or ask me anything.\nI will remember it in later conversations."
+PRIVATE_GREETING = "This conversation is private.\nIt can draw on your memories, and adds nothing to them."
+
+
+class Transcript(VerticalScroll, can_focus=False):
+    DEFAULT_CSS = """
+    Transcript { padding: 0 1; }
+    Transcript .greeting { height: 1fr; content-align: center middle; text-align: center; color: $text-muted; }
+    Transcript .note { margin: 1 1 0 2; color: $text-warning; }
+    """
+
+    def __init__(self, assistant: Assistant) -> None:
+        super().__init__()
+        self._assistant = assistant
+        self._unshown: list[Message] = []
+
+    async def load(self, conversation: str, private: bool) -> None:
+        self._unshown = await result_of(self._assistant.messages, conversation)
+        widgets = await self._earlier_page()
+        await self.remove_children()
+        await self.mount_all(widgets or [Static(PRIVATE_GREETING if private else GREETING, classes="greeting")])
+        self.anchor()
+
+    async def on_button_pressed(self, event: Button.Pressed) -> None:
+        self.release_anchor()
+        await self.mount_all(await self._earlier_page(), before=0)
+        await event.button.remove()
+
+    def last(self, role: str) -> Message | None:
+        messages = (child.message for child in reversed(self.children) if isinstance(child, UserBubble | ReplyBubble))
+        return next((message for message in messages if message and message.role == role), None)
+
+    async def note(self, text: str) -> None:
+        await self.remove_children(".greeting")
+        await self.mount(Static(printable(one_line(text, 500)), classes="note", markup=False))
+        self.anchor()
+
+    async def play(self, question: Question, if_refused: Callable[[], None]) -> None:
+        """Shows a turn as it happens. `if_refused` is called if the message could not be accepted."""
+        reply, last_word = ReplyBubble(), "No reply."
+        try:
+            async for event in events_of(lambda: self._assistant.ask(question)):
+                match event:
+                    case Asked():
+                        await self._begin_turn(event.message, reply, redo=question.redo is not None)
+                    case Progress():
+                        reply.show_progress(event)
+                    case Recalled():
+                        await reply.show_memories(event.memories)
+                    case Notice():
+                        await self.note(event.text)
+                    case Words():
+                        await reply.write(event.text)
+                    case Answered():
+                        reply.message = event.reply if event.reply.text else None
+                        last_word = "Stopped." if event.stopped else "" if event.reply.text else last_word
+        finally:
+            if reply.is_attached:
+                await reply.finish(last_word)
+            elif self.is_attached and self.app.is_running:
+                if_refused()
+
+    async def _begin_turn(self, message: Message, reply: ReplyBubble, redo: bool) -> None:
+        await self.remove_children(".greeting")
+        if redo and (bubbles := self.query(UserBubble)):
+            await self.remove_children(self.children[self.children.index(bubbles.last()) :])
+        await self.mount(UserBubble(message), reply)
+        self.anchor()
+
+    async def _earlier_page(self) -> list[Widget]:
+        page, self._unshown = self._unshown[-PAGE:], self._unshown[:-PAGE]
+        given = await result_of(lambda: [self._assistant.recollections(message.sources) for message in page])
+        bubbles: list[Widget] = [
+            UserBubble(message) if message.role == "user" else ReplyBubble(message, memories)
+            for message, memories in zip(page, given, strict=True)
+        ]
+        more = [Button(f"Show {counted(len(self._unshown), 'earlier message')}", compact=True)] if self._unshown else []
+        return [*more, *bubbles]
