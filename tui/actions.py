@@ -25,7 +25,7 @@ ACTIONS = {
         Action("sleep", "Consolidate memory now"),
         Action("new", "Start a new conversation", "ctrl+n", footer="New"),
         Action("private", "Start a conversation that stores nothing", "ctrl+t"),
-        Action("conversations", "Search, resume, rename or delete conversations", "ctrl+o", footer="Conversations"),
+        Action("conversations", "Search, resume, rename or delete them", "ctrl+o", footer="Conversations"),
         Action("retry", "Answer the last message again", "ctrl+r"),
         Action("edit", "Edit the last message", "ctrl+l"),
         Action("copy", "Copy the last reply", "ctrl+y"),

@@ -12,7 +12,7 @@ from storage.rows import Entry
 
 # Replies and questions echo the statement that is wanted, and must not crowd it out.
 REPLY_WEIGHT = 0.6
-QUESTION_WEIGHT = 0.7
+QUESTION_WEIGHT = 0.6
 
 
 class Index:

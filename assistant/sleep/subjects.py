@@ -14,6 +14,7 @@ _RELATIONS = (
 _NAME = r"(?!I\b)[A-ZÀ-Þ][\w-]+"
 _SPEAKER = re.compile(r"(?:I|We|Ich|Wir|Je|J|Nous|Yo|Ik|Wij|Io|Eu)\b")
 _RELATIVE = re.compile(rf"(?:My|Our) (?:\w+ ){{0,2}}?({_RELATIONS})\b(?:,? (?:is (?:called|named) )?({_NAME}))?")
+_COMMAND = re.compile(r"\w+ (?:this|that|these|the|an?|it|me|my|us|our|how|what|why|some|up|to)\b")
 _POSSESSION = re.compile(r"(?:My|Our)\b|.*\b(?:me|my|us|our)\b")
 _PRONOUN = re.compile(
     r"(?:He|She|It|They|That|This|There|These|Those|You|Your|His|Her|Their|The|An?|No|Please|Thanks?)\b"
@@ -29,6 +30,8 @@ def subject_of(claim: str, source: str, speaker: str | None) -> str | None:
         return relative[2] or f"{owner} {relative[1]}"
     if claim.startswith(("My ", "Our ")):
         return speaker or ME
+    if _COMMAND.match(claim):
+        return None
     if not _PRONOUN.match(claim) and (name := re.match(rf"{_NAME}(?: {_NAME})*", claim)) and name[0] in source:
         return name[0]
     return (speaker or ME) if _POSSESSION.match(claim) else None

@@ -17,6 +17,7 @@ class HelpDialog(Dialog[None]):
         rows = [("", self._keys[name], about) for name, (_, about) in COMPOSER_KEYS.items()]
         rows += [(action.usage, self._keys[action.name], action.about) for action in ACTIONS.values()]
         rows += [
+            ("", ["pgup/pgdn"], "Scroll"),
             ("", ["ctrl+p"], "Open the command palette"),
             ("", ["shift+tab"], "Go to a reply's memories; Enter unfolds them"),
         ]

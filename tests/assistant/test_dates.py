@@ -1,0 +1,39 @@
+from datetime import date
+
+import pytest
+
+from assistant.sleep.dates import date_of
+
+WEDNESDAY = date(2024, 1, 17)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("I fell off a ladder yesterday.", "2024-01-16"),
+        ("The exam is the day after tomorrow.", "2024-01-19"),
+        ("I resigned three weeks ago.", "2023-12-27"),
+        ("We married 10 years ago.", "2014"),
+        ("The lease ends in a couple of months.", "2024-03"),
+        ("I graduated last month.", "2023-12"),
+        ("We sail next year.", "2025"),
+        ("I broke it on Monday.", "2024-01-15"),
+        ("The plumber comes on Monday.", "2024-01-22"),
+        ("I have a viva next Wednesday.", "2024-01-24"),
+        ("We painted the shed last weekend.", "2024-01-13"),
+        ("We went to Oslo in November.", "2023-11"),
+        ("The baby is due in November.", "2024-11"),
+        ("The hearing is on Feb 2nd.", "2024-02-02"),
+        ("The hearing is on the 5th of January.", "2025-01-05"),
+        ("My flight is on the 9th.", "2024-02-09"),
+        ("I was born on March 4, 1988.", "1988-03-04"),
+        ("I have taught since 2009.", "2009"),
+        ("The deadline is 2024-06-30.", "2024-06-30"),
+        ("I row every Sunday.", None),
+        ("I may march in the parade.", None),
+        ("I live on the 3rd floor.", None),
+        ("It is on 31 February.", None),
+    ],
+)
+def test_dates_are_resolved_from_when_they_were_said(sentence, expected):
+    assert date_of(sentence, WEDNESDAY) == expected

@@ -1,0 +1,100 @@
+import json
+from datetime import datetime
+
+import msgspec
+import pytest
+
+from assistant import Assistant, ForgetRequest, InputError, load_settings
+from tests.support import PASSPHRASE, line, say, texts, write_lines
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "file.jsonl"
+
+
+def test_a_transcript_keeps_its_fields(assistant, path):
+    assistant.import_file(write_lines(path, [line("Hei på deg\u2028!", ref=7, speaker="Åse", unheard_of=1)]))
+    [message] = assistant.export()
+    assert (message.text, message.ref, message.speaker, message.conversation) == ("Hei på deg\u2028!", "7", "Åse", "c1")
+    assert message.at == datetime(2025, 3, 1, 9).astimezone()
+    assert message.origin.via == "imported"
+    assert message.origin.batch
+
+
+def test_importing_again_adds_only_what_is_new_and_repeats_count(assistant, path):
+    assert assistant.import_file(write_lines(path, [line("ok"), line("ok")])).added == 2
+    report = assistant.import_file(write_lines(path, [line("ok"), line("ok"), line("ok"), line("more")]))
+    assert (report.added, report.already_known) == (2, 2)
+
+
+def test_ids_of_other_programs_may_collide(assistant, path):
+    assistant.import_file(write_lines(path, [line("first", id="1")]))
+    write_lines(path, [line("second", id="1"), line("third", id="1")])
+    assert [assistant.import_file(str(path)).added for _ in range(2)] == [2, 0]
+    assert texts(assistant.export()) == ["first", "second", "third"]
+
+
+def test_an_export_reads_back_without_loss(assistant, path, monkeypatch, tmp_path):
+    assistant.remember("I am left-handed.")
+    say(assistant, "I grow leeks.\n\npasted", "c", pasted=((15, 21),))
+    say(assistant, "I keep hens.", "c")
+    list(assistant.sleep())
+    say(assistant, "I keep ducks.", "c", redo="edit")
+    list(assistant.sleep())
+    assistant.rename("c", "Garden")
+    exported = assistant.export()
+    assert {record.kind for record in exported} == {"message", "fact", "summary", "title", "checkpoint"}
+    write_lines(path, msgspec.to_builtins(exported))
+    assert assistant.import_file(str(path)).added == 0
+
+    monkeypatch.setenv("DORMOUSE_HOME", str(tmp_path / "second"))
+    Assistant.create_vault(PASSPHRASE)
+    with Assistant(load_settings(), PASSPHRASE) as second:
+        second.import_file(str(path))
+        list(second.sleep())
+        assert second.export() == exported
+
+
+def test_an_old_export_brings_back_nothing_forgotten(assistant, path):
+    say(assistant, "I keep hens.", "c")
+    list(assistant.sleep())
+    assistant.rename("c", "Birds")
+    write_lines(path, msgspec.to_builtins(assistant.export()))
+    assistant.forget(ForgetRequest(matching="hens"))
+    assert assistant.import_file(str(path)).added == 0
+
+
+def test_a_fact_without_its_sources_is_skipped(assistant, path):
+    fact = {"kind": "fact", "text": "I fly.", "at": "2025-01-01", "subject": "me", "sources": ["gone"]}
+    assert assistant.import_file(write_lines(path, [fact])).without_sources == 1
+    assert assistant.export() == []
+
+
+def test_a_file_saved_on_windows(assistant, path):
+    path.write_bytes(f"\ufeff{json.dumps(line('one'))}\r\n\r\n{json.dumps(line('two'))}".encode())
+    assistant.import_file(str(path))
+    assert texts(assistant.export()) == ["one", "two"]
+
+
+@pytest.mark.parametrize(
+    ("bad", "cause"),
+    [
+        (b"{broken", "line 2: each line must hold one whole JSON object"),
+        (b"[" * 100_000, "line 2"),
+        (b'{"text": "\\ud800"}', "line 2"),
+        (json.dumps(line("x", at="03/01/2025")).encode(), "line 2: '03/01/2025' is not an ISO time"),
+        (json.dumps(line("x", at=None)).encode(), "line 2: .*`at`"),
+        (json.dumps(line("x", role="system")).encode(), "line 2: `role` must be user or assistant"),
+        (json.dumps(line("x", kind="poem")).encode(), "line 2: `kind`"),
+        (json.dumps(line("x" * 1_000_001)).encode(), "line 2: .*limit"),
+        (json.dumps(line("é"), ensure_ascii=False).encode("latin-1"), "not UTF-8"),
+        (json.dumps(line("x")).encode("utf-16-le"), "not UTF-8"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_names_its_fault_and_adds_nothing(assistant, path, bad, cause):
+    path.write_bytes(json.dumps(line("fine")).encode() + b"\n" + bad)
+    with pytest.raises(InputError, match=cause):
+        assistant.import_file(str(path))
+    assert assistant.export() == []

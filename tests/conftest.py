@@ -1,0 +1,80 @@
+import os
+from threading import Thread
+
+import pytest
+from hypothesis import settings
+
+from assistant import Assistant, load_settings, paths
+from models.catalogue import ENCODERS
+from models.encoders import Embedder, Verifier
+from models.store import ModelStore
+from storage import keys
+from tests.hub import Hub
+from tests.support import PASSPHRASE, TEST_MODEL, ScriptedEngine
+
+settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def store():
+    """The user's own model cache, so that nothing is downloaded twice."""
+    store = ModelStore(paths.models_folder())
+    for name in (TEST_MODEL, *ENCODERS):
+        list(store.fetch(name))
+    return store
+
+
+@pytest.fixture(scope="session")
+def embedder(store):
+    return Embedder(store)
+
+
+@pytest.fixture(scope="session")
+def verifier(store):
+    return Verifier(store)
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    for name in [name for name in os.environ if name.startswith("DORMOUSE_") and name != "DORMOUSE_MODELS"]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("DORMOUSE_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("DORMOUSE_MODEL", TEST_MODEL)
+    monkeypatch.setattr(keys, "COST", keys.Argon2Cost(memory_kib=64, iterations=1, lanes=1))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def encoders(monkeypatch, embedder, verifier):
+    """The real embedder and verifier, loaded once for all tests."""
+    monkeypatch.setattr("assistant.runtime.Embedder", lambda store: embedder)
+    monkeypatch.setattr("assistant.runtime.Verifier", lambda store: verifier)
+
+
+@pytest.fixture
+def engine(monkeypatch, encoders):
+    scripted = ScriptedEngine()
+    monkeypatch.setattr("assistant.runtime.Engine", lambda path, context_tokens: scripted)
+    return scripted
+
+
+@pytest.fixture
+def vault():
+    """Creates the vault, and gives its recovery code."""
+    return Assistant.create_vault(PASSPHRASE)
+
+
+@pytest.fixture
+def assistant(vault, engine):
+    with Assistant(load_settings(), PASSPHRASE) as opened:
+        yield opened
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    with Hub() as server:
+        Thread(target=server.serve_forever, kwargs={"poll_interval": 0.01}, daemon=True).start()
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        yield server
+        server.shutdown()

@@ -1,0 +1,160 @@
+import hashlib
+import random
+import shutil
+import unicodedata
+
+import pytest
+
+from storage import keyfiles
+from storage.blobs import CHUNK_BYTES
+from storage.errors import VaultDamaged, VaultError, VaultInUse, WrongPassphrase
+from storage.keys import unwrap
+from storage.rows import Embedding
+from storage.sealing import OVERHEAD_BYTES
+from storage.vault import Vault
+from tests.storage.support import contents, entry, fill, opened, raw_table, stored
+from tests.support import PASSPHRASE, files_holding
+
+
+def test_entries_come_back_whole_and_in_order(folder):
+    entries = [entry("zebra", Embedding("e5", ((0, 5),), b"\x01\x02")), entry("aardvark"), entry("mole")]
+    with opened(folder) as vault:
+        vault.commit(entries[:2])
+        vault.commit(entries[2:])
+    with opened(folder) as vault:
+        assert list(vault.entries.values()) == entries
+
+
+def test_a_later_entry_supersedes_an_earlier_one(folder):
+    fill(folder, "a", "b")
+    revised = entry("a", Embedding("e5", ((0, 1),), b"\x00\x01"))
+    with opened(folder) as vault:
+        vault.commit([revised])
+    with opened(folder) as vault:
+        assert list(vault.entries.values()) == [revised, entry("b")]
+
+
+def test_no_file_holds_text_vectors_or_the_passphrase(folder):
+    with opened(folder) as vault:
+        vault.commit([entry("quixotic", Embedding("embedder-name", ((0, 8),), b"vector-bytes"))])
+        vault.put_blob("blob-name", b"snapshot-bytes")
+    secrets = ("quixotic", "embedder-name", "vector-bytes", "blob-name", "snapshot-bytes", PASSPHRASE)
+    assert files_holding(folder.parent, *secrets) == []
+
+
+def test_a_wrong_passphrase_changes_nothing_and_leaves_no_lock(folder):
+    before = contents(folder)
+    with pytest.raises(WrongPassphrase):
+        Vault.open(folder, "not it")
+    assert contents(folder) == before
+    assert stored(folder) == []
+
+
+def test_the_recovery_code_opens_it_however_it_is_typed(home):
+    code = Vault.create(home / "vault", PASSPHRASE)
+    fill(home / "vault", "kept")
+    for typed in (code, code.lower().replace("-", " "), code.replace("O", "0").replace("I", "1")):
+        with opened(home / "vault", typed) as vault:
+            assert list(vault.entries) == ["kept"]
+
+
+def test_accents_may_be_composed_either_way(home):
+    Vault.create(home / "vault", unicodedata.normalize("NFD", "crème brûlée"))
+    with opened(home / "vault", unicodedata.normalize("NFC", "crème brûlée")) as vault:
+        assert vault.check() == []
+
+
+def test_one_writer_at_a_time(folder):
+    with opened(folder), pytest.raises(VaultInUse):
+        Vault.open(folder, PASSPHRASE)
+
+
+def test_a_closed_vault_takes_no_writes(folder):
+    with opened(folder) as vault:
+        pass
+    with pytest.raises(VaultError, match="closed"):
+        vault.commit([entry("late")])
+
+
+def test_creating_never_overwrites(folder):
+    fill(folder, "precious")
+    with pytest.raises(VaultError, match="already"):
+        Vault.create(folder, "another")
+    assert stored(folder) == ["precious"]
+
+
+def test_a_newer_format_is_refused_untouched(folder):
+    for name in keyfiles.COPIES:
+        body = b'{"format":2,"unheard_of":true}'
+        (folder / name).write_bytes(body + b"\n" + hashlib.sha256(body).hexdigest().encode() + b"\n")
+    before = contents(folder)
+    with pytest.raises(VaultError, match="newer Dormouse"):
+        Vault.open(folder, PASSPHRASE)
+    assert contents(folder) == before
+
+
+def test_erasing_destroys_the_old_key_and_rows(folder, tmp_path):
+    fill(folder, "secret", "harmless")
+    old_key = unwrap(keyfiles.read(folder), PASSPHRASE).data
+    old_boxes = raw_table(folder).to_arrow()["box"].to_pylist()
+    shutil.copytree(folder / "generation-1", tmp_path / "old")
+    with opened(folder) as vault:
+        vault.erase(["secret"])
+    with opened(folder) as vault:
+        assert list(vault.entries) == ["harmless"]
+        assert vault.was_erased(entry("secret").record)
+        assert not vault.was_erased(entry("harmless").record)
+    assert unwrap(keyfiles.read(folder), PASSPHRASE).data != old_key
+    assert not any(box in data for box in old_boxes for data in contents(folder).values())
+
+    shutil.rmtree(folder / "generation-2")
+    shutil.copytree(tmp_path / "old", folder / "generation-2")
+    with pytest.raises(VaultDamaged):
+        Vault.open(folder, PASSPHRASE)
+
+
+def test_erasing_checks_for_room_first(folder, monkeypatch):
+    fill(folder, "secret")
+    usage = shutil.disk_usage(folder)._replace(free=1000)
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: usage)
+    with opened(folder) as vault, pytest.raises(VaultError, match="no room"):
+        vault.erase(["secret"])
+    assert stored(folder) == ["secret"]
+
+
+def test_compaction_bounds_the_number_of_files(folder, monkeypatch):
+    monkeypatch.setattr("storage.vault.COMMITS_BETWEEN_COMPACTIONS", 5)
+    texts = [f"note {number}" for number in range(40)]
+    fill(folder, *texts)
+    assert len(contents(folder)) < 30
+    assert stored(folder) == texts
+
+
+@pytest.mark.parametrize("size", [0, 10, CHUNK_BYTES, 2 * CHUNK_BYTES + 1])
+def test_blobs_come_back_whole(folder, size):
+    data = random.Random(size).randbytes(size)
+    with opened(folder) as vault:
+        vault.put_blob("state", b"superseded")
+        vault.put_blob("state", data)
+    with opened(folder) as vault:
+        assert vault.get_blob("state") == data
+        assert vault.get_blob("other") is None
+    assert len(list((folder / "blobs").iterdir())) == 1
+
+
+def test_a_blob_cut_at_a_chunk_boundary_is_noticed(folder):
+    with opened(folder) as vault:
+        vault.put_blob("state", bytes(2 * CHUNK_BYTES))
+        [file] = (folder / "blobs").iterdir()
+        file.write_bytes(file.read_bytes()[: CHUNK_BYTES + OVERHEAD_BYTES])
+        assert file.name in vault.check()[0]
+
+
+def test_a_blob_goes_with_its_sources(folder):
+    fill(folder, "secret", "harmless")
+    with opened(folder) as vault:
+        vault.put_blob("tainted", b"1", sources=["secret"])
+        vault.put_blob("clean", b"2", sources=["harmless"])
+        vault.erase(["secret"])
+        assert (vault.get_blob("tainted"), vault.get_blob("clean")) == (None, b"2")
+    assert len(list((folder / "blobs").iterdir())) == 1

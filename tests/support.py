@@ -1,0 +1,86 @@
+import json
+import re
+from collections import deque
+from threading import Event
+
+from assistant import Answered, Question
+from models.errors import Cancelled
+
+PASSPHRASE = "four unrelated words here"
+TEST_MODEL = "smollm2-135m"
+
+
+class ScriptedEngine:
+    """Stands in for the chat model in tests of logic. A word is a token."""
+
+    def __init__(self):
+        self.context_tokens = 4096
+        self.replies = deque()
+        self.sleep_answers = {}  # by step and input; any other input is echoed
+        self.prompts = []
+        self.pause_after = None  # so many words in, it waits to be stopped
+        self.paused = Event()
+        self.wiped = 0
+
+    def count(self, text):
+        return len(text.split())
+
+    def prompt_length(self, turns):
+        return sum(self.count(turn.text) + 5 for turn in turns)
+
+    def stream(self, turns, lane, max_tokens, temperature=0.0, stop=None):
+        assert self.prompt_length(turns) + max_tokens <= self.context_tokens
+        if lane.name == "chat":
+            self.prompts.append(list(turns))
+            text = self.replies.popleft() if self.replies else "Noted."
+        else:
+            text = self.sleep_answers.get((lane.name, turns[-1].text), turns[-1].text)
+        for index, word in enumerate(re.findall(r"\s*\S+", text)[:max_tokens]):
+            if index == self.pause_after:
+                self.paused.set()
+                assert stop.wait(30)
+                raise Cancelled
+            yield word
+
+    def read_ahead(self, turns, lane):
+        pass
+
+    def wipe(self):
+        self.wiped += 1
+
+    def close(self):
+        pass
+
+    @property
+    def last_prompt(self):
+        return "\n".join(turn.text for turn in self.prompts[-1])
+
+
+def say(assistant, text, conversation=None, **options):
+    """Asks, and returns the reply."""
+    return only(assistant.ask(Question(text, conversation, **options)), Answered).reply
+
+
+def only(items, kind):
+    [found] = [item for item in items if isinstance(item, kind)]
+    return found
+
+
+def texts(records):
+    return [record.text for record in records]
+
+
+def line(text, at="2025-03-01T09:00:00", **fields):
+    return {"conversation": "c1", "at": at, "role": "user", "text": text} | fields
+
+
+def write_lines(path, rows):
+    path.write_text("".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows), encoding="utf-8")
+    return str(path)
+
+
+def files_holding(folder, *words):
+    spellings = [word.lower().encode(encoding) for word in words for encoding in ("utf-8", "utf-16-le")]
+    files = [path for path in folder.rglob("*") if path.is_file()]
+    assert files
+    return [path for path in files if any(spelling in path.read_bytes().lower() for spelling in spellings)]

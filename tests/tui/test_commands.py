@@ -1,0 +1,131 @@
+import json
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from assistant import Assistant, load_settings
+from tests.storage.support import contents, flip_byte
+from tests.support import PASSPHRASE, line, write_lines
+from tui.commands import dormouse
+
+
+@pytest.fixture
+def run(monkeypatch, engine):
+    monkeypatch.setenv("DORMOUSE_PASSPHRASE", PASSPHRASE)
+
+    def invoke(*arguments, stdin="", status=0):
+        result = CliRunner().invoke(dormouse, arguments, input=stdin, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return invoke
+
+
+def objects(result):
+    return [json.loads(text) for text in result.stdout.splitlines()]
+
+
+def test_init_prints_a_code_that_opens_the_vault(run, monkeypatch):
+    assert "dormouse init" in run("memories", status=1).stderr
+    monkeypatch.setenv("DORMOUSE_PASSPHRASE", run("init").stdout.strip())
+    assert "sound" in run("check").stdout
+    assert "already" in run("init", status=1).stderr
+
+
+def test_records_have_the_fields_of_the_contract(run, vault):
+    run("remember", stdin="I joined a choir in 2019.\n")
+    message, fact = objects(run("memories", "--json"))
+    assert message.items() >= {"kind": "message", "role": "user", "speaker": None, "ref": None}.items()
+    assert fact.items() >= {"kind": "fact", "subject": "me", "status": "current", "when": "2019"}.items()
+    assert (fact["text"], fact["sources"], fact["at"]) == ("I joined a choir in 2019.", [message["id"]], message["at"])
+    [found] = objects(run("recall", "singing", "--kind", "fact", "--json"))
+    assert [result["id"] for result in found["results"]] == [fact["id"]]
+
+
+def test_ask_streams_the_answer_and_adds_piped_input_as_material(run, vault, engine):
+    engine.replies.append("It is \x1b[2Jshort.")
+    assert run("ask", "Sum this up", stdin="I am a pasted letter.").stdout == "It is [2Jshort.\n"
+    assert engine.last_prompt.endswith("Sum this up\n\nI am a pasted letter.")
+    run("sleep")
+    assert run("memories", "--kind", "fact").stdout == ""
+
+
+def test_a_batch_gives_a_line_for_each_line(run, vault, engine, home):
+    before = contents(home)
+    lines = [
+        '{"text": "one", "conversation": "c", "at": "2025-09-15T18:00:00", "environment": "x"}',
+        '{"text": "two"}',
+        "nonsense",
+        '{"text": "three", "conversation": "c"}',
+    ]
+    result = run("ask", "--batch", "--json", "--no-save", stdin="\n".join(lines), status=1)
+    assert [reply.get("answer") for reply in objects(result)] == ["Noted.", "Noted.", None, "Noted."]
+    assert "line 3" in result.stderr
+    assert [len(prompt) for prompt in engine.prompts] == [2, 2, 4]
+    assert "15 September 2025" in engine.prompts[0][-1].text
+    assert contents(home) == before
+
+
+def test_forget_previews_and_needs_consent(run, vault):
+    run("remember", "My PIN is 4471")
+    assert "4471" in run("forget", "--matching", "pin", "--dry-run").stdout
+    assert "--yes" in run("forget", "--matching", "pin", status=1).stderr
+    assert "4471" in run("export").stdout
+    run("forget", "--yes", "--matching", stdin="pin\n")
+    assert run("export").stdout == ""
+
+
+def test_one_bad_file_does_not_stop_the_others(run, vault, tmp_path):
+    result = run("import", str(tmp_path / "absent"), write_lines(tmp_path / "t.jsonl", [line("hello")]), status=1)
+    assert "Cannot read" in result.stderr
+    assert "added 1 record" in result.stdout
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [["ask"], ["ask", "--batch"], ["recall", "x", "-k", "0"], ["forget"], ["memories", "--kind", "x"], ["nonsense"]],
+    ids=" ".join,
+)
+def test_wrong_usage_exits_2(run, arguments):
+    assert "Usage:" in run(*arguments, status=2).stderr
+
+
+def test_expected_failures_name_their_cause(run, vault, home, monkeypatch):
+    with Assistant(load_settings(), PASSPHRASE):
+        assert "Another Dormouse" in run("memories", status=1).stderr
+    flip_byte(home / "vault/keys.b")
+    assert "keys.b" in run("check", status=1).stderr
+    monkeypatch.setenv("DORMOUSE_MODEL", "no-such-model")
+    assert "smollm2-1.7b" in run("ask", "hello", status=1).stderr
+    monkeypatch.setenv("DORMOUSE_PASSPHRASE", "wrong")
+    assert "passphrase" in run("memories", status=1).stderr
+    monkeypatch.delenv("DORMOUSE_PASSPHRASE")
+    assert "DORMOUSE_PASSPHRASE" in run("memories", status=1).stderr
+    (home / "config.toml").write_text("model =")
+    assert "config.toml" in run("memories", status=1).stderr
+
+
+def test_the_passphrase_can_come_from_a_command(run, vault, monkeypatch):
+    monkeypatch.delenv("DORMOUSE_PASSPHRASE")
+    monkeypatch.setenv("DORMOUSE_PASSPHRASE_COMMAND", f'"{sys.executable}" -c "print({PASSPHRASE!r})"')
+    assert "sound" in run("check").stdout
+    monkeypatch.setenv("DORMOUSE_PASSPHRASE_COMMAND", "exit 3")
+    assert "status 3" in run("check", status=1).stderr
+
+
+def test_models_are_listed_chosen_and_located(run, store, monkeypatch):
+    monkeypatch.delenv("DORMOUSE_MODEL")
+    run("models", "use", "smollm2-135m")
+    assert run("models", "path").stdout.strip() == str(store.path("smollm2-135m"))
+    in_use = [model["name"] for model in objects(run("models", "list", "--json")) if model["in_use"]]
+    assert in_use == ["smollm2-135m", "e5-small-v2", "nli-deberta-v3-small"]
+    run("models", "use", "nonsense", status=1)
+    assert load_settings().model == "smollm2-135m"
+
+
+def test_a_refused_download_names_terms_first_and_then_the_fallback(run, hub, tmp_path, monkeypatch):
+    monkeypatch.setenv("DORMOUSE_MODELS", str(tmp_path / "models"))
+    first, *_, last = run("models", "get", "qwen3-4b", status=1).stderr.splitlines()
+    assert "2.5 GB, Apache-2.0" in first
+    assert "dormouse models use smollm2-1.7b" in last
