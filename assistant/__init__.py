@@ -13,7 +13,7 @@ from assistant.sleep.sleeper import SleepReport
 from assistant.sources.importer import ImportReport
 from assistant.text import LONGEST_TEXT, one_line
 from models.progress import Progress
-from storage.errors import WrongPassphrase
+from storage.errors import VaultDamaged
 from storage.records import KINDS, Fact, Message, Record, Summary
 
 __all__ = [
@@ -45,8 +45,8 @@ __all__ = [
     "SleepReport",
     "Status",
     "Summary",
+    "VaultDamaged",
     "Words",
-    "WrongPassphrase",
     "load_settings",
     "one_line",
     "read_batch",

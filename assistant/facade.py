@@ -29,6 +29,7 @@ from assistant.sources.importer import ImportReport, import_file
 from assistant.text import checked
 from models.errors import Cancelled
 from models.progress import Progress
+from storage.keys import new_recovery_code
 from storage.records import ME, TYPED, Fact, Message, Record, new_id
 from storage.vault import Vault
 
@@ -65,11 +66,15 @@ class Assistant:
         Vault.require(paths.vault_folder())
 
     @staticmethod
-    def create_vault(passphrase: str) -> str:
+    def new_recovery_code() -> str:
+        return new_recovery_code()
+
+    @staticmethod
+    def create_vault(passphrase: str, recovery_code: str | None = None) -> str:
         """Returns the recovery code, which is not stored and cannot be shown again."""
         if not passphrase:
             raise InputError("The passphrase cannot be empty.")
-        return Vault.create(paths.vault_folder(), passphrase)
+        return Vault.create(paths.vault_folder(), passphrase, recovery_code)
 
     def __enter__(self) -> Self:
         return self
@@ -133,7 +138,7 @@ class Assistant:
         return conversations.list_conversations(self._memory, search)
 
     def messages(self, conversation: str) -> list[Message]:
-        return conversations.by_conversation(self._memory).get(conversation, [])
+        return self._chat.history(conversation)
 
     def rename(self, conversation: str, title: str) -> None:
         conversations.rename_conversation(self._memory, conversation, title)

@@ -50,6 +50,7 @@ def plan(memory: Memory, request: ForgetRequest, keep_only: Collection[str] | No
         if fact.id not in wanted
         and fact.status == "current"
         and named.isdisjoint(fact.sources)
+        and isinstance(records[fact.sources[0]], Message)
         and (keep_only is None or fact.id in keep_only)
         and not any(share_found(other.text, set(terms(fact.text))) >= SAME_CONTENT for other in wanted_facts)
     ]
@@ -103,7 +104,7 @@ def _with_versions_and_replies(records: dict[str, Record], doomed: set[str]) -> 
 
 
 def _with_echoes(records: dict[str, Record], doomed: set[str], kept: Iterable[Fact]) -> set[str]:
-    """Adds the replies that had something doomed in their prompt, and use one of its telling words."""
+    """Adds the titles above something doomed and the replies that saw it, if they use one of its telling words."""
     said = [record for record in records.values() if isinstance(record, Fact) or _is_users(record)]
     uses = Counter(
         term for record in said if record.id not in doomed and _is_users(record) for term in set(terms(record.text))
@@ -116,8 +117,11 @@ def _with_echoes(records: dict[str, Record], doomed: set[str], kept: Iterable[Fa
     for reply in sorted(of_kind(records.values(), Message), key=lambda message: message.at):
         if reply.parent in records and not exposed.isdisjoint((*reply.sources, *reply.context)):
             exposed.add(reply.id)
-            if telling.intersection(terms(reply.text)).difference(terms(records[reply.parent].text)):
+            if telling.intersection(terms(reply.text)):
                 doomed = doomed | {reply.id}
+    homes = {message.conversation for message in of_kind(records.values(), Message) if message.id in doomed}
+    titles = [title for title in of_kind(records.values(), Title) if title.conversation in homes]
+    doomed = doomed | {title.id for title in titles if telling.intersection(terms(title.text))}
     return _with_versions_and_replies(records, doomed)
 
 

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Collection, Iterable, Sequence
-from threading import RLock
+from threading import Event, RLock
 
 from assistant.recall.index import Index
 from assistant.recall.ranking import Hit, rank
@@ -85,8 +85,8 @@ class Memory:
                 and not (entry.embedding and entry.embedding.embedder == self._embedder.name)
             ]
 
-    def add_vectors(self, records: Sequence[Record]) -> None:
-        entries = embed(records, self._embedder)
+    def add_vectors(self, records: Sequence[Record], stop: Event | None = None) -> None:
+        entries = embed(records, self._embedder, stop)
         with self.lock:
             self._commit([entry for entry in entries if self.get(entry.record.id) == entry.record])
 

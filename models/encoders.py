@@ -2,17 +2,18 @@
 
 import os
 from collections.abc import Sequence
-from threading import Lock
+from threading import Event, Lock
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from models.catalogue import EMBEDDER, VERIFIER, Encoder
-from models.errors import ModelError
+from models.errors import Cancelled, ModelError
 from models.store import ModelStore
 
 Vectors = NDArray[np.float32]
+SLICE = 16
 
 # These libraries read their switches when they are imported.
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
@@ -62,13 +63,21 @@ class Embedder(_LazyModel):
         vector: Vectors = self._encode([self._entry.query_prefix + text])[0]
         return vector
 
-    def passages(self, texts: Sequence[str]) -> Vectors:
-        return self._encode([self._entry.passage_prefix + text for text in texts])
+    def passages(self, texts: Sequence[str], stop: Event | None = None) -> Vectors:
+        """Works in slices, between which `stop` or a query can get in."""
+        by_length = sorted(range(len(texts)), key=lambda index: len(texts[index]))  # less padding
+        slices = []
+        for start in range(0, len(texts), SLICE):
+            if stop and stop.is_set():
+                raise Cancelled
+            chosen = by_length[start : start + SLICE]
+            slices.append(self._encode([self._entry.passage_prefix + texts[index] for index in chosen]))
+        return np.concatenate(slices)[np.argsort(by_length)]
 
     def _encode(self, texts: list[str]) -> Vectors:
         model = self.load()
         with self._running:
-            vectors = model.encode(texts, batch_size=16, normalize_embeddings=True, show_progress_bar=False)
+            vectors = model.encode(texts, batch_size=SLICE, normalize_embeddings=True, show_progress_bar=False)
         return np.asarray(vectors, dtype=np.float32)
 
 

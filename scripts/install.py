@@ -28,12 +28,13 @@ class Environment:
         if not shutil.which("pip", path=self.programs):
             venv.create(folder, with_pip=True, symlinks=os.name != "nt")
 
-    def try_pip(self, *arguments: str, silent: bool = False, **variables: str) -> bool:
+    def try_pip(self, *arguments: str, silent: bool = False, cmake_args: str = "") -> bool:
         command = [str(self.programs / "python"), "-m", "pip", *arguments, "--quiet"]
+        variables = {"CMAKE_ARGS": cmake_args} if cmake_args else {}
         return not subprocess.run(command, env=os.environ | variables, capture_output=silent, check=False).returncode
 
-    def pip(self, *arguments: str, **variables: str) -> None:
-        if not self.try_pip(*arguments, **variables):
+    def pip(self, *arguments: str, cmake_args: str = "") -> None:
+        if not self.try_pip(*arguments, cmake_args=cmake_args):
             sys.exit(f"`pip {' '.join(arguments)}` failed. Mend the cause shown above, and run this again.")
 
 
@@ -58,7 +59,7 @@ def install_llama(environment: Environment) -> None:
         include = wheels / "without-tools.cmake"
         include.write_text("set(LLAMA_BUILD_COMMON OFF)\n", encoding="utf-8")
         options = own_options or QUICK_BUILD.format(include=f'"{include.as_posix()}"')
-        environment.pip("wheel", "--no-deps", "--no-cache-dir", "-w", str(wheels), requirement, CMAKE_ARGS=options)
+        environment.pip("wheel", "--no-deps", "--no-cache-dir", "-w", str(wheels), requirement, cmake_args=options)
     environment.pip("install", "--force-reinstall", "--no-deps", str(next(wheels.glob("*.whl"))))
 
 

@@ -59,14 +59,16 @@ class Keys:
         return replace(self, wrapped=msgspec.structs.replace(following, working_keys=box), data=data)
 
 
-def create_keys(passphrase: str) -> tuple[Keys, str]:
-    """New keys for a new vault, and their recovery code."""
+def new_recovery_code() -> str:
+    return "-".join(textwrap.wrap(base64.b32encode(secrets.token_bytes(20)).decode(), 4))
+
+
+def create_keys(passphrase: str, recovery_code: str) -> Keys:
     vault, salt, master = secrets.token_hex(16), secrets.token_bytes(16), new_key()
-    code = base64.b32encode(secrets.token_bytes(20)).decode()
     by_passphrase = seal(_passphrase_key(passphrase, salt, COST), master, _master_label(vault))
-    by_code = seal(_recovery_key(code, salt), master, _master_label(vault))
+    by_code = seal(_recovery_key(recovery_code, salt), master, _master_label(vault))
     wrapped = WrappedKeys(FORMAT, vault, 0, salt, COST, by_passphrase, by_code, b"")
-    return Keys(wrapped, master, b"", new_key()).next_generation(), "-".join(textwrap.wrap(code, 4))
+    return Keys(wrapped, master, b"", new_key()).next_generation()
 
 
 def unwrap(wrapped: WrappedKeys, secret: str) -> Keys:

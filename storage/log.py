@@ -72,7 +72,9 @@ class Log:
             self._table.delete(self._uncommitted)
 
     def _seal(self, row_id: bytes, row: Row) -> bytes:
-        return seal(self.keys.data, msgspec.msgpack.encode(row), self.keys.label(f"row/{row_id.hex()}"))
+        # Times go in as text, since MessagePack's own timestamps drop the offset, and with it the local day.
+        data = msgspec.msgpack.encode(msgspec.to_builtins(row, builtin_types=(bytes,)))
+        return seal(self.keys.data, data, self.keys.label(f"row/{row_id.hex()}"))
 
     def _read(self) -> list[Content]:
         committed: dict[int, tuple[bytes, Content]] = {}

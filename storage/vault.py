@@ -14,7 +14,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 from storage import files, keyfiles
 from storage.blobs import BlobFolder
 from storage.errors import VaultDamaged, VaultError, VaultInUse, WriteFailed
-from storage.keys import create_keys, unwrap
+from storage.keys import create_keys, new_recovery_code, unwrap
 from storage.log import FOLDER_PREFIX, Log
 from storage.records import Record
 from storage.rows import Blob, Content, Entry, Tombstone
@@ -48,14 +48,15 @@ class Vault:
             raise VaultError(f"There is no vault in {folder} yet. Run `dormouse` or `dormouse init`.")
 
     @classmethod
-    def create(cls, folder: Path, passphrase: str) -> str:
+    def create(cls, folder: Path, passphrase: str, recovery_code: str | None = None) -> str:
         """Makes an empty vault, and returns its recovery code."""
+        recovery_code = recovery_code or new_recovery_code()
         files.make_folder(folder.parent)
         lock = _acquire_lock(folder)
         try:
             if cls.exists(folder):
                 raise VaultError(f"There is a vault in {folder} already.")
-            keys, recovery_code = create_keys(passphrase)
+            keys = create_keys(passphrase, recovery_code)
             draft = folder.with_name(f"{folder.name}.new")
             shutil.rmtree(draft, ignore_errors=True)
             files.make_folder(draft)

@@ -35,13 +35,13 @@ ACTIONS = {
     )
 }
 
-_SLASH_COMMAND = re.compile(r"/([a-z]+)(?:\s+(.*))?", re.DOTALL)
+_SLASH_COMMAND = re.compile(r"/([A-Za-z]+):?(?:\s+(.*))?", re.DOTALL)
 
 
 def parse_command(text: str) -> tuple[str, str] | None:
     """The name and the argument. A message such as "/etc/hosts is empty" is no command."""
     match = _SLASH_COMMAND.fullmatch(text.strip())
-    return (match[1], match[2] or "") if match else None
+    return (match[1].lower(), match[2] or "") if match else None
 
 
 def completions(text: str) -> list[Action]:

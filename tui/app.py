@@ -17,7 +17,7 @@ from tui.actions import ACTIONS
 from tui.keymap import keymap
 from tui.screens.chat import ChatScreen
 from tui.screens.model import ModelScreen
-from tui.screens.new_vault import NewVaultScreen
+from tui.screens.passphrase import PassphraseScreen
 from tui.screens.recovery_code import RecoveryCodeScreen
 from tui.screens.unlock import UnlockScreen
 from tui.screens.welcome import WelcomeScreen
@@ -66,8 +66,8 @@ class DormouseApp(App[None]):
         first_run = not Assistant.has_vault()
         if first_run:
             await self.push_screen_wait(WelcomeScreen())
-            passphrase, recovery_code = await self.push_screen_wait(NewVaultScreen(passphrase))
-            await self.push_screen_wait(RecoveryCodeScreen(recovery_code))
+            passphrase = passphrase or await self.push_screen_wait(PassphraseScreen())
+            await self.push_screen_wait(RecoveryCodeScreen(passphrase))
         setup = ModelSetup()
         if first_run or not setup.is_ready(self._settings.model):
             model = await self.push_screen_wait(ModelScreen(setup, self._settings.model, first_run))

@@ -53,7 +53,7 @@ async def result_of(function: Callable[..., T], *arguments: Any) -> T:
         return await anext(results)
 
 
-def attempt(owner: Widget, work: Awaitable[object], on_failure: Callable[[], None] | None = None) -> None:
+def attempt(owner: Widget, work: Awaitable[object], on_failure: Callable[[], object] | None = None) -> None:
     """Runs `work` as a worker of `owner`. An expected failure becomes a notification."""
 
     async def guarded() -> None:

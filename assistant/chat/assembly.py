@@ -27,7 +27,13 @@ class Budget:
 
 
 def append_message(
-    window: Window, message: Message, question: Question, memory: Memory, engine: Engine, budget: Budget
+    window: Window,
+    message: Message,
+    question: Question,
+    memory: Memory,
+    engine: Engine,
+    budget: Budget,
+    retried: Message | None,
 ) -> tuple[list[Recollection], list[Notice]]:
     count = engine.count
     profile = choose_profile(memory, count) if question.use_memory else []
@@ -44,7 +50,7 @@ def append_message(
     if not window.exchanges:
         window.profile = profile
 
-    in_view = window.in_view() | {message.id}
+    in_view = window.in_view() | {said.id for said in (message, retried) if said}
     memories = choose_memories(memory, message, in_view, count, budget.memories) if question.use_memory else []
     news = [fact for fact in profile if fact.id not in window.given()]
     today = None if window.knows_date(message.at.date()) else message.at.date()

@@ -47,7 +47,7 @@ class Chat:
 
     def _take_turn(self, question: Question, stop: Event) -> Iterator[ChatEvent]:
         conversation = question.conversation or new_id()
-        earlier = self._history(conversation) if question.conversation else []
+        earlier = self.history(conversation) if question.conversation else []
         message, earlier, retried = self._accept(question, conversation, earlier)
         yield Asked(message)
 
@@ -60,14 +60,13 @@ class Chat:
         if window.unmentioned:
             yield left_behind(window.unmentioned, question.save)
             window.unmentioned = 0
-        memories, notices = append_message(window, message, question, self._memory, engine, budget)
+        memories, notices = append_message(window, message, question, self._memory, engine, budget, retried)
         yield from notices
         yield Recalled(tuple(memories))
 
         sources = tuple(recalled.record.id for recalled in memories)
         in_prompt = dict.fromkeys([*window.given(), *(seen.id for seen in window.messages())])
-        basis = [record for record in map(self._memory.get, in_prompt) if record]
-        context = tuple(record.id for record in basis if record.id not in (*sources, message.id))
+        context = tuple(id_ for id_ in in_prompt if id_ not in (*sources, message.id) and self._memory.get(id_))
         pieces: list[str] = []
         try:
             yield from self._write(window, question, budget, stop, pieces)
@@ -82,7 +81,7 @@ class Chat:
                 replaces=retried.id if retried else None,
                 context=context,
             )
-            self._keep_reply(window, reply, basis, question)
+            self._keep_reply(window, reply, question)
         yield Answered(reply, stopped=stop.is_set())
 
     def read_ahead(self, conversation: str) -> None:
@@ -91,7 +90,7 @@ class Chat:
         if not self._turn.acquire(blocking=False):
             return
         try:
-            window = self._window(conversation, self._history(conversation), use_memory=True)
+            window = self._window(conversation, self.history(conversation), use_memory=True)
             self._windows[conversation] = window
             window.profile = choose_profile(self._memory, engine.count)
             turns = window.turns()
@@ -109,11 +108,11 @@ class Chat:
         self._unsaved.pop(conversation, None)
 
     def reset(self) -> None:
-        """Drops every prompt in progress, since any of them may hold what was just forgotten."""
+        """Drops the prompts in progress and the unsaved replies, since any may hold what was just forgotten."""
         self._windows.clear()
-        self._unsaved.clear()
+        self._unsaved = {name: [said for said in held if said.role == "user"] for name, held in self._unsaved.items()}
 
-    def _history(self, conversation: str) -> list[Message]:
+    def history(self, conversation: str) -> list[Message]:
         return [*by_conversation(self._memory).get(conversation, []), *self._unsaved.get(conversation, [])]
 
     def _accept(
@@ -189,16 +188,18 @@ class Chat:
         if len(pieces) == limit:
             yield Notice(f"The reply was cut off at its limit of {limit} tokens.")
 
-    def _keep_reply(self, window: Window, reply: Message, basis: Sequence[Record], question: Question) -> None:
+    def _keep_reply(self, window: Window, reply: Message, question: Question) -> None:
         message = window.exchanges[-1].message
         if reply.text:
             window.exchanges[-1].reply = reply
             if question.save:
-                self._memory.save_derived([reply], basis)
+                with self._memory.lock:  # what it drew on may have been forgotten while it was written
+                    if all(map(self._memory.get, (message.id, *reply.sources, *reply.context))):
+                        self._memory.save([reply])
             else:
                 self._hold(reply, question)
-        if question.save and len(message.text) <= EMBEDDED_AT_ONCE:
-            self._memory.add_vectors([message])
+        if question.save:
+            self._memory.add_vectors([said for said in (message, reply) if 0 < len(said.text) <= EMBEDDED_AT_ONCE])
 
     def _hold(self, message: Message, question: Question) -> None:
         if question.conversation:

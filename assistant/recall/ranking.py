@@ -26,7 +26,7 @@ def rank(index: Index, text: str, vector: Vectors) -> Iterator[tuple[str, Span, 
     if not index.passages:
         return
     similarity = index.vectors.similarities(vector, len(index.passages))
-    meaning = np.maximum((similarity - UNRELATED) / (PARAPHRASE - UNRELATED), 0)
+    meaning = np.clip((similarity - UNRELATED) / (PARAPHRASE - UNRELATED), 0, 1)
     wording = index.keywords.scores(set(terms(text)))
     wording /= wording.max() or 1
     # A passage that has no vector yet stands on its keywords alone.

@@ -28,5 +28,5 @@ def batches(records: Sequence[Record]) -> Iterator[list[Record]]:
 
 
 def _embed(records: Sequence[Record], bench: Workbench) -> list[Record]:
-    bench.memory.add_vectors(records)
+    bench.memory.add_vectors(records, bench.stop)
     return []

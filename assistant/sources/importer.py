@@ -1,7 +1,7 @@
 """Adds a file's records to memory, in one commit, except those that it has or was told to forget."""
 
 from collections import defaultdict, deque
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -24,8 +24,8 @@ class ImportReport(Struct, frozen=True, tag="imported"):
 
 def import_file(memory: Memory, path: Path) -> ImportReport:
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            incoming = list(read_records(file, Origin("imported", batch=new_id())))
+        with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
+            incoming = _with_parents(read_records(file, Origin("imported", batch=new_id())))
     except InputError as error:
         raise InputError(f"Nothing was imported from {path}: {str(error).rstrip('.')}.") from error
     except OSError as error:
@@ -38,6 +38,19 @@ def import_file(memory: Memory, path: Path) -> ImportReport:
     return ImportReport(
         str(path), len(added), len(wanted) - len(fresh), len(incoming) - len(wanted), len(fresh) - len(added)
     )
+
+
+def _with_parents(records: Iterable[Record]) -> list[Record]:
+    """A transcript does not say what a reply answers, and forgetting needs to know."""
+    asked: dict[str, str] = {}
+    linked = []
+    for record in records:
+        if isinstance(record, Message) and record.role == "user":
+            asked[record.conversation] = record.id
+        elif isinstance(record, Message) and not record.parent and record.origin.via == "imported":
+            record = replace(record, parent=asked.get(record.conversation))
+        linked.append(record)
+    return linked
 
 
 def _sort_out(memory: Memory, incoming: Sequence[Record]) -> tuple[list[Record], dict[str, str]]:

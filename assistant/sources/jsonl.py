@@ -1,5 +1,6 @@
 """JSON Lines: transcripts, and Dormouse's own exports."""
 
+import re
 from collections.abc import Iterator
 from typing import IO, Any
 
@@ -12,6 +13,7 @@ from storage.records import KINDS, Origin, Record
 
 # Room for the longest text with every character escaped.
 LONGEST_LINE = 16_000_000
+_NOT_UTF8_TEXT = re.compile("[\0\udc80-\udcff]")
 NAMES = ("id", "conversation", "ref")
 
 
@@ -27,19 +29,17 @@ def read_records(file: IO[str], origin: Origin) -> Iterator[Record]:
 
 
 def numbered_lines(file: IO[str]) -> Iterator[tuple[int, str]]:
-    try:
-        for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), ""), 1):
-            if len(line) > LONGEST_LINE:
-                raise InputError(f"line {number} is longer than the limit of {LONGEST_LINE:,} characters")
-            if "\0" in line:
-                raise UnicodeError
-            if line.strip():
-                yield number, line
-    except UnicodeError as error:
-        raise InputError("it is not UTF-8 text. Save it as UTF-8") from error
+    """Open `file` with errors="surrogateescape", so that bad bytes are reported with their line."""
+    for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), ""), 1):
+        if len(line) > LONGEST_LINE:
+            raise InputError(f"line {number} is longer than the limit of {LONGEST_LINE:,} characters")
+        if line.strip():
+            yield number, line
 
 
 def parse_object(line: str) -> dict[str, Any]:
+    if _NOT_UTF8_TEXT.search(line):
+        raise InputError("it is not UTF-8 text. Save it as UTF-8")
     try:
         # Files joined with `cat` keep their byte-order marks.
         return msgspec.json.decode(line.removeprefix("\ufeff"), type=dict[str, Any])

@@ -130,12 +130,14 @@ def test_a_stopped_reply_keeps_what_was_shown(assistant, engine):
 
 
 def test_a_retry_replaces_the_reply(assistant, engine):
-    engine.replies += ["First try.", "Second try."]
+    engine.replies += ["A river: first try.", "Second try."]
     say(assistant, "Name a river", "c")
     say(assistant, "", "c", redo="retry")
     assert texts(assistant.messages("c")) == ["Name a river", "Second try."]
     assert engine.prompts[0] == engine.prompts[1]
-    assert "First try." in texts(assistant.export())
+    assert "A river: first try." in texts(assistant.export())
+    say(assistant, "And a lake?", "c")
+    assert len(assistant.messages("c")) == 4
 
 
 def test_an_edit_adds_a_version_and_the_old_one_leaves_recall_with_its_facts(assistant, engine):

@@ -114,3 +114,13 @@ def test_a_bad_request_erases_nothing(told, request_):
     with pytest.raises(InputError):
         told.forget(request_)
     assert "Ngozi" in everything(told)
+
+
+def test_imported_replies_titles_and_confirmations_go_too(assistant, engine, tmp_path):
+    lines = [line("I have gout.", id="told"), line("Sorry to hear it.", role="assistant"), line("Name a river")]
+    assistant.import_file(write_lines(tmp_path / "t.jsonl", lines))
+    assistant.rename("c1", "About gout")
+    engine.replies.append("Yes, you have gout.")
+    say(assistant, "Do I have gout?")
+    assistant.forget(ForgetRequest(ids=("told",)))
+    assert texts(assistant.export()) == ["Name a river", "Do I have gout?"]

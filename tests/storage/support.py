@@ -1,5 +1,5 @@
 from contextlib import closing
-from datetime import UTC, datetime
+from datetime import datetime
 
 import lancedb
 
@@ -8,9 +8,11 @@ from storage.rows import Entry
 from storage.vault import Vault
 from tests.support import PASSPHRASE
 
+SAID_AT = "2025-03-01T19:00:00-08:00"
+
 
 def entry(text, embedding=None):
-    message = Message(id=text, text=text, at=datetime(2025, 1, 1, tzinfo=UTC), conversation="c", role="user")
+    message = Message(id=text, text=text, at=datetime.fromisoformat(SAID_AT), conversation="c", role="user")
     return Entry(message, embedding)
 
 

@@ -12,7 +12,7 @@ from storage.keys import unwrap
 from storage.rows import Embedding
 from storage.sealing import OVERHEAD_BYTES
 from storage.vault import Vault
-from tests.storage.support import contents, entry, fill, opened, raw_table, stored
+from tests.storage.support import SAID_AT, contents, entry, fill, opened, raw_table, stored
 from tests.support import PASSPHRASE, files_holding
 
 
@@ -23,6 +23,7 @@ def test_entries_come_back_whole_and_in_order(folder):
         vault.commit(entries[2:])
     with opened(folder) as vault:
         assert list(vault.entries.values()) == entries
+        assert vault.entries["mole"].record.at.isoformat() == SAID_AT
 
 
 def test_a_later_entry_supersedes_an_earlier_one(folder):

@@ -37,6 +37,11 @@ class Driver:
     async def press(self, *keys):
         await self.pilot.press(*keys)
 
+    def type_ahead(self, *keys):
+        """Without the pauses between keys that the pilot makes."""
+        for key in keys:
+            self.app.post_message(events.Key(key, key if len(key) == 1 else None))
+
     async def paste(self, text):
         self.app.post_message(events.Paste(text))
         await self.pilot.pause()

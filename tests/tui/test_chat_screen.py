@@ -54,6 +54,15 @@ async def test_escape_stops_the_reply_and_a_message_sent_meanwhile_waits(engine)
         assert (saved(user), user.draft) == (["a", "One two"], "b")
 
 
+async def test_keys_typed_straight_after_enter_are_not_lost():
+    async with launch() as user:
+        await user.settle()
+        user.type_ahead("a", "enter", "b", "c")
+        await user.see("Noted.")
+        await user.settle()
+        assert (saved(user)[0], user.draft) == ("a", "bc")
+
+
 async def test_retry_and_edit(engine):
     engine.replies += ["First.", "Second.", "Third."]
     async with launch() as user:
@@ -91,7 +100,7 @@ async def test_forget_previews_then_clears_the_screen(snapshot):
     async with launch() as user:
         await user.settle()
         await user.send("My PIN is 4471")
-        await user.paste("/forget 4471")
+        await user.paste("/Forget 4471")
         await user.press("enter")
         await user.see("cannot be undone")
         assert user.frame == snapshot

@@ -56,7 +56,7 @@ def test_a_batch_gives_a_line_for_each_line(run, vault, engine, home):
     lines = [
         '{"text": "one", "conversation": "c", "at": "2025-09-15T18:00:00", "environment": "x"}',
         '{"text": "two"}',
-        "nonsense",
+        "non\0sense",
         '{"text": "three", "conversation": "c"}',
     ]
     result = run("ask", "--batch", "--json", "--no-save", stdin="\n".join(lines), status=1)

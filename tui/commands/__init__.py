@@ -50,6 +50,7 @@ for command in (init, models, ask, recall, remember, memories, forget, import_, 
 
 def main() -> None:
     os.umask(0o077)  # LanceDB would make its files readable by all
+    sys.stdin = sys.stdin or io.StringIO()  # it is None if the caller closed it
     for stream, encoding in ((sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8")):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=encoding, errors="surrogateescape")

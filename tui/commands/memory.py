@@ -9,7 +9,12 @@ from tui.commands.models import warn_if_model_is_unfit
 from tui.commands.outputs import emit, emit_json, inform, record_line, with_progress
 from tui.wording import failure, sleep_outcome
 
-kind_option = click.option("--kind", type=click.Choice(KINDS), help="Only records of this kind.")
+# Scripts may ask for these, though nothing makes them yet.
+RESERVED_KINDS = ("insight", "note", "reminder", "experience", "template", "lesson", "skill")
+
+kind_option = click.option(
+    "--kind", type=click.Choice(sorted({*KINDS, *RESERVED_KINDS})), help="Only records of this kind."
+)
 
 
 @click.command()

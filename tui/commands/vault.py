@@ -2,7 +2,7 @@ import sys
 
 import click
 
-from assistant import Assistant, ImportReport, InputError, load_settings
+from assistant import Assistant, ImportReport, InputError, VaultDamaged, load_settings
 from tui.commands import inputs
 from tui.commands.memory import index_what_was_saved
 from tui.commands.outputs import emit, emit_json, inform
@@ -63,8 +63,11 @@ def export() -> None:
 @inputs.json_option
 def check(as_json: bool) -> None:
     """Verify the whole vault."""
-    with inputs.open_assistant() as assistant:
-        damage, records = assistant.check(), len(assistant.export())
+    try:
+        with inputs.open_assistant() as assistant:
+            damage, records = assistant.check(), len(assistant.export())
+    except VaultDamaged as error:
+        damage, records = [f"It cannot be opened, since {error.damage}. Restore its folder from a backup."], 0
     if as_json:
         emit_json({"ok": not damage, "records": records, "damage": damage})
     elif not damage:

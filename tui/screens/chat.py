@@ -59,12 +59,15 @@ class ChatScreen(Screen[None]):
         attempt(self, self._start())
 
     def on_composer_submitted(self, event: Composer.Submitted) -> None:
-        if not event.is_edit and (command := parse_command(event.text)):
-            if command[0] in ACTIONS:
-                self.action_run(*command, typed=True)
-            else:
-                self.notify(f"There is no /{command[0]}. /help lists the commands.", severity="warning")
-        elif not self._refuse_while_replying():
+        command = parse_command(event.text)
+        if command and command[0] in ACTIONS:
+            self.action_run(*command, if_refused=event.put_back)
+        elif command:
+            self.notify(f"There is no /{command[0]}. /help lists the commands.", severity="warning")
+            event.put_back()
+        elif self._refuse_while_replying():
+            event.put_back()
+        else:
             question = Question(
                 event.text,
                 self._conversation,
@@ -72,7 +75,7 @@ class ChatScreen(Screen[None]):
                 redo="edit" if event.is_edit else None,
                 save=not self._private,
             )
-            self._reply_to(question, if_refused=self._composer.take())
+            self._reply_to(question, event.put_back)
 
     def action_stop(self) -> None:
         if self._replying:
@@ -84,15 +87,14 @@ class ChatScreen(Screen[None]):
     def action_scroll_transcript(self, pages: int) -> None:
         self._transcript.scroll_relative(y=pages * (self._transcript.size.height - 2))
 
-    def action_run(self, name: str, argument: str = "", *, typed: bool = False) -> None:
+    def action_run(self, name: str, argument: str = "", if_refused: Callable[[], None] = lambda: None) -> None:
         if name not in HARMLESS_WHILE_REPLYING and self._refuse_while_replying():
-            return
-        if ACTIONS[name].argument and not argument:
-            self._composer.begin(f"/{name} {'' if typed else self._composer.text}")
-            return
-        run: Callable[..., Awaitable[None]] = getattr(self, f"_do_{name}")
-        put_back = self._composer.take() if typed else None
-        attempt(self, run(argument) if ACTIONS[name].argument else run(), on_failure=put_back)
+            if_refused()
+        elif ACTIONS[name].argument and not argument:
+            self._composer.begin(f"/{name} {self._composer.text}")
+        else:
+            run: Callable[..., Awaitable[None]] = getattr(self, f"_do_{name}")
+            attempt(self, run(argument) if ACTIONS[name].argument else run(), on_failure=if_refused)
 
     async def _start(self) -> None:
         await self._show(self._conversation)

@@ -1,17 +1,17 @@
 from textual.app import ComposeResult
 from textual.widget import Widget
-from textual.widgets import Button, OptionList, SelectionList
+from textual.widgets import Button, OptionList, SelectionList, Static
 
 from assistant import Assistant, ForgetPlan, ForgetRequest
-from tui.background import result_of
+from tui.background import attempt, result_of
 from tui.screens.card import buttons, card, paragraph
 from tui.screens.dialog import Dialog
 from tui.widgets.memories import memory_line
 from tui.wording import tally
 
 
-class ForgetDialog(Dialog[list[str]]):
-    """Shows all that will go. If the user agrees, returns the ids of the facts to keep."""
+class ForgetDialog(Dialog[bool]):
+    """Shows all that will go and, if the user agrees, stays up until it is gone."""
 
     AUTO_FOCUS = "#cancel"
     DEFAULT_CSS = """
@@ -19,34 +19,46 @@ class ForgetDialog(Dialog[list[str]]):
     ForgetDialog SelectionList { max-height: 4; }
     """
 
-    def __init__(self, plan: ForgetPlan) -> None:
+    def __init__(self, assistant: Assistant, request: ForgetRequest, plan: ForgetPlan) -> None:
         super().__init__()
+        self._assistant = assistant
+        self._request = request
         self._plan = plan
+        self._erasing = False
 
     def compose(self) -> ComposeResult:
         with card("Forget", "Tab moves · Esc cancels"):
-            yield paragraph(f"This erases {tally(self._plan.erase)}, and cannot be undone.")
+            yield paragraph(f"This erases {tally(self._plan.erase)}, and cannot be undone.", id="lead")
             yield OptionList(*map(memory_line, self._plan.erase), compact=True)
             if self._plan.keep:
                 yield paragraph("These facts came from the same messages. Ticked ones stay:")
-                choices = [(memory_line(fact), fact.id, True) for fact in self._plan.keep]
-                yield SelectionList(*choices, compact=True)
+                yield SelectionList(*((memory_line(fact), fact.id, True) for fact in self._plan.keep), compact=True)
             yield buttons(cancel="Cancel", erase="Erase")
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return not self._erasing
+
     def on_button_pressed(self, event: Button.Pressed) -> None:
-        kept = [id_ for choices in self.query(SelectionList) for id_ in choices.selected]
-        self.dismiss(kept if event.button.id == "erase" else None)
+        if self._erasing:
+            return
+        if event.button.id == "erase":
+            self._erasing = True
+            attempt(self, self._erase(), on_failure=self.dismiss)
+        else:
+            self.dismiss(False)
+
+    async def _erase(self) -> None:
+        self.query_one("#lead", Static).update("Erasing…")
+        keep = [id_ for choices in self.query(SelectionList) for id_ in choices.selected]
+        erased = await result_of(self._assistant.forget, self._request, keep)
+        self.notify(f"Erased {tally(erased.erase)}.")
+        self.dismiss(True)
 
 
-async def forget_after_preview(screen: Widget, assistant: Assistant, request: ForgetRequest) -> bool:
+async def forget_after_preview(owner: Widget, assistant: Assistant, request: ForgetRequest) -> bool:
     """Call it from a worker. Returns whether anything was erased."""
     plan = await result_of(assistant.plan_forgetting, request)
     if not plan.erase:
-        screen.notify("Nothing in memory holds that text.")
+        owner.notify("Nothing in memory holds that text.")
         return False
-    keep = await screen.app.push_screen_wait(ForgetDialog(plan))
-    if keep is None:
-        return False
-    erased = await result_of(assistant.forget, request, keep)
-    screen.notify(f"Erased {tally(erased.erase)}.")
-    return True
+    return bool(await owner.app.push_screen_wait(ForgetDialog(assistant, request, plan)))

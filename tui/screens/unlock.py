@@ -4,6 +4,7 @@ from textual.widgets import Input
 from assistant import EXPECTED_ERRORS, Assistant, Settings
 from tui.background import result_of
 from tui.screens.card import CardScreen, card, paragraph
+from tui.widgets.secret_input import SecretInput
 from tui.wording import failure
 
 
@@ -16,7 +17,7 @@ class UnlockScreen(CardScreen[Assistant]):
     def compose(self) -> ComposeResult:
         with card("Dormouse"):
             yield paragraph("The vault is locked.")
-            yield Input(placeholder="Passphrase or recovery code", password=True, compact=True)
+            yield SecretInput("Passphrase or recovery code")
             yield paragraph("Enter unlocks it.", id="feedback", classes="muted")
 
     def on_mount(self) -> None:
@@ -24,12 +25,11 @@ class UnlockScreen(CardScreen[Assistant]):
             self.run_worker(self._unlock(self._given))
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        if event.value:
+        if not event.input.disabled:
             self.run_worker(self._unlock(event.value))
 
     async def _unlock(self, secret: str) -> None:
         field = self.query_one(Input)
-        field.clear()
         field.disabled = True
         self.say("Unlocking…")
         try:

@@ -25,6 +25,7 @@ class Composer(TextArea):
         text: str
         pasted: tuple[tuple[int, int], ...]
         is_edit: bool
+        put_back: Callable[[], None]  # for when the text could not be used
 
     def __init__(self, keys: dict[str, list[str]], completions: Completions) -> None:
         super().__init__(placeholder="Write a message, or / for commands", highlight_cursor_line=False)
@@ -51,8 +52,8 @@ class Composer(TextArea):
             self.border_title = None
             self.begin(text)
 
-    def take(self) -> Callable[[], None]:
-        """Empties the composer. Returns a function that puts the text back, for when it could not be saved."""
+    def _take(self) -> Callable[[], None]:
+        """Empties the composer before the next key arrives. Returns a function that puts the text back."""
         text, material, before_edit, title = self.text, self._material, self._draft_before_edit, self.border_title
         self._material = []
         self.load_text("")
@@ -95,4 +96,5 @@ class Composer(TextArea):
         if text:
             starts = ((text.find(material), material) for material in self._material)
             pasted = sorted({(start, start + len(material)) for start, material in starts if start >= 0})
-            self.post_message(self.Submitted(text, tuple(pasted), self._draft_before_edit is not None))
+            is_edit = self._draft_before_edit is not None
+            self.post_message(self.Submitted(text, tuple(pasted), is_edit, self._take()))

@@ -49,11 +49,12 @@ class Transcript(VerticalScroll, can_focus=False):
 
     async def play(self, question: Question, if_refused: Callable[[], None]) -> None:
         """Shows a turn as it happens. `if_refused` is called if the message could not be accepted."""
-        reply, last_word = ReplyBubble(), "No reply."
+        reply, last_word, accepted = ReplyBubble(), "No reply.", False
         try:
             async for event in events_of(lambda: self._assistant.ask(question)):
                 match event:
                     case Asked():
+                        accepted = True
                         await self._begin_turn(event.message, reply, redo=question.redo is not None)
                     case Progress():
                         reply.show_progress(event)
@@ -69,7 +70,7 @@ class Transcript(VerticalScroll, can_focus=False):
         finally:
             if reply.is_attached:
                 await reply.finish(last_word)
-            elif self.is_attached and self.app.is_running:
+            elif not accepted and self.app.is_running:
                 if_refused()
 
     async def _begin_turn(self, message: Message, reply: ReplyBubble, redo: bool) -> None:
