@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from assistant.clock import parse_time
 from assistant.errors import InputError
+from assistant.language.text import checked
 from assistant.sources.jsonl import numbered_lines, parse_object
-from assistant.text import checked
 
 
 class BatchLine(Struct, frozen=True):

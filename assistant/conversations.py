@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from assistant.clock import now
 from assistant.errors import InputError
+from assistant.language.text import checked, one_line
 from assistant.memory import Memory
-from assistant.text import checked, one_line
 from storage.records import TYPED, Message, Time, Title, new_id
 
 TITLE_CHARACTERS = 60

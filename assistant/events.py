@@ -62,4 +62,6 @@ class Status(Struct, frozen=True):
     tokens_per_second: float | None
     memories: int
     sleep: Progress | None  # None while awake
+    backlog: int
+    waiting: str  # why the backlog is not being worked on
     sleep_failure: str | None

@@ -6,34 +6,33 @@ from pathlib import Path
 from threading import Event, Timer
 from typing import Self
 
-from assistant import conversations, forgetting, paths
+from assistant import browsing, conversations, curation, forgetting, journal, paths
+from assistant.browsing import Details, Filter, Person
 from assistant.chat.chat import Chat
 from assistant.chat.selection import recollection
-from assistant.clock import now
 from assistant.conversations import Conversation
+from assistant.curation import Act
 from assistant.errors import InputError
 from assistant.events import ChatEvent, Question, Recollection, Status
 from assistant.forgetting import ForgetPlan, ForgetRequest
+from assistant.journal import JournalLine, Night
+from assistant.language.text import checked
 from assistant.memory import Memory
+from assistant.profile import profile
 from assistant.recall.ranking import Hit
-from assistant.recall.vectors import Recallable
 from assistant.runtime import Runtime
 from assistant.settings import Settings
 from assistant.sleep import embed
-from assistant.sleep.dates import date_of
-from assistant.sleep.extract import mark_extracted
 from assistant.sleep.scheduler import SleepScheduler
 from assistant.sleep.sleeper import Sleeper, SleepReport
-from assistant.sleep.subjects import subject_of
+from assistant.sleep.task import Workbench
 from assistant.sources.importer import ImportReport, import_file
-from assistant.text import checked
 from models.errors import Cancelled
 from models.progress import Progress
 from storage.keys import new_recovery_code
-from storage.records import ME, TYPED, Fact, Message, Record, new_id
+from storage.records import Fact, Message, Record, new_id
 from storage.vault import Vault
 
-NOTES_CONVERSATION = "remembered"
 # How long closing waits for a stopped reply to be saved.
 LAST_WORDS_SECONDS = 5
 
@@ -47,11 +46,11 @@ class Assistant:
         self._runtime = Runtime(settings)
         self._memory = Memory(Vault.open(paths.vault_folder(), secret), self._runtime.embedder)
         self._chat = Chat(self._memory, self._runtime, settings.chat)
-        self._sleeper = Sleeper(self._memory, self._runtime)
+        self._sleeper = Sleeper(self._new_bench)
         self._replies: set[Event] = set()
         self._naps: set[Event] = set()
         self._scheduler = SleepScheduler(
-            self._sleeper, settings.sleep.idle_minutes * 60, lambda: bool(self._replies or self._naps), self._read_ahead
+            self._sleeper, settings.sleep, lambda: bool(self._replies or self._naps), self._read_ahead
         )
         self._entered: str | None = None
         self._loading: str | None = None
@@ -95,6 +94,7 @@ class Assistant:
         try:
             self._loading = "Loading memory"
             self._runtime.embedder.load()
+            self._runtime.reader.load()
             self._memory.build_index()
         finally:
             self._loading = None
@@ -102,12 +102,15 @@ class Assistant:
     def status(self) -> Status:
         if self._counted[0] != (revision := self._memory.revision):
             self._counted = revision, len(self.memories())
+        asleep = self._sleeper.progress
         return Status(
             model=Path(self._settings.model).name.removesuffix(".gguf"),
             loading=self._loading,
             tokens_per_second=self._chat.tokens_per_second,
             memories=self._counted[1],
-            sleep=self._sleeper.progress,
+            sleep=asleep,
+            backlog=0 if asleep else self._scheduler.backlog(),
+            waiting=self._scheduler.waiting_for(),
             sleep_failure=self._scheduler.failure,
         )
 
@@ -152,31 +155,30 @@ class Assistant:
         """The records with these ids that still exist, each with the messages on which it rests."""
         return [recollection(self._memory, record) for record in map(self._memory.get, ids) if record]
 
-    def memories(self, kind: str | None = None, everything: bool = False) -> list[Record]:
-        """Oldest first. `everything` includes past facts and replaced messages."""
-        found = [
-            record
-            for record in self._memory.records()
-            if (record.kind == kind if kind else isinstance(record, Recallable))
-            and (everything or self._memory.is_live(record))
-        ]
-        return sorted(found, key=lambda record: record.at)
+    def memories(self, wanted: Filter | None = None) -> list[Record]:
+        return browsing.browse(self._memory, wanted or Filter())
+
+    def details(self, record_id: str) -> Details | None:
+        return browsing.details(self._memory, record_id)
+
+    def people(self) -> list[Person]:
+        return browsing.people(self._memory)
+
+    def timeline(self) -> list[tuple[str, Record]]:
+        return browsing.timeline(self._memory)
+
+    def profile(self) -> list[Fact]:
+        return profile(self._memory)
 
     def remember(self, text: str) -> Fact:
         """Stores a message and a pinned fact. Keywords find them at once, and their meaning after `index`."""
-        text = checked(text).strip()
-        message = Message(text=text, at=now(), origin=TYPED, conversation=NOTES_CONVERSATION, role="user")
-        fact = Fact(
-            text=text,
-            at=message.at,
-            origin=TYPED,
-            sources=(message.id,),
-            subject=subject_of(text[0].upper() + text[1:], text, None) or ME,
-            when=date_of(text, message.at.date()),
-            pinned=True,
-        )
-        self._memory.save([message, fact, mark_extracted(message)])
-        return fact
+        return curation.remember(self._memory, text)
+
+    def edit_fact(self, fact_id: str, text: str) -> Fact:
+        return curation.edit(self._memory, fact_id, text)
+
+    def act(self, record_id: str, what: Act) -> None:
+        curation.act(self._memory, record_id, what)
 
     def import_file(self, path: str) -> ImportReport:
         """Keywords find what was imported at once, and its meaning after `index`."""
@@ -201,14 +203,7 @@ class Assistant:
         """Erases for good. Of the facts that the plan offers to keep, only those in `keep` stay."""
         self.stop()
         self.wake()
-        with self._memory.lock:
-            plan = forgetting.plan(self._memory, request, keep)
-            if not plan.erase:
-                return plan
-            forgetting.carry_out(self._memory, plan)
-        self._chat.reset()
-        self._runtime.wipe()
-        return plan
+        return self._erase(request, keep)
 
     def check(self) -> list[str]:
         """Damage short of what would have stopped the vault from opening."""
@@ -223,7 +218,7 @@ class Assistant:
             if minutes:
                 alarm.start()
             try:
-                yield from self._sleeper.sleep(stop)
+                yield from self._sleeper.sleep(stop, deep=True)
             finally:
                 alarm.cancel()
 
@@ -235,6 +230,38 @@ class Assistant:
         self._scheduler.wake()
         for stop in list(self._naps):
             stop.set()
+
+    def journal(self, most: int = 20) -> list[Night]:
+        return journal.nights(self._memory, most)
+
+    def open_question(self) -> JournalLine | None:
+        return journal.open_question(self._memory)
+
+    def undo(self, ids: Collection[str]) -> int:
+        """Undoes changes, or whole sleeps, for good. Returns how many changes that was."""
+        return journal.undo(self._memory, ids)
+
+    def discard_derived(self) -> int:
+        """The next sleep derives everything again. The user's own acts stay."""
+        self.wake()
+        self._chat.reset()
+        return curation.discard_derived(self._memory)
+
+    def _new_bench(self, stop: Event) -> Workbench:
+        def expire(ids: Collection[str]) -> None:
+            self._erase(ForgetRequest(tuple(ids), spare_pinned=True), keep=None)
+
+        return Workbench(self._memory, self._runtime, self._settings, expire, stop)
+
+    def _erase(self, request: ForgetRequest, keep: Collection[str] | None) -> ForgetPlan:
+        with self._memory.lock:
+            plan = forgetting.plan(self._memory, request, keep)
+            if not plan.erase:
+                return plan
+            forgetting.carry_out(self._memory, plan)
+        self._chat.reset()
+        self._runtime.wipe()
+        return plan
 
     def _read_ahead(self) -> None:
         if self._entered:

@@ -8,11 +8,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from assistant.errors import InputError
-from assistant.links import relinked
+from assistant.facts import REMEMBERED
+from assistant.language.terms import share_found, terms
+from assistant.links import without
 from assistant.memory import Memory
-from assistant.sleep.extract import mark_extracted
-from assistant.terms import share_found, terms
-from storage.records import ME, TYPED, Checkpoint, Fact, Message, Record, Title, of_kind
+from assistant.people import relinked_facts
+from assistant.sleep.extract import reopening
+from storage.records import ME, TYPED, Change, Checkpoint, Fact, Message, Record, Title, of_kind
 
 # A fact that shares this much of its wording with a forgotten one says the same thing.
 SAME_CONTENT = 0.6
@@ -24,6 +26,7 @@ class ForgetRequest(Struct, frozen=True):
     ids: tuple[str, ...] = ()
     matching: str | None = None
     conversation: str | None = None
+    spare_pinned: bool = False  # offer to keep pinned and confirmed facts even of the messages named
 
 
 class ForgetPlan(Struct, frozen=True):
@@ -49,30 +52,29 @@ def plan(memory: Memory, request: ForgetRequest, keep_only: Collection[str] | No
         for fact in orphans
         if fact.id not in wanted
         and fact.status == "current"
-        and named.isdisjoint(fact.sources)
-        and isinstance(records[fact.sources[0]], Message)
+        and (named.isdisjoint(fact.sources) or (request.spare_pinned and (fact.pinned or fact.verdict == "confirmed")))
         and (keep_only is None or fact.id in keep_only)
         and not any(share_found(other.text, set(terms(fact.text))) >= SAME_CONTENT for other in wanted_facts)
     ]
     doomed |= {fact.id for fact in orphans if fact not in keep}
     doomed = _with_echoes(records, doomed, keep)
     doomed |= _left_dangling(records, doomed) - {fact.id for fact in keep}
-    erase = [record for id_, record in records.items() if id_ in doomed and not isinstance(record, Checkpoint)]
+    erase = [record for id_, record in records.items() if id_ in doomed and not isinstance(record, Checkpoint | Change)]
     return ForgetPlan(tuple(erase), tuple(keep))
 
 
 def carry_out(memory: Memory, agreed: ForgetPlan) -> None:
     """Call it with the memory's lock held since `plan`."""
-    doomed = {record.id for record in agreed.erase}
-    revised = {record.id: record for fact in agreed.keep for record in _restated(memory, fact)}
-    for record in memory.records():
-        if record.id not in doomed and record.id not in revised:
-            survivor = relinked(record, lambda id_: None if id_ in doomed else id_)
-            if survivor is None:
-                doomed.add(record.id)  # a checkpoint: sleep will take up what remains of its sources again
-            elif survivor != record:
-                revised[record.id] = survivor
-    memory.erase(doomed, list(revised.values()))
+    records = {record.id: record for record in memory.records()}
+    restated = {record.id: record for fact in agreed.keep for record in _restated(fact)}
+    # What had other sources too is derived again from those.
+    reread = [reopening(source) for fact in of_kind(agreed.erase, Fact) for source in fact.sources]
+    removed = dict.fromkeys([*(record.id for record in agreed.erase), *(id_ for id_ in reread if id_ in records)])
+    relinked, gone = without((records | restated).values(), removed)
+    revised = restated | {record.id: record for record in relinked}
+    survivors = (record for record in (records | revised).values() if record.id not in gone)
+    revised |= {fact.id: fact for fact in relinked_facts(of_kind(survivors, Fact))}  # a name may have gone
+    memory.erase(gone, list(revised.values()))
 
 
 def _is_named(record: Record, request: ForgetRequest) -> bool:
@@ -81,7 +83,7 @@ def _is_named(record: Record, request: ForgetRequest) -> bool:
 
 def _holds(record: Record, text: str) -> bool:
     match record:
-        case Checkpoint():
+        case Checkpoint() | Change():
             return False
         case Message(speaker=str(name)) | Fact(subject=name) if name != ME:
             return _folded(text) in _folded(f"{name}\n{record.text}")
@@ -128,21 +130,15 @@ def _with_echoes(records: dict[str, Record], doomed: set[str], kept: Iterable[Fa
 def _left_dangling(records: dict[str, Record], doomed: set[str]) -> set[str]:
     """Derived records that lose their basis, and the titles of conversations that lose every message."""
     remaining = {message.conversation for message in of_kind(records.values(), Message) if message.id not in doomed}
-    return {
-        record.id
-        for record in records.values()
-        if relinked(record, lambda id_: None if id_ in doomed else id_) is None
-        or (isinstance(record, Title) and record.conversation not in remaining)
-    }
+    titles = {title.id for title in of_kind(records.values(), Title) if title.conversation not in remaining}
+    return without(records.values(), dict.fromkeys(doomed))[1] | titles
 
 
-def _restated(memory: Memory, fact: Fact) -> list[Record]:
-    source = memory.get(fact.sources[0])
-    assert isinstance(source, Message)
+def _restated(fact: Fact) -> list[Record]:
     statement = Message(
-        text=fact.text, at=fact.at, origin=TYPED, conversation=source.conversation, role="user", speaker=source.speaker
+        text=fact.text, at=fact.at, origin=TYPED, conversation=REMEMBERED, role="user", speaker=fact.speaker
     )
-    return [statement, replace(fact, sources=(statement.id,)), mark_extracted(statement)]
+    return [statement, replace(fact, origin=TYPED, sources=(statement.id,))]
 
 
 def _is_users(record: Record) -> bool:

@@ -1,31 +1,56 @@
 """The references from one record to others."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from msgspec.structs import replace
 
-from storage.records import Checkpoint, Fact, Message, Record, Summary
+from storage.records import Change, Checkpoint, Fact, Message, Record, Title
+
+# For each record that goes, the one that takes its place in others' references, if any does.
+Successors = Mapping[str, str | None]
 
 
 def relinked(record: Record, resolve: Callable[[str], str | None]) -> Record | None:
     """`record` with each reference translated, and dropped where `resolve` gives None.
 
-    Returns None if it cannot stand without what was dropped: a fact needs one source, and a summary all of them.
+    Returns None for a derived record that loses a source, since its wording may have come from there.
     """
 
     def resolved(ids: Iterable[str]) -> tuple[str, ...]:
-        return tuple(found for found in map(resolve, ids) if found)
+        return tuple(dict.fromkeys(found for found in map(resolve, ids) if found))
 
-    sources = resolved(record.sources)
-    if isinstance(record, Fact | Summary | Checkpoint):
-        needed = 1 if isinstance(record, Fact) else max(len(record.sources), 1)
-        if len(sources) < needed:
+    if not isinstance(record, Message | Title):
+        # The user's verdict on a fact must not be lost with one of its repetitions.
+        essential = record.sources[:1] if isinstance(record, Fact) and record.verdict else record.sources
+        if not all(map(resolve, essential)) or not (essential or isinstance(record, Checkpoint)):
             return None
-    if isinstance(record, Message):
-        record = replace(
-            record,
-            parent=record.parent and resolve(record.parent),
-            replaces=record.replaces and resolve(record.replaces),
-            context=resolved(record.context),
-        )
-    return replace(record, sources=sources)
+    match record:
+        case Message():
+            record = replace(
+                record,
+                parent=record.parent and resolve(record.parent),
+                replaces=record.replaces and resolve(record.replaces),
+                context=resolved(record.context),
+            )
+        case Fact(replaced_by=str(successor)):
+            record = replace(record, replaced_by=resolve(successor))
+        case Change(absorbed=Fact() as absorbed):
+            record = replace(record, absorbed=replace(absorbed, sources=resolved(absorbed.sources)))
+    return replace(record, sources=resolved(record.sources))
+
+
+def without(records: Iterable[Record], removed: Successors) -> tuple[list[Record], set[str]]:
+    """What taking `removed` out does to the rest: the records that change, and the ids of all that go."""
+    successors = dict(removed)
+    linked = [record for record in records if record.id not in successors and _refers_to_others(record)]
+    while True:
+        results = [(record, relinked(record, lambda id_: successors.get(id_, id_))) for record in linked]
+        fallen = {record.id: None for record, result in results if result is None}
+        if not fallen:
+            return [result for record, result in results if result and result != record], set(successors)
+        successors.update(fallen)
+        linked = [record for record in linked if record.id not in fallen]
+
+
+def _refers_to_others(record: Record) -> bool:
+    return bool(record.sources) or (isinstance(record, Message) and bool(record.parent or record.replaces))

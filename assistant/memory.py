@@ -1,27 +1,33 @@
 """The vault and its index, kept in step, for any thread to use."""
 
 import itertools
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from threading import Event, RLock
 
+from msgspec.structs import replace
+
+from assistant.language.terms import forget_stems
+from assistant.links import Successors, without
 from assistant.recall.index import Index
 from assistant.recall.ranking import Hit, rank
 from assistant.recall.vectors import Recallable, embed
-from assistant.terms import forget_stems
 from models.encoders import Embedder
-from storage.records import Fact, Message, R, Record, Summary, of_kind
-from storage.rows import Entry
+from storage.records import Fact, Insight, Message, R, Record, Summary, of_kind
+from storage.rows import Entry, Removal
 from storage.vault import Vault
+
+ASKED_FOR = 0.75
 
 
 class Memory:
     def __init__(self, vault: Vault, embedder: Embedder) -> None:
         self._vault = vault
         self._embedder = embedder
-        self._index: Index | None = None
-        self._replaced = _replaced_by(vault.entries.values())
         self.lock = RLock()  # hold it to read and then write as one step
+        self._index: Index | None = None
         self.revision = 0
+        self._reload()
 
     def get(self, record_id: str | None) -> Record | None:
         with self.lock:
@@ -32,29 +38,39 @@ class Memory:
         with self.lock:
             return [entry.record for entry in self._vault.entries.values()]
 
-    def live(self, kind: type[R]) -> list[R]:
-        """The live records of one kind, oldest first."""
-        return sorted(filter(self.is_live, of_kind(self.records(), kind)), key=lambda record: record.at)
+    def all(self, kind: type[R]) -> list[R]:
+        """The records of one kind, oldest first."""
+        with self.lock:
+            return sorted(of_kind(self._by_kind[kind].values(), kind), key=lambda record: record.at)
 
-    def is_live(self, record: Record) -> bool:
-        """False for what an edit or a retry has replaced, what rests on that, and facts that no longer hold."""
+    def live(self, kind: type[R]) -> list[R]:
+        return list(filter(self.is_live, self.all(kind)))
+
+    def is_live(self, record: Record | None) -> bool:
+        """False for what an edit or a retry has replaced, facts that are past or faded, and what rests on those."""
         match record:
             case Message():
                 return record.id not in self._replaced and record.parent not in self._replaced
             case Fact():
                 return record.status == "current"
-            case Summary():
-                return self._replaced.isdisjoint(record.sources)
+            case Insight(rejected=True) | None:
+                return False
+            case Summary() | Insight():
+                return all(self.is_live(self.get(source)) for source in record.sources)
         return True
 
     def search(self, text: str, limit: int, accept: Callable[[Record], bool]) -> list[Hit]:
+        """Live records, and faded facts that match so closely that they must be what is asked for."""
+
+        def is_wanted(hit: Hit) -> bool:
+            faded = isinstance(hit.record, Fact) and hit.record.status == "faded"
+            return (hit.score >= ASKED_FOR if faded else self.is_live(hit.record)) and accept(hit.record)
+
         vector = self._embedder.query(text)
         with self.lock:
-            ranked = rank(self.build_index(), text, vector)
+            ranked = rank(self.build_index(), text, vector, self._embedder)
             hits = (Hit(self._vault.entries[id_].record, passage, score) for id_, passage, score in ranked)
-            return list(
-                itertools.islice((hit for hit in hits if self.is_live(hit.record) and accept(hit.record)), limit)
-            )
+            return list(itertools.islice(filter(is_wanted, hits), limit))
 
     def build_index(self) -> Index:
         with self.lock:
@@ -62,18 +78,23 @@ class Memory:
                 self._index = Index(self._embedder.name, self._vault.entries.values())
             return self._index
 
-    def save(self, records: Sequence[Record]) -> None:
+    def save(self, records: Sequence[Record], removed: Successors | None = None) -> None:
         """Commits at once, without waiting for the embedder. Keywords find the records until `add_vectors` runs."""
         with self.lock:
-            self._commit([self._entry_for(record) for record in records])
+            self._commit([self._entry_for(record) for record in records], removed)
 
-    def save_derived(self, records: Sequence[Record], basis: Collection[Record]) -> bool:
+    def save_derived(
+        self, records: Sequence[Record], basis: Collection[Record], removed: Successors | None = None
+    ) -> bool:
         """Commits `records` with their vectors, unless any of `basis` was changed or forgotten meanwhile."""
-        entries = embed(records, self._embedder)
+        with self.lock:
+            entries = {record.id: self._entry_for(record) for record in records}
+        bare = [entry.record for entry in entries.values() if not entry.embedding]
+        entries |= {entry.record.id: entry for entry in embed(bare, self._embedder)}
         with self.lock:
             unchanged = all(self.get(record.id) == record and record.id not in self._replaced for record in basis)
             if unchanged:
-                self._commit(entries)
+                self._commit(list(entries.values()), removed)
         return unchanged
 
     def lacking_vectors(self) -> list[Record]:
@@ -95,9 +116,7 @@ class Memory:
             try:
                 self._vault.erase(ids, [self._entry_for(record) for record in revised])
             finally:  # it may have taken effect, and failed only while tidying up
-                self._index = None
-                self._replaced = _replaced_by(self._vault.entries.values())
-                self.revision += 1
+                self._reload()
                 forget_stems()
 
     def was_erased(self, record: Record) -> bool:
@@ -116,17 +135,38 @@ class Memory:
         known = self._vault.entries.get(record.id)
         return Entry(record, known.embedding if known and known.record.text == record.text else None)
 
-    def _commit(self, entries: Sequence[Entry]) -> None:
-        if not entries:
+    def _commit(self, entries: Sequence[Entry], removed: Successors | None = None) -> None:
+        removals: list[Removal] = []
+        if removed:
+            given = {entry.record.id: entry for entry in entries}
+            everything = {record.id: record for record in (*self.records(), *(entry.record for entry in entries))}
+            revised, gone = without(everything.values(), removed)
+            for record in revised:
+                given[record.id] = replace(given.get(record.id) or self._entry_for(record), record=record)
+            entries = [entry for id_, entry in given.items() if id_ not in gone]
+            removals = [Removal(id_) for id_ in gone]
+        if not entries and not removals:
             return
-        self._vault.commit(entries)
-        self._replaced |= _replaced_by(entries)
+        self._vault.commit([*entries, *removals])
+        self._note(entries)
+        for removal in removals:
+            for records in self._by_kind.values():
+                records.pop(removal.id, None)
+            if self._index:
+                self._index.remove(removal.id)
+
+    def _reload(self) -> None:
+        self._index = None
+        self._by_kind: defaultdict[type, dict[str, Record]] = defaultdict(dict)
+        self._replaced: set[str] = set()
+        self._note(self._vault.entries.values())
+
+    def _note(self, entries: Iterable[Entry]) -> None:
         self.revision += 1
-        if self._index:
-            for entry in entries:
+        for entry in entries:
+            record = entry.record
+            self._by_kind[type(record)][record.id] = record
+            if isinstance(record, Message) and record.replaces:
+                self._replaced.add(record.replaces)
+            if self._index:
                 self._index.put(entry)
-
-
-def _replaced_by(entries: Iterable[Entry]) -> set[str]:
-    records = (entry.record for entry in entries)
-    return {record.replaces for record in records if isinstance(record, Message) and record.replaces}

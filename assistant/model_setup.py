@@ -10,7 +10,15 @@ from msgspec import Struct
 from assistant import paths
 from assistant.selfcheck import self_check
 from assistant.settings import save_setting
-from models.catalogue import CHAT_MODELS, ENCODERS, FALLBACK_MODEL, default_chat_model
+from models.catalogue import (
+    CHAT_MODELS,
+    DEFAULT_EMBEDDER,
+    EMBEDDERS,
+    ENCODERS,
+    FALLBACK_MODEL,
+    VERIFIER,
+    default_chat_model,
+)
 from models.engine import Engine
 from models.errors import ModelError
 from models.progress import Progress
@@ -40,7 +48,8 @@ class ModelInfo(Struct, frozen=True):
 class ModelSetup:
     fallback = FALLBACK_MODEL
 
-    def __init__(self) -> None:
+    def __init__(self, embedder: str = DEFAULT_EMBEDDER) -> None:
+        self._embedder = embedder
         self._store = ModelStore(paths.models_folder())
         self.suggested = default_chat_model()
 
@@ -60,7 +69,7 @@ class ModelSetup:
         return self._store.has(model)
 
     def needed_for(self, model: str) -> list[str]:
-        return [model, *ENCODERS]
+        return [model, self._embedder, VERIFIER.name]
 
     def missing(self, names: list[str]) -> list[ModelInfo]:
         return [info for info in self.catalogue() if info.name in names and not info.downloaded]
@@ -77,7 +86,12 @@ class ModelSetup:
         return self._store.path(model).absolute()
 
     def use(self, model: str) -> None:
-        save_setting("model", model if model in CHAT_MODELS else str(self.path(model)))
+        if model in EMBEDDERS:
+            save_setting("embedder", model)
+        elif model == VERIFIER.name:
+            raise ModelError(f"{model} is the only verifier, and always in use.")
+        else:
+            save_setting("model", model if model in CHAT_MODELS else str(self.path(model)))
 
     def try_out(self, model: str) -> Iterator[Progress]:
         """Runs the self-check at a model file's first use, and raises if it fails. Later it does nothing."""

@@ -3,6 +3,7 @@
 from threading import Lock
 
 from assistant import paths
+from assistant.language.reader import Reader
 from assistant.settings import Settings
 from models.encoders import Embedder, Verifier
 from models.engine import Engine
@@ -17,8 +18,9 @@ class Runtime:
         self._engine: Engine | None = None
         self._loading = Lock()
         self._closed = False
-        self.embedder = Embedder(self._store)
+        self.embedder = Embedder(self._store, settings.embedder)
         self.verifier = Verifier(self._store)
+        self.reader = Reader(self.embedder, self._store.folder / "heads")
 
     @property
     def engine(self) -> Engine:

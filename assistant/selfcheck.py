@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from assistant.chat.prompt import prefix
-from assistant.sleep import extract
+from assistant.sleep.claims import SPLIT
 from models.engine import Engine, Lane, Priority
 from models.errors import ModelError
 from models.progress import Progress
@@ -37,5 +37,5 @@ def self_check(engine: Engine, name: str) -> Iterator[Progress]:
     require(restored and greet() == greeting, "it replied differently from a restored snapshot")
 
     yield Progress(label, 2, 3)
-    claims = extract.PROMPT.complete(engine, "I keep bees and my aunt Philippa repairs clocks.", max_tokens=48)
+    claims = SPLIT.complete(engine, "I keep bees and my aunt Philippa repairs clocks.", max_tokens=48)
     require(any("clocks" in claim for claim in claims), "it could not extract a fact")

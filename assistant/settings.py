@@ -10,7 +10,7 @@ from tomlkit.exceptions import TOMLKitError
 
 from assistant import paths
 from assistant.errors import InputError
-from models.catalogue import default_chat_model
+from models.catalogue import DEFAULT_EMBEDDER, EMBEDDERS, default_chat_model
 from storage import files
 
 
@@ -27,13 +27,24 @@ class ChatSettings(_Section, frozen=True):
 
 class SleepSettings(_Section, frozen=True):
     idle_minutes: Annotated[float, Meta(gt=0)] = 5.0
+    nightly_hour: Annotated[int, Meta(ge=0, le=23)] = 3
+    on_battery: bool = False
+    busy_percent: Annotated[float, Meta(gt=0, le=100)] = 60.0
+
+
+class MemorySettings(_Section, frozen=True):
+    active_facts: Annotated[int, Meta(ge=1)] = 5000
+    half_life_days: Annotated[float, Meta(gt=0)] = 60.0
+    retention_days: Annotated[int, Meta(ge=1, le=36500)] | None = None
 
 
 class Settings(_Section, frozen=True):
     model: Annotated[str, Meta(min_length=1)] = field(default_factory=default_chat_model)
+    embedder: str = DEFAULT_EMBEDDER
     theme: str = "dormouse"
     chat: ChatSettings = ChatSettings()
     sleep: SleepSettings = SleepSettings()
+    memory: MemorySettings = MemorySettings()
     keys: dict[str, str] = {}
 
 
@@ -43,6 +54,8 @@ def load_settings() -> Settings:
         settings = msgspec.convert(_read_document().unwrap(), Settings)
     except msgspec.ValidationError as error:
         raise _broken(str(error).replace("`$.", "`")) from error
+    if settings.embedder not in EMBEDDERS:
+        raise _broken(f"`embedder` must be one of {', '.join(EMBEDDERS)}")
     if model := os.environ.get("DORMOUSE_MODEL"):
         return msgspec.structs.replace(settings, model=model)
     return settings

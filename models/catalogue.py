@@ -39,6 +39,7 @@ class Encoder:
     source: Source
     query_prefix: str = ""
     passage_prefix: str = ""
+    similarity_band: tuple[float, float] = (0.0, 1.0)  # typical of unrelated texts, and of paraphrases
 
 
 _WEIGHTS = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
@@ -86,26 +87,36 @@ CHAT_MODELS = {
 }
 FALLBACK_MODEL = "smollm2-1.7b"
 
-EMBEDDER = Encoder(
-    "e5-small-v2",
-    "Finds memories by meaning",
-    "MIT",
-    Source(
-        "intfloat/e5-small-v2",
-        "ffb93f3bd4047442299a41ebb6fa998a38507c52",
-        ("modules.json", "sentence_bert_config.json", "1_Pooling/config.json", *_WEIGHTS),
-        134,
-    ),
-    query_prefix="query: ",
-    passage_prefix="passage: ",
-)
+_EMBEDDER_FILES = ("modules.json", "sentence_bert_config.json", "1_Pooling/config.json", *_WEIGHTS)
+EMBEDDERS = {
+    embedder.name: embedder
+    for embedder in (
+        Encoder(
+            "e5-small-v2",
+            "Finds memories by meaning",
+            "MIT",
+            Source("intfloat/e5-small-v2", "ffb93f3bd4047442299a41ebb6fa998a38507c52", _EMBEDDER_FILES, 134),
+            query_prefix="query: ",
+            passage_prefix="passage: ",
+            similarity_band=(0.70, 0.90),
+        ),
+        Encoder(
+            "minilm-l6-v2",
+            "A smaller embedder, which finds less",
+            "Apache-2.0",
+            Source("sentence-transformers/all-MiniLM-L6-v2", "main", _EMBEDDER_FILES, 91),
+            similarity_band=(0.0, 0.75),
+        ),
+    )
+}
+DEFAULT_EMBEDDER = "e5-small-v2"
 VERIFIER = Encoder(
     "nli-deberta-v3-small",
     "Checks what is learnt against what was said",
     "Apache-2.0",
     Source("cross-encoder/nli-deberta-v3-small", "fa2804872c3b4bd748f38c0185cc85775361e735", _WEIGHTS, 576),
 )
-ENCODERS = {encoder.name: encoder for encoder in (EMBEDDER, VERIFIER)}
+ENCODERS = EMBEDDERS | {VERIFIER.name: VERIFIER}
 
 # A machine sold with 8 GB reports less: firmware and graphics keep some.
 _EIGHT_GIGABYTES = 7 * 2**30

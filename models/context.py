@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.catalogue import physical_cores
-from models.errors import ModelError
+from models.errors import ModelError, ModelUnavailable
 from models.native import llama
 from models.snapshot import Snapshot
 from models.template import shared_length
@@ -31,7 +31,7 @@ class Context:
         model_options.n_gpu_layers = 999 if on_gpu else 0
         self._model = llama.llama_model_load_from_file(os.fsencode(path), model_options)
         if not self._model:
-            raise ModelError(f"llama.cpp cannot load {path}. It is damaged, not a GGUF model, or too large.")
+            raise ModelUnavailable(f"llama.cpp cannot load {path}. It is damaged, not a GGUF model, or too large.")
         self.size: int = min(context_tokens, llama.llama_model_n_ctx_train(self._model))
         options = llama.llama_context_default_params()
         options.n_ctx = self.size
@@ -40,7 +40,7 @@ class Context:
         self._context = llama.llama_init_from_model(self._model, options)
         if not self._context:
             llama.llama_model_free(self._model)
-            raise ModelError(f"There is not enough memory for {self.size} tokens. Lower `context_tokens`.")
+            raise ModelUnavailable(f"There is not enough memory for {self.size} tokens. Lower `context_tokens`.")
         self._memory = llama.llama_get_memory(self._context)
         self.vocabulary = Vocabulary(self._model)
         self.tokens: list[int] = []

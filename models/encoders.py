@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from models.catalogue import EMBEDDER, VERIFIER, Encoder
-from models.errors import Cancelled, ModelError
+from models.catalogue import DEFAULT_EMBEDDER, EMBEDDERS, VERIFIER, Encoder
+from models.errors import Cancelled, ModelUnavailable
 from models.store import ModelStore
 
 Vectors = NDArray[np.float32]
@@ -47,7 +47,7 @@ class _LazyModel:
         try:
             return getattr(sentence_transformers, self._class_name)(str(folder), device="cpu", local_files_only=True)
         except Exception as error:  # each file format has its own kind of error
-            raise ModelError(
+            raise ModelUnavailable(
                 f"The model in {folder} cannot be loaded ({error}). Delete that folder and run `dormouse models get`."
             ) from error
 
@@ -55,9 +55,14 @@ class _LazyModel:
 class Embedder(_LazyModel):
     """Texts to unit vectors."""
 
-    def __init__(self, store: ModelStore) -> None:
-        super().__init__(store, EMBEDDER, "SentenceTransformer")
-        self.name = EMBEDDER.name
+    def __init__(self, store: ModelStore, name: str = DEFAULT_EMBEDDER) -> None:
+        super().__init__(store, EMBEDDERS[name], "SentenceTransformer")
+        self.name = name
+
+    def closeness(self, similarity: Vectors) -> Vectors:
+        """Cosine similarities on a scale that all embedders share: 0 for unrelated texts, and 1 for paraphrases."""
+        low, high = self._entry.similarity_band
+        return np.asarray(np.clip((similarity - low) / (high - low), 0, 1), dtype=np.float32)
 
     def query(self, text: str) -> Vectors:
         vector: Vectors = self._encode([self._entry.query_prefix + text])[0]
@@ -89,7 +94,14 @@ class Verifier(_LazyModel):
 
     def entailment(self, premise: str, claim: str) -> float:
         """The probability that `claim` follows from `premise`."""
+        return self._probability("entailment", premise, claim)
+
+    def contradiction(self, premise: str, claim: str) -> float:
+        """It finds contradictions too readily (any two languages, say), so never rely on this alone."""
+        return self._probability("contradiction", premise, claim)
+
+    def _probability(self, label: str, premise: str, claim: str) -> float:
         model = self.load()
         with self._running:
             scores = model.predict([(premise, claim)], apply_softmax=True, show_progress_bar=False)
-        return float(scores[0][model.model.config.label2id["entailment"]])
+        return float(scores[0][model.model.config.label2id[label]])

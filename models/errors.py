@@ -2,8 +2,8 @@ class ModelError(Exception):
     """An expected failure, worded for the user."""
 
 
-class ModelMissing(ModelError):
-    """A model has not been downloaded yet."""
+class ModelUnavailable(ModelError):
+    """A model has not been downloaded, or cannot be loaded."""
 
 
 class HubRefused(ModelError):

@@ -10,3 +10,4 @@ class Progress(Struct, frozen=True, tag="progress"):
     done: int = 0
     total: int | None = None
     unit: Literal["bytes", "items"] = "items"
+    detail: str = ""

@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from models.catalogue import CHAT_MODELS, ENCODERS, ChatModel, Source
-from models.errors import HubRefused, ModelError, ModelMissing
+from models.errors import HubRefused, ModelError, ModelUnavailable
 from models.progress import Progress
 
 # Converting holds the checkpoint, a 16-bit copy and the quantized result at once.
@@ -29,8 +29,8 @@ class ModelStore:
         if self.has(name):
             return self._location(name)
         if name in CHAT_MODELS or name in ENCODERS:
-            raise ModelMissing(f"The model {name} is not downloaded yet. Run `dormouse models get`.")
-        raise ModelMissing(
+            raise ModelUnavailable(f"The model {name} is not downloaded yet. Run `dormouse models get`.")
+        raise ModelUnavailable(
             f"{name} is neither a GGUF file nor one of the catalogue's models: {', '.join(CHAT_MODELS)}."
         )
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from jinja2 import TemplateError
 
-from models.errors import ModelError
+from models.errors import ModelUnavailable
 
 # A noncharacter, which Unicode reserves for a program's internal use.
 SEAM = "\ufdd0"
@@ -32,7 +32,7 @@ class ChatTemplate:
         try:
             self._formatter = Jinja2ChatFormatter(source, eos_token=eos, bos_token=bos)
         except TemplateError as error:
-            raise ModelError(f"This model's chat template cannot be read: {error}") from error
+            raise ModelUnavailable(f"This model's chat template cannot be read: {error}") from error
         self._tokenize = tokenize
         spellings = "|".join(re.escape(token) for token in control_tokens if len(token) > 1) or "(?!)"
         self._control_start = re.compile(f"(?={spellings}).", re.DOTALL)
@@ -70,7 +70,7 @@ class ChatTemplate:
     def _accepts_system_role(self) -> bool:
         try:
             return "system probe" in self._render([Turn("system", "system probe"), Turn("user", "Hello")])
-        except ModelError:
+        except ModelUnavailable:
             return False
 
     def _render(self, turns: Sequence[Turn]) -> str:
@@ -78,7 +78,7 @@ class ChatTemplate:
         try:
             return self._formatter(messages=messages, enable_thinking=False).prompt  # type: ignore[arg-type]
         except (TemplateError, ValueError) as error:
-            raise ModelError(f"This model's chat template refused the conversation: {error}") from error
+            raise ModelUnavailable(f"This model's chat template refused the conversation: {error}") from error
 
 
 def shared_length(one: Sequence[int], other: Sequence[int]) -> int:

@@ -3,7 +3,7 @@
 import ctypes
 from typing import Any
 
-from models.errors import ModelError
+from models.errors import ModelUnavailable
 from models.native import llama
 from models.template import ChatTemplate
 
@@ -17,7 +17,7 @@ class Vocabulary:
     def chat_template(self) -> ChatTemplate:
         source = llama.llama_model_chat_template(self._model, None)
         if not source:
-            raise ModelError("This GGUF file has no chat template. Choose an instruct or chat model.")
+            raise ModelUnavailable("This GGUF file has no chat template. Choose an instruct or chat model.")
         bos = self._spelling(llama.llama_vocab_bos(self._vocab))
         eos = self._spelling(llama.llama_vocab_eos(self._vocab))
         text = source.decode()

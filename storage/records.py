@@ -10,6 +10,8 @@ from msgspec import Meta, Struct, field
 Time = Annotated[datetime, Meta(tz=True)]
 Role = Literal["user", "assistant"]
 Span = tuple[int, int]
+Stance = Literal["holds", "began", "ended", "wish", "once"]
+Action = Literal["learnt", "merged", "replaced", "doubted", "faded", "revived", "inferred", "set aside"]
 ME = "me"
 
 
@@ -58,15 +60,52 @@ class Message(_Record, frozen=True, kw_only=True):
 
 
 class Fact(_Record, frozen=True, kw_only=True):
+    """One thing that was said to be so. `at` is when it was last said, and its wording is from its first source."""
+
     subject: str
     status: Literal["current", "past", "faded"] = "current"
     when: str | None = None
+    attribute: str = "other"
+    stance: Stance = "holds"
+    speaker: str | None = None
+    about: str | None = None  # the subject as it was named, before "my sister" was resolved to a person
+    relation: str | None = None  # what the subject is to the speaker, if the fact says
+    mentions: tuple[str, ...] = ()  # the people, places and things that it links
+    since: Time | None = None  # when it was first said
+    until: Time | None = None  # when it was said to have ended
+    replaced_by: str | None = None
+    learnt_at: Time | None = None
+    stage: Literal["unread", "new", "merged", "settled"] = "new"  # how far sleep has taken it
+    # The user's own acts:
     pinned: bool = False
+    in_profile: bool | None = None  # None leaves it to the attribute
+    verdict: Literal["confirmed", "rejected"] | None = None
+    judged_at: Time | None = None
 
 
 class Summary(_Record, frozen=True, kw_only=True):
-    conversation: str
+    """A node of the tree: a conversation's sources are messages, a topic's facts, and a period's summaries."""
+
+    level: Literal["conversation", "month", "year", "topic"] = "conversation"
+    scope: str  # the conversation's id, the ISO month or year, or the topic's name
     extractive: bool = False
+
+
+class Insight(_Record, frozen=True, kw_only=True):
+    """Something that nobody said, and that several facts suggest."""
+
+    topic: str
+    rejected: bool = False
+
+
+class Change(_Record, frozen=True, kw_only=True):
+    """A line of the journal: what a sleep did to the first of `sources`, and in `text` why."""
+
+    sleep: str
+    action: Action
+    absorbed: Fact | None = None  # what a merge did away with
+    task: str | None = None  # what was set aside
+    undone: bool = False
 
 
 class Title(_Record, frozen=True, kw_only=True):
@@ -78,8 +117,10 @@ class Title(_Record, frozen=True, kw_only=True):
 class Checkpoint(_Record, frozen=True, kw_only=True):
     """Says that the sleep step named in `text` has dealt with `sources`."""
 
+    state: str = ""  # how far it got, or what it saw
 
-Record = Message | Fact | Summary | Title | Checkpoint
+
+Record = Message | Fact | Summary | Insight | Change | Title | Checkpoint
 KINDS: tuple[str, ...] = tuple(kind.__name__.lower() for kind in get_args(Record))
 R = TypeVar("R", bound=Record)
 

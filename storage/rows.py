@@ -35,7 +35,13 @@ class Blob(Struct, frozen=True, tag="blob"):
     sources: tuple[str, ...]
 
 
-Content = Entry | Tombstone | Blob
+class Removal(Struct, frozen=True, tag="removal"):
+    """Drops a derived record. Unlike erasing, it leaves the old row until the next compaction."""
+
+    id: str
+
+
+Content = Entry | Removal | Tombstone | Blob
 
 
 class Row(Struct, frozen=True):

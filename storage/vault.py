@@ -17,7 +17,7 @@ from storage.errors import VaultDamaged, VaultError, VaultInUse, WriteFailed
 from storage.keys import create_keys, new_recovery_code, unwrap
 from storage.log import FOLDER_PREFIX, Log
 from storage.records import Record
-from storage.rows import Blob, Content, Entry, Tombstone
+from storage.rows import Blob, Content, Entry, Removal, Tombstone
 
 # Each commit adds three files to the table.
 COMMITS_BETWEEN_COMPACTIONS = 400
@@ -93,7 +93,7 @@ class Vault:
         """By record id, in the order of first commit."""
         return self._entries
 
-    def commit(self, entries: Sequence[Entry]) -> None:
+    def commit(self, entries: Sequence[Entry | Removal]) -> None:
         """Stores all of `entries` or none. One with a known record id supersedes the old one."""
         if self._log.head.commits >= COMMITS_BETWEEN_COMPACTIONS and self._has_room_to_reseal():
             self._reseal([*self._entries.values(), *self._tombstones, *self._blobs.values()])
@@ -151,6 +151,8 @@ class Vault:
             match content:
                 case Entry():
                     self._entries[content.record.id] = content
+                case Removal():
+                    self._entries.pop(content.id, None)
                 case Tombstone():
                     self._tombstones.add(content)
                 case Blob():

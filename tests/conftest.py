@@ -1,16 +1,18 @@
+import itertools
 import os
 from threading import Thread
 
+import psutil
 import pytest
 from hypothesis import settings
 
-from assistant import Assistant, load_settings, paths
+from assistant import Assistant, SleepReport, load_settings, paths
 from models.catalogue import ENCODERS
 from models.encoders import Embedder, Verifier
 from models.store import ModelStore
 from storage import keys
 from tests.hub import Hub
-from tests.support import PASSPHRASE, TEST_MODEL, ScriptedEngine
+from tests.support import PASSPHRASE, TEST_MODEL, ScriptedEngine, monthly, only, write_lines
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
@@ -41,6 +43,9 @@ def home(tmp_path, monkeypatch):
         monkeypatch.delenv(name)
     monkeypatch.setenv("DORMOUSE_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("DORMOUSE_MODEL", TEST_MODEL)
+    # A machine at rest, on mains power.
+    monkeypatch.setattr(psutil, "cpu_percent", lambda: 0)
+    monkeypatch.setattr(psutil, "sensors_battery", lambda: None, raising=False)
     monkeypatch.setattr(keys, "COST", keys.Argon2Cost(memory_kib=64, iterations=1, lanes=1))
     return tmp_path / "home"
 
@@ -48,7 +53,9 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def encoders(monkeypatch, embedder, verifier):
     """The real embedder and verifier, loaded once for all tests."""
-    monkeypatch.setattr("assistant.runtime.Embedder", lambda store: embedder)
+    monkeypatch.setattr(
+        "assistant.runtime.Embedder", lambda store, name: embedder if name == embedder.name else Embedder(store, name)
+    )
     monkeypatch.setattr("assistant.runtime.Verifier", lambda store: verifier)
 
 
@@ -57,6 +64,19 @@ def engine(monkeypatch, encoders):
     scripted = ScriptedEngine()
     monkeypatch.setattr("assistant.runtime.Engine", lambda path, context_tokens: scripted)
     return scripted
+
+
+@pytest.fixture
+def sleep_on(assistant, tmp_path):
+    """Imports messages and sleeps. Plain texts are said a month apart, each in a conversation of its own."""
+    months = itertools.count(1)
+
+    def run(*said):
+        lines = [monthly(each, next(months)) if isinstance(each, str) else each for each in said]
+        assistant.import_file(write_lines(tmp_path / "transcript.jsonl", lines))
+        return only(assistant.sleep(), SleepReport)
+
+    return run
 
 
 @pytest.fixture

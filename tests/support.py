@@ -3,7 +3,7 @@ import re
 from collections import deque
 from threading import Event
 
-from assistant import Answered, Question
+from assistant import Answered, Filter, Question
 from models.errors import Cancelled
 
 PASSPHRASE = "four unrelated words here"
@@ -17,6 +17,7 @@ class ScriptedEngine:
         self.context_tokens = 4096
         self.replies = deque()
         self.sleep_answers = {}  # by step and input; any other input is echoed
+        self.sleep_calls = []
         self.prompts = []
         self.pause_after = None  # so many words in, it waits to be stopped
         self.paused = Event()
@@ -34,7 +35,11 @@ class ScriptedEngine:
             self.prompts.append(list(turns))
             text = self.replies.popleft() if self.replies else "Noted."
         else:
-            text = self.sleep_answers.get((lane.name, turns[-1].text), turns[-1].text)
+            given = turns[-1].text
+            self.sleep_calls.append((lane.name, given))
+            text = self.sleep_answers.get((lane.name, given), "none" if lane.name == "name" else given)
+            if isinstance(text, Exception):
+                raise text
         for index, word in enumerate(re.findall(r"\s*\S+", text)[:max_tokens]):
             if index == self.pause_after:
                 self.paused.set()
@@ -72,6 +77,14 @@ def texts(records):
 
 def line(text, at="2025-03-01T09:00:00", **fields):
     return {"conversation": "c1", "at": at, "role": "user", "text": text} | fields
+
+
+def monthly(text, month, **fields):
+    return line(text, at=f"2025-{month:02}-10T09:00:00", conversation=f"month {month}") | fields
+
+
+def facts(assistant, status="current"):
+    return [fact for fact in assistant.memories(Filter(kind="fact", everything=True)) if fact.status == status]
 
 
 def write_lines(path, rows):

@@ -23,6 +23,8 @@ ACTIONS = {
         Action("remember", "Keep a statement, and always bear it in mind", argument="TEXT"),
         Action("forget", "Erase all that holds a text, after a preview", argument="TEXT"),
         Action("sleep", "Consolidate memory now"),
+        Action("memories", "Browse, edit and correct memory", "ctrl+b", footer="Memory"),
+        Action("journal", "See what sleep changed, or undo it"),
         Action("new", "Start a new conversation", "ctrl+n", footer="New"),
         Action("private", "Start a conversation that stores nothing", "ctrl+t"),
         Action("conversations", "Search, resume, rename or delete them", "ctrl+o", footer="Conversations"),

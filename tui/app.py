@@ -54,6 +54,13 @@ class DormouseApp(App[None]):
             self.assistant.wake()
         await super().on_event(event)
 
+    async def action_quit(self) -> None:
+        """The chat may have something to offer first. Anywhere else, as at a second press, it quits at once."""
+        if isinstance(self.screen, ChatScreen):
+            self.screen.action_run("quit")
+        else:
+            self.exit()
+
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if isinstance(screen, ChatScreen):
             for action in ACTIONS.values():
@@ -68,7 +75,7 @@ class DormouseApp(App[None]):
             await self.push_screen_wait(WelcomeScreen())
             passphrase = passphrase or await self.push_screen_wait(PassphraseScreen())
             await self.push_screen_wait(RecoveryCodeScreen(passphrase))
-        setup = ModelSetup()
+        setup = ModelSetup(self._settings.embedder)
         if first_run or not setup.is_ready(self._settings.model):
             model = await self.push_screen_wait(ModelScreen(setup, self._settings.model, first_run))
             self._settings = msgspec.structs.replace(self._settings, model=model)

@@ -2,9 +2,10 @@
 
 import re
 import traceback
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
-from assistant import Fact, Message, Record, SleepReport, one_line
+from assistant import Fact, Insight, JournalLine, Message, Night, Record, SleepReport, one_line
 
 # Control characters other than tab and newline, and the overrides that make text read backwards.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -32,6 +33,10 @@ def label_of(record: Record) -> str:
             return f"{printable(one_line(speaker, 20)) if speaker else 'you'} said"
         case Fact(status="current"):
             return "pinned fact" if record.pinned else "fact"
+        case Insight():
+            return "inferred"
+        case Fact(verdict="rejected"):
+            return "wrong fact"
         case Fact():
             return f"{record.status} fact"
     return record.kind
@@ -49,7 +54,32 @@ def tally(records: Sequence[Record]) -> str:
 
 def sleep_outcome(report: SleepReport) -> str:
     rest = f"{counted(report.pending, 'task')} left for the next sleep." if report.pending else "Nothing is pending."
-    return f"Learnt {counted(report.facts, 'fact')} and wrote {counted(report.summaries, 'summary')}. {rest}"
+    done = _changes(report.changes | {"summarised": report.summaries})
+    return f"{done.capitalize()}. {rest}" if done else rest
+
+
+def night_outcome(night: Night) -> str:
+    return _changes(Counter(line.change.action for line in night.lines))
+
+
+def journal_entry(line: JournalLine) -> str:
+    change = line.change
+    joint = {"merged": "←", "replaced": "→", "doubted": "or"}.get(change.action)
+    other = f" {joint} {_quoted(line.other)}" if joint and line.other else ""
+    return f"{change.action.capitalize()} {_quoted(line.record)}{other} {change.text}{' (undone)' * change.undone}"
+
+
+def question_about(doubt: JournalLine) -> str:
+    later = f" Later you said {_quoted(doubt.other)}" if doubt.other else ""
+    return f"You once said {_quoted(doubt.record)}{later} Is the first still true?"
+
+
+def _changes(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{action} {count:,}" for action, count in counts.items() if count)
+
+
+def _quoted(record: Record) -> str:
+    return f"“{printable(one_line(record.text, 120))}”"
 
 
 def failure(error: BaseException) -> str:

@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 
 from assistant.chat import prompt
-from assistant.chat.selection import PROFILE_TOKENS, choose_memories, choose_profile
+from assistant.chat.selection import choose_memories
 from assistant.chat.window import TURN_OVERHEAD, Exchange, Window, clip
 from assistant.events import Notice, Question, Recollection
 from assistant.memory import Memory
+from assistant.profile import profile
 from assistant.settings import ChatSettings
 from models.engine import Engine
 from storage.records import Message
 
-DATE_AND_HEADINGS_TOKENS = 40
+DATE_AND_HEADINGS_TOKENS = 60
 
 
 @dataclass(frozen=True)
@@ -36,23 +37,25 @@ def append_message(
     retried: Message | None,
 ) -> tuple[list[Recollection], list[Notice]]:
     count = engine.count
-    profile = choose_profile(memory, count) if question.use_memory else []
+    card = profile(memory) if question.use_memory else []
+    card_tokens = sum(count(prompt.profile_line(fact)) for fact in dict.fromkeys([*card, *window.profile]))
     closing = prompt.closing(question.brief)
-    preamble = DATE_AND_HEADINGS_TOKENS + (budget.memories + PROFILE_TOKENS if question.use_memory else 0)
+    preamble = DATE_AND_HEADINGS_TOKENS + card_tokens + (budget.memories if question.use_memory else 0)
     room = budget.prompt - count(prompt.INSTRUCTIONS) - preamble - count(closing) - 3 * TURN_OVERHEAD
     text, omitted = clip(message.text, room, count)
     notices = [_clipped(omitted, len(message.text), question.save)] if omitted else []
 
-    history_room = room - count(text) - PROFILE_TOKENS
+    history_room = room - count(text)
     if sum(exchange.tokens(count) for exchange in window.exchanges) > max(history_room, 0):
         # All that stays must be read again, so make room for many turns at once.
         notices.append(left_behind(window.shrink(history_room // 2, count), question.save))
-    if not window.exchanges:
-        window.profile = profile
+    # A line that no longer holds must go at once, though the conversation then has to be read again.
+    if not window.exchanges or not all(memory.is_live(memory.get(fact.id)) for fact in window.profile):
+        window.profile = card
 
     in_view = window.in_view() | {said.id for said in (message, retried) if said}
     memories = choose_memories(memory, message, in_view, count, budget.memories) if question.use_memory else []
-    news = [fact for fact in profile if fact.id not in window.given()]
+    news = [fact for fact in card if fact.id not in window.given()]
     today = None if window.knows_date(message.at.date()) else message.at.date()
     shown = prompt.preamble(today, news, memories) + text + closing
     given = (*(fact.id for fact in news), *(recalled.record.id for recalled in memories))

@@ -8,20 +8,22 @@ from threading import Event, Lock
 from msgspec.structs import replace
 
 from assistant.chat.assembly import Budget, append_message, left_behind
-from assistant.chat.selection import choose_profile
 from assistant.chat.window import Window, exchanges_of
 from assistant.clock import now
 from assistant.conversations import by_conversation
 from assistant.errors import InputError
 from assistant.events import Answered, Asked, ChatEvent, Notice, Question, Recalled, Words
+from assistant.language.text import checked
 from assistant.memory import Memory
+from assistant.preferences import note_preferences
+from assistant.profile import profile
 from assistant.runtime import Runtime
 from assistant.settings import ChatSettings
-from assistant.text import checked
+from assistant.sleep.extract import reopening
 from models.engine import Lane, Priority
 from models.errors import Cancelled
 from models.progress import Progress
-from storage.records import PASTED, TYPED, Fact, Message, Record, new_id
+from storage.records import PASTED, TYPED, Fact, Message, new_id
 
 LANE = Lane("chat", Priority.CHAT)
 # How much of a stored conversation is read again when it is resumed: about half a minute on two cores.
@@ -52,6 +54,8 @@ class Chat:
         yield Asked(message)
 
         yield Progress("Remembering")
+        for preference in note_preferences(message, self._memory, self._runtime.reader) if question.save else []:
+            yield Notice(f"From now on: {preference.text}")
         window = self._window(conversation, earlier, question.use_memory)
         if question.conversation:
             self._windows[conversation] = window
@@ -92,7 +96,7 @@ class Chat:
         try:
             window = self._window(conversation, self.history(conversation), use_memory=True)
             self._windows[conversation] = window
-            window.profile = choose_profile(self._memory, engine.count)
+            window.profile = profile(self._memory)
             turns = window.turns()
         finally:
             self._turn.release()
@@ -127,7 +131,7 @@ class Chat:
             earlier, redone = earlier[:last], earlier[last:]
             self._unsaved[conversation] = [old for old in self._unsaved.get(conversation, []) if old not in redone]
         if question.redo == "retry":
-            message, losses = redone[0], []
+            message = redone[0]
         else:
             message = Message(
                 text=checked(question.text),
@@ -138,22 +142,20 @@ class Chat:
                 pasted=question.pasted,
                 replaces=redone[0].id if redone else None,
             )
-            losses = self._facts_without(message.replaces)
         if not question.save:
             self._hold(message, question)
         elif question.redo != "retry":
-            self._memory.save([message, *losses])
+            self._save_with_losses(message)
         return message, earlier, redone[-1] if question.redo == "retry" and len(redone) > 1 else None
 
-    def _facts_without(self, edited: str | None) -> list[Record]:
-        """An edited message no longer supports its facts."""
-        return [
-            replace(fact, sources=others)
-            if (others := tuple(source for source in fact.sources if source != edited))
-            else replace(fact, status="past")
-            for fact in (self._memory.live(Fact) if edited else [])
-            if edited in fact.sources
-        ]
+    def _save_with_losses(self, message: Message) -> None:
+        """The message that it edits loses its facts. Their other sources are read again in sleep."""
+        with self._memory.lock:
+            edited = message.replaces
+            lost = [fact for fact in self._memory.live(Fact) if edited in fact.sources] if edited else []
+            reread = [reopening(source) for fact in lost for source in fact.sources if source != edited]
+            past = [replace(fact, status="past", until=message.at, sources=(edited,)) for fact in lost]
+            self._memory.save([message, *past], dict.fromkeys(filter(self._memory.get, reread)))
 
     def _window(self, conversation: str, earlier: Sequence[Message], use_memory: bool) -> Window:
         """The window that ends with `earlier`: the one in use if it can be, since the model has read that."""
@@ -163,7 +165,7 @@ class Chat:
             window.exchanges = [exchange for exchange in window.exchanges if exchange.message.id in known]
             if window.messages()[-1:] == earlier[-1:]:
                 return window
-        window = Window(choose_profile(self._memory, count) if use_memory else [], exchanges_of(earlier))
+        window = Window(profile(self._memory) if use_memory else [], exchanges_of(earlier))
         window.unmentioned = window.shrink(RESUMED_TOKENS, count)
         return window
 

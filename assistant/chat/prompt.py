@@ -9,16 +9,15 @@ from datetime import date
 
 from assistant.clock import spell_day
 from assistant.events import Recollection
-from assistant.text import one_line
-from storage.records import Fact, Message
+from assistant.language.text import one_line
+from storage.records import Fact, Insight, Message
 
 INSTRUCTIONS = (
-    'You are Dormouse, a private assistant with a memory. Talk to the user as "you", and be brief. '
-    "Notes from earlier conversations may come before a message: use those that help, and trust newer ones over older. "
-    "If you are asked about the user's life and were not told, say that you don't know."
+    "You are a helpful personal assistant named Dormouse. Answer the user's last message directly and concisely. "
+    "Never make up facts about the user."
 )
-PROFILE_HEADING = "The user asked you to always remember:"
-PROFILE_CHANGE_HEADING = "Always remember:"
+PROFILE_HEADING = "About the user, and what they want of you, in their own words:"
+PROFILE_CHANGE_HEADING = "Bear in mind from now on:"
 MEMORIES_HEADING = "Notes from our earlier conversations:"
 BRIEF = "Give only the answer, in as few words as possible."
 OMISSION = "\n[…]\n"
@@ -51,6 +50,8 @@ def profile_line(fact: Fact) -> str:
 
 def memory_line(memory: Recollection) -> str:
     match memory.record:
+        case Insight():
+            return f'- You once guessed this about me: "{memory.excerpt}"'
         case Message(role="assistant"):
             speaker = "you"
         case Message(speaker=str(name)):

@@ -4,27 +4,17 @@ from collections.abc import Callable, Collection
 
 from assistant.chat import prompt
 from assistant.events import Recollection
+from assistant.language.attributes import is_preference
+from assistant.language.terms import share_found, terms
+from assistant.language.text import one_line
 from assistant.memory import Memory
-from assistant.terms import share_found, terms
-from assistant.text import one_line
-from storage.records import Fact, Message, Record, Span
+from storage.records import Message, Record, Span
 
-PROFILE_TOKENS = 150
 CANDIDATES, MOST_MEMORIES = 20, 5
 LEAST_SCORE = 0.33
 # A fact and its message, say, tell the same thing twice.
 REDUNDANT = 0.85
 QUERY_CHARACTERS = 1000
-
-
-def choose_profile(memory: Memory, count: Callable[[str], int]) -> list[Fact]:
-    """The newest pinned facts that fit. The others are recalled like any memory."""
-    chosen, room = [], PROFILE_TOKENS
-    for fact in reversed(memory.live(Fact)):
-        if fact.pinned and (cost := count(prompt.profile_line(fact))) <= room:
-            chosen.append(fact)
-            room -= cost
-    return chosen[::-1]
 
 
 def choose_memories(
@@ -34,7 +24,8 @@ def choose_memories(
 
     def adds_something(record: Record) -> bool:
         basis = [record.id] if isinstance(record, Message) else record.sources
-        return any(id_ not in in_view for id_ in basis)
+        # A preference is in the profile already, or has been withdrawn.
+        return any(id_ not in in_view for id_ in basis) and not is_preference(getattr(record, "attribute", ""))
 
     chosen: list[Recollection] = []
     for hit in memory.search(_query(message), CANDIDATES, adds_something):

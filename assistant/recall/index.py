@@ -3,16 +3,17 @@
 from array import array
 from collections.abc import Iterable
 
+from assistant.language.terms import terms
+from assistant.language.text import passages, sentences
 from assistant.recall.keywords import KeywordIndex
 from assistant.recall.vectors import Recallable, VectorIndex, searchable_text, vectors_of
-from assistant.terms import terms
-from assistant.text import passages, sentences
-from storage.records import Message, Record, Span
+from storage.records import Fact, Message, Record, Span
 from storage.rows import Entry
 
-# Replies and questions echo the statement that is wanted, and must not crowd it out.
+# Replies, questions and summaries echo the statement that is wanted, and must not crowd it out.
 REPLY_WEIGHT = 0.6
-QUESTION_WEIGHT = 0.6
+QUESTION_WEIGHT = 0.5
+DIGEST_WEIGHT = 0.75
 
 
 class Index:
@@ -34,12 +35,15 @@ class Index:
         spans = embedding.passages if embedding else passages(record.text)
         before, rows = self._known.get(record.id, (None, range(0)))
         if not before or before.text != record.text or spans != tuple(self.passages[row][1] for row in rows):
-            for row in rows:
-                self.weights[row] = 0
+            self.remove(record.id)
             rows = self._append(record, spans)
         self._known[record.id] = record, rows
         if embedding:
             self.vectors.put(rows.start, vectors_of(embedding))
+
+    def remove(self, record_id: str) -> None:
+        for row in self._known.pop(record_id, (None, range(0)))[1]:
+            self.weights[row] = 0
 
     def _append(self, record: Record, spans: Iterable[Span]) -> range:
         start = len(self.passages)
@@ -52,7 +56,7 @@ class Index:
 
 def _weight(record: Record, span: Span) -> float:
     if not isinstance(record, Message):
-        return 1.0
+        return 1.0 if isinstance(record, Fact) else DIGEST_WEIGHT
     if record.role == "assistant":
         return REPLY_WEIGHT
     only_asks = all(sentence.endswith(("?", "？")) for sentence in sentences(record.text[slice(*span)]))

@@ -5,13 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 from msgspec import Struct
 
+from assistant.language.terms import terms
 from assistant.recall.index import Index
-from assistant.terms import terms
-from models.encoders import Vectors
+from models.encoders import Embedder, Vectors
 from storage.records import Record, Span
 
-# The embedder's similarities lie in a narrow band: unrelated texts score about 0.7, and paraphrases 0.9.
-UNRELATED, PARAPHRASE = 0.70, 0.90
 KEYWORD_SHARE = 0.3
 
 
@@ -21,12 +19,12 @@ class Hit(Struct, frozen=True):
     score: float
 
 
-def rank(index: Index, text: str, vector: Vectors) -> Iterator[tuple[str, Span, float]]:
+def rank(index: Index, text: str, vector: Vectors, embedder: Embedder) -> Iterator[tuple[str, Span, float]]:
     """Record ids, best first, each with its best passage and that passage's score."""
     if not index.passages:
         return
     similarity = index.vectors.similarities(vector, len(index.passages))
-    meaning = np.clip((similarity - UNRELATED) / (PARAPHRASE - UNRELATED), 0, 1)
+    meaning = embedder.closeness(similarity)
     wording = index.keywords.scores(set(terms(text)))
     wording /= wording.max() or 1
     # A passage that has no vector yet stands on its keywords alone.

@@ -6,13 +6,13 @@ from threading import Event
 
 import numpy as np
 
-from assistant.text import passages
+from assistant.language.text import passages
 from models.encoders import Embedder, Vectors
-from storage.records import Fact, Message, Record, Span, Summary
+from storage.records import Fact, Insight, Message, Record, Span, Summary
 from storage.rows import Embedding, Entry
 
 STORED_TYPE = np.dtype("<f2")
-Recallable = Message | Fact | Summary
+Recallable = Message | Fact | Summary | Insight
 
 
 def searchable_text(record: Record, passage: Span) -> str:

@@ -1,17 +1,19 @@
-"""Gives vectors to the records that were saved without."""
+"""Gives vectors to the records that were saved without, or whose vectors are another embedder's."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from assistant.memory import Memory
 from assistant.sleep.task import Task, Workbench
 from storage.records import Record
 
 CHARACTERS_AT_ONCE = 12_000
 
 
-def pending(memory: Memory) -> list[Task]:
-    return [partial(_embed, batch) for batch in batches(memory.lacking_vectors())]
+def pending(bench: Workbench) -> list[Task]:
+    return [
+        Task(f"embed {batch[0].id}", batch[:1], partial(bench.memory.add_vectors, batch, bench.stop))
+        for batch in batches(bench.memory.lacking_vectors()[::-1])
+    ]
 
 
 def batches(records: Sequence[Record]) -> Iterator[list[Record]]:
@@ -25,8 +27,3 @@ def batches(records: Sequence[Record]) -> Iterator[list[Record]]:
             batch, characters = [], 0
     if batch:
         yield batch
-
-
-def _embed(records: Sequence[Record], bench: Workbench) -> list[Record]:
-    bench.memory.add_vectors(records, bench.stop)
-    return []

@@ -1,78 +1,59 @@
-"""Facts from the user's own statements. The model splits a sentence into simple ones, and checks decide."""
+"""Facts from the user's own statements. The model proposes simple sentences, and checks decide."""
 
-from collections.abc import Iterator
 from functools import partial
 
-from msgspec.structs import replace
-
+from assistant.conversations import by_conversation
+from assistant.facts import REMEMBERED, is_accounted_for
+from assistant.language.statements import own_sentences, sort_out
 from assistant.memory import Memory
-from assistant.sleep.dates import date_of
-from assistant.sleep.statements import statements
-from assistant.sleep.subjects import subject_of
-from assistant.sleep.task import Prompt, Task, Workbench, checkpoint, dealt_with
-from assistant.sleep.verify import is_supported
-from storage.records import Checkpoint, Fact, Message, Record
+from assistant.preferences import preference_facts
+from assistant.sleep import claims
+from assistant.sleep.reading import Pass
+from assistant.sleep.task import Task, Workbench, checkpoint, checkpoint_id, state_of
+from storage.records import Fact, Message, Record
 
 STEP = "extract"
-MOST_TOKENS = 160
-
-PROMPT = Prompt(
-    STEP,
-    "Rewrite what the writer says about their own life and the people in it as short, simple sentences, "
-    "one fact on each line. Use the writer's own words and language. Add nothing.",
-    [
-        (
-            "Tobiah here, I teach chemistry as a tutor at Eastgate College and we rent a house in Cork.",
-            "My name is Tobiah.\nI teach chemistry.\nI am a tutor.\nI work at Eastgate College.\n"
-            "We rent a house in Cork.",
-        ),
-        (
-            "can you plan a walk for my uncle Fabian, he has a bad knee",
-            "My uncle is called Fabian.\nMy uncle Fabian has a bad knee.",
-        ),
-        ("finally quit the choir on monday, doing judo now", "I quit the choir on monday.\nI do judo now."),
-        ("Mi hermana Lucía trabaja en un banco.", "Mi hermana Lucía trabaja en un banco."),
-        ("might get a parrot someday tbh, never had a bird", "I might get a parrot someday.\nI have never had a bird."),
-        (
-            "Odile passed her driving test and her boyfriend bought a van",
-            "Odile passed her driving test.\nOdile's boyfriend bought a van.",
-        ),
-    ],
-)
+DONE = ""
+SENTENCES_AT_ONCE = 8
 
 
-def pending(memory: Memory) -> list[Task]:
-    done = dealt_with(memory, STEP)
-    waiting = [message for message in memory.live(Message) if message.role == "user" and message.id not in done]
-    return [partial(_extract, message) for message in reversed(waiting)]
+def pending(bench: Workbench) -> list[Task]:
+    """The newest conversation first, and each from its start, since "she" refers back."""
+    conversations = sorted(by_conversation(bench.memory).values(), key=lambda said: said[-1].at, reverse=True)
+    tasks = []
+    for messages in conversations:
+        users = [message for message in messages if message.role == "user" and message.conversation != REMEMBERED]
+        for before, message in zip([None, *users], users, strict=False):
+            if (state := state_of(bench.memory, STEP, message.id)) != DONE:
+                work = partial(_extract, bench, message, int(state or 0), before)
+                tasks.append(Task(f"{STEP} {message.id} {state or 0}", [message], work))
+    return tasks
 
 
-def mark_extracted(message: Message) -> Checkpoint:
-    return checkpoint(STEP, [message])
+def is_extracted(memory: Memory, message: Message) -> bool:
+    return state_of(memory, STEP, message.id) == DONE
 
 
-def _extract(message: Message, bench: Workbench) -> list[Record]:
-    learnt = {fact.text.casefold(): fact for fact in _facts_in(message, bench)}
-    known = {(fact.text.casefold(), fact.when): fact for fact in bench.memory.live(Fact)} if learnt else {}
-    facts: list[Record] = []
-    basis: list[Record] = [message]
-    for text, fact in learnt.items():
-        if twin := known.get((text, fact.when)):
-            basis.append(twin)
-            fact = replace(twin, at=max(twin.at, fact.at), sources=tuple(dict.fromkeys((*twin.sources, message.id))))
-        facts.append(fact)
-    return facts if bench.memory.save_derived([*facts, mark_extracted(message)], basis) else []
+def reopening(message_id: str) -> str:
+    """The id of the record whose removal makes sleep read the message again."""
+    return checkpoint_id(STEP, message_id)
 
 
-def _facts_in(message: Message, bench: Workbench) -> Iterator[Fact]:
-    for sentence in statements(message):
-        for claim in PROMPT.complete(bench.runtime.engine, sentence, MOST_TOKENS, bench.stop):
-            subject = subject_of(claim, sentence, message.speaker)
-            if subject and is_supported(claim, sentence, bench.runtime.verifier):
-                yield Fact(
-                    text=f"{message.speaker}: {claim}" if message.speaker else claim,
-                    at=message.at,
-                    sources=(message.id,),
-                    subject=subject,
-                    when=date_of(claim, message.at.date()),
-                )
+def _extract(bench: Workbench, message: Message, start: int, before: Message | None) -> None:
+    own, end = own_sentences(message), start + SENTENCES_AT_ONCE
+    said = sort_out(own[start:end], bench.runtime.reader)
+    known = bench.memory.all(Fact)
+    facts = preference_facts(said.preferences, message, bench.runtime.reader)
+    records: list[Record] = []
+    reading = Pass(bench, message, [fact for fact in known if before and fact.sources[0] == before.id])
+    for sentence in said.statements:
+        if proposed := claims.split(sentence, bench):
+            facts += reading.facts_of(sentence, proposed)
+        elif not records:
+            records.append(bench.change("set aside", "The model gave no usable answer for a sentence.", message.id))
+    for fact in facts:
+        if not is_accounted_for(fact, known):
+            known.append(fact)
+            records += [fact, bench.change("learnt", "You said so.", fact.id)]
+    records.append(checkpoint(STEP, message.id, [message], DONE if said.framed or end >= len(own) else str(end)))
+    bench.commit(records, [message, *filter(None, [before])])

@@ -1,44 +1,52 @@
-"""Starts sleep once the user has been idle for a while, and ends it at their next key."""
+"""Starts light sleep when the user is idle and deep sleep nightly, and ends either at the user's next key."""
 
 import logging
 import time
-from collections import deque
 from collections.abc import Callable
-from datetime import UTC
+from datetime import UTC, datetime
 from threading import Event
 from typing import Any
 
+from assistant.clock import now
 from assistant.errors import EXPECTED_ERRORS
+from assistant.settings import SleepSettings
+from assistant.sleep.conditions import Machine, night_has_passed
 from assistant.sleep.sleeper import Sleeper
 
 LONGEST_POLL_SECONDS = 5.0
 
 
 class SleepScheduler:
-    def __init__(self, sleeper: Sleeper, idle_seconds: float, is_busy: Callable[[], bool], then: Callable[[], None]):
+    def __init__(
+        self, sleeper: Sleeper, settings: SleepSettings, is_busy: Callable[[], bool], then: Callable[[], None]
+    ):
         """`then` runs after each sleep that was not interrupted."""
         self._sleeper = sleeper
-        self._idle_seconds = idle_seconds
+        self._settings = settings
         self._is_busy = is_busy
         self._then = then
-        self._active_at = time.time()
+        self._machine = Machine(settings)
+        self._active_at = time.monotonic()
         self._woken = Event()
         self._scheduler: Any = None
+        self._obstacle: str | None = None
         self.failure: str | None = None
 
     def start(self) -> None:
+        from apscheduler.executors.pool import ThreadPoolExecutor
         from apscheduler.schedulers.background import BackgroundScheduler
 
         # It would log each poll that a running sleep makes it skip, and the text of any error.
         logging.getLogger("apscheduler").setLevel(logging.CRITICAL)
-        self._scheduler = BackgroundScheduler(timezone=UTC)
-        # Polling the wall clock survives a suspend, which a job set for a fixed time does not.
-        seconds = min(LONGEST_POLL_SECONDS, self._idle_seconds / 2)
-        self._scheduler.add_job(self._poll, "interval", seconds=seconds, coalesce=True, misfire_grace_time=None)
+        # One thread, since psutil measures the load since the same thread last asked.
+        self._scheduler = BackgroundScheduler(timezone=UTC, executors={"default": ThreadPoolExecutor(1)})
+        # Polling catches up after a suspend, which a job set for a fixed time does not.
+        seconds = min(LONGEST_POLL_SECONDS, self._settings.idle_minutes * 30)
+        self._scheduler.add_job(self.poll, "interval", seconds=seconds, coalesce=True, misfire_grace_time=None)
         self._scheduler.start()
 
     def wake(self) -> None:
-        self._active_at = time.time()
+        self._active_at = time.monotonic()
         self._woken.set()
         self.failure = None
 
@@ -48,18 +56,46 @@ class SleepScheduler:
             self._scheduler.shutdown()
             self._scheduler = None
 
-    def _poll(self) -> None:
+    def backlog(self) -> int:
+        self._survive_clock_change()
+        return self._sleeper.pending(self._deep_is_due())
+
+    def waiting_for(self) -> str:
+        return self._obstacle or "when idle"
+
+    def poll(self) -> None:
         # Made before looking at the clock, so that a key pressed in between is not missed.
         woken = self._woken = Event()
+        self._obstacle = self._machine.reason_to_wait()
         if self._is_busy():
-            self._active_at = time.time()
-        if self.failure or time.time() - self._active_at < self._idle_seconds or not self._sleeper.pending():
-            return
+            self._active_at = time.monotonic()
+        idle = time.monotonic() - self._active_at >= self._settings.idle_minutes * 60
         try:
-            deque(self._sleeper.sleep(woken), maxlen=0)
-            if not woken.is_set():
-                self._then()
+            if idle and not (self.failure or self._obstacle) and self.backlog():
+                self._sleep(woken)
         except EXPECTED_ERRORS as error:
             self.failure = str(error)
         except Exception as error:  # noqa: BLE001 (a bug must show, but its message could quote a memory)
             self.failure = f"Sleep failed with an internal error ({type(error).__name__})."
+
+    def _sleep(self, woken: Event) -> None:
+        checked_at = time.monotonic()
+        for _ in self._sleeper.sleep(woken, self._deep_is_due()):
+            if time.monotonic() - checked_at > LONGEST_POLL_SECONDS:
+                checked_at, self._obstacle = time.monotonic(), self._machine.reason_to_wait()
+                if self._obstacle:
+                    woken.set()
+        if not woken.is_set():
+            self._then()
+
+    def _deep_is_due(self) -> bool:
+        if hasattr(time, "tzset"):
+            time.tzset()  # the machine may have travelled
+        last = self._sleeper.last_deep_sleep()
+        return night_has_passed(datetime.fromisoformat(last) if last else None, now(), self._settings.nightly_hour)
+
+    def _survive_clock_change(self) -> None:
+        """If the clock was set back, APScheduler would wait for it to reach the next poll's old time."""
+        for job in self._scheduler.get_jobs() if self._scheduler else []:
+            if (job.next_run_time - now()).total_seconds() > 2 * LONGEST_POLL_SECONDS:
+                job.modify(next_run_time=now())

@@ -1,60 +1,117 @@
 """Runs the steps of sleep, one small task after another, until they are done or it is woken."""
 
 import time
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from statistics import fmean
 from threading import Event, Lock
 
 from msgspec import Struct
 
-from assistant.memory import Memory
-from assistant.runtime import Runtime
-from assistant.sleep import embed, extract, summarise
-from assistant.sleep.task import Workbench
-from models.errors import Cancelled
+from assistant.clock import now
+from assistant.sleep.steps import STEPS, Step
+from assistant.sleep.task import Task, Workbench, checkpoint, state_of
+from models.errors import Cancelled, ModelUnavailable
 from models.progress import Progress
+from storage.errors import VaultError
+from storage.records import Change, Summary, of_kind
 
-STEPS = {"Indexing": embed.pending, "Learning facts": extract.pending, "Summarising": summarise.pending}
+# After so many tasks of one step, the more urgent steps get their turn again.
+ROUND = 25
+ATTEMPTS = 3
+DEEP = "deep sleep"
 
 
 class SleepReport(Struct, frozen=True, tag="slept"):
-    facts: int
+    changes: dict[str, int]  # by action
     summaries: int
     pending: int
     seconds: float
+    seconds_by_step: dict[str, float]
 
 
 class Sleeper:
-    def __init__(self, memory: Memory, runtime: Runtime) -> None:
-        self._memory = memory
-        self._runtime = runtime
+    def __init__(self, new_bench: Callable[[Event], Workbench]) -> None:
+        self._new_bench = new_bench
+        self._idle_bench = new_bench(Event())
         self._one_at_a_time = Lock()
-        self._counted = (-1, 0)
+        self._counted: tuple[object, int] = (None, 0)
         self.progress: Progress | None = None
 
-    def pending(self) -> int:
-        revision = self._memory.revision
-        if self._counted[0] != revision:
-            self._counted = revision, sum(len(find(self._memory)) for find in STEPS.values())
+    def pending(self, deep: bool) -> int:
+        occasion = (self._idle_bench.memory.revision, deep, now().date())
+        if self._counted[0] != occasion:
+            self._counted = occasion, sum(map(len, _backlog(self._idle_bench, deep).values()))
         return self._counted[1]
 
-    def sleep(self, stop: Event) -> Iterator[Progress | SleepReport]:
+    def last_deep_sleep(self) -> str | None:
+        """When the last one was completed, as an ISO time."""
+        return state_of(self._idle_bench.memory, DEEP, "")
+
+    def sleep(self, stop: Event, deep: bool) -> Iterator[Progress | SleepReport]:
         """Setting `stop` drops the task in hand. Those before it stay committed."""
+        bench = self._new_bench(stop)
+        timings: defaultdict[Step, list[float]] = defaultdict(list)
         started = time.monotonic()
-        bench = Workbench(self._memory, self._runtime, stop)
-        made: Counter[str] = Counter()
         with self._one_at_a_time:
             try:
-                for label, find in STEPS.items():
-                    tasks = find(self._memory)
-                    for done, task in enumerate(tasks):
-                        if stop.is_set():
-                            raise Cancelled
-                        self.progress = Progress(label, done, len(tasks))
-                        yield self.progress
-                        made.update(record.kind for record in task(bench))
+                for self.progress in _work_off(bench, deep, timings):
+                    yield self.progress
+                if deep and any(step.deep for step in timings):
+                    bench.commit([checkpoint(DEEP, "", [], now().isoformat())], [])
             except Cancelled:
                 pass
             finally:
                 self.progress = None
-        yield SleepReport(made["fact"], made["summary"], self.pending(), round(time.monotonic() - started, 1))
+        yield SleepReport(
+            changes=dict(Counter(change.action for change in of_kind(bench.committed, Change))),
+            summaries=len(of_kind(bench.committed, Summary)),
+            pending=self.pending(deep),
+            seconds=round(time.monotonic() - started, 1),
+            seconds_by_step={step.label: round(sum(seconds), 1) for step, seconds in timings.items()},
+        )
+
+
+def _work_off(bench: Workbench, deep: bool, timings: defaultdict[Step, list[float]]) -> Iterator[Progress]:
+    failures: Counter[str] = Counter()
+    while backlog := _backlog(bench, deep):
+        step, tasks = next(iter(backlog.items()))
+        left = {step: len(tasks) for step, tasks in backlog.items()}
+        for task in tasks[:ROUND]:
+            if bench.stop.is_set():
+                raise Cancelled
+            yield _progress(step, left, timings)
+            started = time.monotonic()
+            _attempt(bench, step, task, failures)
+            timings[step].append(time.monotonic() - started)
+            left[step] -= 1
+
+
+def _backlog(bench: Workbench, deep: bool) -> dict[Step, list[Task]]:
+    set_aside = {change.task for change in bench.memory.all(Change) if change.task and not change.undone}
+    found = {step: step.pending(bench) for step in STEPS if deep or not step.deep}
+    waiting = {step: [task for task in tasks if task.key not in set_aside] for step, tasks in found.items()}
+    return {step: tasks for step, tasks in waiting.items() if tasks}
+
+
+def _attempt(bench: Workbench, step: Step, task: Task, failures: Counter[str]) -> None:
+    revision, cause = bench.memory.revision, "no progress"
+    try:
+        task.run()
+    except (Cancelled, ModelUnavailable, VaultError):
+        raise  # these would fail every task alike
+    except Exception as error:  # noqa: BLE001 (reported in the journal, where only its type is safe to keep)
+        cause = type(error).__name__
+    if bench.memory.revision == revision:
+        failures[task.key] += 1
+        if failures[task.key] >= ATTEMPTS:
+            why = f"{step.label.capitalize()} failed {ATTEMPTS} times ({cause})."
+            bench.commit([bench.change("set aside", why, task.about[0].id, task=task.key)], task.about[:1])
+
+
+def _progress(step: Step, left: dict[Step, int], timings: defaultdict[Step, list[float]]) -> Progress:
+    done = sum(map(len, timings.values()))
+    # A step's first task also loads its models, so it says little about the rest.
+    seconds = sum(count * fmean(timings.get(each, [])[1:] or [each.seconds]) for each, count in left.items())
+    time_left = f"about {round(seconds / 60)} min left" if seconds >= 60 else "under a minute left"
+    return Progress("Sleeping", done, done + sum(left.values()), detail=f"{step.label}, {time_left}")

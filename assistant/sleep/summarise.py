@@ -1,49 +1,82 @@
-"""A summary of what the user said in each conversation, or in each part of a long one."""
+"""The tree of summaries: conversations under months under years, and topics over facts."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import Literal
 
 from assistant.conversations import by_conversation
-from assistant.memory import Memory
-from assistant.sleep.statements import statements
-from assistant.sleep.task import Prompt, Task, Workbench, checkpoint, dealt_with
-from assistant.sleep.verify import is_supported
-from assistant.terms import terms
-from assistant.text import one_line, sentences
-from storage.records import Message, Record, Summary, new_id
+from assistant.facts import REMEMBERED, by_topic
+from assistant.language.statements import own_sentences, sort_out
+from assistant.language.text import one_line, sentences
+from assistant.sleep.digests import SOURCE_CHARACTERS, digest_of
+from assistant.sleep.task import Task, Workbench, checkpoint, digest, state_of
+from storage.records import Message, Record, Summary
 
 STEP = "summarise"
-# A part must fit in the verifier's 512 tokens together with a claim.
-PART_CHARACTERS = 1200
 LINE_CHARACTERS = 400
-MOST_TOKENS = 90
-EXTRACT_LINES = 3
-
-PROMPT = Prompt(
-    STEP,
-    "Summarise these messages in two or three short sentences, one on each line. "
-    "Write as their writer would, in the writer's own words. Add nothing.",
-    [
-        (
-            "morning\nthe boiler packed up again and the plumber can't come until the weekend\n"
-            "how do I keep pipes from freezing?\nright. we'll stay at Nadia's till it's fixed",
-            "The boiler packed up and the plumber can't come until the weekend.\n"
-            "I asked how to keep pipes from freezing.\nWe will stay at Nadia's.",
-        ),
-        (
-            "Ravi: Guess what, my pottery stall opens in June!\nElke: Wonderful! I'm still stuck on my thesis.\n"
-            "Ravi: You'll get there.",
-            "Ravi's pottery stall opens in June.\nElke is still stuck on her thesis.",
-        ),
-    ],
-)
+SENTENCES_OF_A_MESSAGE = 12
+FACTS_OF_A_TOPIC = 60
+Level = Literal["conversation", "month", "year", "topic"]
 
 
-def pending(memory: Memory) -> list[Task]:
-    """A part that has grown since its summary is summarised again."""
-    done = dealt_with(memory, STEP)
-    parts = [part for messages in by_conversation(memory).values() for part in _parts(messages)]
-    return [partial(_summarise, part) for part in reversed(parts) if any(message.id not in done for message in part)]
+def pending_conversations(bench: Workbench) -> list[Task]:
+    """Newest first. A long conversation is summarised in parts, and only the part that grew is done again."""
+    conversations = by_conversation(bench.memory)
+    conversations.pop(REMEMBERED, None)
+    tasks = [
+        task
+        for name, messages in conversations.items()
+        for number, part in enumerate(_parts(messages))
+        for task in _node(bench, "conversation", name, part, partial(_said_in, part, bench), number)
+    ]
+    return sorted(tasks, key=lambda task: task.about[-1].at, reverse=True)
+
+
+def pending_periods(bench: Workbench) -> list[Task]:
+    return _periods(bench, "month", "conversation", "%Y-%m") or _periods(bench, "year", "month", "%Y")
+
+
+def pending_topics(bench: Workbench) -> list[Task]:
+    return [
+        task
+        for topic, facts in by_topic(bench.memory).items()
+        if len(newest := facts[-FACTS_OF_A_TOPIC:]) > 1
+        for task in _node(bench, "topic", topic, newest, partial(_sentences_of, newest))
+    ]
+
+
+def _periods(bench: Workbench, level: Level, below: Level, pattern: str) -> list[Task]:
+    children: defaultdict[str, list[Summary]] = defaultdict(list)
+    for summary in reversed(bench.memory.live(Summary)):
+        if summary.level == below:
+            children[summary.at.strftime(pattern)].insert(0, summary)
+    return [
+        task
+        for period, own in children.items()
+        for task in _node(bench, level, period, own, partial(_sentences_of, own))
+    ]
+
+
+def _node(
+    bench: Workbench, level: Level, scope: str, sources: Sequence[Record], lines: Callable[[], list[str]], part: int = 0
+) -> Iterator[Task]:
+    """The task that writes this node, unless it was written from these very sources."""
+    key, state = digest([level, scope, str(part)]), digest(f"{source.id} {source.text}" for source in sources)
+
+    def write() -> None:
+        mark = checkpoint(STEP, key, sources, state)
+        text, extractive = digest_of(lines(), bench)
+        if not text:
+            bench.commit([mark], sources, {key: None} if bench.memory.get(key) else None)
+            return
+        summary = Summary(
+            id=key, text=text, at=sources[-1].at, sources=mark.sources, level=level, scope=scope, extractive=extractive
+        )
+        bench.commit([summary, mark], sources)
+
+    if state_of(bench.memory, STEP, key) != state:
+        yield Task(f"{STEP} {key} {state}", sources, write)
 
 
 def _parts(messages: Sequence[Message]) -> Iterator[list[Message]]:
@@ -53,7 +86,7 @@ def _parts(messages: Sequence[Message]) -> Iterator[list[Message]]:
     for message in messages:
         if message.role == "user":
             length = min(len(message.text), LINE_CHARACTERS)
-            if characters + length > PART_CHARACTERS:
+            if characters + length > SOURCE_CHARACTERS:
                 yield part
                 part, characters = [], 0
             part.append(message)
@@ -62,47 +95,17 @@ def _parts(messages: Sequence[Message]) -> Iterator[list[Message]]:
         yield part
 
 
-def _summarise(part: Sequence[Message], bench: Workbench) -> list[Record]:
-    ids = tuple(message.id for message in part)
-    claims = _checked_claims(part, bench)
-    summaries: list[Record] = []
-    if text := " ".join(claims or _most_telling(part)):
-        earlier = (old for old in bench.memory.records() if isinstance(old, Summary) and old.sources[0] == ids[0])
-        summaries.append(
-            Summary(
-                id=next((old.id for old in earlier), new_id()),
-                text=text,
-                at=part[-1].at,
-                sources=ids,
-                conversation=part[0].conversation,
-                extractive=not claims,
-            )
-        )
-    return summaries if bench.memory.save_derived([*summaries, checkpoint(STEP, part)], part) else []
-
-
-def _checked_claims(part: Sequence[Message], bench: Workbench) -> list[str]:
-    """The model's summary, if its sources bear out every sentence."""
-    lines = [_line(message, " ".join(said)) for message in part if (said := _said_or_asked(message))]
-    if len(lines) < 2:
-        return []
-    source = "\n".join(lines)
-    claims = sentences("\n".join(PROMPT.complete(bench.runtime.engine, source, MOST_TOKENS, bench.stop)))
-    return claims if all(is_supported(claim, source, bench.runtime.verifier) for claim in claims) else []
-
-
-def _most_telling(part: Sequence[Message]) -> list[str]:
-    lines = [_line(message, sentence) for message in part for sentence in _said_or_asked(message)]
-    if len(lines) < 2 and not any(map(statements, part)):
-        return []
-    best = sorted(dict.fromkeys(lines), key=lambda line: len(set(terms(line))), reverse=True)[:EXTRACT_LINES]
-    return [line if line.endswith((*".!?…。！？",)) else f"{line}." for line in sorted(best, key=lines.index)]
-
-
-def _said_or_asked(message: Message) -> list[str]:
-    stated = statements(message)
-    return stated or [sentence for sentence in sentences(message.own_words)[:1] if sentence.endswith("?")]
+def _said_in(part: Sequence[Message], bench: Workbench) -> list[str]:
+    """The statements or, in a conversation that has none, what was asked."""
+    own = [(message, own_sentences(message)[:SENTENCES_OF_A_MESSAGE]) for message in part]
+    lines = [_line(message, line) for message, said in own for line in sort_out(said, bench.runtime.reader).statements]
+    asked = [_line(message, f"I asked: {said[0]}") for message, said in own if said and said[0].endswith("?")]
+    return lines or asked
 
 
 def _line(message: Message, text: str) -> str:
     return one_line(f"{message.speaker}: {text}" if message.speaker else text, LINE_CHARACTERS)
+
+
+def _sentences_of(records: Sequence[Record]) -> list[str]:
+    return [sentence for record in records for sentence in sentences(record.text)]

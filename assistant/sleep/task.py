@@ -1,54 +1,63 @@
 """What the steps of sleep have in common."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+import hashlib
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field
 from threading import Event
+from typing import Any
 
 from assistant.clock import now
+from assistant.links import Successors
 from assistant.memory import Memory
 from assistant.runtime import Runtime
-from models.engine import Engine, Lane, Priority
-from models.template import Turn
-from storage.records import Checkpoint, Record
+from assistant.settings import Settings
+from storage.records import Action, Change, Checkpoint, Record, new_id
 
 
 @dataclass(frozen=True)
 class Workbench:
+    """All that one sleep works with."""
+
     memory: Memory
     runtime: Runtime
-    stop: Event
+    settings: Settings
+    forget: Callable[[Collection[str]], None]
+    stop: Event = field(default_factory=Event)
+    sleep: str = field(default_factory=new_id)
+    committed: list[Record] = field(default_factory=list)
 
+    def commit(self, records: Sequence[Record], basis: Collection[Record], removed: Successors | None = None) -> None:
+        """Does nothing if the user changed any of `basis` meanwhile. The task then stays pending."""
+        if self.memory.save_derived(records, basis, removed):
+            self.committed.extend(records)
 
-# One small piece of work, which commits all of its result or nothing, and returns what it committed.
-Task = Callable[[Workbench], Sequence[Record]]
+    def change(self, action: Action, why: str, *ids: str, **details: Any) -> Change:
+        return Change(text=why, at=now(), sources=ids, sleep=self.sleep, action=action, **details)
 
 
 @dataclass(frozen=True)
-class Prompt:
-    """Instructions and worked examples. They are the same for every input, so the model reads them once."""
+class Task:
+    """One small piece of work, which commits all of its result or nothing."""
 
-    name: str
-    instructions: str
-    examples: Sequence[tuple[str, str]]
-
-    def complete(self, engine: Engine, text: str, max_tokens: int, stop: Event | None = None) -> list[str]:
-        """The lines of the model's answer, less the last if it was cut off."""
-        turns = [Turn("system", self.instructions)]
-        for given, answer in self.examples:
-            turns += [Turn("user", given), Turn("assistant", answer)]
-        turns.append(Turn("user", text))
-        room = min(max_tokens, engine.context_tokens - engine.prompt_length(turns))
-        if room <= 0:
-            return []
-        stream = engine.stream(turns, Lane(self.name, Priority.BACKGROUND), room, stop=stop)
-        pieces = [item for item in stream if isinstance(item, str)]
-        lines = "".join(pieces).split("\n")
-        return [line.strip() for line in (lines[:-1] if len(pieces) == room else lines) if line.strip()]
+    key: str  # the same in every sleep, until the work is done
+    about: Sequence[Record]
+    run: Callable[[], None]
 
 
-def checkpoint(step: str, records: Iterable[Record]) -> Checkpoint:
-    return Checkpoint(text=step, at=now(), sources=tuple(record.id for record in records))
+def checkpoint(step: str, key: str, records: Iterable[Record], state: str = "") -> Checkpoint:
+    """It supersedes the last one with the same step and key."""
+    sources = tuple(record.id for record in records)
+    return Checkpoint(id=checkpoint_id(step, key), text=step, at=now(), sources=sources, state=state)
 
 
-def dealt_with(memory: Memory, step: str) -> set[str]:
-    return {source for mark in memory.live(Checkpoint) if mark.text == step for source in mark.sources}
+def checkpoint_id(step: str, key: str) -> str:
+    return digest([step, key])
+
+
+def state_of(memory: Memory, step: str, key: str) -> str | None:
+    mark = memory.get(checkpoint_id(step, key))
+    return mark.state if isinstance(mark, Checkpoint) else None
+
+
+def digest(texts: Iterable[str]) -> str:
+    return hashlib.blake2b("\0".join(texts).encode(), digest_size=8).hexdigest()

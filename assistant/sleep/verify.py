@@ -1,16 +1,41 @@
 """The check that everything the model writes must pass before it enters memory."""
 
-from assistant.terms import terms
+from assistant.language.cues import HEDGE, NEGATION, clauses, closest, key_terms, names, numbers
+from assistant.language.terms import terms
 from models.encoders import Verifier
 
-LEAST_ENTAILMENT = 0.8
-# Words that turning a fragment into a sentence needs, and that add no content.
-_GLUE = frozenset(terms("name called named work live now currently anymore years old go get got use asked said told"))
+# The verifier doubts chat's fragments, so a claim made wholly of the source's words needs less from it.
+LEAST_ENTAILMENT, LEAST_FOR_A_NEW_WORD = 0.35, 0.9
 
 
 def is_supported(claim: str, source: str, verifier: Verifier) -> bool:
-    """The claim says something, takes its content words from the source, and follows from it."""
-    content = set(terms(claim)) - _GLUE
-    if not content or not content <= set(terms(source)):
+    """The claim has its names, its numbers and nearly all its words from the source, and follows from it."""
+    said = set(terms(source))
+
+    def is_new(term: str) -> bool:  # but not if it spells out "oct", or splits "houseshare"
+        return not any(
+            term == word or (len(word) > 2 and term.startswith(word)) or (len(term) > 3 and term in word)
+            for word in said
+        )
+
+    new_words = set(filter(is_new, key_terms(claim)))
+    if said.isdisjoint(terms(claim)) or len(new_words) > 1 or not numbers(claim) <= numbers(source):
         return False
-    return verifier.entailment(source, claim) >= LEAST_ENTAILMENT
+    if any(map(is_new, terms(" ".join(names(claim))))) or _drops_a_reservation(claim, source):
+        return False
+    return verifier.entailment(source, claim) >= (LEAST_FOR_A_NEW_WORD if new_words else LEAST_ENTAILMENT)
+
+
+def _drops_a_reservation(claim: str, source: str) -> bool:
+    """A wish must stay a wish, and a denial a denial, in the words that the wish or denial governs."""
+    clause = closest(claim, clauses(source))
+    for marker in (HEDGE, NEGATION):
+        if (found := marker.search(clause)) and not marker.search(claim):
+            governed = key_terms(clause[found.end() :]) - key_terms(clause[: found.start()])
+            if len(governed & key_terms(claim)) > len(key_terms(claim)) / 2 and not _only_introduces(claim):
+                return True
+    return False
+
+
+def _only_introduces(claim: str) -> bool:
+    return " is called " in claim or " is named " in claim

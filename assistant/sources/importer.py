@@ -11,7 +11,7 @@ from assistant.errors import InputError
 from assistant.links import relinked
 from assistant.memory import Memory
 from assistant.sources.jsonl import read_records
-from storage.records import Checkpoint, Message, Origin, Record, new_id
+from storage.records import Change, Checkpoint, Message, Origin, Record, new_id
 
 
 class ImportReport(Struct, frozen=True, tag="imported"):
@@ -96,6 +96,6 @@ def _identity(record: Record) -> Hashable:
     match record:
         case Message():
             return record.at, record.text, record.conversation, record.role, record.speaker, record.ref
-        case Checkpoint():
+        case Checkpoint() | Change():
             return record.id
-    return record.at, record.text, record.kind
+    return record.at, record.text, record.kind, getattr(record, "level", None)

@@ -8,7 +8,7 @@ import msgspec
 
 from assistant.clock import parse_time
 from assistant.errors import InputError
-from assistant.text import checked
+from assistant.language.text import checked
 from storage.records import KINDS, Origin, Record
 
 # Room for the longest text with every character escaped.

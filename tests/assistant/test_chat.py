@@ -2,8 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from assistant import LONGEST_TEXT, Answered, Asked, InputError, Notice, Question, Recalled, Words
-from models.errors import ModelMissing
+from assistant import LONGEST_TEXT, Answered, Asked, Filter, InputError, Notice, Question, Recalled, Words
+from models.errors import ModelUnavailable
 from tests.storage.support import contents
 from tests.support import only, say, texts
 
@@ -21,7 +21,7 @@ def test_a_message_is_saved_before_it_is_answered(assistant, engine):
 
 def test_a_missing_model_loses_no_message(assistant, monkeypatch, tmp_path):
     monkeypatch.setattr(assistant._runtime._store, "folder", tmp_path)
-    with pytest.raises(ModelMissing):
+    with pytest.raises(ModelUnavailable):
         say(assistant, TORTOISE)
     assert texts(hit.record for hit in assistant.recall("tortoise")) == [TORTOISE]
 
@@ -147,8 +147,8 @@ def test_an_edit_adds_a_version_and_the_old_one_leaves_recall_with_its_facts(ass
     assert "Gus" not in engine.last_prompt
     assert texts(assistant.messages("c")) == ["My tortoise is called Gil.", "Noted."]
     assert not any("Gus" in hit.record.text for hit in assistant.recall("tortoise Gus"))
-    assert [fact.status for fact in assistant.memories("fact", everything=True)] == ["past"]
-    assert TORTOISE in texts(assistant.memories("message", everything=True))
+    assert [fact.status for fact in assistant.memories(Filter(kind="fact", everything=True))] == ["past"]
+    assert TORTOISE in texts(assistant.memories(Filter(kind="message", everything=True)))
 
 
 @pytest.mark.parametrize("text", [" \n", "x" * (LONGEST_TEXT + 1), "half a pair \udcff"], ids=["blank", "long", "bad"])

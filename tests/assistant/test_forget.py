@@ -1,6 +1,6 @@
 import pytest
 
-from assistant import ForgetRequest, InputError, Question, Words
+from assistant import Filter, ForgetRequest, InputError, Question, Words
 from tests.support import line, say, texts, write_lines
 
 BOTH = "I see a therapist called Ngozi and I grow tomatoes."
@@ -9,7 +9,7 @@ SECRET, HARMLESS = "I see a therapist called Ngozi.", "I grow tomatoes."
 
 @pytest.fixture
 def told(assistant, engine):
-    engine.sleep_answers["extract", BOTH] = f"{SECRET}\n{HARMLESS}"
+    engine.sleep_answers["split", BOTH] = f"{SECRET}\n{HARMLESS}"
     say(assistant, BOTH, "first")
     say(assistant, "My bicycle is green.", "first")
     list(assistant.sleep())
@@ -24,7 +24,7 @@ def everything(assistant):
 
 
 def fact(assistant, text):
-    return next(record for record in assistant.memories("fact") if record.text == text)
+    return next(record for record in assistant.memories(Filter(kind="fact")) if record.text == text)
 
 
 def test_a_fact_takes_its_messages_and_summary_and_spares_its_neighbours(told, engine):
@@ -39,7 +39,7 @@ def test_a_fact_takes_its_messages_and_summary_and_spares_its_neighbours(told, e
     list(told.sleep())
     assert "Ngozi" not in everything(told)
     assert texts(told.recollections([fact(told, HARMLESS).id])[0].evidence) == [HARMLESS]
-    assert "bicycle" in told.memories("summary")[0].text
+    assert any("bicycle" in summary.text for summary in told.memories(Filter(kind="summary")))
     assert not any("Ngozi" in hit.record.text for hit in told.recall("Ngozi"))
 
 
@@ -53,7 +53,7 @@ def test_a_conversation_goes_whole_with_its_title(told):
     told.rename("first", "Sessions")
     assert told.plan_forgetting(ForgetRequest(conversation="first")).keep == ()
     told.forget(ForgetRequest(conversation="first"))
-    assert told.export() == []
+    assert texts(told.export()) == ["deep sleep"]
 
 
 def test_replies_go_if_they_repeat_it_and_stay_if_they_only_saw_it(assistant, engine):
@@ -85,11 +85,12 @@ def test_earlier_versions_go_with_a_message_but_not_later_ones(assistant):
     assert texts(assistant.export()) == ["My PIN is private", "Noted."]
 
 
-def test_a_fact_with_another_source_stays(assistant):
+def test_a_fact_with_another_source_is_derived_again(assistant):
     first = say(assistant, HARMLESS, "one")
     second = say(assistant, HARMLESS, "two")
     list(assistant.sleep())
     assistant.forget(ForgetRequest(ids=(first.parent,)))
+    list(assistant.sleep())
     assert fact(assistant, HARMLESS).sources == (second.parent,)
 
 

@@ -44,7 +44,7 @@ def test_an_export_reads_back_without_loss(assistant, path, monkeypatch, tmp_pat
     list(assistant.sleep())
     assistant.rename("c", "Garden")
     exported = assistant.export()
-    assert {record.kind for record in exported} == {"message", "fact", "summary", "title", "checkpoint"}
+    assert {record.kind for record in exported} == {"message", "fact", "summary", "title", "change", "checkpoint"}
     write_lines(path, msgspec.to_builtins(exported))
     assert assistant.import_file(str(path)).added == 0
 

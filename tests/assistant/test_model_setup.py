@@ -30,7 +30,9 @@ def test_the_self_check_can_fail(own_gguf, monkeypatch, broken, failure):
 
 
 def test_a_model_that_cannot_extract_fails(store, monkeypatch):
-    monkeypatch.setattr("assistant.sleep.task.Prompt.complete", lambda *arguments, **options: ["Sure! Happy to help."])
+    monkeypatch.setattr(
+        "assistant.sleep.prompt.Prompt.complete", lambda *arguments, **options: ["Sure! Happy to help."]
+    )
     engine = Engine(store.path(TEST_MODEL), 1024)
     with pytest.raises(ModelError, match="extract"):
         list(self_check(engine, TEST_MODEL))

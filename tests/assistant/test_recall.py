@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assistant.terms import terms
-from assistant.text import PASSAGE_CHARACTERS, passages, sentences
+from assistant.language.terms import terms
+from assistant.language.text import PASSAGE_CHARACTERS, passages, sentences
 from tests.support import line, texts, write_lines
 
 SAID = [

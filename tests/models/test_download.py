@@ -7,7 +7,7 @@ import pytest
 from models import catalogue
 from models.catalogue import CHAT_MODELS, ChatModel, Source
 from models.download import download
-from models.errors import HubRefused, ModelError, ModelMissing
+from models.errors import HubRefused, ModelError, ModelUnavailable
 from models.store import ModelStore
 from tests.support import TEST_MODEL
 
@@ -51,7 +51,7 @@ def test_a_corrupt_download_is_discarded(hub, tmp_path, source):
 def test_the_publishers_gguf_is_taken_first(tmp_path, monkeypatch):
     monkeypatch.setitem(CHAT_MODELS, "new", ChatModel("new", "", "", gguf=GGUF, safetensors=SOURCE))
     store = ModelStore(tmp_path)
-    with pytest.raises(ModelMissing, match="dormouse models get"):
+    with pytest.raises(ModelUnavailable, match="dormouse models get"):
         store.path("new")
     list(store.fetch("new"))
     assert store.path("new").read_bytes() == WEIGHTS

@@ -1,3 +1,4 @@
+import asyncio
 import re
 import time
 from contextlib import asynccontextmanager
@@ -28,7 +29,7 @@ class Driver:
     @property
     def frame(self):
         """The screen, less what differs from run to run."""
-        return re.sub(r"[\d.]+ tokens/s · ", "", self.text)
+        return re.sub(r" · [\d.]+ tok.*", "", self.text)
 
     @property
     def draft(self):
@@ -53,6 +54,12 @@ class Driver:
 
     async def see(self, text):
         await self._until(lambda: text in self.text)
+
+    async def see_it_quit(self):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while self.app.return_code is None:
+            assert time.monotonic() < deadline
+            await asyncio.sleep(0)
 
     async def settle(self):
         """Waits for all work on the chat screen to end."""

@@ -2,7 +2,7 @@ import errno
 
 import pytest
 
-from assistant import load_settings
+from assistant import Filter, load_settings
 from storage import files
 from tests.storage.support import contents
 from tests.support import PASSPHRASE, line, texts, write_lines
@@ -13,7 +13,7 @@ HOSTILE = "[/x] [Important] [@click=app.quit]go[/] <name> \x1b]0;owned\x07 \x9b2
 
 
 def saved(user):
-    return texts(user.app.assistant.memories("message"))
+    return texts(user.app.assistant.memories(Filter(kind="message")))
 
 
 async def test_a_reply_streams_as_markdown_with_its_memories(engine, snapshot):
@@ -22,7 +22,7 @@ async def test_a_reply_streams_as_markdown_with_its_memories(engine, snapshot):
         await user.settle()
         await user.send("My tortoise is called Gus.")
         await user.send("/sleep")
-        assert "Learnt 1 fact" in user.text
+        assert "Learnt 1" in user.text
         await user.send("/new")
         await user.send("What is my tortoise called?")
         await user.press("shift+tab", "enter")
@@ -208,7 +208,7 @@ async def test_a_key_wakes_it(engine, home):
         await user.see("asleep")
         await user.press("a")
         await user.see("awake")
-        assert user.app.assistant.memories("fact") == []
+        assert user.app.assistant.memories(Filter(kind="fact")) == []
 
 
 async def test_keys_are_remapped_and_the_palette_saves_a_theme(home):

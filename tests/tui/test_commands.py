@@ -129,3 +129,13 @@ def test_a_refused_download_names_terms_first_and_then_the_fallback(run, hub, tm
     first, *_, last = run("models", "get", "qwen3-4b", status=1).stderr.splitlines()
     assert "2.5 GB, Apache-2.0" in first
     assert "dormouse models use smollm2-1.7b" in last
+
+
+def test_sleep_journal_undo_and_rebuild(run, vault, tmp_path):
+    run("import", write_lines(tmp_path / "t.jsonl", [line("I keep hens."), line("I grow leeks.")]))
+    assert "left" in run("sleep").stderr
+    [night] = objects(run("journal", "--json"))
+    assert "Learnt “I keep hens.”" in run("journal").stdout
+    assert "Undid 1 change" in run("undo", night["lines"][0]["change"]["id"]).stdout
+    assert objects(run("rebuild", "--json"))[0]["changes"] == {"learnt": 1}
+    assert [fact["text"] for fact in objects(run("memories", "--kind", "fact", "--json"))] == ["I grow leeks."]

@@ -10,8 +10,9 @@ import click
 from assistant import EXPECTED_ERRORS, load_settings
 from tui.commands.ask import ask
 from tui.commands.forget import forget
-from tui.commands.memory import memories, recall, remember, sleep
+from tui.commands.memory import memories, recall, remember
 from tui.commands.models import models
+from tui.commands.sleep import journal, rebuild, sleep, undo
 from tui.commands.vault import check, export, import_, init
 from tui.passphrase import passphrase_from_environment
 from tui.wording import crash_report, failure
@@ -44,7 +45,22 @@ def dormouse(ctx: click.Context) -> None:
     ctx.exit(app.return_code or 0)
 
 
-for command in (init, models, ask, recall, remember, memories, forget, import_, export, sleep, check):
+for command in (
+    init,
+    models,
+    ask,
+    recall,
+    remember,
+    memories,
+    forget,
+    import_,
+    export,
+    sleep,
+    journal,
+    undo,
+    rebuild,
+    check,
+):
     dormouse.add_command(command)
 
 

@@ -3,14 +3,13 @@ from typing import Any
 import click
 import msgspec
 
-from assistant import EXPECTED_ERRORS, KINDS, Assistant, Hit
+from assistant import EXPECTED_ERRORS, KINDS, Assistant, Filter, Hit
 from tui.commands import inputs
-from tui.commands.models import warn_if_model_is_unfit
 from tui.commands.outputs import emit, emit_json, inform, record_line, with_progress
-from tui.wording import failure, sleep_outcome
+from tui.wording import failure
 
 # Scripts may ask for these, though nothing makes them yet.
-RESERVED_KINDS = ("insight", "note", "reminder", "experience", "template", "lesson", "skill")
+RESERVED_KINDS = ("note", "reminder", "experience", "template", "lesson", "skill")
 
 kind_option = click.option(
     "--kind", type=click.Choice(sorted({*KINDS, *RESERVED_KINDS})), help="Only records of this kind."
@@ -59,12 +58,12 @@ def remember(words: tuple[str, ...], as_json: bool) -> None:
 
 @click.command()
 @kind_option
-@click.option("--all", "everything", is_flag=True, help="Include past facts and replaced messages.")
+@click.option("--all", "everything", is_flag=True, help="Include past and faded facts, and replaced messages.")
 @inputs.json_option
 def memories(kind: str | None, everything: bool, as_json: bool) -> None:
     """List memory, oldest first."""
     with inputs.open_assistant() as assistant:
-        records = assistant.memories(kind, everything)
+        records = assistant.memories(Filter(kind=kind, everything=everything))
     for record in records:
         if as_json:
             emit_json(record)
@@ -73,20 +72,6 @@ def memories(kind: str | None, everything: bool, as_json: bool) -> None:
             emit(record_line(record) + sources)
     if not records:
         inform("Nothing yet.")
-
-
-@click.command()
-@click.option("--minutes", type=click.FloatRange(0, 10**6, min_open=True), metavar="N", help="Stop after N minutes.")
-@inputs.json_option
-def sleep(minutes: float | None, as_json: bool) -> None:
-    """Consolidate memory until nothing is pending."""
-    with inputs.open_assistant() as assistant:
-        warn_if_model_is_unfit()
-        [report] = with_progress(assistant.sleep(minutes))
-    if as_json:
-        emit_json(report)
-    else:
-        emit(sleep_outcome(report))
 
 
 def index_what_was_saved(assistant: Assistant) -> None:

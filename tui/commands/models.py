@@ -18,7 +18,7 @@ def models() -> None:
 @inputs.json_option
 def list_(as_json: bool) -> None:
     """List the catalogue. A star marks the models in use."""
-    setup = ModelSetup()
+    setup = ModelSetup(load_settings().embedder)
     in_use = setup.needed_for(load_settings().model)
     for info in setup.catalogue():
         if as_json:
@@ -32,7 +32,7 @@ def list_(as_json: bool) -> None:
 @click.argument("name", required=False)
 def get(name: str | None) -> None:
     """Download NAME, or all that the settings need."""
-    setup = ModelSetup()
+    setup = ModelSetup(load_settings().embedder)
     names = [name] if name else setup.needed_for(load_settings().model)
     for info in setup.missing(names):
         inform(f"To download: {info.name}, {info.download_terms}.")
@@ -46,7 +46,7 @@ def get(name: str | None) -> None:
 @models.command()
 @click.argument("name")
 def use(name: str) -> None:
-    """Chat with NAME: a catalogue model, or a GGUF file."""
+    """Switch to NAME: a catalogue model, or a GGUF file."""
     setup = ModelSetup()
     setup.use(name)
     if setup.missing([name]):

@@ -1,7 +1,9 @@
 """What the commands print. Results go to standard output, and all else to standard error."""
 
 import sys
+import time
 from collections.abc import Iterable
+from contextlib import closing
 from typing import Any, TypeVar
 
 import click
@@ -12,6 +14,7 @@ from tui.wording import day_of, label_of, printable
 
 T = TypeVar("T")
 LISTED_CHARACTERS = 300
+SECONDS_BETWEEN_LOG_LINES = 30
 
 
 def emit(text: str, *, newline: bool = True) -> None:
@@ -32,29 +35,49 @@ def record_line(record: Record, excerpt: str | None = None) -> str:
 
 
 def with_progress(events: Iterable[Progress | T]) -> list[T]:
-    """Runs `events` to their end, with a bar for each step or, in a log, a line. Returns the other events."""
+    """Runs `events` to their end, showing their progress. Returns the other events."""
+    results: list[T] = []
+    with closing(_Meter()) as meter:
+        for event in events:
+            if isinstance(event, Progress):
+                meter.show(event)
+            else:
+                results.append(event)
+    return results
+
+
+class _Meter:
+    """A bar for each step on a terminal. In a log, a line for each step, and one now and then while it lasts."""
+
+    def __init__(self) -> None:
+        self._label: str | None = None
+        self._bar: Any = None
+        self._logged_at = 0.0
+
+    def show(self, progress: Progress) -> None:
+        is_new, self._label = progress.label != self._label, progress.label
+        if is_new:
+            self.close()
+        if progress.total and sys.stderr.isatty():
+            self._bar = _new_bar(progress) if self._bar is None else self._bar
+            self._bar.total = progress.total
+            self._bar.set_postfix_str(progress.detail, refresh=bool(progress.detail))
+            self._bar.update(progress.done - self._bar.n)
+        elif is_new or time.monotonic() - self._logged_at > SECONDS_BETWEEN_LOG_LINES:
+            self._logged_at = time.monotonic()
+            share = f"{progress.done / progress.total:.0%}" if progress.total else ""
+            inform(" ".join(filter(None, [f"{progress.label}…", share, progress.detail])))
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+            self._bar = None
+
+
+def _new_bar(progress: Progress) -> Any:
     from tqdm import tqdm
 
-    results: list[T] = []
-    label, bar = None, None
-    try:
-        for event in events:
-            if not isinstance(event, Progress):
-                results.append(event)
-                continue
-            if event.label != label:
-                label = event.label
-                if bar is not None:
-                    bar.close()
-                if event.total and sys.stderr.isatty():
-                    units: dict[str, Any] = {"unit": "B", "unit_scale": True} if event.unit == "bytes" else {"unit": ""}
-                    bar = tqdm(desc=printable(label), total=event.total, initial=event.done, leave=False, **units)
-                else:
-                    bar = None
-                    inform(f"{label}…")
-            if bar is not None:
-                bar.update(event.done - bar.n)
-    finally:
-        if bar is not None:
-            bar.close()
-    return results
+    options: dict[str, Any] = {"unit": "B", "unit_scale": True} if progress.unit == "bytes" else {"unit": ""}
+    if progress.detail:  # it holds a better estimate than the bar's own
+        options["bar_format"] = "{l_bar}{bar:20}| {n}/{total}{postfix}"
+    return tqdm(desc=printable(progress.label), total=progress.total, initial=progress.done, leave=False, **options)

@@ -9,14 +9,17 @@ from textual.widgets import Footer, Static
 from assistant import Assistant, ForgetRequest, Question, SleepReport
 from tui.actions import ACTIONS, parse_command
 from tui.background import attempt, events_of, result_of
+from tui.screens.browser.screen import BrowserScreen
+from tui.screens.choice import ChoiceDialog
 from tui.screens.conversations import ConversationsDialog
 from tui.screens.forget import forget_after_preview
 from tui.screens.help import HelpDialog
 from tui.widgets.completions import Completions
 from tui.widgets.composer import Composer
+from tui.widgets.doubt import Doubt
 from tui.widgets.status_line import StatusLine
 from tui.widgets.transcript import Transcript
-from tui.wording import printable, sleep_outcome
+from tui.wording import night_outcome, printable, sleep_outcome
 
 HARMLESS_WHILE_REPLYING = {"copy", "help", "quit", "theme"}
 
@@ -35,6 +38,8 @@ class ChatScreen(Screen[None]):
         self._conversation = assistant.new_conversation()
         self._private = False
         self._replying = False
+        self._nights_told: set[str] = set()
+        self._has_asked = False
         self._transcript = Transcript(assistant)
         self._completions = Completions()
         self._composer = Composer(keys, self._completions)
@@ -77,6 +82,9 @@ class ChatScreen(Screen[None]):
             )
             self._reply_to(question, event.put_back)
 
+    def on_status_line_woke(self) -> None:
+        attempt(self, self._greet_after_sleep())
+
     def action_stop(self) -> None:
         if self._replying:
             self._assistant.stop()
@@ -98,6 +106,8 @@ class ChatScreen(Screen[None]):
 
     async def _start(self) -> None:
         await self._show(self._conversation)
+        self._nights_told = {night.id for night in await result_of(self._assistant.journal, 1)}
+        await self._greet_after_sleep()
         await result_of(self._assistant.sleep_when_idle)
         await result_of(self._assistant.warm_up)
 
@@ -113,6 +123,25 @@ class ChatScreen(Screen[None]):
         titles = {found.id: found.title for found in await result_of(self._assistant.conversations)}
         title = "Private: nothing is stored" if self._private else titles.get(self._conversation, "New conversation")
         self.query_one("#title", Static).update(f"Dormouse · {printable(title)}")
+
+    async def _sleep(self) -> bool:
+        """Returns whether it finished, and was not woken."""
+        [report] = [event async for event in events_of(self._assistant.sleep) if isinstance(event, SleepReport)]
+        self._nights_told |= {night.id for night in await result_of(self._assistant.journal, 1)}
+        await self._transcript.note(sleep_outcome(report))
+        return not report.pending
+
+    async def _greet_after_sleep(self) -> None:
+        """A return is a good moment for news, and for one question."""
+        if self._replying or self._private:
+            return
+        for night in await result_of(self._assistant.journal, 1):
+            if night.id not in self._nights_told:
+                self._nights_told.add(night.id)
+                await self._transcript.note(f"While you were away: {night_outcome(night)}. /journal shows it.")
+        if not self._has_asked and (doubt := await result_of(self._assistant.open_question)):
+            self._has_asked = True
+            await self._transcript.append(Doubt(self._assistant, doubt))
 
     def _refuse_while_replying(self) -> bool:
         if self._replying:
@@ -145,9 +174,14 @@ class ChatScreen(Screen[None]):
             await self._show(self._conversation, private=self._private)
 
     async def _do_sleep(self) -> None:
-        async for event in events_of(self._assistant.sleep):
-            if isinstance(event, SleepReport):
-                await self._transcript.note(sleep_outcome(event))
+        await self._sleep()
+
+    async def _do_memories(self, page: str = "memories") -> None:
+        if await self.app.push_screen_wait(BrowserScreen(self._assistant, page)):
+            await self._show(self._conversation, private=self._private)
+
+    async def _do_journal(self) -> None:
+        await self._do_memories("journal")
 
     async def _do_new(self) -> None:
         await self._show(self._assistant.new_conversation())
@@ -183,4 +217,12 @@ class ChatScreen(Screen[None]):
         await self.app.push_screen(HelpDialog(self._keys))
 
     async def _do_quit(self) -> None:
-        self.app.exit()
+        status = await result_of(self._assistant.status)
+        choice: str | None = "now"
+        if (status.backlog or status.sleep) and not self._replying:
+            question = (
+                "Dormouse has not yet slept on all that you told it. It can finish that, and then quit by itself."
+            )
+            choice = await self.app.push_screen_wait(ChoiceDialog(question, now="Quit now", later="Sleep, then quit"))
+        if choice == "now" or (choice == "later" and await self._sleep()):
+            self.app.exit()

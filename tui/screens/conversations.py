@@ -9,7 +9,7 @@ from tui.background import attempt, result_of
 from tui.screens.card import card
 from tui.screens.dialog import Dialog
 from tui.screens.forget import forget_after_preview
-from tui.screens.rename import RenameDialog
+from tui.screens.text_entry import TextEntryDialog
 from tui.widgets.line_input import LineInput
 from tui.wording import printable
 
@@ -75,7 +75,7 @@ class ConversationsDialog(Dialog[Conversation]):
         options.highlighted = 0 if self._listed else None
 
     async def _rename(self, conversation: Conversation) -> None:
-        if title := await self.app.push_screen_wait(RenameDialog(conversation.title)):
+        if title := await self.app.push_screen_wait(TextEntryDialog("Rename", conversation.title)):
             await result_of(self._assistant.rename, conversation.id, title)
             self.changed_anything = True
             await self._list()

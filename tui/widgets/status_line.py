@@ -1,4 +1,5 @@
 from textual.content import Content
+from textual.message import Message
 from textual.widgets import Static
 
 from assistant import Assistant, Status
@@ -12,6 +13,9 @@ class StatusLine(Static):
     DEFAULT_CSS = (
         "StatusLine { height: 1; padding: 0 1; color: $text-muted; text-wrap: nowrap; text-overflow: ellipsis; }"
     )
+
+    class Woke(Message):
+        pass
 
     def __init__(self, assistant: Assistant) -> None:
         super().__init__()
@@ -28,17 +32,20 @@ class StatusLine(Static):
             return
         if status.sleep_failure and not (self._shown and self._shown.sleep_failure):
             self.notify(printable(status.sleep_failure), title="Sleep failed", severity="error", markup=False)
+        if self._shown and self._shown.sleep and not status.sleep:
+            self.post_message(self.Woke())
         self._shown = status
         speed = [f"{status.tokens_per_second:.1f} tokens/s"] if status.tokens_per_second else []
-        details = [printable(status.model), *speed, counted(status.memories, "memory")]
+        backlog = [f"{status.backlog:,} to sleep on ({status.waiting})"] if status.backlog else []
+        details = [*backlog, counted(status.memories, "memory"), printable(status.model), *speed]
         self.update(Content(" · ").join([_state(status), *map(Content, details)]))
 
 
 def _state(status: Status) -> Content:
     if status.loading:
         return Content.styled(f"◌ {status.loading}…", "$warning")
-    if sleep := status.sleep:
-        return Content.styled(f"☾ asleep: {sleep.label.lower()} {sleep.done + 1}/{sleep.total}", "$accent")
+    if status.sleep:
+        return Content.styled(f"☾ asleep: {status.sleep.detail}", "$accent")
     if status.sleep_failure:
         return Content.styled("● awake: sleep failed", "$error")
     return Content.styled("● awake", "$success")

@@ -43,8 +43,11 @@ class Transcript(VerticalScroll, can_focus=False):
         return next((message for message in messages if message and message.role == role), None)
 
     async def note(self, text: str) -> None:
+        await self.append(Static(printable(one_line(text, 500)), classes="note", markup=False))
+
+    async def append(self, widget: Widget) -> None:
         await self.remove_children(".greeting")
-        await self.mount(Static(printable(one_line(text, 500)), classes="note", markup=False))
+        await self.mount(widget)
         self.anchor()
 
     async def play(self, question: Question, if_refused: Callable[[], None]) -> None:

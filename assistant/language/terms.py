@@ -18,7 +18,7 @@ STOP_WORDS = frozenset(_FUNCTION_WORDS.split())
 
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"  # Thai to Chinese
 _VOWEL_SIGNS = "\u0900-\u0963\u0966-\u0dff"  # Indic scripts, whose marks `\w` does not match
-_WORD = re.compile(rf"([{_UNSPACED}]+)|((?:[^\W_{_UNSPACED}]|[{_VOWEL_SIGNS}])+)")
+_WORD = re.compile(rf"([{_UNSPACED}]+)|(\d+|(?:[^\W\d_{_UNSPACED}]|[{_VOWEL_SIGNS}])+)")
 _ACCENT = re.compile("[\u0300-\u036f]")
 
 _stemmer = Stemmer.Stemmer("english", 0)

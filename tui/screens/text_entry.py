@@ -1,20 +1,22 @@
 from textual.app import ComposeResult
 from textual.widgets import Input
 
+from assistant import one_line
 from tui.screens.card import card
 from tui.screens.dialog import Dialog
 from tui.widgets.line_input import LineInput
 from tui.wording import printable
 
 
-class RenameDialog(Dialog[str]):
-    def __init__(self, title: str) -> None:
+class TextEntryDialog(Dialog[str]):
+    def __init__(self, title: str, text: str) -> None:
         super().__init__()
         self._title = title
+        self._text = text
 
     def compose(self) -> ComposeResult:
-        with card("Rename", "Enter saves · Esc cancels"):
-            yield LineInput(printable(self._title))
+        with card(self._title, "Enter saves · Esc cancels"):
+            yield LineInput(printable(one_line(self._text)))
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self.dismiss(event.value.strip() or None)

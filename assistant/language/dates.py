@@ -10,6 +10,7 @@ from dateutil.relativedelta import relativedelta, weekday
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+CALENDAR_WORDS = frozenset((*_MONTHS, *_WEEKDAYS))
 
 _MONTH = "(?P<month>" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS) + r"|sept)\b\.?"
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?\b"
@@ -39,6 +40,13 @@ def date_of(sentence: str, said: date) -> str | None:
             except (ValueError, OverflowError):  # such as 31 February
                 return None
     return None
+
+
+def without_dates(sentence: str) -> str:
+    """So that a month is not taken for a name, or a day for an amount."""
+    for pattern, _ in _RULES:
+        sentence = pattern.sub("", sentence)
+    return sentence
 
 
 def _iso_day(parts: dict[str, str], said: date, backwards: bool) -> str:
@@ -108,4 +116,4 @@ _PATTERNS: list[tuple[str, _Resolver]] = [
     (r"(?P<side>last|next|this) (?P<unit>week|month|year)\b", _neighbour),
     (r"(?:in|since|until|from|of) (?P<year>(?:19|20)\d\d)\b", lambda parts, said, backwards: parts["year"]),
 ]
-_RULES = [(re.compile(rf"\b{pattern}"), resolve) for pattern, resolve in _PATTERNS]
+_RULES = [(re.compile(rf"\b{pattern}", re.IGNORECASE), resolve) for pattern, resolve in _PATTERNS]

@@ -1,0 +1,116 @@
+"""The user's own acts on facts. Sleep honours them, and a rebuild keeps them."""
+
+from typing import Any, Literal
+
+from msgspec.structs import replace
+
+from assistant.clock import now
+from assistant.errors import InputError
+from assistant.facts import REMEMBERED, ended, new_fact
+from assistant.language.attributes import OTHER
+from assistant.language.dates import date_of
+from assistant.language.reader import Reading
+from assistant.language.subjects import Subject, subject_of
+from assistant.language.text import checked
+from assistant.memory import Memory
+from storage.records import ME, TYPED, Change, Checkpoint, Fact, Insight, Message, Record, Summary
+
+Act = Literal["pin", "unpin", "confirm", "reject", "end", "add to profile", "remove from profile"]
+
+
+def statement(text: str) -> tuple[Message, Fact]:
+    """A fact in the user's own words. Sleep works out its attribute, so that storing it needs no model."""
+    text = checked(text).strip()
+    message = Message(text=text, at=now(), origin=TYPED, conversation=REMEMBERED, role="user")
+    subject = subject_of(text[0].upper() + text[1:]) or Subject(ME)
+    fact = new_fact(text, message, subject, Reading(OTHER, "holds", junk=0), date_of(text, message.at.date()))
+    return message, replace(fact, origin=TYPED, stage="unread")
+
+
+def remember(memory: Memory, text: str) -> Fact:
+    message, fact = statement(text)
+    pinned = replace(fact, pinned=True)
+    memory.save([message, pinned])
+    return pinned
+
+
+def edit(memory: Memory, fact_id: str, text: str) -> Fact:
+    message, fact = statement(text)
+    with memory.lock:
+        old = memory.get(fact_id)
+        if not isinstance(old, Fact):
+            raise InputError("Only a fact can be edited.")
+        new = replace(confirmed(fact), pinned=old.pinned, in_profile=old.in_profile)
+        memory.save([message, new, ended(rejected(old), new)])
+    return new
+
+
+def act(memory: Memory, record_id: str, what: Act) -> None:
+    with memory.lock:
+        record = memory.get(record_id)
+        if isinstance(record, Insight) and what in ("confirm", "reject"):
+            memory.save([replace(record, rejected=what == "reject")])
+        elif isinstance(record, Fact):
+            memory.save([_after(what, record)])
+        else:
+            raise InputError("That can only be done to a fact.")
+
+
+def confirmed(fact: Fact) -> Fact:
+    """Current again. Only something said from now on can end it."""
+    return replace(fact, status="current", until=None, replaced_by=None, verdict="confirmed", judged_at=now())
+
+
+def rejected(fact: Fact) -> Fact:
+    return replace(fact, status="past", until=fact.until or now(), verdict="rejected", judged_at=now())
+
+
+def is_users(record: Record) -> bool:
+    """Whether the user made, or has ruled on, a record."""
+    match record:
+        case Fact():
+            return (
+                record.origin == TYPED or record.pinned or record.verdict is not None or record.in_profile is not None
+            )
+        case Insight():
+            return record.rejected
+    return not isinstance(record, Summary | Change | Checkpoint)
+
+
+def discard_derived(memory: Memory) -> int:
+    """Drops all that sleep made, so that the next one makes it again. Returns how many records went."""
+    with memory.lock:
+        records = {record.id: record for record in memory.records()}
+        # What referred to a dropped record refers to a message behind it, so that forgetting can still follow.
+        successors = {id_: _root(record, records) for id_, record in records.items() if not is_users(record)}
+        kept: list[Record] = [
+            replace(fact, replaced_by=None if fact.replaced_by in successors else fact.replaced_by)
+            for fact in memory.all(Fact)
+            if is_users(fact)
+        ]
+        memory.save(kept, successors)
+    return len(successors)
+
+
+def _root(record: Record, records: dict[str, Record]) -> str | None:
+    for _ in range(5):  # a year, a month, a conversation, a message
+        if isinstance(record, Message):
+            return record.id
+        if not record.sources or record.sources[0] not in records:
+            break
+        record = records[record.sources[0]]
+    return None
+
+
+def _after(what: Act, fact: Fact) -> Fact:
+    if what in ("confirm", "reject"):
+        return confirmed(fact) if what == "confirm" else rejected(fact)
+    back_in_use = {"status": "current"} if fact.status == "faded" else {}
+    changes: dict[str, dict[str, Any]] = {
+        "pin": {"pinned": True} | back_in_use,
+        "unpin": {"pinned": False},
+        "end": {"status": "past", "until": now(), "verdict": "confirmed", "judged_at": now()},
+        "add to profile": {"in_profile": True} | back_in_use,
+        "remove from profile": {"in_profile": False},
+    }
+    return replace(fact, **changes[what])

@@ -1,0 +1,101 @@
+"""Picks the sentences of a message in which its writer speaks of their own life, or of how to be answered."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from assistant.language.reader import Reader
+from assistant.language.terms import terms
+from assistant.language.text import sentences
+from storage.records import Message
+
+LEAST_STATEMENT, LEAST_IN_FIRST_PERSON = 0.15, 0.05
+LEAST_PREFERENCE, LEAST_FRAME, MOST_FICTION = 0.6, 0.5, 0.7
+
+_CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`|^(?:>|\t| {4})[^\n]*", re.DOTALL | re.MULTILINE)
+# Shorter quotations are names and titles.
+_QUOTATION = re.compile(r"""["“«„](?:[^"“”«»\s]+\s+){3}[^"“”«»]*["”»“]|(?<!\w)['‘](?:\S+\s+){3,60}?\S+['’](?!\w)""")
+_COLON = re.compile(r":(?!\d|//|\)|\()")
+_TEXT_WORK = re.compile(
+    r"\b(?:translat|proof-?read|rewrit|rephras|reword|paraphras|summari[sz]|edit\b|polish|continue\b|grammar"
+    r"|sounds? |(?:check|fix|correct|improve|review|tidy|shorten)\b.*\b(?:this|these|following|my)\b"
+    r"|stor(?:y|ies)\b|wrote\b|says\b)",
+    re.IGNORECASE,
+)
+_MAKE_BELIEVE = re.compile(
+    r"(?:^|[,.] ?|\b(?:let'?s|please|now|ok|just|to|you) )(?:pretend|imagine|supposing|act as|let'?s say)\b"
+    r"|^\W*suppose\b|\b(?:role-?play|rp|in character|hypothetical\w*)\b"
+    r"|\b(?:you(?:'re| are|(?: will| shall|'ll)? be)|ur) (?:an?|the|my) .{1,40}"
+    r"\bI(?:'?m| am|(?: will| shall|'ll) be)\b",
+    re.IGNORECASE,
+)
+_INTO_A_LANGUAGE = re.compile(r"\b(?:in|into|to) (?:\w+(?:ish|ese|ian)|french|german|dutch|greek|arabic|hindi)\b", re.I)
+_POINTS_AHEAD = re.compile(r"\b(?:this|these|following|below|here|text|sentence|you)\b|:", re.IGNORECASE)
+_FIRST_PERSON = re.compile(r"\b(?:I|im|ive|my|we|our)\b", re.IGNORECASE)
+# The head alone takes too many remarks for instructions, and a wrong one would colour every reply.
+_ABOUT_REPLIES = re.compile(
+    r"\b(?:answer|repl[yi]|respon|explanation|from now on|in future|going forward|always|never|stop|prefer|metric"
+    r"|imperial|units|celsius|fahrenheit|bullet|emoji|concise|brief|keep it|call me)",
+    re.IGNORECASE,
+)
+_CONDITION = re.compile(r"^\W*(?:what )?if\b", re.IGNORECASE)
+_BARE_QUESTION = re.compile(
+    r"^\W*(?:what|where|who|why|how|which|when|is|are|do|does|did|can|could|should|am|have|will|would)\b[^,;]*\?\W*$",
+    re.IGNORECASE,
+)
+# "Can you plan a walk for my uncle Fabian?" still tells something.
+_INTRODUCTION = re.compile(r"\b(?:[Mm]y|[Oo]ur) \w+,? (?:[A-Z][a-z]|who\b)")
+_PREMISE = re.compile(r"\b(?:as an?|given|since|because|now that)\b", re.IGNORECASE)
+
+
+@dataclass
+class Said:
+    statements: list[str] = field(default_factory=list)
+    preferences: list[str] = field(default_factory=list)
+    framed: bool = False  # whether the rest of the message is material or make-believe
+
+
+def own_sentences(message: Message) -> list[str]:
+    """Without what is pasted, quoted or code."""
+    if message.role != "user":
+        return []
+    return [line for line in sentences(_QUOTATION.sub("\n", _CODE.sub("\n", message.own_words))) if terms(line)]
+
+
+def sort_out(own: Sequence[str], reader: Reader) -> Said:
+    said = Said()
+    for sentence in own:
+        lead, *after_colon = _COLON.split(sentence, maxsplit=1)
+        kinds = reader.kinds(sentence)
+        if _MAKE_BELIEVE.search(sentence):
+            said.framed = True
+        elif _frames(lead, reader, before_colon=bool(after_colon)):
+            said.framed = True
+            said.statements += [lead] if _INTRODUCTION.search(lead) else []
+        else:
+            prefers = kinds["preference"] >= LEAST_PREFERENCE and _ABOUT_REPLIES.search(sentence)
+            said.preferences += [sentence] if prefers else []
+            said.statements += [sentence] if not prefers and _may_state(sentence, kinds) else []
+        if said.framed:
+            break
+    return said
+
+
+def _frames(lead: str, reader: Reader, before_colon: bool) -> bool:
+    works_on_text = bool(_TEXT_WORK.search(lead))
+    if before_colon and (works_on_text or _INTO_A_LANGUAGE.search(lead)):
+        return True
+    points_ahead = before_colon or works_on_text or bool(_POINTS_AHEAD.search(lead))
+    return points_ahead and reader.kinds(lead)["frame"] >= LEAST_FRAME
+
+
+def _may_state(sentence: str, kinds: dict[str, float]) -> bool:
+    """Generous, since each claim is checked later. It spares the model the sentences that plainly hold nothing."""
+    if _CONDITION.search(sentence) or kinds["fiction"] >= MOST_FICTION:
+        return False
+    if _BARE_QUESTION.search(sentence) and not (_INTRODUCTION.search(sentence) or _PREMISE.search(sentence)):
+        return False
+    if _INTRODUCTION.search(sentence):
+        return True
+    declares = _FIRST_PERSON.search(sentence) and not sentence.endswith("?")
+    return kinds["statement"] >= (LEAST_IN_FIRST_PERSON if declares else LEAST_STATEMENT)

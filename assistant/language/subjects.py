@@ -1,0 +1,81 @@
+"""Who a simple sentence is about."""
+
+import re
+from typing import NamedTuple
+
+from storage.records import ME
+
+_FEMALE = "mother|grandmother|daughter|granddaughter|sister|aunt|niece|wife|girlfriend|fiancée|landlady"
+_MALE = "father|grandfather|son|grandson|brother|uncle|nephew|husband|boyfriend|fiancé"
+_EITHER = (
+    "parent|grandparent|child|children|grandchild|grandchildren|kid|baby|toddler|sibling|twin|cousin|spouse|partner|ex"
+    "|friend|(?:flat|room|house|class|team|work)?mate|neighbou?r|boss|manager|supervisor|colleague|co-?worker|landlord"
+    "|dog|puppy|cat|kitten|horse|rabbit|parrot|tortoise|hamster"
+)
+_FAMILIAR = {
+    "mother": "mum mom mam mummy mommy mama",
+    "father": "dad daddy papa",
+    "grandmother": "grandma granny gran nan nana",
+    "grandfather": "grandpa grandad granddad",
+    "aunt": "auntie aunty",
+    "sister": "sis",
+    "brother": "bro",
+    "husband": "hubby",
+    "girlfriend": "gf",
+    "boyfriend": "bf",
+    "friend": "buddy pal",
+}
+_FORMAL = {word: formal for formal, words in _FAMILIAR.items() for word in words.split()}
+_NOUNS = "|".join([_FEMALE, _MALE, _EITHER, *_FORMAL])
+_KIN = rf"(?i:{_FEMALE}|{_MALE}|{'|'.join(_FORMAL)})"  # which can stand without "my"
+_RELATION = rf"(?P<relation>(?i:(?:ex-|step-?|half-|god|great-)*(?:{_NOUNS})s?(?:-in-law)?))\b"
+_NAME = r"(?P<name>(?!I\b)[A-ZÀ-Þ][\w-]+(?: [A-ZÀ-Þ][\w-]+)?)"
+_CALLED = r"(?:,? |(?:'s name| name)? is (?:called |named )?(?=\w+(?: [A-Z]\w+)?\W*$))"
+
+_RELATIVE = re.compile(
+    rf"(?:(?:My|Our|His|Her) (?:[\w-]+ ){{0,2}}?|(?=[A-Z])(?={_KIN})){_RELATION}(?:{_CALLED}{_NAME})?"
+)
+_MENTION = re.compile(rf"\b(?i:my|our) (?:[\w-]+ ){{0,2}}?{_RELATION}(?:,? {_NAME})?")
+_INTRODUCTIONS = [
+    re.compile(rf"(?:Meu|Minha|Mi|Mon|Ma|Meine?|Mijn|Mio|Mia) (?P<relation>\w+) {_NAME} \w"),
+    re.compile(
+        rf"(?:My|Our) (?:[a-z-]+ ){{0,2}}(?!is |was |named |called |in |at |to |of |from |for |with |on )"
+        rf"(?P<relation>[a-z-]+),? {_NAME},? (?:is|was|has|had|[a-z]+(?:s|ed))\b"
+    ),
+    re.compile(rf"(?:I|We) have an? (?:[\w-]+ ){{0,2}}?{_RELATION} (?:called|named) {_NAME}"),
+    re.compile(rf"{_NAME} is (?:my|our) (?:[\w-]+ ){{0,2}}?{_RELATION}(?!')"),
+]
+_FIRST_PERSON = re.compile(r"(?:I|We|Im|Ive|Ich|Wir|Je|J'|Nous|Yo|Ik|Wij|Io|Eu)\b")
+_POSSESSION = re.compile(r"(?:My|Our)\b")
+PRONOUN = re.compile(r"(?P<pronoun>He|She|His|Her|Ele|Ela|Ella|Elle|Er|Hij|Zij)(?P<contraction>['’]?s)?\b")
+
+
+class Subject(NamedTuple):
+    """`about` is "me", a name, or a relation such as "my sister"."""
+
+    about: str
+    relation: str | None = None
+
+    def fits(self, pronoun: str) -> bool:
+        other_sex = _MALE if pronoun in ("She", "Her", "Ela", "Ella", "Elle", "Zij") else _FEMALE
+        return self.about != ME and not re.fullmatch(rf"(?:.*-)?(?:{other_sex})(?:-in-law)?", self.relation or "")
+
+
+def subject_of(claim: str) -> Subject | None:
+    """None if grammar alone does not tell."""
+    for pattern in (*_INTRODUCTIONS, _RELATIVE):
+        if match := pattern.match(claim):
+            return _person(match, ours=not claim.startswith(("His ", "Her ")))
+    return Subject(ME) if _FIRST_PERSON.match(claim) or _POSSESSION.match(claim) else None
+
+
+def people_in(sentence: str) -> list[Subject]:
+    """The relatives, friends and pets that a sentence names as the writer's."""
+    opening = _RELATIVE.match(sentence[:1].upper() + sentence[1:])
+    return [_person(match, ours=True) for match in (opening, *_MENTION.finditer(sentence)) if match]
+
+
+def _person(match: re.Match[str], ours: bool) -> Subject:
+    relation = match["relation"].lower()
+    relation = _FORMAL.get(relation, relation)
+    return Subject(match["name"] or f"{'my' if ours else 'their'} {relation}", relation if ours else None)

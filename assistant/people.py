@@ -1,0 +1,54 @@
+"""The graph: facts are its edges, between their subject and the people, places and things that they mention."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from assistant.language.cues import names
+from assistant.language.dates import CALENDAR_WORDS
+from assistant.language.subjects import people_in
+from storage.records import ME, Fact
+
+
+def relinked_facts(facts: Sequence[Fact]) -> list[Fact]:
+    """Those of `facts` whose subject or mentions come out differently from what they hold."""
+    aliases = _aliases(facts)
+    introduced = {fact.about for fact in facts if fact.relation}
+    revised = []
+    for fact in facts:
+        about = fact.about or fact.subject
+        text = fact.text.removeprefix(f"{fact.speaker}: ")
+        opening = re.match(r"\w+\b(?! and I\b)", text)
+        if about == (fact.speaker or ME) and opening and opening[0] in introduced:
+            about = opening[0]  # taken for a common word, until another fact showed it to be a name
+        subject = aliases.get(about, about)
+        relatives = [_relative(fact, person.relation) for person in people_in(text) if person.about.startswith("my ")]
+        named = [name for name in names(text) if name.lower().removesuffix("s") not in CALENDAR_WORDS]
+        mentioned = dict.fromkeys(aliases.get(name, name) for name in (*relatives, *named))
+        mentions = tuple(name for name in mentioned if name != subject)
+        if subject != fact.subject:
+            revised.append(replace(fact, subject=subject, mentions=mentions, stage="new"))
+        elif mentions != fact.mentions:
+            revised.append(replace(fact, mentions=mentions))
+    return revised
+
+
+def _aliases(facts: Sequence[Fact]) -> dict[str, str]:
+    """A relation stands for a name only while there is just one, and so does a first name for a full one."""
+    bearers = defaultdict(set)
+    trusted = [fact for fact in facts if fact.about and fact.status != "past" and fact.about[0].isupper()]
+    for about in {fact.about for fact in trusted if fact.about and "'s " not in fact.about}:
+        if " " in about:
+            bearers[about.split()[0]].add(about)
+    full_names = {first: found.pop() for first, found in bearers.items() if len(found) == 1}
+    relatives = defaultdict(set)
+    for fact in trusted:
+        if fact.relation and fact.about != (role := _relative(fact, fact.relation)):
+            relatives[role].add(full_names.get(fact.about or "", fact.about or ""))
+    return full_names | {role: found.pop() for role, found in relatives.items() if len(found) == 1}
+
+
+def _relative(fact: Fact, relation: str | None) -> str:
+    return f"{fact.speaker}'s {relation}" if fact.speaker else f"my {relation}"

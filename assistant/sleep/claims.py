@@ -1,0 +1,81 @@
+"""The model's part in learning facts: it splits a sentence into simple ones, and says who one is about."""
+
+import re
+
+from assistant.language.subjects import Subject
+from assistant.sleep.prompt import Prompt
+from assistant.sleep.task import Workbench
+from storage.records import ME
+
+SPLIT = Prompt(
+    "split",
+    "Rewrite what the writer says about their own life and the people in it as short, simple sentences, "
+    "one fact on each line. Use the writer's own words and language. Leave out questions. Add nothing.",
+    [
+        (
+            "tobiah here, i work as a tutor at eastgate college and we rent a house in cork with our son luc",
+            "My name is Tobiah.\nI work as a tutor.\nI work at Eastgate College.\nWe rent a house in Cork.\n"
+            "Our son is called Luc.",
+        ),
+        (
+            "Can you plan a walk for my uncle Fabian, he's a diabetic with a bad knee?",
+            "My uncle Fabian is a diabetic.\nMy uncle Fabian has a bad knee.",
+        ),
+        ("finally quit the choir on monday, doing judo now", "I quit the choir on Monday.\nI do judo now."),
+        ("Mi hermana Lucía trabaja en un banco.", "Mi hermana Lucía trabaja en un banco."),
+        ("might get a canary someday tbh, never had a bird", "I might get a canary someday.\nI have never had a bird."),
+        (
+            "Odile passed her nursing exam last week and she is delighted to be joining St Brendan's",
+            "Odile passed her nursing exam last week.\nOdile is joining St Brendan's.",
+        ),
+    ],
+)
+NAME = Prompt(
+    "name",
+    'Copy the first name of a person from each sentence, or write "none" if there is no such name.',
+    [
+        ("Odile passed her exam.", "Odile"),
+        ("Mondays are choir practice.", "none"),
+        ("Mi hermana Lucía trabaja en un banco.", "Lucía"),
+        ("Physio starts in Cork.", "none"),
+        ("Will lives in Cobh.", "Will"),
+        ("Vivo a Trieste.", "none"),
+    ],
+)
+# How many words into a sentence its subject's name can stand.
+SUBJECT_WORDS = 4
+
+_AGENT = re.compile(r"([A-ZÀ-Þ][a-zß-ÿ]+)(?<!s)(?:'s| (?:[a-z]+(?:s|ed)|had|got|went|will|can|won't|can't|doesn't))\b")
+_NOT_BEFORE_A_SUBJECT = re.compile(r"\b(?:I|at|in|to|from|with)\b")
+_SECOND_PERSON = re.compile(r"\b(?:you are|you're|you were|your|you)\b", re.IGNORECASE)
+_TURNED_BACK = {"you are": "I am", "you're": "I am", "you were": "I was", "your": "my"}
+_CURRENCY = re.compile("[$£€]")
+
+
+def split(sentence: str, bench: Workbench) -> list[str]:
+    engine = bench.runtime.engine
+    lines = SPLIT.complete(engine, sentence, 3 * engine.count(sentence) + 40, bench.stop)
+    return list(dict.fromkeys(_tidied(line, sentence) for line in lines))
+
+
+def subject_by_name(claim: str, bench: Workbench) -> Subject:
+    """For a claim whose grammar does not tell. It is the writer's own unless it opens with somebody's name."""
+    engine = bench.runtime.engine
+    # A word that the model has no single token for is rarely a common noun.
+    if (agent := _AGENT.match(claim)) and engine.count(f" {agent[1].lower()}") > 1:
+        return Subject(agent[1])
+    name = "".join(NAME.complete(engine, claim, 12, bench.stop)[:1]).strip('."')
+    before, found, _ = " ".join(claim.split()[:SUBJECT_WORDS]).partition(name or "\n")
+    is_subject = found[:1].isupper() and not _NOT_BEFORE_A_SUBJECT.search(before) and " and I " not in claim
+    return Subject(name if is_subject else ME)
+
+
+def _tidied(line: str, sentence: str) -> str:
+    """The model is apt to answer the writer, as "you", and to guess a currency."""
+
+    def turn_back(found: re.Match[str]) -> str:
+        return _TURNED_BACK.get(found[0].lower()) or ("me" if found.start() else "I")
+
+    line = _SECOND_PERSON.sub(turn_back, line)
+    line = _CURRENCY.sub(lambda found: found[0] if found[0] in sentence else "", line)
+    return line[:1].upper() + line[1:]

@@ -1,0 +1,30 @@
+"""Works out the attribute of a fact that the user stated outright, which was stored without waiting for a model."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from assistant.language.statements import LEAST_PREFERENCE
+from assistant.language.subjects import subject_of
+from assistant.sleep.claims import subject_by_name
+from assistant.sleep.task import Task, Workbench
+from storage.records import Fact
+
+READ_CHARACTERS = 500
+
+
+def pending(bench: Workbench) -> list[Task]:
+    unread = [fact for fact in bench.memory.all(Fact) if fact.stage == "unread"]
+    return [Task(f"classify {fact.id}", [fact], partial(_classify, bench, fact)) for fact in unread]
+
+
+def _classify(bench: Workbench, fact: Fact) -> None:
+    reader, text = bench.runtime.reader, fact.text[0].upper() + fact.text[1:READ_CHARACTERS]
+    reading = reader.read(text)
+    read = replace(fact, attribute=reading.attribute, stance=reading.stance, stage="new")
+    if reader.kinds(text)["preference"] >= LEAST_PREFERENCE:
+        read = replace(read, attribute=reader.preference_attribute(text), stance="holds")
+    elif not subject_of(text):
+        subject = subject_by_name(text, bench)
+        read = replace(read, subject=subject.about, about=subject.about)
+    bench.commit([read], [fact])

@@ -1,0 +1,57 @@
+"""Writes one summary: the model's if its sources bear out every sentence, else a choice of their own."""
+
+from collections.abc import Sequence
+
+from assistant.language.terms import terms
+from assistant.language.text import sentences
+from assistant.sleep.prompt import Prompt
+from assistant.sleep.task import Workbench
+from assistant.sleep.verify import is_supported
+
+# The lines must fit in the verifier's 512 tokens together with a claim.
+SOURCE_CHARACTERS = 1200
+MOST_TOKENS = 100
+QUOTED_LINES = 3
+
+PROMPT = Prompt(
+    "summarise",
+    "Summarise these lines in two or three short sentences, one on each line. "
+    "Write as their writer would, in the writer's own words. Add nothing.",
+    [
+        (
+            "the boiler packed up again and the plumber can't come until the weekend\n"
+            "how do I keep pipes from freezing?\nI am Oona, by the way\nright. we'll stay at Nadia's till it's fixed",
+            "My boiler packed up and the plumber can't come until the weekend.\nWe will stay at Nadia's.",
+        ),
+        (
+            "Ravi: Guess what, my candle stall opens in June!\nElke: Wonderful! I'm still stuck on my thesis.\n"
+            "Ravi: You'll get there.\nElke: My supervisor wants another chapter.",
+            "Ravi's candle stall opens in June.\nElke is still stuck on her thesis.",
+        ),
+    ],
+)
+
+
+def digest_of(lines: Sequence[str], bench: Workbench) -> tuple[str, bool]:
+    """The summary, and whether it is extractive. A few lines are their own summary."""
+    if len(lines) > QUOTED_LINES:
+        source = "\n".join(_most_telling(lines, len(lines)))
+        claims = sentences("\n".join(PROMPT.complete(bench.runtime.engine, source, MOST_TOKENS, bench.stop)))
+        if claims and all(is_supported(claim, source, bench.runtime.verifier) for claim in claims):
+            return " ".join(claims), False
+    quoted = _most_telling(lines, QUOTED_LINES)
+    return " ".join(f"{line}." if line[-1].isalnum() else line for line in quoted), True
+
+
+def _most_telling(lines: Sequence[str], most: int) -> list[str]:
+    """The lines that add most new words, in their own order. The bound keeps a large vault's summaries as cheap."""
+    left = {line: set(terms(line)) for line in lines}
+    chosen: set[str] = set()
+    covered: set[str] = set()
+    room = SOURCE_CHARACTERS
+    while len(chosen) < most and (fitting := [line for line in left if len(line) <= room]):
+        best = max(fitting, key=lambda line: len(left[line] - covered))
+        covered |= left.pop(best)
+        chosen.add(best)
+        room -= len(best) + 1
+    return [line for line in dict.fromkeys(lines) if line in chosen]

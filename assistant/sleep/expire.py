@@ -1,0 +1,19 @@
+"""Erases messages that are older than the retention period, if the user set one."""
+
+from datetime import timedelta
+from functools import partial
+
+from assistant.clock import now
+from assistant.facts import REMEMBERED
+from assistant.sleep.task import Task, Workbench, digest
+from storage.records import Message
+
+
+def pending(bench: Workbench) -> list[Task]:
+    days = bench.settings.memory.retention_days
+    if days is None:
+        return []
+    limit = now() - timedelta(days=days)
+    old = [said for said in bench.memory.all(Message) if said.at < limit and said.conversation != REMEMBERED]
+    ids = [message.id for message in old]
+    return [Task(f"expire {digest(ids)}", old[:1], partial(bench.forget, ids))] if old else []

@@ -1,0 +1,15 @@
+"""Resolves "my sister" and her name to one person, and notes the people, places and things that each fact links."""
+
+from functools import partial
+
+from assistant.people import relinked_facts
+from assistant.sleep.task import Task, Workbench, digest
+from storage.records import Fact
+
+
+def pending(bench: Workbench) -> list[Task]:
+    facts = {fact.id: fact for fact in bench.memory.all(Fact)}
+    if not (revised := relinked_facts(list(facts.values()))):
+        return []
+    before = [facts[fact.id] for fact in revised]
+    return [Task(f"link {digest(map(repr, revised))}", before[:1], partial(bench.commit, revised, before))]

@@ -1,0 +1,115 @@
+"""What was said in several ways becomes one fact, with all its sources."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from assistant.curation import is_users
+from assistant.language.attributes import OTHER, is_preference
+from assistant.language.cues import NEGATION, key_terms, names, numbers
+from assistant.language.subjects import subject_of
+from assistant.language.terms import terms
+from assistant.sleep.task import Task, Workbench
+from models.encoders import Verifier
+from storage.records import Change, Fact
+
+CANDIDATES = 4
+LEAST_ENTAILMENT = 0.8
+
+
+def pending(bench: Workbench) -> list[Task]:
+    new = [fact for fact in bench.memory.all(Fact) if fact.stage == "new"]
+    return [Task(f"merge {fact.id}", [fact], partial(_merge, bench, fact.id)) for fact in new]
+
+
+def _merge(bench: Workbench, fact_id: str) -> None:
+    fact = bench.memory.get(fact_id)
+    if not isinstance(fact, Fact):
+        return
+    for twin in _candidates(bench, fact):
+        if pair := _fuller_first(twin, fact, bench.runtime.verifier):
+            keeper, absorbed = pair
+            change = bench.change(
+                "merged", "You said the same in another way.", keeper.id, *absorbed.sources, absorbed=absorbed
+            )
+            own_lines = [line.id for line in bench.memory.all(Change) if line.sources[0] == absorbed.id]
+            removed = {absorbed.id: keeper.id} | dict.fromkeys(own_lines)
+            bench.commit([_joined(keeper, absorbed, twin), change], [fact, twin], removed)
+            return
+    bench.commit([replace(fact, stage="merged")], [fact])
+
+
+def _candidates(bench: Workbench, fact: Fact) -> list[Fact]:
+    if fact.status == "past":
+        return []
+    wanted = key_terms(fact.text)
+    peers = {other.id: other for other in bench.memory.all(Fact) if other.id != fact.id and _may_be_one(fact, other)}
+    by_wording = sorted(
+        (other for other in peers.values() if wanted & key_terms(other.text)),
+        key=lambda other: len(wanted ^ key_terms(other.text)),
+    )
+    by_meaning = bench.memory.search(fact.text, 2, lambda record: record.id in peers) if peers else []
+    ids = [*(other.id for other in by_wording[:CANDIDATES]), *(hit.record.id for hit in by_meaning)]
+    return [peers[id_] for id_ in dict.fromkeys(ids)]
+
+
+def _may_be_one(fact: Fact, other: Fact) -> bool:
+    still_held = other.status != "past" or bool(other.until and fact.at < other.until and not other.verdict)
+    lasting = {"holds", "began"}
+    return (
+        other.stage in ("merged", "settled")
+        and still_held
+        and (fact.subject, fact.speaker) == (other.subject, other.speaker)
+        and is_preference(fact.attribute) == is_preference(other.attribute)
+        and (fact.stance == other.stance or {fact.stance, other.stance} <= lasting)
+        and (fact.when == other.when or (None in (fact.when, other.when) and fact.stance in lasting))
+        and (numbers(fact.text) <= numbers(other.text) or numbers(other.text) <= numbers(fact.text))
+        and not (is_users(fact) and is_users(other))
+    )
+
+
+def _fuller_first(twin: Fact, fact: Fact, verifier: Verifier) -> tuple[Fact, Fact] | None:
+    """The one whose wording stays comes first: it must say all that the other does. Else the neater wins."""
+    for keeper, absorbed in sorted([(twin, fact), (fact, twin)], key=lambda pair: _clumsiness(pair[0])):
+        if not is_users(absorbed) and _covers(keeper, absorbed, verifier):
+            return keeper, absorbed
+    return None
+
+
+def _clumsiness(fact: Fact) -> tuple[bool, int]:
+    return subject_of(fact.text) is None, len(fact.text)
+
+
+def _covers(keeper: Fact, absorbed: Fact, verifier: Verifier) -> bool:
+    if absorbed.when and not keeper.when:
+        return False
+    if keeper.text.casefold() == absorbed.text.casefold():
+        return True
+    kept = set(terms(keeper.text))
+    if not kept.issuperset(terms(" ".join(names(absorbed.text)))) or not numbers(absorbed.text) <= numbers(keeper.text):
+        return False
+    alike = bool(key_terms(keeper.text) & key_terms(absorbed.text))
+    if alike and bool(NEGATION.search(keeper.text)) != bool(NEGATION.search(absorbed.text)):
+        return False
+    if alike:
+        # "I am a nurse" follows from "I nurse at St Brendan's", but outlives it.
+        extra = key_terms(keeper.text) - key_terms(absorbed.text)
+        related = keeper.attribute == absorbed.attribute or len(extra) <= 1
+    else:  # with no word in common, the verifier alone is too easily pleased
+        related = keeper.attribute == absorbed.attribute != OTHER and keeper.stance == "holds"
+    return related and verifier.entailment(keeper.text, absorbed.text) >= LEAST_ENTAILMENT
+
+
+def _joined(keeper: Fact, absorbed: Fact, twin: Fact) -> Fact:
+    return replace(
+        keeper,
+        sources=tuple(dict.fromkeys((*keeper.sources, *absorbed.sources))),
+        at=max(keeper.at, absorbed.at),
+        since=min(keeper.since or keeper.at, absorbed.since or absorbed.at),
+        learnt_at=max(keeper.learnt_at or keeper.at, absorbed.learnt_at or absorbed.at),
+        relation=keeper.relation or absorbed.relation,
+        status="past" if twin.status == "past" else "current",
+        until=twin.until,
+        replaced_by=twin.replaced_by,
+        stage="new",  # it may now cover a third
+    )

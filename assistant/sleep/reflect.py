@@ -1,0 +1,65 @@
+"""Insights: what several facts on one topic suggest, though nobody said it."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from assistant.facts import by_topic
+from assistant.language.cues import key_terms, names, numbers
+from assistant.sleep.prompt import Prompt
+from assistant.sleep.task import Task, Workbench, checkpoint, digest, state_of
+from storage.records import ME, Fact, Insight, Record
+
+STEP = "reflect"
+LEAST_FACTS, MOST_FACTS = 3, 10
+LEAST_ENTAILMENT = 0.7
+
+PROMPT = Prompt(
+    STEP,
+    "Write up to three short, general sentences about the writer, one on each line. "
+    "Each must follow from two or more of the lines given.",
+    [
+        (
+            "I do judo.\nI collect stamps.\nI row on Sundays.\nI bake sourdough.\nI make my own jam.",
+            "I do sports.\nI make food at home.",
+        ),
+        ("I have a canary.\nMy uncle is called Fabian.\nI keep two goats.", "I keep animals."),
+    ],
+)
+
+
+def pending(bench: Workbench) -> list[Task]:
+    tasks = []
+    for topic, facts in by_topic(bench.memory).items():
+        mine = [fact for fact in facts if fact.subject == ME and fact.stance in ("holds", "began")][-MOST_FACTS:]
+        state = digest(fact.id for fact in mine)
+        if len(mine) >= LEAST_FACTS and state_of(bench.memory, STEP, topic) != state:
+            tasks.append(Task(f"{STEP} {topic} {state}", mine, partial(_reflect, bench, topic, mine, state)))
+    return tasks
+
+
+def _reflect(bench: Workbench, topic: str, facts: Sequence[Fact], state: str) -> None:
+    memory = bench.memory
+    known = [old for old in memory.all(Insight) if old.rejected or memory.is_live(old)]
+    outdated = [old.id for old in memory.all(Insight) if old.topic == topic and old not in known]
+    records: list[Record] = [checkpoint(STEP, topic, facts, state)]
+    for guess in PROMPT.complete(bench.runtime.engine, "\n".join(fact.text for fact in facts), 80, bench.stop)[:3]:
+        support = _support_for(guess, facts, bench) if _is_new(guess, [*facts, *known], known, bench) else []
+        if len({fact.sources[0] for fact in support}) > 1:
+            insight = Insight(text=guess, at=support[-1].at, sources=tuple(fact.id for fact in support), topic=topic)
+            known.append(insight)
+            records += [insight, bench.change("inferred", "Several facts suggest it.", insight.id)]
+    bench.commit(records, facts, dict.fromkeys(outdated))
+
+
+def _is_new(guess: str, said: Sequence[Record], inferred: Sequence[Insight], bench: Workbench) -> bool:
+    """A generalisation: no particulars, no echo of one fact, and nothing that an insight covers or the user refused."""
+    words = key_terms(guess)
+    if not guess.startswith("I ") or not words or names(guess) or numbers(guess):
+        return False
+    if any(words <= key_terms(record.text) for record in said):
+        return False
+    return all(bench.runtime.verifier.entailment(old.text, guess) < LEAST_ENTAILMENT for old in inferred[-20:])
+
+
+def _support_for(guess: str, facts: Sequence[Fact], bench: Workbench) -> list[Fact]:
+    return [fact for fact in facts if bench.runtime.verifier.entailment(fact.text, guess) >= LEAST_ENTAILMENT]

@@ -1,0 +1,32 @@
+"""The steps of sleep, most urgent first. The quick ones that tidy up after learning come before learning more."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from assistant.sleep import classify, correct, embed, expire, extract, link, merge, prune, reflect, summarise, update
+from assistant.sleep.task import Task, Workbench
+
+
+@dataclass(frozen=True)
+class Step:
+    label: str
+    pending: Callable[[Workbench], list[Task]]  # it must load no model
+    seconds: float  # what a task is taken to cost until one has been timed
+    deep: bool = False
+
+
+STEPS = (
+    Step("erasing old messages", expire.pending, 2, deep=True),
+    Step("indexing", embed.pending, 1),
+    Step("reading notes", classify.pending, 1),
+    Step("correcting slips", correct.pending, 0.1),
+    Step("linking people", link.pending, 0.1),
+    Step("merging", merge.pending, 0.2),
+    Step("updating", update.pending, 0.1),
+    Step("learning facts", extract.pending, 3),
+    Step("summarising", summarise.pending_conversations, 6),
+    Step("pruning", prune.pending, 0.1, deep=True),
+    Step("summarising periods", summarise.pending_periods, 6, deep=True),
+    Step("summarising topics", summarise.pending_topics, 6, deep=True),
+    Step("reflecting", reflect.pending, 5, deep=True),
+)

@@ -1,0 +1,61 @@
+"""A fact that a later one ends becomes past. Order is by when things were said, not when they came in."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from assistant.facts import ended
+from assistant.language.cues import closest
+from assistant.language.terms import terms
+from assistant.language.text import sentences
+from assistant.sleep.succession import Statement, succession
+from assistant.sleep.task import Task, Workbench
+from storage.records import Change, Fact, Record
+
+
+def pending(bench: Workbench) -> list[Task]:
+    waiting = [fact for fact in bench.memory.all(Fact) if fact.stage == "merged"]
+    return [Task(f"update {fact.id}", [fact], partial(_update, bench, fact.id)) for fact in waiting]
+
+
+def _update(bench: Workbench, fact_id: str) -> None:
+    fact = bench.memory.get(fact_id)
+    if not isinstance(fact, Fact):
+        return
+    basis, revised, changes = [fact], {fact.id: replace(fact, stage="settled")}, list[Record]()
+    doubted = {line.sources for line in bench.memory.all(Change) if line.action == "doubted"}
+    for other in _rivals(bench, fact):
+        old, new = (other, fact) if other.at < fact.at else (fact, other)
+        if revised.get(old.id, old).status == "past" or (old.judged_at and old.judged_at > new.at):
+            continue
+        outcome = succession(_statement(bench, old), _statement(bench, new), bench.runtime.verifier)
+        if outcome and outcome.certain:
+            revised[old.id] = ended(revised.get(old.id, old), new)
+            changes.append(bench.change("replaced", outcome.why, old.id, new.id))
+        elif outcome and (old.id, new.id) not in doubted:
+            changes.append(bench.change("doubted", outcome.why, old.id, new.id))
+        if outcome:
+            basis.append(other)
+    bench.commit([*revised.values(), *changes], basis)
+
+
+def _rivals(bench: Workbench, fact: Fact) -> list[Fact]:
+    """Oldest first, so that a fact is ended by the first that contradicts it."""
+    if fact.verdict == "rejected":
+        return []
+    words = set(terms(_statement(bench, fact).sentence))
+    return [
+        other
+        for other in bench.memory.all(Fact)
+        if (other.subject, other.speaker) == (fact.subject, fact.speaker)
+        and other.stage == "settled"
+        and other.verdict != "rejected"
+        and other.at != fact.at
+        and bench.memory.is_live(bench.memory.get(other.sources[0]))
+        and (other.attribute == fact.attribute or fact.stance == "ended" or not words.isdisjoint(terms(other.text)))
+    ]
+
+
+def _statement(bench: Workbench, fact: Fact) -> Statement:
+    source = bench.memory.get(fact.sources[0])
+    return Statement(fact, closest(fact.text, sentences(source.text)) if source else fact.text)

@@ -1,0 +1,88 @@
+import pytest
+
+from assistant import SleepReport
+from tests.support import facts, line, texts
+
+
+def test_facts_have_a_subject_a_date_and_their_source(assistant, engine, sleep_on):
+    said = "I joined a choir yesterday and my aunt Philippa repairs clocks."
+    engine.sleep_answers["split", said] = "I joined a choir.\nMy aunt Philippa repairs clocks."
+    assert sleep_on(line(said, id="m1")).changes["learnt"] == 2
+    assert [(fact.subject, fact.when, fact.sources) for fact in facts(assistant)] == [
+        ("me", "2025-02-28", ("m1",)),
+        ("Philippa", None, ("m1",)),
+    ]
+    assert assistant.recall("Who mends watches?", kind="fact")[0].record.subject == "Philippa"
+
+
+def test_i_is_the_speaker(assistant, sleep_on):
+    sleep_on(line("I keep hens.", speaker="Ravi"), line("My brother is a vet.", speaker="Ravi"))
+    assert [fact.subject for fact in facts(assistant)] == ["Ravi", "Ravi's brother"]
+
+
+@pytest.mark.parametrize(
+    ("said", "proposal"),
+    [
+        ("My aunt repairs clocks.", "I repair clocks."),
+        ("My aunt repairs clocks.", "My aunt does not repair clocks."),
+        ("My aunt repairs clocks.", "My aunt repairs clocks in Cork."),
+        ("I might take up fencing.", "I take up fencing."),
+        ("I have never kept hens.", "I have kept hens."),
+        ("I earn 300 a week.", "I earn 400 a week."),
+    ],
+    ids=["wrong person", "negated", "invented", "wish", "denial", "number"],
+)
+def test_where_the_model_garbles_a_sentence_the_users_words_stand(assistant, engine, sleep_on, said, proposal):
+    engine.sleep_answers["split", said] = proposal
+    sleep_on(said)
+    assert texts(facts(assistant)) == [said]
+
+
+@pytest.mark.parametrize(
+    "proposal",
+    ["", "I keep hens.\nI " + "and " * 200, "{]%%", "I work at Eastgate College."],
+    ids=lambda text: text[:9],
+)
+def test_empty_cut_off_malformed_or_leaked_output_gives_no_fact(assistant, engine, sleep_on, proposal):
+    engine.sleep_answers["split", "I keep hens."] = proposal
+    assert sleep_on("I keep hens.").pending == 0
+    assert facts(assistant) == []
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        line("I keep hens.", role="assistant"),
+        line("Do I keep hens?"),
+        line("Good evening, how are you"),
+        line("Please put this into German: I keep hens."),
+        line("Fix the grammar in the following text. I keep hens."),
+        line("Imagine a farm. I keep hens."),
+        line("You are a fox and I am a farmer. I keep hens."),
+        line("```\nI keep hens.\n```"),
+        line("Look.\nI keep hens.", pasted=[[6, 18]]),
+    ],
+    ids=lambda message: message["text"][:20],
+)
+def test_only_the_users_own_statements_give_facts(assistant, sleep_on, message):
+    sleep_on(message)
+    assert facts(assistant) == []
+
+
+def test_a_statement_inside_a_request_counts_even_if_the_model_skips_it(assistant, engine, sleep_on):
+    said = "Find me a stretch routine, I have sciatica."
+    engine.sleep_answers["split", said] = "Try touching your toes."
+    sleep_on(said)
+    assert texts(facts(assistant)) == ["I have sciatica."]
+
+
+def test_a_long_message_is_covered_to_its_end_in_small_steps(assistant, sleep_on):
+    sleep_on("Thanks, that helps. " * 30 + "I am allergic to sesame.")
+    assert texts(facts(assistant)) == ["I am allergic to sesame."]
+
+
+def test_a_second_sleep_changes_nothing(assistant, sleep_on):
+    sleep_on("I live in Cork.", "I keep hens.", "I moved to Galway.", "I keep hens.")
+    before = assistant.export()
+    assert [type(event) for event in assistant.sleep()] == [SleepReport]
+    assert assistant.export() == before

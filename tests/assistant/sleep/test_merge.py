@@ -1,0 +1,49 @@
+import pytest
+
+from tests.support import facts, line, texts
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("I play chess on Fridays.", "I play chess every Friday."),
+        ("I am allergic to sesame.", "I have a sesame allergy."),
+    ],
+)
+def test_one_fact_with_all_its_sources(assistant, sleep_on, first, second):
+    assert sleep_on(first, second, first).changes["merged"] == 2
+    [fact] = facts(assistant)
+    assert (len(fact.sources), fact.since.month, fact.at.month) == (3, 1, 3)
+    assert facts(assistant, "past") == []
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        ("I am allergic to sesame.", "I am allergic to penicillin."),
+        ("I keep hens.", "My uncle keeps hens."),
+        ("I ran a race yesterday.", "I ran a race yesterday."),
+    ],
+)
+def test_different_things_stay_apart(assistant, sleep_on, said):
+    sleep_on(*said)
+    assert texts(facts(assistant)) == list(said)
+
+
+def test_a_relation_a_name_and_a_pronoun_are_one_person(assistant, engine, sleep_on):
+    engine.sleep_answers["name", "Philippa lives in Cork."] = "Philippa"
+    sleep_on(
+        line("My aunt keeps hens.", at="2025-01-01T09:00:00", conversation="earlier"),
+        line("My aunt Philippa repairs clocks."),
+        line("She is allergic to sesame.", at="2025-03-01T09:01:00"),
+        line("Philippa lives in Cork.", at="2025-04-01T09:00:00", conversation="later"),
+    )
+    assert "Philippa is allergic to sesame." in texts(facts(assistant))
+    [person] = assistant.people()
+    assert (person.name, person.relation, person.facts, person.linked) == ("Philippa", "aunt", 4, ("Cork",))
+
+
+def test_with_two_aunts_my_aunt_stays_unresolved(assistant, sleep_on):
+    sleep_on("My aunt Philippa repairs clocks.", "My aunt keeps hens.")
+    sleep_on("My aunt Nadia lives in Cork.")
+    assert [fact.subject for fact in facts(assistant)] == ["Philippa", "my aunt", "Nadia"]

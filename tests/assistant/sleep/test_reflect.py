@@ -1,0 +1,44 @@
+from assistant import Filter, Notice, Question
+from tests.support import only, say, texts
+
+SPORTS = ["I play tennis.", "I play football.", "I collect stamps."]
+SHORT, LONG = "Please keep your answers short from now on.", "From now on give me long, detailed answers."
+
+
+def insights(assistant):
+    return assistant.memories(Filter(kind="insight"))
+
+
+def test_an_insight_needs_several_facts_and_a_refused_one_stays_away(assistant, engine, sleep_on):
+    engine.sleep_answers["reflect", "\n".join(SPORTS)] = "I play sports.\nI am rich.\nI collect things."
+    sleep_on(*SPORTS)
+    [insight] = insights(assistant)
+    assert (insight.text, texts(assistant.details(insight.id).sources)) == ("I play sports.", SPORTS[:2])
+
+    assistant.act(insight.id, "reject")
+    assistant.discard_derived()
+    list(assistant.sleep())
+    assert insights(assistant) == []
+
+
+def test_the_profile_holds_who_the_user_is_now(assistant, engine, sleep_on):
+    sleep_on("I live in Cork.", "I am allergic to sesame.", "My aunt is a vegan.", "I moved to Galway.", SPORTS[0])
+    assert texts(assistant.profile()) == ["I am allergic to sesame.", "I moved to Galway."]
+    say(assistant, "Hello")
+    assert "Galway" in engine.prompts[-1][0].text
+
+
+def test_a_preference_holds_from_the_very_next_reply_and_follows_changes(assistant, engine):
+    assert SHORT in only(assistant.ask(Question(SHORT)), Notice).text
+    say(assistant, "Why is the sky blue?", "c")
+    assert SHORT in engine.prompts[-1][0].text
+    say(assistant, "Always use metric units.", "c")
+    say(assistant, LONG, "c")
+    assert SHORT not in engine.prompts[-1][0].text
+    list(assistant.sleep())
+    assert set(texts(assistant.profile())) == {LONG, "Always use metric units."}
+
+
+def test_a_one_off_wish_is_no_preference(assistant):
+    say(assistant, "Make that shorter.")
+    assert assistant.profile() == []

@@ -1,0 +1,113 @@
+"""What the user edits, rejects or undoes stays that way, through later sleeps and a rebuild."""
+
+import pytest
+
+from assistant import Assistant, Filter, ForgetRequest, InputError, Settings, SleepReport
+from tests.support import PASSPHRASE, TEST_MODEL, facts, line, only, say, texts
+
+CORK, GALWAY = "I live in Cork.", "I moved to Galway."
+
+
+def assert_stays(assistant, current):
+    assert sorted(texts(facts(assistant))) == sorted(current)
+    for rebuild in (False, True):
+        if rebuild:
+            assistant.discard_derived()
+        assert only(assistant.sleep(), SleepReport).pending == 0
+        assert sorted(texts(facts(assistant))) == sorted(current)
+    ids = {record.id for record in assistant.export()}
+    assert all(source in ids for record in assistant.export() for source in record.sources)
+
+
+def change(assistant, action):
+    return next(line.change for night in assistant.journal() for line in night.lines if line.change.action == action)
+
+
+def test_an_edit(assistant, sleep_on):
+    sleep_on("I keep hens.")
+    [old] = facts(assistant)
+    assistant.act(old.id, "pin")
+    new = assistant.edit_fact(old.id, "I keep ducks.")
+    assert (new.pinned, assistant.details(old.id).successor.id) == (True, new.id)
+    assert_stays(assistant, ["I keep ducks."])
+
+
+def test_a_wrong_fact_stays_away_even_if_another_model_words_it_differently(assistant, engine, sleep_on):
+    sleep_on("I keep hens.", "I grow leeks.")
+    assistant.act(facts(assistant)[0].id, "reject")
+    engine.sleep_answers["split", "I keep hens."] = "I keep some hens."
+    assert_stays(assistant, ["I grow leeks."])
+
+
+def test_undoing_a_replacement(assistant, sleep_on):
+    sleep_on(CORK, GALWAY)
+    assert assistant.undo([change(assistant, "replaced").id]) == 1
+    assert_stays(assistant, [CORK, GALWAY])
+
+
+def test_undoing_a_merge(assistant, sleep_on):
+    said = ["I play chess on Fridays.", "I play chess every Friday."]
+    sleep_on(*said)
+    assistant.undo([change(assistant, "merged").id])
+    assert [len(fact.sources) for fact in facts(assistant)] == [1, 1]
+    assert_stays(assistant, said)
+
+
+def test_undoing_a_whole_sleep(assistant, sleep_on):
+    sleep_on(CORK, "I play chess every Friday.")
+    sleep_on(GALWAY, "I keep hens.", "I play chess on Fridays.")
+    assistant.undo([assistant.journal()[0].id])
+    assert assistant.undo([assistant.journal()[0].id]) == 0
+    assert_stays(assistant, [CORK, "I play chess every Friday."])
+
+
+def test_a_pinned_or_confirmed_fact_still_yields_to_later_news(assistant):
+    assistant.act(assistant.remember(CORK).id, "confirm")
+    say(assistant, GALWAY)
+    list(assistant.sleep())
+    assert_stays(assistant, [GALWAY])
+
+
+def test_the_profile_is_editable(assistant, sleep_on):
+    sleep_on(CORK, "I keep hens.")
+    home, hens = facts(assistant)
+    assistant.act(home.id, "remove from profile")
+    assistant.act(hens.id, "add to profile")
+    assert_stays(assistant, [CORK, "I keep hens."])
+    assert texts(assistant.profile()) == ["I keep hens."]
+
+
+def test_forgetting_reaches_the_journal_names_and_replies_after_a_rebuild(assistant, engine, sleep_on):
+    sleep_on(line("My aunt Philippa repairs clocks.", id="told"), "My aunt keeps hens.")
+    engine.replies.append("That is Philippa.")
+    say(assistant, "Who repairs clocks?")
+    assistant.discard_derived()
+    list(assistant.sleep())
+    assistant.forget(ForgetRequest(ids=("told",)))
+    assert "Philippa" not in repr(assistant.export())
+    assert texts(facts(assistant)) == ["My aunt keeps hens."]
+
+
+def test_browsing_by_kind_person_and_time(assistant, sleep_on):
+    sleep_on(CORK, GALWAY, "My aunt Philippa repairs clocks.")
+    assistant.remember("I keep hens.")
+    assert texts(assistant.memories(Filter("cork", "fact", everything=True))) == [CORK]
+    assert texts(assistant.memories(Filter(kind="fact", person="Philippa"))) == ["My aunt Philippa repairs clocks."]
+    assert texts(assistant.memories(Filter(kind="fact", days=7))) == ["I keep hens."]
+    assert ("2025-02-10", GALWAY) in [(when, record.text) for when, record in assistant.timeline()]
+
+
+def test_unknown_ids_are_refused(assistant):
+    for attempt in (lambda: assistant.undo(["x"]), lambda: assistant.act("x", "pin")):
+        with pytest.raises(InputError):
+            attempt()
+
+
+def test_another_embedder_never_meets_the_old_vectors(vault, engine):
+    with Assistant(Settings(TEST_MODEL), PASSPHRASE) as before:
+        say(before, "I adopted a kitten from the shelter.")
+    with Assistant(Settings(TEST_MODEL, embedder="minilm-l6-v2"), PASSPHRASE) as after:
+        assert after.recall("Do I own a cat?") == []
+        assert len(after.recall("kitten")) == 1
+        list(after.index())
+        assert "kitten" in after.recall("Do I own a cat?")[0].record.text

@@ -1,0 +1,1 @@
+"""The memory browser: a screen, and one page for each view."""

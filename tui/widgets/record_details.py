@@ -1,0 +1,50 @@
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.widgets import Static
+
+from assistant import Details, Fact, Insight, one_line
+from tui.widgets.memories import memory_line
+from tui.wording import journal_entry, printable
+
+SHOWN_CHARACTERS = 2000
+
+
+class RecordDetails(VerticalScroll):
+    """A record in full, with its sources and history."""
+
+    DEFAULT_CSS = "RecordDetails { height: 9; padding: 0 1; border: round $panel-lighten-2; }"
+
+    def compose(self) -> ComposeResult:
+        yield Static()
+
+    def show(self, details: Details | None) -> None:
+        self.query_one(Static).update(Content("\n").join(_lines(details)) if details else "")
+        self.scroll_home(animate=False)
+
+
+def _lines(details: Details) -> list[Content]:
+    record = details.record
+    lines = [Content.styled(printable(one_line(record.text, SHOWN_CHARACTERS)), "bold")]
+    if isinstance(record, Fact):
+        lines.append(Content.styled(printable(_standing(record)), "$text-muted"))
+    elif isinstance(record, Insight):
+        lines.append(Content.styled("Inferred: you never said this.", "$text-warning"))
+    if details.successor:
+        lines.append(Content("Replaced by  ") + memory_line(details.successor))
+    lines += (Content("From  ") + memory_line(source) for source in details.sources)
+    for line in details.history:
+        lines.append(Content.styled(f"{line.change.at:%d %b %Y} · {journal_entry(line)}", "$text-muted"))
+    return lines
+
+
+def _standing(fact: Fact) -> str:
+    held = f"{fact.since or fact.at:%d %b %Y}"
+    parts = [
+        f"about {fact.subject}",
+        fact.attribute.replace("_", " "),
+        f"held from {held} to {fact.until:%d %b %Y}" if fact.until else f"since {held}",
+        f"refers to {fact.when}" if fact.when else "",
+        fact.verdict or "",
+    ]
+    return " · ".join(filter(None, parts))
