@@ -1,5 +1,6 @@
 """The user's own acts on facts. Sleep honours them, and a rebuild keeps them."""
 
+from collections.abc import Collection
 from typing import Any, Literal
 
 from msgspec.structs import replace
@@ -49,9 +50,9 @@ def act(memory: Memory, record_id: str, what: Act) -> None:
     with memory.lock:
         record = memory.get(record_id)
         if isinstance(record, Insight) and what in ("confirm", "reject"):
-            memory.save([replace(record, rejected=what == "reject")])
+            memory.save([replace(record, verdict="rejected" if what == "reject" else "confirmed")])
         elif isinstance(record, Fact):
-            memory.save([_after(what, record)])
+            memory.save([_after(what, record), *reinstated(memory, [record.id] if what == "reject" else [])])
         else:
             raise InputError("That can only be done to a fact.")
 
@@ -65,6 +66,15 @@ def rejected(fact: Fact) -> Fact:
     return replace(fact, status="past", until=fact.until or now(), verdict="rejected", judged_at=now())
 
 
+def reinstated(memory: Memory, wrong: Collection[str]) -> list[Fact]:
+    """What the `wrong` facts had ended holds again, unless sleep finds that something else ended it too."""
+    return [
+        replace(fact, status="current", until=None, replaced_by=None, stage="merged")
+        for fact in memory.all(Fact)
+        if fact.replaced_by in wrong and fact.verdict != "rejected"
+    ]
+
+
 def is_users(record: Record) -> bool:
     """Whether the user made, or has ruled on, a record."""
     match record:
@@ -73,7 +83,7 @@ def is_users(record: Record) -> bool:
                 record.origin == TYPED or record.pinned or record.verdict is not None or record.in_profile is not None
             )
         case Insight():
-            return record.rejected
+            return record.verdict is not None
     return not isinstance(record, Summary | Change | Checkpoint)
 
 

@@ -27,13 +27,15 @@ def new_fact(
     also_from: str | None = None,
 ) -> Fact:
     """In a message with a speaker, "I" is that speaker."""
+    sources = tuple(dict.fromkeys((message.id, also_from or message.id)))
     about = subject.about
     if message.speaker:
         about = message.speaker if about == ME else about.replace("my ", f"{message.speaker}'s ", 1)
     return Fact(
         text=f"{message.speaker}: {claim}" if message.speaker else claim,
         at=message.at,
-        sources=tuple(dict.fromkeys((message.id, also_from or message.id))),
+        sources=sources,
+        wording_sources=len(sources),
         subject=about,
         about=about,
         relation=subject.relation,

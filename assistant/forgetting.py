@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
+from assistant.curation import is_users
 from assistant.errors import InputError
 from assistant.facts import REMEMBERED
 from assistant.language.terms import share_found, terms
@@ -43,10 +44,11 @@ def plan(memory: Memory, request: ForgetRequest, keep_only: Collection[str] | No
         raise InputError("Say what to forget: an empty text would match everything.")
     named = {id_ for id_, record in records.items() if _is_named(record, request)}
     wanted = named | {id_ for id_, record in records.items() if request.matching and _holds(record, request.matching)}
+    wanted |= _earlier_wordings(records, wanted)
     wanted_facts = [fact for id_ in wanted if isinstance(fact := records[id_], Fact)]
     doomed = _with_versions_and_replies(records, wanted | {id_ for fact in wanted_facts for id_ in fact.sources})
 
-    orphans = [fact for fact in of_kind(records.values(), Fact) if doomed.issuperset(fact.sources)]
+    orphans = [fact for fact in of_kind(records.values(), Fact) if _is_orphaned(fact, doomed)]
     keep = [
         fact
         for fact in orphans
@@ -94,6 +96,19 @@ def _folded(text: str) -> str:
     return unicodedata.normalize("NFC", text.casefold())
 
 
+def _earlier_wordings(records: dict[str, Record], wanted: set[str]) -> set[str]:
+    """The facts that the user edited into those in `wanted`."""
+    facts = of_kind(records.values(), Fact)
+    found = {fact.id for fact in facts if fact.verdict == "rejected" and fact.replaced_by in wanted} - wanted
+    return found | _earlier_wordings(records, wanted | found) if found else found
+
+
+def _is_orphaned(fact: Fact, doomed: set[str]) -> bool:
+    """Another fact can be derived again from a repetition, but the user's acts on it cannot."""
+    lost_wording = not doomed.isdisjoint(fact.sources[: fact.wording_sources])
+    return doomed.issuperset(fact.sources) or (lost_wording and is_users(fact))
+
+
 def _with_versions_and_replies(records: dict[str, Record], doomed: set[str]) -> set[str]:
     """Adds the earlier versions of doomed messages, which the user no longer sees, and the replies to all of them."""
     messages = of_kind(records.values(), Message)
@@ -107,9 +122,9 @@ def _with_versions_and_replies(records: dict[str, Record], doomed: set[str]) -> 
 
 def _with_echoes(records: dict[str, Record], doomed: set[str], kept: Iterable[Fact]) -> set[str]:
     """Adds the titles above something doomed and the replies that saw it, if they use one of its telling words."""
-    said = [record for record in records.values() if isinstance(record, Fact) or _is_users(record)]
+    said = [record for record in records.values() if isinstance(record, Fact) or _said_by_user(record)]
     uses = Counter(
-        term for record in said if record.id not in doomed and _is_users(record) for term in set(terms(record.text))
+        term for record in said if record.id not in doomed and _said_by_user(record) for term in set(terms(record.text))
     )
     telling = {
         term for record in said if record.id in doomed for term in terms(record.text) if uses[term] < COMMON_USES
@@ -138,8 +153,8 @@ def _restated(fact: Fact) -> list[Record]:
     statement = Message(
         text=fact.text, at=fact.at, origin=TYPED, conversation=REMEMBERED, role="user", speaker=fact.speaker
     )
-    return [statement, replace(fact, origin=TYPED, sources=(statement.id,))]
+    return [statement, replace(fact, origin=TYPED, sources=(statement.id,), wording_sources=1)]
 
 
-def _is_users(record: Record) -> bool:
+def _said_by_user(record: Record) -> bool:
     return isinstance(record, Message) and record.role == "user"

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from msgspec import Struct
 from msgspec.structs import replace
 
-from assistant.curation import confirmed, rejected
+from assistant.curation import confirmed, reinstated, rejected
 from assistant.errors import InputError
 from assistant.memory import Memory
 from assistant.sleep.extract import reopening
@@ -59,31 +59,33 @@ def undo(memory: Memory, ids: Collection[str]) -> int:
         if unknown := set(ids) - {id_ for change in journal for id_ in (change.id, change.sleep)}:
             raise InputError(f"The journal has no change or sleep with the id {min(unknown)}.")
         chosen = [change for change in journal if not change.undone and (change.id in ids or change.sleep in ids)]
-        revised: dict[str, Record] = {}
+        unlearnt = {change.sources[0] for change in chosen if change.action == "learnt"}
+        revised: dict[str, Record] = {fact.id: fact for fact in reinstated(memory, unlearnt)}
         for change in reversed(chosen):
             if record := revised.get(change.sources[0]) or memory.get(change.sources[0]):
-                revised |= {result.id: result for result in _reversal(change, record, whole=change.sleep in ids)}
+                revised |= {result.id: result for result in _reversal(change, record, ids)}
             revised[change.id] = replace(change, undone=True)
-        unlearnt = {change.sources[0] for change in chosen if change.action == "learnt"}
-        for fact in memory.all(Fact):  # what an unlearnt fact had ended holds again
-            if fact.replaced_by in unlearnt and fact.id not in revised and not fact.verdict:
-                revised[fact.id] = confirmed(fact)
         retried = [reopening(change.sources[0]) for change in chosen if change.action == "set aside"]
         memory.save(list(revised.values()), dict.fromkeys(filter(memory.get, retried)))
     return len(chosen)
 
 
-def _reversal(change: Change, record: Record, whole: bool) -> list[Record]:
-    if isinstance(record, Insight):
-        return [replace(record, rejected=True)]
-    if not isinstance(record, Fact) or (record.verdict == "rejected" and not change.absorbed):
-        return []
-    if absorbed := change.absorbed:
-        own = (record.sources[0], *(source for source in record.sources[1:] if source not in absorbed.sources))
-        # Both now count as the user's, which keeps them apart.
-        parted = replace(record, sources=own, verdict=record.verdict or "confirmed")
-        unlearnt = whole and absorbed.stage == "new"
-        return [parted, replace(rejected(absorbed) if unlearnt else confirmed(absorbed), stage="settled")]
-    if change.action == "learnt":
-        return [rejected(record)]
-    return [confirmed(record)] if change.action in ("replaced", "faded") else []
+def _reversal(change: Change, record: Record, undone: Collection[str]) -> list[Record]:
+    """Nothing, if the change's effect no longer stands."""
+    match change.action, record:
+        case "inferred", Insight():
+            return [replace(record, verdict="rejected")]
+        case "learnt", Fact():
+            return [rejected(record)]
+        case "faded", Fact(status="faded"):
+            return [confirmed(record)]
+        case "replaced", Fact(status="past", verdict=None | "confirmed") if record.replaced_by in change.sources:
+            return [confirmed(record)]
+        case "merged", Fact() if absorbed := change.absorbed:
+            repetitions = (id_ for id_ in record.sources[record.wording_sources :] if id_ not in absorbed.sources)
+            own = (*record.sources[: record.wording_sources], *repetitions)
+            # Both now count as the user's, which keeps them apart.
+            parted = replace(record, sources=own, verdict=record.verdict or "confirmed")
+            judge = rejected if change.absorbed_learnt_in in undone else confirmed
+            return [parted, replace(judge(absorbed), stage="merged")]
+    return []

@@ -13,15 +13,14 @@ Successors = Mapping[str, str | None]
 def relinked(record: Record, resolve: Callable[[str], str | None]) -> Record | None:
     """`record` with each reference translated, and dropped where `resolve` gives None.
 
-    Returns None for a derived record that loses a source, since its wording may have come from there.
+    Returns None for a derived record that loses a source from which its wording may have come.
     """
 
     def resolved(ids: Iterable[str]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(found for found in map(resolve, ids) if found))
 
     if not isinstance(record, Message | Title):
-        # The user's verdict on a fact must not be lost with one of its repetitions.
-        essential = record.sources[:1] if isinstance(record, Fact) and record.verdict else record.sources
+        essential = record.sources[: record.wording_sources] if isinstance(record, Fact) else record.sources
         if not all(map(resolve, essential)) or not (essential or isinstance(record, Checkpoint)):
             return None
     match record:

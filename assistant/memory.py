@@ -53,7 +53,7 @@ class Memory:
                 return record.id not in self._replaced and record.parent not in self._replaced
             case Fact():
                 return record.status == "current"
-            case Insight(rejected=True) | None:
+            case Insight(verdict="rejected") | None:
                 return False
             case Summary() | Insight():
                 return all(self.is_live(self.get(source)) for source in record.sources)

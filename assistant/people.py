@@ -11,6 +11,8 @@ from assistant.language.dates import CALENDAR_WORDS
 from assistant.language.subjects import people_in
 from storage.records import ME, Fact
 
+_OWN_NAME = re.compile(r"My name is ([A-Z][\w-]+(?: [A-Z][\w-]+)*)")
+
 
 def relinked_facts(facts: Sequence[Fact]) -> list[Fact]:
     """Those of `facts` whose subject or mentions come out differently from what they hold."""
@@ -27,7 +29,7 @@ def relinked_facts(facts: Sequence[Fact]) -> list[Fact]:
         relatives = [_relative(fact, person.relation) for person in people_in(text) if person.about.startswith("my ")]
         named = [name for name in names(text) if name.lower().removesuffix("s") not in CALENDAR_WORDS]
         mentioned = dict.fromkeys(aliases.get(name, name) for name in (*relatives, *named))
-        mentions = tuple(name for name in mentioned if name != subject)
+        mentions = tuple(name for name in mentioned if name not in subject)
         if subject != fact.subject:
             revised.append(replace(fact, subject=subject, mentions=mentions, stage="new"))
         elif mentions != fact.mentions:
@@ -47,7 +49,10 @@ def _aliases(facts: Sequence[Fact]) -> dict[str, str]:
     for fact in trusted:
         if fact.relation and fact.about != (role := _relative(fact, fact.relation)):
             relatives[role].add(full_names.get(fact.about or "", fact.about or ""))
-    return full_names | {role: found.pop() for role, found in relatives.items() if len(found) == 1}
+    own_names = {
+        name: ME for fact in facts if (found := _OWN_NAME.match(fact.text)) for name in (found[1], found[1].split()[0])
+    }
+    return full_names | own_names | {role: found.pop() for role, found in relatives.items() if len(found) == 1}
 
 
 def _relative(fact: Fact, relation: str | None) -> str:

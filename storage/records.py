@@ -12,6 +12,7 @@ Role = Literal["user", "assistant"]
 Span = tuple[int, int]
 Stance = Literal["holds", "began", "ended", "wish", "once"]
 Action = Literal["learnt", "merged", "replaced", "doubted", "faded", "revived", "inferred", "set aside"]
+Verdict = Literal["confirmed", "rejected"]
 ME = "me"
 
 
@@ -60,11 +61,12 @@ class Message(_Record, frozen=True, kw_only=True):
 
 
 class Fact(_Record, frozen=True, kw_only=True):
-    """One thing that was said to be so. `at` is when it was last said, and its wording is from its first source."""
+    """One thing that was said to be so. `at` is when it was last said."""
 
     subject: str
     status: Literal["current", "past", "faded"] = "current"
     when: str | None = None
+    wording_sources: int = 1  # how many of the first `sources` gave its wording; the others repeat it
     attribute: str = "other"
     stance: Stance = "holds"
     speaker: str | None = None
@@ -79,7 +81,7 @@ class Fact(_Record, frozen=True, kw_only=True):
     # The user's own acts:
     pinned: bool = False
     in_profile: bool | None = None  # None leaves it to the attribute
-    verdict: Literal["confirmed", "rejected"] | None = None
+    verdict: Verdict | None = None
     judged_at: Time | None = None
 
 
@@ -95,7 +97,7 @@ class Insight(_Record, frozen=True, kw_only=True):
     """Something that nobody said, and that several facts suggest."""
 
     topic: str
-    rejected: bool = False
+    verdict: Verdict | None = None
 
 
 class Change(_Record, frozen=True, kw_only=True):
@@ -104,6 +106,7 @@ class Change(_Record, frozen=True, kw_only=True):
     sleep: str
     action: Action
     absorbed: Fact | None = None  # what a merge did away with
+    absorbed_learnt_in: str | None = None  # the sleep that had learnt that
     task: str | None = None  # what was set aside
     undone: bool = False
 

@@ -154,7 +154,9 @@ class Chat:
             edited = message.replaces
             lost = [fact for fact in self._memory.live(Fact) if edited in fact.sources] if edited else []
             reread = [reopening(source) for fact in lost for source in fact.sources if source != edited]
-            past = [replace(fact, status="past", until=message.at, sources=(edited,)) for fact in lost]
+            past = [
+                replace(fact, status="past", until=message.at, sources=(edited,), wording_sources=1) for fact in lost
+            ]
             self._memory.save([message, *past], dict.fromkeys(filter(self._memory.get, reread)))
 
     def _window(self, conversation: str, earlier: Sequence[Message], use_memory: bool) -> Window:

@@ -20,6 +20,8 @@ _TOPIC_OF = {attribute: topic for topic, attributes in TOPICS.items() for attrib
 
 # A person usually has one of each at a time.
 SINGLE = {"age", "home", "employer", "occupation", "study", "vehicle", "phone", "computer", "diet"}
+# Taking a fact for one of those can end a true one, so an unsure guess falls back on these.
+BROADER = {"home": "dwelling", "diet": "habit"} | dict.fromkeys(("employer", "occupation", "study"), "work")
 NEVER_FADING = {"name", "age", "birthday", "origin", "home", "employer", "occupation", "partner", "family", "pet"}
 NEVER_FADING |= set(TOPICS["health"])
 # The head can be led astray by a strange name in even the plainest of sentences.

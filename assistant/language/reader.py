@@ -7,12 +7,12 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, cast
 
-from assistant.language.attributes import JUNK, OTHER, PREFERENCE_PREFIX, UNMISTAKABLE
+from assistant.language.attributes import BROADER, JUNK, OTHER, PREFERENCE_PREFIX, UNMISTAKABLE
 from models.encoders import Embedder
 from models.head import Head
 from storage.records import Stance
 
-LEAST_ATTRIBUTE_PROBABILITY = 0.3
+LEAST_ATTRIBUTE_PROBABILITY, LEAST_TO_REPLACE = 0.3, 0.55
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,12 @@ class Reader:
         junk = sum(attributes.pop(label) for label in JUNK)
         attributes |= {name: 1.0 for name, pattern in UNMISTAKABLE.items() if pattern.search(claim)}
         attribute = _likeliest(attributes)
+        if attributes[attribute] < LEAST_ATTRIBUTE_PROBABILITY:
+            attribute = OTHER
+        elif attributes[attribute] < LEAST_TO_REPLACE:
+            attribute = BROADER.get(attribute, attribute)
         return Reading(
-            attribute if attributes[attribute] >= LEAST_ATTRIBUTE_PROBABILITY else OTHER,
+            attribute,
             cast(Stance, _likeliest(self._stances.probabilities(claim, vector))),
             junk,
         )

@@ -14,7 +14,10 @@ LEAST_PREFERENCE, LEAST_FRAME, MOST_FICTION = 0.6, 0.5, 0.7
 
 _CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`|^(?:>|\t| {4})[^\n]*", re.DOTALL | re.MULTILINE)
 # Shorter quotations are names and titles.
-_QUOTATION = re.compile(r"""["“«„](?:[^"“”«»\s]+\s+){3}[^"“”«»]*["”»“]|(?<!\w)['‘](?:\S+\s+){3,60}?\S+['’](?!\w)""")
+_QUOTATION = re.compile(
+    r"""["“«„](?:[^"“”«»\s]{1,40}\s{1,9}){3}[^"“”«»„]*["”»“]"""
+    r"""|(?<!\w)['‘](?:[^\s‘]{1,30}\s){3,60}?\S{1,30}['’](?!\w)"""
+)
 _COLON = re.compile(r":(?!\d|//|\)|\()")
 _TEXT_WORK = re.compile(
     r"\b(?:translat|proof-?read|rewrit|rephras|reword|paraphras|summari[sz]|edit\b|polish|continue\b|grammar"

@@ -46,7 +46,7 @@ _INTRODUCTIONS = [
     re.compile(rf"{_NAME} is (?:my|our) (?:[\w-]+ ){{0,2}}?{_RELATION}(?!')"),
 ]
 _FIRST_PERSON = re.compile(r"(?:I|We|Im|Ive|Ich|Wir|Je|J'|Nous|Yo|Ik|Wij|Io|Eu)\b")
-_POSSESSION = re.compile(r"(?:My|Our)\b")
+_POSSESSION = re.compile(r"(?:My|Our)\b|[\w ]{1,30} (?:is|are) (?:now )?(?:my|our)\b")
 PRONOUN = re.compile(r"(?P<pronoun>He|She|His|Her|Ele|Ela|Ella|Elle|Er|Hij|Zij)(?P<contraction>['’]?s)?\b")
 
 

@@ -3,7 +3,7 @@
 import re
 
 from assistant.language.subjects import Subject
-from assistant.sleep.prompt import Prompt
+from assistant.sleep.prompt import Prompt, tidied
 from assistant.sleep.task import Workbench
 from storage.records import ME
 
@@ -47,15 +47,12 @@ SUBJECT_WORDS = 4
 
 _AGENT = re.compile(r"([A-ZÀ-Þ][a-zß-ÿ]+)(?<!s)(?:'s| (?:[a-z]+(?:s|ed)|had|got|went|will|can|won't|can't|doesn't))\b")
 _NOT_BEFORE_A_SUBJECT = re.compile(r"\b(?:I|at|in|to|from|with)\b")
-_SECOND_PERSON = re.compile(r"\b(?:you are|you're|you were|your|you)\b", re.IGNORECASE)
-_TURNED_BACK = {"you are": "I am", "you're": "I am", "you were": "I was", "your": "my"}
-_CURRENCY = re.compile("[$£€]")
 
 
 def split(sentence: str, bench: Workbench) -> list[str]:
     engine = bench.runtime.engine
     lines = SPLIT.complete(engine, sentence, 3 * engine.count(sentence) + 40, bench.stop)
-    return list(dict.fromkeys(_tidied(line, sentence) for line in lines))
+    return list(dict.fromkeys(tidied(line, sentence) for line in lines))
 
 
 def subject_by_name(claim: str, bench: Workbench) -> Subject:
@@ -68,14 +65,3 @@ def subject_by_name(claim: str, bench: Workbench) -> Subject:
     before, found, _ = " ".join(claim.split()[:SUBJECT_WORDS]).partition(name or "\n")
     is_subject = found[:1].isupper() and not _NOT_BEFORE_A_SUBJECT.search(before) and " and I " not in claim
     return Subject(name if is_subject else ME)
-
-
-def _tidied(line: str, sentence: str) -> str:
-    """The model is apt to answer the writer, as "you", and to guess a currency."""
-
-    def turn_back(found: re.Match[str]) -> str:
-        return _TURNED_BACK.get(found[0].lower()) or ("me" if found.start() else "I")
-
-    line = _SECOND_PERSON.sub(turn_back, line)
-    line = _CURRENCY.sub(lambda found: found[0] if found[0] in sentence else "", line)
-    return line[:1].upper() + line[1:]

@@ -1,17 +1,16 @@
-"""Writes one summary: the model's if its sources bear out every sentence, else a choice of their own."""
+"""Writes one summary: the model's sentences that its sources bear out or, if half are not, their own."""
 
 from collections.abc import Sequence
 
 from assistant.language.terms import terms
 from assistant.language.text import sentences
-from assistant.sleep.prompt import Prompt
+from assistant.sleep.prompt import Prompt, tidied
 from assistant.sleep.task import Workbench
 from assistant.sleep.verify import is_supported
 
-# The lines must fit in the verifier's 512 tokens together with a claim.
 SOURCE_CHARACTERS = 1200
 MOST_TOKENS = 100
-QUOTED_LINES = 3
+QUOTED_LINES = EVIDENCE_LINES = 3
 
 PROMPT = Prompt(
     "summarise",
@@ -35,12 +34,21 @@ PROMPT = Prompt(
 def digest_of(lines: Sequence[str], bench: Workbench) -> tuple[str, bool]:
     """The summary, and whether it is extractive. A few lines are their own summary."""
     if len(lines) > QUOTED_LINES:
-        source = "\n".join(_most_telling(lines, len(lines)))
-        claims = sentences("\n".join(PROMPT.complete(bench.runtime.engine, source, MOST_TOKENS, bench.stop)))
-        if claims and all(is_supported(claim, source, bench.runtime.verifier) for claim in claims):
-            return " ".join(claims), False
+        shown = _most_telling(lines, len(lines))
+        answer = PROMPT.complete(bench.runtime.engine, "\n".join(shown), MOST_TOKENS, bench.stop)
+        claims = [tidied(claim, " ".join(shown)) for claim in sentences("\n".join(answer))]
+        sound = [claim for claim in claims if is_supported(claim, _evidence(claim, shown), bench.runtime.verifier)]
+        if len(sound) > len(claims) / 2:
+            return " ".join(_most_telling(sound, QUOTED_LINES)), False
     quoted = _most_telling(lines, QUOTED_LINES)
     return " ".join(f"{line}." if line[-1].isalnum() else line for line in quoted), True
+
+
+def _evidence(claim: str, lines: Sequence[str]) -> str:
+    """The lines that bear on a claim. The verifier loses its way in a long premise."""
+    words = set(terms(claim))
+    closest = sorted(lines, key=lambda line: len(words.intersection(terms(line))), reverse=True)[:EVIDENCE_LINES]
+    return " ".join(line for line in lines if line in closest and words.intersection(terms(line)))
 
 
 def _most_telling(lines: Sequence[str], most: int) -> list[str]:

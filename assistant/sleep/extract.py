@@ -45,7 +45,8 @@ def _extract(bench: Workbench, message: Message, start: int, before: Message | N
     known = bench.memory.all(Fact)
     facts = preference_facts(said.preferences, message, bench.runtime.reader)
     records: list[Record] = []
-    reading = Pass(bench, message, [fact for fact in known if before and fact.sources[0] == before.id])
+    recent = {said.id for said in (before, message) if said}
+    reading = Pass(bench, message, [fact for fact in known if fact.sources[0] in recent])
     for sentence in said.statements:
         if proposed := claims.split(sentence, bench):
             facts += reading.facts_of(sentence, proposed)

@@ -29,11 +29,16 @@ def _merge(bench: Workbench, fact_id: str) -> None:
     for twin in _candidates(bench, fact):
         if pair := _fuller_first(twin, fact, bench.runtime.verifier):
             keeper, absorbed = pair
+            own_lines = [line for line in bench.memory.all(Change) if line.sources[0] == absorbed.id]
             change = bench.change(
-                "merged", "You said the same in another way.", keeper.id, *absorbed.sources, absorbed=absorbed
+                "merged",
+                "You said the same in another way.",
+                keeper.id,
+                *absorbed.sources,
+                absorbed=absorbed,
+                absorbed_learnt_in=next((line.sleep for line in own_lines if line.action == "learnt"), None),
             )
-            own_lines = [line.id for line in bench.memory.all(Change) if line.sources[0] == absorbed.id]
-            removed = {absorbed.id: keeper.id} | dict.fromkeys(own_lines)
+            removed = {absorbed.id: keeper.id} | dict.fromkeys(line.id for line in own_lines)
             bench.commit([_joined(keeper, absorbed, twin), change], [fact, twin], removed)
             return
     bench.commit([replace(fact, stage="merged")], [fact])

@@ -1,9 +1,14 @@
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from threading import Event
 
 from models.engine import Engine, Lane, Priority
 from models.template import Turn
+
+_SECOND_PERSON = re.compile(r"\b(?:you are|you're|you were|your|you)\b", re.IGNORECASE)
+_TURNED_BACK = {"you are": "I am", "you're": "I am", "you were": "I was", "your": "my"}
+_CURRENCY = re.compile("[$£€]")
 
 
 @dataclass(frozen=True)
@@ -26,3 +31,14 @@ class Prompt:
         stream = engine.stream(turns, Lane(self.name, Priority.BACKGROUND), room, stop=stop)
         pieces = [item for item in stream if isinstance(item, str)]
         return [line.strip() for line in "".join(pieces).split("\n") if line.strip()] if len(pieces) < room else []
+
+
+def tidied(line: str, source: str) -> str:
+    """The model is apt to answer the writer, as "you", and to guess a currency."""
+
+    def turn_back(found: re.Match[str]) -> str:
+        return _TURNED_BACK.get(found[0].lower()) or ("me" if found.start() else "I")
+
+    line = _SECOND_PERSON.sub(turn_back, line)
+    line = _CURRENCY.sub(lambda found: found[0] if found[0] in source else "", line)
+    return line[:1].upper() + line[1:]

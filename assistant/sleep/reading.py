@@ -16,7 +16,7 @@ from assistant.sleep.task import Workbench
 from assistant.sleep.verify import is_supported
 from storage.records import ME, Fact, Message
 
-LEAST_WORTH, LEAST_WORTH_IF_VAGUE = 0.25, 0.7
+LEAST_WORTH, LEAST_WORTH_IF_VAGUE = 0.2, 0.7
 
 _OWN_CLAUSE = re.compile(r"(?:I|im|ive|my|we|our)\b", re.IGNORECASE)
 _ORDER = re.compile(r"(?:Write|Draft|Make|Give|Tell|Explain|Suggest|Help|Plan|Find|Create|List|Please|Can|Could)\b")
@@ -78,7 +78,10 @@ class Pass:
         particular = bool(names(claim) or numbers(claim))
         if _DANGLING.search(claim) and not particular and len(key_terms(claim)) < 3:
             return False
-        worth = (1 - reading.junk) * math.sqrt(self._bench.runtime.reader.kinds(claim)["statement"])
+        states = max(
+            self._bench.runtime.reader.kinds(text)["statement"] for text in (claim, closest(claim, clauses(sentence)))
+        )
+        worth = (1 - reading.junk) * math.sqrt(states)
         vague = not particular and (reading.attribute == OTHER or bool(_DANGLING.search(claim)))
         return worth >= (LEAST_WORTH_IF_VAGUE if vague else LEAST_WORTH)
 

@@ -39,7 +39,7 @@ def pending(bench: Workbench) -> list[Task]:
 
 def _reflect(bench: Workbench, topic: str, facts: Sequence[Fact], state: str) -> None:
     memory = bench.memory
-    known = [old for old in memory.all(Insight) if old.rejected or memory.is_live(old)]
+    known = [old for old in memory.all(Insight) if old.verdict or memory.is_live(old)]
     outdated = [old.id for old in memory.all(Insight) if old.topic == topic and old not in known]
     records: list[Record] = [checkpoint(STEP, topic, facts, state)]
     for guess in PROMPT.complete(bench.runtime.engine, "\n".join(fact.text for fact in facts), 80, bench.stop)[:3]:

@@ -125,7 +125,9 @@ def _new_value_in_slot(old: Statement, new: Statement) -> Outcome | None:
         return None
     both_named = all(names(f"is {found['value']}") for found in (before, after))
     both_counted = all(NUMBER.match(found["value"].lstrip("$£€")) for found in (before, after))
-    if (both_named or both_counted or after["slot"].startswith("fav")) and not ADDITION.search(new.sentence):
+    if (both_named or both_counted or after["slot"].startswith(("fav", "preferred"))) and not ADDITION.search(
+        new.sentence
+    ):
         return Outcome("You gave it a new value.")
     return None
 
@@ -162,7 +164,7 @@ def _new_single_value(old: Statement, new: Statement) -> Outcome | None:
     if new.fact.stance == "began":
         return Outcome(why)
     both_named = bool(old.names and new.names)
-    if old.fact.at.date() == new.fact.at.date() or not (both_named or new.marks_change):
+    if old.fact.at.date() == new.fact.at.date() or not (both_named or CHANGE.search(new.text)):
         return None
     return Outcome(why, certain=both_named and (new.fact.attribute in ("home", "employer") or new.marks_change))
 

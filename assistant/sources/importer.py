@@ -7,11 +7,13 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from assistant.curation import is_users
 from assistant.errors import InputError
 from assistant.links import relinked
 from assistant.memory import Memory
+from assistant.sleep.extract import is_extracted
 from assistant.sources.jsonl import read_records
-from storage.records import Change, Checkpoint, Message, Origin, Record, new_id
+from storage.records import Change, Checkpoint, Fact, Message, Origin, Record, new_id
 
 
 class ImportReport(Struct, frozen=True, tag="imported"):
@@ -67,10 +69,16 @@ def _sort_out(memory: Memory, incoming: Sequence[Record]) -> tuple[list[Record],
             ids[record.id] = holder.id
         elif known := twins[_identity(record)]:
             ids[record.id] = known.popleft()
-        else:
+        elif not _was_derived_here(memory, record, ids):
             ids[record.id] = new_id() if holder else record.id
             fresh[ids[record.id]] = replace(record, id=ids[record.id])
     return list(fresh.values()), ids
+
+
+def _was_derived_here(memory: Memory, record: Record, ids: dict[str, str]) -> bool:
+    """This vault has read the fact's message already, and may since have merged or corrected what it found."""
+    source = memory.get(ids.get(record.sources[0])) if isinstance(record, Fact) and record.sources else None
+    return isinstance(source, Message) and is_extracted(memory, source) and not is_users(record)
 
 
 def _grounded(memory: Memory, fresh: Sequence[Record], ids: dict[str, str], foreign: set[str]) -> list[Record]:

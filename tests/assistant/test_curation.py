@@ -1,9 +1,10 @@
 """What the user edits, rejects or undoes stays that way, through later sleeps and a rebuild."""
 
+import msgspec
 import pytest
 
 from assistant import Assistant, Filter, ForgetRequest, InputError, Settings, SleepReport
-from tests.support import PASSPHRASE, TEST_MODEL, facts, line, only, say, texts
+from tests.support import PASSPHRASE, TEST_MODEL, facts, line, only, say, texts, write_lines
 
 CORK, GALWAY = "I live in Cork.", "I moved to Galway."
 
@@ -111,3 +112,51 @@ def test_another_embedder_never_meets_the_old_vectors(vault, engine):
         assert len(after.recall("kitten")) == 1
         list(after.index())
         assert "kitten" in after.recall("Do I own a cat?")[0].record.text
+
+
+def test_undoing_a_sleep_unlearns_both_sides_of_its_merges(assistant, sleep_on):
+    sleep_on("I am allergic to sesame.", "I am badly allergic to sesame.")
+    assistant.undo([assistant.journal()[0].id])
+    assert_stays(assistant, [])
+
+
+def test_what_a_wrong_fact_ended_holds_again_unless_something_else_ended_it(assistant, sleep_on):
+    sleep_on(CORK)
+    sleep_on(GALWAY)
+    sleep_on("I moved to Sligo.")
+    assistant.undo([assistant.journal()[1].id])
+    list(assistant.sleep())
+    assert texts(facts(assistant)) == ["I moved to Sligo."]
+    assistant.act(facts(assistant)[0].id, "reject")
+    assert_stays(assistant, [CORK])
+
+
+def test_a_pin_outlives_a_forgotten_repetition(assistant, sleep_on):
+    sleep_on(CORK, CORK)
+    [fact] = facts(assistant)
+    assistant.act(fact.id, "pin")
+    assistant.forget(ForgetRequest(ids=fact.sources[1:]))
+    assert [(kept.pinned, kept.sources) for kept in facts(assistant)] == [(True, fact.sources[:1])]
+
+
+def test_a_forgotten_correction_takes_its_wording_even_from_a_confirmed_fact(assistant, sleep_on):
+    sleep_on(line("My dentist is Dr Amari."), line("Sorry, Holt, not Amari.", at="2025-03-01T09:01:00", id="fix"))
+    assistant.act(next(fact.id for fact in facts(assistant) if fact.text == "My dentist is Dr Holt."), "confirm")
+    assistant.forget(ForgetRequest(ids=("fix",)))
+    assert "Holt" not in repr(assistant.export())
+
+
+def test_forgetting_an_edited_fact_takes_its_earlier_wording(assistant, sleep_on):
+    sleep_on("I have gout.")
+    assistant.forget(ForgetRequest(ids=(assistant.edit_fact(facts(assistant)[0].id, "I have mild gout.").id,)))
+    assert "gout" not in repr(assistant.export())
+
+
+def test_an_old_export_does_not_overrule_what_has_happened_since(assistant, sleep_on, tmp_path):
+    sleep_on("I am allergic to sesame.")
+    old = write_lines(tmp_path / "old.jsonl", msgspec.to_builtins(assistant.export()))
+    sleep_on("I am badly allergic to sesame.")
+    assistant.edit_fact(facts(assistant)[0].id, "I am allergic to soya.")
+    assistant.import_file(old)
+    list(assistant.sleep())
+    assert texts(facts(assistant)) == ["I am allergic to soya."]

@@ -85,7 +85,7 @@ def test_earlier_versions_go_with_a_message_but_not_later_ones(assistant):
     assert texts(assistant.export()) == ["My PIN is private", "Noted."]
 
 
-def test_a_fact_with_another_source_is_derived_again(assistant):
+def test_a_fact_with_another_source_stays_or_is_derived_again(assistant):
     first = say(assistant, HARMLESS, "one")
     second = say(assistant, HARMLESS, "two")
     list(assistant.sleep())

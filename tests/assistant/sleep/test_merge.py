@@ -47,3 +47,9 @@ def test_with_two_aunts_my_aunt_stays_unresolved(assistant, sleep_on):
     sleep_on("My aunt Philippa repairs clocks.", "My aunt keeps hens.")
     sleep_on("My aunt Nadia lives in Cork.")
     assert [fact.subject for fact in facts(assistant)] == ["Philippa", "my aunt", "Nadia"]
+
+
+def test_she_refers_back_across_the_steps_of_a_long_message(assistant, sleep_on):
+    long = "Thanks, that helps. " * 7 + "My aunt Philippa lives in Cork. She has diabetes."
+    sleep_on(line("My niece Alba is a nurse."), line(long, at="2025-03-01T09:01:00"))
+    assert "Philippa has diabetes." in texts(facts(assistant))

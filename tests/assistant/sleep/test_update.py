@@ -74,3 +74,16 @@ def test_in_doubt_both_stay_and_the_user_is_asked_once(assistant, sleep_on):
     assistant.act(question.record.id, "end")
     assert texts(facts(assistant)) == ["I drive a Mazda."]
     assert assistant.open_question() is None
+
+
+@pytest.mark.parametrize(
+    ("said", "remark"),
+    [
+        ("I live in Cork.", "Actually my aunt lives in Galway."),
+        ("I have 2 children.", "I can't wait, only 5 days until my holiday."),
+        ("I am allergic to penicillin.", "Sorry, I am not allergic to nuts, by the way."),
+    ],
+)
+def test_a_remark_is_no_correction(assistant, sleep_on, said, remark):
+    sleep_on(line(said), line(remark, at="2025-03-01T09:01:00"))
+    assert said in texts(facts(assistant))

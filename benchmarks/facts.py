@@ -1,0 +1,72 @@
+"""How true the facts are that sleep draws from invented lives: python -m benchmarks.facts [LIFE.toml ...]"""
+
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from assistant import Assistant, Fact, Message, Progress
+from benchmarks.harness import LIVES, Life, new_assistant, read_life, tell
+
+# A current fact may name what is over, if it says so.
+SAYS_IT_IS_OVER = re.compile(
+    r"n't|\b(no|not|never|used to|left|quit|sold|stopped|ended|(gave|given) up|former|last day|instead of|hate)\b"
+    r"|\b(moved|switched|changed)\b.* from ",
+    re.IGNORECASE,
+)
+
+
+def learn(assistant: Assistant) -> None:
+    """Sleeps only until the facts are settled, since summaries are not scored."""
+    for event in assistant.sleep():
+        if isinstance(event, Progress) and event.detail.startswith("summarising"):
+            assistant.wake()
+
+
+def verdicts(life: Life, assistant: Assistant) -> Iterator[tuple[str, bool, object]]:
+    facts = [record for record in assistant.export() if isinstance(record, Fact)]
+    cited = {source for fact in facts for source in fact.sources}
+
+    def fitting(rule: dict[str, Any], *, past_too: bool = False) -> list[Fact]:
+        found = [fact for fact in facts if past_too or fact.status == "current"]
+        found = [fact for fact in found if re.search(rule["match"], fact.text, re.IGNORECASE)]
+        found = [fact for fact in found if not re.search(rule.get("unless", "(?!)"), fact.text, re.IGNORECASE)]
+        return [fact for fact in found if "mine" not in rule or rule["mine"] == (fact.subject == "me")]
+
+    yield from (("known", bool(fitting(rule)), rule) for rule in life["known"])
+    yield from (("clean", not fitting(rule), rule) for rule in life["never"])
+    for message in assistant.export():
+        if isinstance(message, Message) and "nothing" in life["messages"][int(message.ref or 0)][3:]:
+            yield "clean", message.id not in cited, message.text
+    for rule in life["outdated"]:
+        was_known = rule.get("typo") or fitting({"match": rule["match"]}, past_too=True)
+        yield "updated", bool(was_known) and all(SAYS_IT_IS_OVER.search(fact.text) for fact in fitting(rule)), rule
+    for rule in life["once"]:
+        found = fitting(rule)
+        uses = Counter(source for fact in found for source in fact.sources)
+        yield "merged", len({fact.text for fact in found}) == len(found) and len(found) in uses.values(), rule
+    for rule in life["dated"]:
+        yield "dated", any(str(fact.when).startswith(rule["when"]) for fact in fitting(rule, past_too=True)), rule
+
+
+def main() -> None:
+    checks: Counter[str] = Counter()
+    passes: Counter[str] = Counter()
+    for path in map(Path, sys.argv[1:]) if sys.argv[1:] else sorted(LIVES.glob("*.toml")):
+        life = read_life(path)
+        with new_assistant() as assistant:
+            tell(assistant, life["messages"])
+            learn(assistant)
+            for name, passed, detail in verdicts(life, assistant):
+                checks[name] += 1
+                passes[name] += passed
+                if not passed:
+                    print(f"{path.stem}: not {name}: {detail}", file=sys.stderr)
+    for name, count in checks.items():
+        print(f"{name:<8} {passes[name] / count:.2f}  ({passes[name]} of {count})")
+
+
+if __name__ == "__main__":
+    main()
