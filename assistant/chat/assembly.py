@@ -12,7 +12,7 @@ from assistant.settings import ChatSettings
 from models.engine import Engine
 from storage.records import Message
 
-DATE_AND_HEADINGS_TOKENS = 60
+DATE_AND_HEADINGS_TOKENS = 80
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def append_message(
     memories = choose_memories(memory, message, in_view, count, budget.memories) if question.use_memory else []
     news = [fact for fact in card if fact.id not in window.given()]
     today = None if window.knows_date(message.at.date()) else message.at.date()
-    shown = prompt.preamble(today, news, memories) + text + closing
+    shown = prompt.preamble(news, memories) + text + closing
     given = (*(fact.id for fact in news), *(recalled.record.id for recalled in memories))
     window.exchanges.append(Exchange(message, shown, whole=not omitted, dated=today, given=given))
     return memories, notices

@@ -1,7 +1,6 @@
 """The words of the chat prompt.
 
-Memories stand in the user's turn and in the first person, so that "I" is the user throughout. A small model
-confuses the two parties when they are in the system turn.
+Memories stand in the user's turn and in the first person, so that "I" is the user throughout.
 """
 
 from collections.abc import Sequence
@@ -10,13 +9,14 @@ from datetime import date
 from assistant.clock import spell_day
 from assistant.events import Recollection
 from assistant.language.text import one_line
+from models.template import Turn
 from storage.records import Fact, Insight, Message
 
 INSTRUCTIONS = (
     "You are a helpful personal assistant named Dormouse. Answer the user's last message directly and concisely. "
     "Never make up facts about the user."
 )
-PROFILE_HEADING = "About the user, and what they want of you, in their own words:"
+PROFILE_HEADING = "About the user, in their own words:"
 PROFILE_CHANGE_HEADING = "Bear in mind from now on:"
 MEMORIES_HEADING = "Notes from our earlier conversations:"
 BRIEF = "Give only the answer, in as few words as possible."
@@ -29,11 +29,15 @@ def prefix(profile: Sequence[Fact]) -> str:
     )
 
 
-def preamble(today: date | None, profile_news: Sequence[Fact], memories: Sequence[Recollection]) -> str:
+def greeting(today: date) -> list[Turn]:
+    """The date comes as an exchange of its own. Put before a statement, it makes a small model refuse to answer."""
+    return [Turn("user", f"Hello! Today is {today:%A} {spell_day(today)}."), Turn("assistant", "Hello! What's new?")]
+
+
+def preamble(profile_news: Sequence[Fact], memories: Sequence[Recollection]) -> str:
     """What precedes the user's words in their turn."""
     oldest_first = sorted(memories, key=lambda memory: memory.record.at)
     parts = [
-        f"Today is {today:%A} {spell_day(today)}." if today else "",
         _section(PROFILE_CHANGE_HEADING, [profile_line(fact) for fact in profile_news]),
         _section(MEMORIES_HEADING, [memory_line(memory) for memory in oldest_first]),
     ]
@@ -45,7 +49,7 @@ def closing(brief: bool) -> str:
 
 
 def profile_line(fact: Fact) -> str:
-    return f'- "{one_line(fact.text)}"'
+    return f"- {one_line(fact.text)}"
 
 
 def memory_line(memory: Recollection) -> str:

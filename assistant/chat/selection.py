@@ -8,7 +8,7 @@ from assistant.language.attributes import is_preference
 from assistant.language.terms import share_found, terms
 from assistant.language.text import one_line
 from assistant.memory import Memory
-from storage.records import Message, Record, Span
+from storage.records import Message, Record, Span, Summary
 
 CANDIDATES, MOST_MEMORIES = 20, 5
 LEAST_SCORE = 0.33
@@ -46,8 +46,12 @@ def recollection(memory: Memory, record: Record, passage: Span | None = None) ->
 
 
 def _repeats(candidate: Recollection, earlier: Recollection) -> bool:
-    """Only where both go back to one message: the same words said twice may be a denial, or a second occasion."""
+    """Words alone count only where both go back to one message: the same words said twice may be a denial, or a second occasion."""
+    if isinstance(candidate.record, Summary) and isinstance(earlier.record, Summary):
+        return True  # one is enough: the tree repeats itself
     ours, theirs = ({record.id for record in memory.evidence or [memory.record]} for memory in (candidate, earlier))
+    if isinstance(candidate.record, Summary):
+        return bool(ours & theirs)
     return bool(ours & theirs) and share_found(candidate.excerpt, set(terms(earlier.excerpt))) >= REDUNDANT
 
 

@@ -22,7 +22,8 @@ class Exchange:
     reply: Message | None = None
 
     def turns(self) -> list[Turn]:
-        return [Turn("user", self.shown), *([Turn("assistant", self.reply.text)] if self.reply else [])]
+        reply = [Turn("assistant", self.reply.text)] if self.reply else []
+        return [*(prompt.greeting(self.dated) if self.dated else []), Turn("user", self.shown), *reply]
 
     def tokens(self, count: Callable[[str], int]) -> int:
         return sum(count(turn.text) + TURN_OVERHEAD for turn in self.turns())

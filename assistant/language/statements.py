@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from assistant.language.cues import clauses
 from assistant.language.reader import Reader
 from assistant.language.terms import terms
 from assistant.language.text import sentences
@@ -78,7 +79,9 @@ def sort_out(own: Sequence[str], reader: Reader) -> Said:
         else:
             prefers = kinds["preference"] >= LEAST_PREFERENCE and _ABOUT_REPLIES.search(sentence)
             said.preferences += [sentence] if prefers else []
-            said.statements += [sentence] if not prefers and _may_state(sentence, kinds) else []
+            said.statements += (
+                [sentence] if (_gives_a_reason(sentence) if prefers else _may_state(sentence, kinds)) else []
+            )
         if said.framed:
             break
     return said
@@ -90,6 +93,12 @@ def _frames(lead: str, reader: Reader, before_colon: bool) -> bool:
         return True
     points_ahead = before_colon or works_on_text or bool(_POINTS_AHEAD.search(lead))
     return points_ahead and reader.kinds(lead)["frame"] >= LEAST_FRAME
+
+
+def _gives_a_reason(preference: str) -> bool:
+    """As in "I am dyslexic, so keep your answers short"."""
+    parts = clauses(preference)
+    return len(parts) > 1 and any(_FIRST_PERSON.match(part) and not _ABOUT_REPLIES.search(part) for part in parts)
 
 
 def _may_state(sentence: str, kinds: dict[str, float]) -> bool:

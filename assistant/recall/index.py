@@ -7,7 +7,7 @@ from assistant.language.terms import terms
 from assistant.language.text import passages, sentences
 from assistant.recall.keywords import KeywordIndex
 from assistant.recall.vectors import Recallable, VectorIndex, searchable_text, vectors_of
-from storage.records import Fact, Message, Record, Span
+from storage.records import Fact, Message, Record, Span, Summary
 from storage.rows import Entry
 
 # Replies, questions and summaries echo the statement that is wanted, and must not crowd it out.
@@ -55,6 +55,8 @@ class Index:
 
 
 def _weight(record: Record, span: Span) -> float:
+    if isinstance(record, Summary) and record.level != "conversation" and len(record.sources) == 1:
+        return 0.0  # it only repeats its child
     if not isinstance(record, Message):
         return 1.0 if isinstance(record, Fact) else DIGEST_WEIGHT
     if record.role == "assistant":

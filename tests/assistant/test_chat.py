@@ -32,7 +32,7 @@ def test_another_conversation_recalls_it_at_once_with_dates(assistant, engine):
     [memory] = only(events, Recalled).memories
     assert memory.record.id == told.parent
     assert only(events, Answered).reply.sources == (told.parent,)
-    assert all(part in engine.prompts[-1][-1].text for part in (TORTOISE, "4 March 2025", "Tuesday 6 May 2025"))
+    assert all(part in engine.last_prompt for part in (TORTOISE, "4 March 2025", "Tuesday 6 May 2025"))
 
 
 def test_the_prompt_only_grows_and_profile_news_is_appended(assistant, engine):
@@ -49,7 +49,7 @@ def test_the_prompt_only_grows_and_profile_news_is_appended(assistant, engine):
     assistant.enter("c")  # a pause
     say(assistant, "Name a lake", "c", at=MAY)
     assert "left-handed" in engine.prompts[-1][0].text
-    assert "Today is Tuesday 6 May" in engine.prompts[-1][-1].text
+    assert "Today is Tuesday 6 May" in engine.prompts[-1][-3].text
 
 
 def test_a_reply_knows_its_parent_and_its_prompt(assistant):
@@ -72,7 +72,7 @@ def test_an_unsaved_conversation_continues_and_touches_no_file(assistant, engine
     say(assistant, "A slip", "private", save=False)
     say(assistant, "And again", "private", save=False, redo="edit")
     say(assistant, "", "private", save=False, redo="retry")
-    assert [turn.text for turn in engine.prompts[-1]][2:] == ["Noted.", "And again"]
+    assert [turn.text for turn in engine.prompts[-1]][4:] == ["Noted.", "And again"]
     assert TORTOISE in engine.last_prompt
     assert contents(home) == before
 
@@ -165,3 +165,8 @@ def test_conversations_are_listed_searched_and_renamed(assistant):
     assistant.rename("old", "Animals")
     assistant.rename("old", "Pets")
     assert [found.title for found in assistant.conversations("GUS pets")] == ["Pets"]
+
+
+def test_a_reply_is_not_given_the_same_thing_from_each_level_of_memory(assistant, sleep_on):
+    sleep_on(TORTOISE)
+    assert len(say(assistant, "What is my tortoise called?").sources) == 1

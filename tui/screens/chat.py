@@ -105,11 +105,11 @@ class ChatScreen(Screen[None]):
             attempt(self, run(argument) if ACTIONS[name].argument else run(), on_failure=if_refused)
 
     async def _start(self) -> None:
+        attempt(self, result_of(self._assistant.warm_up))
         await self._show(self._conversation)
         self._nights_told = {night.id for night in await result_of(self._assistant.journal, 1)}
         await self._greet_after_sleep()
         await result_of(self._assistant.sleep_when_idle)
-        await result_of(self._assistant.warm_up)
 
     async def _show(self, conversation: str, *, private: bool = False) -> None:
         self._conversation, self._private = conversation, private

@@ -42,3 +42,10 @@ def test_a_preference_holds_from_the_very_next_reply_and_follows_changes(assista
 def test_a_one_off_wish_is_no_preference(assistant):
     say(assistant, "Make that shorter.")
     assert assistant.profile() == []
+
+
+def test_the_reason_for_a_preference_is_a_fact_too(assistant, engine, sleep_on):
+    said = "Please keep your answers short from now on, I have migraines."
+    engine.sleep_answers["split", said] = "I have migraines."
+    sleep_on(said)
+    assert texts(assistant.profile()) == [said, "I have migraines."]
