@@ -55,7 +55,7 @@ class Chat:
 
         yield Progress("Remembering")
         for preference in note_preferences(message, self._memory, self._runtime.reader) if question.save else []:
-            yield Notice(f"From now on: {preference.text}")
+            yield Notice(f"Noted as a preference: {preference.text}")
         window = self._window(conversation, earlier, question.use_memory)
         if question.conversation:
             self._windows[conversation] = window

@@ -8,7 +8,7 @@ from assistant.language.attributes import is_preference
 from assistant.language.terms import share_found, terms
 from assistant.language.text import one_line
 from assistant.memory import Memory
-from storage.records import Message, Record, Span, Summary
+from storage.records import Fact, Message, Record, Span, Summary
 
 CANDIDATES, MOST_MEMORIES = 20, 5
 LEAST_SCORE = 0.33
@@ -22,10 +22,12 @@ def choose_memories(
 ) -> list[Recollection]:
     """`in_view` are the messages that the prompt holds anyway."""
 
+    # A preference is in the profile already, or has been withdrawn.
+    preferences = {fact.text for fact in memory.all(Fact) if is_preference(fact.attribute)}
+
     def adds_something(record: Record) -> bool:
         basis = [record.id] if isinstance(record, Message) else record.sources
-        # A preference is in the profile already, or has been withdrawn.
-        return any(id_ not in in_view for id_ in basis) and not is_preference(getattr(record, "attribute", ""))
+        return any(id_ not in in_view for id_ in basis) and record.text.strip() not in preferences
 
     chosen: list[Recollection] = []
     for hit in memory.search(_query(message), CANDIDATES, adds_something):
@@ -46,7 +48,7 @@ def recollection(memory: Memory, record: Record, passage: Span | None = None) ->
 
 
 def _repeats(candidate: Recollection, earlier: Recollection) -> bool:
-    """Words alone count only where both go back to one message: the same words said twice may be a denial, or a second occasion."""
+    """Equal words count only if they go back to one message: said twice, they may be a second occasion."""
     if isinstance(candidate.record, Summary) and isinstance(earlier.record, Summary):
         return True  # one is enough: the tree repeats itself
     ours, theirs = ({record.id for record in memory.evidence or [memory.record]} for memory in (candidate, earlier))

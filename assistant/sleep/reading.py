@@ -22,6 +22,7 @@ _OWN_CLAUSE = re.compile(r"(?:I|im|ive|my|we|our)\b", re.IGNORECASE)
 _ORDER = re.compile(r"(?:Write|Draft|Make|Give|Tell|Explain|Suggest|Help|Plan|Find|Create|List|Please|Can|Could)\b")
 _DANGLING = re.compile(r"\b(?:it|its|they|them|their|this|that)\b(?! (?:morning|week|month|year))", re.IGNORECASE)
 _UNFINISHED = re.compile(r"\*|\b(?:said|says|wrote)\W*$")
+_LEAD_IN = re.compile(r"^\w+(?: [a-z]+)?: (?=(?:I|[Ww]e|[Mm]y)\b)")
 _CONTRAST = re.compile(r", (?:and )?not ")
 
 
@@ -104,4 +105,5 @@ def _skipped_clauses(sentence: str, accepted: list[str]) -> list[str]:
 
 
 def _as_sentence(clause: str) -> str:
+    clause = _LEAD_IN.sub("", clause)
     return clause[0].upper() + clause[1:] + ("." if clause[-1].isalnum() else "")

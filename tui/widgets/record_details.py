@@ -27,14 +27,14 @@ def _lines(details: Details) -> list[Content]:
     record = details.record
     lines = [Content.styled(printable(one_line(record.text, SHOWN_CHARACTERS)), "bold")]
     if isinstance(record, Fact):
-        lines.append(Content.styled(printable(_standing(record)), "$text-muted"))
+        lines.append(Content.styled(printable(_standing(record)), "dim"))
     elif isinstance(record, Insight):
         lines.append(Content.styled("Inferred: you never said this.", "$text-warning"))
     if details.successor:
         lines.append(Content("Replaced by  ") + memory_line(details.successor))
     lines += (Content("From  ") + memory_line(source) for source in details.sources)
     for line in details.history:
-        lines.append(Content.styled(f"{line.change.at:%d %b %Y} · {journal_entry(line)}", "$text-muted"))
+        lines.append(Content.styled(f"{line.change.at:%d %b %Y} · {journal_entry(line)}", "dim"))
     return lines
 
 

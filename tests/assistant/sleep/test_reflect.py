@@ -37,6 +37,8 @@ def test_a_preference_holds_from_the_very_next_reply_and_follows_changes(assista
     assert SHORT not in engine.prompts[-1][0].text
     list(assistant.sleep())
     assert set(texts(assistant.profile())) == {LONG, "Always use metric units."}
+    reply = say(assistant, "Should answers be short?")
+    assert SHORT not in texts(assistant.details(reply.id).sources)
 
 
 def test_a_one_off_wish_is_no_preference(assistant):
