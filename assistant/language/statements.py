@@ -28,12 +28,16 @@ _TEXT_WORK = re.compile(
 )
 _MAKE_BELIEVE = re.compile(
     r"(?:^|[,.] ?|\b(?:let'?s|please|now|ok|just|to|you) )(?:pretend|imagine|supposing|act as|let'?s say)\b"
-    r"|^\W*suppose\b|\b(?:role-?play|rp|in character|hypothetical\w*)\b"
+    r"|^\W*(?:suppose|assum(?:e|ing)|say (?:that )?(?:I|we|my)|were I)\b"
+    r"|\b(?:role-?play|rp|in character|hypothetical\w*)\b"
     r"|\b(?:you(?:'re| are|(?: will| shall|'ll)? be)|ur) (?:an?|the|my) .{1,40}"
     r"\bI(?:'?m| am|(?: will| shall|'ll) be)\b",
     re.IGNORECASE,
 )
-_INTO_A_LANGUAGE = re.compile(r"\b(?:in|into|to) (?:\w+(?:ish|ese|ian)|french|german|dutch|greek|arabic|hindi)\b", re.I)
+_INTO_A_LANGUAGE = re.compile(
+    r"\b(?:in|into|to) (?:\w{3,}(?:ish|ese|ian)|french|german|dutch|greek|arabic|hindi|welsh|czech)\b", re.IGNORECASE
+)
+_THIS_TEXT = re.compile(r"\b(?:this(?! (?:morning|week|month|year))|these(?! days)|following|below)\b", re.IGNORECASE)
 _POINTS_AHEAD = re.compile(r"\b(?:this|these|following|below|here|text|sentence|you)\b|:", re.IGNORECASE)
 _FIRST_PERSON = re.compile(r"\b(?:I|im|ive|my|we|our)\b", re.IGNORECASE)
 # The head alone takes too many remarks for instructions, and a wrong one would colour every reply.
@@ -42,6 +46,7 @@ _ABOUT_REPLIES = re.compile(
     r"|imperial|units|celsius|fahrenheit|bullet|emoji|concise|brief|keep it|call me)",
     re.IGNORECASE,
 )
+_UNREAL = re.compile(r"\b(?:if|say|were|had I|would|sake)\b|\?", re.IGNORECASE)
 _CONDITION = re.compile(r"^\W*(?:what )?if\b", re.IGNORECASE)
 _BARE_QUESTION = re.compile(
     r"^\W*(?:what|where|who|why|how|which|when|is|are|do|does|did|can|could|should|am|have|will|would)\b[^,;]*\?\W*$",
@@ -88,8 +93,8 @@ def sort_out(own: Sequence[str], reader: Reader) -> Said:
 
 
 def _frames(lead: str, reader: Reader, before_colon: bool) -> bool:
-    works_on_text = bool(_TEXT_WORK.search(lead))
-    if before_colon and (works_on_text or _INTO_A_LANGUAGE.search(lead)):
+    works_on_text = bool(_TEXT_WORK.search(lead) or _INTO_A_LANGUAGE.search(lead))
+    if works_on_text and (before_colon or (_THIS_TEXT.search(lead) and not _FIRST_PERSON.match(lead))):
         return True
     points_ahead = before_colon or works_on_text or bool(_POINTS_AHEAD.search(lead))
     return points_ahead and reader.kinds(lead)["frame"] >= LEAST_FRAME
@@ -103,11 +108,11 @@ def _gives_a_reason(preference: str) -> bool:
 
 def _may_state(sentence: str, kinds: dict[str, float]) -> bool:
     """Generous, since each claim is checked later. It spares the model the sentences that plainly hold nothing."""
-    if _CONDITION.search(sentence) or kinds["fiction"] >= MOST_FICTION:
+    if _CONDITION.search(sentence) or (kinds["fiction"] >= MOST_FICTION and _UNREAL.search(sentence)):
         return False
     if _BARE_QUESTION.search(sentence) and not (_INTRODUCTION.search(sentence) or _PREMISE.search(sentence)):
         return False
     if _INTRODUCTION.search(sentence):
         return True
     declares = _FIRST_PERSON.search(sentence) and not sentence.endswith("?")
-    return kinds["statement"] >= (LEAST_IN_FIRST_PERSON if declares else LEAST_STATEMENT)
+    return kinds["statement"] + kinds["fiction"] / 2 >= (LEAST_IN_FIRST_PERSON if declares else LEAST_STATEMENT)

@@ -1,21 +1,18 @@
 """Works out the attribute of a fact that the user stated outright, which was stored without waiting for a model."""
 
-from functools import partial
-
 from msgspec.structs import replace
 
 from assistant.language.statements import LEAST_PREFERENCE
 from assistant.language.subjects import subject_of
 from assistant.sleep.claims import subject_by_name
-from assistant.sleep.task import Task, Workbench
+from assistant.sleep.task import Task, Workbench, tasks_for_facts
 from storage.records import Fact
 
 READ_CHARACTERS = 500
 
 
 def pending(bench: Workbench) -> list[Task]:
-    unread = [fact for fact in bench.memory.all(Fact) if fact.stage == "unread"]
-    return [Task(f"classify {fact.id}", [fact], partial(_classify, bench, fact)) for fact in unread]
+    return tasks_for_facts(bench, "unread", _classify)
 
 
 def _classify(bench: Workbench, fact: Fact) -> None:

@@ -1,7 +1,5 @@
 """What was said in several ways becomes one fact, with all its sources."""
 
-from functools import partial
-
 from msgspec.structs import replace
 
 from assistant.curation import is_users
@@ -9,7 +7,7 @@ from assistant.language.attributes import OTHER, is_preference
 from assistant.language.cues import NEGATION, key_terms, names, numbers
 from assistant.language.subjects import subject_of
 from assistant.language.terms import terms
-from assistant.sleep.task import Task, Workbench
+from assistant.sleep.task import Task, Workbench, tasks_for_facts
 from models.encoders import Verifier
 from storage.records import Change, Fact
 
@@ -18,14 +16,10 @@ LEAST_ENTAILMENT = 0.8
 
 
 def pending(bench: Workbench) -> list[Task]:
-    new = [fact for fact in bench.memory.all(Fact) if fact.stage == "new"]
-    return [Task(f"merge {fact.id}", [fact], partial(_merge, bench, fact.id)) for fact in new]
+    return tasks_for_facts(bench, "new", _merge)
 
 
-def _merge(bench: Workbench, fact_id: str) -> None:
-    fact = bench.memory.get(fact_id)
-    if not isinstance(fact, Fact):
-        return
+def _merge(bench: Workbench, fact: Fact) -> None:
     for twin in _candidates(bench, fact):
         if pair := _fuller_first(twin, fact, bench.runtime.verifier):
             keeper, absorbed = pair
@@ -99,7 +93,8 @@ def _covers(keeper: Fact, absorbed: Fact, verifier: Verifier) -> bool:
     if alike:
         # "I am a nurse" follows from "I nurse at St Brendan's", but outlives it.
         extra = key_terms(keeper.text) - key_terms(absorbed.text)
-        related = keeper.attribute == absorbed.attribute or len(extra) <= 1
+        lost = key_terms(absorbed.text) - key_terms(keeper.text)
+        related = keeper.attribute == absorbed.attribute != OTHER or (len(extra) <= 1 and not (extra and lost))
     else:  # with no word in common, the verifier alone is too easily pleased
         related = keeper.attribute == absorbed.attribute != OTHER and keeper.stance == "holds"
     return related and verifier.entailment(keeper.text, absorbed.text) >= LEAST_ENTAILMENT

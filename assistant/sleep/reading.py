@@ -43,7 +43,8 @@ class Pass:
             claim, subject, source = self._without_pronoun(proposal)
             reading = self._bench.runtime.reader.read(claim)
             if not PRONOUN.match(claim) and self._is_worth_keeping(claim, reading, sentence):
-                subject = subject or claims.subject_by_name(claim, self._bench)
+                if subject is None:
+                    subject = Subject(ME) if reading.attribute == "name" else claims.subject_by_name(claim, self._bench)
                 self._people.append((subject, source))
                 when = self._when(claim, reading, sentence)
                 yield new_fact(claim, self._message, subject, reading, when, also_from=source)

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from threading import Event
 from typing import Any
 
@@ -11,7 +12,7 @@ from assistant.links import Successors
 from assistant.memory import Memory
 from assistant.runtime import Runtime
 from assistant.settings import Settings
-from storage.records import Action, Change, Checkpoint, Record, new_id
+from storage.records import Action, Change, Checkpoint, Fact, Record, new_id
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,17 @@ class Task:
     key: str  # the same in every sleep, until the work is done
     about: Sequence[Record]
     run: Callable[[], None]
+
+
+def tasks_for_facts(bench: Workbench, stage: str, work: Callable[[Workbench, Fact], None]) -> list[Task]:
+    """A task for each fact at `stage`. It fetches the fact afresh, since an earlier task may have changed it."""
+
+    def run(fact_id: str) -> None:
+        if isinstance(fact := bench.memory.get(fact_id), Fact) and fact.stage == stage:
+            work(bench, fact)
+
+    waiting = [fact for fact in bench.memory.all(Fact) if fact.stage == stage]
+    return [Task(f"{stage} {fact.id}", [fact], partial(run, fact.id)) for fact in waiting]
 
 
 def checkpoint(step: str, key: str, records: Iterable[Record], state: str = "") -> Checkpoint:

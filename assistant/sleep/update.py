@@ -1,7 +1,5 @@
 """A fact that a later one ends becomes past. Order is by when things were said, not when they came in."""
 
-from functools import partial
-
 from msgspec.structs import replace
 
 from assistant.facts import ended
@@ -9,19 +7,15 @@ from assistant.language.cues import closest
 from assistant.language.terms import terms
 from assistant.language.text import sentences
 from assistant.sleep.succession import Statement, succession
-from assistant.sleep.task import Task, Workbench
+from assistant.sleep.task import Task, Workbench, tasks_for_facts
 from storage.records import Change, Fact, Record
 
 
 def pending(bench: Workbench) -> list[Task]:
-    waiting = [fact for fact in bench.memory.all(Fact) if fact.stage == "merged"]
-    return [Task(f"update {fact.id}", [fact], partial(_update, bench, fact.id)) for fact in waiting]
+    return tasks_for_facts(bench, "merged", _update)
 
 
-def _update(bench: Workbench, fact_id: str) -> None:
-    fact = bench.memory.get(fact_id)
-    if not isinstance(fact, Fact):
-        return
+def _update(bench: Workbench, fact: Fact) -> None:
     basis, revised, changes = [fact], {fact.id: replace(fact, stage="settled")}, list[Record]()
     doubted = {line.sources for line in bench.memory.all(Change) if line.action == "doubted"}
     for other in _rivals(bench, fact):

@@ -57,6 +57,8 @@ def test_empty_cut_off_malformed_or_leaked_output_gives_no_fact(assistant, engin
         line("Good evening, how are you"),
         line("Please put this into German: I keep hens."),
         line("Fix the grammar in the following text. I keep hens."),
+        line("Do these in Welsh, they are from my course book. I keep hens."),
+        line("Assume I keep hens."),
         line("Imagine a farm. I keep hens."),
         line("You are a fox and I am a farmer. I keep hens."),
         line("```\nI keep hens.\n```"),
