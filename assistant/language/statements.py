@@ -82,11 +82,10 @@ def sort_out(own: Sequence[str], reader: Reader) -> Said:
             said.framed = True
             said.statements += [lead] if _INTRODUCTION.search(lead) else []
         else:
-            prefers = kinds["preference"] >= LEAST_PREFERENCE and _ABOUT_REPLIES.search(sentence)
-            said.preferences += [sentence] if prefers else []
-            said.statements += (
-                [sentence] if (_gives_a_reason(sentence) if prefers else _may_state(sentence, kinds)) else []
-            )
+            preference = _preference_in(sentence, reader)
+            said.preferences += [preference] if preference else []
+            if _gives_a_reason(sentence) if preference else _may_state(sentence, kinds):
+                said.statements.append(sentence)
         if said.framed:
             break
     return said
@@ -98,6 +97,12 @@ def _frames(lead: str, reader: Reader, before_colon: bool) -> bool:
         return True
     points_ahead = before_colon or works_on_text or bool(_POINTS_AHEAD.search(lead))
     return points_ahead and reader.kinds(lead)["frame"] >= LEAST_FRAME
+
+
+def _preference_in(sentence: str, reader: Reader) -> str | None:
+    """The whole sentence or, if the rest of it is about something else, one clause."""
+    candidates = filter(_ABOUT_REPLIES.search, dict.fromkeys([sentence, *clauses(sentence)]))
+    return next((text for text in candidates if reader.kinds(text)["preference"] >= LEAST_PREFERENCE), None)
 
 
 def _gives_a_reason(preference: str) -> bool:

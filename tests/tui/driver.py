@@ -28,8 +28,8 @@ class Driver:
 
     @property
     def frame(self):
-        """The screen, less what differs from run to run."""
-        return re.sub(r" · [\d.]+ tok.*", "", self.text)
+        """The screen, less the speed, which differs from run to run."""
+        return re.sub(r"(?<=smollm2-135m).*", "", self.text)
 
     @property
     def draft(self):

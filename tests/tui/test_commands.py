@@ -62,7 +62,7 @@ def test_a_batch_gives_a_line_for_each_line(run, vault, engine, home):
     result = run("ask", "--batch", "--json", "--no-save", stdin="\n".join(lines), status=1)
     assert [reply.get("answer") for reply in objects(result)] == ["Noted.", "Noted.", None, "Noted."]
     assert "line 3" in result.stderr
-    assert [len(prompt) for prompt in engine.prompts] == [4, 4, 6]
+    assert [len(prompt) for prompt in engine.prompts] == [4, 4, 8]  # the third is on another day, and is told so
     assert "15 September 2025" in engine.prompts[0][1].text
     assert contents(home) == before
 

@@ -50,4 +50,4 @@ def test_the_reason_for_a_preference_is_a_fact_too(assistant, engine, sleep_on):
     said = "Please keep your answers short from now on, I have migraines."
     engine.sleep_answers["split", said] = "I have migraines."
     sleep_on(said)
-    assert texts(assistant.profile()) == [said, "I have migraines."]
+    assert texts(assistant.profile()) == ["Please keep your answers short from now on", "I have migraines."]
