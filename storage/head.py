@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from storage import files
 from storage.errors import VaultDamaged
@@ -19,12 +20,16 @@ class Head(Struct, frozen=True):
     commits: int = 0
     rows: int = 0
     digest: bytes = bytes(32)
+    folded: int = 0  # the rows of so many commits lie in the main table, and later ones in the recent one
 
     def after(self, row_ids: Sequence[bytes]) -> "Head":
         digest = self.digest
         for row_id in row_ids:
             digest = hashlib.sha256(digest + row_id).digest()
-        return Head(self.commits + 1, self.rows + len(row_ids), digest)
+        return replace(self, commits=self.commits + 1, rows=self.rows + len(row_ids), digest=digest)
+
+    def after_folding(self) -> "Head":
+        return replace(self, folded=self.commits)
 
 
 def read_copies(folder: Path, keys: Keys) -> dict[str, Head | None]:

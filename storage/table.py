@@ -1,4 +1,4 @@
-"""The LanceDB table. It sees random ids and sealed boxes, and nothing else."""
+"""A LanceDB table. It sees random ids and sealed boxes, and nothing else."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,6 @@ from storage.errors import VaultDamaged
 
 os.environ.setdefault("LANCEDB_LOG", "off")  # it would write over the app
 
-NAME = "rows"
 # LanceDB syncs only when asked to, and ignores the option on `connect`.
 OPTIONS = {"local_fsync": "true", "new_table_data_storage_version": "2.0"}
 DELETIONS_AT_ONCE = 500
@@ -19,19 +18,20 @@ DELETIONS_AT_ONCE = 500
 class Table:
     """Failed writes raise OSError, and failed reads VaultDamaged."""
 
-    def __init__(self, folder: Path, *, create: bool = False) -> None:
+    def __init__(self, folder: Path, name: str, *, create: bool = False) -> None:
         import lancedb
         import pyarrow
 
         self._schema = pyarrow.schema([("id", pyarrow.binary(16)), ("box", pyarrow.large_binary())])
+        self.folder = folder / f"{name}.lance"
         self._table: Any
         if create:
             with _as_os_error():
-                self._table = lancedb.connect(folder).create_table(NAME, schema=self._schema, storage_options=OPTIONS)
+                self._table = lancedb.connect(folder).create_table(name, schema=self._schema, storage_options=OPTIONS)
         else:
-            _drop_unwritten_manifests(folder)
+            _drop_unwritten_manifests(self.folder)
             with _as_damage():
-                self._table = lancedb.connect(folder).open_table(NAME, storage_options=OPTIONS)
+                self._table = lancedb.connect(folder).open_table(name, storage_options=OPTIONS)
 
     def rows(self) -> Iterator[tuple[bytes, bytes]]:
         with _as_damage():
@@ -54,7 +54,7 @@ class Table:
 
 def _drop_unwritten_manifests(folder: Path) -> None:
     """A power cut can leave an empty manifest, which hides all earlier versions."""
-    for manifest in (folder / f"{NAME}.lance" / "_versions").glob("*.manifest"):
+    for manifest in (folder / "_versions").glob("*.manifest"):
         if manifest.stat().st_size == 0:
             manifest.unlink()
 

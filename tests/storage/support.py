@@ -31,9 +31,9 @@ def stored(folder):
         return list(vault.entries)
 
 
-def raw_table(folder):
-    [generation] = folder.glob("generation-*")
-    return lancedb.connect(generation).open_table("rows")
+def raw_table(folder, name="recent-*"):
+    [table] = folder.glob(f"generation-*/{name}.lance")
+    return lancedb.connect(table.parent).open_table(table.stem)
 
 
 def flip_byte(path, offset=None):

@@ -88,7 +88,7 @@ def test_heads_that_were_rolled_back(folder):
 
 
 def test_the_empty_manifest_that_a_power_cut_leaves(folder):
-    newest = min(folder.rglob("*.manifest"))  # their names count down
+    newest = min(folder.rglob("recent-*/*/*.manifest"))  # their names count down
     newest.with_stem(str(int(newest.stem) - 1)).touch()
     fill(folder, "d")
     assert stored(folder) == ["a", "b", "c", "d"]

@@ -18,6 +18,7 @@ WRITES = [(files, "write"), (files, "rename"), (files, "sync_folder"), (Table, "
 OPERATIONS = {
     "commit": (lambda vault: vault.commit([entry("c"), entry("d")]), ["a", "b", "c", "d"]),
     "erase": (lambda vault: vault.erase(["a"], [entry("c")]), ["b", "c"]),
+    "compaction": (lambda vault: vault._compact(), ["a", "b"]),
     "blob": (lambda vault: vault.put_blob("state", b"data"), ["a", "b"]),
 }
 

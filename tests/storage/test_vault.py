@@ -123,12 +123,22 @@ def test_erasing_checks_for_room_first(folder, monkeypatch):
     assert stored(folder) == ["secret"]
 
 
-def test_compaction_bounds_the_number_of_files(folder, monkeypatch):
-    monkeypatch.setattr("storage.vault.COMMITS_BETWEEN_COMPACTIONS", 5)
-    texts = [f"note {number}" for number in range(40)]
-    fill(folder, *texts)
+def test_compaction_leaves_few_files_and_rewrites_no_old_row(folder, monkeypatch):
+    monkeypatch.setattr("storage.vault.COMMITS_BETWEEN_COMPACTIONS", 20)
+    texts = [f"note {number}" for number in range(62)]
+    fill(folder, *texts[:21])
+    [folded] = folder.rglob("rows.lance/data/*")
+    fill(folder, *texts[21:])
     assert len(contents(folder)) < 30
+    assert folded.exists()
     assert stored(folder) == texts
+
+
+def test_superseded_rows_do_not_pile_up(folder, monkeypatch):
+    monkeypatch.setattr("storage.vault.COMMITS_BETWEEN_COMPACTIONS", 5)
+    fill(folder, *["revised again"] * 31)
+    assert raw_table(folder, "rows").count_rows() == 1
+    assert stored(folder) == ["revised again"]
 
 
 @pytest.mark.parametrize("size", [0, 10, CHUNK_BYTES, 2 * CHUNK_BYTES + 1])
