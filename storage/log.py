@@ -23,6 +23,9 @@ from storage.table import Table
 
 FOLDER_PREFIX, MAIN_TABLE, RECENT_PREFIX = "generation-", "rows", "recent-"
 ROWS_AT_ONCE = 20_000
+COMMITS_BETWEEN_FOLDS = 400
+# It goes straight to the main table, so that no later save has to copy it.
+LARGE_COMMIT = 1000
 _decoder = msgspec.msgpack.Decoder(Row)
 
 
@@ -51,20 +54,21 @@ class Log:
         log = cls(folder, keys, read_head(folder, keys))
         return log, log._read()
 
+    @property
+    def is_due_to_fold(self) -> bool:
+        return self.head.commits - self.head.folded >= COMMITS_BETWEEN_FOLDS
+
     def commit(self, contents: Sequence[Content]) -> None:
         """Syncs the rows, then the head. If it raises OSError, the log is as it was."""
         self._drop_leftovers()
-        self._advance(self.head.after(self._append(self._recent, self._sealed(contents))))
-
-    def fold(self) -> None:
-        """Moves the recent rows to the main table. If it raises OSError, the log holds what it held."""
-        self._drop_leftovers()
-        head = self.head.after([]).after_folding()
+        if not self.is_due_to_fold and len(contents) < LARGE_COMMIT:
+            self._advance(self.head.after(self._append(self._recent, self._sealed(contents))))
+            return
         self._append(self._main, self._recent.rows())
+        head = self.head.after(self._append(self._main, self._sealed(contents))).after_folding()
         emptied = self._recent_table(head, create=True)
         self._advance(head)
         self._recent = emptied
-        self._drop_leftovers()
 
     def faulty_heads(self) -> list[str]:
         # A crash between the two renames leaves one copy a commit behind, which is no fault.
@@ -75,9 +79,10 @@ class Log:
         return Table(self.folder, f"{RECENT_PREFIX}{head.folded}", create=create)
 
     def _append(self, table: Table, rows: Iterator[tuple[bytes, bytes]]) -> list[bytes]:
-        appended = self._uncommitted[table] = []
+        appended: list[bytes] = []
         while some := dict(itertools.islice(rows, ROWS_AT_ONCE)):
             appended += some
+            self._uncommitted.setdefault(table, []).extend(some)
             table.append(list(some), list(some.values()))
         return appended
 

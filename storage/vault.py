@@ -19,8 +19,6 @@ from storage.log import FOLDER_PREFIX, Log
 from storage.records import Record
 from storage.rows import Blob, Content, Entry, Removal, Tombstone
 
-# Each commit adds three files to the table.
-COMMITS_BETWEEN_COMPACTIONS = 400
 # Superseded rows are dropped only once they are most of the log, so that the cost for each commit stays flat.
 MOST_ROWS_FOR_EACH_KEPT = 3
 SPARE_BYTES = 2**20
@@ -97,8 +95,10 @@ class Vault:
 
     def commit(self, entries: Sequence[Entry | Removal]) -> None:
         """Stores all of `entries` or none. One with a known record id supersedes the old one."""
-        if self._log.head.commits - self._log.head.folded >= COMMITS_BETWEEN_COMPACTIONS:
-            self._compact()
+        kept = len(self._entries) + len(self._tombstones) + len(self._blobs)
+        mostly_superseded = self._log.head.rows > MOST_ROWS_FOR_EACH_KEPT * kept
+        if self._log.is_due_to_fold and mostly_superseded and self._has_room_to_reseal():
+            self._reseal([*self._entries.values(), *self._tombstones, *self._blobs.values()])
         with self._writing():
             self._log.commit(entries)
         self._take_in(entries)
@@ -138,14 +138,6 @@ class Vault:
             except VaultDamaged as error:
                 problems.append(f"{error.damage}.")
         return problems
-
-    def _compact(self) -> None:
-        kept = len(self._entries) + len(self._tombstones) + len(self._blobs)
-        if self._log.head.rows > MOST_ROWS_FOR_EACH_KEPT * kept and self._has_room_to_reseal():
-            self._reseal([*self._entries.values(), *self._tombstones, *self._blobs.values()])
-        else:
-            with self._writing():
-                self._log.fold()
 
     def _reseal(self, contents: Sequence[Content]) -> None:
         """Moves `contents` to a new table under a new data key, and destroys the old key and table."""

@@ -9,6 +9,7 @@ import pytest
 
 from storage import files
 from storage.errors import WriteFailed
+from storage.log import LARGE_COMMIT
 from storage.table import Table
 from storage.vault import Vault
 from tests.storage.support import entry, fill, opened, stored
@@ -18,7 +19,7 @@ WRITES = [(files, "write"), (files, "rename"), (files, "sync_folder"), (Table, "
 OPERATIONS = {
     "commit": (lambda vault: vault.commit([entry("c"), entry("d")]), ["a", "b", "c", "d"]),
     "erase": (lambda vault: vault.erase(["a"], [entry("c")]), ["b", "c"]),
-    "compaction": (lambda vault: vault._compact(), ["a", "b"]),
+    "fold": (lambda vault: vault.commit([entry("c")] * LARGE_COMMIT), ["a", "b", "c"]),
     "blob": (lambda vault: vault.put_blob("state", b"data"), ["a", "b"]),
 }
 

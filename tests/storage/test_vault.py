@@ -124,18 +124,18 @@ def test_erasing_checks_for_room_first(folder, monkeypatch):
 
 
 def test_compaction_leaves_few_files_and_rewrites_no_old_row(folder, monkeypatch):
-    monkeypatch.setattr("storage.vault.COMMITS_BETWEEN_COMPACTIONS", 20)
-    texts = [f"note {number}" for number in range(62)]
+    monkeypatch.setattr("storage.log.COMMITS_BETWEEN_FOLDS", 20)
+    texts = [f"note {number}" for number in range(65)]
     fill(folder, *texts[:21])
-    [folded] = folder.rglob("rows.lance/data/*")
+    folded = set(folder.rglob("rows.lance/data/*"))
     fill(folder, *texts[21:])
-    assert len(contents(folder)) < 30
-    assert folded.exists()
+    assert len(contents(folder)) < 40
+    assert set() < folded < set(folder.rglob("rows.lance/data/*"))
     assert stored(folder) == texts
 
 
 def test_superseded_rows_do_not_pile_up(folder, monkeypatch):
-    monkeypatch.setattr("storage.vault.COMMITS_BETWEEN_COMPACTIONS", 5)
+    monkeypatch.setattr("storage.log.COMMITS_BETWEEN_FOLDS", 5)
     fill(folder, *["revised again"] * 31)
     assert raw_table(folder, "rows").count_rows() == 1
     assert stored(folder) == ["revised again"]
