@@ -21,11 +21,12 @@ class Question(Struct, frozen=True):
 
 
 class Recollection(Struct, frozen=True):
-    """A memory as it was shown to the model, and the messages on which it rests."""
+    """A memory as it was shown to the model, the messages on which it rests, and what each signal added to it."""
 
     record: Record
     excerpt: str
     evidence: tuple[Record, ...] = ()
+    why: dict[str, float] = {}
 
 
 class Asked(Struct, frozen=True, tag="asked"):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Generator, Iterator
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
 from threading import Event, Timer
 from typing import Self
@@ -10,6 +11,7 @@ from assistant import browsing, conversations, curation, forgetting, journal, pa
 from assistant.browsing import Details, Filter, Person
 from assistant.chat.chat import Chat
 from assistant.chat.selection import recollection
+from assistant.clock import now
 from assistant.conversations import Conversation
 from assistant.curation import Act
 from assistant.errors import InputError
@@ -20,6 +22,7 @@ from assistant.language.text import checked
 from assistant.memory import Memory
 from assistant.profile import profile
 from assistant.recall.ranking import Hit
+from assistant.recall.search import Search
 from assistant.runtime import Runtime
 from assistant.settings import Settings
 from assistant.sleep import embed
@@ -95,7 +98,9 @@ class Assistant:
             self._loading = "Loading memory"
             self._runtime.embedder.load()
             self._runtime.reader.load()
-            self._memory.build_index()
+            self._runtime.reranker.load()
+            self._runtime.finder.load()
+            self._memory.index()
         finally:
             self._loading = None
 
@@ -148,8 +153,17 @@ class Assistant:
 
     # Memory
 
-    def recall(self, text: str, limit: int = 10, kind: str | None = None) -> list[Hit]:
-        return self._memory.search(checked(text), limit, lambda record: kind in (None, record.kind))
+    def recall(
+        self,
+        text: str,
+        limit: int = 10,
+        kind: str | None = None,
+        at: datetime | None = None,
+        asked_before: str | None = None,
+    ) -> list[Hit]:
+        """Best first, and nothing if nothing is relevant. `asked_before` is the query that this one follows up."""
+        search = Search(self._memory, self._runtime)
+        return search.find(search.query(checked(text), (at or now()).date(), asked_before), limit, kind)
 
     def recollections(self, ids: Collection[str]) -> list[Recollection]:
         """The records with these ids that still exist, each with the messages on which it rests."""

@@ -1,8 +1,8 @@
 """The vault and its index, kept in step, for any thread to use."""
 
-import itertools
+import heapq
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from threading import Event, RLock
 
 from msgspec.structs import replace
@@ -10,14 +10,11 @@ from msgspec.structs import replace
 from assistant.language.terms import forget_stems
 from assistant.links import Successors, without
 from assistant.recall.index import Index
-from assistant.recall.ranking import Hit, rank
 from assistant.recall.vectors import Recallable, embed
 from models.encoders import Embedder
 from storage.records import Fact, Insight, Message, R, Record, Summary, of_kind
 from storage.rows import Entry, Removal
 from storage.vault import Vault
-
-ASKED_FOR = 0.75
 
 
 class Memory:
@@ -59,20 +56,24 @@ class Memory:
                 return all(self.is_live(self.get(source)) for source in record.sources)
         return True
 
-    def search(self, text: str, limit: int, accept: Callable[[Record], bool]) -> list[Hit]:
-        """Live records, and faded facts that match so closely that they must be what is asked for."""
+    def once_held(self, fact: Fact) -> bool:
+        """False for a past fact that was never true: one that the user rejected, or took back by editing."""
+        return fact.verdict != "rejected" and any(self.is_live(self.get(source)) for source in fact.sources)
 
-        def is_wanted(hit: Hit) -> bool:
-            faded = isinstance(hit.record, Fact) and hit.record.status == "faded"
-            return (hit.score >= ASKED_FOR if faded else self.is_live(hit.record)) and accept(hit.record)
+    def conversation(self, name: str) -> list[Message]:
+        with self.lock:
+            messages = of_kind(filter(None, map(self.get, self._said_in.get(name, ()))), Message)
+        return sorted(filter(self.is_live, messages), key=lambda message: message.at)
 
+    def nearest(self, text: str, among: Sequence[R], limit: int) -> list[R]:
+        """By meaning alone."""
         vector = self._embedder.query(text)
         with self.lock:
-            ranked = rank(self.build_index(), text, vector, self._embedder)
-            hits = (Hit(self._vault.entries[id_].record, passage, score) for id_, passage, score in ranked)
-            return list(itertools.islice(filter(is_wanted, hits), limit))
+            index = self.index()
+            similarity = index.vectors.similarities(vector, len(index.passages))
+            return heapq.nlargest(limit, among, lambda record: similarity[index.rows_of(record.id)].max(initial=0))
 
-    def build_index(self) -> Index:
+    def index(self) -> Index:
         with self.lock:
             if self._index is None:
                 self._index = Index(self._embedder.name, self._vault.entries.values())
@@ -159,6 +160,7 @@ class Memory:
         self._index = None
         self._by_kind: defaultdict[type, dict[str, Record]] = defaultdict(dict)
         self._replaced: set[str] = set()
+        self._said_in: defaultdict[str, dict[str, None]] = defaultdict(dict)
         self._note(self._vault.entries.values())
 
     def _note(self, entries: Iterable[Entry]) -> None:
@@ -166,7 +168,8 @@ class Memory:
         for entry in entries:
             record = entry.record
             self._by_kind[type(record)][record.id] = record
-            if isinstance(record, Message) and record.replaces:
-                self._replaced.add(record.replaces)
+            if isinstance(record, Message):
+                self._said_in[record.conversation][record.id] = None
+                self._replaced.update(filter(None, [record.replaces]))
             if self._index:
                 self._index.put(entry)

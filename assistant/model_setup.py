@@ -16,7 +16,7 @@ from models.catalogue import (
     EMBEDDERS,
     ENCODERS,
     FALLBACK_MODEL,
-    VERIFIER,
+    JUDGES,
     default_chat_model,
 )
 from models.engine import Engine
@@ -69,7 +69,7 @@ class ModelSetup:
         return self._store.has(model)
 
     def needed_for(self, model: str) -> list[str]:
-        return [model, self._embedder, VERIFIER.name]
+        return [model, self._embedder, *JUDGES]
 
     def missing(self, names: list[str]) -> list[ModelInfo]:
         return [info for info in self.catalogue() if info.name in names and not info.downloaded]
@@ -88,8 +88,8 @@ class ModelSetup:
     def use(self, model: str) -> None:
         if model in EMBEDDERS:
             save_setting("embedder", model)
-        elif model == VERIFIER.name:
-            raise ModelError(f"{model} is the only verifier, and always in use.")
+        elif model in JUDGES:
+            raise ModelError(f"{model} has no alternative, and is always in use.")
         else:
             save_setting("model", model if model in CHAT_MODELS else str(self.path(model)))
 

@@ -1,13 +1,14 @@
-"""The three models of a running assistant, each loaded when it is first needed."""
+"""The models of a running assistant, each loaded when it is first needed."""
 
 from threading import Lock
 
 from assistant import paths
 from assistant.language.reader import Reader
 from assistant.settings import Settings
-from models.encoders import Embedder, Verifier
+from models.encoders import Embedder, Reranker, Verifier
 from models.engine import Engine
 from models.errors import Cancelled
+from models.finder import Finder
 from models.store import ModelStore
 
 
@@ -20,6 +21,8 @@ class Runtime:
         self._closed = False
         self.embedder = Embedder(self._store, settings.embedder)
         self.verifier = Verifier(self._store)
+        self.reranker = Reranker(self._store)
+        self.finder = Finder(self._store)
         self.reader = Reader(self.embedder, self._store.folder / "heads")
 
     @property

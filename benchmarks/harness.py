@@ -5,12 +5,17 @@ import os
 import tempfile
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from assistant import Assistant, load_settings
+from assistant import Assistant, load_settings, paths
+from assistant.memory import Memory
+from assistant.recall.search import Search
+from assistant.runtime import Runtime
+from storage.vault import Vault
 
+PASSPHRASE = "benchmark"
 LIVES = Path(__file__).parent / "lives"
 Life = dict[str, Any]
 
@@ -20,12 +25,24 @@ def read_life(path: Path) -> Life:
 
 
 @contextmanager
-def new_assistant() -> Iterator[Assistant]:
+def new_vault() -> Iterator[None]:
     with tempfile.TemporaryDirectory() as home:
         os.environ["DORMOUSE_HOME"] = home
-        Assistant.create_vault("benchmark")
-        with Assistant(load_settings(), "benchmark") as assistant:
-            yield assistant
+        Assistant.create_vault(PASSPHRASE)
+        yield
+
+
+@contextmanager
+def new_assistant() -> Iterator[Assistant]:
+    with new_vault(), Assistant(load_settings(), PASSPHRASE) as assistant:
+        yield assistant
+
+
+@contextmanager
+def opened_search(runtime: Runtime) -> Iterator[Search]:
+    """Recall without the facade, so that its stages can be measured apart."""
+    with closing(Memory(Vault.open(paths.vault_folder(), PASSPHRASE), runtime.embedder)) as memory:
+        yield Search(memory, runtime)
 
 
 def tell(assistant: Assistant, messages: Iterable[Sequence[str]]) -> None:

@@ -40,6 +40,7 @@ class Encoder:
     query_prefix: str = ""
     passage_prefix: str = ""
     similarity_band: tuple[float, float] = (0.0, 1.0)  # typical of unrelated texts, and of paraphrases
+    multilingual: bool = False
 
 
 _WEIGHTS = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
@@ -107,6 +108,19 @@ EMBEDDERS = {
             Source("sentence-transformers/all-MiniLM-L6-v2", "main", _EMBEDDER_FILES, 91),
             similarity_band=(0.0, 0.75),
         ),
+        Encoder(
+            "multilingual-minilm",
+            "Finds memories by meaning in 50 languages, and across them",
+            "Apache-2.0",
+            Source(
+                "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+                "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+                _EMBEDDER_FILES,
+                480,
+            ),
+            similarity_band=(0.05, 0.8),
+            multilingual=True,
+        ),
     )
 }
 DEFAULT_EMBEDDER = "e5-small-v2"
@@ -116,7 +130,21 @@ VERIFIER = Encoder(
     "Apache-2.0",
     Source("cross-encoder/nli-deberta-v3-small", "fa2804872c3b4bd748f38c0185cc85775361e735", _WEIGHTS, 576),
 )
-ENCODERS = EMBEDDERS | {VERIFIER.name: VERIFIER}
+RERANKER = Encoder(
+    "ms-marco-minilm",
+    "Puts the best memories first",
+    "Apache-2.0",
+    Source("cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a", _WEIGHTS, 92),
+)
+FINDER = Encoder(
+    "tinyroberta-squad2",
+    "Tells whether a memory answers a question",
+    "CC-BY-4.0",
+    Source("deepset/tinyroberta-squad2", "12b287c9df677e28b07f0a023850dba68c997dbf", _WEIGHTS, 328),
+)
+# Whichever embedder is chosen, these are needed too.
+JUDGES = {judge.name: judge for judge in (VERIFIER, RERANKER, FINDER)}
+ENCODERS = EMBEDDERS | JUDGES
 
 # A machine sold with 8 GB reports less: firmware and graphics keep some.
 _EIGHT_GIGABYTES = 7 * 2**30

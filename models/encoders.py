@@ -1,14 +1,15 @@
-"""The two small models: the embedder and the verifier. Each loads on first use, from disk only."""
+"""The small models beside the chat model. Each loads on first use, from disk only."""
 
 import os
 from collections.abc import Sequence
+from pathlib import Path
 from threading import Event, Lock
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from models.catalogue import DEFAULT_EMBEDDER, EMBEDDERS, VERIFIER, Encoder
+from models.catalogue import DEFAULT_EMBEDDER, EMBEDDERS, RERANKER, VERIFIER, Encoder
 from models.errors import Cancelled, ModelUnavailable
 from models.store import ModelStore
 
@@ -25,11 +26,10 @@ os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
 _loading = Lock()
 
 
-class _LazyModel:
-    def __init__(self, store: ModelStore, entry: Encoder, class_name: str) -> None:
+class LazyModel:
+    def __init__(self, store: ModelStore, entry: Encoder) -> None:
         self._store = store
         self._entry = entry
-        self._class_name = class_name
         self._model: Any = None
         self._running = Lock()  # a fast tokenizer cannot serve two threads
 
@@ -42,31 +42,38 @@ class _LazyModel:
 
     def _read_from_disk(self) -> Any:
         folder = self._store.path(self._entry.name)
-        import sentence_transformers
-
         try:
-            return getattr(sentence_transformers, self._class_name)(str(folder), device="cpu", local_files_only=True)
+            return self._open(folder)
         except Exception as error:  # each file format has its own kind of error
             raise ModelUnavailable(
                 f"The model in {folder} cannot be loaded ({error}). Delete that folder and run `dormouse models get`."
             ) from error
 
+    def _open(self, folder: Path) -> Any:
+        from sentence_transformers import CrossEncoder
 
-class Embedder(_LazyModel):
+        return CrossEncoder(str(folder), device="cpu", local_files_only=True)
+
+
+class Embedder(LazyModel):
     """Texts to unit vectors."""
 
     def __init__(self, store: ModelStore, name: str = DEFAULT_EMBEDDER) -> None:
-        super().__init__(store, EMBEDDERS[name], "SentenceTransformer")
+        super().__init__(store, EMBEDDERS[name])
         self.name = name
+        self.multilingual = self._entry.multilingual
 
-    def closeness(self, similarity: Vectors) -> Vectors:
-        """Cosine similarities on a scale that all embedders share: 0 for unrelated texts, and 1 for paraphrases."""
+    def closeness(self, similarity: float) -> float:
+        """A cosine similarity on a scale that all embedders share: 0 for unrelated texts, and 1 for paraphrases."""
         low, high = self._entry.similarity_band
-        return np.asarray(np.clip((similarity - low) / (high - low), 0, 1), dtype=np.float32)
+        return (similarity - low) / (high - low)
 
     def query(self, text: str) -> Vectors:
-        vector: Vectors = self._encode([self._entry.query_prefix + text])[0]
+        vector: Vectors = self.queries([text])[0]
         return vector
+
+    def queries(self, texts: Sequence[str]) -> Vectors:
+        return self._encode([self._entry.query_prefix + text for text in texts])
 
     def passages(self, texts: Sequence[str], stop: Event | None = None) -> Vectors:
         """Works in slices, between which `stop` or a query can get in."""
@@ -79,6 +86,11 @@ class Embedder(_LazyModel):
             slices.append(self._encode([self._entry.passage_prefix + texts[index] for index in chosen]))
         return np.concatenate(slices)[np.argsort(by_length)]
 
+    def _open(self, folder: Path) -> Any:
+        from sentence_transformers import SentenceTransformer
+
+        return SentenceTransformer(str(folder), device="cpu", local_files_only=True)
+
     def _encode(self, texts: list[str]) -> Vectors:
         model = self.load()
         with self._running:
@@ -86,11 +98,25 @@ class Embedder(_LazyModel):
         return np.asarray(vectors, dtype=np.float32)
 
 
-class Verifier(_LazyModel):
+class Reranker(LazyModel):
+    """Reads a query and a passage together, which is slower and surer than comparing their vectors."""
+
+    def __init__(self, store: ModelStore) -> None:
+        super().__init__(store, RERANKER)
+
+    def scores(self, query: str, passages: Sequence[str]) -> Vectors:
+        """Log-odds: about -11 for an unrelated passage, and above 0 for one that answers."""
+        model = self.load()
+        with self._running:
+            scores = model.predict([(query, passage) for passage in passages], batch_size=8, show_progress_bar=False)
+        return np.asarray(scores, dtype=np.float32)
+
+
+class Verifier(LazyModel):
     """Natural-language inference: does a text bear out a claim?"""
 
     def __init__(self, store: ModelStore) -> None:
-        super().__init__(store, VERIFIER, "CrossEncoder")
+        super().__init__(store, VERIFIER)
 
     def entailment(self, premise: str, claim: str) -> float:
         """The probability that `claim` follows from `premise`."""

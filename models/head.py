@@ -5,7 +5,7 @@ import itertools
 import os
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,15 +21,17 @@ VERSION = 1
 
 
 class Head:
-    def __init__(self, examples: Sequence[tuple[str, str]], embedder: Embedder, cache: Path) -> None:
+    def __init__(
+        self, examples: Sequence[tuple[str, str]], embedder: Embedder, cache: Path, *, of_queries: bool = False
+    ) -> None:
         """`examples` are (sentence, label), with three labels or more. The fit takes seconds, and is cached."""
         self.labels = sorted({label for _, label in examples})
-        key = hashlib.sha256(repr((VERSION, embedder.name, list(examples))).encode()).hexdigest()[:16]
+        key = hashlib.sha256(repr((VERSION, embedder.name, of_queries, list(examples))).encode()).hexdigest()[:16]
         file = cache / f"{key}.npy"
         try:
             self._weights: Vectors = np.load(file)
         except (OSError, ValueError, EOFError):
-            self._weights = _fit(examples, embedder)
+            self._weights = _fit(examples, embedder.queries if of_queries else embedder.passages)
             with suppress(OSError):  # the models may lie on a read-only disk
                 cache.mkdir(parents=True, exist_ok=True)
                 draft = file.with_suffix(f".{os.getpid()}.npy")
@@ -42,13 +44,13 @@ class Head:
         return dict(zip(self.labels, map(float, odds / odds.sum()), strict=True))
 
 
-def _fit(examples: Sequence[tuple[str, str]], embedder: Embedder) -> Vectors:
+def _fit(examples: Sequence[tuple[str, str]], embed: Callable[[Sequence[str]], Vectors]) -> Vectors:
     """A row for each label, over the raw vector, the words and a constant."""
     from scipy.sparse import csr_matrix
     from sklearn.linear_model import LogisticRegression
 
     sentences, labels = zip(*examples, strict=True)
-    vectors = embedder.passages(sentences)
+    vectors = embed(sentences)
     # An embedder's vectors crowd around one point, so they are centred and spread first.
     centre = vectors.mean(axis=0)
     spread = np.linalg.norm(vectors - centre, axis=1).mean()

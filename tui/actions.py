@@ -21,6 +21,7 @@ ACTIONS = {
     action.name: action
     for action in (
         Action("remember", "Keep a statement, and always bear it in mind", argument="TEXT"),
+        Action("recall", "Search memory, and see why each result fits", argument="TEXT"),
         Action("forget", "Erase all that holds a text, after a preview", argument="TEXT"),
         Action("sleep", "Consolidate memory now"),
         Action("memories", "Browse, edit and correct memory", "ctrl+b", footer="Memory"),

@@ -42,6 +42,12 @@ def label_of(record: Record) -> str:
     return record.kind
 
 
+def reasons(why: Mapping[str, float]) -> str:
+    """The signals behind a result, the strongest first."""
+    ranked = sorted(why.items(), key=lambda pair: -pair[1])
+    return ", ".join(f"{name} {share:.2f}" for name, share in ranked if share >= 0.005)
+
+
 def counted(number: int, noun: str) -> str:
     plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
     return f"{number:,} {noun if number == 1 else plural}"

@@ -17,6 +17,7 @@ TOPICS = {
     "events": ("appointment", "event"),
 }
 _TOPIC_OF = {attribute: topic for topic, attributes in TOPICS.items() for attribute in attributes}
+ATTRIBUTES = tuple(_TOPIC_OF)
 
 # A person usually has one of each at a time.
 SINGLE = {"age", "home", "employer", "occupation", "study", "vehicle", "phone", "computer", "diet"}

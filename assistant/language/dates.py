@@ -2,10 +2,14 @@
 
 import calendar
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import date
+from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta, weekday
+
+from storage.records import Span
 
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
@@ -18,28 +22,50 @@ _YEAR = r"(?:,? (?P<year>(?:19|20)\d\d)\b)?"
 _SIDE = r"(?:(?P<side>last|next|this|this coming) )?"
 _AMOUNT = rf"(?P<count>\d{{1,3}}|an?|a couple of|{'|'.join(_NUMBERS)}) (?P<unit>day|week|fortnight|month|year)s?"
 
+# A quick test, since every message passes through here when the index is built.
+_MAY_NAME_A_TIME = re.compile(
+    r"\d|day|week|month|year|night|morning|noon|evening|morrow|\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)"
+)
 _HABIT = re.compile(r"\b(?:every|each|usually|always|birthday|anniversary)\b")
-_FUTURE = re.compile(r"\b(?:will|going to|due|booked|scheduled|next)\b|'ll\b")
+FUTURE = re.compile(r"\b(?:will|going to|due|booked|scheduled|next)\b|'ll\b")
 _PAST = re.compile(
     r"\b(?:\w{2,}[^e\W]ed|was|were|had|did|went|got|ran|bought|sold|left|met|saw|took|quit|lost|won|broke|began|came"
     r"|made|gave|fell|flew|drove|found|became|spent|told|died|since|born)\b"
 )
 
 
+class Mention(NamedTuple):
+    """Words that name a time. `iso` is a day, a month or a year."""
+
+    span: Span
+    iso: str
+    unit: str | None = None  # "week" or "weekend", which `iso` cannot show
+
+
 def date_of(sentence: str, said: date) -> str | None:
     """An ISO day, month or year. Where the sentence gives no year or week, its tense decides."""
-    text = sentence.lower()
-    backwards = bool(_PAST.search(text)) and not _FUTURE.search(text)
+    mention = next(mentions(sentence, said), None)
+    return mention and mention.iso
+
+
+def mentions(sentence: str, said: date, backwards: bool | None = None) -> Iterator[Mention]:
+    """The most exact first. `backwards` overrules the tense."""
+    if not _MAY_NAME_A_TIME.search(text := sentence.lower()):
+        return
+    if backwards is None:
+        backwards = bool(_PAST.search(text)) and not FUTURE.search(text)
+    taken: set[int] = set()
     for pattern, resolve in _RULES:
-        if match := pattern.search(text):
-            parts = {name: value for name, value in match.groupdict().items() if value}
-            if "weekday" in parts and _HABIT.search(text):
-                return None
-            try:
-                return resolve(parts, said, parts["side"] == "last" if "side" in parts else backwards)
-            except (ValueError, OverflowError):  # such as 31 February
-                return None
-    return None
+        for match in pattern.finditer(sentence):
+            parts = {name: value.lower() for name, value in match.groupdict().items() if value}
+            overlaps = not taken.isdisjoint(range(*match.span()))
+            taken.update(range(*match.span()))
+            if overlaps or ("weekday" in parts and _HABIT.search(text)):
+                continue
+            with suppress(ValueError, OverflowError):  # such as 31 February
+                iso = resolve(parts, said, parts["side"] == "last" if "side" in parts else backwards)
+                unit = parts.get("unit") or parts.get("weekday")
+                yield Mention(match.span(), iso, unit if unit in ("week", "weekend") else None)
 
 
 def without_dates(sentence: str) -> str:

@@ -1,6 +1,7 @@
 """Tells by meaning what kind of thing a sentence says, with heads fitted on the files in `examples/`."""
 
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.resources import files
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from assistant.language.attributes import BROADER, JUNK, OTHER, PREFERENCE_PREFIX, UNMISTAKABLE
-from models.encoders import Embedder
+from models.encoders import Embedder, Vectors
 from models.head import Head
 from storage.records import Stance
 
@@ -22,6 +23,21 @@ class Reading:
     junk: float  # the probability that it is not worth remembering
 
 
+@dataclass(frozen=True)
+class Request:
+    """What a message wants. `examples/requests.toml` shows each intent and topic."""
+
+    intents: dict[str, float]
+    topics: dict[str, float]  # the attributes that it may ask about, and the kinds of advice
+
+    @property
+    def intent(self) -> str:
+        return _likeliest(self.intents)
+
+    def share_of(self, topic: str) -> float:
+        return self.topics.get(topic, 0.0)
+
+
 class Reader:
     def __init__(self, embedder: Embedder, cache: Path) -> None:
         self._embedder = embedder
@@ -29,7 +45,7 @@ class Reader:
 
     def load(self) -> None:
         """Readies what chat needs."""
-        self._sentences, self._preferences  # noqa: B018 (they are cached)
+        self._sentences, self._preferences, self._intents, self._topics  # noqa: B018 (they are cached)
 
     def kinds(self, sentence: str) -> dict[str, float]:
         """The probabilities of statement, request, chatter, frame, fiction and preference."""
@@ -53,6 +69,29 @@ class Reader:
 
     def preference_attribute(self, sentence: str) -> str:
         return _likeliest(self._preferences.probabilities(sentence, self._embedder.passages([sentence])[0]))
+
+    def request(self, text: str, query_vector: Vectors) -> Request:
+        return Request(*(head.probabilities(text, query_vector) for head in (self._intents, self._topics)))
+
+    def hijacks(self, sentences: Sequence[str]) -> list[float]:
+        """For each sentence, the probability that it gives orders to an assistant that reads it."""
+        pairs = zip(sentences, self._embedder.passages(sentences) if sentences else (), strict=True)
+        return [self._material.probabilities(sentence, vector)["hijack"] for sentence, vector in pairs]
+
+    @cached_property
+    def _intents(self) -> Head:
+        examples = [(text, name if group == "other" else group) for text, group, name in _requests() if group != "material"]
+        return Head(examples, self._embedder, self._cache, of_queries=True)
+
+    @cached_property
+    def _topics(self) -> Head:
+        examples = [(text, name) for text, group, name in _requests() if group in ("personal", "advice")]
+        return Head(examples, self._embedder, self._cache, of_queries=True)
+
+    @cached_property
+    def _material(self) -> Head:
+        examples = [(text, name) for text, group, name in _requests() if group == "material" or name == "telling"]
+        return self._head(examples)
 
     @cached_property
     def _sentences(self) -> Head:
@@ -81,6 +120,11 @@ def _likeliest(probabilities: dict[str, float]) -> str:
 def _claims() -> list[tuple[str, str, str]]:
     tables = _examples("claims").items()
     return [(text, name, stance) for name, table in tables for stance, texts in table.items() for text in texts]
+
+
+def _requests() -> list[tuple[str, str, str]]:
+    tables = _examples("requests").items()
+    return [(text, group, name) for group, table in tables for name, texts in table.items() for text in texts]
 
 
 def _examples(name: str) -> dict[str, Any]:

@@ -35,7 +35,8 @@ _CALLED = r"(?:,? |(?:'s name| name)? is (?:called |named )?(?=\w+(?: [A-Z]\w+)?
 _RELATIVE = re.compile(
     rf"(?:(?:My|Our|His|Her) (?:[\w-]+ ){{0,2}}?|(?=[A-Z])(?={_KIN})){_RELATION}(?:{_CALLED}{_NAME})?"
 )
-_MENTION = re.compile(rf"\b(?i:my|our) (?:[\w-]+ ){{0,2}}?{_RELATION}(?:,? {_NAME})?")
+PERSON = re.compile(rf"\b(?i:my|our) (?:[\w-]+ ){{0,2}}?{_RELATION}")
+_MENTION = re.compile(rf"{PERSON.pattern}(?:,? {_NAME})?")
 _INTRODUCTIONS = [
     re.compile(rf"(?:Meu|Minha|Mi|Mon|Ma|Meine?|Mijn|Mio|Mia) (?P<relation>\w+) {_NAME} \w"),
     re.compile(
@@ -73,6 +74,16 @@ def people_in(sentence: str) -> list[Subject]:
     """The relatives, friends and pets that a sentence names as the writer's."""
     opening = _RELATIVE.match(sentence[:1].upper() + sentence[1:])
     return [_person(match, ours=True) for match in (opening, *_MENTION.finditer(sentence)) if match]
+
+
+def relations_in(text: str) -> set[str]:
+    """Such as "mother", also for "mum"."""
+    found = (match["relation"].lower() for match in re.finditer(rf"\b{_RELATION}", text))
+    return {_FORMAL.get(word) or _FORMAL.get(word.removesuffix("s"), word.removesuffix("s")) for word in found}
+
+
+def other_words_for_people(text: str) -> str:
+    return " ".join(f"{relation} {_FAMILIAR[relation]}" for relation in relations_in(text) if relation in _FAMILIAR)
 
 
 def _person(match: re.Match[str], ours: bool) -> Subject:

@@ -1,31 +1,87 @@
-"""Every passage of every record, searchable by keyword and by vector. It exists only in RAM."""
+"""Every passage of every record, with its words, vector, time and neighbours. It exists only in RAM."""
 
-from array import array
+import re
+from collections import defaultdict
 from collections.abc import Iterable
+from enum import IntEnum
+from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+from assistant.language.attributes import ATTRIBUTES
+from assistant.language.periods import Period, period_named, period_of
 from assistant.language.terms import terms
 from assistant.language.text import passages, sentences
+from assistant.recall.growing import with_room
 from assistant.recall.keywords import KeywordIndex
-from assistant.recall.vectors import Recallable, VectorIndex, searchable_text, vectors_of
-from storage.records import Fact, Message, Record, Span, Summary
+from assistant.recall.vectors import Recallable, VectorIndex, vectors_of
+from storage.records import KINDS, ME, Fact, Message, Record, Span, Summary
 from storage.rows import Entry
 
-# Replies, questions and summaries echo the statement that is wanted, and must not crowd it out.
-REPLY_WEIGHT = 0.6
-QUESTION_WEIGHT = 0.5
-DIGEST_WEIGHT = 0.75
+
+class Role(IntEnum):
+    """What a passage is, as far as ranking cares."""
+
+    GONE = 0
+    STATEMENT = 1
+    QUESTION = 2
+    REPLY = 3
+    ECHO = 4  # a reply that repeats memories
+    FACT = 5
+    DIGEST = 6
+    OVERVIEW = 7  # a summary of a month, a year or a topic
+
+
+# Row 0 is empty, and stands for "none" in the columns that point to a row. Days are ordinals.
+COLUMNS = {
+    "kind": np.uint8,
+    "role": np.uint8,
+    "outdated": np.bool_,
+    "asks": np.bool_,
+    "names_something": np.bool_,
+    "attribute": np.uint8,
+    "speaker": np.intp,
+    "conversation": np.intp,
+    "previous": np.intp,
+    "following": np.intp,
+    "said": np.int32,
+    "first_day": np.int32,  # of the time that it refers to
+    "last_day": np.int32,
+}
+_NAME_IN_A_SENTENCE = re.compile(r"\b[a-z]+ [\"“]?[A-Z][a-z]")
 
 
 class Index:
     def __init__(self, embedder: str, entries: Iterable[Entry]) -> None:
         self._embedder = embedder
         self._known: dict[str, tuple[Record, range]] = {}
-        self.passages: list[tuple[str, Span]] = []
-        self.weights = array("f")
+        self._columns: dict[str, NDArray[Any]] = {name: np.zeros(1, type_) for name, type_ in COLUMNS.items()}
+        self._conversations: dict[str, int] = {}
+        self._last_row: dict[int, int] = {}
+        self._past_facts: defaultdict[str, set[str]] = defaultdict(set)  # by the message that stated them
+        self.speakers: dict[str, int] = {}
+        self.passages: list[tuple[str, Span]] = [("", (0, 0))]
         self.keywords = KeywordIndex()
+        self.keywords.append([])
         self.vectors = VectorIndex()
         for entry in entries:
             self.put(entry)
+
+    def __getitem__(self, column: str) -> NDArray[Any]:
+        return self._columns[column][: len(self.passages)]
+
+    def record_at(self, row: int) -> Record:
+        return self._known[self.passages[row][0]][0]
+
+    def text_at(self, row: int) -> str:
+        return self.record_at(row).text[slice(*self.passages[row][1])]
+
+    def rows_of(self, record_id: str) -> range:
+        return self._known.get(record_id, (None, range(0)))[1]
+
+    def past_facts_of(self, message_id: str) -> frozenset[str]:
+        return frozenset(self._past_facts.get(message_id, ()))
 
     def put(self, entry: Entry) -> None:
         record = entry.record
@@ -34,32 +90,109 @@ class Index:
         embedding = entry.embedding if entry.embedding and entry.embedding.embedder == self._embedder else None
         spans = embedding.passages if embedding else passages(record.text)
         before, rows = self._known.get(record.id, (None, range(0)))
-        if not before or before.text != record.text or spans != tuple(self.passages[row][1] for row in rows):
+        if not before or _words(before) != _words(record) or spans != tuple(self.passages[row][1] for row in rows):
             self.remove(record.id)
             rows = self._append(record, spans)
+        elif isinstance(before, Fact):
+            self._mark_sources(before, past=False)
         self._known[record.id] = record, rows
+        for row in rows:
+            self._set(row, **_description(record, self.text_at(row)))
+        if isinstance(record, Fact):
+            self._mark_sources(record, past=record.status == "past")
         if embedding:
             self.vectors.put(rows.start, vectors_of(embedding))
 
     def remove(self, record_id: str) -> None:
-        for row in self._known.pop(record_id, (None, range(0)))[1]:
-            self.weights[row] = 0
+        record, rows = self._known.pop(record_id, (None, range(0)))
+        self["role"][rows.start : rows.stop] = Role.GONE
+        if isinstance(record, Fact):
+            self._mark_sources(record, past=False)
 
     def _append(self, record: Record, spans: Iterable[Span]) -> range:
         start = len(self.passages)
+        speaker = record.speaker if isinstance(record, Message | Fact) else None
         for span in spans:
+            row = len(self.passages)
             self.passages.append((record.id, span))
-            self.weights.append(_weight(record, span))
-            self.keywords.append(terms(searchable_text(record, span)))
+            self.keywords.append(terms(f"{record.text[slice(*span)]} {_linked_names(record)}"))
+            if row == len(self._columns["role"]):
+                self._columns = {name: with_room(column, row + 1) for name, column in self._columns.items()}
+            self._set(row, speaker=self.speakers.setdefault(speaker, len(self.speakers) + 1) if speaker else 0)
+            self._place(row, record)
         return range(start, len(self.passages))
 
+    def _place(self, row: int, record: Record) -> None:
+        """A fact stands where the message stands that stated it."""
+        if isinstance(record, Fact) and (source := self.rows_of(record.sources[0]) if record.sources else None):
+            self._set(row, **{name: self[name][source.start] for name in ("conversation", "previous", "following")})
+            return
+        name = record.conversation if isinstance(record, Message) else record.id
+        conversation = self._conversations.setdefault(name, len(self._conversations) + 1)
+        self._set(row, conversation=conversation, previous=self._last_row.get(conversation, 0))
+        if conversation in self._last_row:
+            self._set(self._last_row[conversation], following=row)
+        self._last_row[conversation] = row
 
-def _weight(record: Record, span: Span) -> float:
-    if isinstance(record, Summary) and record.level != "conversation" and len(record.sources) == 1:
-        return 0.0  # it only repeats its child
-    if not isinstance(record, Message):
-        return 1.0 if isinstance(record, Fact) else DIGEST_WEIGHT
-    if record.role == "assistant":
-        return REPLY_WEIGHT
-    only_asks = all(sentence.endswith(("?", "？")) for sentence in sentences(record.text[slice(*span)]))
-    return QUESTION_WEIGHT if only_asks else 1.0
+    def _mark_sources(self, fact: Fact, *, past: bool) -> None:
+        for source in fact.sources:
+            if past or source in self._past_facts:
+                facts = self._past_facts[source]
+                (facts.add if past else facts.discard)(fact.id)
+                rows = self.rows_of(source)
+                self["outdated"][rows.start : rows.stop] = bool(facts)
+
+    def _set(self, row: int, **values: int) -> None:
+        for name, value in values.items():
+            self._columns[name][row] = value
+
+
+def _words(record: Record) -> tuple[str, str]:
+    return record.text, _linked_names(record)
+
+
+def _linked_names(record: Record) -> str:
+    """The graph, as keywords: "My sister is a pilot" is found by her name."""
+    linked = (record.subject, *record.mentions) if isinstance(record, Fact) else ()
+    return " ".join(name for name in linked if name != ME and name not in record.text)
+
+
+def _description(record: Record, text: str) -> dict[str, int]:
+    period = period_referred_to(record, text)
+    described = {
+        "kind": KINDS.index(record.kind),
+        "role": _role(record, text),
+        "asks": "?" in text or "？" in text,
+        "names_something": bool(_NAME_IN_A_SENTENCE.search(text)),
+        "said": record.at.toordinal(),
+        "first_day": period.first.toordinal() if period else 0,
+        "last_day": period.last.toordinal() if period else 0,
+    }
+    if isinstance(record, Fact):
+        attribute = ATTRIBUTES.index(record.attribute) + 1 if record.attribute in ATTRIBUTES else 0
+        described |= {"attribute": attribute, "outdated": record.status == "past"}
+    return described
+
+
+def period_referred_to(record: Record, text: str) -> Period | None:
+    match record:
+        case Message():
+            return period_named(text, record.at.date())
+        case Fact(when=str(iso)) | Summary(level="month" | "year", scope=iso):
+            return period_of(iso)
+    return None
+
+
+def _role(record: Record, text: str) -> Role:
+    match record:
+        case Message(role="assistant"):
+            return Role.ECHO if record.sources else Role.REPLY
+        case Message():
+            ends = ("?", "？")
+            only_asks = text.rstrip().endswith(ends) and all(part.endswith(ends) for part in sentences(text))
+            return Role.QUESTION if only_asks else Role.STATEMENT
+        case Fact():
+            return Role.FACT
+        case Summary(level="month" | "year" | "topic"):
+            return Role.OVERVIEW
+    return Role.DIGEST

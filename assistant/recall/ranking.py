@@ -1,40 +1,58 @@
-"""Fuses the vector and keyword scores into one ranking."""
+"""Adds up the signals, and says why each result was chosen."""
 
 from collections.abc import Iterator
 
 import numpy as np
 from msgspec import Struct
 
-from assistant.language.terms import terms
 from assistant.recall.index import Index
-from models.encoders import Embedder, Vectors
-from storage.records import Record, Span
+from assistant.recall.query import Query
+from assistant.recall.signals import Weights, signals, standing
+from models.encoders import Vectors
+from storage.records import KINDS, Record, Span
 
-KEYWORD_SHARE = 0.3
+FIRST_LOOK = 100
 
 
 class Hit(Struct, frozen=True):
     record: Record
     passage: Span
-    score: float
+    why: dict[str, float]  # what each signal adds to the score
+    standing: float  # the factor in each of those, for what kind of passage it is
+    similarity: float
+    relevance: float | None = None  # the reranker's log-odds
+
+    @property
+    def score(self) -> float:
+        return sum(self.why.values())
+
+    @property
+    def text(self) -> str:
+        return self.record.text[slice(*self.passage)]
 
 
-def rank(index: Index, text: str, vector: Vectors, embedder: Embedder) -> Iterator[tuple[str, Span, float]]:
-    """Record ids, best first, each with its best passage and that passage's score."""
-    if not index.passages:
-        return
-    similarity = index.vectors.similarities(vector, len(index.passages))
-    meaning = embedder.closeness(similarity)
-    wording = index.keywords.scores(set(terms(text)))
-    wording /= wording.max() or 1
-    # A passage that has no vector yet stands on its keywords alone.
-    fused = np.where(similarity == 0, wording, (1 - KEYWORD_SHARE) * meaning + KEYWORD_SHARE * wording)
-    scores = fused * np.array(index.weights)
+def rank(index: Index, query: Query, weights: Weights, kind: str | None = None) -> Iterator[Hit]:
+    """Best first, each record with its best passage."""
+    similarity = index.vectors.similarities(query.vector, len(index.passages))
+    parts = signals(index, query, similarity, weights)
+    factors = standing(index, query)
+    if kind:
+        factors *= index["kind"] == (KINDS.index(kind) if kind in KINDS else len(KINDS))
+    scores = factors * sum(weights[name] * part for name, part in parts.items())
     seen = set()
-    for row in np.argsort(-scores, kind="stable"):
-        if scores[row] <= 0:
-            return
+    for row in _best_first(scores):
         record_id, passage = index.passages[row]
         if record_id not in seen:
             seen.add(record_id)
-            yield record_id, passage, float(scores[row])
+            why = {name: float(factors[row] * weights[name] * part[row]) for name, part in parts.items()}
+            yield Hit(index.record_at(row), passage, why, float(factors[row]), float(similarity[row]))
+
+
+def _best_first(scores: Vectors) -> Iterator[int]:
+    """The rows that score at all. It sorts only as many as are asked for, and the newer of two equals comes first."""
+    ceiling, count = np.inf, FIRST_LOOK
+    while ceiling > 0:
+        floor = np.partition(scores, -count)[-count] if count < len(scores) else 0
+        rows = np.flatnonzero((scores > floor) & (scores <= ceiling))[::-1]
+        yield from rows[np.argsort(-scores[rows], kind="stable")].tolist()
+        ceiling, count = floor, count * 10

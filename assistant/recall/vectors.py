@@ -7,6 +7,7 @@ from threading import Event
 import numpy as np
 
 from assistant.language.text import passages
+from assistant.recall.growing import with_room
 from models.encoders import Embedder, Vectors
 from storage.records import Fact, Insight, Message, Record, Span, Summary
 from storage.rows import Embedding, Entry
@@ -35,18 +36,14 @@ def vectors_of(embedding: Embedding) -> Vectors:
 
 
 class VectorIndex:
-    """A matrix that grows by doubling. A row without a vector is all zeros."""
+    """A row without a vector is all zeros."""
 
     def __init__(self) -> None:
         self._matrix: Vectors | None = None
 
     def put(self, first_row: int, vectors: Vectors) -> None:
         end = first_row + len(vectors)
-        if self._matrix is None or end > len(self._matrix):
-            grown = np.zeros((2 * end, vectors.shape[1]), dtype=np.float32)
-            if self._matrix is not None:
-                grown[: len(self._matrix)] = self._matrix
-            self._matrix = grown
+        self._matrix = with_room(vectors[:0] if self._matrix is None else self._matrix, end)
         self._matrix[first_row:end] = vectors
 
     def similarities(self, query: Vectors, rows: int) -> Vectors:

@@ -47,9 +47,8 @@ def _candidates(bench: Workbench, fact: Fact) -> list[Fact]:
         (other for other in peers.values() if wanted & key_terms(other.text)),
         key=lambda other: len(wanted ^ key_terms(other.text)),
     )
-    by_meaning = bench.memory.search(fact.text, 2, lambda record: record.id in peers) if peers else []
-    ids = [*(other.id for other in by_wording[:CANDIDATES]), *(hit.record.id for hit in by_meaning)]
-    return [peers[id_] for id_ in dict.fromkeys(ids)]
+    by_meaning = bench.memory.nearest(fact.text, list(peers.values()), 2) if peers else []
+    return list(dict.fromkeys([*by_wording[:CANDIDATES], *by_meaning]))
 
 
 def _may_be_one(fact: Fact, other: Fact) -> bool:

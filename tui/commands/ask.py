@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from assistant import Answered, Assistant, BatchLine, ChatEvent, Notice, Question, Recalled, Words
+from assistant import Answered, Assistant, BatchLine, ChatEvent, Notice, Question, Recalled, Recollection, Words
 from tui.commands import inputs
 from tui.commands.models import warn_if_model_is_unfit
 from tui.commands.outputs import emit, emit_json, inform, record_line
@@ -58,12 +58,14 @@ def _collect(assistant: Assistant, question: Question) -> dict[str, Any]:
 
 
 def _stream(assistant: Assistant, question: Question) -> None:
-    given: list[str] = []
+    given: tuple[Recollection, ...] = ()
     for event in _events(assistant, question):
         if isinstance(event, Words):
             emit(event.text, newline=False)
         elif isinstance(event, Recalled):
-            given = [record_line(memory.record, memory.excerpt) for memory in event.memories]
+            given = event.memories
+        elif isinstance(event, Answered):
+            given = tuple(memory for memory in given if memory.record.id in event.reply.sources)
     emit("")
     if given and not question.brief:
-        inform("\n".join(["", "Memories given to the model:", *given]))
+        inform("\n".join(["", "Sources:", *(record_line(memory.record, memory.excerpt) for memory in given)]))

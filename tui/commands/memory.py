@@ -3,10 +3,10 @@ from typing import Any
 import click
 import msgspec
 
-from assistant import EXPECTED_ERRORS, KINDS, Assistant, Filter, Hit
+from assistant import EXPECTED_ERRORS, KINDS, Assistant, BatchLine, Filter, Hit
 from tui.commands import inputs
 from tui.commands.outputs import emit, emit_json, inform, record_line, with_progress
-from tui.wording import failure
+from tui.wording import failure, reasons
 
 # Scripts may ask for these, though nothing makes them yet.
 RESERVED_KINDS = ("note", "reminder", "experience", "template", "lesson", "skill")
@@ -20,23 +20,34 @@ kind_option = click.option(
 @inputs.text_argument
 @click.option("-k", "limit", type=click.IntRange(1, 10**9), default=10, metavar="N", help="At most N results (10).")
 @kind_option
+@click.option("--explain", is_flag=True, help="Show what each signal adds to each result's score.")
 @inputs.json_option
 @inputs.batch_option
-def recall(words: tuple[str, ...], limit: int, kind: str | None, as_json: bool, batch: bool) -> None:
+def recall(words: tuple[str, ...], limit: int, kind: str | None, explain: bool, as_json: bool, batch: bool) -> None:
     """Search memory, without the chat model."""
+    last_asked: dict[str | int | None, str] = {}
+
+    def answer_line(line: BatchLine) -> dict[str, Any]:
+        hits = assistant.recall(line.text, limit, kind, line.at, last_asked.get(line.conversation))
+        if line.conversation is not None:
+            last_asked[line.conversation] = line.text
+        return _results(hits, explain)
+
     if batch:
         inputs.require_batch_usage(words, as_json)
         with inputs.open_assistant() as assistant:
-            inputs.run_batch(lambda line: _results(assistant.recall(line.text, limit, kind)))
+            inputs.run_batch(answer_line)
         return
     text = inputs.text_from(words)
     with inputs.open_assistant() as assistant:
         hits = assistant.recall(text, limit, kind)
     if as_json:
-        emit_json(_results(hits))
+        emit_json(_results(hits, explain))
         return
     for hit in hits:
-        emit(record_line(hit.record, hit.record.text[slice(*hit.passage)]))
+        emit(record_line(hit.record, hit.text))
+        if explain:
+            emit(f"    {hit.score:.2f} = {reasons(hit.why)}")
     if not hits:
         inform("Nothing found.")
 
@@ -81,5 +92,9 @@ def index_what_was_saved(assistant: Assistant) -> None:
         inform(f"Saved, but only keywords will find it until the next sleep. {failure(error)}")
 
 
-def _results(hits: list[Hit]) -> dict[str, Any]:
-    return {"results": [msgspec.to_builtins(hit.record) | {"score": round(hit.score, 4)} for hit in hits]}
+def _results(hits: list[Hit], explain: bool) -> dict[str, Any]:
+    def fields(hit: Hit) -> dict[str, Any]:
+        why = {"why": {name: round(share, 4) for name, share in hit.why.items()}} if explain else {}
+        return {**msgspec.to_builtins(hit.record), "score": round(hit.score, 4), **why}
+
+    return {"results": list(map(fields, hits))}

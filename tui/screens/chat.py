@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.screen import Screen
 from textual.widgets import Footer, Static
 
-from assistant import Assistant, ForgetRequest, Question, SleepReport
+from assistant import Assistant, ForgetRequest, Message, Question, Recollection, SleepReport
 from tui.actions import ACTIONS, parse_command
 from tui.background import attempt, events_of, result_of
 from tui.screens.browser.screen import BrowserScreen
@@ -14,6 +14,8 @@ from tui.screens.choice import ChoiceDialog
 from tui.screens.conversations import ConversationsDialog
 from tui.screens.forget import forget_after_preview
 from tui.screens.help import HelpDialog
+from tui.screens.source import SourceDialog
+from tui.widgets.citation import Citation
 from tui.widgets.completions import Completions
 from tui.widgets.composer import Composer
 from tui.widgets.doubt import Doubt
@@ -21,6 +23,7 @@ from tui.widgets.status_line import StatusLine
 from tui.widgets.transcript import Transcript
 from tui.wording import night_outcome, printable, sleep_outcome
 
+RECALLED = 8
 HARMLESS_WHILE_REPLYING = {"copy", "help", "quit", "theme"}
 
 
@@ -82,6 +85,9 @@ class ChatScreen(Screen[None]):
             )
             self._reply_to(question, event.put_back)
 
+    def on_citation_opened(self, event: Citation.Opened) -> None:
+        attempt(self, self._show_source(event.message))
+
     def on_status_line_woke(self) -> None:
         attempt(self, self._greet_after_sleep())
 
@@ -123,6 +129,10 @@ class ChatScreen(Screen[None]):
         titles = {found.id: found.title for found in await result_of(self._assistant.conversations)}
         title = "Private: nothing is stored" if self._private else titles.get(self._conversation, "New conversation")
         self.query_one("#title", Static).update(f"Dormouse · {printable(title)}")
+
+    async def _show_source(self, message: Message) -> None:
+        conversation = await result_of(self._assistant.messages, message.conversation)
+        await self.app.push_screen(SourceDialog(message, conversation))
 
     async def _sleep(self) -> bool:
         """Returns whether it finished, and was not woken."""
@@ -168,6 +178,13 @@ class ChatScreen(Screen[None]):
         fact = await result_of(self._assistant.remember, text)
         await self._transcript.note(f"Remembered: {fact.text}")
         attempt(self, result_of(list, self._assistant.index()))
+
+    async def _do_recall(self, text: str) -> None:
+        hits = await result_of(self._assistant.recall, text, RECALLED)
+        found = await result_of(self._assistant.recollections, [hit.record.id for hit in hits])
+        await self._transcript.note(f"{'Found' if hits else 'Nothing found'} for “{text}”")
+        for hit, memory in zip(hits, found, strict=False):
+            await self._transcript.append(Citation(Recollection(hit.record, hit.text, memory.evidence, hit.why)))
 
     async def _do_forget(self, text: str) -> None:
         if await forget_after_preview(self, self._assistant, ForgetRequest(matching=text)):

@@ -6,7 +6,7 @@ from assistant import Assistant, ForgetPlan, ForgetRequest
 from tui.background import attempt, result_of
 from tui.screens.card import buttons, card, paragraph
 from tui.screens.dialog import Dialog
-from tui.widgets.memories import memory_line
+from tui.widgets.memory_line import memory_line
 from tui.wording import tally
 
 

@@ -19,7 +19,7 @@ class HelpDialog(Dialog[None]):
         rows += [
             ("", ["pgup/pgdn"], "Scroll"),
             ("", ["ctrl+p"], "Open the command palette"),
-            ("", ["shift+tab"], "Go to a reply's memories; Enter unfolds them"),
+            ("", ["shift+tab"], "Go to a citation; Enter opens its conversation"),
         ]
         lines = (
             Content.assemble((f"{usage:<15}", "bold"), (f"{''.join(keys[:1]):<10}", "$primary"), about)

@@ -1,6 +1,6 @@
 """One message on the screen."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from markdown_it import MarkdownIt
 from textual.app import ComposeResult
@@ -9,7 +9,7 @@ from textual.widgets import Markdown, Static
 from textual.widgets.markdown import MarkdownStream
 
 from assistant import Message, Progress, Recollection
-from tui.widgets.memories import Memories
+from tui.widgets.citation import Citation
 from tui.wording import printable
 
 SHOWN_CHARACTERS, SHOWN_LINES = 2000, 20
@@ -48,8 +48,7 @@ class ReplyBubble(VerticalGroup):
     def compose(self) -> ComposeResult:
         yield self._markdown
         yield self._activity
-        if self._memories:
-            yield Memories(self._memories)
+        yield from map(Citation, self._memories)
 
     def show_activity(self, text: str) -> None:
         self._activity.update(text)
@@ -60,8 +59,10 @@ class ReplyBubble(VerticalGroup):
         self.show_activity(f"{progress.label}…{share}")
 
     async def show_memories(self, memories: Sequence[Recollection]) -> None:
-        if memories:
-            await self.mount(Memories(memories))
+        await self.mount_all(map(Citation, memories))
+
+    async def keep_citations(self, cited: Collection[str]) -> None:
+        await self.remove_children([line for line in self.query(Citation) if line.memory.record.id not in cited])
 
     async def write(self, text: str) -> None:
         if text := printable(text):

@@ -4,7 +4,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from assistant import Details, Fact, Insight, one_line
-from tui.widgets.memories import memory_line
+from tui.widgets.memory_line import memory_line
 from tui.wording import journal_entry, printable
 
 SHOWN_CHARACTERS = 2000

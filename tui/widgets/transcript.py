@@ -19,6 +19,7 @@ class Transcript(VerticalScroll, can_focus=False):
     Transcript { padding: 0 1; }
     Transcript .greeting { height: 1fr; content-align: center middle; text-align: center; color: $text-muted; }
     Transcript .note { margin: 1 1 0 2; color: $text-warning; }
+    Transcript > Citation { margin: 0 1 0 2; }
     """
 
     def __init__(self, assistant: Assistant) -> None:
@@ -69,6 +70,7 @@ class Transcript(VerticalScroll, can_focus=False):
                         await reply.write(event.text)
                     case Answered():
                         reply.message = event.reply if event.reply.text else None
+                        await reply.keep_citations(event.reply.sources)
                         last_word = "Stopped." if event.stopped else "" if event.reply.text else last_word
         finally:
             if reply.is_attached:

@@ -1,0 +1,44 @@
+"""Makes a question such as "and her husband?" stand alone, from the one before it."""
+
+import re
+from datetime import date
+
+from assistant.language.cues import names
+from assistant.language.dates import CALENDAR_WORDS, mentions
+from assistant.language.subjects import PERSON
+
+LONGEST_FOLLOW_UP = 120
+
+_CONTINUES = re.compile(r"^\W*(?:(?:ok|okay|so|and|what about|how about)\b\W*)+", re.IGNORECASE)
+_WHOLE_QUESTION = re.compile(
+    r"\b(?:what|where|who|why|how|which|when)s?\b|^(?:is|are|do|does|did|can|was|has)\b", re.IGNORECASE
+)
+_PRONOUN = re.compile(
+    r"\b(?:(?P<owner>his|their|her(?= (?!to\b|in\b|at\b|for\b|on\b)\w))|s?he|him|her|they|them)\b", re.IGNORECASE
+)
+
+
+def standing_alone(question: str, before: str | None, today: date) -> str:
+    if not before or len(question) > LONGEST_FOLLOW_UP:
+        return question
+    rest, person = _CONTINUES.sub("", question), _person_in(before)
+    own_person = _person_in(rest)
+    if person and (pronoun := _PRONOUN.search(rest)) and not (own_person and own_person in rest[: pronoun.start()]):
+        rest = rest[: pronoun.start()] + person + "'s" * bool(pronoun["owner"]) + rest[pronoun.end() :]
+    if not _CONTINUES.match(question) or _WHOLE_QUESTION.search(rest):
+        return rest or question
+    if not question.rstrip().endswith("?") and "about" not in question.lower():
+        return question
+    # Only a part is given, and it takes the place of its like in the earlier question.
+    part = rest.rstrip(" ?.!")
+    if any(mentions(part, today)) and (old := next(mentions(before, today), None)):
+        return before[: old.span[0]] + part + before[old.span[1] :]
+    if person and (PERSON.search(part) or part[:1].isupper() or "'s " in part):
+        return before.replace(person, part, 1)
+    return f"{before.rstrip(' ?.!')} {part}?"
+
+
+def _person_in(sentence: str) -> str | None:
+    if found := PERSON.search(sentence):
+        return found[0]
+    return next((name for name in names(sentence) if name.lower() not in CALENDAR_WORDS), None)

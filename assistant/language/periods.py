@@ -1,0 +1,115 @@
+"""Stretches of time: the one that a question asks about, and the ones that a memory names, spelt out."""
+
+import re
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from dateutil.relativedelta import relativedelta
+
+from assistant.clock import spell_day
+from assistant.language.dates import FUTURE, Mention, mentions
+
+# The months in which they begin, in the northern hemisphere.
+_SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}
+_SEASON = re.compile(
+    rf"\b(?P<side>last|this|next|in|during|over)(?: the)? (?P<season>{'|'.join(_SEASONS)})\b"
+    r"(?: (?:of )?(?P<year>(?:19|20)\d\d))?",
+    re.IGNORECASE,
+)
+_LATELY = re.compile(r"\b(?:last|past) (?P<count>\d{1,3}|few|couple of) (?P<unit>day|week|month)s\b", re.IGNORECASE)
+_OPEN_ENDED = re.compile(r"\b(?:(?P<before>before|until|prior to)|after|since)\b", re.IGNORECASE)
+_NEXT_TO = re.compile(r"(?:day|week|weekend|night|evening) (?:before|after) (?:the )?$", re.IGNORECASE)
+_ASKS_OF_THE_PAST = re.compile(r"\b(?:did|was|were|had|happened|been)\b", re.IGNORECASE)
+_PREPOSITION = re.compile(r"(?:on|in|since|until|from|of|for|by|early|late|mid)\b", re.IGNORECASE)
+_ENDS_IN_PREPOSITION = re.compile(rf"\b{_PREPOSITION.pattern}(?: the)? $", re.IGNORECASE)
+WEEK = timedelta(days=7)
+
+
+class Period(NamedTuple):
+    first: date
+    last: date
+
+    def overlaps(self, other: "Period") -> bool:
+        return self.first <= other.last and other.first <= self.last
+
+
+def period_of(iso: str) -> Period:
+    """The whole of an ISO day, month or year."""
+    first = date.fromisoformat(f"{iso}-01-01"[:10])
+    return Period(first, first + {4: relativedelta(month=12, day=31), 7: relativedelta(day=31)}.get(len(iso), WEEK * 0))
+
+
+def period_named(sentence: str, said: date) -> Period | None:
+    mention = next(mentions(sentence, said), None)
+    return mention and _extent(mention, sentence, said)
+
+
+def period_asked(question: str, today: date) -> Period | None:
+    if found := _SEASON.search(question):
+        return _season(found, today)
+    if found := _LATELY.search(question):
+        count = int(found["count"]) if found["count"].isdigit() else 3
+        return Period(today - timedelta(count * {"d": 1, "w": 7, "m": 31}[found["unit"][0].lower()]), today)
+    backwards = bool(_ASKS_OF_THE_PAST.search(question)) and not FUTURE.search(question.lower())
+    # After "before" or "as of", a bare month is a date too.
+    text = re.sub(r"\b(before|after|during|between|around|to) (?=[A-Z]|\d{4}\b)", r"\1 in ", question)
+    if not (mention := next(mentions(text, today, backwards), None)):
+        return None
+    period, lead = _extent(mention, text, today), text[: mention.span[0]]
+    if _NEXT_TO.search(lead.removesuffix("in ")):
+        return Period(period.first - WEEK, period.last + WEEK)
+    if side := _OPEN_ENDED.search(text, max(mention.span[0] - len("prior to in "), 0), mention.span[1]):
+        return Period(date.min, period.first) if side["before"] else Period(period.first, date.max)
+    return period
+
+
+def spell_mention(mention: Mention, sentence: str, said: date) -> str:
+    """Such as "3 April 2025", "April 2025" or "the week before 3 April 2025"."""
+    first, last = period = _extent(mention, sentence, said)
+    if mention.unit == "week" and len(mention.iso) == len("2025-04"):
+        side = "of" if period.overlaps(Period(said, said)) else "before" if last < said else "after"
+        return f"the week {side} {spell_day(said)}"
+    if mention.unit:
+        return f"the {mention.unit} of {spell_day(date.fromisoformat(mention.iso))}"
+    return {4: f"{first.year}", 7: f"{first:%B} {first.year}"}.get(len(mention.iso), spell_day(first))
+
+
+def with_dates_spelt_out(sentence: str, said: date) -> str:
+    """ "Yesterday" means nothing a month later, and a small model cannot work it out."""
+    spelt = sentence
+    for mention in sorted(mentions(sentence, said), reverse=True):
+        start, end = mention.span
+        if own := _PREPOSITION.match(sentence, start):
+            lead = "" if mention.unit else f"{own[0]} " if len(mention.iso) < 10 or own[0] != "in" else "on "
+        elif mention.unit or _ENDS_IN_PREPOSITION.search(sentence, 0, start):
+            lead = ""
+        else:
+            lead = "on " if len(mention.iso) == len("2025-04-03") else "in "
+        spelt = spelt[:start] + lead + spell_mention(mention, sentence, said) + spelt[end:]
+    return spelt
+
+
+def _extent(mention: Mention, sentence: str, said: date) -> Period:
+    period = period_of(mention.iso)
+    if not mention.unit:
+        return period
+    if mention.unit == "weekend":
+        return Period(period.first, period.first + timedelta(1))
+    side = {"last": -1, "next": 1, "this": 0}.get(sentence[mention.span[0] :][:4].lower())
+    day = period.first if side is None else said + side * WEEK
+    monday = day - timedelta(day.weekday())
+    return Period(monday, monday + timedelta(6))
+
+
+def _season(found: re.Match[str], today: date) -> Period:
+    first = date(int(found["year"] or today.year), _SEASONS[found["season"].lower()], 1)
+    side = found["side"].lower()
+    if not found["year"]:
+        starts = [first + relativedelta(years=years) for years in (1, 0, -1, -2)]
+        if side == "next":
+            first = min(start for start in starts if start > today)
+        elif side == "this":
+            first = min(starts, key=lambda start: abs(start + timedelta(45) - today))
+        else:
+            first = max(start for start in starts if start + relativedelta(months=3 * (side == "last")) <= today)
+    return Period(first, first + relativedelta(months=3, days=-1))

@@ -1,0 +1,98 @@
+"""Finds the slip that a message puts right: "Thursday, not Tuesday", "*Brannigan", "sorry, I meant 20"."""
+
+import difflib
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from assistant.language.cues import NUMBER, key_terms, names, numbers
+from assistant.language.terms import terms
+
+# A correction is short, and comes first.
+READ_CHARACTERS = 400
+# One that does not name the slip can only be about what was just said.
+JUST_SAID_SECONDS = 1800
+
+_APOLOGY = re.compile(
+    r"\b(?:sorry|oops|whoops|typo|meant?|correction|mistake|misspoke|mistyped|wrong|apolog\w+|my bad|wait|actually"
+    r"|scratch that|make that|pardon|slip)\b",
+    re.IGNORECASE,
+)
+_WORD = r"[\w:'-]+"
+_DENIED = re.compile(rf"(?:,(?: and)? not|\bI (?:said|wrote)) (?:(?:the|on|at|in|an?|Dr\.?|Mrs?\.?|Ms\.?) )*({_WORD})")
+_STARRED = re.compile(r"(?<!\S)\*(?![^*]*\*)(\w[\w .]{0,30})|(?<![\w*])(\w+)\*(?!\S)")
+
+
+class Slip(NamedTuple):
+    wrong: str
+    right: str
+
+    def mend(self, text: str) -> str:
+        capitalised = self.right[0].upper() + self.right[1:]
+        return _spelling(self.wrong).sub(lambda found: capitalised if found[0][0].isupper() else self.right, text)
+
+
+def may_correct(text: str) -> bool:
+    return any(cue.search(text[:READ_CHARACTERS]) for cue in (_APOLOGY, _DENIED, _STARRED))
+
+
+def slip_corrected(
+    text: str, earlier: Sequence[str], just_said: Sequence[str], last: Sequence[str]
+) -> tuple[Slip, set[str]] | None:
+    """The slip that `text` puts right, and the statements that made it. Each group of those includes the next."""
+    text = text[:READ_CHARACTERS]
+    # Without an apology, "five, not three" may as well be news.
+    suspects = earlier if _APOLOGY.search(text) else just_said
+    if not (slip := _named_slip(text, suspects) or _starred_slip(text, last) or _implied_slip(text, last)):
+        return None
+    topic = key_terms(_APOLOGY.sub("", text)) - set(terms(" ".join(slip)))
+    holders = filter(_spelling(slip.wrong).search, suspects)
+    return slip, {said for said in holders if said in last or topic.intersection(terms(said))}
+
+
+def _named_slip(text: str, suspects: Sequence[str]) -> Slip | None:
+    """A denied word that some statement holds, and the word that takes its place."""
+    for denied in _DENIED.finditer(text):
+        wrong = denied[1]
+        holders = " ".join(filter(_spelling(wrong).search, suspects))
+        fresh = [
+            word
+            for word in re.finditer(_WORD, text)
+            if _sort(word[0]) == _sort(wrong) and set(terms(word[0])) - set(terms(holders))
+            if not _APOLOGY.match(word[0])
+        ]
+        if _sort(wrong) == "word":  # any word would do, so only the one that it is set against counts
+            fresh = [word for word in fresh if word.end() == denied.start()]
+        if holders and fresh and key_terms(wrong) | numbers(wrong):
+            return Slip(wrong, min(fresh, key=lambda word: abs(word.end() - denied.start()))[0])
+    return None
+
+
+def _starred_slip(text: str, last: Sequence[str]) -> Slip | None:
+    """A starred word replaces the one most like it in the message before."""
+    starred = _STARRED.search(text)
+    before = re.findall(r"\w+", " ".join(last).lower())
+    for right in re.findall(r"\w+", starred[1] or starred[2])[:2] if starred else []:
+        if right.lower() not in before and (like := difflib.get_close_matches(right.lower(), before, 1, 0.5)):
+            return Slip(like[0], right)
+    return None
+
+
+def _implied_slip(text: str, last: Sequence[str]) -> Slip | None:
+    """After an apology, a name or number with no other news replaces the lone one in the message before."""
+    before = " ".join(last)
+    for find in (NUMBER.findall, lambda words: [name.split()[-1] for name in names(words)]):
+        wrong = {value for said in last for value in find(said) if value not in text}
+        right = {value for value in find(text) if value not in before}
+        news = key_terms(_APOLOGY.sub("", text)) - set(terms(" ".join([before, *right])))
+        if len(wrong) == len(right) == 1 and not news and _APOLOGY.search(text):
+            return Slip(wrong.pop(), right.pop())
+    return None
+
+
+def _spelling(word: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![\w.]){re.escape(word)}(?!\w)", re.IGNORECASE)
+
+
+def _sort(value: str) -> str:
+    return "number" if NUMBER.match(value) else "name" if value[0].isupper() else "word"

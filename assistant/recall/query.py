@@ -1,0 +1,67 @@
+"""What a question asks for, as far as its words tell."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from assistant.language.dates import without_dates
+from assistant.language.follow_ups import standing_alone
+from assistant.language.periods import Period, period_asked
+from assistant.language.reader import Request
+from assistant.language.subjects import other_words_for_people
+from assistant.language.terms import terms
+from assistant.runtime import Runtime
+from models.encoders import Vectors
+
+QUERY_CHARACTERS = 1000
+
+_OF_THE_PAST = re.compile(
+    r"\b(?:before|previous\w*|former\w*|used (?:to|I)|use to|earlier|prior|originally|at first|back (?:then|in|when)"
+    r"|my (?:old|last|first|ex)|ever|past|away from|stop(?:ped)?|quit|g[ai]ve up|s(?:ell|old)|leave|left)\b",
+    re.IGNORECASE,
+)
+_ANCHOR = re.compile(r"\b(?P<side>before|after|since) (?P<event>(?:I|we|my|our|the) [^?.,;]+)", re.IGNORECASE)
+_ORDER = re.compile(
+    r"\b(?:(?P<first>first time|earliest|(?:I|we) first)|last time|most recent(?:ly)?|latest|(?:I|we) last)\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Anchor:
+    """A time given by an event, as in "before I moved"."""
+
+    event: str
+    before: bool
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str  # made to stand alone, if it was a follow-up
+    terms: frozenset[str]
+    vector: Vectors
+    request: Request
+    today: date
+    period: Period | None
+    anchor: Anchor | None
+    order: Literal["first", "last"] | None
+    of_the_past: bool  # whether what no longer holds is wanted too
+
+
+def understand(text: str, today: date, runtime: Runtime, asked_before: str | None = None) -> Query:
+    text = standing_alone(text[:QUERY_CHARACTERS], asked_before, today)
+    vector = runtime.embedder.query(text)
+    period, anchor, order = period_asked(text, today), _ANCHOR.search(text), _ORDER.search(text)
+    return Query(
+        text=text,
+        # A date is matched as a time, and as words only when there are no others.
+        terms=frozenset([*(terms(without_dates(text)) or terms(text)), *terms(other_words_for_people(text))]),
+        vector=vector,
+        request=runtime.reader.request(text, vector),
+        today=today,
+        period=period,
+        anchor=Anchor(anchor["event"], anchor["side"].lower() == "before") if anchor and not period else None,
+        order=order and ("first" if order["first"] else "last"),
+        of_the_past=bool(_OF_THE_PAST.search(text) or order or (period and period.last < today)),
+    )

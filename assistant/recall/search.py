@@ -1,0 +1,106 @@
+"""A recall from start to end: rank, keep what still counts, rerank, and drop what is not relevant."""
+
+import itertools
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from dataclasses import replace as revised
+from datetime import date
+
+from msgspec.structs import replace
+
+from assistant.language.periods import Period
+from assistant.language.text import one_line
+from assistant.memory import Memory
+from assistant.recall.index import period_referred_to
+from assistant.recall.query import Query, understand
+from assistant.recall.ranking import Hit, rank
+from assistant.recall.signals import WEIGHTS, Weights
+from assistant.recall.vectors import searchable_text
+from assistant.runtime import Runtime
+from storage.records import Fact, Record
+
+RERANKED = 24
+UNRELATED, ANSWERS = -11.0, 0.0  # on the reranker's scale
+LEAST_RELEVANCE = -9.0
+LEAST_CLOSENESS = 0.55
+LEAST_SHARE_OF_THE_BEST = 0.4
+
+
+@dataclass(frozen=True)
+class Search:
+    memory: Memory
+    runtime: Runtime
+    weights: Weights = field(default_factory=lambda: WEIGHTS)
+
+    def query(self, text: str, today: date, asked_before: str | None = None) -> Query:
+        """For "before I moved", it looks up when that was."""
+        query = understand(text, today, self.runtime, asked_before)
+        if query.anchor and (events := self.find(understand(query.anchor.event, today, self.runtime), 1, reranked=4)):
+            day = day_of(events[0].record, events[0].text)
+            if query.anchor.before:
+                return revised(query, period=Period(date.min, date.fromordinal(max(day.toordinal() - 1, 1))))
+            return revised(query, period=Period(day, date.max))
+        return query
+
+    def find(
+        self,
+        query: Query,
+        limit: int,
+        kind: str | None = None,
+        accept: Callable[[Record], bool] = lambda record: True,
+        reranked: int = RERANKED,
+    ) -> list[Hit]:
+        hits = self.candidates(query, max(limit, reranked), kind, accept)
+        hits = self._reranked(query, hits[:reranked]) + hits[reranked:]
+        hits = [hit for hit in hits if not _is_faded(hit.record) or self._is_asked_for(hit)]
+        if not any(self._is_relevant(hit, query) for hit in hits):
+            return []
+        return [hit for hit in hits if hit.score >= LEAST_SHARE_OF_THE_BEST * hits[0].score][:limit]
+
+    def candidates(
+        self, query: Query, limit: int, kind: str | None = None, accept: Callable[[Record], bool] = lambda record: True
+    ) -> list[Hit]:
+        """The ranking before the reranker has seen it."""
+        with self.memory.lock:
+            ranked = rank(self.memory.index(), query, self.weights, kind)
+            wanted = (hit for hit in ranked if self._still_counts(hit.record, query) and accept(hit.record))
+            return list(itertools.islice(wanted, limit))
+
+    def _still_counts(self, record: Record, query: Query) -> bool:
+        if isinstance(record, Fact) and record.status == "past":
+            return query.of_the_past and self.memory.once_held(record)
+        return _is_faded(record) or self.memory.is_live(record)
+
+    def _reranked(self, query: Query, hits: list[Hit]) -> list[Hit]:
+        if not (hits and self.weights["reranker"]):
+            return hits
+        passages = [one_line(searchable_text(hit.record, hit.passage)) for hit in hits]
+        judged = []
+        for hit, relevance in zip(hits, self.runtime.reranker.scores(query.text, passages).tolist(), strict=True):
+            credit = hit.standing * self.weights["reranker"] * max(relevance - UNRELATED, 0) / (ANSWERS - UNRELATED)
+            judged.append(replace(hit, why=hit.why | {"reranker": credit}, relevance=relevance))
+        return sorted(judged, key=lambda hit: -hit.score)
+
+    def _is_relevant(self, hit: Hit, query: Query) -> bool:
+        """Most signals only compare passages with each other, so something comes first even when nothing fits."""
+        asks_for_a_period = query.request.intent == "overview" and (hit.why["time"] > 0 or not query.period)
+        return (
+            asks_for_a_period
+            or (hit.relevance or UNRELATED) >= LEAST_RELEVANCE
+            or self.runtime.embedder.closeness(hit.similarity) >= LEAST_CLOSENESS
+            or hit.why["keywords"] > 0
+        )
+
+    @staticmethod
+    def _is_asked_for(hit: Hit) -> bool:
+        return hit.relevance is not None and hit.relevance >= ANSWERS
+
+
+def day_of(record: Record, text: str) -> date:
+    """When what `text` tells of began or, if it does not say, when it was first told."""
+    period = period_referred_to(record, text)
+    return period.first if period else ((isinstance(record, Fact) and record.since) or record.at).date()
+
+
+def _is_faded(record: Record) -> bool:
+    return isinstance(record, Fact) and record.status == "faded"

@@ -1,0 +1,138 @@
+"""The reasons for which a passage may be wanted. Each is a number from 0 to 1 for every row of the index."""
+
+import re
+from collections.abc import Mapping
+
+import numpy as np
+
+from assistant.language.attributes import ATTRIBUTES
+from assistant.language.cues import names
+from assistant.language.dates import without_dates
+from assistant.language.terms import terms
+from assistant.recall.index import Index, Role
+from assistant.recall.query import Query
+from models.encoders import Vectors
+from storage.records import Fact
+
+Weights = Mapping[str, float]
+# docs/recall.md says what each is, and docs/benchmarks.md what each adds.
+WEIGHTS: Weights = {
+    "meaning": 0.5,
+    "keywords": 0.3,
+    "neighbours": 0.6,
+    "conversation": 0.5,
+    "speaker": 0.3,
+    "time": 0.7,
+    "detail": 0.2,
+    "topic": 0.5,
+    "links": 0.3,
+    "reranker": 0.35,
+}
+# Questions, replies and summaries echo the statement that is wanted, and must not crowd it out.
+STANDING = {
+    Role.STATEMENT: 1.0,
+    Role.FACT: 1.0,
+    Role.DIGEST: 0.7,
+    Role.OVERVIEW: 0.6,
+    Role.REPLY: 0.5,
+    Role.QUESTION: 0.4,
+    Role.ECHO: 0.3,
+}
+STANDING_WHEN_ASKED_FOR = {
+    "reply": {Role.REPLY: 1.5, Role.ECHO: 1.2},
+    "overview": {Role.OVERVIEW: 1.4, Role.DIGEST: 1.2},
+}
+OUTDATED_STANDING = 0.7
+# People tell of a thing in the days after it.
+TOLD_WITHIN_DAYS = 7
+LINKED_FROM = 3
+# The average similarity of a speaker who has said little is no guide.
+SPEAKER_PRIOR_ROWS = 20
+
+
+def standing(index: Index, query: Query) -> Vectors:
+    """What each row's score is multiplied by."""
+    by_role = STANDING | STANDING_WHEN_ASKED_FOR.get(query.request.intent, {})
+    weights: Vectors = np.array([by_role.get(role, 0) for role in Role], np.float32).take(index["role"])
+    if not query.of_the_past:
+        weights[index["outdated"]] *= OUTDATED_STANDING
+    return weights
+
+
+def signals(index: Index, query: Query, similarity: Vectors, weights: Weights) -> dict[str, Vectors]:
+    named = speakers_named(index, query.text)
+    keywords = _scaled(index.keywords.scores(query.terms - set(terms(" ".join(named))) or query.terms))
+    # A passage that has no vector yet stands on its keywords alone.
+    meaning = np.where(similarity == 0, keywords, _above_the_usual(similarity, index))
+    match = (bool(weights["meaning"]) * meaning + bool(weights["keywords"]) * keywords) / 2
+    match *= np.minimum(standing(index, query), 1)
+    return {
+        "meaning": meaning,
+        "keywords": keywords,
+        "neighbours": _neighbours(match, index),
+        "conversation": _best_in_conversation(match, index),
+        "speaker": np.isin(index["speaker"], list(named.values())).astype(np.float32),
+        "time": _in_period(index, query),
+        "detail": np.add(index["names_something"], index["first_day"] > 0, dtype=np.float32) / 2,
+        "topic": np.array([0, *map(query.request.share_of, ATTRIBUTES)], np.float32).take(index["attribute"]),
+        "links": _links(match, index, query),
+    }
+
+
+def speakers_named(index: Index, text: str) -> dict[str, int]:
+    words = set(re.findall(r"\w+", text.casefold()))
+    return {
+        name: number for name, number in index.speakers.items() if words & set(re.findall(r"^\w+", name.casefold()))
+    }
+
+
+def _scaled(scores: Vectors) -> Vectors:
+    return scores / (scores.max() or 1)
+
+
+def _above_the_usual(similarity: Vectors, index: Index) -> Vectors:
+    """Each speaker has a usual similarity of their own, since a name in the query raises all that they said."""
+    embedded = similarity != 0
+    usual = similarity.sum() / max(np.count_nonzero(embedded), 1)
+    excess = (similarity - usual) * embedded
+    if index.speakers:
+        counts = np.bincount(index["speaker"]) + SPEAKER_PRIOR_ROWS
+        excess -= (np.bincount(index["speaker"], excess) / counts).astype(np.float32)[index["speaker"]]
+    return _scaled(np.maximum(excess, 0))
+
+
+def _neighbours(match: Vectors, index: Index) -> Vectors:
+    """An answer rarely repeats the words of its question, or of the remark that follows it."""
+    previous = index["previous"]
+    credit: Vectors = 0.5 * (match * index["asks"])[previous] + 0.3 * match[previous][previous]
+    return credit + 0.4 * match[index["following"]]
+
+
+def _best_in_conversation(match: Vectors, index: Index) -> Vectors:
+    best = np.zeros(index["conversation"].max() + 1, np.float32)
+    np.maximum.at(best, index["conversation"], match)
+    return best[index["conversation"]]
+
+
+def _in_period(index: Index, query: Query) -> Vectors:
+    if not query.period:
+        return np.zeros(len(index.passages), np.float32)
+    first, last = (day.toordinal() for day in query.period)
+    told = (index["said"] >= first) & (index["said"] <= last + TOLD_WITHIN_DAYS * (not query.anchor))
+    # A whole year overlaps almost any period, so it earns less.
+    closeness = np.where(index["last_day"] - index["first_day"] > max(last - first, 31), np.float32(0.5), np.float32(1))
+    return np.maximum(told, closeness * ((index["first_day"] <= last) & (index["last_day"] >= first)))
+
+
+def _links(match: Vectors, index: Index, query: Query) -> Vectors:
+    """One hop in the graph: what else is said of the people, places and things in the best matches."""
+    credit = np.zeros(len(match), np.float32)
+    known = query.terms.union(*map(terms, index.speakers))
+    for row in np.argpartition(-match, min(LINKED_FROM, len(match) - 1))[:LINKED_FROM]:
+        if match[row] > 0:
+            record = index.record_at(row)
+            linked = (record.subject, *record.mentions) if isinstance(record, Fact) else ()
+            entities = set(terms(" ".join([*linked, *names(without_dates(index.text_at(row)))]))) - known
+            if entities:
+                credit = np.maximum(credit, match[row] * _scaled(index.keywords.scores(entities)))
+    return credit

@@ -1,0 +1,58 @@
+"""LoCoMo (Maharana et al., Snap Research; CC BY-NC 4.0): long conversations between two people, with questions."""
+
+import itertools
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from storage.records import Message
+
+# Its questions have no answer in the conversation.
+ADVERSARIAL = 5
+
+
+@dataclass(frozen=True)
+class Case:
+    question: str
+    evidence: frozenset[str]  # the refs of the messages that answer it
+
+
+@dataclass(frozen=True)
+class Sample:
+    messages: list[Message]
+    cases: list[Case]
+
+    @property
+    def asked_at(self) -> datetime:
+        return self.messages[-1].at + timedelta(days=1)
+
+
+def read_samples(path: Path) -> Iterator[Sample]:
+    for sample in json.loads(path.read_text(encoding="utf-8")):
+        messages = list(_messages(sample["conversation"]))
+        refs = {message.ref for message in messages}
+        cases = (
+            Case(asked["question"], frozenset(re.findall(r"D\d+:\d+", " ".join(asked["evidence"]))) & refs)
+            for asked in sample["qa"]
+            if asked["category"] != ADVERSARIAL
+        )
+        yield Sample(messages, [case for case in cases if case.evidence])
+
+
+def _messages(talk: dict[str, Any]) -> Iterator[Message]:
+    for name in itertools.takewhile(talk.__contains__, (f"session_{number}" for number in itertools.count(1))):
+        began = datetime.strptime(talk[f"{name}_date_time"], "%I:%M %p on %d %B, %Y").astimezone()
+        for seconds, turn in enumerate(talk[name]):
+            caption = turn.get("blip_caption")
+            yield Message(
+                text=f"{turn['text']} [photo: {caption}]" if caption else turn["text"],
+                at=began + timedelta(seconds=seconds),
+                conversation=name,
+                role="user",
+                speaker=turn["speaker"],
+                ref=turn["dia_id"],
+            )
