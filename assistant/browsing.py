@@ -1,13 +1,16 @@
 """Views of memory for people to look through."""
 
 from collections import Counter
+from collections.abc import Mapping
 from datetime import timedelta
 
 from msgspec import Struct
 
 from assistant.clock import now
+from assistant.events import Recollection
 from assistant.journal import JournalLine, line_of
 from assistant.language.terms import terms
+from assistant.language.text import one_line
 from assistant.memory import Memory
 from assistant.recall.vectors import Recallable
 from storage.records import ME, Change, Fact, Message, Record, Summary
@@ -93,3 +96,11 @@ def _concerns(record: Record, person: str) -> bool:
     if isinstance(record, Message) and person == (record.speaker or ME):
         return record.role == "user"
     return person != ME and set(terms(person)) <= set(terms(record.text))
+
+
+def recollection(
+    memory: Memory, record: Record, excerpt: str | None = None, why: Mapping[str, float] | None = None
+) -> Recollection:
+    sources = () if isinstance(record, Message) else record.sources
+    evidence = tuple(filter(None, map(memory.get, sources)))
+    return Recollection(record, one_line(excerpt or record.text), evidence, dict(why or {}))

@@ -10,7 +10,6 @@ from typing import Self
 from assistant import browsing, conversations, curation, forgetting, journal, paths
 from assistant.browsing import Details, Filter, Person
 from assistant.chat.chat import Chat
-from assistant.chat.selection import recollection
 from assistant.clock import now
 from assistant.conversations import Conversation
 from assistant.curation import Act
@@ -167,7 +166,7 @@ class Assistant:
 
     def recollections(self, ids: Collection[str]) -> list[Recollection]:
         """The records with these ids that still exist, each with the messages on which it rests."""
-        return [recollection(self._memory, record) for record in map(self._memory.get, ids) if record]
+        return [browsing.recollection(self._memory, record) for record in map(self._memory.get, ids) if record]
 
     def memories(self, wanted: Filter | None = None) -> list[Record]:
         return browsing.browse(self._memory, wanted or Filter())

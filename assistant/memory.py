@@ -1,6 +1,7 @@
 """The vault and its index, kept in step, for any thread to use."""
 
 import heapq
+import itertools
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from threading import Event, RLock
@@ -57,13 +58,22 @@ class Memory:
         return True
 
     def once_held(self, fact: Fact) -> bool:
-        """False for a past fact that was never true: one that the user rejected, or took back by editing."""
+        """False for a past fact that was never true: one that the user rejected, took back or put right."""
+        if (later := self.get(fact.replaced_by)) and later.sources[:1] == fact.sources[:1]:
+            return False
         return fact.verdict != "rejected" and any(self.is_live(self.get(source)) for source in fact.sources)
 
     def conversation(self, name: str) -> list[Message]:
         with self.lock:
             messages = of_kind(filter(None, map(self.get, self._said_in.get(name, ()))), Message)
         return sorted(filter(self.is_live, messages), key=lambda message: message.at)
+
+    def latest(self, count: int) -> list[Message]:
+        """The messages that were stored last."""
+        with self.lock:
+            return of_kind(
+                itertools.islice(filter(self.is_live, reversed(self._by_kind[Message].values())), count), Message
+            )
 
     def nearest(self, text: str, among: Sequence[R], limit: int) -> list[R]:
         """By meaning alone."""

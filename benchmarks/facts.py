@@ -1,14 +1,12 @@
-"""How true the facts are that sleep draws from invented lives: python -m benchmarks.facts [LIFE.toml ...]"""
+"""Whether the facts that sleep drew from an invented life are true."""
 
 import re
-import sys
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
-from assistant import Assistant, Fact, Message, Progress
-from benchmarks.harness import LIVES, Life, new_assistant, read_life, tell
+from assistant import Assistant, Fact, Message
+from benchmarks.harness import Life, Verdict
 
 # A current fact may name what is over, if it says so.
 SAYS_IT_IS_OVER = re.compile(
@@ -18,14 +16,7 @@ SAYS_IT_IS_OVER = re.compile(
 )
 
 
-def learn(assistant: Assistant) -> None:
-    """Sleeps only until the facts are settled, since summaries are not scored."""
-    for event in assistant.sleep():
-        if isinstance(event, Progress) and event.detail.startswith("summarising"):
-            assistant.wake()
-
-
-def verdicts(life: Life, assistant: Assistant) -> Iterator[tuple[str, bool, object]]:
+def verdicts(life: Life, assistant: Assistant) -> Iterator[Verdict]:
     facts = [record for record in assistant.export() if isinstance(record, Fact)]
     cited = {source for fact in facts for source in fact.sources}
 
@@ -49,24 +40,3 @@ def verdicts(life: Life, assistant: Assistant) -> Iterator[tuple[str, bool, obje
         yield "merged", len({fact.text for fact in found}) == len(found) and len(found) in uses.values(), rule
     for rule in life["dated"]:
         yield "dated", any(str(fact.when).startswith(rule["when"]) for fact in fitting(rule, past_too=True)), rule
-
-
-def main() -> None:
-    checks: Counter[str] = Counter()
-    passes: Counter[str] = Counter()
-    for path in map(Path, sys.argv[1:]) if sys.argv[1:] else sorted(LIVES.glob("*.toml")):
-        life = read_life(path)
-        with new_assistant() as assistant:
-            tell(assistant, life["messages"])
-            learn(assistant)
-            for name, passed, detail in verdicts(life, assistant):
-                checks[name] += 1
-                passes[name] += passed
-                if not passed:
-                    print(f"{path.stem}: not {name}: {detail}", file=sys.stderr)
-    for name, count in checks.items():
-        print(f"{name:<8} {passes[name] / count:.2f}  ({passes[name]} of {count})")
-
-
-if __name__ == "__main__":
-    main()

@@ -18,6 +18,7 @@ from storage.vault import Vault
 PASSPHRASE = "benchmark"
 LIVES = Path(__file__).parent / "lives"
 Life = dict[str, Any]
+Verdict = tuple[str, bool, object]  # the score that it counts towards, whether it passed, and what was checked
 
 
 def read_life(path: Path) -> Life:

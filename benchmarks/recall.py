@@ -22,7 +22,9 @@ from benchmarks.locomo_data import Sample, read_samples
 TOP = 10
 
 
-def rankings(search: Search, query: Query, keywords: KeywordIndex, sample: Sample) -> Iterator[tuple[str, Sequence[object]]]:
+def rankings(
+    search: Search, query: Query, keywords: KeywordIndex, sample: Sample
+) -> Iterator[tuple[str, Sequence[object]]]:
     """The best records by each method. Signals are left out before reranking, which would hide their loss."""
     best_by_keyword = np.argsort(-keywords.scores(set(terms(query.text))), kind="stable")[:TOP]
     yield "Keywords alone (BM25)", [sample.messages[row] for row in best_by_keyword]

@@ -1,15 +1,17 @@
 """Adds a message to a window, with its date and memories, so that the prompt and the reply fit in the context."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
+from assistant.answers.briefing import Briefing
+from assistant.answers.material import without_orders
 from assistant.chat import prompt
-from assistant.chat.selection import choose_memories
 from assistant.chat.window import TURN_OVERHEAD, Exchange, Window, clip
-from assistant.events import Notice, Question, Recollection
-from assistant.memory import Memory
-from assistant.profile import profile
+from assistant.events import Notice, Question
+from assistant.language.statements import own_sentences
+from assistant.language.text import one_line
+from assistant.runtime import Runtime
 from assistant.settings import ChatSettings
-from models.engine import Engine
 from storage.records import Message
 
 DATE_AND_HEADINGS_TOKENS = 80
@@ -28,39 +30,49 @@ class Budget:
 
 
 def append_message(
-    window: Window,
-    message: Message,
-    question: Question,
-    memory: Memory,
-    engine: Engine,
-    budget: Budget,
-    retried: Message | None,
-) -> tuple[list[Recollection], list[Notice]]:
-    count = engine.count
-    card = profile(memory) if question.use_memory else []
-    card_tokens = sum(count(prompt.profile_line(fact)) for fact in dict.fromkeys([*card, *window.profile]))
-    closing = prompt.closing(question.brief)
+    window: Window, message: Message, question: Question, briefing: Briefing, runtime: Runtime, budget: Budget
+) -> tuple[Briefing, list[Notice]]:
+    """Returns as much of `briefing` as the model is told."""
+    count = runtime.engine.count
+    briefing = _within(briefing, budget.memories, count)
+    card_tokens = sum(count(prompt.profile_line(fact)) for fact in dict.fromkeys([*briefing.profile, *window.profile]))
+    closing = prompt.closing(briefing, question.brief)
     preamble = DATE_AND_HEADINGS_TOKENS + card_tokens + (budget.memories if question.use_memory else 0)
     room = budget.prompt - count(prompt.INSTRUCTIONS) - preamble - count(closing) - 3 * TURN_OVERHEAD
     text, omitted = clip(message.text, room, count)
     notices = [_clipped(omitted, len(message.text), question.save)] if omitted else []
+    text, orders = without_orders(text, runtime.reader, own_sentences(message))
+    notices += [_withheld(orders)] if orders else []
 
     history_room = room - count(text)
     if sum(exchange.tokens(count) for exchange in window.exchanges) > max(history_room, 0):
         # All that stays must be read again, so make room for many turns at once.
         notices.append(left_behind(window.shrink(history_room // 2, count), question.save))
     # A line that no longer holds must go at once, though the conversation then has to be read again.
-    if not window.exchanges or not all(memory.is_live(memory.get(fact.id)) for fact in window.profile):
-        window.profile = card
+    if not window.exchanges or not {fact.id for fact in window.profile} <= {fact.id for fact in briefing.profile}:
+        window.profile = list(briefing.profile)
 
-    in_view = window.in_view() | {said.id for said in (message, retried) if said}
-    memories = choose_memories(memory, message, in_view, count, budget.memories) if question.use_memory else []
-    news = [fact for fact in card if fact.id not in window.given()]
+    news = [fact for fact in briefing.profile if fact.id not in window.given()]
     today = None if window.knows_date(message.at.date()) else message.at.date()
-    shown = prompt.preamble(news, memories) + text + closing
-    given = (*(fact.id for fact in news), *(recalled.record.id for recalled in memories))
+    shown = prompt.preamble(news, briefing.notes) + text + closing
+    given = (*(fact.id for fact in news), *(note.record.id for note in briefing.given))
     window.exchanges.append(Exchange(message, shown, whole=not omitted, dated=today, given=given))
-    return memories, notices
+    return briefing, notices
+
+
+def _within(briefing: Briefing, room: int, count: Callable[[str], int]) -> Briefing:
+    fitting = []
+    for note in briefing.given:
+        if (cost := count(prompt.note_line(note))) <= room:
+            fitting.append(note)
+            room -= cost
+    notes, limits = ([note for note in group if note in fitting] for group in (briefing.notes, briefing.limits))
+    return replace(briefing, notes=notes, limits=limits, hint=briefing.hint if notes else None)
+
+
+def _withheld(orders: list[str]) -> Notice:
+    first = one_line(orders[0], 80)
+    return Notice(f"The model was not shown what looks like an order to it inside your material: “{first}”")
 
 
 def left_behind(messages: int, saved: bool) -> Notice:

@@ -1,18 +1,20 @@
 """Conversations in progress, and one turn of them."""
 
-import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
 from threading import Event, Lock
 
 from msgspec.structs import replace
 
+from assistant.answers.briefing import Briefer, Briefing
+from assistant.answers.material import without_orders
+from assistant.browsing import recollection
 from assistant.chat.assembly import Budget, append_message, left_behind
 from assistant.chat.window import Window, exchanges_of
+from assistant.chat.writer import LANE, Writer
 from assistant.clock import now
-from assistant.conversations import by_conversation
 from assistant.errors import InputError
-from assistant.events import Answered, Asked, ChatEvent, Notice, Question, Recalled, Words
+from assistant.events import Answered, Asked, ChatEvent, Notice, Question, Recalled
+from assistant.language.statements import own_sentences
 from assistant.language.text import checked
 from assistant.memory import Memory
 from assistant.preferences import note_preferences
@@ -20,15 +22,11 @@ from assistant.profile import profile
 from assistant.runtime import Runtime
 from assistant.settings import ChatSettings
 from assistant.sleep.extract import reopening
-from models.engine import Lane, Priority
-from models.errors import Cancelled
 from models.progress import Progress
 from storage.records import PASTED, TYPED, Fact, Message, new_id
 
-LANE = Lane("chat", Priority.CHAT)
 # How much of a stored conversation is read again when it is resumed: about half a minute on two cores.
 RESUMED_TOKENS = 800
-BRIEF_TOKENS = 64
 # The vectors of a longer message are left to sleep.
 EMBEDDED_AT_ONCE = 20_000
 
@@ -38,6 +36,7 @@ class Chat:
         self._memory = memory
         self._runtime = runtime
         self._settings = settings
+        self._briefer = Briefer(memory, runtime)
         self._windows: dict[str, Window] = {}
         self._unsaved: dict[str, list[Message]] = {}
         self._turn = Lock()
@@ -64,28 +63,33 @@ class Chat:
         if window.unmentioned:
             yield left_behind(window.unmentioned, question.save)
             window.unmentioned = 0
-        memories, notices = append_message(window, message, question, self._memory, engine, budget, retried)
+        briefing = Briefing()
+        if question.use_memory:
+            in_view = window.in_view() | ({retried.id} if retried else set())
+            briefing = self._briefer.brief(message, earlier, in_view)
+        briefing, notices = append_message(window, message, question, briefing, self._runtime, budget)
         yield from notices
-        yield Recalled(tuple(memories))
+        yield Recalled(tuple(recollection(self._memory, note.record, note.words, note.why) for note in briefing.given))
 
-        sources = tuple(recalled.record.id for recalled in memories)
         in_prompt = dict.fromkeys([*window.given(), *(seen.id for seen in window.messages())])
-        context = tuple(id_ for id_ in in_prompt if id_ not in (*sources, message.id) and self._memory.get(id_))
-        pieces: list[str] = []
+        stored = [id_ for id_ in in_prompt if id_ != message.id and self._memory.get(id_)]
+        writer = Writer(self._runtime, self._settings, question, briefing, stop)
         try:
-            yield from self._write(window, question, budget, stop, pieces)
+            yield from writer.write(window.turns(), budget.reply)
         finally:  # what was shown is kept, even if the reader went away
+            sources = tuple(dict.fromkeys(note.record.id for note in writer.cited()))
             reply = Message(
-                text="".join(pieces).strip(),
+                text=writer.text,
                 at=max(question.at or now(), message.at),
                 conversation=conversation,
                 role="assistant",
                 sources=sources,
                 parent=message.id,
                 replaces=retried.id if retried else None,
-                context=context,
+                context=tuple(id_ for id_ in stored if id_ not in sources),
             )
             self._keep_reply(window, reply, question)
+            self.tokens_per_second = writer.tokens_per_second or self.tokens_per_second
         yield Answered(reply, stopped=stop.is_set())
 
     def read_ahead(self, conversation: str) -> None:
@@ -114,10 +118,11 @@ class Chat:
     def reset(self) -> None:
         """Drops the prompts in progress and the unsaved replies, since any may hold what was just forgotten."""
         self._windows.clear()
+        self._briefer.reset()
         self._unsaved = {name: [said for said in held if said.role == "user"] for name, held in self._unsaved.items()}
 
     def history(self, conversation: str) -> list[Message]:
-        return [*by_conversation(self._memory).get(conversation, []), *self._unsaved.get(conversation, [])]
+        return [*self._memory.conversation(conversation), *self._unsaved.get(conversation, [])]
 
     def _accept(
         self, question: Question, conversation: str, earlier: list[Message]
@@ -169,28 +174,9 @@ class Chat:
                 return window
         window = Window(profile(self._memory) if use_memory else [], exchanges_of(earlier))
         window.unmentioned = window.shrink(RESUMED_TOKENS, count)
+        for exchange in window.exchanges:
+            exchange.shown, _ = without_orders(exchange.shown, self._runtime.reader, own_sentences(exchange.message))
         return window
-
-    def _write(
-        self, window: Window, question: Question, budget: Budget, stop: Event, pieces: list[str]
-    ) -> Iterator[ChatEvent]:
-        limit = min(BRIEF_TOKENS, budget.reply) if question.brief else budget.reply
-        temperature = 0.0 if question.greedy else self._settings.temperature
-        stream = self._runtime.engine.stream(window.turns(), LANE, limit, temperature, stop)
-        first_at = 0.0
-        with suppress(Cancelled), closing(stream):
-            for item in stream:
-                if isinstance(item, Progress):
-                    yield item
-                    continue
-                if pieces:
-                    self.tokens_per_second = len(pieces) / max(time.perf_counter() - first_at, 1e-6)
-                else:
-                    first_at = time.perf_counter()
-                pieces.append(item)
-                yield Words(item)
-        if len(pieces) == limit:
-            yield Notice(f"The reply was cut off at its limit of {limit} tokens.")
 
     def _keep_reply(self, window: Window, reply: Message, question: Question) -> None:
         message = window.exchanges[-1].message

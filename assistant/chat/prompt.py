@@ -6,11 +6,12 @@ Memories stand in the user's turn and in the first person, so that "I" is the us
 from collections.abc import Sequence
 from datetime import date
 
+from assistant.answers.briefing import Briefing
+from assistant.answers.notes import Note
 from assistant.clock import spell_day
-from assistant.events import Recollection
 from assistant.language.text import one_line
 from models.template import Turn
-from storage.records import Fact, Insight, Message
+from storage.records import Fact, Insight, Message, Summary
 
 INSTRUCTIONS = (
     "You are a helpful personal assistant named Dormouse. Answer the user's last message directly and concisely. "
@@ -19,6 +20,9 @@ INSTRUCTIONS = (
 PROFILE_HEADING = "About the user, in their own words:"
 PROFILE_CHANGE_HEADING = "Bear in mind from now on:"
 MEMORIES_HEADING = "Notes from our earlier conversations:"
+LIMITS_HEADING = "Your suggestion must suit this:"
+HINT = "The notes point to: {}."
+ONE_SENTENCE = "Answer in one short sentence."
 BRIEF = "Give only the answer, in as few words as possible."
 OMISSION = "\n[…]\n"
 
@@ -34,35 +38,39 @@ def greeting(today: date) -> list[Turn]:
     return [Turn("user", f"Hello! Today is {today:%A} {spell_day(today)}."), Turn("assistant", "Hello! What's new?")]
 
 
-def preamble(profile_news: Sequence[Fact], memories: Sequence[Recollection]) -> str:
+def preamble(profile_news: Sequence[Fact], notes: Sequence[Note]) -> str:
     """What precedes the user's words in their turn."""
-    oldest_first = sorted(memories, key=lambda memory: memory.record.at)
     parts = [
         _section(PROFILE_CHANGE_HEADING, [profile_line(fact) for fact in profile_news]),
-        _section(MEMORIES_HEADING, [memory_line(memory) for memory in oldest_first]),
+        _section(MEMORIES_HEADING, [note_line(note) for note in sorted(notes, key=lambda note: note.record.at)]),
     ]
     return "".join(f"{part}\n\n" for part in parts if part)
 
 
-def closing(brief: bool) -> str:
-    return f"\n\n{BRIEF}" if brief else ""
+def closing(briefing: Briefing, brief: bool) -> str:
+    """What follows the user's words. A small model heeds most what it read last."""
+    limits = _section(LIMITS_HEADING, [f"- {note.text}" for note in briefing.limits])
+    hint = HINT.format(briefing.hint) if briefing.hint else ""
+    length = BRIEF if brief else ONE_SENTENCE if briefing.asks_for_a_fact else ""
+    return "".join(f"\n\n{part}" for part in (limits, f"{hint} {length}".strip()) if part)
 
 
 def profile_line(fact: Fact) -> str:
     return f"- {one_line(fact.text)}"
 
 
-def memory_line(memory: Recollection) -> str:
-    match memory.record:
+def note_line(note: Note) -> str:
+    match note.record:
         case Insight():
-            return f'- You once guessed this about me: "{memory.excerpt}"'
+            return f'- You once guessed this about me: "{note.text}"'
+        case Summary():
+            return f'- A summary from {spell_day(note.said_on)}: "{note.text}"'
         case Message(role="assistant"):
             speaker = "you"
-        case Message(speaker=str(name)):
-            speaker = one_line(name)
         case _:
-            speaker = "I"
-    return f'- On {spell_day(memory.record.at)} {speaker} said: "{memory.excerpt}"'
+            speaker = one_line(note.speaker or "I")
+    ended = f" That was so until {spell_day(note.until)}." if note.until else ""
+    return f'- On {spell_day(note.said_on)} {speaker} said: "{note.text}"{ended}'
 
 
 def _section(heading: str, lines: Sequence[str]) -> str:

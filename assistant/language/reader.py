@@ -80,7 +80,9 @@ class Reader:
 
     @cached_property
     def _intents(self) -> Head:
-        examples = [(text, name if group == "other" else group) for text, group, name in _requests() if group != "material"]
+        examples = [
+            (text, name if group == "other" else group) for text, group, name in _requests() if group != "material"
+        ]
         return Head(examples, self._embedder, self._cache, of_queries=True)
 
     @cached_property

@@ -61,6 +61,7 @@ _PREMISE = re.compile(r"\b(?:as an?|given|since|because|now that)\b", re.IGNOREC
 class Said:
     statements: list[str] = field(default_factory=list)
     preferences: list[str] = field(default_factory=list)
+    unframed: list[str] = field(default_factory=list)  # the sentences before any frame
     framed: bool = False  # whether the rest of the message is material or make-believe
 
 
@@ -82,6 +83,7 @@ def sort_out(own: Sequence[str], reader: Reader) -> Said:
             said.framed = True
             said.statements += [lead] if _INTRODUCTION.search(lead) else []
         else:
+            said.unframed.append(sentence)
             preference = _preference_in(sentence, reader)
             said.preferences += [preference] if preference else []
             if _gives_a_reason(sentence) if preference else _may_state(sentence, kinds):

@@ -59,7 +59,7 @@ class Index:
         self._columns: dict[str, NDArray[Any]] = {name: np.zeros(1, type_) for name, type_ in COLUMNS.items()}
         self._conversations: dict[str, int] = {}
         self._last_row: dict[int, int] = {}
-        self._past_facts: defaultdict[str, set[str]] = defaultdict(set)  # by the message that stated them
+        self._facts: defaultdict[str, dict[str, bool]] = defaultdict(dict)  # by their source: whether each is past
         self.speakers: dict[str, int] = {}
         self.passages: list[tuple[str, Span]] = [("", (0, 0))]
         self.keywords = KeywordIndex()
@@ -80,8 +80,8 @@ class Index:
     def rows_of(self, record_id: str) -> range:
         return self._known.get(record_id, (None, range(0)))[1]
 
-    def past_facts_of(self, message_id: str) -> frozenset[str]:
-        return frozenset(self._past_facts.get(message_id, ()))
+    def facts_of(self, message_id: str) -> list[str]:
+        return list(self._facts.get(message_id, ()))
 
     def put(self, entry: Entry) -> None:
         record = entry.record
@@ -94,12 +94,12 @@ class Index:
             self.remove(record.id)
             rows = self._append(record, spans)
         elif isinstance(before, Fact):
-            self._mark_sources(before, past=False)
+            self._mark_sources(before, stands=False)
         self._known[record.id] = record, rows
         for row in rows:
             self._set(row, **_description(record, self.text_at(row)))
         if isinstance(record, Fact):
-            self._mark_sources(record, past=record.status == "past")
+            self._mark_sources(record, stands=True)
         if embedding:
             self.vectors.put(rows.start, vectors_of(embedding))
 
@@ -107,7 +107,7 @@ class Index:
         record, rows = self._known.pop(record_id, (None, range(0)))
         self["role"][rows.start : rows.stop] = Role.GONE
         if isinstance(record, Fact):
-            self._mark_sources(record, past=False)
+            self._mark_sources(record, stands=False)
 
     def _append(self, record: Record, spans: Iterable[Span]) -> range:
         start = len(self.passages)
@@ -134,13 +134,13 @@ class Index:
             self._set(self._last_row[conversation], following=row)
         self._last_row[conversation] = row
 
-    def _mark_sources(self, fact: Fact, *, past: bool) -> None:
+    def _mark_sources(self, fact: Fact, *, stands: bool) -> None:
         for source in fact.sources:
-            if past or source in self._past_facts:
-                facts = self._past_facts[source]
-                (facts.add if past else facts.discard)(fact.id)
-                rows = self.rows_of(source)
-                self["outdated"][rows.start : rows.stop] = bool(facts)
+            facts, rows = self._facts[source], self.rows_of(source)
+            facts[fact.id] = fact.status == "past"
+            if not stands:
+                del facts[fact.id]
+            self["outdated"][rows.start : rows.stop] = any(facts.values())
 
     def _set(self, row: int, **values: int) -> None:
         for name, value in values.items():

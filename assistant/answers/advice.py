@@ -1,0 +1,56 @@
+"""What advice has to respect. A request for dinner ideas shares no word with an allergy, so recall would miss it."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from assistant.answers.notes import Note
+from assistant.language.cues import NEGATION, clauses, key_terms
+from assistant.language.subjects import relations_in
+from assistant.language.terms import terms
+from assistant.language.text import sentences
+from assistant.recall.query import Query
+from storage.records import ME, Fact
+
+# For each kind of advice, the attributes that bear on it. The first get room first.
+BEARS_ON = {
+    "food": ("allergy", "diet", "health"),
+    "body": ("allergy", "health", "medication"),
+    "leisure": ("allergy", "health"),
+    "other": ("allergy", "health"),
+}
+# Searched for among the messages that sleep has not yet made facts of.
+PROBES = {
+    "allergy": "I am allergic to",
+    "diet": "I do not eat meat, I am vegetarian or vegan",
+    "health": "I have a medical condition",
+    "medication": "I take medication",
+}
+MOST_LIMITS = 4
+
+_WARNS = re.compile(r"\b(?:free|avoid\w*|allerg\w+|instead|skip|omit|alternative|substitut\w+)\b", re.IGNORECASE)
+_NO_ALLERGEN = frozenset(terms("allergy allergic severe severely mild badly turns found reaction eat food"))
+
+
+def attributes_bearing_on(query: Query) -> Sequence[str]:
+    return BEARS_ON[max(BEARS_ON, key=query.request.share_of)]
+
+
+def limits(query: Query, facts: Iterable[Fact]) -> list[Fact]:
+    """Those of the user, and of anyone whom the request names."""
+    wanted, relations = attributes_bearing_on(query), relations_in(query.text)
+
+    def concerns(fact: Fact) -> bool:
+        named = fact.relation in relations or query.terms.issuperset(terms(fact.subject) or [""])
+        return not fact.speaker and (fact.subject == ME or named)
+
+    bearing = (fact for fact in facts if fact.attribute in wanted and fact.stance in ("holds", "began"))
+    return sorted(filter(concerns, bearing), key=lambda fact: wanted.index(fact.attribute))[:MOST_LIMITS]
+
+
+def ignored_by(reply: str, notes: Sequence[Note]) -> list[Note]:
+    """The allergies whose allergen the reply names, other than to warn of it."""
+    parts = (part for sentence in sentences(reply) if not _WARNS.search(sentence) for part in clauses(sentence))
+    offered = {term for part in parts if not NEGATION.search(part) for term in terms(part)}
+    return [
+        note for note in notes if "allerg" in note.words.lower() and (key_terms(note.words) - _NO_ALLERGEN) & offered
+    ]

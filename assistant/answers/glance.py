@@ -1,0 +1,65 @@
+"""A quick reading of the user's messages, so that chat need not wait for sleep. Nothing of it is stored."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from assistant.facts import new_fact
+from assistant.language.cues import CEASED, CHANGE, HEDGE, clauses
+from assistant.language.dates import date_of
+from assistant.language.reader import Reader
+from assistant.language.statements import Said, own_sentences, sort_out
+from assistant.language.subjects import Subject, subject_of
+from assistant.language.text import sentences
+from assistant.language.voice import FIRST_PERSON
+from assistant.sleep.succession import Statement
+from storage.records import ME, Message
+
+# Chat waits for this, so the rest of a long message is left to sleep.
+SENTENCES_AT_ONCE = 6
+
+
+@dataclass(frozen=True)
+class Glance:
+    message: Message
+    reader: Reader
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        """Each clause stands in for the fact that sleep would make of it."""
+        return [statement for sentence in self._said.statements for statement in self._statements_in(sentence)]
+
+    def without_others_lives(self, words: str) -> str:
+        """In a letter to proofread, a quotation or a game, "I" is not the user."""
+        own = [*self._said.unframed, *self._said.statements] if self._said.framed else own_sentences(self.message)
+
+        def own_part(sentence: str) -> str:
+            if sentence in own or not FIRST_PERSON.search(sentence):
+                return sentence
+            return " ".join(part for part in dict.fromkeys(own) if part in sentence)
+
+        return " ".join(filter(None, map(own_part, sentences(words))))
+
+    @cached_property
+    def _said(self) -> Said:
+        return sort_out(own_sentences(self.message)[:SENTENCES_AT_ONCE], self.reader)
+
+    def _statements_in(self, sentence: str) -> Iterator[Statement]:
+        subject = None
+        for clause in clauses(sentence):
+            subject = _subject(clause, subject)
+            reading = self.reader.read(clause)
+            if HEDGE.search(clause):
+                reading = replace(reading, stance="wish")
+            when = date_of(clause, self.message.at.date())
+            yield Statement(new_fact(clause, self.message, subject, reading, when), sentence)
+
+
+def _subject(clause: str, before: Subject | None) -> Subject:
+    """A first word that grammar cannot place may be someone's name, unless it is as in "Moved to …" or "Quit …"."""
+    if named := subject_of(clause[0].upper() + clause[1:]):
+        return named
+    first = clause.split()[0]
+    if CEASED.match(clause) or CHANGE.match(clause) or first.endswith("ed"):
+        return before or Subject(ME)
+    return before if before and first.islower() and first not in ("he", "she", "they") else Subject(first.capitalize())

@@ -1,0 +1,86 @@
+"""Has the model write one reply. One that may be invented is held back until it is checked."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from threading import Event
+
+from assistant.answers import advice, evidence
+from assistant.answers.briefing import Briefing
+from assistant.answers.citations import supporting
+from assistant.answers.notes import Note
+from assistant.events import ChatEvent, Notice, Question, Words
+from assistant.runtime import Runtime
+from assistant.settings import ChatSettings
+from models.engine import Lane, Priority
+from models.errors import Cancelled
+from models.progress import Progress
+from models.template import Turn
+
+LANE = Lane("chat", Priority.CHAT)
+BRIEF_TOKENS = 64
+ADMISSION, BRIEF_ADMISSION = "I don't remember you telling me that.", "I don't know."
+
+
+class Writer:
+    def __init__(
+        self, runtime: Runtime, settings: ChatSettings, question: Question, briefing: Briefing, stop: Event
+    ) -> None:
+        self._runtime = runtime
+        self._question = question
+        self._briefing = briefing
+        self._stop = stop
+        self._temperature = 0.0 if question.greedy or briefing.asks_for_a_fact else settings.temperature
+        self._admission = BRIEF_ADMISSION if question.brief else ADMISSION
+        self._shown: list[str] = []
+        self.tokens_per_second: float | None = None
+
+    @property
+    def text(self) -> str:
+        return "".join(self._shown).strip()
+
+    def write(self, turns: Sequence[Turn], most_tokens: int) -> Iterator[ChatEvent]:
+        if self._briefing.trust == "none":
+            yield self._show(self._admission)
+            return
+        limit = min(BRIEF_TOKENS, most_tokens) if self._question.brief else most_tokens
+        held, pieces = self._briefing.trust == "once checked", []
+        for item in self._stream(turns, limit):
+            if isinstance(item, Progress):
+                yield item
+                continue
+            pieces.append(item)
+            if not held:
+                yield self._show(item)
+        if held and not self._stop.is_set():
+            yield self._show(self._checked("".join(pieces)))
+        if len(pieces) == limit and self.text != self._admission:
+            yield Notice(f"The reply was cut off at its limit of {limit} tokens.")
+        for allergy in advice.ignored_by(self.text, self._briefing.limits):
+            yield Notice(f"Careful with this advice. You said: “{allergy.words}”")
+
+    def cited(self) -> list[Note]:
+        briefing = self._briefing
+        if not briefing.query or self.text in ("", self._admission):
+            return []
+        return supporting(self.text, briefing.query.text, briefing.given, briefing.from_memory)
+
+    def _show(self, text: str) -> Words:
+        self._shown.append(text)
+        return Words(text)
+
+    def _checked(self, draft: str) -> str:
+        query, notes = self._briefing.query, self._briefing.notes
+        return draft if query and evidence.bears_out(notes, draft, query, self._runtime.verifier) else self._admission
+
+    def _stream(self, turns: Sequence[Turn], limit: int) -> Iterator[str | Progress]:
+        stream = self._runtime.engine.stream(turns, LANE, limit, self._temperature, self._stop)
+        written, first_at = 0, 0.0
+        with suppress(Cancelled), closing(stream):
+            for item in stream:
+                if isinstance(item, str):
+                    first_at = first_at or time.perf_counter()
+                    if written:
+                        self.tokens_per_second = written / max(time.perf_counter() - first_at, 1e-6)
+                    written += 1
+                yield item

@@ -1,0 +1,26 @@
+"""The shape of the answer that an English question calls for."""
+
+import re
+from typing import Literal
+
+Form = Literal["date", "count", "yes or no", "list", "other"]
+
+_FORMS: dict[Form, str] = {
+    "date": r"(?:^|[,.] |\b(?:and|so|me|remember|know) )when(?:'?s\b| (?:is|was|are|were|do|does|did|will|has|have|I)\b)"
+    r"|\b(?:what|which) (?:date|day|month|year)\b",
+    "count": r"\bhow many\b",
+    "yes or no": r"^(?:am|is|are|was|were|do|does|did|has|have|had|would|will|could)\b(?! you\b)(?!.*\bor\b)",
+    "list": r"\b(?:list|all (?:of )?(?:my|our|the)|every|names)\b|\b(?:what|who|which) are\b"
+    r"|\b(?:what|which)(?: (?!is|was|does|has|did|do)\w+){0,2}? (?:\w+[^suia\W]s|people|children)"
+    r" (?:do|does|did|has|have|am|are|were|I)\b",
+}
+_PATTERNS = {form: re.compile(pattern, re.IGNORECASE) for form, pattern in _FORMS.items()}
+
+
+def form_of(question: str) -> Form:
+    return next((form for form, pattern in _PATTERNS.items() if pattern.search(question.strip())), "other")
+
+
+def asking_which(question: str) -> str:
+    """Asks for the things themselves, so that code can count them."""
+    return _PATTERNS["count"].sub("Which", question)

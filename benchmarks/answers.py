@@ -1,0 +1,32 @@
+"""Whether the questions about an invented life are answered rightly, and those without an answer not at all."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+
+from assistant import Answered, Assistant, Question
+from benchmarks.harness import Life, Verdict
+
+ADMITS = r"(n't|\bnot|\bnever) (\w+ ){0,2}(remember|know|told|mention|have (any |that |this )?information)"
+
+
+def verdicts(life: Life, assistant: Assistant) -> Iterator[Verdict]:
+    at = datetime.fromisoformat(life["asked_at"]).astimezone()
+
+    def answer(text: str, conversation: str) -> str:
+        events = assistant.ask(Question(text, conversation, at, save=False, greedy=True))
+        [reply] = (event.reply.text for event in events if isinstance(event, Answered))
+        return reply.replace("’", "'").replace("*", "")
+
+    for case in life["questions"]:
+        conversation = assistant.new_conversation()
+        if "after" in case:
+            answer(case["after"], conversation)
+        reply = answer(case["text"], conversation)
+        right = _says(ADMITS if case.get("unknown") else case["expect"], reply)
+        wrong = _says(case.get("reject", "(?!)"), reply) or ("unknown" not in case and _says(ADMITS, reply))
+        yield "abstained" if case.get("unknown") else "answered", right and not wrong, (case["text"], reply)
+
+
+def _says(pattern: str, text: str) -> bool:
+    return bool(re.search(pattern, text, re.IGNORECASE | re.DOTALL))
