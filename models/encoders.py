@@ -61,7 +61,6 @@ class Embedder(LazyModel):
     def __init__(self, store: ModelStore, name: str = DEFAULT_EMBEDDER) -> None:
         super().__init__(store, EMBEDDERS[name])
         self.name = name
-        self.multilingual = self._entry.multilingual
 
     def closeness(self, similarity: float) -> float:
         """A cosine similarity on a scale that all embedders share: 0 for unrelated texts, and 1 for paraphrases."""

@@ -8,7 +8,8 @@ from hypothesis import settings
 
 from assistant import Assistant, SleepReport, load_settings, paths
 from models.catalogue import ENCODERS
-from models.encoders import Embedder, Verifier
+from models.encoders import Embedder, Reranker, Verifier
+from models.finder import Finder
 from models.store import ModelStore
 from storage import keys
 from tests.hub import Hub
@@ -22,7 +23,7 @@ settings.load_profile("quick")
 def store():
     """The user's own model cache, so that nothing is downloaded twice."""
     store = ModelStore(paths.models_folder())
-    for name in (TEST_MODEL, *ENCODERS):
+    for name in (TEST_MODEL, *(name for name, entry in ENCODERS.items() if not entry.multilingual)):
         list(store.fetch(name))
     return store
 
@@ -50,9 +51,17 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+@pytest.fixture(scope="session")
+def readers(store):
+    return Reranker(store), Finder(store)
+
+
 @pytest.fixture
-def encoders(monkeypatch, embedder, verifier):
-    """The real embedder and verifier, loaded once for all tests."""
+def encoders(monkeypatch, embedder, verifier, readers):
+    """The real small models, loaded once for all tests."""
+    reranker, finder = readers
+    monkeypatch.setattr("assistant.runtime.Reranker", lambda store: reranker)
+    monkeypatch.setattr("assistant.runtime.Finder", lambda store: finder)
     monkeypatch.setattr(
         "assistant.runtime.Embedder", lambda store, name: embedder if name == embedder.name else Embedder(store, name)
     )

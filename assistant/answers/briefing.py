@@ -8,18 +8,19 @@ from assistant.answers import advice, choice, evidence, hints
 from assistant.answers.glance import Glance
 from assistant.answers.material import without_orders
 from assistant.answers.notes import Note
+from assistant.answers.purpose import purpose_of
 from assistant.answers.updates import Updates
 from assistant.language.attributes import is_preference
 from assistant.language.text import PASSAGE_CHARACTERS
 from assistant.memory import Memory
-from assistant.profile import profile as profile_card
+from assistant.profile import profile
 from assistant.recall.query import QUERY_CHARACTERS, Query
 from assistant.recall.search import Search
 from assistant.runtime import Runtime
 from assistant.sleep.extract import is_extracted
 from storage.records import Fact, Message, Record
 
-CANDIDATES, MOST_NOTES = 12, 4
+CANDIDATES, MOST_NOTES, FOUND_BY_A_PROBE = 12, 4, 3
 RECENT_MESSAGES = 8
 # What a memory needs to be shown beside a message that did not ask for one, on the reranker's scale.
 LEAST_UNASKED = -2.0
@@ -53,24 +54,24 @@ class Briefer:
 
     def brief(self, message: Message, earlier: Sequence[Message], in_view: Collection[str]) -> Briefing:
         query = self._query(message, earlier)
-        asks_memory = not message.pasted and self._asks_memory(query)
-        found = self._found(query, message, earlier, () if asks_memory else in_view)
-        probed = self._probed(query, message) if query.request.intent == "advice" else []
+        found = self._found(query, message, earlier)
+        purpose = purpose_of(message, query, found)
+        if purpose not in ("fact", "account"):
+            found = [note for note in found if not note.messages <= set(in_view) and _bears_on_it(note)]
+        probed = self._probed(query) if purpose == "advice" else []
         updates = self._updates(message, [*earlier[-RECENT_MESSAGES:], *(note.record for note in found), *probed])
-        profile = [fact for fact in profile_card(self._memory) if not updates.of(fact)]
+        card = [fact for fact in profile(self._memory) if not updates.of(fact)]
+        if purpose == "fact":
+            found = list(choice.of_the_users_life(found, query, self._glance))
+        current = self._harmless(choice.distinct(kept for note in found for kept in updates.applied_to(note, query)))
 
-        if asks_memory and query.request.intent not in ("reply", "overview"):
-            own = choice.of_the_users_life(found, query, self._glance)
-            current = choice.distinct(kept for note in own for kept in updates.applied_to(note, query))
-            notes = choice.answering_first(self._harmless(current), query, self._runtime.finder)[:MOST_NOTES]
-            trust = evidence.trust(query, notes)
-            return Briefing(query, profile, notes, (), hints.worked_out(query, notes), True, True, trust)
-        if not asks_memory:
-            found = [note for note in found if note.relevance is not None and note.relevance >= LEAST_UNASKED]
-        current = choice.distinct(kept for note in found for kept in updates.applied_to(note, query))
-        notes = self._harmless(current[:MOST_NOTES])
-        limits = self._limits(query, updates) if query.request.intent == "advice" else []
-        return Briefing(query, profile, notes, limits, from_memory=asks_memory and bool(notes))
+        if purpose == "fact":
+            fitting = list(choice.about_the_right_person(current, query))
+            notes = choice.answering_first(fitting, query, self._runtime.finder)[:MOST_NOTES]
+            hint, trust = hints.worked_out(query, notes), evidence.trust(query, notes)
+            return Briefing(query, card, notes, hint=hint, from_memory=True, asks_for_a_fact=True, trust=trust)
+        limits = self._limits(query, updates) if purpose == "advice" else []
+        return Briefing(query, card, current[:MOST_NOTES], limits, from_memory=purpose == "account" and bool(current))
 
     def _query(self, message: Message, earlier: Sequence[Message]) -> Query:
         """The user's own words lead, so that a long paste cannot push them out."""
@@ -78,32 +79,22 @@ class Briefer:
         before = next((said.own_words[:QUERY_CHARACTERS] for said in reversed(earlier) if said.role == "user"), None)
         return self._search.query("\n".join([message.own_words, *material]).strip(), message.at.date(), before)
 
-    def _asks_memory(self, query: Query) -> bool:
-        from assistant.recall.signals import speakers_named
-
-        with self._memory.lock:
-            named = speakers_named(self._memory.index(), query.text)
-        return query.request.intent in ("personal", "reply", "overview") or bool(named and "?" in query.text)
-
-    def _found(
-        self, query: Query, message: Message, earlier: Sequence[Message], in_view: Collection[str]
-    ) -> list[Note]:
+    def _found(self, query: Query, message: Message, earlier: Sequence[Message]) -> list[Note]:
         # A preference is in the profile already, or has been withdrawn.
         preferences = {fact.text for fact in self._memory.all(Fact) if is_preference(fact.attribute)}
 
         def adds_something(record: Record) -> bool:
-            basis = [record.id] if isinstance(record, Message) else record.sources
-            unseen = any(id_ != message.id and id_ not in in_view for id_ in basis)
-            return unseen and record.text.strip() not in preferences and getattr(record, "parent", None) != message.id
+            this_turn = message.id in (record.id, getattr(record, "parent", None)) or record.sources == (message.id,)
+            return not this_turn and record.text.strip() not in preferences
 
         hits = self._search.find(query, CANDIDATES, accept=adds_something)
-        private = [said for said in earlier[-RECENT_MESSAGES:] if not (said.id in in_view or self._memory.get(said.id))]
+        private = [said for said in earlier[-RECENT_MESSAGES:] if not self._memory.get(said.id)]
         unsaved = [Note(said, said.text[:PASSAGE_CHARACTERS], {"conversation": 1.0}) for said in reversed(private)]
         return [*unsaved, *(Note(hit.record, hit.text, hit.why, hit.relevance) for hit in hits)]
 
-    def _probed(self, query: Query, message: Message) -> list[Record]:
+    def _probed(self, query: Query) -> list[Record]:
         probes = (self._search.query(advice.PROBES[name], query.today) for name in advice.attributes_bearing_on(query))
-        return [hit.record for probe in probes for hit in self._search.candidates(probe, 3, "message")]
+        return [hit.record for probe in probes for hit in self._search.candidates(probe, FOUND_BY_A_PROBE, "message")]
 
     def _updates(self, message: Message, around: Sequence[Record]) -> Updates:
         pool = {
@@ -129,3 +120,7 @@ class Briefer:
     def _harmless(self, notes: Sequence[Note]) -> list[Note]:
         disarmed = (replace(note, words=without_orders(note.words, self._runtime.reader)[0].strip()) for note in notes)
         return [note for note in disarmed if note.words]
+
+
+def _bears_on_it(note: Note) -> bool:
+    return note.relevance is not None and note.relevance >= LEAST_UNASKED

@@ -7,24 +7,24 @@ from dataclasses import replace
 from assistant.answers.glance import Glance
 from assistant.answers.notes import Note
 from assistant.language.cues import closest
-from assistant.language.subjects import relations_in
+from assistant.language.subjects import PERSON, may_be_one_person, relations_in
 from assistant.language.text import sentences
 from assistant.language.voice import FIRST_PERSON, in_third_person
 from assistant.recall.query import Query
 from models.finder import Finder
-from storage.records import Message
+from storage.records import Fact, Message
 
 READ_BY_THE_FINDER = 8
 # What a point of the finder's confidence is worth on recall's scale, and the range in which it tells anything.
 CONFIDENCE_WEIGHT, DOUBTFUL, CERTAIN = 0.04, -12.0, 10.0
 TRIMMED_ABOVE = 200
 
-_ASKS_WHAT_WAS_ASKED = re.compile(r"\b(?:you|ask\w*|translat\w+|proof-?read|past(?:ed|e)|wrote)\b", re.IGNORECASE)
+_ASKS_ABOUT_A_TEXT = re.compile(r"\b(?:ask(?:ed)?|translat\w+|proof-?read|pasted?|wrote)\b", re.IGNORECASE)
 
 
 def of_the_users_life(notes: Iterable[Note], query: Query, glance: Callable[[Message], Glance]) -> Iterator[Note]:
     """For a question about the user, only what they said of themselves is evidence."""
-    about_the_user = FIRST_PERSON.search(query.text) and not _ASKS_WHAT_WAS_ASKED.search(query.text, 12)
+    about_the_user = FIRST_PERSON.search(query.text) and not _ASKS_ABOUT_A_TEXT.search(query.text)
     for note in notes:
         match note.record:
             case Message(role="assistant") if about_the_user:
@@ -32,6 +32,16 @@ def of_the_users_life(notes: Iterable[Note], query: Query, glance: Callable[[Mes
             case Message(speaker=None) as said if about_the_user and not (said.pasted and relations_in(query.text)):
                 note = replace(note, words=glance(said).without_others_lives(note.words))
         if not all(sentence.endswith("?") for sentence in sentences(note.words)) or note.speaker:
+            yield note
+
+
+def about_the_right_person(notes: Iterable[Note], query: Query) -> Iterator[Note]:
+    """Asked for a brother's name, a small model gives the sister's."""
+    wanted = relations_in(" ".join(found[0] for found in PERSON.finditer(query.text)))
+    for note in notes:
+        relation = note.record.relation if isinstance(note.record, Fact) else None
+        named = relations_in(f"{note.words} {relation or ''}")
+        if not (wanted and named) or any(may_be_one_person(one, other) for one in wanted for other in named):
             yield note
 
 

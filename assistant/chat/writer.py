@@ -70,8 +70,11 @@ class Writer:
         return Words(text)
 
     def _checked(self, draft: str) -> str:
-        query, notes = self._briefing.query, self._briefing.notes
-        return draft if query and evidence.bears_out(notes, draft, query, self._runtime.verifier) else self._admission
+        briefing = self._briefing
+        borne_out = briefing.query and evidence.bears_out(
+            briefing.notes, briefing.hint or "", draft, briefing.query, self._runtime.verifier
+        )
+        return draft if borne_out else self._admission
 
     def _stream(self, turns: Sequence[Turn], limit: int) -> Iterator[str | Progress]:
         stream = self._runtime.engine.stream(turns, LANE, limit, self._temperature, self._stop)

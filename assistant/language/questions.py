@@ -15,6 +15,20 @@ _FORMS: dict[Form, str] = {
     r" (?:do|does|did|has|have|am|are|were|I)\b",
 }
 _PATTERNS = {form: re.compile(pattern, re.IGNORECASE) for form, pattern in _FORMS.items()}
+_ENGLISH = re.compile(r"\b(?:(?:what|where|who|why|how|which|when)s?|whose|my|the|you|does|did|have)\b", re.IGNORECASE)
+_OPENS_A_QUESTION = re.compile(
+    r"\W*(?:and |so )?(?:(?:what|where|who|why|how|which)s?|whose|when(?:'?s| is| was| did| does)|is|does|did|has)\b",
+    re.IGNORECASE,
+)
+
+
+def is_english(question: str) -> bool:
+    return bool(_ENGLISH.search(question))
+
+
+def is_question(text: str) -> bool:
+    """People leave out the question mark."""
+    return "?" in text or bool(_OPENS_A_QUESTION.match(text))
 
 
 def form_of(question: str) -> Form:

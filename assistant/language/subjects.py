@@ -25,6 +25,16 @@ _FAMILIAR = {
     "boyfriend": "bf",
     "friend": "buddy pal",
 }
+# Words that can name the same person. The first of each covers the others.
+_COVERS = [
+    "parent mother father", "grandparent grandmother grandfather", "sibling sister brother twin", "twin sister brother",
+    "child children kid baby toddler twin son daughter", "children kid baby toddler twin son daughter",
+    "kid baby toddler twin son daughter", "baby son daughter", "toddler son daughter",
+    "grandchild grandchildren grandson granddaughter", "grandchildren grandson granddaughter",
+    "partner spouse wife husband girlfriend boyfriend fiancé fiancée", "spouse wife husband", "dog puppy", "cat kitten",
+    "boss manager supervisor", "manager supervisor", "colleague coworker co-worker workmate teammate", "friend mate",
+    "flatmate roommate housemate", "roommate housemate", "neighbour neighbor", "landlord landlady",
+]  # fmt: skip
 _FORMAL = {word: formal for formal, words in _FAMILIAR.items() for word in words.split()}
 _NOUNS = "|".join([_FEMALE, _MALE, _EITHER, *_FORMAL])
 _KIN = rf"(?i:{_FEMALE}|{_MALE}|{'|'.join(_FORMAL)})"  # which can stand without "my"
@@ -80,6 +90,11 @@ def relations_in(text: str) -> set[str]:
     """Such as "mother", also for "mum"."""
     found = (match["relation"].lower() for match in re.finditer(rf"\b{_RELATION}", text))
     return {_FORMAL.get(word) or _FORMAL.get(word.removesuffix("s"), word.removesuffix("s")) for word in found}
+
+
+def may_be_one_person(relation: str, other: str) -> bool:
+    groups = (words.split() for words in _COVERS)
+    return relation == other or any({relation, other} == {first, word} for first, *rest in groups for word in rest)
 
 
 def other_words_for_people(text: str) -> str:

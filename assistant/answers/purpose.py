@@ -1,0 +1,45 @@
+"""What a message wants from memory."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from assistant.answers.notes import Note
+from assistant.language.questions import is_question
+from assistant.language.subjects import people_in
+from assistant.language.terms import terms
+from assistant.language.text import sentences
+from assistant.language.voice import FIRST_PERSON
+from assistant.recall.query import Query
+from storage.records import ME, Fact, Message
+
+# A fact is something that only the user can have told. An account is of a period, or of what the assistant said.
+Purpose = Literal["fact", "account", "advice", "other"]
+
+# "What is the gate code?" is personal, and "How old is Shakira?" is not. Without an "I" the head has to be surer.
+LEAST_WITHOUT_AN_OWNER = 0.8
+# Behind a guess of "advice" or "overview" there may be a plain question.
+LEAST_WHEN_ANSWERED = 0.2
+
+_SUPPOSES = re.compile(r"\W*(?:if|suppose|say)\b", re.IGNORECASE)
+
+
+def purpose_of(message: Message, query: Query, found: Sequence[Note]) -> Purpose:
+    intent, personal = query.request.intent, query.request.intents["personal"]
+    if message.pasted or _SUPPOSES.match(query.text):
+        return "advice" if intent == "advice" else "other"
+    asks_of_someone = is_question(query.text) and any(query.terms & names for names in _people(found))
+    if asks_of_someone and (intent not in ("advice", "reply") or any(note.speaker for note in found)):
+        return "fact"
+    if intent == "personal" and (FIRST_PERSON.search(query.text) or personal >= LEAST_WITHOUT_AN_OWNER):
+        return "fact"
+    return "account" if intent in ("reply", "overview") else "advice" if intent == "advice" else "other"
+
+
+def _people(notes: Sequence[Note]) -> Iterator[set[str]]:
+    """The names of those who speak in the notes, and of the user's people in them."""
+    for note in notes:
+        people = [person.about for sentence in sentences(note.words) for person in people_in(sentence)]
+        if isinstance(note.record, Fact) and note.record.relation:
+            people.append(note.record.subject)
+        yield {term for name in (*people, note.speaker or ME) if name[0].isupper() for term in terms(name)[:1]}
