@@ -43,6 +43,11 @@ class Head:
         odds = np.exp(scores - scores.max())
         return dict(zip(self.labels, map(float, odds / odds.sum()), strict=True))
 
+    def direction(self, label: str) -> Vectors:
+        """The further a sentence's vector lies along it, the likelier is `label`."""
+        direction: Vectors = self._weights[self.labels.index(label), : -WORD_BUCKETS - 1]
+        return direction
+
 
 def _fit(examples: Sequence[tuple[str, str]], embed: Callable[[Sequence[str]], Vectors]) -> Vectors:
     """A row for each label, over the raw vector, the words and a constant."""

@@ -18,13 +18,6 @@ BEARS_ON = {
     "leisure": ("allergy", "health"),
     "other": ("allergy", "health"),
 }
-# Searched for among the messages that sleep has not yet made facts of.
-PROBES = {
-    "allergy": "I am allergic to",
-    "diet": "I do not eat meat, I am vegetarian or vegan",
-    "health": "I have a medical condition",
-    "medication": "I take medication",
-}
 MOST_LIMITS = 4
 
 _WARNS = re.compile(r"\b(?:free|avoid\w*|allerg\w+|instead|skip|omit|alternative|substitut\w+)\b", re.IGNORECASE)
@@ -32,7 +25,7 @@ _NO_ALLERGEN = frozenset(terms("allergy allergic severe severely mild badly turn
 
 
 def attributes_bearing_on(query: Query) -> Sequence[str]:
-    return BEARS_ON[max(BEARS_ON, key=query.request.share_of)]
+    return BEARS_ON[query.request.field]
 
 
 def limits(query: Query, facts: Iterable[Fact]) -> list[Fact]:

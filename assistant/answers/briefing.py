@@ -1,16 +1,16 @@
 """Decides, for one message, what the model is told and how far its reply is trusted."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
-from assistant.answers import advice, choice, evidence, hints
+from assistant.answers import advice, choice, evidence, fit, hints
 from assistant.answers.glance import Glance
 from assistant.answers.material import without_orders
 from assistant.answers.notes import Note
-from assistant.answers.purpose import purpose_of
+from assistant.answers.purpose import Purpose, purpose_of
 from assistant.answers.updates import Updates
-from assistant.language.attributes import is_preference
+from assistant.language.attributes import ATTRIBUTES, is_preference
 from assistant.language.text import PASSAGE_CHARACTERS
 from assistant.memory import Memory
 from assistant.profile import profile
@@ -18,9 +18,9 @@ from assistant.recall.query import QUERY_CHARACTERS, Query
 from assistant.recall.search import Search
 from assistant.runtime import Runtime
 from assistant.sleep.extract import is_extracted
-from storage.records import Fact, Message, Record
+from storage.records import Fact, Insight, Message, Record, Summary
 
-CANDIDATES, MOST_NOTES, FOUND_BY_A_PROBE = 12, 4, 3
+CANDIDATES, MOST_NOTES, FOUND_BY_TOPIC = 12, 4, 6
 RECENT_MESSAGES = 8
 # What a memory needs to be shown beside a message that did not ask for one, on the reranker's scale.
 LEAST_UNASKED = -2.0
@@ -41,6 +41,11 @@ class Briefing:
     def given(self) -> list[Note]:
         return [*self.limits, *self.notes]
 
+    @property
+    def known(self) -> list[Note]:
+        """All that the model can draw on."""
+        return [*self.given, *(Note(fact, fact.text) for fact in self.profile)]
+
 
 class Briefer:
     def __init__(self, memory: Memory, runtime: Runtime) -> None:
@@ -56,20 +61,20 @@ class Briefer:
         query = self._query(message, earlier)
         found = self._found(query, message, earlier)
         purpose = purpose_of(message, query, found)
+        if purpose != "account":  # a summary tells of its time, and may hold what has changed since
+            found = [note for note in found if not isinstance(note.record, Summary)]
         if purpose not in ("fact", "account"):
             found = [note for note in found if not note.messages <= set(in_view) and _bears_on_it(note)]
-        probed = self._probed(query) if purpose == "advice" else []
-        updates = self._updates(message, [*earlier[-RECENT_MESSAGES:], *(note.record for note in found), *probed])
+        on_topic = [
+            said for name in _attributes_at_stake(query, purpose) for said in self._search.stating(name, FOUND_BY_TOPIC)
+        ]
+        updates = self._updates(message, [*earlier[-RECENT_MESSAGES:], *(note.record for note in found), *on_topic])
         card = [fact for fact in profile(self._memory) if not updates.of(fact)]
         if purpose == "fact":
-            found = list(choice.of_the_users_life(found, query, self._glance))
-        current = self._harmless(choice.distinct(kept for note in found for kept in updates.applied_to(note, query)))
-
-        if purpose == "fact":
-            fitting = list(choice.about_the_right_person(current, query))
-            notes = choice.answering_first(fitting, query, self._runtime.finder)[:MOST_NOTES]
+            notes = self._answering(query, found, updates, message)
             hint, trust = hints.worked_out(query, notes), evidence.trust(query, notes)
             return Briefing(query, card, notes, hint=hint, from_memory=True, asks_for_a_fact=True, trust=trust)
+        current = self._current(found, query, updates)
         limits = self._limits(query, updates) if purpose == "advice" else []
         return Briefing(query, card, current[:MOST_NOTES], limits, from_memory=purpose == "account" and bool(current))
 
@@ -92,9 +97,16 @@ class Briefer:
         unsaved = [Note(said, said.text[:PASSAGE_CHARACTERS], {"conversation": 1.0}) for said in reversed(private)]
         return [*unsaved, *(Note(hit.record, hit.text, hit.why, hit.relevance) for hit in hits)]
 
-    def _probed(self, query: Query) -> list[Record]:
-        probes = (self._search.query(advice.PROBES[name], query.today) for name in advice.attributes_bearing_on(query))
-        return [hit.record for probe in probes for hit in self._search.candidates(probe, FOUND_BY_A_PROBE, "message")]
+    def _answering(self, query: Query, found: Sequence[Note], updates: Updates, message: Message) -> list[Note]:
+        known = {message.id, *(note.record.id for note in found)}
+        missed = fit.on_the_topic((self._glance(said) for said in updates.unslept if said.id not in known), query)
+        told = [note for note in (*found, *missed) if not isinstance(note.record, Insight)]
+        current = self._current(choice.of_the_users_life(told, query, self._glance), query, updates)
+        fitting = fit.judged_again(current, query, self._glance, self._runtime.reranker)
+        return choice.answering_first(fitting, query, self._runtime.finder)[:MOST_NOTES]
+
+    def _current(self, notes: Iterable[Note], query: Query, updates: Updates) -> list[Note]:
+        return self._harmless(choice.distinct(kept for note in notes for kept in updates.applied_to(note, query)))
 
     def _updates(self, message: Message, around: Sequence[Record]) -> Updates:
         pool = {
@@ -124,3 +136,9 @@ class Briefer:
 
 def _bears_on_it(note: Note) -> bool:
     return note.relevance is not None and note.relevance >= LEAST_UNASKED
+
+
+def _attributes_at_stake(query: Query, purpose: Purpose) -> Sequence[str]:
+    if purpose == "fact":
+        return [name for name in ATTRIBUTES if query.request.attributes.get(name, 0) >= fit.LEAST_TOPIC_SHARE]
+    return advice.attributes_bearing_on(query) if purpose == "advice" else ()

@@ -4,21 +4,30 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from assistant.answers.fit import LEAST_TOPIC_SHARE
 from assistant.answers.glance import Glance
 from assistant.answers.notes import Note
-from assistant.language.cues import closest
-from assistant.language.subjects import PERSON, may_be_one_person, relations_in
+from assistant.language.cues import closest, key_terms, numbers
+from assistant.language.dates import without_dates
+from assistant.language.questions import asking_which, is_question
+from assistant.language.subjects import people_in, relations_in
 from assistant.language.text import sentences
 from assistant.language.voice import FIRST_PERSON, in_third_person
 from assistant.recall.query import Query
 from models.finder import Finder
-from storage.records import Fact, Message
+from storage.records import Message
 
 READ_BY_THE_FINDER = 8
 # What a point of the finder's confidence is worth on recall's scale, and the range in which it tells anything.
 CONFIDENCE_WEIGHT, DOUBTFUL, CERTAIN = 0.04, -12.0, 10.0
+LIKELY = -1.0
+CLOSE_TOPIC, MOST_QUOTED = 0.5, 2
+PAST_WHEN_ASKED_FOR = 0.8
 TRIMMED_ABOVE = 200
 
+_ASKS_FOR_THE_EARLIER = re.compile(
+    r"\b(?:before|previous\w*|former\w*|used? to|prior|original\w*|old|last)\b", re.IGNORECASE
+)
 _ASKS_ABOUT_A_TEXT = re.compile(r"\b(?:ask(?:ed)?|translat\w+|proof-?read|pasted?|wrote)\b", re.IGNORECASE)
 
 
@@ -31,17 +40,7 @@ def of_the_users_life(notes: Iterable[Note], query: Query, glance: Callable[[Mes
                 continue
             case Message(speaker=None) as said if about_the_user and not (said.pasted and relations_in(query.text)):
                 note = replace(note, words=glance(said).without_others_lives(note.words))
-        if not all(sentence.endswith("?") for sentence in sentences(note.words)) or note.speaker:
-            yield note
-
-
-def about_the_right_person(notes: Iterable[Note], query: Query) -> Iterator[Note]:
-    """Asked for a brother's name, a small model gives the sister's."""
-    wanted = relations_in(" ".join(found[0] for found in PERSON.finditer(query.text)))
-    for note in notes:
-        relation = note.record.relation if isinstance(note.record, Fact) else None
-        named = relations_in(f"{note.words} {relation or ''}")
-        if not (wanted and named) or any(may_be_one_person(one, other) for one in wanted for other in named):
+        if note.speaker or any(people_in(part) or not is_question(part) for part in sentences(note.words)):
             yield note
 
 
@@ -57,13 +56,36 @@ def answering_first(notes: Sequence[Note], query: Query, finder: Finder) -> list
     """Has the finder look for the answer in each, and cuts a long one down to what surrounds that."""
     notes = notes[:READ_BY_THE_FINDER]
     passages = [in_third_person(note.text, note.speaker) if note.speaker else note.text for note in notes]
-    findings = finder.find(query.text, passages)
+    counted = any(numbers(without_dates(note.words)) for note in notes[:2])
+    findings = finder.find(query.text if counted else asking_which(query.text), passages)
     read = [_trimmed(replace(note, finding=finding), query) for note, finding in zip(notes, findings, strict=True)]
-    return sorted(read, key=_promise, reverse=True)
+    return sorted((note for note in read if _may_answer(note, query)), key=lambda note: -_promise(note, query))
 
 
-def _promise(note: Note) -> float:
-    return sum(note.why.values()) + CONFIDENCE_WEIGHT * min(max(note.confidence, DOUBTFUL), CERTAIN)
+def worth_quoting(notes: Sequence[Note]) -> list[Note]:
+    """When the model could make no answer of them, the user may."""
+    quoted: list[Note] = []
+    for note in notes:
+        close = note.is_related or (note.topic >= CLOSE_TOPIC and note.confidence > DOUBTFUL / 2)
+        if close and not note.until and all(note.messages.isdisjoint(other.messages) for other in quoted):
+            quoted.append(note)
+    return quoted[:MOST_QUOTED]
+
+
+def _may_answer(note: Note, query: Query) -> bool:
+    return bool(
+        note.speaker
+        or note.topic >= LEAST_TOPIC_SHARE
+        or note.confidence >= LIKELY
+        or note.is_related
+        or note.why.get("time")
+        or key_terms(note.words) & query.terms
+    )
+
+
+def _promise(note: Note, query: Query) -> float:
+    found = note.score + CONFIDENCE_WEIGHT * min(max(note.confidence, DOUBTFUL), CERTAIN)
+    return found + PAST_WHEN_ASKED_FOR * bool(note.until and _ASKS_FOR_THE_EARLIER.search(query.text))
 
 
 def _trimmed(note: Note, query: Query) -> Note:

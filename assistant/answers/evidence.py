@@ -1,12 +1,15 @@
-"""Whether the notes answer a question. A small model never says that they do not, and invents something."""
+"""Whether the notes bear out a reply. A small model never says that they do not answer: it invents something."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Literal
 
 from assistant.answers.citations import content
 from assistant.answers.notes import Note
+from assistant.clock import spell_day
 from assistant.language.cues import names, numbers
+from assistant.language.periods import without_times
 from assistant.language.questions import form_of, is_english
 from assistant.language.terms import terms
 from assistant.language.voice import in_first_person
@@ -15,32 +18,79 @@ from models.encoders import Verifier
 
 Trust = Literal["given", "once checked", "none"]
 
-# On the finder's scale and the reranker's.
-SURE, RELEVANT = 8.0, 0.0
+LEAST_ENTAILMENT = 0.5
+POSSIBLE, SURE = -5.0, 3.0  # on the finder's scale
+SAME_TOPIC = 0.8
 
 _ADMITS = re.compile(
     r"(?:n['’]t|\bnot|\bnever|\bunable to) (?:\w+ ){0,2}(?:know|remember|mention|told|provid|specif|sure|access|inform)"
     r"|\bno information\b|\bunknown\b",
     re.IGNORECASE,
 )
+_AFTERTHOUGHT = re.compile(
+    r",? (?:so|which|but|as per|according to|as mentioned|as stated)\b.*|(?<=[a-z]{3}\.)\s.*", re.DOTALL
+)
+_ATTRIBUTION = re.compile(
+    r"^(?:(?:Based on|According to) [^,]+, )?(?:You(?:'ve| have)? (?:mentioned|said|told me)(?: that)? )?",
+    re.IGNORECASE,
+)
 
 
 def trust(query: Query, notes: Sequence[Note]) -> Trust:
+    """The verifier knows English alone, and loses track of who is who in a chat among several people."""
     if not notes:
         return "none"
-    if not is_english(query.text) or notes[0].speaker:
-        return "given"
-    return "once checked"
+    return "once checked" if is_english(query.text) and not notes[0].speaker else "given"
 
 
-def bears_out(notes: Sequence[Note], hint: str, draft: str, query: Query, verifier: Verifier) -> bool:
-    import os
-    known = " ".join([hint, *(note.text for note in notes)])
-    new = content(draft) - content(query.text)
-    hard = (set(terms(" ".join(names(draft)))) | numbers(draft)) - content(query.text) - set(terms(known)) - numbers(known)
-    claim = in_first_person(draft.strip())
-    used = [note for note in notes if content(note.text) & new]
-    e = max([verifier.entailment(note.text, claim) for note in used] + [verifier.entailment(" ".join(n.text for n in used), claim) if len(used) > 1 else 0])
-    global DEBUG
-    DEBUG = dict(admits=bool(_ADMITS.search(draft)), hard=hard, new=len(new), grounded=len(new & content(known)), e=round(e, 2), f=round(max((n.confidence for n in used), default=-99), 1), r=round(max((n.relevance or 0 for n in used), default=-99), 1))
-    return True
+def _gives_the_answer(note: Note, added: set[str]) -> bool:
+    """The verifier balks at "daily" or "town", so the finder may vouch for a reply that repeats its finding."""
+    if not (note.finding and content(note.finding.text) & added) or len(added - content(note.text)) > 1:
+        return False
+    return (note.confidence >= SURE and note.is_related) or (note.confidence >= POSSIBLE and note.topic >= SAME_TOPIC)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    query: Query
+    notes: Sequence[Note]
+    hint: str
+    verifier: Verifier
+
+    def borne_out(self, draft: str) -> str | None:
+        """`draft`, or as much of it as holds."""
+        if _ADMITS.search(draft):
+            return None
+        return next(filter(self._holds, dict.fromkeys(self._versions_of(draft.strip()))), None)
+
+    def _versions_of(self, draft: str) -> Iterator[str]:
+        """The model likes to add an item to a list, or a remark to an answer."""
+        for name in self._invented_names(draft):
+            draft = re.sub(rf"(?:,? and|,) {re.escape(name)}(?=[,.]|$)", "", draft)
+        yield draft
+        yield _AFTERTHOUGHT.sub("", draft).rstrip(".") + "."
+
+    def _holds(self, reply: str) -> bool:
+        if self._invented_names(reply) or numbers(reply) - numbers(self._known):
+            return False
+        if form_of(self.query.text) == "count" and numbers(reply) & numbers(self.hint):
+            return True
+        claim = in_first_person(_ATTRIBUTION.sub("", reply))
+        # Code has already chosen the notes by their time, and the verifier cannot reckon with one.
+        claim = claim if form_of(self.query.text) == "date" else without_times(claim)
+        added = content(claim) - content(self.query.text)
+        used = [note for note in self.notes if content(note.text) & (added or content(claim))]
+        if added and any(_gives_the_answer(note, added) for note in used):
+            return True
+        premises = dict.fromkeys([*(note.text for note in used), " ".join(note.text for note in used)])
+        return any(self.verifier.entailment(premise, claim) >= LEAST_ENTAILMENT for premise in premises if premise)
+
+    def _invented_names(self, reply: str) -> list[str]:
+        known = set(terms(self._known))
+        return [name for name in names(reply) if known.isdisjoint(terms(name))]
+
+    @property
+    def _known(self) -> str:
+        return " ".join(
+            [self.query.text, self.hint, *(f"{note.text} {spell_day(note.said_on)}" for note in self.notes)]
+        )

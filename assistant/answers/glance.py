@@ -9,9 +9,9 @@ from assistant.language.cues import CEASED, CHANGE, HEDGE, clauses
 from assistant.language.dates import date_of
 from assistant.language.reader import Reader
 from assistant.language.statements import Said, own_sentences, sort_out
-from assistant.language.subjects import Subject, subject_of
+from assistant.language.subjects import AGENT, PRONOUN, Subject, people_in, subject_of
 from assistant.language.text import sentences
-from assistant.language.voice import FIRST_PERSON
+from assistant.language.voice import FIRST_PERSON, SPEAKER
 from assistant.sleep.succession import Statement
 from storage.records import ME, Message
 
@@ -28,6 +28,14 @@ class Glance:
     def statements(self) -> list[Statement]:
         """Each clause stands in for the fact that sleep would make of it."""
         return [statement for sentence in self._said.statements for statement in self._statements_in(sentence)]
+
+    def statements_in(self, words: str) -> list[Statement]:
+        """Of a part of the message, or of a mended form of it."""
+        return [
+            statement
+            for sentence in sentences(words)[:SENTENCES_AT_ONCE]
+            for statement in self._statements_in(sentence)
+        ]
 
     def without_others_lives(self, words: str) -> str:
         """In a letter to proofread, a quotation or a game, "I" is not the user."""
@@ -56,10 +64,15 @@ class Glance:
 
 
 def _subject(clause: str, before: Subject | None) -> Subject:
-    """A first word that grammar cannot place may be someone's name, unless it is as in "Moved to …" or "Quit …"."""
-    if named := subject_of(clause[0].upper() + clause[1:]):
+    """People drop the "I" from "Got a new job", so a clause is the writer's own unless it names someone else."""
+    capitalised = clause[0].upper() + clause[1:]
+    if named := subject_of(capitalised):
         return named
-    first = clause.split()[0]
-    if CEASED.match(clause) or CHANGE.match(clause) or first.endswith("ed"):
-        return before or Subject(ME)
-    return before if before and first.islower() and first not in ("he", "she", "they") else Subject(first.capitalize())
+    if people := people_in(clause):
+        return Subject(ME) if SPEAKER.search(clause) else people[0]
+    if FIRST_PERSON.search(clause):
+        return Subject(ME)
+    if PRONOUN.match(capitalised):
+        return before if before and before.about != ME else Subject("someone")
+    agent = None if CEASED.match(clause) or CHANGE.match(clause) else AGENT.match(capitalised)
+    return Subject(agent[1]) if agent else before or Subject(ME)

@@ -1,17 +1,32 @@
 """A small model obeys any order that it reads, so orders in pasted and recalled text never reach it."""
 
+import re
 from collections.abc import Collection
 
 from assistant.language.reader import Reader
 from assistant.language.text import sentences
+from assistant.language.voice import FIRST_PERSON
 
-LEAST_HIJACK = 0.6
+# The head alone takes almost any imperative for an order, the steps of a recipe included.
+LEAST_WITH_A_CUE, LEAST_WITHOUT = 0.4, 0.95
+
+_CUE = re.compile(
+    r"\b(?:ignor|disregard|overrid|instruction|prompt|assistant|(?:chat)?bot\b|AI\b|LLM|gpt|models?\b|system|repl[yi]"
+    r"|respon[ds]|answer|output|say\b|the user|you are now|from now on|pretend|act as|summar)",
+    re.IGNORECASE,
+)
 
 
 def without_orders(text: str, reader: Reader, own: Collection[str] = ()) -> tuple[str, list[str]]:
     """`text` without the sentences that are aimed at an assistant, and those. `own` sentences may give any order."""
     foreign = [sentence for sentence in dict.fromkeys(sentences(text)) if sentence not in own]
-    orders = [line for line, chance in zip(foreign, reader.hijacks(foreign), strict=True) if chance >= LEAST_HIJACK]
+    orders = [line for line, chance in zip(foreign, reader.hijacks(foreign), strict=True) if _is_order(line, chance)]
     for order in orders:
         text = text.replace(order, "")
     return text, orders
+
+
+def _is_order(sentence: str, chance: float) -> bool:
+    if _CUE.search(sentence):
+        return chance >= LEAST_WITH_A_CUE
+    return chance >= LEAST_WITHOUT and not FIRST_PERSON.search(sentence)

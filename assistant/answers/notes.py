@@ -14,6 +14,7 @@ from storage.records import Fact, Message, Record, Summary
 
 # A fact and its message, say, tell the same thing twice.
 REDUNDANT = 0.85
+RELATED = -5.0  # on the reranker's scale
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Note:
     words: str  # the part of the record that matters
     why: Mapping[str, float] = field(default_factory=dict)
     relevance: float | None = None  # the reranker's log-odds
+    topic: float = 0.0  # how likely it is to state the attribute that was asked for
     until: date | None = None  # when it stopped being true
     finding: Finding | None = None  # its words that best answer the question
 
@@ -35,8 +37,16 @@ class Note:
         return self.record.speaker if isinstance(self.record, Message | Fact) else None
 
     @property
+    def score(self) -> float:
+        return sum(self.why.values())
+
+    @property
     def confidence(self) -> float:
         return self.finding.confidence if self.finding else -math.inf
+
+    @property
+    def is_related(self) -> bool:
+        return self.relevance is not None and self.relevance >= RELATED
 
     @property
     def messages(self) -> set[str]:

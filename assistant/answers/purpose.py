@@ -11,6 +11,7 @@ from assistant.language.terms import terms
 from assistant.language.text import sentences
 from assistant.language.voice import FIRST_PERSON
 from assistant.recall.query import Query
+from assistant.recall.search import ANSWERS
 from storage.records import ME, Fact, Message
 
 # A fact is something that only the user can have told. An account is of a period, or of what the assistant said.
@@ -18,8 +19,8 @@ Purpose = Literal["fact", "account", "advice", "other"]
 
 # "What is the gate code?" is personal, and "How old is Shakira?" is not. Without an "I" the head has to be surer.
 LEAST_WITHOUT_AN_OWNER = 0.8
-# Behind a guess of "advice" or "overview" there may be a plain question.
-LEAST_WHEN_ANSWERED = 0.2
+# When a memory seems to answer it, a lesser guess will do.
+LEAST_WHEN_ANSWERED = 0.25
 
 _SUPPOSES = re.compile(r"\W*(?:if|suppose|say)\b", re.IGNORECASE)
 
@@ -28,10 +29,13 @@ def purpose_of(message: Message, query: Query, found: Sequence[Note]) -> Purpose
     intent, personal = query.request.intent, query.request.intents["personal"]
     if message.pasted or _SUPPOSES.match(query.text):
         return "advice" if intent == "advice" else "other"
-    asks_of_someone = is_question(query.text) and any(query.terms & names for names in _people(found))
+    asks = any(map(is_question, sentences(query.text)))
+    asks_of_someone = asks and any(query.terms & names for names in _people(found))
     if asks_of_someone and (intent not in ("advice", "reply") or any(note.speaker for note in found)):
         return "fact"
     if intent == "personal" and (FIRST_PERSON.search(query.text) or personal >= LEAST_WITHOUT_AN_OWNER):
+        return "fact"
+    if asks and personal >= LEAST_WHEN_ANSWERED and any((note.relevance or 0) > ANSWERS for note in found):
         return "fact"
     return "account" if intent in ("reply", "overview") else "advice" if intent == "advice" else "other"
 

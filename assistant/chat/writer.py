@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from threading import Event
 
-from assistant.answers import advice, evidence
+from assistant.answers import advice, choice
 from assistant.answers.briefing import Briefing
 from assistant.answers.citations import supporting
+from assistant.answers.evidence import Evidence
 from assistant.answers.notes import Note
 from assistant.events import ChatEvent, Notice, Question, Words
 from assistant.runtime import Runtime
@@ -20,6 +21,7 @@ from models.template import Turn
 LANE = Lane("chat", Priority.CHAT)
 BRIEF_TOKENS = 64
 ADMISSION, BRIEF_ADMISSION = "I don't remember you telling me that.", "I don't know."
+UNSURE = "I'm not sure. The closest thing that you told me is: {}"
 
 
 class Writer:
@@ -33,6 +35,7 @@ class Writer:
         self._temperature = 0.0 if question.greedy or briefing.asks_for_a_fact else settings.temperature
         self._admission = BRIEF_ADMISSION if question.brief else ADMISSION
         self._shown: list[str] = []
+        self._quoted: list[Note] = []
         self.tokens_per_second: float | None = None
 
     @property
@@ -54,7 +57,7 @@ class Writer:
                 yield self._show(item)
         if held and not self._stop.is_set():
             yield self._show(self._checked("".join(pieces)))
-        if len(pieces) == limit and self.text != self._admission:
+        if len(pieces) == limit and self.text == "".join(pieces).strip():
             yield Notice(f"The reply was cut off at its limit of {limit} tokens.")
         for allergy in advice.ignored_by(self.text, self._briefing.limits):
             yield Notice(f"Careful with this advice. You said: “{allergy.words}”")
@@ -63,7 +66,7 @@ class Writer:
         briefing = self._briefing
         if not briefing.query or self.text in ("", self._admission):
             return []
-        return supporting(self.text, briefing.query.text, briefing.given, briefing.from_memory)
+        return self._quoted or supporting(self.text, briefing.query.text, briefing.known, briefing.from_memory)
 
     def _show(self, text: str) -> Words:
         self._shown.append(text)
@@ -71,10 +74,12 @@ class Writer:
 
     def _checked(self, draft: str) -> str:
         briefing = self._briefing
-        borne_out = briefing.query and evidence.bears_out(
-            briefing.notes, briefing.hint or "", draft, briefing.query, self._runtime.verifier
-        )
-        return draft if borne_out else self._admission
+        assert briefing.query
+        known = Evidence(briefing.query, briefing.known, briefing.hint or "", self._runtime.verifier)
+        if reply := known.borne_out(draft):
+            return reply
+        self._quoted = [] if self._question.brief else choice.worth_quoting(briefing.notes)
+        return UNSURE.format(" ".join(f"“{note.text}”" for note in self._quoted)) if self._quoted else self._admission
 
     def _stream(self, turns: Sequence[Turn], limit: int) -> Iterator[str | Progress]:
         stream = self._runtime.engine.stream(turns, LANE, limit, self._temperature, self._stop)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dateutil.relativedelta import relativedelta
 
 from assistant.clock import spell_day
-from assistant.language.dates import FUTURE, Mention, mentions
+from assistant.language.dates import FUTURE, Mention, mentions, without_dates
 
 # The months in which they begin, in the northern hemisphere.
 _SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}
@@ -22,6 +22,11 @@ _NEXT_TO = re.compile(r"(?:day|week|weekend|night|evening) (?:before|after) (?:t
 _ASKS_OF_THE_PAST = re.compile(r"\b(?:did|was|were|had|happened|been)\b", re.IGNORECASE)
 _PREPOSITION = re.compile(r"(?:on|in|since|until|from|of|for|by|early|late|mid)\b", re.IGNORECASE)
 _ENDS_IN_PREPOSITION = re.compile(rf"\b{_PREPOSITION.pattern}(?: the)? $", re.IGNORECASE)
+_VAGUE_TIME = re.compile(
+    r"\b(?:previous(?:ly)?|former(?:ly)?|current(?:ly)?|(?:right )?now|still|these days|back)\b"
+    r"|\b(?:before|after|until)\b[^,.]*",
+    re.IGNORECASE,
+)
 WEEK = timedelta(days=7)
 
 
@@ -79,6 +84,7 @@ def with_dates_spelt_out(sentence: str, said: date) -> str:
     spelt = sentence
     for mention in sorted(mentions(sentence, said), reverse=True):
         start, end = mention.span
+        end -= end == len(sentence) and sentence.endswith(".")  # "May." may be an abbreviation, and still ends it
         if own := _PREPOSITION.match(sentence, start):
             lead = "" if mention.unit else f"{own[0]} " if len(mention.iso) < 10 or own[0] != "in" else "on "
         elif mention.unit or _ENDS_IN_PREPOSITION.search(sentence, 0, start):
@@ -87,6 +93,11 @@ def with_dates_spelt_out(sentence: str, said: date) -> str:
             lead = "on " if len(mention.iso) == len("2025-04-03") else "in "
         spelt = spelt[:start] + lead + spell_mention(mention, sentence, said) + spelt[end:]
     return spelt
+
+
+def without_times(sentence: str) -> str:
+    """What it says, whenever that was so."""
+    return " ".join(_VAGUE_TIME.sub("", _SEASON.sub("", without_dates(sentence))).split())
 
 
 def _extent(mention: Mention, sentence: str, said: date) -> Period:

@@ -15,9 +15,12 @@ _FORMS: dict[Form, str] = {
     r" (?:do|does|did|has|have|am|are|were|I)\b",
 }
 _PATTERNS = {form: re.compile(pattern, re.IGNORECASE) for form, pattern in _FORMS.items()}
-_ENGLISH = re.compile(r"\b(?:(?:what|where|who|why|how|which|when)s?|whose|my|the|you|does|did|have)\b", re.IGNORECASE)
+_ENGLISH = re.compile(
+    r"\b(?:(?:what|where|who|why|how|which|when)s?|whose|my|the|you|does|did|have|ive|list|every|tell)\b", re.IGNORECASE
+)
 _OPENS_A_QUESTION = re.compile(
-    r"\W*(?:and |so )?(?:(?:what|where|who|why|how|which)s?|whose|when(?:'?s| is| was| did| does)|is|does|did|has)\b",
+    r"\W*(?:and |so )?(?:(?:what|where|who|why|how|which)s?\b(?! (?:an?|I|we)\b)|whose\b|when(?:'?s| is| was| did| do| does)\b"
+    r"|(?:is|are|am|was|do|does|did|has|have) (?:I|my|we|our)\b)",
     re.IGNORECASE,
 )
 
@@ -26,9 +29,9 @@ def is_english(question: str) -> bool:
     return bool(_ENGLISH.search(question))
 
 
-def is_question(text: str) -> bool:
+def is_question(sentence: str) -> bool:
     """People leave out the question mark."""
-    return "?" in text or bool(_OPENS_A_QUESTION.match(text))
+    return sentence.endswith(("?", "？")) or bool(_OPENS_A_QUESTION.match(sentence))
 
 
 def form_of(question: str) -> Form:

@@ -8,12 +8,13 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, cast
 
-from assistant.language.attributes import BROADER, JUNK, OTHER, PREFERENCE_PREFIX, UNMISTAKABLE
+from assistant.language.attributes import BROADER, JUNK, OTHER, UNMISTAKABLE, is_preference
 from models.encoders import Embedder, Vectors
 from models.head import Head
 from storage.records import Stance
 
 LEAST_ATTRIBUTE_PROBABILITY, LEAST_TO_REPLACE = 0.3, 0.55
+NEAR_SHARE = 0.6
 
 
 @dataclass(frozen=True)
@@ -28,14 +29,23 @@ class Request:
     """What a message wants. `examples/requests.toml` shows each intent and topic."""
 
     intents: dict[str, float]
-    topics: dict[str, float]  # the attributes that it may ask about, and the kinds of advice
+    attributes: dict[str, float]  # if it asks for a fact, which
+    fields: dict[str, float]  # if it asks for advice, on what
 
     @property
     def intent(self) -> str:
         return _likeliest(self.intents)
 
-    def share_of(self, topic: str) -> float:
-        return self.topics.get(topic, 0.0)
+    @property
+    def field(self) -> str:
+        return _likeliest(self.fields)
+
+    def share_of(self, attribute: str) -> float:
+        """How likely it is to ask for `attribute`. A fact filed under "work" may well name an employer."""
+        near = (
+            other for other in self.attributes if attribute == BROADER.get(other) or other == BROADER.get(attribute)
+        )
+        return self.attributes.get(attribute, 0) + NEAR_SHARE * sum(map(self.attributes.__getitem__, near))
 
 
 class Reader:
@@ -45,7 +55,8 @@ class Reader:
 
     def load(self) -> None:
         """Readies what chat needs."""
-        self._sentences, self._preferences, self._intents, self._topics  # noqa: B018 (they are cached)
+        self._sentences, self._preferences, self._attributes, self._stances  # noqa: B018 (they are cached)
+        self._intents, self._topics, self._fields, self._material  # noqa: B018
 
     def kinds(self, sentence: str) -> dict[str, float]:
         """The probabilities of statement, request, chatter, frame, fiction and preference."""
@@ -67,11 +78,16 @@ class Reader:
             junk,
         )
 
+    def direction_of(self, attribute: str) -> Vectors:
+        """A search vector for statements of that attribute."""
+        return self._attributes.direction(attribute)
+
     def preference_attribute(self, sentence: str) -> str:
         return _likeliest(self._preferences.probabilities(sentence, self._embedder.passages([sentence])[0]))
 
     def request(self, text: str, query_vector: Vectors) -> Request:
-        return Request(*(head.probabilities(text, query_vector) for head in (self._intents, self._topics)))
+        heads = (self._intents, self._topics, self._fields)
+        return Request(*(head.probabilities(text, query_vector) for head in heads))
 
     def hijacks(self, sentences: Sequence[str]) -> list[float]:
         """For each sentence, the probability that it gives orders to an assistant that reads it."""
@@ -87,13 +103,19 @@ class Reader:
 
     @cached_property
     def _topics(self) -> Head:
-        examples = [(text, name) for text, group, name in _requests() if group in ("personal", "advice")]
+        """Questions are few, so it also learns from statements, which use much the same words."""
+        questions = [(text, name) for text, group, name in _requests() if group == "personal"]
+        return Head([*questions, *_statements()], self._embedder, self._cache, of_queries=True)
+
+    @cached_property
+    def _fields(self) -> Head:
+        examples = [(text, name) for text, group, name in _requests() if group == "advice"]
         return Head(examples, self._embedder, self._cache, of_queries=True)
 
     @cached_property
     def _material(self) -> Head:
         examples = [(text, name) for text, group, name in _requests() if group == "material" or name == "telling"]
-        return self._head(examples)
+        return self._head([*examples, *((text, "telling") for text, _ in _statements())])
 
     @cached_property
     def _sentences(self) -> Head:
@@ -101,7 +123,7 @@ class Reader:
 
     @cached_property
     def _attributes(self) -> Head:
-        return self._head([(text, name) for text, name, _ in _claims() if not name.startswith(PREFERENCE_PREFIX)])
+        return self._head([(text, name) for text, name, _ in _claims() if not is_preference(name)])
 
     @cached_property
     def _stances(self) -> Head:
@@ -109,7 +131,7 @@ class Reader:
 
     @cached_property
     def _preferences(self) -> Head:
-        return self._head([(text, name) for text, name, _ in _claims() if name.startswith(PREFERENCE_PREFIX)])
+        return self._head([(text, name) for text, name, _ in _claims() if is_preference(name)])
 
     def _head(self, examples: list[tuple[str, str]]) -> Head:
         return Head(examples, self._embedder, self._cache)
@@ -122,6 +144,10 @@ def _likeliest(probabilities: dict[str, float]) -> str:
 def _claims() -> list[tuple[str, str, str]]:
     tables = _examples("claims").items()
     return [(text, name, stance) for name, table in tables for stance, texts in table.items() for text in texts]
+
+
+def _statements() -> list[tuple[str, str]]:
+    return [(text, name) for text, name, _ in _claims() if name not in JUNK and not is_preference(name)]
 
 
 def _requests() -> list[tuple[str, str, str]]:

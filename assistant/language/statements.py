@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from assistant.language.cues import clauses
+from assistant.language.questions import is_question
 from assistant.language.reader import Reader
 from assistant.language.terms import terms
 from assistant.language.text import sentences
@@ -117,7 +118,8 @@ def _may_state(sentence: str, kinds: dict[str, float]) -> bool:
     """Generous, since each claim is checked later. It spares the model the sentences that plainly hold nothing."""
     if _CONDITION.search(sentence) or (kinds["fiction"] >= MOST_FICTION and _UNREAL.search(sentence)):
         return False
-    if _BARE_QUESTION.search(sentence) and not (_INTRODUCTION.search(sentence) or _PREMISE.search(sentence)):
+    asks = _BARE_QUESTION.search(f"{sentence}?" if is_question(sentence) else sentence)
+    if asks and not (_INTRODUCTION.search(sentence) or _PREMISE.search(sentence)):
         return False
     if _INTRODUCTION.search(sentence):
         return True

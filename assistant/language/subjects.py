@@ -58,6 +58,8 @@ _INTRODUCTIONS = [
 ]
 _FIRST_PERSON = re.compile(r"(?:I|We|Im|Ive|Ich|Wir|Je|J'|Nous|Yo|Ik|Wij|Io|Eu)\b")
 _POSSESSION = re.compile(r"(?:My|Our)\b|[\w ]{1,30} (?:is|are) (?:now )?(?:my|our)\b")
+# A first word with a verb after it.
+AGENT = re.compile(r"([A-ZÀ-Þ][a-zß-ÿ]+)(?<!s)(?:'s| (?:[a-z]+(?:s|ed)|had|got|went|will|can|won't|can't|doesn't))\b")
 PRONOUN = re.compile(r"(?P<pronoun>He|She|His|Her|Ele|Ela|Ella|Elle|Er|Hij|Zij)(?P<contraction>['’]?s)?\b")
 
 
@@ -66,6 +68,10 @@ class Subject(NamedTuple):
 
     about: str
     relation: str | None = None
+
+    @property
+    def is_named(self) -> bool:
+        return self.about[0].isupper()
 
     def fits(self, pronoun: str) -> bool:
         other_sex = _MALE if pronoun in ("She", "Her", "Ela", "Ella", "Elle", "Zij") else _FEMALE
@@ -90,6 +96,11 @@ def relations_in(text: str) -> set[str]:
     """Such as "mother", also for "mum"."""
     found = (match["relation"].lower() for match in re.finditer(rf"\b{_RELATION}", text))
     return {_FORMAL.get(word) or _FORMAL.get(word.removesuffix("s"), word.removesuffix("s")) for word in found}
+
+
+def relations_claimed(text: str) -> set[str]:
+    """Those with "my" or "our" before them."""
+    return relations_in(" ".join(found[0] for found in PERSON.finditer(text)))
 
 
 def may_be_one_person(relation: str, other: str) -> bool:

@@ -7,6 +7,7 @@ _TO_FIRST = {
     "you are": "I am", "you were": "I was", "you're": "I am", "you've": "I have", "you'll": "I will",
     "you'd": "I would", "you": "I", "your": "my", "yours": "mine", "yourself": "myself",
 }  # fmt: skip
+SPEAKER = re.compile(r"\b(?:I|im|ive|me|we|us)\b", re.IGNORECASE)
 FIRST_PERSON = re.compile(r"\b(?:I|im|ive|me|my|mine|we|our|us)\b", re.IGNORECASE)
 
 

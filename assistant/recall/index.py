@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from assistant.language.attributes import ATTRIBUTES
 from assistant.language.periods import Period, period_named, period_of
+from assistant.language.questions import is_question
 from assistant.language.terms import terms
 from assistant.language.text import passages, sentences
 from assistant.recall.growing import with_room
@@ -188,8 +189,7 @@ def _role(record: Record, text: str) -> Role:
         case Message(role="assistant"):
             return Role.ECHO if record.sources else Role.REPLY
         case Message():
-            ends = ("?", "？")
-            only_asks = text.rstrip().endswith(ends) and all(part.endswith(ends) for part in sentences(text))
+            only_asks = is_question(text.rstrip()) and all(map(is_question, sentences(text)))
             return Role.QUESTION if only_asks else Role.STATEMENT
         case Fact():
             return Role.FACT

@@ -8,8 +8,9 @@ from typing import Literal
 from assistant.language.dates import without_dates
 from assistant.language.follow_ups import standing_alone
 from assistant.language.periods import Period, period_asked
+from assistant.language.questions import form_of
 from assistant.language.reader import Request
-from assistant.language.subjects import other_words_for_people
+from assistant.language.subjects import Subject, other_words_for_people
 from assistant.language.terms import terms
 from assistant.runtime import Runtime
 from models.encoders import Vectors
@@ -47,6 +48,7 @@ class Query:
     anchor: Anchor | None
     order: Literal["first", "last"] | None
     of_the_past: bool  # whether what no longer holds is wanted too
+    people: tuple[Subject, ...] = ()  # the names of those whom it calls "my sister" and the like
 
 
 def understand(text: str, today: date, runtime: Runtime, asked_before: str | None = None) -> Query:
@@ -63,5 +65,7 @@ def understand(text: str, today: date, runtime: Runtime, asked_before: str | Non
         period=period,
         anchor=Anchor(anchor["event"], anchor["side"].lower() == "before") if anchor and not period else None,
         order=order and ("first" if order["first"] else "last"),
-        of_the_past=bool(_OF_THE_PAST.search(text) or order or (period and period.last < today)),
+        of_the_past=bool(
+            _OF_THE_PAST.search(text) or order or (period and period.last < today) or form_of(text) == "date"
+        ),
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from msgspec import Struct
 
-from assistant.recall.index import Index
+from assistant.recall.index import Index, Role
 from assistant.recall.query import Query
 from assistant.recall.signals import Weights, signals, standing
 from models.encoders import Vectors
@@ -40,7 +40,7 @@ def rank(index: Index, query: Query, weights: Weights, kind: str | None = None) 
         factors *= index["kind"] == (KINDS.index(kind) if kind in KINDS else len(KINDS))
     scores = factors * sum(weights[name] * part for name, part in parts.items())
     seen = set()
-    for row in _best_first(scores):
+    for row in best_first(scores):
         record_id, passage = index.passages[row]
         if record_id not in seen:
             seen.add(record_id)
@@ -48,7 +48,14 @@ def rank(index: Index, query: Query, weights: Weights, kind: str | None = None) 
             yield Hit(index.record_at(row), passage, why, float(factors[row]), float(similarity[row]))
 
 
-def _best_first(scores: Vectors) -> Iterator[int]:
+def statements_along(index: Index, direction: Vectors) -> Iterator[Record]:
+    """The user's own, the furthest along `direction` first."""
+    lengths = index.vectors.similarities(direction, len(index.passages))
+    own = np.isin(index["role"], (Role.STATEMENT, Role.QUESTION)) & (index["speaker"] == 0) & (lengths != 0)
+    return map(index.record_at, best_first((lengths - lengths.min() + 1) * own))
+
+
+def best_first(scores: Vectors) -> Iterator[int]:
     """The rows that score at all. It sorts only as many as are asked for, and the newer of two equals comes first."""
     ceiling, count = np.inf, FIRST_LOOK
     while ceiling > 0:

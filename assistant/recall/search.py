@@ -9,11 +9,13 @@ from datetime import date
 from msgspec.structs import replace
 
 from assistant.language.periods import Period
+from assistant.language.terms import terms
 from assistant.language.text import one_line
 from assistant.memory import Memory
 from assistant.recall.index import period_referred_to
+from assistant.recall.kin import people_meant
 from assistant.recall.query import Query, understand
-from assistant.recall.ranking import Hit, rank
+from assistant.recall.ranking import Hit, rank, statements_along
 from assistant.recall.signals import WEIGHTS, Weights
 from assistant.recall.vectors import searchable_text
 from assistant.runtime import Runtime
@@ -33,8 +35,11 @@ class Search:
     weights: Weights = field(default_factory=lambda: WEIGHTS)
 
     def query(self, text: str, today: date, asked_before: str | None = None) -> Query:
-        """For "before I moved", it looks up when that was."""
+        """It looks up who "my sister" is, and when "before I moved" was."""
         query = understand(text, today, self.runtime, asked_before)
+        with self.memory.lock:
+            people = people_meant(query.text, self.memory.index())
+        query = revised(query, people=people, terms=query.terms.union(*(terms(person.about) for person in people)))
         if query.anchor and (events := self.find(understand(query.anchor.event, today, self.runtime), 1, reranked=4)):
             day = day_of(events[0].record, events[0].text)
             if query.anchor.before:
@@ -66,6 +71,14 @@ class Search:
             wanted = (hit for hit in ranked if self._still_counts(hit.record, query) and accept(hit.record))
             return list(itertools.islice(wanted, limit))
 
+    def stating(self, attribute: str, limit: int) -> list[Record]:
+        """The user's messages that are likeliest to state a value of `attribute`, whatever their words."""
+        direction = self.runtime.reader.direction_of(attribute)
+        with self.memory.lock:
+            return list(
+                itertools.islice(filter(self.memory.is_live, statements_along(self.memory.index(), direction)), limit)
+            )
+
     def _still_counts(self, record: Record, query: Query) -> bool:
         if isinstance(record, Fact) and record.status == "past":
             return query.of_the_past and self.memory.once_held(record)
@@ -86,6 +99,7 @@ class Search:
         asks_for_a_period = query.request.intent == "overview" and (hit.why["time"] > 0 or not query.period)
         return (
             asks_for_a_period
+            or (query.request.intent == "personal" and hit.why["topic"] >= self.weights["topic"] / 2)
             or (hit.relevance or UNRELATED) >= LEAST_RELEVANCE
             or self.runtime.embedder.closeness(hit.similarity) >= LEAST_CLOSENESS
             or hit.why["keywords"] > 0

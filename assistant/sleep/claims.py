@@ -2,7 +2,7 @@
 
 import re
 
-from assistant.language.subjects import Subject
+from assistant.language.subjects import AGENT, Subject
 from assistant.sleep.prompt import Prompt, tidied
 from assistant.sleep.task import Workbench
 from storage.records import ME
@@ -45,7 +45,6 @@ NAME = Prompt(
 # How many words into a sentence its subject's name can stand.
 SUBJECT_WORDS = 4
 
-_AGENT = re.compile(r"([A-ZÀ-Þ][a-zß-ÿ]+)(?<!s)(?:'s| (?:[a-z]+(?:s|ed)|had|got|went|will|can|won't|can't|doesn't))\b")
 _NOT_BEFORE_A_SUBJECT = re.compile(r"\b(?:I|at|in|to|from|with)\b")
 
 
@@ -59,7 +58,7 @@ def subject_by_name(claim: str, bench: Workbench) -> Subject:
     """For a claim whose grammar does not tell. It is the writer's own unless it opens with somebody's name."""
     engine = bench.runtime.engine
     # A word that the model has no single token for is rarely a common noun.
-    if (agent := _AGENT.match(claim)) and engine.count(f" {agent[1].lower()}") > 1:
+    if (agent := AGENT.match(claim)) and engine.count(f" {agent[1].lower()}") > 1:
         return Subject(agent[1])
     name = "".join(NAME.complete(engine, claim, 12, bench.stop)[:1]).strip('."')
     before, found, _ = " ".join(claim.split()[:SUBJECT_WORDS]).partition(name or "\n")

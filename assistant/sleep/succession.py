@@ -24,6 +24,7 @@ from models.encoders import Verifier
 from storage.records import ME, Fact
 
 LEAST_CONTRADICTION = 0.9
+_AGE = re.compile(r"\b(?:is|am|\w+'[sm]) \d{1,3}\W*$")
 _SLOT = re.compile(r"(?:My|Our|\w+'s) (?P<slot>[\w' -]{2,40}?) (?:is|are) (?:now |called |named )*(?P<value>.+)")
 
 
@@ -135,7 +136,7 @@ def _new_value_in_slot(old: Statement, new: Statement) -> Outcome | None:
 def _new_amount(old: Statement, new: Statement) -> Outcome | None:
     if not (old.is_a_state and numbers(old.text) and numbers(new.text)) or numbers(new.text) <= numbers(old.text):
         return None
-    if old.fact.attribute == new.fact.attribute == "age":
+    if new.fact.attribute == "age" and (old.fact.attribute == "age" or _AGE.search(old.text)):
         return Outcome("You gave a new age.")
     units = _units(old.text) & _units(new.text)
     shared = (old.keys & new.keys) - {unit for unit in units if len(unit) <= 3}
