@@ -1,7 +1,7 @@
 """How unlocking, recalling and saving grow with the vault: python -m benchmarks.scale [SIZE ...]
 
-The text is generated: sentences of the invented lives, with made-up names of Zipf-distributed frequency. The first 10,000
-records are really embedded, and later ones take one of those vectors with noise added.
+The text is generated: sentences of the invented lives, with made-up names of Zipf-distributed frequency. The first
+10,000 records are really embedded, and later ones take one of those vectors with noise added.
 """
 
 import itertools

@@ -65,9 +65,8 @@ class Briefer:
             found = [note for note in found if not isinstance(note.record, Summary)]
         if purpose not in ("fact", "account"):
             found = [note for note in found if not note.messages <= set(in_view) and _bears_on_it(note)]
-        on_topic = [
-            said for name in _attributes_at_stake(query, purpose) for said in self._search.stating(name, FOUND_BY_TOPIC)
-        ]
+        attributes = _attributes_at_stake(query, purpose)
+        on_topic = [said for name in attributes for said in self._search.stating(name, FOUND_BY_TOPIC)]
         updates = self._updates(message, [*earlier[-RECENT_MESSAGES:], *(note.record for note in found), *on_topic])
         card = [fact for fact in profile(self._memory) if not updates.of(fact)]
         if purpose == "fact":

@@ -26,7 +26,7 @@ PAST_WHEN_ASKED_FOR = 0.8
 TRIMMED_ABOVE = 200
 
 _ASKS_FOR_THE_EARLIER = re.compile(
-    r"\b(?:before|previous\w*|former\w*|used? to|prior|original\w*|old|last)\b", re.IGNORECASE
+    r"\b(?:before|previous\w*|former\w*|used? to|prior|original\w*|my (?:old|last))\b", re.IGNORECASE
 )
 _ASKS_ABOUT_A_TEXT = re.compile(r"\b(?:ask(?:ed)?|translat\w+|proof-?read|pasted?|wrote)\b", re.IGNORECASE)
 

@@ -91,6 +91,5 @@ class Evidence:
 
     @property
     def _known(self) -> str:
-        return " ".join(
-            [self.query.text, self.hint, *(f"{note.text} {spell_day(note.said_on)}" for note in self.notes)]
-        )
+        dated = (f"{note.text} {spell_day(note.said_on)}" for note in self.notes)
+        return " ".join([self.query.text, self.hint, *dated])

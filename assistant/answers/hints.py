@@ -22,32 +22,31 @@ ITEM_TOPIC = 0.6
 def worked_out(query: Query, notes: Sequence[Note]) -> str | None:
     """`notes` have the best first."""
     form = form_of(query.text)
-    answering = [
-        note
-        for note in notes
-        if note.confidence >= LEAST_ITEM or (form in ("list", "count") and _is_of_the_kind(note, query))
-    ]
+    plural = form in ("list", "count")
+    answering = [note for note in notes if note.confidence >= LEAST_ITEM or (plural and _is_of_the_kind(note, query))]
     if query.order and answering:
         notes = answering = [(min if query.order == "first" else max)(answering, key=day_of_note)]
     if not notes or form == "yes or no":
         return None
     if form == "date":
         return _date_in(notes[0], query)
-    if notes[0].until and notes[0].finding and form == "other":
-        return notes[0].finding.text
     items = _distinct((note.finding.text.rstrip(".") for note in answering if note.finding), query)
     if form == "count":
         return f"{len(items)} ({', '.join(items)})" if items[1:] and not numbers(" ".join(items)) else None
-    if len(items) > 1 and (form == "list" or any(ADDITION.search(note.words) for note in answering)):
+    best = notes[0]
+    adds_to_another = not best.until and any(ADDITION.search(note.words) for note in answering if not note.speaker)
+    if items[1:] and (plural or adds_to_another):
         return ", ".join(items)
-    return notes[0].finding.text if notes[0].finding and notes[0].confidence >= LEAST_ALONE else None
+    # The finder cannot tell that a note is of the past, so it doubts that one says what was so "before".
+    if best.finding and (best.until or best.confidence >= LEAST_ALONE) and _distinct([best.finding.text], query):
+        return best.finding.text
+    return None
 
 
 def _is_of_the_kind(note: Note, query: Query) -> bool:
     """The finder doubts that one item answers a question in the plural, though it points to the right words."""
-    return not note.speaker and (
-        note.topic >= ITEM_TOPIC or note.is_related or bool(key_terms(note.words) & query.terms)
-    )
+    shares_a_word = bool(key_terms(note.words) & query.terms)
+    return not note.speaker and (note.topic >= ITEM_TOPIC or note.is_related or shares_a_word)
 
 
 def day_of_note(note: Note) -> date:

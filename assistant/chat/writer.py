@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 from threading import Event
 
 from assistant.answers import advice, choice
+from assistant.answers.brevity import without_echo
 from assistant.answers.briefing import Briefing
 from assistant.answers.citations import supporting
 from assistant.answers.evidence import Evidence
@@ -47,7 +48,8 @@ class Writer:
             yield self._show(self._admission)
             return
         limit = min(BRIEF_TOKENS, most_tokens) if self._question.brief else most_tokens
-        held, pieces = self._briefing.trust == "once checked", []
+        shortened = self._question.brief and self._briefing.asks_for_a_fact
+        held, pieces = shortened or self._briefing.trust == "once checked", []
         for item in self._stream(turns, limit):
             if isinstance(item, Progress):
                 yield item
@@ -76,8 +78,8 @@ class Writer:
         briefing = self._briefing
         assert briefing.query
         known = Evidence(briefing.query, briefing.known, briefing.hint or "", self._runtime.verifier)
-        if reply := known.borne_out(draft):
-            return reply
+        if reply := draft.strip() if briefing.trust == "given" else known.borne_out(draft):
+            return without_echo(reply, briefing.query.text, briefing.hint) if self._question.brief else reply
         self._quoted = [] if self._question.brief else choice.worth_quoting(briefing.notes)
         return UNSURE.format(" ".join(f"“{note.text}”" for note in self._quoted)) if self._quoted else self._admission
 

@@ -6,7 +6,8 @@ from typing import Literal
 Form = Literal["date", "count", "yes or no", "list", "other"]
 
 _FORMS: dict[Form, str] = {
-    "date": r"(?:^|[,.] |\b(?:and|so|me|remember|know) )when(?:'?s\b| (?:is|was|are|were|do|does|did|will|has|have|I)\b)"
+    "date": r"(?:^|[,.] |\b(?:and|so|me|remember|know) )when"
+    r"(?:'?s\b| (?:is|was|are|were|do|does|did|will|has|have|I)\b)"
     r"|\b(?:what|which) (?:date|day|month|year)\b",
     "count": r"\bhow many\b",
     "yes or no": r"^(?:am|is|are|was|were|do|does|did|has|have|had|would|will|could)\b(?! you\b)(?!.*\bor\b)",
@@ -19,7 +20,8 @@ _ENGLISH = re.compile(
     r"\b(?:(?:what|where|who|why|how|which|when)s?|whose|my|the|you|does|did|have|ive|list|every|tell)\b", re.IGNORECASE
 )
 _OPENS_A_QUESTION = re.compile(
-    r"\W*(?:and |so )?(?:(?:what|where|who|why|how|which)s?\b(?! (?:an?|I|we)\b)|whose\b|when(?:'?s| is| was| did| do| does)\b"
+    r"\W*(?:and |so )?(?:(?:what|where|who|why|how|which)s?\b(?! (?:an?|I|we)\b)|whose\b"
+    r"|when(?:'?s| is| was| did| do| does)\b"
     r"|(?:is|are|am|was|do|does|did|has|have) (?:I|my|we|our)\b)",
     re.IGNORECASE,
 )

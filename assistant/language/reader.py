@@ -42,10 +42,8 @@ class Request:
 
     def share_of(self, attribute: str) -> float:
         """How likely it is to ask for `attribute`. A fact filed under "work" may well name an employer."""
-        near = (
-            other for other in self.attributes if attribute == BROADER.get(other) or other == BROADER.get(attribute)
-        )
-        return self.attributes.get(attribute, 0) + NEAR_SHARE * sum(map(self.attributes.__getitem__, near))
+        near = [BROADER.get(attribute, ""), *(narrow for narrow, broad in BROADER.items() if broad == attribute)]
+        return self.attributes.get(attribute, 0) + NEAR_SHARE * sum(self.attributes.get(name, 0) for name in near)
 
 
 class Reader:

@@ -55,6 +55,7 @@ def understand(text: str, today: date, runtime: Runtime, asked_before: str | Non
     text = standing_alone(text[:QUERY_CHARACTERS], asked_before, today)
     vector = runtime.embedder.query(text)
     period, anchor, order = period_asked(text, today), _ANCHOR.search(text), _ORDER.search(text)
+    is_over = period and period.last < today
     return Query(
         text=text,
         # A date is matched as a time, and as words only when there are no others.
@@ -65,7 +66,5 @@ def understand(text: str, today: date, runtime: Runtime, asked_before: str | Non
         period=period,
         anchor=Anchor(anchor["event"], anchor["side"].lower() == "before") if anchor and not period else None,
         order=order and ("first" if order["first"] else "last"),
-        of_the_past=bool(
-            _OF_THE_PAST.search(text) or order or (period and period.last < today) or form_of(text) == "date"
-        ),
+        of_the_past=bool(_OF_THE_PAST.search(text) or order or is_over or form_of(text) == "date"),
     )

@@ -75,9 +75,8 @@ class Search:
         """The user's messages that are likeliest to state a value of `attribute`, whatever their words."""
         direction = self.runtime.reader.direction_of(attribute)
         with self.memory.lock:
-            return list(
-                itertools.islice(filter(self.memory.is_live, statements_along(self.memory.index(), direction)), limit)
-            )
+            likeliest = statements_along(self.memory.index(), direction)
+            return list(itertools.islice(filter(self.memory.is_live, likeliest), limit))
 
     def _still_counts(self, record: Record, query: Query) -> bool:
         if isinstance(record, Fact) and record.status == "past":

@@ -105,13 +105,14 @@ def _neighbours(match: Vectors, index: Index) -> Vectors:
     """An answer rarely repeats the words of its question, or of the remark that follows it."""
     previous = index["previous"]
     credit: Vectors = 0.5 * (match * index["asks"])[previous] + 0.3 * match[previous][previous]
-    return credit + 0.4 * match[index["following"]]
+    credit += 0.4 * match[index["following"]]
+    return credit
 
 
 def _best_in_conversation(match: Vectors, index: Index) -> Vectors:
     best = np.zeros(index["conversation"].max() + 1, np.float32)
     np.maximum.at(best, index["conversation"], match)
-    return best[index["conversation"]]
+    return best.take(index["conversation"])
 
 
 def _in_period(index: Index, query: Query) -> Vectors:
@@ -121,7 +122,8 @@ def _in_period(index: Index, query: Query) -> Vectors:
     told = (index["said"] >= first) & (index["said"] <= last + TOLD_WITHIN_DAYS * (not query.anchor))
     # A whole year overlaps almost any period, so it earns less.
     closeness = np.where(index["last_day"] - index["first_day"] > max(last - first, 31), np.float32(0.5), np.float32(1))
-    return np.maximum(told, closeness * ((index["first_day"] <= last) & (index["last_day"] >= first)))
+    credit: Vectors = np.maximum(told, closeness * ((index["first_day"] <= last) & (index["last_day"] >= first)))
+    return credit
 
 
 def _links(match: Vectors, index: Index, query: Query) -> Vectors:

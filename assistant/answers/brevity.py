@@ -1,0 +1,30 @@
+"""Asked for the answer alone, a small model still repeats the question around it."""
+
+import re
+
+from assistant.language.cues import NEGATION
+from assistant.language.questions import form_of
+from assistant.language.terms import terms
+
+# A verb that the question has in another form ("went" for "go") stands among the first words.
+SUBJECT_AND_VERB = 3
+
+_OFFERS_A_CHOICE = re.compile(r"\bor\b")
+
+
+def without_echo(reply: str, question: str, hint: str | None) -> str:
+    form = form_of(question)
+    if form == "yes or no" or NEGATION.search(reply) or _OFFERS_A_CHOICE.search(question) or "\n" in reply:
+        return reply
+    if form == "date":
+        return hint if hint and hint in reply else reply
+    words, asked = reply.split(), set(terms(question))
+    new = [index for index, word in enumerate(words) if not asked.issuperset(terms(word))]
+    if new[1:] and 0 < new[0] < SUBJECT_AND_VERB and terms(" ".join(words[new[0] + 1 : new[1]])):
+        del new[0]
+    if not new or new[0] == 0:
+        return reply
+    start = new[0] - (words[new[0] - 1].lower() in ("a", "an", "the"))
+    # The noun that ends the answer may be the question's own, as in "a poetry class".
+    end = next((index for index in range(new[-1] + 1, len(words)) if not terms(words[index])), len(words))
+    return " ".join(words[start:end]).rstrip(",.")
