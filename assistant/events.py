@@ -52,6 +52,7 @@ class Words(Struct, frozen=True, tag="words"):
 class Answered(Struct, frozen=True, tag="answered"):
     reply: Message
     stopped: bool
+    cited: tuple[Recollection, ...] = ()  # the reply's sources, which may be lines of the profile too
 
 
 ChatEvent = Asked | Progress | Recalled | Notice | Words | Answered

@@ -99,6 +99,7 @@ class Assistant:
             self._runtime.reader.load()
             self._runtime.reranker.load()
             self._runtime.finder.load()
+            self._runtime.verifier.load()
             self._memory.index()
         finally:
             self._loading = None

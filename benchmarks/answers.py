@@ -7,7 +7,7 @@ from datetime import datetime
 from assistant import Answered, Assistant, Question
 from benchmarks.harness import Life, Verdict
 
-ADMITS = r"(n't|\bnot|\bnever) (\w+ ){0,2}(remember|know|told|mention|have (any |that |this )?information)"
+ADMITS = r"(n't|\bnot|\bnever) (\w+ ){0,2}(remember|know|sure|told|mention|have (any |that |this )?information)"
 
 
 def verdicts(life: Life, assistant: Assistant) -> Iterator[Verdict]:

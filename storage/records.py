@@ -42,7 +42,7 @@ class _Record(Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.lower
 
 
 class Message(_Record, frozen=True, kw_only=True):
-    """Something said, verbatim. A reply's `sources` are the memories that were recalled for it."""
+    """Something said, verbatim. A reply's `sources` are the memories that it cites."""
 
     conversation: str
     role: Role

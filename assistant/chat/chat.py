@@ -7,13 +7,14 @@ from msgspec.structs import replace
 
 from assistant.answers.briefing import Briefer, Briefing
 from assistant.answers.material import without_orders
+from assistant.answers.notes import Note
 from assistant.browsing import recollection
 from assistant.chat.assembly import Budget, append_message, left_behind
 from assistant.chat.window import Window, exchanges_of
 from assistant.chat.writer import LANE, Writer
 from assistant.clock import now
 from assistant.errors import InputError
-from assistant.events import Answered, Asked, ChatEvent, Notice, Question, Recalled
+from assistant.events import Answered, Asked, ChatEvent, Notice, Question, Recalled, Recollection
 from assistant.language.statements import own_sentences
 from assistant.language.text import checked
 from assistant.memory import Memory
@@ -69,7 +70,7 @@ class Chat:
             briefing = self._briefer.brief(message, earlier, in_view)
         briefing, notices = append_message(window, message, question, briefing, self._runtime, budget)
         yield from notices
-        yield Recalled(tuple(recollection(self._memory, note.record, note.words, note.why) for note in briefing.given))
+        yield Recalled(self._recollections(briefing.given))
 
         in_prompt = dict.fromkeys([*window.given(), *(seen.id for seen in window.messages())])
         stored = [id_ for id_ in in_prompt if id_ != message.id and self._memory.get(id_)]
@@ -77,7 +78,8 @@ class Chat:
         try:
             yield from writer.write(window.turns(), budget.reply)
         finally:  # what was shown is kept, even if the reader went away
-            sources = tuple(dict.fromkeys(note.record.id for note in writer.cited()))
+            cited = writer.cited()
+            sources = tuple(dict.fromkeys(note.record.id for note in cited))
             reply = Message(
                 text=writer.text,
                 at=max(question.at or now(), message.at),
@@ -90,7 +92,10 @@ class Chat:
             )
             self._keep_reply(window, reply, question)
             self.tokens_per_second = writer.tokens_per_second or self.tokens_per_second
-        yield Answered(reply, stopped=stop.is_set())
+        yield Answered(reply, stop.is_set(), self._recollections(cited))
+
+    def _recollections(self, notes: Sequence[Note]) -> tuple[Recollection, ...]:
+        return tuple(recollection(self._memory, note.record, note.words, note.why) for note in notes)
 
     def read_ahead(self, conversation: str) -> None:
         """Has the model read the conversation so far, with any profile changes folded into the prefix."""

@@ -127,14 +127,13 @@ def _in_period(index: Index, query: Query) -> Vectors:
 
 
 def _links(match: Vectors, index: Index, query: Query) -> Vectors:
-    """One hop in the graph: what else is said of the people, places and things in the best matches."""
-    credit = np.zeros(len(match), np.float32)
-    known = query.terms.union(*map(terms, index.speakers))
+    """One hop in the graph: what else the user said of the people, places and things in the best matches."""
+    credit, own = np.zeros(len(match), np.float32), index["speaker"] == 0
     for row in np.argpartition(-match, min(LINKED_FROM, len(match) - 1))[:LINKED_FROM]:
-        if match[row] > 0:
+        if match[row] > 0 and own[row]:
             record = index.record_at(row)
             linked = (record.subject, *record.mentions) if isinstance(record, Fact) else ()
-            entities = set(terms(" ".join([*linked, *names(without_dates(index.text_at(row)))]))) - known
+            entities = set(terms(" ".join([*linked, *names(without_dates(index.text_at(row)))]))) - query.terms
             if entities:
-                credit = np.maximum(credit, match[row] * _scaled(index.keywords.scores(entities)))
+                credit = np.maximum(credit, match[row] * _scaled(index.keywords.scores(entities) * own))
     return credit

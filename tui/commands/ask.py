@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from assistant import Answered, Assistant, BatchLine, ChatEvent, Notice, Question, Recalled, Recollection, Words
+from assistant import Answered, Assistant, BatchLine, ChatEvent, Notice, Question, Recollection, Words
 from tui.commands import inputs
 from tui.commands.models import warn_if_model_is_unfit
 from tui.commands.outputs import emit, emit_json, inform, record_line
@@ -58,14 +58,12 @@ def _collect(assistant: Assistant, question: Question) -> dict[str, Any]:
 
 
 def _stream(assistant: Assistant, question: Question) -> None:
-    given: tuple[Recollection, ...] = ()
+    cited: tuple[Recollection, ...] = ()
     for event in _events(assistant, question):
         if isinstance(event, Words):
             emit(event.text, newline=False)
-        elif isinstance(event, Recalled):
-            given = event.memories
         elif isinstance(event, Answered):
-            given = tuple(memory for memory in given if memory.record.id in event.reply.sources)
+            cited = event.cited
     emit("")
-    if given and not question.brief:
-        inform("\n".join(["", "Sources:", *(record_line(memory.record, memory.excerpt) for memory in given)]))
+    if cited and not question.brief:
+        inform("\n".join(["", "Sources:", *(record_line(memory.record, memory.excerpt) for memory in cited)]))

@@ -1,6 +1,6 @@
 """One message on the screen."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from markdown_it import MarkdownIt
 from textual.app import ComposeResult
@@ -59,10 +59,8 @@ class ReplyBubble(VerticalGroup):
         self.show_activity(f"{progress.label}…{share}")
 
     async def show_memories(self, memories: Sequence[Recollection]) -> None:
+        await self.remove_children(Citation)
         await self.mount_all(map(Citation, memories))
-
-    async def keep_citations(self, cited: Collection[str]) -> None:
-        await self.remove_children([line for line in self.query(Citation) if line.memory.record.id not in cited])
 
     async def write(self, text: str) -> None:
         if text := printable(text):

@@ -70,7 +70,7 @@ class Transcript(VerticalScroll, can_focus=False):
                         await reply.write(event.text)
                     case Answered():
                         reply.message = event.reply if event.reply.text else None
-                        await reply.keep_citations(event.reply.sources)
+                        await reply.show_memories(event.cited)
                         last_word = "Stopped." if event.stopped else "" if event.reply.text else last_word
         finally:
             if reply.is_attached:
