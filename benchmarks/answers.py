@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 
-from assistant import Answered, Assistant, Question
-from benchmarks.harness import Life, Verdict
+from assistant import Assistant, Question
+from benchmarks.harness import Life, Verdict, reply_to
 
 ADMITS = r"(n't|\bnot|\bnever) (\w+ ){0,2}(remember|know|sure|told|mention|have (any |that |this )?information)"
 
@@ -14,8 +14,7 @@ def verdicts(life: Life, assistant: Assistant) -> Iterator[Verdict]:
     at = datetime.fromisoformat(life["asked_at"]).astimezone()
 
     def answer(text: str, conversation: str) -> str:
-        events = assistant.ask(Question(text, conversation, at, save=False, greedy=True))
-        [reply] = (event.reply.text for event in events if isinstance(event, Answered))
+        reply = reply_to(assistant, Question(text, conversation, at, save=False, greedy=True))
         return reply.replace("’", "'").replace("*", "")
 
     for case in life["questions"]:

@@ -1,6 +1,5 @@
 """A throw-away vault, and invented lives to put in it."""
 
-import json
 import os
 import tempfile
 import tomllib
@@ -9,7 +8,9 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from assistant import Assistant, load_settings, paths
+import msgspec
+
+from assistant import Answered, Assistant, Question, load_settings, paths
 from assistant.memory import Memory
 from assistant.recall.search import Search
 from assistant.runtime import Runtime
@@ -48,12 +49,20 @@ def opened_search(runtime: Runtime) -> Iterator[Search]:
 
 def tell(assistant: Assistant, messages: Iterable[Sequence[str]]) -> None:
     """Imports (time, role, text) rows. A day is a conversation, and a row's number is its `ref`."""
+    rows = (
+        {"conversation": at[:10], "ref": number, "at": at, "role": role, "text": text}
+        for number, (at, role, text, *_) in enumerate(messages)
+    )
+    import_rows(assistant, rows)
+
+
+def import_rows(assistant: Assistant, rows: Iterable[object]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "transcript.jsonl")
-        with path.open("w", encoding="utf-8") as file:
-            for number, (at, role, text, *_) in enumerate(messages):
-                print(
-                    json.dumps({"conversation": at[:10], "ref": number, "at": at, "role": role, "text": text}),
-                    file=file,
-                )
+        path.write_bytes(msgspec.json.Encoder().encode_lines(rows))
         assistant.import_file(str(path))
+
+
+def reply_to(assistant: Assistant, question: Question) -> str:
+    [reply] = (event.reply.text for event in assistant.ask(question) if isinstance(event, Answered))
+    return reply

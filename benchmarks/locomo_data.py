@@ -18,11 +18,13 @@ ADVERSARIAL = 5
 @dataclass(frozen=True)
 class Case:
     question: str
+    answer: str
     evidence: frozenset[str]  # the refs of the messages that answer it
 
 
 @dataclass(frozen=True)
 class Sample:
+    name: str
     messages: list[Message]
     cases: list[Case]
 
@@ -36,11 +38,15 @@ def read_samples(path: Path) -> Iterator[Sample]:
         messages = list(_messages(sample["conversation"]))
         refs = {message.ref for message in messages}
         cases = (
-            Case(asked["question"], frozenset(re.findall(r"D\d+:\d+", " ".join(asked["evidence"]))) & refs)
+            Case(asked["question"], str(asked["answer"]), _refs_in(asked["evidence"]) & refs)
             for asked in sample["qa"]
             if asked["category"] != ADVERSARIAL
         )
-        yield Sample(messages, [case for case in cases if case.evidence])
+        yield Sample(sample["sample_id"], messages, [case for case in cases if case.evidence])
+
+
+def _refs_in(evidence: list[str]) -> frozenset[str]:
+    return frozenset(re.findall(r"D\d+:\d+", " ".join(evidence)))
 
 
 def _messages(talk: dict[str, Any]) -> Iterator[Message]:

@@ -1,0 +1,46 @@
+"""Brief answers on LoCoMo, before any sleep: python -m benchmarks.locomo_answers LOCOMO.json"""
+
+import random
+import re
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+from statistics import mean, median
+
+import Stemmer
+
+from assistant import Question
+from benchmarks.harness import import_rows, new_assistant, reply_to
+from benchmarks.locomo_data import read_samples
+
+QUESTIONS_EACH = 20
+UNCOUNTED = ("a", "an", "and", "the")
+
+
+def stems(text: str) -> Counter[str]:
+    words = re.sub(r"[^\w\s]", "", text.lower()).split()
+    return Counter(Stemmer.Stemmer("porter").stemWord(word) for word in words if word not in UNCOUNTED)
+
+
+def f1(reply: str, answer: str) -> float:
+    said, wanted = stems(reply), stems(answer)
+    return 2 * (said & wanted).total() / max((said + wanted).total(), 1)
+
+
+def main() -> None:
+    scores, seconds = [], []
+    for sample in read_samples(Path(sys.argv[1])):
+        with new_assistant() as assistant:
+            import_rows(assistant, sample.messages)
+            list(assistant.index())
+            for case in random.Random(sample.name).sample(sample.cases, QUESTIONS_EACH):
+                question = Question(case.question, at=sample.asked_at, save=False, brief=True, greedy=True)
+                began = time.perf_counter()
+                scores.append(f1(reply_to(assistant, question), case.answer))
+                seconds.append(time.perf_counter() - began)
+    print(f"F1 {mean(scores):.3f} on {len(scores)} questions, at a median of {median(seconds):.1f} s each")
+
+
+if __name__ == "__main__":
+    main()
