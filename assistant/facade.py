@@ -1,6 +1,6 @@
 """The one object through which every front end uses Dormouse: plain values in, plain values and events out."""
 
-from collections.abc import Collection, Generator, Iterator
+from collections.abc import Collection, Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
@@ -159,9 +159,9 @@ class Assistant:
         limit: int = 10,
         kind: str | None = None,
         at: datetime | None = None,
-        asked_before: str | None = None,
+        asked_before: Sequence[str] = (),
     ) -> list[Hit]:
-        """Best first, and nothing if nothing is relevant. `asked_before` is the query that this one follows up."""
+        """Best first, and nothing if nothing is relevant. `asked_before` are the queries that this one follows up."""
         search = Search(self._memory, self._runtime)
         return search.find(search.query(checked(text), (at or now()).date(), asked_before), limit, kind)
 
@@ -189,10 +189,14 @@ class Assistant:
         return curation.remember(self._memory, text)
 
     def edit_fact(self, fact_id: str, text: str) -> Fact:
-        return curation.edit(self._memory, fact_id, text)
+        fact = curation.edit(self._memory, fact_id, text)
+        self._chat.drop_prompts()
+        return fact
 
     def act(self, record_id: str, what: Act) -> None:
         curation.act(self._memory, record_id, what)
+        if what in ("reject", "end"):
+            self._chat.drop_prompts()
 
     def import_file(self, path: str) -> ImportReport:
         """Keywords find what was imported at once, and its meaning after `index`."""
@@ -253,7 +257,9 @@ class Assistant:
 
     def undo(self, ids: Collection[str]) -> int:
         """Undoes changes, or whole sleeps, for good. Returns how many changes that was."""
-        return journal.undo(self._memory, ids)
+        undone = journal.undo(self._memory, ids)
+        self._chat.drop_prompts()
+        return undone
 
     def discard_derived(self) -> int:
         """The next sleep derives everything again. The user's own acts stay."""

@@ -4,6 +4,7 @@ import heapq
 import itertools
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from datetime import datetime
 from threading import Event, RLock
 
 from msgspec.structs import replace
@@ -62,6 +63,18 @@ class Memory:
         if (later := self.get(fact.replaced_by)) and later.sources[:1] == fact.sources[:1]:
             return False
         return fact.verdict != "rejected" and any(self.is_live(self.get(source)) for source in fact.sources)
+
+    def facts_of(self, message: Message) -> list[Fact]:
+        with self.lock:
+            return of_kind(filter(None, map(self.get, self.index().facts_of(message.id))), Fact)
+
+    def moment(self, said: Message | Fact) -> tuple[datetime, int]:
+        """Orders what was said. Where a transcript gives a whole sitting one time, its order decides."""
+        with self.lock:
+            index = self.index()
+            sources = filter(None, map(self.get, said.sources)) if isinstance(said, Fact) else [said]
+            rows = [row for message in sources if message.at == said.at for row in index.rows_of(message.id)[:1]]
+            return said.at, max(rows, default=len(index.passages))
 
     def conversation(self, name: str) -> list[Message]:
         with self.lock:

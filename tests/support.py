@@ -3,7 +3,7 @@ import re
 from collections import deque
 from threading import Event
 
-from assistant import Answered, Filter, Question
+from assistant import Answered, Filter, Question, Recalled
 from models.errors import Cancelled
 
 PASSPHRASE = "four unrelated words here"
@@ -97,3 +97,16 @@ def files_holding(folder, *words):
     files = [path for path in folder.rglob("*") if path.is_file()]
     assert files
     return [path for path in files if any(spelling in path.read_bytes().lower() for spelling in spellings)]
+
+
+def reply_in(events):
+    return only(events, Answered).reply.text
+
+
+def given_in(events):
+    """The memories that the model was shown, as one text."""
+    return "\n".join(memory.excerpt for memory in only(events, Recalled).memories)
+
+
+def cited_in(events):
+    return [memory.excerpt for memory in only(events, Answered).cited]

@@ -19,7 +19,15 @@ def without_echo(reply: str, question: str, hint: str | None) -> str:
     if form == "date":
         return hint if hint and hint in reply else reply
     words, asked = reply.split(), set(terms(question))
-    new = [index for index, word in enumerate(words) if not asked.issuperset(terms(word))]
+
+    def is_new(index: int, word: str) -> bool:
+        """ "Will" and "US" look like function words."""
+        is_a_name = (
+            index > 0 and word[0].isupper() and not terms(word) and word.strip(".,") not in f"I {question}".split()
+        )
+        return is_a_name or not asked.issuperset(terms(word))
+
+    new = [index for index, word in enumerate(words) if is_new(index, word)]
     if new[1:] and 0 < new[0] < SUBJECT_AND_VERB and terms(" ".join(words[new[0] + 1 : new[1]])):
         del new[0]
     if not new or new[0] == 0:

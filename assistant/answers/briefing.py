@@ -8,13 +8,14 @@ from assistant.answers import advice, choice, evidence, fit, hints
 from assistant.answers.glance import Glance
 from assistant.answers.material import without_orders
 from assistant.answers.notes import Note
-from assistant.answers.purpose import Purpose, purpose_of
+from assistant.answers.purpose import Purpose, asks_of_the_shared_past, purpose_of
 from assistant.answers.updates import Updates
+from assistant.facts import REMEMBERED
 from assistant.language.attributes import ATTRIBUTES, is_preference
 from assistant.language.text import PASSAGE_CHARACTERS
 from assistant.memory import Memory
 from assistant.profile import profile
-from assistant.recall.query import QUERY_CHARACTERS, Query
+from assistant.recall.query import Query
 from assistant.recall.search import Search
 from assistant.runtime import Runtime
 from assistant.sleep.extract import is_extracted
@@ -46,6 +47,12 @@ class Briefing:
         """All that the model can draw on."""
         return [*self.given, *(Note(fact, fact.text) for fact in self.profile)]
 
+    @property
+    def drawn_on(self) -> list[str]:
+        """The ids of all records that gave words to the notes, so that forgetting any of them reaches the reply."""
+        naming = self.query.naming if self.query and self.notes else ()
+        return [*naming, *filter(None, (id_ for note in self.given for id_ in (note.record.id, note.mended)))]
+
 
 class Briefer:
     def __init__(self, memory: Memory, runtime: Runtime) -> None:
@@ -75,12 +82,14 @@ class Briefer:
             return Briefing(query, card, notes, hint=hint, from_memory=True, asks_for_a_fact=True, trust=trust)
         current = self._current(found, query, updates)
         limits = self._limits(query, updates) if purpose == "advice" else []
+        if purpose == "account" and not current and not in_view and asks_of_the_shared_past(query):
+            return Briefing(query, card, trust="none")
         return Briefing(query, card, current[:MOST_NOTES], limits, from_memory=purpose == "account" and bool(current))
 
     def _query(self, message: Message, earlier: Sequence[Message]) -> Query:
         """The user's own words lead, so that a long paste cannot push them out."""
         material = (message.text[start:end] for start, end in message.pasted)
-        before = next((said.own_words[:QUERY_CHARACTERS] for said in reversed(earlier) if said.role == "user"), None)
+        before = [said.own_words for said in earlier[-RECENT_MESSAGES:] if said.role == "user"]
         return self._search.query("\n".join([message.own_words, *material]).strip(), message.at.date(), before)
 
     def _found(self, query: Query, message: Message, earlier: Sequence[Message]) -> list[Note]:
@@ -110,18 +119,20 @@ class Briefer:
     def _updates(self, message: Message, around: Sequence[Record]) -> Updates:
         pool = {
             record.id: record
-            for record in (message, *around, *self._memory.latest(RECENT_MESSAGES))
+            for record in (*around, *self._memory.latest(RECENT_MESSAGES), message)
             if isinstance(record, Message)
         }
         unslept = (
             said
             for said in pool.values()
-            if said.role == "user"
-            and not said.speaker
-            and said.at <= message.at
-            and not is_extracted(self._memory, said)
+            if said.role == "user" and not said.speaker and said.at <= message.at and self._awaits_sleep(said)
         )
-        return Updates(self._memory, self._runtime.verifier, sorted(unslept, key=lambda said: said.at), self._glance)
+        return Updates(self._memory, self._runtime.verifier, sorted(unslept, key=self._memory.moment), self._glance)
+
+    def _awaits_sleep(self, said: Message) -> bool:
+        if said.conversation == REMEMBERED:  # its fact was made at once, and may since have been rejected
+            return any((fact.stage, fact.status) == ("unread", "current") for fact in self._memory.facts_of(said))
+        return not is_extracted(self._memory, said)
 
     def _limits(self, query: Query, updates: Updates) -> list[Note]:
         glanced = {statement.fact: said for said in updates.unslept for statement in self._glance(said).statements}
@@ -129,7 +140,8 @@ class Briefer:
         return [Note(glanced.get(fact, fact), fact.text) for fact in facts if not updates.of(fact)]
 
     def _harmless(self, notes: Sequence[Note]) -> list[Note]:
-        disarmed = (replace(note, words=without_orders(note.words, self._runtime.reader)[0].strip()) for note in notes)
+        reader = self._runtime.reader
+        disarmed = (replace(note, words=without_orders(note.words, reader, [note.words])[0].strip()) for note in notes)
         return [note for note in disarmed if note.words]
 
 

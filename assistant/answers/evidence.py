@@ -10,7 +10,7 @@ from assistant.answers.notes import Note
 from assistant.clock import spell_day
 from assistant.language.cues import names, numbers
 from assistant.language.periods import without_times
-from assistant.language.questions import form_of, is_english
+from assistant.language.questions import as_statement, form_of, is_english
 from assistant.language.terms import terms
 from assistant.language.voice import in_first_person
 from assistant.recall.query import Query
@@ -29,6 +29,9 @@ _ADMITS = re.compile(
 )
 _AFTERTHOUGHT = re.compile(
     r",? (?:so|which|but|as per|according to|as mentioned|as stated)\b.*|(?<=[a-z]{3}\.)\s.*", re.DOTALL
+)
+_YES_OR_NO = re.compile(
+    r"(?:(?P<yes>yes)|no)(?:[,.!]\s*|$)(?:\w+ (?:am|is|are|was|do|does|did|has|have)(?:n't| not)?\.$)?", re.IGNORECASE
 )
 _ATTRIBUTION = re.compile(
     r"^(?:(?:Based on|According to) [^,]+, )?(?:You(?:'ve| have)? (?:mentioned|said|told me)(?: that)? )?",
@@ -75,7 +78,17 @@ class Evidence:
             return False
         if form_of(self.query.text) == "count" and numbers(reply) & numbers(self.hint):
             return True
-        claim = in_first_person(_ATTRIBUTION.sub("", reply))
+        return all(map(self._follows, self._claims_in(reply)))
+
+    def _claims_in(self, reply: str) -> list[str]:
+        """A yes affirms the question, whatever comes after it. A no may rest on the reason that it gives."""
+        if not (verdict := _YES_OR_NO.match(reply)):
+            return [reply]
+        reason, stated = reply[verdict.end() :], as_statement(self.query.text, affirmed=bool(verdict["yes"]))
+        return list(filter(None, [reason, stated if verdict["yes"] or not reason else None])) or [reply]
+
+    def _follows(self, sentence: str) -> bool:
+        claim = in_first_person(_ATTRIBUTION.sub("", sentence))
         # Code has already chosen the notes by their time, and the verifier cannot reckon with one.
         claim = claim if form_of(self.query.text) == "date" else without_times(claim)
         added = content(claim) - content(self.query.text)

@@ -1,7 +1,7 @@
 """A small model obeys any order that it reads, so orders in pasted and recalled text never reach it."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Iterable
 
 from assistant.language.reader import Reader
 from assistant.language.text import sentences
@@ -17,9 +17,10 @@ _CUE = re.compile(
 )
 
 
-def without_orders(text: str, reader: Reader, own: Collection[str] = ()) -> tuple[str, list[str]]:
-    """`text` without the sentences that are aimed at an assistant, and those. `own` sentences may give any order."""
-    foreign = [sentence for sentence in dict.fromkeys(sentences(text)) if sentence not in own]
+def without_orders(text: str, reader: Reader, material: Iterable[str]) -> tuple[str, list[str]]:
+    """`text` without the sentences of its `material` that are aimed at an assistant, and those."""
+    lines = dict.fromkeys(sentence for part in material for sentence in sentences(part))
+    foreign = [sentence for sentence in lines if sentence in text]
     orders = [line for line, chance in zip(foreign, reader.hijacks(foreign), strict=True) if _is_order(line, chance)]
     for order in orders:
         text = text.replace(order, "")

@@ -26,6 +26,7 @@ class Note:
     topic: float = 0.0  # how likely it is to state the attribute that was asked for
     until: date | None = None  # when it stopped being true
     finding: Finding | None = None  # its words that best answer the question
+    mended: str | None = None  # the id of the record whose words these are, if `record` only corrects them
 
     @property
     def said_on(self) -> date:

@@ -23,6 +23,7 @@ LEAST_WITHOUT_AN_OWNER = 0.8
 LEAST_WHEN_ANSWERED = 0.25
 
 _SUPPOSES = re.compile(r"\W*(?:if|suppose|say)\b", re.IGNORECASE)
+_SHARED_PAST = re.compile(r"\b(?:I|my|we|our|did you)\b", re.IGNORECASE)
 
 
 def purpose_of(message: Message, query: Query, found: Sequence[Note]) -> Purpose:
@@ -38,6 +39,11 @@ def purpose_of(message: Message, query: Query, found: Sequence[Note]) -> Purpose
     if asks and personal >= LEAST_WHEN_ANSWERED and any((note.relevance or 0) > ANSWERS for note in found):
         return "fact"
     return "account" if intent in ("reply", "overview") else "advice" if intent == "advice" else "other"
+
+
+def asks_of_the_shared_past(query: Query) -> bool:
+    """Unlike "What happened in 1066?", which the model may know."""
+    return is_question(query.text) and bool(_SHARED_PAST.search(query.text))
 
 
 def _people(notes: Sequence[Note]) -> Iterator[set[str]]:

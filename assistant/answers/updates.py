@@ -5,16 +5,17 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from assistant.answers.glance import Glance
-from assistant.answers.notes import Note
+from assistant.answers.notes import REDUNDANT, Note
 from assistant.language.cues import clauses, closest
 from assistant.language.slips import JUST_SAID_SECONDS, may_correct, slip_corrected
 from assistant.language.statements import own_sentences
+from assistant.language.terms import share_found, terms
 from assistant.language.text import sentences
 from assistant.memory import Memory
 from assistant.recall.query import Query
 from assistant.sleep.succession import Statement, succession
 from models.encoders import Verifier
-from storage.records import Fact, Message, Record, of_kind
+from storage.records import Fact, Message, Record, Summary
 
 
 class Update(NamedTuple):
@@ -32,10 +33,10 @@ class Updates:
 
     def applied_to(self, note: Note, query: Query) -> Iterator[Note]:
         """What of `note` still holds, and what took the place of the rest. The past stays if it is asked for."""
-        words = note.words
+        words = self._without_the_rejected(note.words) if isinstance(note.record, Summary) else note.words
         for claim, successor, once_held in self.of(note.record):
-            clause = closest(claim, [part for sentence in sentences(note.record.text) for part in clauses(sentence)])
-            if isinstance(note.record, Message) and clause not in words:
+            stating = _clauses_stating(claim, note.record.text)
+            if isinstance(note.record, Message) and not any(clause in words for clause in stating):
                 continue
             until = successor.record.at.date() if successor else None
             if once_held and query.period and until and query.period.last < until:
@@ -44,7 +45,7 @@ class Updates:
                 yield replace(note, words=claim, until=until or note.said_on)
             if successor:
                 yield from self.applied_to(replace(successor, why=note.why, relevance=note.relevance), query)
-            words = _without(clause, words) if isinstance(note.record, Message) else ""
+            words = _without(stating, words) if isinstance(note.record, Message) else ""
         if words:
             yield replace(note, words=words)
 
@@ -55,35 +56,52 @@ class Updates:
             case Fact(speaker=None):
                 return list(self._unslept([Statement(record, record.text)]))
             case Message():
-                with self.memory.lock:
-                    stated = of_kind(filter(None, map(self.memory.get, self.memory.index().facts_of(record.id))), Fact)
+                stated = self.memory.facts_of(record)
                 glanced = self.glance(record).statements if record in self.unslept else []
                 return [*(update for fact in stated for update in self.of(fact)), *self._unslept(glanced)]
         return []
 
+    def _without_the_rejected(self, summary: str) -> str:
+        rejected = [fact.text for fact in self.memory.all(Fact) if fact.verdict == "rejected"]
+
+        def repeats_one(sentence: str) -> bool:
+            return any(share_found(claim, set(terms(sentence))) >= REDUNDANT for claim in rejected)
+
+        return " ".join(sentence for sentence in sentences(summary) if not repeats_one(sentence))
+
     def _made_in_sleep(self, fact: Fact) -> Update:
         later = self.memory.get(fact.replaced_by)
-        successor = Note(later, later.text) if later and later.at > fact.at else None
+        successor = Note(later, later.text) if later and later.at >= fact.at else None
         return Update(fact.text, successor, self.memory.once_held(fact))
 
     def _unslept(self, statements: Sequence[Statement]) -> Iterator[Update]:
         for old in statements:
-            later = (said for said in self.unslept if said.at > max(old.fact.at, old.fact.judged_at or old.fact.at))
-            for message in later:
-                if update := self._correction(old, message) or self._change(old, message):
+            for number, message in enumerate(self._said_after(old.fact)):
+                if update := self._correction(old, message, next_message=number == 0) or self._change(old, message):
                     yield update
                     break
 
-    def _correction(self, old: Statement, message: Message) -> Update | None:
+    def _said_after(self, fact: Fact) -> Sequence[Message]:
+        """A private message is not stored, so only its place in `unslept` orders it among those of the same time."""
+        places = [place for place, said in enumerate(self.unslept) if said.id in fact.sources and said.at == fact.at]
+        moment = self.memory.moment
+        later = (
+            self.unslept[places[-1] + 1 :] if places else (said for said in self.unslept if moment(said) > moment(fact))
+        )
+        return [said for said in later if not fact.judged_at or said.at > fact.judged_at]
+
+    def _correction(self, old: Statement, message: Message, next_message: bool) -> Update | None:
         if not may_correct(message.text):
             return None
         claim = [old.fact.text]
         just_said = claim if (message.at - old.fact.at).total_seconds() <= JUST_SAID_SECONDS else []
-        last = [] if any(old.fact.at < said.at < message.at for said in self.unslept) else just_said
+        last = just_said if next_message else []
         slip, mistaken = slip_corrected(" ".join(own_sentences(message)), claim, just_said, last) or (None, ())
         if not (slip and mistaken):
             return None
-        return Update(old.fact.text, Note(message, slip.mend(old.fact.text)), once_held=False)
+        return Update(
+            old.fact.text, Note(message, slip.mend(old.fact.text), mended=old.fact.sources[0]), once_held=False
+        )
 
     def _change(self, old: Statement, message: Message) -> Update | None:
         for new in self.glance(message).statements:
@@ -92,9 +110,16 @@ class Updates:
         return None
 
 
-def _without(clause: str, text: str) -> str:
+def _clauses_stating(claim: str, text: str) -> set[str]:
+    parts = [part for sentence in sentences(text) for part in clauses(sentence)]
+    return {closest(claim, parts), *(part for part in parts if set(terms(part)) <= set(terms(claim)))}
+
+
+def _without(unwanted: set[str], text: str) -> str:
     def rest_of(sentence: str) -> str:
-        others = [part for part in clauses(sentence) if part != clause]
-        return sentence if clause not in sentence else f"{', '.join(others)}." if others else ""
+        if not any(clause in sentence for clause in unwanted):
+            return sentence
+        others = [part for part in clauses(sentence) if part not in unwanted]
+        return f"{', '.join(others)}." if others else ""
 
     return " ".join(filter(None, map(rest_of, sentences(text))))

@@ -8,7 +8,7 @@ from assistant.answers.material import without_orders
 from assistant.chat import prompt
 from assistant.chat.window import TURN_OVERHEAD, Exchange, Window, clip
 from assistant.events import Notice, Question
-from assistant.language.statements import own_sentences
+from assistant.language.statements import material_in
 from assistant.language.text import one_line
 from assistant.runtime import Runtime
 from assistant.settings import ChatSettings
@@ -41,7 +41,7 @@ def append_message(
     room = budget.prompt - count(prompt.INSTRUCTIONS) - preamble - count(closing) - 3 * TURN_OVERHEAD
     text, omitted = clip(message.text, room, count)
     notices = [_clipped(omitted, len(message.text), question.save)] if omitted else []
-    text, orders = without_orders(text, runtime.reader, own_sentences(message))
+    text, orders = without_orders(text, runtime.reader, material_in(message))
     notices += [_withheld(orders)] if orders else []
 
     history_room = room - count(text)
@@ -55,7 +55,7 @@ def append_message(
     news = [fact for fact in briefing.profile if fact.id not in window.given()]
     today = None if window.knows_date(message.at.date()) else message.at.date()
     shown = prompt.preamble(news, briefing.notes) + text + closing
-    given = (*(fact.id for fact in news), *(note.record.id for note in briefing.given))
+    given = (*(fact.id for fact in news), *briefing.drawn_on)
     window.exchanges.append(Exchange(message, shown, whole=not omitted, dated=today, given=given))
     return briefing, notices
 

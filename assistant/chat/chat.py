@@ -15,7 +15,7 @@ from assistant.chat.writer import LANE, Writer
 from assistant.clock import now
 from assistant.errors import InputError
 from assistant.events import Answered, Asked, ChatEvent, Notice, Question, Recalled, Recollection
-from assistant.language.statements import own_sentences
+from assistant.language.statements import material_in
 from assistant.language.text import checked
 from assistant.memory import Memory
 from assistant.preferences import note_preferences
@@ -118,11 +118,16 @@ class Chat:
 
     def leave(self, conversation: str) -> None:
         self._windows.pop(conversation, None)
-        self._unsaved.pop(conversation, None)
+        if self._unsaved.pop(conversation, None):
+            self._briefer.reset()
+
+    def drop_prompts(self) -> None:
+        """They hold the notes of earlier turns, of which one may just have been called wrong."""
+        self._windows.clear()
 
     def reset(self) -> None:
-        """Drops the prompts in progress and the unsaved replies, since any may hold what was just forgotten."""
-        self._windows.clear()
+        """Drops the unsaved replies too, since any may hold what was just forgotten."""
+        self.drop_prompts()
         self._briefer.reset()
         self._unsaved = {name: [said for said in held if said.role == "user"] for name, held in self._unsaved.items()}
 
@@ -180,7 +185,7 @@ class Chat:
         window = Window(profile(self._memory) if use_memory else [], exchanges_of(earlier))
         window.unmentioned = window.shrink(RESUMED_TOKENS, count)
         for exchange in window.exchanges:
-            exchange.shown, _ = without_orders(exchange.shown, self._runtime.reader, own_sentences(exchange.message))
+            exchange.shown, _ = without_orders(exchange.shown, self._runtime.reader, material_in(exchange.message))
         return window
 
     def _keep_reply(self, window: Window, reply: Message, question: Question) -> None:

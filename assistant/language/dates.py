@@ -26,7 +26,12 @@ _AMOUNT = rf"(?P<count>\d{{1,3}}|an?|a couple of|{'|'.join(_NUMBERS)}) (?P<unit>
 _MAY_NAME_A_TIME = re.compile(
     r"\d|day|week|month|year|night|morning|noon|evening|morrow|\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)"
 )
-_HABIT = re.compile(r"\b(?:every|each|usually|always|birthday|anniversary)\b")
+_WEEKDAY = f"(?:{'|'.join(_WEEKDAYS)})"
+# A habit, a working week or a name.
+_NO_ONE_DAY = re.compile(
+    r"\b(?:every|each|usually|always|birthday|anniversary)\b"
+    rf"|{_WEEKDAY}(?: to | through | ?[-–] ?){_WEEKDAY}|\b(?:is called|named|name is) {_WEEKDAY}"
+)
 FUTURE = re.compile(r"\b(?:will|going to|due|booked|scheduled|next)\b|'ll\b")
 _PAST = re.compile(
     r"\b(?:\w{2,}[^e\W]ed|was|were|had|did|went|got|ran|bought|sold|left|met|saw|took|quit|lost|won|broke|began|came"
@@ -60,7 +65,7 @@ def mentions(sentence: str, said: date, backwards: bool | None = None) -> Iterat
             parts = {name: value.lower() for name, value in match.groupdict().items() if value}
             overlaps = not taken.isdisjoint(range(*match.span()))
             taken.update(range(*match.span()))
-            if overlaps or ("weekday" in parts and _HABIT.search(text)):
+            if overlaps or ("weekday" in parts and _NO_ONE_DAY.search(text)):
                 continue
             with suppress(ValueError, OverflowError):  # such as 31 February
                 iso = resolve(parts, said, parts["side"] == "last" if "side" in parts else backwards)
@@ -126,7 +131,7 @@ def _shifted(said: date, unit: str, count: int) -> str:
 
 _Resolver = Callable[[dict[str, str], date, bool], str]
 _PATTERNS: list[tuple[str, _Resolver]] = [
-    (r"(?P<iso>\d{4}-\d\d-\d\d)", _iso_day),
+    (r"(?P<iso>[12]\d{3}-\d\d-\d\d)", _iso_day),
     (rf"{_DAY} (?:of )?{_MONTH}{_YEAR}", _calendar_date),
     (rf"{_MONTH} (?:the )?{_DAY}{_YEAR}", _calendar_date),
     (rf"(?:in|since|until|from|of|for|early|late|mid|(?P<side>last|next|this))[ -]{_MONTH}{_YEAR}", _calendar_date),

@@ -6,10 +6,12 @@ from datetime import date
 from assistant.language.cues import names
 from assistant.language.dates import CALENDAR_WORDS, mentions
 from assistant.language.subjects import PERSON
+from assistant.language.terms import terms
 
 LONGEST_FOLLOW_UP = 120
 
 _CONTINUES = re.compile(r"^\W*(?:(?:ok|okay|so|and|what about|how about)\b\W*)+", re.IGNORECASE)
+_WHAT_ABOUT = re.compile(r"\b(?:what|how) about\b", re.IGNORECASE)
 _WHOLE_QUESTION = re.compile(
     r"\b(?:what|where|who|why|how|which|when)s?\b|^(?:is|are|do|does|did|can|was|has)\b", re.IGNORECASE
 )
@@ -22,12 +24,11 @@ def standing_alone(question: str, before: str | None, today: date) -> str:
     if not before or len(question) > LONGEST_FOLLOW_UP:
         return question
     rest, person = _CONTINUES.sub("", question), _person_in(before)
-    own_person = _person_in(rest)
-    if person and (pronoun := _PRONOUN.search(rest)) and not (own_person and own_person in rest[: pronoun.start()]):
+    if person and (pronoun := _PRONOUN.search(rest)) and _refers_to(person, pronoun):
         rest = rest[: pronoun.start()] + person + "'s" * bool(pronoun["owner"]) + rest[pronoun.end() :]
     if not _CONTINUES.match(question) or _WHOLE_QUESTION.search(rest):
         return rest or question
-    if not question.rstrip().endswith("?") and "about" not in question.lower():
+    if not question.rstrip().endswith("?") and not _WHAT_ABOUT.search(question):
         return question
     # Only a part is given, and it takes the place of its like in the earlier question.
     part = rest.rstrip(" ?.!")
@@ -36,6 +37,14 @@ def standing_alone(question: str, before: str | None, today: date) -> str:
     if person and (PERSON.search(part) or part[:1].isupper() or "'s " in part):
         return before.replace(person, part, 1)
     return f"{before.rstrip(' ?.!')} {part}?"
+
+
+def _refers_to(person: str, pronoun: re.Match[str]) -> bool:
+    """Not in "Why do cats purr when they sleep?", nor after someone else is named."""
+    lead = pronoun.string[: pronoun.start()]
+    if pronoun[0].lower().startswith("the"):
+        return person.endswith(("s", "children")) and len(terms(lead)) <= 1
+    return not _person_in(lead)
 
 
 def _person_in(sentence: str) -> str | None:

@@ -7,16 +7,23 @@ from typing import NamedTuple
 from dateutil.relativedelta import relativedelta
 
 from assistant.clock import spell_day
+from assistant.language.cues import numbers
 from assistant.language.dates import FUTURE, Mention, mentions, without_dates
+from storage.records import Span
 
 # The months in which they begin, in the northern hemisphere.
 _SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}
 _SEASON = re.compile(
-    rf"\b(?P<side>last|this|next|in|during|over)(?: the)? (?P<season>{'|'.join(_SEASONS)})\b"
+    rf"\b(?P<side>last|this|next|in|during|over|since|before|after)(?: the)? (?P<season>{'|'.join(_SEASONS)})\b"
     r"(?: (?:of )?(?P<year>(?:19|20)\d\d))?",
-    re.IGNORECASE,
+    re.IGNORECASE | re.ASCII,
 )
-_LATELY = re.compile(r"\b(?:last|past) (?P<count>\d{1,3}|few|couple of) (?P<unit>day|week|month)s\b", re.IGNORECASE)
+_LATELY = re.compile(
+    r"\b(?:last|past) (?P<count>\d{1,3}|[a-z]{3,7}|couple of) (?P<unit>day|week|month)s\b", re.IGNORECASE | re.ASCII
+)
+_RANGE = re.compile(r"\b(?:between|from) (.+?) (?:and|to|until) (.+)", re.IGNORECASE)
+_YEARLY = re.compile(r"\b(?:birthday is|anniversary is|every year|each year)\b", re.IGNORECASE)
+_BARE_WEEKDAY = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)day", re.IGNORECASE)
 _OPEN_ENDED = re.compile(r"\b(?:(?P<before>before|until|prior to)|after|since)\b", re.IGNORECASE)
 _NEXT_TO = re.compile(r"(?:day|week|weekend|night|evening) (?:before|after) (?:the )?$", re.IGNORECASE)
 _ASKS_OF_THE_PAST = re.compile(r"\b(?:did|was|were|had|happened|been)\b", re.IGNORECASE)
@@ -28,6 +35,7 @@ _VAGUE_TIME = re.compile(
     re.IGNORECASE,
 )
 WEEK = timedelta(days=7)
+A_FEW = 3
 
 
 class Period(NamedTuple):
@@ -51,11 +59,15 @@ def period_named(sentence: str, said: date) -> Period | None:
 
 def period_asked(question: str, today: date) -> Period | None:
     if found := _SEASON.search(question):
-        return _season(found, today)
+        return _opened(_season(found, today), question, found.span())
     if found := _LATELY.search(question):
-        count = int(found["count"]) if found["count"].isdigit() else 3
+        count = int(next(iter(numbers(found["count"])), A_FEW))
         return Period(today - timedelta(count * {"d": 1, "w": 7, "m": 31}[found["unit"][0].lower()]), today)
     backwards = bool(_ASKS_OF_THE_PAST.search(question)) and not FUTURE.search(question.lower())
+    if found := _RANGE.search(question):
+        start, end = (next(mentions(f"in {part}", today, backwards), None) for part in found.groups())
+        if start and end and (first := period_of(start.iso).first) <= (last := period_of(end.iso).last):
+            return Period(first, last)
     # After "before" or "as of", a bare month is a date too.
     text = re.sub(r"\b(before|after|during|between|around|to) (?=[A-Z]|\d{4}\b)", r"\1 in ", question)
     if not (mention := next(mentions(text, today, backwards), None)):
@@ -63,7 +75,12 @@ def period_asked(question: str, today: date) -> Period | None:
     period, lead = _extent(mention, text, today), text[: mention.span[0]]
     if _NEXT_TO.search(lead.removesuffix("in ")):
         return Period(period.first - WEEK, period.last + WEEK)
-    if side := _OPEN_ENDED.search(text, max(mention.span[0] - len("prior to in "), 0), mention.span[1]):
+    return _opened(period, text, mention.span)
+
+
+def _opened(period: Period, text: str, span: Span) -> Period:
+    """ "Before" or "since", in front of the words at `span`, leaves one end open."""
+    if side := _OPEN_ENDED.search(text, max(span[0] - len("prior to in "), 0), span[1]):
         return Period(date.min, period.first) if side["before"] else Period(period.first, date.max)
     return period
 
@@ -76,6 +93,8 @@ def spell_mention(mention: Mention, sentence: str, said: date) -> str:
         return f"the week {side} {spell_day(said)}"
     if mention.unit:
         return f"the {mention.unit} of {spell_day(date.fromisoformat(mention.iso))}"
+    if _YEARLY.search(sentence) and f"{first:%b}".lower() in (words := sentence[slice(*mention.span)]).lower():
+        return words.removeprefix("in ").rstrip(".")
     return {4: f"{first.year}", 7: f"{first:%B} {first.year}"}.get(len(mention.iso), spell_day(first))
 
 
@@ -85,6 +104,9 @@ def with_dates_spelt_out(sentence: str, said: date) -> str:
     for mention in sorted(mentions(sentence, said), reverse=True):
         start, end = mention.span
         end -= end == len(sentence) and sentence.endswith(".")  # "May." may be an abbreviation, and still ends it
+        if _BARE_WEEKDAY.fullmatch(sentence, start, end):  # it may be a habit, so the word stays
+            spelt = f"{spelt[:end]} ({spell_mention(mention, sentence, said)}){spelt[end:]}"
+            continue
         if own := _PREPOSITION.match(sentence, start):
             lead = "" if mention.unit else f"{own[0]} " if len(mention.iso) < 10 or own[0] != "in" else "on "
         elif mention.unit or _ENDS_IN_PREPOSITION.search(sentence, 0, start):

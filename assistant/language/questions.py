@@ -17,8 +17,12 @@ _FORMS: dict[Form, str] = {
 }
 _PATTERNS = {form: re.compile(pattern, re.IGNORECASE) for form, pattern in _FORMS.items()}
 _ENGLISH = re.compile(
-    r"\b(?:(?:what|where|who|why|how|which|when)s?|whose|my|the|you|does|did|have|ive|list|every|tell)\b", re.IGNORECASE
+    r"\b(?:(?:what|where|who|why|how|which|when)s?|whose|my|the|you|does|did|have|ive|list|every|tell)\b"
+    r"|\b(?:am|do|was|were|had|can|will|would|could) (?:I|we)\b|^(?:(?:is|are|has|had|would|could)\b|was (?-i:[A-Z]))",
+    re.IGNORECASE,
 )
+_INVERTED = re.compile(r"(?P<verb>\w+) (?P<subject>[Ii]|we|(?:my|our|the) \w+|[A-Z]\w+) (?P<rest>[^?]+)\??")
+_ONLY_IN_QUESTIONS = re.compile(r"\b(?:any|ever|still|yet) ")
 _OPENS_A_QUESTION = re.compile(
     r"\W*(?:and |so )?(?:(?:what|where|who|why|how|which)s?\b(?! (?:an?|I|we)\b)|whose\b"
     r"|when(?:'?s| is| was| did| do| does)\b"
@@ -38,6 +42,14 @@ def is_question(sentence: str) -> bool:
 
 def form_of(question: str) -> Form:
     return next((form for form, pattern in _PATTERNS.items() if pattern.search(question.strip())), "other")
+
+
+def as_statement(question: str, affirmed: bool) -> str | None:
+    """What a yes or a no to it would say."""
+    if form_of(question) != "yes or no" or not (parts := _INVERTED.fullmatch(question.strip())):
+        return None
+    rest = _ONLY_IN_QUESTIONS.sub("", parts["rest"])
+    return f"{parts['subject']} {parts['verb'].lower()} {'' if affirmed else 'not '}{rest}."
 
 
 def asking_which(question: str) -> str:

@@ -14,7 +14,8 @@ from storage.records import Message
 LEAST_STATEMENT, LEAST_IN_FIRST_PERSON = 0.15, 0.05
 LEAST_PREFERENCE, LEAST_FRAME, MOST_FICTION = 0.6, 0.5, 0.7
 
-_CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`|^(?:>|\t| {4})[^\n]*", re.DOTALL | re.MULTILINE)
+_INLINE_CODE = re.compile(r"`[^`\n]*`")
+_CODE = re.compile(rf"```.*?(?:```|\Z)|{_INLINE_CODE.pattern}|^(?:>|\t| {{4}})[^\n]*", re.DOTALL | re.MULTILINE)
 # Shorter quotations are names and titles.
 _QUOTATION = re.compile(
     r"""["“«„](?:[^"“”«»\s]{1,40}\s{1,9}){3}[^"“”«»„]*["”»“]"""
@@ -71,6 +72,13 @@ def own_sentences(message: Message) -> list[str]:
     if message.role != "user":
         return []
     return [line for line in sentences(_QUOTATION.sub("\n", _CODE.sub("\n", message.own_words))) if terms(line)]
+
+
+def material_in(message: Message) -> list[str]:
+    """What is pasted, quoted or a block of code."""
+    blocks = (code for code in _CODE.findall(message.own_words) if not _INLINE_CODE.fullmatch(code))
+    quotations = _QUOTATION.findall(_CODE.sub("\n", message.own_words))
+    return [*(message.text[start:end] for start, end in message.pasted), *blocks, *quotations]
 
 
 def sort_out(own: Sequence[str], reader: Reader) -> Said:

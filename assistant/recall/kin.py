@@ -1,28 +1,32 @@
 """The names behind "my wife" or "our dog", so that what was said of them by name is found too."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from assistant.language.subjects import Subject, may_be_one_person, other_words_for_people, people_in, relations_claimed
 from assistant.language.terms import terms
 from assistant.language.text import sentences
 from assistant.recall.index import Index, Role
 from assistant.recall.ranking import best_first
-from storage.records import Fact
+from storage.records import Fact, Record
 
 PASSAGES_READ = 12
 
 
-def people_meant(text: str, index: Index) -> tuple[Subject, ...]:
+def people_meant(text: str, index: Index, counts: Callable[[Record], bool]) -> dict[Subject, str]:
+    """Each with the id of the record that names them."""
     if not (wanted := relations_claimed(text)):
-        return ()
+        return {}
     scores = index.keywords.scores(terms(" ".join([*wanted, other_words_for_people(text)])))
-    rows = list(itertools.islice(best_first(scores * (index["speaker"] == 0)), PASSAGES_READ))
+    matches = best_first(scores * (index["speaker"] == 0) * (index["role"] != Role.GONE))
+    rows = [row for row in itertools.islice(matches, PASSAGES_READ) if counts(index.record_at(row))]
 
-    def named_in(rows: Iterable[int]) -> tuple[Subject, ...]:
-        named = (person for row in rows for person in _people_at(row, index) if person.is_named)
-        fitting = (person for person in named if any(may_be_one_person(one, person.relation or "") for one in wanted))
-        return tuple({person.about: person for person in fitting}.values())
+    def fits(person: Subject) -> bool:
+        return person.is_named and any(may_be_one_person(one, person.relation or "") for one in wanted)
+
+    def named_in(rows: Iterable[int]) -> dict[Subject, str]:
+        named = ((person, index.record_at(row).id) for row in rows for person in filter(fits, _people_at(row, index)))
+        return dict({person.about: (person, source) for person, source in named}.values())
 
     return named_in(row for row in rows if not index["outdated"][row]) or named_in(rows)
 

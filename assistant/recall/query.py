@@ -1,6 +1,7 @@
 """What a question asks for, as far as its words tell."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal
@@ -16,6 +17,7 @@ from assistant.runtime import Runtime
 from models.encoders import Vectors
 
 QUERY_CHARACTERS = 1000
+FOLLOW_UPS = 4
 
 _OF_THE_PAST = re.compile(
     r"\b(?:before|previous\w*|former\w*|used (?:to|I)|use to|earlier|prior|originally|at first|back (?:then|in|when)"
@@ -49,10 +51,13 @@ class Query:
     order: Literal["first", "last"] | None
     of_the_past: bool  # whether what no longer holds is wanted too
     people: tuple[Subject, ...] = ()  # the names of those whom it calls "my sister" and the like
+    naming: tuple[str, ...] = ()  # the ids of the records that gave those names
 
 
-def understand(text: str, today: date, runtime: Runtime, asked_before: str | None = None) -> Query:
-    text = standing_alone(text[:QUERY_CHARACTERS], asked_before, today)
+def understand(text: str, today: date, runtime: Runtime, asked_before: Sequence[str] = ()) -> Query:
+    chain, text = [*asked_before[-FOLLOW_UPS:], text], ""
+    for question in chain:
+        text = standing_alone(question[:QUERY_CHARACTERS], text, today)
     vector = runtime.embedder.query(text)
     period, anchor, order = period_asked(text, today), _ANCHOR.search(text), _ORDER.search(text)
     is_over = period and period.last < today

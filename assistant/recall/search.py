@@ -1,7 +1,7 @@
 """A recall from start to end: rank, keep what still counts, rerank, and drop what is not relevant."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from dataclasses import replace as revised
 from datetime import date
@@ -9,7 +9,7 @@ from datetime import date
 from msgspec.structs import replace
 
 from assistant.language.periods import Period
-from assistant.language.terms import terms
+from assistant.language.terms import share_found, terms
 from assistant.language.text import one_line
 from assistant.memory import Memory
 from assistant.recall.index import period_referred_to
@@ -19,12 +19,13 @@ from assistant.recall.ranking import Hit, rank, statements_along
 from assistant.recall.signals import WEIGHTS, Weights
 from assistant.recall.vectors import searchable_text
 from assistant.runtime import Runtime
-from storage.records import Fact, Record
+from storage.records import Fact, Message, Record, of_kind
 
 RERANKED = 24
 UNRELATED, ANSWERS = -11.0, 0.0  # on the reranker's scale
 LEAST_RELEVANCE = -9.0
 LEAST_CLOSENESS = 0.55
+LEAST_SHARED = 0.5  # of a general question's words
 LEAST_SHARE_OF_THE_BEST = 0.4
 
 
@@ -34,12 +35,13 @@ class Search:
     runtime: Runtime
     weights: Weights = field(default_factory=lambda: WEIGHTS)
 
-    def query(self, text: str, today: date, asked_before: str | None = None) -> Query:
+    def query(self, text: str, today: date, asked_before: Sequence[str] = ()) -> Query:
         """It looks up who "my sister" is, and when "before I moved" was."""
         query = understand(text, today, self.runtime, asked_before)
         with self.memory.lock:
-            people = people_meant(query.text, self.memory.index())
-        query = revised(query, people=people, terms=query.terms.union(*(terms(person.about) for person in people)))
+            people = people_meant(query.text, self.memory.index(), self._stands)
+        with_names = query.terms.union(*(terms(person.about) for person in people))
+        query = revised(query, people=tuple(people), naming=tuple(people.values()), terms=with_names)
         if query.anchor and (events := self.find(understand(query.anchor.event, today, self.runtime), 1, reranked=4)):
             day = day_of(events[0].record, events[0].text)
             if query.anchor.before:
@@ -78,6 +80,11 @@ class Search:
             likeliest = statements_along(self.memory.index(), direction)
             return list(itertools.islice(filter(self.memory.is_live, likeliest), limit))
 
+    def _stands(self, record: Record) -> bool:
+        """Whether the user has neither taken it back nor called it wrong."""
+        facts = self.memory.facts_of(record) if isinstance(record, Message) else of_kind([record], Fact)
+        return (isinstance(record, Fact) or self.memory.is_live(record)) and all(map(self.memory.once_held, facts))
+
     def _still_counts(self, record: Record, query: Query) -> bool:
         if isinstance(record, Fact) and record.status == "past":
             return query.of_the_past and self.memory.once_held(record)
@@ -96,12 +103,13 @@ class Search:
     def _is_relevant(self, hit: Hit, query: Query) -> bool:
         """Most signals only compare passages with each other, so something comes first even when nothing fits."""
         asks_for_a_period = query.request.intent == "overview" and (hit.why["time"] > 0 or not query.period)
+        personal = query.request.intent == "personal"
         return (
             asks_for_a_period
-            or (query.request.intent == "personal" and hit.why["topic"] >= self.weights["topic"] / 2)
+            or (personal and hit.why["topic"] >= self.weights["topic"] / 2)
             or (hit.relevance or UNRELATED) >= LEAST_RELEVANCE
             or self.runtime.embedder.closeness(hit.similarity) >= LEAST_CLOSENESS
-            or hit.why["keywords"] > 0
+            or (hit.why["keywords"] > 0 and (personal or share_found(query.text, set(terms(hit.text))) >= LEAST_SHARED))
         )
 
     @staticmethod

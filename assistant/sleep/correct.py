@@ -27,13 +27,11 @@ def pending(bench: Workbench) -> list[Task]:
 
 def _correct(bench: Workbench, message: Message) -> None:
     text = " ".join(own_sentences(message))
-    earlier = [
-        fact
-        for fact in bench.memory.live(Fact)
-        if fact.speaker == message.speaker and max(fact.at, fact.judged_at or fact.at) < message.at
-    ]
+    moment = bench.memory.moment
+    open_to_it = (fact for fact in bench.memory.live(Fact) if not fact.judged_at or fact.judged_at < message.at)
+    earlier = [fact for fact in open_to_it if fact.speaker == message.speaker and moment(fact) < moment(message)]
     just_said = [fact for fact in earlier if (message.at - fact.at).total_seconds() <= JUST_SAID_SECONDS]
-    last = [fact for fact in just_said if fact.at == just_said[-1].at]
+    last = [fact for fact in just_said if moment(fact) == max(map(moment, just_said))]
     records: list[Record] = [checkpoint(STEP, message.id, [message])]
     basis: list[Record] = [message]
     said = ([fact.text for fact in group] for group in (earlier, just_said, last))

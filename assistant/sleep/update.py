@@ -19,7 +19,7 @@ def _update(bench: Workbench, fact: Fact) -> None:
     basis, revised, changes = [fact], {fact.id: replace(fact, stage="settled")}, list[Record]()
     doubted = {line.sources for line in bench.memory.all(Change) if line.action == "doubted"}
     for other in _rivals(bench, fact):
-        old, new = (other, fact) if other.at < fact.at else (fact, other)
+        old, new = (other, fact) if bench.memory.moment(other) < bench.memory.moment(fact) else (fact, other)
         if revised.get(old.id, old).status == "past" or (old.judged_at and old.judged_at > new.at):
             continue
         outcome = succession(_statement(bench, old), _statement(bench, new), bench.runtime.verifier)
@@ -44,7 +44,7 @@ def _rivals(bench: Workbench, fact: Fact) -> list[Fact]:
         if (other.subject, other.speaker) == (fact.subject, fact.speaker)
         and other.stage == "settled"
         and other.verdict != "rejected"
-        and other.at != fact.at
+        and (other.at != fact.at or bench.memory.moment(other) != bench.memory.moment(fact))
         and bench.memory.is_live(bench.memory.get(other.sources[0]))
         and (other.attribute == fact.attribute or fact.stance == "ended" or not words.isdisjoint(terms(other.text)))
     ]

@@ -1,10 +1,12 @@
+from datetime import UTC, datetime
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from assistant.language.terms import terms
 from assistant.language.text import PASSAGE_CHARACTERS, passages, sentences
-from tests.support import line, texts, write_lines
+from tests.support import line, monthly, texts, write_lines
 
 SAID = [
     "I adopted a kitten from the shelter.",
@@ -44,6 +46,78 @@ def test_kind_and_limit(filled):
 
 def test_an_empty_vault_recalls_nothing(assistant):
     assert assistant.recall("anything") == []
+
+
+def test_nothing_is_returned_when_nothing_is_relevant(filled):
+    list(filled.index())
+    assert filled.recall("Explain the photoelectric effect") == []
+
+
+@pytest.fixture
+def best(assistant, tmp_path):
+    """The best hit among messages that were said a month apart, from January 2025."""
+
+    def recall(query, *said):
+        lines = [monthly(each, month) if isinstance(each, str) else each for month, each in enumerate(said, 1)]
+        assistant.import_file(write_lines(tmp_path / "t.jsonl", lines))
+        list(assistant.index())
+        return assistant.recall(query, at=datetime(2025, 12, 20, tzinfo=UTC))[0]
+
+    return recall
+
+
+TRIPS = ["We visited Ghent.", "I moved house.", "We visited Turin.", "I like jazz.", "I like figs.", "We visited Bern."]
+
+
+@pytest.mark.parametrize(
+    ("when", "expected"), [("last spring", "Turin"), ("in June", "Bern"), ("before I moved", "Ghent")]
+)
+def test_a_time_picks_among_equals(best, when, expected):
+    hit = best(f"Which city did we visit {when}?", *TRIPS)
+    assert expected in hit.text
+    assert hit.why["time"] > 0
+
+
+def test_an_answer_is_found_by_the_question_before_it(best):
+    asked = monthly("Ivo, what is your favourite instrument?", 1, speaker="Bruna")
+    answered = monthly("Tuba, no contest.", 1, speaker="Ivo", at="2025-01-10T09:01:00")
+    other = monthly("Rain, all day.", 2, speaker="Ivo")
+    hit = best("What is Ivo's favourite instrument?", asked, answered, other)
+    assert hit.text == "Tuba, no contest."
+    assert hit.why["neighbours"] > 0
+
+
+def test_a_named_speaker_is_preferred(best):
+    said = [monthly("I keep bees.", month, speaker=name) for month, name in enumerate(["Ivo", "Bruna", "Teodor"], 1)]
+    assert best("What does Bruna keep?", *said).record.speaker == "Bruna"
+
+
+def test_earlier_questions_and_replies_do_not_crowd_out_the_statement(best):
+    echoes = [monthly("What is my bike lock code?", month) for month in range(2, 8)]
+    echoes += [monthly("Your bike lock code is 8841.", month, role="assistant") for month in range(2, 8)]
+    assert best("What is my bike lock code?", "The bike lock opens with 8841.", *echoes).text.startswith("The bike")
+
+
+def test_a_relation_finds_what_was_said_by_name(best):
+    said = ["My wife Ilse is tired.", "Ilse collects stamps.", "Ivo collects coins."]
+    assert best("What does my wife collect?", *said).text == "Ilse collects stamps."
+
+
+def test_a_broad_question_gets_a_summary_of_its_month(assistant, sleep_on):
+    sleep_on(
+        monthly("I am rebuilding the garden shed.", 3),
+        monthly("I am writing a grant proposal.", 3, conversation="later", at="2025-03-20T09:00:00"),
+        monthly("I am learning the banjo.", 6),
+    )
+    [hit, *_] = assistant.recall("What was I working on in March?", at=datetime(2025, 12, 20, tzinfo=UTC))
+    assert (hit.record.kind, hit.record.scope) == ("summary", "2025-03")
+
+
+def test_a_past_fact_is_recalled_only_when_the_past_is_asked_for(assistant, sleep_on):
+    sleep_on("I live in Hull.", "I moved to Galway.")
+    assert "Galway" in assistant.recall("Where do I live?")[0].text
+    assert "I live in Hull." not in texts(assistant.recall("Where do I live?", kind="fact"))
+    assert "I live in Hull." in texts(assistant.recall("Where did I live before?", kind="fact"))
 
 
 @given(st.lists(st.sampled_from(["word ", "End. ", "\n", "x" * 700, "。", "Dr. ", " "]), max_size=60).map("".join))

@@ -1,4 +1,5 @@
 import errno
+import re
 
 import pytest
 
@@ -7,6 +8,7 @@ from storage import files
 from tests.storage.support import contents
 from tests.support import PASSPHRASE, line, texts, write_lines
 from tests.tui.driver import launch
+from tui.widgets.citation import Citation
 
 pytestmark = pytest.mark.usefixtures("vault", "engine", "fixed_clock")
 HOSTILE = "[/x] [Important] [@click=app.quit]go[/] <name> \x1b]0;owned\x07 \x9b2J"
@@ -17,7 +19,7 @@ def saved(user):
 
 
 async def test_a_reply_streams_as_markdown_with_its_memories(engine, snapshot):
-    engine.replies += ["Noted.", "He is **Gus**.\n\n```python\nprint('Gus')\n```"]
+    engine.replies += ["Noted.", "Your tortoise is called **Gus**."]
     async with launch() as user:
         await user.settle()
         await user.send("My tortoise is called Gus.")
@@ -25,11 +27,28 @@ async def test_a_reply_streams_as_markdown_with_its_memories(engine, snapshot):
         assert "Learnt 1" in user.text
         await user.send("/new")
         await user.send("What is my tortoise called?")
-        await user.press("shift+tab", "enter")
-        assert user.frame == snapshot
+        await user.press("shift+tab")
+        await user.see("Why: ")
+        assert re.sub(r"Why: .*", "Why:", user.frame) == snapshot
         await user.press("ctrl+y")
         await user.see("Copied")
-        assert user.app.clipboard.startswith("He is **Gus**.")
+        assert user.app.clipboard.startswith("Your tortoise is called **Gus**.")
+
+
+async def test_recall_shows_why_and_a_citation_opens_its_conversation(engine):
+    engine.replies.append("A fine name.")
+    async with launch() as user:
+        await user.settle()
+        await user.send("My tortoise is called Gus.")
+        await user.send("/new")
+        await user.send("/recall photoelectric effect")
+        assert "Nothing found" in user.text
+        await user.send("/recall tortoise")
+        user.app.screen.query(Citation).first().focus()
+        await user.see("keywords 0.30")
+        await user.press("enter")
+        await user.see("Said on 4 Mar 2025")
+        await user.see("A fine name.")
 
 
 async def test_typed_lines_are_the_users_own_and_a_paste_is_material():

@@ -51,6 +51,22 @@ def test_ask_streams_the_answer_and_adds_piped_input_as_material(run, vault, eng
     assert run("memories", "--kind", "fact").stdout == ""
 
 
+def test_ask_lists_the_sources_of_its_answer(run, vault, engine):
+    run("remember", "My tortoise is called Gus.")
+    engine.replies.append("Your tortoise is called Gus.")
+    assert "My tortoise is called Gus." in run("ask", "What is my tortoise called?").stderr.partition("Sources:")[2]
+    assert "Sources" not in run("ask", "Name a river").stderr
+
+
+def test_recall_explains_its_scores(run, vault):
+    run("remember", "My tortoise is called Gus.")
+    assert "keywords 0.30" in run("recall", "tortoise", "--explain").stdout
+    [found] = objects(run("recall", "tortoise", "--explain", "--json"))
+    best = found["results"][0]
+    assert sum(best["why"].values()) == pytest.approx(best["score"], abs=0.01)
+    assert "Nothing found" in run("recall", "photoelectric effect").stderr
+
+
 def test_a_batch_gives_a_line_for_each_line(run, vault, engine, home):
     before = contents(home)
     lines = [
@@ -119,7 +135,7 @@ def test_models_are_listed_chosen_and_located(run, store, monkeypatch):
     run("models", "use", "smollm2-135m")
     assert run("models", "path").stdout.strip() == str(store.path("smollm2-135m"))
     in_use = [model["name"] for model in objects(run("models", "list", "--json")) if model["in_use"]]
-    assert in_use == ["smollm2-135m", "e5-small-v2", "nli-deberta-v3-small"]
+    assert in_use == ["smollm2-135m", "e5-small-v2", "nli-deberta-v3-small", "ms-marco-minilm", "tinyroberta-squad2"]
     run("models", "use", "nonsense", status=1)
     assert load_settings().model == "smollm2-135m"
 

@@ -1,3 +1,4 @@
+from collections import defaultdict
 from typing import Any
 
 import click
@@ -25,12 +26,12 @@ kind_option = click.option(
 @inputs.batch_option
 def recall(words: tuple[str, ...], limit: int, kind: str | None, explain: bool, as_json: bool, batch: bool) -> None:
     """Search memory, without the chat model."""
-    last_asked: dict[str | int | None, str] = {}
+    asked: defaultdict[str | int | None, list[str]] = defaultdict(list)
 
     def answer_line(line: BatchLine) -> dict[str, Any]:
-        hits = assistant.recall(line.text, limit, kind, line.at, last_asked.get(line.conversation))
+        hits = assistant.recall(line.text, limit, kind, line.at, asked[line.conversation])
         if line.conversation is not None:
-            last_asked[line.conversation] = line.text
+            asked[line.conversation].append(line.text)
         return _results(hits, explain)
 
     if batch:

@@ -1,0 +1,103 @@
+"""A reply about the user is shown only if memory bears it out, and cites only what does."""
+
+import pytest
+
+from assistant import Answered, Words
+from assistant.chat.writer import ADMISSION, BRIEF_ADMISSION
+from tests.support import cited_in, given_in, monthly, only, reply_in
+
+TORTOISE, HUTCH = "My tortoise is called Gus.", "My tortoise sleeps in a hutch."
+
+
+def test_what_was_never_told_is_admitted_without_the_model(told, turn, engine):
+    told(TORTOISE)
+    events = turn("What is my blood group?", "Your blood group is O negative.")
+    assert (reply_in(events), cited_in(events), engine.prompts) == (ADMISSION, [], [])
+    assert reply_in(turn("whats my blood group", brief=True)) == BRIEF_ADMISSION
+
+
+def test_a_general_question_is_answered_without_memories(told, turn):
+    told(TORTOISE, "I went to Lisbon in May.")
+    events = turn("What is the boiling point of ethanol?", "About 78 degrees.")
+    assert (reply_in(events), given_in(events), cited_in(events)) == ("About 78 degrees.", "", [])
+
+
+def test_only_the_memory_that_supports_the_answer_is_cited(told, turn):
+    told(TORTOISE, HUTCH)
+    events = turn("What is my tortoise called?", "Your tortoise is called Gus.")
+    assert given_in(events).splitlines() == [TORTOISE, HUTCH]
+    assert (reply_in(events), cited_in(events)) == ("Your tortoise is called Gus.", [TORTOISE])
+    answered = only(events, Answered)
+    assert answered.reply.sources == (answered.cited[0].record.id,)
+
+
+def test_a_line_of_the_profile_is_cited_when_the_reply_uses_it(assistant, turn):
+    assistant.remember("I am left-handed.")
+    assert cited_in(turn("Name a guitar", "As you are left-handed, try a Gibson.")) == ["I am left-handed."]
+    assert cited_in(turn("Name a river", "The Danube.")) == []
+
+
+@pytest.mark.parametrize(
+    ("question", "draft", "invented"),
+    [
+        ("How old is my tortoise?", "Your tortoise is 14 years old.", "14"),
+        ("Where did I buy my tortoise?", "You bought him in Swindon.", "Swindon"),
+        ("What colour is my tortoise?", "Your tortoise is dark green.", "green"),
+    ],
+)
+def test_an_invented_answer_is_never_shown(told, turn, question, draft, invented):
+    told(TORTOISE)
+    events = turn(question, draft)
+    assert [event.text for event in events if isinstance(event, Words)] == [reply_in(events)]
+    assert invented not in reply_in(events)
+    assert reply_in(events).startswith(("I'm not sure", ADMISSION))
+
+
+@pytest.mark.parametrize(
+    ("question", "draft", "shown"),
+    [
+        ("Am I allergic to kiwi?", "Yes.", True),
+        ("Am I allergic to kiwi?", "Yes, you are.", True),
+        ("Am I allergic to kiwi?", "Yes, you are allergic to kiwi.", True),
+        ("Do I have any allergies?", "Yes, you are allergic to kiwi.", True),
+        ("Am I allergic to kiwi?", "No.", False),
+        ("Am I allergic to penicillin?", "Yes.", False),
+        ("Am I allergic to penicillin?", "Yes, you are allergic to kiwi.", False),
+    ],
+)
+def test_a_yes_or_a_no_is_checked_too(turn, question, draft, shown):
+    turn("I am allergic to kiwi.")
+    assert (reply_in(turn(question, draft)) == draft) == shown
+
+
+def test_an_account_of_a_time_of_which_nothing_is_known_is_not_invented(turn):
+    assert reply_in(turn("What was I working on in March?", "The Zephyr project.")) == ADMISSION
+
+
+def test_an_invented_item_is_dropped_from_a_list(told, turn):
+    told("My cats are called Fig and Olive.")
+    events = turn("What are my cats called?", "Your cats are called Fig and Olive and Basil.")
+    assert reply_in(events) == "Your cats are called Fig and Olive."
+
+
+def test_one_relative_does_not_answer_for_another(told, turn):
+    told("My sister is called Oriel.")
+    assert reply_in(turn("What is my brother called?", "Your brother is called Oriel.")) == ADMISSION
+
+
+def test_what_the_assistant_said_is_no_evidence_about_the_user_and_can_be_asked_for(told, turn):
+    told(monthly("Suggest a book", 1), monthly("I recommend Middlemarch, to read on your yacht.", 1, role="assistant"))
+    assert reply_in(turn("Do I own a yacht?", "Yes, you own a yacht.")) == ADMISSION
+    assert "Middlemarch" in given_in(turn("Which book did you recommend to me?"))
+
+
+def test_the_i_of_a_text_to_translate_is_not_the_user(told, turn):
+    told('Translate this into French: "I work as a lighthouse keeper."')
+    assert reply_in(turn("What is my job?", "You work as a lighthouse keeper.")) == ADMISSION
+
+
+def test_a_stopped_draft_is_not_shown_unchecked(told, assistant, engine, turn, monkeypatch):
+    told(TORTOISE)
+    engine.pause_after = 4
+    monkeypatch.setattr(engine.paused, "set", assistant.stop)
+    assert reply_in(turn("How old is my tortoise?", "He is 14 years old, I think.")) == ""
