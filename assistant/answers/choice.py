@@ -9,7 +9,7 @@ from assistant.answers.glance import Glance
 from assistant.answers.notes import Note
 from assistant.language.cues import closest, key_terms, numbers
 from assistant.language.dates import without_dates
-from assistant.language.questions import asking_which, is_question
+from assistant.language.questions import asking_which, asks
 from assistant.language.subjects import people_in, relations_in
 from assistant.language.text import sentences
 from assistant.language.voice import FIRST_PERSON, in_third_person
@@ -40,7 +40,7 @@ def of_the_users_life(notes: Iterable[Note], query: Query, glance: Callable[[Mes
                 continue
             case Message(speaker=None) as said if about_the_user and not (said.pasted and relations_in(query.text)):
                 note = replace(note, words=glance(said).without_others_lives(note.words))
-        if note.speaker or any(people_in(part) or not is_question(part) for part in sentences(note.words)):
+        if note.speaker or any(people_in(part) or not asks(part) for part in sentences(note.words)):
             yield note
 
 

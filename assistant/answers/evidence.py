@@ -81,11 +81,12 @@ class Evidence:
         return all(map(self._follows, self._claims_in(reply)))
 
     def _claims_in(self, reply: str) -> list[str]:
-        """A yes affirms the question, whatever comes after it. A no may rest on the reason that it gives."""
+        """A yes affirms the question, whatever follows it. A no, or a yes to "any", may rest on its reason."""
         if not (verdict := _YES_OR_NO.match(reply)):
             return [reply]
         reason, stated = reply[verdict.end() :], as_statement(self.query.text, affirmed=bool(verdict["yes"]))
-        return list(filter(None, [reason, stated if verdict["yes"] or not reason else None])) or [reply]
+        reason_suffices = reason and (not verdict["yes"] or " any" in self.query.text)
+        return [reason] if reason_suffices else list(filter(None, [reason, stated])) or [reply]
 
     def _follows(self, sentence: str) -> bool:
         claim = in_first_person(_ATTRIBUTION.sub("", sentence))

@@ -16,7 +16,7 @@ from assistant.sleep.succession import Statement
 from storage.records import ME, Message
 
 # Chat waits for this, so the rest of a long message is left to sleep.
-SENTENCES_AT_ONCE = 6
+SENTENCES_AT_ONCE, CLAUSES_AT_ONCE = 6, 6
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Glance:
 
     def _statements_in(self, sentence: str) -> Iterator[Statement]:
         subject = None
-        for clause in clauses(sentence):
+        for clause in clauses(sentence)[:CLAUSES_AT_ONCE]:
             subject = _subject(clause, subject)
             reading = self.reader.read(clause)
             if HEDGE.search(clause):

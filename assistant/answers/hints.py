@@ -17,6 +17,7 @@ from assistant.recall.search import day_of
 # On the finder's scale.
 LEAST_ITEM, LEAST_ALONE = -2.0, 0.0
 ITEM_TOPIC = 0.6
+LONG_STEM = 6
 
 
 def worked_out(query: Query, notes: Sequence[Note]) -> str | None:
@@ -64,8 +65,11 @@ def _date_in(note: Note, query: Query) -> str:
 def _distinct(items: Iterable[str], query: Query) -> list[str]:
     seen: set[str] = set()
     kept = []
+    # The stems of "allergies" and "allergic" differ by their ending.
+    asked = tuple(term[:LONG_STEM] for term in query.terms if len(term) >= LONG_STEM)
     for item in items:
-        if seen.isdisjoint(own := set(terms(item)) - query.terms) and own:
+        own = {term for term in terms(item) if not term.startswith(asked)} - query.terms
+        if own and seen.isdisjoint(own):
             kept.append(item)
             seen |= own
     return kept

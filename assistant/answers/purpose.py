@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from assistant.answers.notes import Note
-from assistant.language.questions import is_question
+from assistant.language.questions import asks, is_question
 from assistant.language.subjects import people_in
 from assistant.language.terms import terms
 from assistant.language.text import sentences
@@ -27,18 +27,25 @@ _SHARED_PAST = re.compile(r"\b(?:I|my|we|our|did you)\b", re.IGNORECASE)
 
 
 def purpose_of(message: Message, query: Query, found: Sequence[Note]) -> Purpose:
-    intent, personal = query.request.intent, query.request.intents["personal"]
+    intent = query.request.intent
     if message.pasted or _SUPPOSES.match(query.text):
         return "advice" if intent == "advice" else "other"
-    asks = any(map(is_question, sentences(query.text)))
-    asks_of_someone = asks and any(query.terms & names for names in _people(found))
-    if asks_of_someone and (intent not in ("advice", "reply") or any(note.speaker for note in found)):
-        return "fact"
-    if intent == "personal" and (FIRST_PERSON.search(query.text) or personal >= LEAST_WITHOUT_AN_OWNER):
-        return "fact"
-    if asks and personal >= LEAST_WHEN_ANSWERED and any((note.relevance or 0) > ANSWERS for note in found):
+    if _wants_a_fact(query, found):
         return "fact"
     return "account" if intent in ("reply", "overview") else "advice" if intent == "advice" else "other"
+
+
+def _wants_a_fact(query: Query, found: Sequence[Note]) -> bool:
+    intent, personal, parts = query.request.intent, query.request.intents["personal"], sentences(query.text)
+    # The head alone takes "My PIN is 4471" for a question.
+    if intent == "personal" and (FIRST_PERSON.search(query.text) or personal >= LEAST_WITHOUT_AN_OWNER):
+        return any(map(asks, parts))
+    if not any(map(is_question, parts)):
+        return False
+    names_someone = any(query.terms & names for names in _people(found))
+    if names_someone and (intent not in ("advice", "reply") or any(note.speaker for note in found)):
+        return True
+    return personal >= LEAST_WHEN_ANSWERED and any((note.relevance or 0) > ANSWERS for note in found)
 
 
 def asks_of_the_shared_past(query: Query) -> bool:

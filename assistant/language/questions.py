@@ -31,6 +31,14 @@ _OPENS_A_QUESTION = re.compile(
 )
 
 
+_ASKS_TO_BE_TOLD = re.compile(
+    r"^\W*(?:please |now |just )?(?:tell|list|remind me (?!to\b|that\b)|name|give|show|recall|count)\b"
+    r"|\b(?:tell me|forg[eo]t(?:ten)?|(?:n['’]?t|not) (?:remember|recall)|(?:need|want) to know|wonder(?:ing)?)"
+    r" (?:what|where|who|when|which|how|whether|if|my|our)\b",
+    re.IGNORECASE,
+)
+
+
 def is_english(question: str) -> bool:
     return bool(_ENGLISH.search(question))
 
@@ -38,6 +46,11 @@ def is_english(question: str) -> bool:
 def is_question(sentence: str) -> bool:
     """People leave out the question mark."""
     return sentence.endswith(("?", "？")) or bool(_OPENS_A_QUESTION.match(sentence))
+
+
+def asks(sentence: str) -> bool:
+    """A question, or a request such as "List my allergies"."""
+    return is_question(sentence) or bool(_ASKS_TO_BE_TOLD.search(sentence))
 
 
 def form_of(question: str) -> Form:

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal
 
 from assistant.language.dates import without_dates
 from assistant.language.follow_ups import standing_alone
-from assistant.language.periods import Period, period_asked
+from assistant.language.periods import Period, period_asked, without_times
 from assistant.language.questions import form_of
 from assistant.language.reader import Request
 from assistant.language.subjects import Subject, other_words_for_people
@@ -22,6 +22,12 @@ FOLLOW_UPS = 4
 _OF_THE_PAST = re.compile(
     r"\b(?:before|previous\w*|former\w*|used (?:to|I)|use to|earlier|prior|originally|at first|back (?:then|in|when)"
     r"|my (?:old|last|first|ex)|ever|past|away from|stop(?:ped)?|quit|g[ai]ve up|s(?:ell|old)|leave|left)\b",
+    re.IGNORECASE,
+)
+# The head takes these for questions about one fact.
+_BROAD = re.compile(
+    r"\W*what(?:'s| was| were| has| have| had| did)?(?: I| we)?(?: been| get)? "
+    r"(?:work(?:ing)? on|doing|do|up to|busy with|happen(?:ed|ing)|going on)(?: back| around| during| over)?\W*",
     re.IGNORECASE,
 )
 _ANCHOR = re.compile(r"\b(?P<side>before|after|since) (?P<event>(?:I|we|my|our|the) [^?.,;]+)", re.IGNORECASE)
@@ -61,12 +67,15 @@ def understand(text: str, today: date, runtime: Runtime, asked_before: Sequence[
     vector = runtime.embedder.query(text)
     period, anchor, order = period_asked(text, today), _ANCHOR.search(text), _ORDER.search(text)
     is_over = period and period.last < today
+    request = runtime.reader.request(text, vector)
+    if period and _BROAD.fullmatch(without_times(text)):
+        request = replace(request, intents=dict.fromkeys(request.intents, 0.0) | {"overview": 1.0})
     return Query(
         text=text,
         # A date is matched as a time, and as words only when there are no others.
         terms=frozenset([*(terms(without_dates(text)) or terms(text)), *terms(other_words_for_people(text))]),
         vector=vector,
-        request=runtime.reader.request(text, vector),
+        request=request,
         today=today,
         period=period,
         anchor=Anchor(anchor["event"], anchor["side"].lower() == "before") if anchor and not period else None,

@@ -62,7 +62,8 @@ class Search:
         hits = [hit for hit in hits if not _is_faded(hit.record) or self._is_asked_for(hit)]
         if not any(self._is_relevant(hit, query) for hit in hits):
             return []
-        return [hit for hit in hits if hit.score >= LEAST_SHARE_OF_THE_BEST * hits[0].score][:limit]
+        least_score, least_keywords = (LEAST_SHARE_OF_THE_BEST * top for top in (hits[0].score, WEIGHTS["keywords"]))
+        return [hit for hit in hits if hit.score >= least_score or hit.why["keywords"] >= least_keywords][:limit]
 
     def candidates(
         self, query: Query, limit: int, kind: str | None = None, accept: Callable[[Record], bool] = lambda record: True

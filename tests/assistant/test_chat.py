@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from assistant import LONGEST_TEXT, Answered, Asked, Filter, InputError, Notice, Question, Recalled, Words
+from assistant.answers.briefing import MOST_NOTES
 from models.errors import ModelUnavailable
 from tests.storage.support import contents
 from tests.support import only, say, texts
@@ -78,10 +79,11 @@ def test_an_unsaved_conversation_continues_and_touches_no_file(assistant, engine
 
 
 def test_memories_keep_to_their_budget(assistant, engine):
-    for number in range(6):
-        say(assistant, f"My garden has bed {number} with " + "roses and tulips " * 25)
-    say(assistant, "What grows in my garden?")
-    assert 150 < engine.count(engine.prompts[-1][-1].text) < 330
+    for plant in ("kale", "mint", "figs", "peas"):
+        say(assistant, f"My garden also has {plant}, " + "so very tall " * 30)
+    given = only(assistant.ask(Question("What grows in my garden?")), Recalled).memories
+    assert 1 < len(given) < MOST_NOTES
+    assert engine.count(engine.prompts[-1][-1].text) < 330
 
 
 def test_a_long_conversation_drops_old_turns_says_so_and_recalls_them(assistant, engine):

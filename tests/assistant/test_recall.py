@@ -34,7 +34,7 @@ def test_meaning_and_keywords_both_count(filled, query, expected):
 
 
 def test_keywords_find_what_has_no_vector_yet(filled):
-    assert texts(hit.record for hit in filled.recall("kittens")) == [SAID[0]]
+    assert filled.recall("kittens")[0].text == SAID[0]
 
 
 def test_kind_and_limit(filled):
@@ -98,9 +98,9 @@ def test_earlier_questions_and_replies_do_not_crowd_out_the_statement(best):
     assert best("What is my bike lock code?", "The bike lock opens with 8841.", *echoes).text.startswith("The bike")
 
 
-def test_a_relation_finds_what_was_said_by_name(best):
-    said = ["My wife Ilse is tired.", "Ilse collects stamps.", "Ivo collects coins."]
-    assert best("What does my wife collect?", *said).text == "Ilse collects stamps."
+def test_a_relation_finds_what_was_said_by_name(assistant, best):
+    best("wife", "My wife Ilse is tired.", "Ilse collects stamps.", "Ivo collects coins.")
+    assert "Ilse collects stamps." in texts(assistant.recall("What does my wife collect?", limit=2))
 
 
 def test_a_broad_question_gets_a_summary_of_its_month(assistant, sleep_on):

@@ -21,7 +21,7 @@ class Citation(Static, can_focus=True):
     Citation:focus { background: $surface; border-left: heavy $secondary; text-wrap: wrap; }
     """
     BINDINGS = [
-        Binding("enter", "open", "Open its conversation"),
+        Binding("enter", "open", "Open"),
         Binding("up", "app.focus_previous", show=False),
         Binding("down", "app.focus_next", show=False),
     ]

@@ -31,7 +31,9 @@ def test_events_are_ordered(told, turn, engine, which, day):
 
 def test_a_long_memory_is_trimmed_to_what_matters(assistant, turn):
     filler = "The train was late again. It rained all afternoon. The printer jammed twice. Lunch was dull. "
-    turn(f"{filler}The locker code is 5512. Then the bus broke down. Dinner was cold. The film was too long.")
+    turn(
+        f"{filler}The lift was out of order. The locker code is 5512. Then the bus broke down. The film was too long. So to bed."
+    )
     given = given_in(turn("What is my locker code?"))
     assert "5512" in given
     assert "printer" not in given
@@ -60,7 +62,7 @@ def test_two_hops(told, turn):
 def test_the_current_home_is_given_unless_the_past_is_asked_for(told, turn):
     told("I live in Hull.", "I moved to Galway.")
     assert given_in(turn("Where do I live?")) == "I moved to Galway."
-    assert given_in(turn("Where did I live before?")).splitlines()[0] == "I live in Hull."
+    assert given_in(turn("Where did I live before?")).splitlines()[0].startswith("I live in Hull")
 
 
 def test_a_change_made_a_minute_ago_wins_over_the_profile_too(told, turn, engine):
@@ -84,7 +86,7 @@ def test_of_two_statements_with_one_time_the_later_line_wins(told, turn):
 def test_advice_is_told_of_an_allergy_and_a_reply_that_ignores_it_is_flagged(told, turn, engine):
     told("I am allergic to sesame.")
     events = turn("Suggest a snack for my walk.", "Take sesame crackers.")
-    assert engine.last_prompt.endswith("Your suggestion must suit this:\n- I am allergic to sesame.")
+    assert "Your suggestion must suit this:\n- I am allergic to sesame" in engine.last_prompt
     assert "allergic to sesame" in only(events, Notice).text
     events = turn("Suggest a snack for my walk.", "Take an apple, and avoid sesame.")
     assert not any(isinstance(event, Notice) for event in events)

@@ -16,6 +16,11 @@ def test_what_was_never_told_is_admitted_without_the_model(told, turn, engine):
     assert reply_in(turn("whats my blood group", brief=True)) == BRIEF_ADMISSION
 
 
+@pytest.mark.parametrize("statement", ["My PIN is 4471", "my blood group is O", "I forgot to say that I keep hens."])
+def test_a_statement_is_not_taken_for_a_question(turn, statement):
+    assert reply_in(turn(statement, "Good to know.")) == "Good to know."
+
+
 def test_a_general_question_is_answered_without_memories(told, turn):
     told(TORTOISE, "I went to Lisbon in May.")
     events = turn("What is the boiling point of ethanol?", "About 78 degrees.")

@@ -12,7 +12,7 @@ def test_facts_have_a_subject_a_date_and_their_source(assistant, engine, sleep_o
         ("me", "2025-02-28", ("m1",)),
         ("Philippa", None, ("m1",)),
     ]
-    assert assistant.recall("Who mends watches?", kind="fact")[0].record.subject == "Philippa"
+    assert assistant.recall("Who mends clocks?", kind="fact")[0].record.subject == "Philippa"
 
 
 def test_i_is_the_speaker(assistant, sleep_on):
