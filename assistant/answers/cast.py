@@ -6,12 +6,18 @@ from dataclasses import dataclass
 from typing import Self
 
 from assistant.answers.notes import Note
+from assistant.language.attributes import SINGLE
+from assistant.language.cues import names
 from assistant.language.subjects import may_be_one_person, people_in, relations_claimed, relations_in
 from assistant.language.text import sentences
 from assistant.language.voice import SPEAKER
 from assistant.recall.query import Query
 from storage.records import ME, Fact
 
+LIKELY = 0.5
+
+_OF_ONESELF = re.compile(r"\W*(?:where|what|which|how)\b.*\b(?:do|did|am|was) I\b", re.IGNORECASE)
+_ANOTHERS_SENTENCE = re.compile(r"[Ss]?[Hh]e |[A-Z]\w+ (?:lives|works|drives|takes|studies|moved)\b")
 _DESCRIPTION = re.compile(r"\b(?:the|my|our) (\w+)", re.IGNORECASE)
 
 
@@ -20,15 +26,21 @@ class Cast:
     called: Mapping[str, str]  # by name: "my wife" or, if a note says that she is one, "the vet"
     relations: set[str]
     has_the_user: bool
+    own_attributes: set[str]  # those of which the user's own value is asked, so that nobody else's will do
 
     @classmethod
     def of(cls, query: Query, notes: Sequence[Note]) -> Self:
         called = {name: words[0] for words in _DESCRIPTION.finditer(query.text) for name in _who_is(words[1], notes)}
         called |= {person.about: f"my {person.relation}" for person in query.people}
-        return cls(called, relations_claimed(query.text), bool(SPEAKER.search(query.text)))
+        relations = relations_claimed(query.text)
+        alone = _OF_ONESELF.match(query.text) and not (called or relations or names(query.text))
+        own = {name for name in (*SINGLE, "allergy", "medication") if alone and query.request.share_of(name) >= LIKELY}
+        return cls(called, relations, bool(SPEAKER.search(query.text)), own)
 
     def includes(self, fact: Fact, words: str) -> bool:
         """`words` are those of the note that states `fact`."""
+        if fact.attribute in self.own_attributes and _is_of_another(fact):
+            return False
         if not (self.called or self.relations) or any(name in words for name in self.called):
             return True
         if self.relations and (named := relations_in(f"{words} {fact.relation or ''}")):
@@ -41,6 +53,11 @@ class Cast:
             if not (relations_in(called) & relations_in(words) or called.split()[-1] in words):
                 words = re.sub(rf"\b{re.escape(name)}\b", rf"{called} \g<0>", words, count=1)
         return words
+
+
+def _is_of_another(fact: Fact) -> bool:
+    names_them = fact.relation or _ANOTHERS_SENTENCE.match(fact.text)
+    return bool(names_them) and fact.subject != ME and not SPEAKER.search(fact.text)
 
 
 def _who_is(noun: str, notes: Sequence[Note]) -> Iterator[str]:

@@ -9,10 +9,11 @@ from assistant.answers.citations import content
 from assistant.answers.notes import Note
 from assistant.clock import spell_day
 from assistant.language.cues import names, numbers
+from assistant.language.dates import without_dates
 from assistant.language.periods import without_times
 from assistant.language.questions import as_statement, form_of, is_english
 from assistant.language.terms import terms
-from assistant.language.voice import in_first_person
+from assistant.language.voice import in_first_person, in_the_singular
 from assistant.recall.query import Query
 from models.encoders import Verifier
 
@@ -96,7 +97,10 @@ class Evidence:
         used = [note for note in self.notes if content(note.text) & (added or content(claim))]
         if added and any(_gives_the_answer(note, added) for note in used):
             return True
-        premises = dict.fromkeys([*(note.text for note in used), " ".join(note.text for note in used)])
+        texts = [note.text for note in used]
+        # The verifier does not see that "we moved to Bath last week" tells where I live.
+        plainer = (in_the_singular(without_dates(note.words)) for note in used)
+        premises = dict.fromkeys([*texts, " ".join(texts), *plainer])
         return any(self.verifier.entailment(premise, claim) >= LEAST_ENTAILMENT for premise in premises if premise)
 
     def _invented_names(self, reply: str) -> list[str]:

@@ -15,6 +15,10 @@ def in_first_person(addressed: str) -> str:
     return _swapped(addressed, _TO_FIRST)
 
 
+def in_the_singular(said: str) -> str:
+    return _swapped(said, {"we are": "I am", "we're": "I am", "we've": "I have", "we": "I", "our": "my"})
+
+
 def in_third_person(said: str, name: str) -> str:
     endings = {"i am": " is", "i'm": " is", "i've": " has", "i'll": " will", "i'd": " would", "my": "'s", "our": "'s"}
     return _swapped(said, {word: name + ending for word, ending in (endings | {"i": "", "me": "", "we": ""}).items()})

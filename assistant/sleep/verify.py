@@ -1,11 +1,15 @@
 """The check that everything the model writes must pass before it enters memory."""
 
+import re
+
 from assistant.language.cues import HEDGE, NEGATION, clauses, closest, key_terms, names, numbers
 from assistant.language.terms import terms
 from models.encoders import Verifier
 
 # The verifier doubts chat's fragments, so a claim made wholly of the source's words needs less from it.
 LEAST_ENTAILMENT, LEAST_FOR_A_NEW_WORD = 0.35, 0.9
+
+_APPOSITION = re.compile(r"\b(?:[Mm]y|[Oo]ur|her|his) (?P<person>\w+ [A-Z]\w+), (?P<role>an? \w+)")
 
 
 def is_supported(claim: str, source: str, verifier: Verifier) -> bool:
@@ -23,6 +27,8 @@ def is_supported(claim: str, source: str, verifier: Verifier) -> bool:
         return False
     if any(map(is_new, terms(" ".join(names(claim))))) or _drops_a_reservation(claim, source):
         return False
+    if _describes_the_wrong_person(claim, source):
+        return False
     return verifier.entailment(source, claim) >= (LEAST_FOR_A_NEW_WORD if new_words else LEAST_ENTAILMENT)
 
 
@@ -35,6 +41,14 @@ def _drops_a_reservation(claim: str, source: str) -> bool:
             if len(governed & key_terms(claim)) > len(key_terms(claim)) / 2 and not _only_introduces(claim):
                 return True
     return False
+
+
+def _describes_the_wrong_person(claim: str, source: str) -> bool:
+    """In "She lives with her husband Jon, a baker", the verifier lets either be the baker."""
+    return any(
+        f" is {found['role']}" in claim and key_terms(found["person"]).isdisjoint(terms(claim))
+        for found in _APPOSITION.finditer(source)
+    )
 
 
 def _only_introduces(claim: str) -> bool:

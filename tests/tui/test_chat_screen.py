@@ -29,10 +29,19 @@ async def test_a_reply_streams_as_markdown_with_its_memories(engine, snapshot):
         await user.send("What is my tortoise called?")
         await user.press("shift+tab")
         await user.see("Why: ")
-        assert re.sub(r"Why: .*", "Why:", user.frame) == snapshot
+        assert re.sub(r"Why: [^╭]*", "Why: …\n", user.frame) == snapshot
         await user.press("ctrl+y")
         await user.see("Copied")
         assert user.app.clipboard.startswith("Your tortoise is called **Gus**.")
+
+
+async def test_code_is_shown_without_its_fence(engine):
+    engine.replies.append("Try this:\n\n```python\nprint(6 * 7)\n```")
+    async with launch() as user:
+        await user.settle()
+        await user.send("Write some Python")
+        await user.see("print(6 * 7)")
+        assert "```" not in user.text
 
 
 async def test_recall_shows_why_and_a_citation_opens_its_conversation(engine):
@@ -194,7 +203,9 @@ async def test_text_never_becomes_markup_or_an_escape(engine, tmp_path):
         await user.settle()
         user.app.assistant.import_file(write_lines(tmp_path / "t", [line(HOSTILE)]))
         await user.send(HOSTILE)
-        assert_literal(5)
+        assert_literal(4)
+        await user.send("/recall Important")
+        assert_literal(6)
         assert user.text.count("<name>") >= 3
         await user.press("ctrl+o")
         await user.see("2025")

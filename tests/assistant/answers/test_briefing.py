@@ -31,9 +31,7 @@ def test_events_are_ordered(told, turn, engine, which, day):
 
 def test_a_long_memory_is_trimmed_to_what_matters(assistant, turn):
     filler = "The train was late again. It rained all afternoon. The printer jammed twice. Lunch was dull. "
-    turn(
-        f"{filler}The lift was out of order. The locker code is 5512. Then the bus broke down. The film was too long. So to bed."
-    )
+    turn(f"{filler}The lift was out of order. The locker code is 5512. The bus broke down. The film was far too long.")
     given = given_in(turn("What is my locker code?"))
     assert "5512" in given
     assert "printer" not in given

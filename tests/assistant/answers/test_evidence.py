@@ -90,6 +90,12 @@ def test_one_relative_does_not_answer_for_another(told, turn):
     assert reply_in(turn("What is my brother called?", "Your brother is called Oriel.")) == ADMISSION
 
 
+def test_nor_does_a_relative_answer_for_the_user(told, turn):
+    told("My sister Maren is a pilot. She lives in Bergen.", "Big news: we moved to Bath last week!")
+    events = turn("Which city do I live in?", "You live in Bath.")
+    assert (reply_in(events), given_in(events).splitlines()[0].count("Bath")) == ("You live in Bath.", 1)
+
+
 def test_what_the_assistant_said_is_no_evidence_about_the_user_and_can_be_asked_for(told, turn):
     told(monthly("Suggest a book", 1), monthly("I recommend Middlemarch, to read on your yacht.", 1, role="assistant"))
     assert reply_in(turn("Do I own a yacht?", "Yes, you own a yacht.")) == ADMISSION

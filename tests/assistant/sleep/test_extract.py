@@ -15,6 +15,13 @@ def test_facts_have_a_subject_a_date_and_their_source(assistant, engine, sleep_o
     assert assistant.recall("Who mends clocks?", kind="fact")[0].record.subject == "Philippa"
 
 
+def test_a_description_stays_with_the_person_whom_it_follows(assistant, engine, sleep_on):
+    said = "Maren lives in Bergen with her husband Jon, a baker."
+    engine.sleep_answers["split", said] = "Maren lives in Bergen.\nMaren is a baker.\nJon is a baker."
+    sleep_on(said)
+    assert [fact.subject for fact in facts(assistant) if "baker" in fact.text] == ["Jon"]
+
+
 def test_i_is_the_speaker(assistant, sleep_on):
     sleep_on(line("I keep hens.", speaker="Ravi"), line("My brother is a vet.", speaker="Ravi"))
     assert [fact.subject for fact in facts(assistant)] == ["Ravi", "Ravi's brother"]
