@@ -31,7 +31,7 @@ def test_events_are_ordered(told, turn, engine, which, day):
 
 def test_a_long_memory_is_trimmed_to_what_matters(assistant, turn):
     filler = "The train was late again. It rained all afternoon. The printer jammed twice. Lunch was dull. "
-    turn(f"{filler}The lift was out of order. The locker code is 5512. The bus broke down. The film was far too long.")
+    turn(f"{filler}The lift was out of order. The locker code is 5512. {filler}")
     given = given_in(turn("What is my locker code?"))
     assert "5512" in given
     assert "printer" not in given

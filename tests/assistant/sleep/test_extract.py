@@ -19,7 +19,7 @@ def test_a_description_stays_with_the_person_whom_it_follows(assistant, engine, 
     said = "Maren lives in Bergen with her husband Jon, a baker."
     engine.sleep_answers["split", said] = "Maren lives in Bergen.\nMaren is a baker.\nJon is a baker."
     sleep_on(said)
-    assert [fact.subject for fact in facts(assistant) if "baker" in fact.text] == ["Jon"]
+    assert [fact.text for fact in facts(assistant) if "baker" in fact.text] == ["Jon is a baker."]
 
 
 def test_i_is_the_speaker(assistant, sleep_on):
