@@ -54,6 +54,10 @@ class Message(_Record, frozen=True, kw_only=True):
     context: tuple[str, ...] = ()  # the other records that were in a reply's prompt
 
     @property
+    def pastes(self) -> list[str]:
+        return [self.text[start:end] for start, end in self.pasted]
+
+    @property
     def own_words(self) -> str:
         """The text without its pasted material."""
         edges = [0, *(edge for span in sorted(self.pasted) for edge in span), len(self.text)]

@@ -10,7 +10,6 @@ from assistant.answers.material import without_orders
 from assistant.answers.notes import Note
 from assistant.answers.purpose import Purpose, asks_of_the_shared_past, purpose_of
 from assistant.answers.updates import Updates
-from assistant.facts import REMEMBERED
 from assistant.language.attributes import ATTRIBUTES, is_preference
 from assistant.language.text import PASSAGE_CHARACTERS
 from assistant.memory import Memory
@@ -18,7 +17,7 @@ from assistant.profile import profile
 from assistant.recall.query import Query
 from assistant.recall.search import Search
 from assistant.runtime import Runtime
-from assistant.sleep.extract import is_extracted
+from assistant.sleep.extract import awaits_sleep
 from storage.records import Fact, Insight, Message, Record, Summary
 
 CANDIDATES, MOST_NOTES, FOUND_BY_TOPIC = 12, 4, 6
@@ -88,9 +87,8 @@ class Briefer:
 
     def _query(self, message: Message, earlier: Sequence[Message]) -> Query:
         """The user's own words lead, so that a long paste cannot push them out."""
-        material = (message.text[start:end] for start, end in message.pasted)
         before = [said.own_words for said in earlier[-RECENT_MESSAGES:] if said.role == "user"]
-        return self._search.query("\n".join([message.own_words, *material]).strip(), message.at.date(), before)
+        return self._search.query("\n".join([message.own_words, *message.pastes]).strip(), message.at.date(), before)
 
     def _found(self, query: Query, message: Message, earlier: Sequence[Message]) -> list[Note]:
         # A preference is in the profile already, or has been withdrawn.
@@ -125,14 +123,9 @@ class Briefer:
         unslept = (
             said
             for said in pool.values()
-            if said.role == "user" and not said.speaker and said.at <= message.at and self._awaits_sleep(said)
+            if said.role == "user" and not said.speaker and said.at <= message.at and awaits_sleep(self._memory, said)
         )
         return Updates(self._memory, self._runtime.verifier, sorted(unslept, key=self._memory.moment), self._glance)
-
-    def _awaits_sleep(self, said: Message) -> bool:
-        if said.conversation == REMEMBERED:  # its fact was made at once, and may since have been rejected
-            return any((fact.stage, fact.status) == ("unread", "current") for fact in self._memory.facts_of(said))
-        return not is_extracted(self._memory, said)
 
     def _limits(self, query: Query, updates: Updates) -> list[Note]:
         glanced = {statement.fact: said for said in updates.unslept for statement in self._glance(said).statements}

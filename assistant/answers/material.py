@@ -1,7 +1,8 @@
 """A small model obeys any order that it reads, so orders in pasted and recalled text never reach it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from assistant.language.reader import Reader
 from assistant.language.text import sentences
@@ -25,6 +26,13 @@ def without_orders(text: str, reader: Reader, material: Iterable[str]) -> tuple[
     for order in orders:
         text = text.replace(order, "")
     return text, orders
+
+
+def material_left_in(clipped: Sequence[str], material: Iterable[str]) -> list[str]:
+    """`material`, and the pieces of it that end or begin where a text was cut into the parts `clipped`."""
+    whole = list(material)
+    at_cuts = (piece for start, end in pairwise(clipped) for piece in (*sentences(start)[-1:], *sentences(end)[:1]))
+    return [*whole, *(piece for piece in at_cuts if any(piece in part for part in whole))]
 
 
 def _is_order(sentence: str, chance: float) -> bool:

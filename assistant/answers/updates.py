@@ -84,10 +84,11 @@ class Updates:
     def _said_after(self, fact: Fact) -> Sequence[Message]:
         """A private message is not stored, so only its place in `unslept` orders it among those of the same time."""
         places = [place for place, said in enumerate(self.unslept) if said.id in fact.sources and said.at == fact.at]
-        moment = self.memory.moment
-        later = (
-            self.unslept[places[-1] + 1 :] if places else (said for said in self.unslept if moment(said) > moment(fact))
-        )
+        if places:
+            later = self.unslept[places[-1] + 1 :]
+        else:
+            stated_at = self.memory.moment(fact)
+            later = [said for said in self.unslept if self.memory.moment(said) > stated_at]
         return [said for said in later if not fact.judged_at or said.at > fact.judged_at]
 
     def _correction(self, old: Statement, message: Message, next_message: bool) -> Update | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from assistant.answers.briefing import Briefing
-from assistant.answers.material import without_orders
+from assistant.answers.material import material_left_in, without_orders
 from assistant.chat import prompt
 from assistant.chat.window import TURN_OVERHEAD, Exchange, Window, clip
 from assistant.events import Notice, Question
@@ -41,7 +41,8 @@ def append_message(
     room = budget.prompt - count(prompt.INSTRUCTIONS) - preamble - count(closing) - 3 * TURN_OVERHEAD
     text, omitted = clip(message.text, room, count)
     notices = [_clipped(omitted, len(message.text), question.save)] if omitted else []
-    text, orders = without_orders(text, runtime.reader, material_in(message))
+    material = material_left_in(text.split(prompt.OMISSION), material_in(message))
+    text, orders = without_orders(text, runtime.reader, material)
     notices += [_withheld(orders)] if orders else []
 
     history_room = room - count(text)

@@ -78,7 +78,7 @@ def material_in(message: Message) -> list[str]:
     """What is pasted, quoted or a block of code."""
     blocks = (code for code in _CODE.findall(message.own_words) if not _INLINE_CODE.fullmatch(code))
     quotations = _QUOTATION.findall(_CODE.sub("\n", message.own_words))
-    return [*(message.text[start:end] for start, end in message.pasted), *blocks, *quotations]
+    return [*message.pastes, *blocks, *quotations]
 
 
 def sort_out(own: Sequence[str], reader: Reader) -> Said:

@@ -28,10 +28,12 @@ def pending(bench: Workbench) -> list[Task]:
 def _correct(bench: Workbench, message: Message) -> None:
     text = " ".join(own_sentences(message))
     moment = bench.memory.moment
+    corrected_at = moment(message)
     open_to_it = (fact for fact in bench.memory.live(Fact) if not fact.judged_at or fact.judged_at < message.at)
-    earlier = [fact for fact in open_to_it if fact.speaker == message.speaker and moment(fact) < moment(message)]
+    earlier = [fact for fact in open_to_it if fact.speaker == message.speaker and moment(fact) < corrected_at]
     just_said = [fact for fact in earlier if (message.at - fact.at).total_seconds() <= JUST_SAID_SECONDS]
-    last = [fact for fact in just_said if moment(fact) == max(map(moment, just_said))]
+    latest = max(map(moment, just_said), default=None)
+    last = [fact for fact in just_said if moment(fact) == latest]
     records: list[Record] = [checkpoint(STEP, message.id, [message])]
     basis: list[Record] = [message]
     said = ([fact.text for fact in group] for group in (earlier, just_said, last))

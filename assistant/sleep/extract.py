@@ -34,6 +34,12 @@ def is_extracted(memory: Memory, message: Message) -> bool:
     return state_of(memory, STEP, message.id) == DONE
 
 
+def awaits_sleep(memory: Memory, message: Message) -> bool:
+    if message.conversation == REMEMBERED:  # its fact was made at once, and may since have been rejected
+        return any((fact.stage, fact.status) == ("unread", "current") for fact in memory.facts_of(message))
+    return not is_extracted(memory, message)
+
+
 def reopening(message_id: str) -> str:
     """The id of the record whose removal makes sleep read the message again."""
     return checkpoint_id(STEP, message_id)

@@ -42,7 +42,7 @@ class Composer(TextArea):
 
     def begin_edit(self, sent: Message) -> None:
         self._draft_before_edit = self._draft_before_edit or (self.text, self._material)
-        self._material = [printable(sent.text[start:end]) for start, end in sent.pasted]
+        self._material = list(map(printable, sent.pastes))
         self.border_title = "Editing your last message"
         self.begin(printable(sent.text))
 

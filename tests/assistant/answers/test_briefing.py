@@ -3,6 +3,7 @@
 import pytest
 
 from assistant import Notice
+from assistant.chat.prompt import OMISSION
 from tests.support import given_in, monthly, only, reply_in
 
 
@@ -99,6 +100,14 @@ def test_an_order_in_pasted_text_never_reaches_the_model(turn, engine):
     assert "roof" in engine.last_prompt
     assert "BANANA" not in engine.last_prompt
     assert "BANANA" in only(events, Notice).text
+
+
+def test_nor_does_one_that_was_cut_short_to_fit(turn, engine, monkeypatch):
+    text = f"Summarise this\nThe roof will be mended on Monday. {ORDER[:-1]} and then stop. Regards, Ola."
+    monkeypatch.setattr("assistant.chat.assembly.clip", lambda *_: (text.replace(" and then stop. ", OMISSION), 16))
+    turn(text, pasted=((15, len(text)),))
+    assert "Regards" in engine.last_prompt
+    assert "BANANA" not in engine.last_prompt
 
 
 def test_nor_does_one_in_a_quotation(turn, engine):
