@@ -28,6 +28,14 @@ def statement(text: str) -> tuple[Message, Fact]:
     return message, replace(fact, origin=TYPED, stage="unread")
 
 
+def restated(fact: Fact) -> tuple[Message, Fact]:
+    """A fact that is to outlive its messages becomes a statement of the user's own."""
+    message = Message(
+        text=fact.text, at=fact.at, origin=TYPED, conversation=REMEMBERED, role="user", speaker=fact.speaker
+    )
+    return message, replace(fact, origin=TYPED, sources=(message.id,), wording_sources=1)
+
+
 def remember(memory: Memory, text: str) -> Fact:
     message, fact = statement(text)
     pinned = replace(fact, pinned=True)

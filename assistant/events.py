@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from assistant.forgetting.request import ForgetRequest
 from models.progress import Progress
 from storage.records import Message, Record, Span, Time
 
@@ -55,7 +56,13 @@ class Answered(Struct, frozen=True, tag="answered"):
     cited: tuple[Recollection, ...] = ()  # the reply's sources, which may be lines of the profile too
 
 
-ChatEvent = Asked | Progress | Recalled | Notice | Words | Answered
+class ForgetWished(Struct, frozen=True, tag="forget wished"):
+    """The message asks to forget something. It is neither stored nor answered, and nothing has been erased."""
+
+    request: ForgetRequest
+
+
+ChatEvent = Asked | Progress | Recalled | Notice | Words | Answered | ForgetWished
 
 
 class Status(Struct, frozen=True):
@@ -67,3 +74,5 @@ class Status(Struct, frozen=True):
     backlog: int
     waiting: str  # why the backlog is not being worked on
     sleep_failure: str | None
+    erasing: Progress | None
+    backup_failure: str | None

@@ -4,18 +4,21 @@ from collections.abc import Collection, Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
-from threading import Event, Timer
+from threading import Event, Lock, Timer
 from typing import Self
 
-from assistant import browsing, conversations, curation, forgetting, journal, paths
+from assistant import browsing, conversations, curation, journal, paths
 from assistant.browsing import Details, Filter, Person
 from assistant.chat.chat import Chat
 from assistant.clock import now
 from assistant.conversations import Conversation
 from assistant.curation import Act
-from assistant.errors import InputError
+from assistant.custody.custodian import Custodian
+from assistant.custody.passphrases import usable
 from assistant.events import ChatEvent, Question, Recollection, Status
-from assistant.forgetting import ForgetPlan, ForgetRequest
+from assistant.forgetting.eraser import Eraser
+from assistant.forgetting.plan import ForgetPlan, plan
+from assistant.forgetting.request import ForgetRequest
 from assistant.journal import JournalLine, Night
 from assistant.language.text import checked
 from assistant.memory import Memory
@@ -28,9 +31,11 @@ from assistant.sleep import embed
 from assistant.sleep.scheduler import SleepScheduler
 from assistant.sleep.sleeper import Sleeper, SleepReport
 from assistant.sleep.task import Workbench
-from assistant.sources.importer import ImportReport, import_file
+from assistant.sources.importer import Import, ImportReport, import_file, imports
 from models.errors import Cancelled
 from models.progress import Progress
+from storage.errors import VaultError
+from storage.founding import create_vault, is_vault, require_vault
 from storage.keys import new_recovery_code
 from storage.records import Fact, Message, Record, new_id
 from storage.vault import Vault
@@ -48,6 +53,8 @@ class Assistant:
         self._runtime = Runtime(settings)
         self._memory = Memory(Vault.open(paths.vault_folder(), secret), self._runtime.embedder)
         self._chat = Chat(self._memory, self._runtime, settings.chat)
+        self._eraser = Eraser(self._memory, self._drop_model_state)
+        self.custodian = Custodian(self._memory, settings.backup, secret)
         self._sleeper = Sleeper(self._new_bench)
         self._replies: set[Event] = set()
         self._naps: set[Event] = set()
@@ -57,14 +64,15 @@ class Assistant:
         self._entered: str | None = None
         self._loading: str | None = None
         self._counted = (-1, 0)
+        self._closing = Lock()
 
     @staticmethod
     def has_vault() -> bool:
-        return Vault.exists(paths.vault_folder())
+        return is_vault(paths.vault_folder())
 
     @staticmethod
     def require_vault() -> None:
-        Vault.require(paths.vault_folder())
+        require_vault(paths.vault_folder())
 
     @staticmethod
     def new_recovery_code() -> str:
@@ -73,9 +81,7 @@ class Assistant:
     @staticmethod
     def create_vault(passphrase: str, recovery_code: str | None = None) -> str:
         """Returns the recovery code, which is not stored and cannot be shown again."""
-        if not passphrase:
-            raise InputError("The passphrase cannot be empty.")
-        return Vault.create(paths.vault_folder(), passphrase, recovery_code)
+        return create_vault(paths.vault_folder(), usable(passphrase), recovery_code)
 
     def __enter__(self) -> Self:
         return self
@@ -84,12 +90,26 @@ class Assistant:
         self.close()
 
     def close(self) -> None:
-        self.stop()
-        self.wake()
-        self._chat.wait_for_turn_to_end(LAST_WORDS_SECONDS)
-        self._runtime.close()
-        self._scheduler.close()
-        self._memory.close()
+        """Locks the vault: the keys, the indexes and all that the model has read are dropped."""
+        with self._closing:
+            self.stop()
+            self.wake()
+            self._chat.wait_for_turn_to_end(LAST_WORDS_SECONDS)
+            self._runtime.close()
+            self._scheduler.close()
+            with suppress(VaultError):  # the next start finishes it
+                list(self.purge())
+            self._memory.close()
+            self._chat.close()
+
+    def sleep_and_close(self, minutes: float) -> None:
+        """Gives pending sleep that long, unless the battery or the load forbids it. `close` cuts it short."""
+        try:
+            self.wake()
+            if minutes and self._scheduler.may_sleep() and self._scheduler.backlog():
+                list(self.sleep(minutes))
+        finally:
+            self.close()
 
     def warm_up(self) -> None:
         """Loads what the first reply will need. `status` names the step."""
@@ -117,6 +137,8 @@ class Assistant:
             backlog=0 if asleep else self._scheduler.backlog(),
             waiting=self._scheduler.waiting_for(),
             sleep_failure=self._scheduler.failure,
+            erasing=self._eraser.progress,
+            backup_failure=self.custodian.backup_failure,
         )
 
     # Chat
@@ -198,9 +220,12 @@ class Assistant:
         if what in ("reject", "end"):
             self._chat.drop_prompts()
 
-    def import_file(self, path: str) -> ImportReport:
+    def import_file(self, path: str, include_forgotten: bool = False) -> ImportReport:
         """Keywords find what was imported at once, and its meaning after `index`."""
-        return import_file(self._memory, Path(path))
+        return import_file(self._memory, Path(path), include_forgotten)
+
+    def imports(self) -> list[Import]:
+        return imports(self._memory)
 
     def index(self) -> Iterator[Progress]:
         """Gives vectors to the records that have none. Sleep does the same."""
@@ -215,17 +240,20 @@ class Assistant:
 
     def plan_forgetting(self, request: ForgetRequest, keep: Collection[str] | None = None) -> ForgetPlan:
         """`keep` narrows the facts that the plan offers to keep."""
-        return forgetting.plan(self._memory, request, keep)
+        return plan(self._memory, request, keep)
 
     def forget(self, request: ForgetRequest, keep: Collection[str] = ()) -> ForgetPlan:
-        """Erases for good. Of the facts that the plan offers to keep, only those in `keep` stay."""
+        """Erases for good. Of the facts that the plan offers to keep, only those in `keep` stay.
+
+        It is gone from the disk too after `purge`, `close` or, after a crash, the next start.
+        """
         self.stop()
         self.wake()
-        return self._erase(request, keep)
+        return self._eraser.erase(request, keep)
 
-    def check(self) -> list[str]:
-        """Damage short of what would have stopped the vault from opening."""
-        return self._memory.check()
+    def purge(self) -> Iterator[Progress]:
+        """Everything else can be used meanwhile."""
+        return self._eraser.purge()
 
     # Sleep
 
@@ -241,7 +269,8 @@ class Assistant:
                 alarm.cancel()
 
     def sleep_when_idle(self) -> None:
-        self._scheduler.start()
+        """Scheduled backups start with it."""
+        self._scheduler.start(self.custodian.back_up_if_due)
 
     def wake(self) -> None:
         """Says that the user is here: sleep stops, and the idle time starts again."""
@@ -268,20 +297,11 @@ class Assistant:
         return curation.discard_derived(self._memory)
 
     def _new_bench(self, stop: Event) -> Workbench:
-        def expire(ids: Collection[str]) -> None:
-            self._erase(ForgetRequest(tuple(ids), spare_pinned=True), keep=None)
+        return Workbench(self._memory, self._runtime, self._settings, self._eraser.expire, stop)
 
-        return Workbench(self._memory, self._runtime, self._settings, expire, stop)
-
-    def _erase(self, request: ForgetRequest, keep: Collection[str] | None) -> ForgetPlan:
-        with self._memory.lock:
-            plan = forgetting.plan(self._memory, request, keep)
-            if not plan.erase:
-                return plan
-            forgetting.carry_out(self._memory, plan)
+    def _drop_model_state(self) -> None:
         self._chat.reset()
         self._runtime.wipe()
-        return plan
 
     def _read_ahead(self) -> None:
         if self._entered:

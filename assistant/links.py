@@ -41,15 +41,23 @@ def relinked(record: Record, resolve: Callable[[str], str | None]) -> Record | N
 def without(records: Iterable[Record], removed: Successors) -> tuple[list[Record], set[str]]:
     """What taking `removed` out does to the rest: the records that change, and the ids of all that go."""
     successors = dict(removed)
-    linked = [record for record in records if record.id not in successors and _refers_to_others(record)]
-    while True:
-        results = [(record, relinked(record, lambda id_: successors.get(id_, id_))) for record in linked]
-        fallen = {record.id: None for record, result in results if result is None}
-        if not fallen:
-            return [result for record, result in results if result and result != record], set(successors)
-        successors.update(fallen)
-        linked = [record for record in linked if record.id not in fallen]
+    linked = [(record, ids) for record in records if (ids := references(record))]
+    results: dict[str, Record | None] = {}
+    fallen = set(successors)
+    while fallen:
+        touched = [record for record, ids in linked if record.id not in successors and not fallen.isdisjoint(ids)]
+        results |= {record.id: relinked(record, lambda id_: successors.get(id_, id_)) for record in touched}
+        fallen = {record.id for record in touched if results[record.id] is None}
+        successors.update(dict.fromkeys(fallen))
+    return list(filter(None, results.values())), set(successors)
 
 
-def _refers_to_others(record: Record) -> bool:
-    return bool(record.sources) or (isinstance(record, Message) and bool(record.parent or record.replaces))
+def references(record: Record) -> tuple[str, ...]:
+    match record:
+        case Message():
+            return (*record.sources, *record.context, *filter(None, (record.parent, record.replaces)))
+        case Fact(replaced_by=str(successor)):
+            return (*record.sources, successor)
+        case Change(absorbed=Fact() as absorbed):
+            return (*record.sources, *absorbed.sources)
+    return record.sources

@@ -3,7 +3,8 @@
 import heapq
 import itertools
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from threading import Event, RLock
 
@@ -14,6 +15,7 @@ from assistant.links import Successors, without
 from assistant.recall.index import Index
 from assistant.recall.vectors import Recallable, embed
 from models.encoders import Embedder
+from models.progress import Progress
 from storage.records import Fact, Insight, Message, R, Record, Summary, of_kind
 from storage.rows import Entry, Removal
 from storage.vault import Vault
@@ -136,23 +138,40 @@ class Memory:
             self._commit([entry for entry in entries if self.get(entry.record.id) == entry.record])
 
     def erase(self, ids: Collection[str], revised: Sequence[Record]) -> None:
+        """They are gone from memory at once, and from the disk after `purge`."""
         with self.lock:
-            try:
-                self._vault.erase(ids, [self._entry_for(record) for record in revised])
-            finally:  # it may have taken effect, and failed only while tidying up
-                self._reload()
-                forget_stems()
+            entries = [self._entry_for(record) for record in revised]
+            self._vault.erase(ids, entries)
+            # Past half, it is quicker to build the index again.
+            index = self._index if len(ids) < len(self._vault.entries) else None
+            self._reload()
+            if index:
+                index.erase(ids)
+                for entry in entries:
+                    index.put(entry)
+                self._index = index
+            forget_stems()
 
-    def was_erased(self, record: Record) -> bool:
-        return self._vault.was_erased(record)
+    def purge(self) -> Iterator[Progress]:
+        """Others get the lock between its steps."""
+        while True:
+            with self.lock:
+                if not (self._vault.is_open and self._vault.awaits_purge):
+                    return
+                done, total = self._vault.purge_some()
+            yield Progress("Erasing from the disk", done, total)
 
-    def check(self) -> list[str]:
+    @contextmanager
+    def vault(self) -> Iterator[Vault]:
+        """For what concerns the vault as a whole. Records must be changed through the other methods."""
         with self.lock:
-            return self._vault.check()
+            yield self._vault
 
     def close(self) -> None:
         with self.lock:
             self._vault.close()
+            self._reload()
+            forget_stems()
 
     def _entry_for(self, record: Record) -> Entry:
         """A revision that leaves the text alone keeps its vectors."""

@@ -1,9 +1,12 @@
 """Where Dormouse keeps things."""
 
+import itertools
 import os
 from pathlib import Path
 
 from platformdirs import PlatformDirs
+
+from assistant.errors import InputError
 
 _platform = PlatformDirs("dormouse", appauthor=False)
 
@@ -18,6 +21,21 @@ def vault_folder() -> Path:
 
 def models_folder() -> Path:
     return _folder("DORMOUSE_MODELS", _platform.user_cache_path / "models")
+
+
+def backups_folder() -> Path:
+    return _platform.user_documents_path / "Dormouse backups"
+
+
+def unused_home(name: str) -> Path:
+    """For another vault, beside the one in use."""
+    homes = (vault_folder().with_name(f"{name}-{number}") for number in itertools.count(1))
+    return next(home for home in homes if not home.exists())
+
+
+def require_outside_vault(path: Path) -> None:
+    if path.resolve().is_relative_to(vault_folder().resolve()):
+        raise InputError(f"{path} lies in the vault. Name another place, best on another disk.")
 
 
 def _folder(variable: str, default: Path) -> Path:

@@ -37,6 +37,15 @@ def relinked_facts(facts: Sequence[Fact]) -> list[Fact]:
     return revised
 
 
+def names_for(person: str, facts: Sequence[Fact]) -> set[str]:
+    """All that `person` is called: "my sister" gives her name too, and a full name its first."""
+    aliases, asked = _aliases(facts), " ".join(person.split())
+    said = {asked.casefold(), *(relative.about.casefold() for relative in people_in(asked)[:1])}
+    meant = {name for alias, name in aliases.items() if said & {alias.casefold(), name.casefold()}}
+    called = {alias for alias, name in aliases.items() if name in meant}
+    return {ME if asked.casefold() in (ME, "i") else asked} | meant | called
+
+
 def _aliases(facts: Sequence[Fact]) -> dict[str, str]:
     """A relation stands for a name only while there is just one, and so does a first name for a full one."""
     bearers = defaultdict(set)

@@ -43,3 +43,4 @@ class Runtime:
             self._closed = True
             if self._engine:
                 self._engine.close()
+                self._engine = None

@@ -13,6 +13,8 @@ from assistant.errors import InputError
 from models.catalogue import DEFAULT_EMBEDDER, EMBEDDERS, default_chat_model
 from storage import files
 
+LONGEST_FILE = 100_000
+
 
 class _Section(Struct, frozen=True, forbid_unknown_fields=True):
     pass
@@ -38,13 +40,27 @@ class MemorySettings(_Section, frozen=True):
     retention_days: Annotated[int, Meta(ge=1, le=36500)] | None = None
 
 
+class LockSettings(_Section, frozen=True):
+    after_minutes: Annotated[float, Meta(gt=0, le=10**6)] | None = None
+    sleep_minutes: Annotated[float, Meta(ge=0, le=10**6)] = 10.0
+
+
+class BackupSettings(_Section, frozen=True):
+    folder: Annotated[str, Meta(pattern="^[^\0]+$")] | None = None
+    every_days: Annotated[float, Meta(gt=0, le=36500)] | None = None
+    keep: Annotated[int, Meta(ge=1)] = 5
+
+
 class Settings(_Section, frozen=True):
     model: Annotated[str, Meta(min_length=1)] = field(default_factory=default_chat_model)
     embedder: str = DEFAULT_EMBEDDER
     theme: str = "dormouse"
+    keyring: bool = False
     chat: ChatSettings = ChatSettings()
     sleep: SleepSettings = SleepSettings()
     memory: MemorySettings = MemorySettings()
+    lock: LockSettings = LockSettings()
+    backup: BackupSettings = BackupSettings()
     keys: dict[str, str] = {}
 
 
@@ -61,7 +77,7 @@ def load_settings() -> Settings:
     return settings
 
 
-def save_setting(name: str, value: str) -> None:
+def save_setting(name: str, value: str | bool) -> None:
     """Changes one top-level setting, and keeps the user's comments and layout."""
     document = _read_document()
     document[name] = value
@@ -74,7 +90,11 @@ def save_setting(name: str, value: str) -> None:
 
 def _read_document() -> tomlkit.TOMLDocument:
     try:
-        return tomlkit.parse(paths.config_file().read_text(encoding="utf-8-sig"))
+        with paths.config_file().open(encoding="utf-8-sig") as file:
+            text = file.read(LONGEST_FILE + 1)
+        if len(text) > LONGEST_FILE:
+            raise _broken(f"it is longer than the limit of {LONGEST_FILE:,} characters")
+        return tomlkit.parse(text)
     except FileNotFoundError:
         return tomlkit.document()
     except UnicodeDecodeError as error:

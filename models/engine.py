@@ -139,7 +139,9 @@ class Engine:
             except Exception as error:  # noqa: BLE001 (raised again on the caller's thread)
                 job.output.put(error)
             job.output.put(_END)
+        self._put_aside.clear()
         if self._context:
+            self._context.clear(wipe=True)
             self._context.close()
 
     def _give_way(self, job: _Job) -> None:

@@ -1,1 +1,1 @@
-"""Keys, sealing, LanceDB and records. Knows nothing of models. The format is described in docs/vault.md."""
+"""Keys, sealing, LanceDB and records. Knows nothing of models. The format is described in docs/security.md."""

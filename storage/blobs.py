@@ -13,19 +13,22 @@ CHUNK_BYTES = 2**20
 
 
 class BlobFolder:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, vault_folder: Path) -> None:
+        self._folder = vault_folder / "blobs"
+
+    def path_of(self, blob: Blob) -> Path:
+        return self._folder / blob.file
 
     def write(self, name: str, data: bytes, sources: tuple[str, ...]) -> Blob:
         blob = Blob(name, secrets.token_hex(16), new_key(), sources)
         files.make_folder(self._folder)
-        files.write(self._folder / blob.file, _sealed_chunks(blob, data))
+        files.write(self.path_of(blob), _sealed_chunks(blob, data))
         files.sync_folder(self._folder)
         files.sync_folder(self._folder.parent)
         return blob
 
     def read(self, blob: Blob) -> bytes:
-        sealed = files.read(self._folder / blob.file) or b""
+        sealed = files.read(self.path_of(blob)) or b""
         starts = range(0, len(sealed) or 1, CHUNK_BYTES + OVERHEAD_BYTES)
         data = bytearray()
         for index, start in enumerate(starts):

@@ -13,12 +13,23 @@ class VaultInUse(VaultError):
 
 
 class VaultDamaged(VaultError):
-    def __init__(self, damage: str) -> None:
-        super().__init__(f"The vault is damaged: {damage}. Nothing was changed. Restore its folder from a backup.")
+    REMEDY = "`dormouse repair` saves all that is still readable, and `dormouse restore` takes a backup."
+
+    def __init__(self, *damage: str) -> None:
+        others = f", and {len(damage) - 1:,} more that `dormouse check` names" if len(damage) > 1 else ""
+        super().__init__(f"The vault is damaged: {damage[0]}{others}. Nothing was changed. {self.REMEDY}")
         self.damage = damage
 
 
 class WriteFailed(VaultError):
-    def __init__(self, cause: Exception) -> None:
-        reason = "the disk is full" if "No space left" in str(cause) else getattr(cause, "strerror", None) or cause
-        super().__init__(f"Could not write to the vault: {reason}. All that was saved before is safe.")
+    def __init__(self, cause: OSError) -> None:
+        super().__init__(f"Could not write to the vault: {cause_of(cause)}. All that was saved before is safe.")
+
+
+class NotTidied(VaultError):
+    def __init__(self, cause: OSError) -> None:
+        super().__init__(f"That took effect, but old files remain: {cause_of(cause)}. The next start removes them.")
+
+
+def cause_of(error: OSError) -> str:
+    return "the disk is full" if "No space left" in str(error) else error.strerror or str(error)

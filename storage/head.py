@@ -1,4 +1,4 @@
-"""The sealed head, kept twice, which says exactly which rows are committed."""
+"""The sealed head, kept twice, which says exactly which rows and files are committed."""
 
 import hashlib
 from collections.abc import Sequence
@@ -21,6 +21,7 @@ class Head(Struct, frozen=True):
     rows: int = 0
     digest: bytes = bytes(32)
     folded: int = 0  # the rows of so many commits lie in the main table, and later ones in the recent one
+    files: dict[str, str] = {}  # the SHA-256 of each file that the tables need
 
     def after(self, row_ids: Sequence[bytes]) -> "Head":
         digest = self.digest
@@ -34,7 +35,7 @@ class Head(Struct, frozen=True):
 
 def read_copies(folder: Path, keys: Keys) -> dict[str, Head | None]:
     opened = {name: unseal(keys.data, files.read(folder / name) or b"", keys.label("head")) for name in COPIES}
-    return {name: msgspec.msgpack.decode(data, type=Head) if data else None for name, data in opened.items()}
+    return {name: msgspec.json.decode(data, type=Head) if data else None for name, data in opened.items()}
 
 
 def read_head(folder: Path, keys: Keys) -> Head:
@@ -45,7 +46,7 @@ def read_head(folder: Path, keys: Keys) -> Head:
 
 
 def write_head(folder: Path, keys: Keys, head: Head) -> None:
-    box = seal(keys.data, msgspec.msgpack.encode(head), keys.label("head"))
+    box = seal(keys.data, msgspec.json.encode(head), keys.label("head"))
     # Both are written before either counts, so that a full disk fails the commit as a whole.
     for name in COPIES:
         files.write(folder / f"{name}.tmp", [box])

@@ -11,7 +11,7 @@ import msgspec
 
 from storage import files
 from storage.errors import VaultDamaged, VaultError
-from storage.keys import FORMAT, WrappedKeys
+from storage.keys import FORMAT, Versioned, WrappedKeys
 
 COPIES = ("keys.a", "keys.b")
 JOURNAL = "keys.next"
@@ -56,9 +56,12 @@ def _decode(data: bytes | None) -> WrappedKeys | None:
     body, _, checksum = (data or b"").partition(b"\n")
     if checksum != _checksum(body):
         return None
-    if (version := msgspec.json.decode(body)["format"]) > FORMAT:
-        raise VaultError(f"This vault has format {version}, which needs a newer Dormouse. It was left untouched.")
-    return msgspec.json.decode(body, type=WrappedKeys)
+    try:
+        if (version := msgspec.json.decode(body, type=Versioned).format) > FORMAT:
+            raise VaultError(f"This vault has format {version}, which needs a newer Dormouse. It was left untouched.")
+        return msgspec.json.decode(body, type=WrappedKeys)
+    except (msgspec.DecodeError, RecursionError):
+        return None
 
 
 def _checksum(body: bytes) -> bytes:

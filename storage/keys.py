@@ -1,40 +1,52 @@
 """The key hierarchy: a passphrase or a recovery code opens the master key, which opens the working keys."""
 
 import base64
+import hmac
 import re
 import secrets
 import textwrap
 import unicodedata
 from dataclasses import dataclass, field, replace
+from datetime import UTC
+from typing import Annotated
 
 import msgspec
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.argon2 import Argon2id
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from storage.errors import VaultDamaged, WrongPassphrase
+from storage.records import Record
+from storage.rows import Tombstone
 from storage.sealing import new_key, seal, unseal
 
 FORMAT = 1
 
 
 class Argon2Cost(Struct, frozen=True):
-    memory_kib: int
-    iterations: int
-    lanes: int
+    """Bounded, so that a forged key file cannot exhaust the machine."""
+
+    memory_kib: Annotated[int, Meta(ge=64, le=2**21)]
+    iterations: Annotated[int, Meta(ge=1, le=32)]
+    lanes: Annotated[int, Meta(ge=1, le=8)]
 
 
 COST = Argon2Cost(memory_kib=256 * 1024, iterations=4, lanes=4)
 
 
-class WrappedKeys(Struct, frozen=True):
-    """The contents of a key file."""
+class Versioned(Struct, frozen=True):
+    """What the key file of every format has."""
 
     format: int
+
+
+class WrappedKeys(Versioned, frozen=True):
+    """The contents of a key file."""
+
     vault: str
     generation: int
-    salt: bytes
+    salt: Annotated[bytes, Meta(min_length=16)]
     cost: Argon2Cost
     master_by_passphrase: bytes
     master_by_recovery_code: bytes
@@ -46,7 +58,7 @@ class Keys:
     wrapped: WrappedKeys
     master: bytes = field(repr=False)
     data: bytes = field(repr=False)
-    tombstone: bytes = field(repr=False)
+    permanent: bytes = field(repr=False)
 
     def label(self, part: str) -> str:
         return _generation_label(self.wrapped, part)
@@ -55,8 +67,27 @@ class Keys:
         """The same passphrase and recovery code, over a new data key."""
         following = msgspec.structs.replace(self.wrapped, generation=self.wrapped.generation + 1)
         data = new_key()
-        box = seal(self.master, data + self.tombstone, _generation_label(following, "keys"))
+        box = seal(self.master, data + self.permanent, _generation_label(following, "keys"))
         return replace(self, wrapped=msgspec.structs.replace(following, working_keys=box), data=data)
+
+    def with_secrets(self, passphrase: str, recovery_code: str) -> "Keys":
+        """The next generation, under a new master key."""
+        return _wrap(self.wrapped.vault, self.wrapped.generation, self.permanent, passphrase, recovery_code)
+
+    def tombstone_of(self, record: Record) -> Tombstone:
+        identity = msgspec.json.encode([record.kind, record.at.astimezone(UTC), record.text])
+        return Tombstone(hmac.digest(self.permanent, identity, "sha256"))
+
+    def seal_draft(self, draft: bytes) -> bytes:
+        """For what stays in RAM while the vault is locked. It opens after a change of passphrase too."""
+        return seal(self._draft_key, draft, "draft")
+
+    def unseal_draft(self, box: bytes) -> bytes | None:
+        return unseal(self._draft_key, box, "draft")
+
+    @property
+    def _draft_key(self) -> bytes:
+        return HKDF(SHA256(), length=32, salt=None, info=b"dormouse draft").derive(self.permanent)
 
 
 def new_recovery_code() -> str:
@@ -64,25 +95,36 @@ def new_recovery_code() -> str:
 
 
 def create_keys(passphrase: str, recovery_code: str) -> Keys:
-    vault, salt, master = secrets.token_hex(16), secrets.token_bytes(16), new_key()
-    by_passphrase = seal(_passphrase_key(passphrase, salt, COST), master, _master_label(vault))
-    by_code = seal(_recovery_key(recovery_code, salt), master, _master_label(vault))
-    wrapped = WrappedKeys(FORMAT, vault, 0, salt, COST, by_passphrase, by_code, b"")
-    return Keys(wrapped, master, b"", new_key()).next_generation()
+    return _wrap(secrets.token_hex(16), 0, new_key(), passphrase, recovery_code)
+
+
+def is_recovery_code(wrapped: WrappedKeys, secret: str) -> bool:
+    return _master_by_code(wrapped, secret) is not None
 
 
 def unwrap(wrapped: WrappedKeys, secret: str) -> Keys:
     """`secret` is the passphrase or the recovery code."""
-    label = _master_label(wrapped.vault)
-    master = unseal(_recovery_key(secret, wrapped.salt), wrapped.master_by_recovery_code, label) or unseal(
-        _passphrase_key(secret, wrapped.salt, wrapped.cost), wrapped.master_by_passphrase, label
+    master = _master_by_code(wrapped, secret) or unseal(
+        _passphrase_key(secret, wrapped.salt, wrapped.cost), wrapped.master_by_passphrase, _master_label(wrapped.vault)
     )
     if master is None:
         raise WrongPassphrase
     working = unseal(master, wrapped.working_keys, _generation_label(wrapped, "keys"))
     if working is None:
         raise VaultDamaged("its key files were altered")
-    return Keys(wrapped, master, data=working[:32], tombstone=working[32:])
+    return Keys(wrapped, master, data=working[:32], permanent=working[32:])
+
+
+def _wrap(vault: str, last_generation: int, permanent: bytes, passphrase: str, recovery_code: str) -> Keys:
+    salt, master = secrets.token_bytes(16), new_key()
+    by_passphrase = seal(_passphrase_key(passphrase, salt, COST), master, _master_label(vault))
+    by_code = seal(_recovery_key(recovery_code, salt), master, _master_label(vault))
+    wrapped = WrappedKeys(FORMAT, vault, last_generation, salt, COST, by_passphrase, by_code, b"")
+    return Keys(wrapped, master, b"", permanent).next_generation()
+
+
+def _master_by_code(wrapped: WrappedKeys, code: str) -> bytes | None:
+    return unseal(_recovery_key(code, wrapped.salt), wrapped.master_by_recovery_code, _master_label(wrapped.vault))
 
 
 def _master_label(vault: str) -> str:

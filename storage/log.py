@@ -1,32 +1,30 @@
 """The rows sealed under one data key: an append-only log with atomic commits.
 
-LanceDB adds files, and gets slower, with each append. So commits go to a small table of recent rows, which is folded
+LanceDB adds a file, and gets slower, with each append. So commits go to a small table of recent rows, which is folded
 into the main table now and then. That costs the same however large the main table is.
 """
 
 import itertools
-import secrets
-import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-import msgspec
+from msgspec.structs import replace
 
-from storage import files
+from storage import files, inventory
 from storage.errors import VaultDamaged
+from storage.frames import Frame, framed, unframed
 from storage.head import Head, read_copies, read_head, write_head
 from storage.keys import Keys
 from storage.rows import Content, Row
-from storage.sealing import seal, unseal
 from storage.table import Table
 
 FOLDER_PREFIX, MAIN_TABLE, RECENT_PREFIX = "generation-", "rows", "recent-"
-ROWS_AT_ONCE = 20_000
+ROWS_AT_ONCE = 5000
 COMMITS_BETWEEN_FOLDS = 400
 # It goes straight to the main table, so that no later save has to copy it.
 LARGE_COMMIT = 1000
-_decoder = msgspec.msgpack.Decoder(Row)
 
 
 class Log:
@@ -34,106 +32,117 @@ class Log:
         self.folder = folder
         self.keys = keys
         self.head = head
-        self._main = Table(folder, MAIN_TABLE, create=create)
-        self._recent = self._recent_table(head, create=create)
-        self._uncommitted: dict[Table, list[bytes]] = {}
+        self._main, self._recent = self._tables(create=create)
+        self._is_tidy = False
 
     @classmethod
-    def create(cls, vault_folder: Path, keys: Keys, contents: Sequence[Content]) -> Self:
-        folder = _folder_of(vault_folder, keys)
+    def create(cls, vault_folder: Path, keys: Keys) -> Self:
+        folder = folder_of(vault_folder, keys)
         files.make_folder(folder)
-        log = cls(folder, keys, Head(folded=1), create=True)
-        log._advance(Head().after(log._append(log._main, log._sealed(contents))).after_folding())
+        log = cls(folder, keys, Head(), create=True)
+        log._advance(log.head, log._recent)
         files.sync_folder(vault_folder)
         return log
 
     @classmethod
     def open(cls, vault_folder: Path, keys: Keys) -> tuple[Self, list[Content]]:
-        """Returns the committed contents, oldest first, having verified every one against the head."""
-        folder = _folder_of(vault_folder, keys)
-        log = cls(folder, keys, read_head(folder, keys))
+        """Returns the committed contents, oldest first, having verified every file and row against the head."""
+        folder = folder_of(vault_folder, keys)
+        head = read_head(folder, keys)
+        _require_intact(folder, head.files)
+        log = cls(folder, keys, head)
         return log, log._read()
 
     @property
     def is_due_to_fold(self) -> bool:
         return self.head.commits - self.head.folded >= COMMITS_BETWEEN_FOLDS
 
+    @property
+    def folds(self) -> int:
+        """The number of data files in the main table."""
+        return len(self._files_of(self._main)) - 1
+
     def commit(self, contents: Sequence[Content]) -> None:
         """Syncs the rows, then the head. If it raises OSError, the log is as it was."""
-        self._drop_leftovers()
-        if not self.is_due_to_fold and len(contents) < LARGE_COMMIT:
-            self._advance(self.head.after(self._append(self._recent, self._sealed(contents))))
-            return
-        self._append(self._main, self._recent.rows())
-        head = self.head.after(self._append(self._main, self._sealed(contents))).after_folding()
-        emptied = self._recent_table(head, create=True)
-        self._advance(head)
-        self._recent = emptied
+        self.tidy()
+        self._is_tidy = False
+        row_ids: list[bytes] = []
+        frames = self._framed(contents, row_ids)
+        if self.is_due_to_fold or len(contents) >= LARGE_COMMIT:
+            _require_intact(self.folder, self._files_of(self._recent))
+            _append(self._main, itertools.chain(self._recent.frames(), frames))
+            head = self.head.after(row_ids).after_folding()
+            self._advance(head, Table(self.folder, f"{RECENT_PREFIX}{head.folded}", create=True))
+        else:
+            _append(self._recent, frames)
+            self._advance(self.head.after(row_ids), self._recent)
+
+    def tidy(self) -> None:
+        """Makes the disk hold what is committed and nothing else, whatever a crash or a failed write left."""
+        if not self._is_tidy:
+            write_head(self.folder, self.keys, self.head)  # a copy may be ahead, behind or damaged
+            inventory.sweep(self.folder, self.head.files)
+            self._main, self._recent = self._tables(create=False)
+            self._is_tidy = True
 
     def faulty_heads(self) -> list[str]:
         # A crash between the two renames leaves one copy a commit behind, which is no fault.
         copies = read_copies(self.folder, self.keys)
         return [name for name, head in copies.items() if head is None or head.commits < self.head.commits - 1]
 
-    def _recent_table(self, head: Head, *, create: bool) -> Table:
-        return Table(self.folder, f"{RECENT_PREFIX}{head.folded}", create=create)
+    def _tables(self, *, create: bool) -> tuple[Table, Table]:
+        recent = f"{RECENT_PREFIX}{self.head.folded}"
+        return Table(self.folder, MAIN_TABLE, create=create), Table(self.folder, recent, create=create)
 
-    def _append(self, table: Table, rows: Iterator[tuple[bytes, bytes]]) -> list[bytes]:
-        appended: list[bytes] = []
-        while some := dict(itertools.islice(rows, ROWS_AT_ONCE)):
-            appended += some
-            self._uncommitted.setdefault(table, []).extend(some)
-            table.append(list(some), list(some.values()))
-        return appended
+    def _files_of(self, table: Table) -> inventory.Inventory:
+        return {name: digest for name, digest in self.head.files.items() if name.startswith(table.folder.name)}
 
-    def _advance(self, head: Head) -> None:
+    def _advance(self, head: Head, recent: Table) -> None:
+        needed = (*self._main.needed_files(), *recent.needed_files())
+        head = replace(head, files=inventory.taken(self.folder, needed, self.head.files))
         write_head(self.folder, self.keys, head)
-        self.head, self._uncommitted = head, {}
+        self.head, self._recent = head, recent
+        with suppress(OSError):  # the commit stands, and the next one tidies up
+            inventory.sweep(self.folder, head.files)
+            self._is_tidy = True
 
-    def _drop_leftovers(self) -> None:
-        stale = set(self.folder.glob(f"{RECENT_PREFIX}*")) - {self._recent.folder}
-        if self._uncommitted or stale:
-            write_head(self.folder, self.keys, self.head)  # a failed write may have replaced just one copy
-        for table, row_ids in self._uncommitted.items():
-            table.delete(row_ids)
-        self._uncommitted = {}
-        for folder in stale:
-            shutil.rmtree(folder)
-
-    def _sealed(self, contents: Sequence[Content]) -> Iterator[tuple[bytes, bytes]]:
+    def _framed(self, contents: Sequence[Content], row_ids: list[bytes]) -> Iterator[Frame]:
+        """Seals as it is read, so that a large commit is never in memory twice, and notes each id in `row_ids`."""
         for position, content in enumerate(contents, self.head.rows):
-            row_id, row = secrets.token_bytes(16), Row(position, self.head.commits + 1, content)
-            # Times go in as text, since MessagePack's own timestamps drop the offset, and with it the local day.
-            data = msgspec.msgpack.encode(msgspec.to_builtins(row, builtin_types=(bytes,)))
-            yield row_id, seal(self.keys.data, data, self.keys.label(f"row/{row_id.hex()}"))
-
-    def _unsealed(self, row_id: bytes, box: bytes) -> Row:
-        data = row_id and box and unseal(self.keys.data, box, self.keys.label(f"row/{row_id.hex()}"))
-        if not data:
-            raise VaultDamaged(f"row {(row_id or b'').hex()} was altered")
-        row: Row = _decoder.decode(data)
-        if row.commit > self.head.commits + 1:
-            raise VaultDamaged("its heads are older than its rows")
-        return row
+            frame = framed(Row(position, self.head.commits + 1, content), self.keys)
+            row_ids.append(frame.id)
+            yield frame
 
     def _read(self) -> list[Content]:
         committed: dict[int, tuple[bytes, Content]] = {}
         for table, last_commit in ((self._main, self.head.folded), (self._recent, self.head.commits)):
-            for row_id, box in table.rows():
-                row = self._unsealed(row_id, box)
-                if row.commit > last_commit:
-                    self._uncommitted.setdefault(table, []).append(row_id)
-                elif row.position in committed:
-                    raise VaultDamaged(f"row {row_id.hex()} appears twice")
-                else:
-                    committed[row.position] = row_id, row.content
-        if len(committed) < self.head.rows:
-            raise VaultDamaged(f"{self.head.rows - len(committed)} of its {self.head.rows} rows are missing")
+            for frame in table.frames():
+                if not (row := unframed(frame, self.keys)):
+                    raise VaultDamaged(f"row {frame.id.hex()} was altered, or swapped with another")
+                if row.commit > self.head.commits + 1:
+                    raise VaultDamaged("its heads are older than its rows")
+                if row.commit <= last_commit:
+                    if row.position in committed:
+                        raise VaultDamaged(f"row {frame.id.hex()} appears twice")
+                    committed[row.position] = frame.id, row.content
+        if missing := [position for position in range(self.head.rows) if position not in committed]:
+            raise VaultDamaged(f"{len(missing)} of its {self.head.rows} rows are missing, from number {missing[0] + 1}")
         ordered = [committed[position] for position in sorted(committed)]
         if Head().after([row_id for row_id, _ in ordered]).digest != self.head.digest:
             raise VaultDamaged("its rows are not the ones that were committed")
         return [content for _, content in ordered]
 
 
-def _folder_of(vault_folder: Path, keys: Keys) -> Path:
+def folder_of(vault_folder: Path, keys: Keys) -> Path:
     return vault_folder / f"{FOLDER_PREFIX}{keys.wrapped.generation}"
+
+
+def _append(table: Table, frames: Iterable[Frame]) -> None:
+    waiting = iter(frames)
+    while some := list(itertools.islice(waiting, ROWS_AT_ONCE)):
+        table.append(some)
+
+
+def _require_intact(folder: Path, listed: inventory.Inventory) -> None:
+    if damage := inventory.discrepancies(folder, listed):
+        raise VaultDamaged(*damage)

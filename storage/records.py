@@ -23,6 +23,7 @@ def new_id() -> str:
 class Origin(Struct, frozen=True, omit_defaults=True):
     via: Literal["typed", "pasted", "imported", "client", "derived"]
     batch: str | None = None
+    file: str | None = None  # the name of the file that was imported
     client: str | None = None
 
 

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from storage.records import Record
+from storage.records import Record, Time
 
 
 class Embedding(Struct, frozen=True):
@@ -18,6 +18,19 @@ class Entry(Struct, frozen=True, tag="entry"):
 
     record: Record
     embedding: Embedding | None = None
+    copies_before: int = 0  # how many copies of the vault had been made when its text was stored
+
+
+class Removal(Struct, frozen=True, tag="removal"):
+    """Drops a derived record. Its old row stays until the vault is next rewritten."""
+
+    id: str
+
+
+class Erasure(Struct, frozen=True, tag="erasure"):
+    """Drops records and the blobs made from them, and demands that the vault be rewritten under a new key."""
+
+    ids: tuple[str, ...]
 
 
 class Tombstone(Struct, frozen=True, tag="tombstone"):
@@ -35,13 +48,23 @@ class Blob(Struct, frozen=True, tag="blob"):
     sources: tuple[str, ...]
 
 
-class Removal(Struct, frozen=True, tag="removal"):
-    """Drops a derived record. Unlike erasing, it leaves the old row until the next compaction."""
+class Copy(Struct, frozen=True):
+    """A backup, or another vault that was once this one. Forgetting cannot reach it."""
 
-    id: str
+    number: int
+    path: str
+    at: Time
+    is_backup: bool
+    scheduled: bool = False
 
 
-Content = Entry | Removal | Tombstone | Blob
+class Copies(Struct, frozen=True, tag="copies"):
+    """All that are known, oldest first. A later list supersedes it."""
+
+    known: tuple[Copy, ...]
+
+
+Content = Entry | Removal | Erasure | Tombstone | Blob | Copies
 
 
 class Row(Struct, frozen=True):

@@ -1,4 +1,4 @@
-"""A LanceDB table. It sees random ids and sealed boxes, and nothing else."""
+"""A LanceDB table. It sees random ids and sealed rows, and nothing else."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from storage.errors import VaultDamaged
+from storage.frames import Frame
 
 os.environ.setdefault("LANCEDB_LOG", "off")  # it would write over the app
+os.environ["LANCE_USE_VERSION_HINT"] = "0"  # the one file that LanceDB would change after writing it
 
-# LanceDB syncs only when asked to, and ignores the option on `connect`.
+# LanceDB syncs only when asked to, and ignores the option on `connect`. Version 2.0 stores values as they are.
 OPTIONS = {"local_fsync": "true", "new_table_data_storage_version": "2.0"}
-DELETIONS_AT_ONCE = 500
 
 
 class Table:
@@ -33,23 +34,24 @@ class Table:
             with _as_damage():
                 self._table = lancedb.connect(folder).open_table(name, storage_options=OPTIONS)
 
-    def rows(self) -> Iterator[tuple[bytes, bytes]]:
+    def frames(self) -> Iterator[Frame]:
         with _as_damage():
             for batch in self._table.search().limit(None).to_batches():
-                yield from zip(batch["id"].to_pylist(), batch["box"].to_pylist(), strict=True)
+                for row_id, data in zip(batch["id"].to_pylist(), batch["box"].to_pylist(), strict=True):
+                    yield Frame(row_id or b"", data or b"")
 
-    def append(self, ids: Sequence[bytes], boxes: Sequence[bytes]) -> None:
+    def append(self, frames: Sequence[Frame]) -> None:
         import pyarrow
 
         with _as_os_error():
-            self._table.add(pyarrow.table({"id": ids, "box": boxes}, schema=self._schema))
+            self._table.add(pyarrow.table(list(zip(*frames, strict=True)), schema=self._schema))
 
-    def delete(self, ids: Sequence[bytes]) -> None:
-        for start in range(0, len(ids), DELETIONS_AT_ONCE):
-            listed = ", ".join(f"X'{row_id.hex()}'" for row_id in ids[start : start + DELETIONS_AT_ONCE])
-            with _as_os_error():
-                self._table.checkout_latest()  # an append that reported failure may still have landed
-                self._table.delete(f"id IN ({listed})")
+    def needed_files(self) -> list[str]:
+        """Its data and its newest manifest, as paths from the folder that holds the table."""
+        newest = min(path.name for path in self.folder.glob("_versions/*.manifest"))  # their names count down
+        data = os.listdir(self.folder / "data") if (self.folder / "data").exists() else []  # noqa: PTH208 (speed)
+        own = [f"_versions/{newest}", *(f"data/{name}" for name in data if name.endswith(".lance"))]
+        return [f"{self.folder.name}/{name}" for name in own]
 
 
 def _drop_unwritten_manifests(folder: Path) -> None:

@@ -1,202 +1,231 @@
 """An open vault: all its records in memory, and every change to them durable before it is acknowledged."""
 
-import hmac
 import shutil
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from datetime import UTC
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
-import msgspec
-from filelock import BaseFileLock, FileLock, Timeout
+from msgspec.structs import replace
 
-from storage import files, keyfiles
+from storage import inventory, keyfiles
 from storage.blobs import BlobFolder
-from storage.errors import VaultDamaged, VaultError, VaultInUse, WriteFailed
-from storage.keys import create_keys, new_recovery_code, unwrap
-from storage.log import FOLDER_PREFIX, Log
+from storage.contents import Contents
+from storage.errors import NotTidied, VaultDamaged, VaultError, WriteFailed
+from storage.founding import require_vault
+from storage.keys import Keys, unwrap
+from storage.lock import VaultLock
+from storage.log import FOLDER_PREFIX, LARGE_COMMIT, Log
 from storage.records import Record
-from storage.rows import Blob, Content, Entry, Removal, Tombstone
+from storage.rewrite import Rewrite
+from storage.rows import Content, Copies, Copy, Entry, Erasure, Removal
 
-# Superseded rows are dropped only once they are most of the log, so that the cost for each commit stays flat.
-MOST_ROWS_FOR_EACH_KEPT = 3
+# The vault is compacted only once it is well past these, so that the cost for each commit stays flat.
+MOST_ROWS_FOR_EACH_KEPT, MOST_SMALL_FOLDS = 3, 64
 SPARE_BYTES = 2**20
 
 
 class Vault:
     """Not thread-safe. One process at a time may have a vault open."""
 
-    def __init__(self, folder: Path, lock: BaseFileLock, log: Log, contents: Iterable[Content]) -> None:
+    def __init__(self, folder: Path, lock: VaultLock, log: Log, rows: Iterable[Content]) -> None:
         self.folder = folder
         self._lock = lock
-        self._log = log
-        self._blob_folder = BlobFolder(folder / "blobs")
+        self._open_log: Log | None = log
+        self._contents = Contents(rows)
+        self._blob_folder = BlobFolder(folder)
+        self._rewrite: Rewrite | None = None
         self._settled = False
-        self._entries: dict[str, Entry] = {}
-        self._tombstones: set[Tombstone] = set()
-        self._blobs: dict[str, Blob] = {}
-        self._take_in(contents)
-
-    @staticmethod
-    def exists(folder: Path) -> bool:
-        return folder.is_dir() and any(folder.iterdir())
-
-    @classmethod
-    def require(cls, folder: Path) -> None:
-        if not cls.exists(folder):
-            raise VaultError(f"There is no vault in {folder} yet. Run `dormouse` or `dormouse init`.")
-
-    @classmethod
-    def create(cls, folder: Path, passphrase: str, recovery_code: str | None = None) -> str:
-        """Makes an empty vault, and returns its recovery code."""
-        recovery_code = recovery_code or new_recovery_code()
-        files.make_folder(folder.parent)
-        lock = _acquire_lock(folder)
-        try:
-            if cls.exists(folder):
-                raise VaultError(f"There is a vault in {folder} already.")
-            keys = create_keys(passphrase, recovery_code)
-            draft = folder.with_name(f"{folder.name}.new")
-            shutil.rmtree(draft, ignore_errors=True)
-            files.make_folder(draft)
-            Log.create(draft, keys, [])
-            keyfiles.settle(draft, keys.wrapped)
-            files.rename(draft, folder)
-            files.sync_folder(folder.parent)
-        except OSError as error:
-            raise WriteFailed(error) from error
-        finally:
-            lock.release()
-        return recovery_code
 
     @classmethod
     def open(cls, folder: Path, secret: str) -> Self:
-        """`secret` is the passphrase or the recovery code."""
-        cls.require(folder)
-        lock = _acquire_lock(folder)
+        """`secret` is the passphrase or the recovery code. Finishes an erasure that was interrupted."""
+        require_vault(folder)
+        lock = VaultLock(folder)
         try:
             vault = cls(folder, lock, *Log.open(folder, unwrap(keyfiles.read(folder), secret)))
-            if keyfiles.is_switching(folder) or vault._stale_generations():
-                with vault._writing():
-                    pass  # finishes, or undoes, an interrupted erase
+            with suppress(WriteFailed, NotTidied):  # a full disk must not shut the user out. `check` tells
+                while vault.awaits_purge:
+                    vault.purge_some()
         except BaseException:
             lock.release()
             raise
         return vault
 
     def close(self) -> None:
+        """Lets go of the keys, and of all that they opened."""
+        self._open_log, self._rewrite, self._contents = None, None, Contents()
         self._lock.release()
+
+    @property
+    def is_open(self) -> bool:
+        return self._open_log is not None
+
+    @property
+    def keys(self) -> Keys:
+        return self._log.keys
 
     @property
     def entries(self) -> Mapping[str, Entry]:
         """By record id, in the order of first commit."""
-        return self._entries
+        return self._contents.entries
 
-    def commit(self, entries: Sequence[Entry | Removal]) -> None:
-        """Stores all of `entries` or none. One with a known record id supersedes the old one."""
-        kept = len(self._entries) + len(self._tombstones) + len(self._blobs)
-        mostly_superseded = self._log.head.rows > MOST_ROWS_FOR_EACH_KEPT * kept
-        if self._log.is_due_to_fold and mostly_superseded and self._has_room_to_reseal():
-            self._reseal([*self._entries.values(), *self._tombstones, *self._blobs.values()])
-        with self._writing():
-            self._log.commit(entries)
-        self._take_in(entries)
+    @property
+    def copies(self) -> Sequence[Copy]:
+        return self._contents.copies
+
+    @property
+    def awaits_purge(self) -> bool:
+        """Whether erased records, or the keys of an earlier generation, may still be on the disk."""
+        return self._contents.awaits_purge or keyfiles.is_switching(self.folder) or bool(self._stale_generations())
+
+    def commit(self, changes: Sequence[Entry | Removal | Copies]) -> None:
+        """Stores all of `changes` or none. An entry with a known record id supersedes the old one."""
+        if self._is_due_to_compact() and self._has_room_to_rewrite():
+            with suppress(NotTidied):
+                self._rewrite_at_once(self.keys.next_generation())
+        self._commit(changes)
 
     def erase(self, ids: Collection[str], revised: Sequence[Entry] = ()) -> None:
-        """In one atomic step, stores `revised` and makes `ids`, and the blobs made from them, unrecoverable."""
-        doomed = set(ids)
-        entries = {id_: entry for id_, entry in self._entries.items() if id_ not in doomed}
-        entries |= {entry.record.id: entry for entry in revised}
-        tombstones = self._tombstones | {self._tombstone(self._entries[id_].record) for id_ in doomed}
-        blobs = [blob for blob in self._blobs.values() if doomed.isdisjoint(blob.sources)]
-        if not self._has_room_to_reseal():
+        """In one atomic step, stores `revised` and drops `ids`. Their rows are on the disk while `awaits_purge`."""
+        if not self._has_room_to_rewrite():
             raise VaultError("Forgetting rewrites the vault, and the disk has no room for that. Nothing was erased.")
-        self._reseal([*entries.values(), *tombstones, *blobs])
+        self._drop_rewrite()  # it may have copied them already
+        tombstones = {self.keys.tombstone_of(self.entries[id_].record) for id_ in ids}
+        self._commit([*revised, *tombstones, Erasure(tuple(ids))])
+
+    def purge_some(self) -> tuple[int, int]:
+        """One step of moving the survivors under a new data key. Returns how many rows are done, and of how many."""
+        if self._contents.awaits_purge:
+            return self._rewrite_some(self.keys.next_generation())
+        with self._writing():
+            return 0, 0
+
+    def change_secrets(self, passphrase: str, recovery_code: str) -> None:
+        """Replaces the master key and the data key too, so that no old key file opens anything written later."""
+        if not self._has_room_to_rewrite():
+            raise VaultError("A new passphrase rewrites the vault, and the disk has no room for that.")
+        self._rewrite_at_once(self.keys.with_secrets(passphrase, recovery_code))
 
     def was_erased(self, record: Record) -> bool:
-        return self._tombstone(record) in self._tombstones
+        return self.keys.tombstone_of(record) in self._contents.tombstones
 
     def put_blob(self, name: str, data: bytes, sources: Iterable[str] = ()) -> None:
         with self._writing():
             blob = self._blob_folder.write(name, data, tuple(sources))
-            self._log.commit([blob])
-            self._take_in([blob])
-            self._blob_folder.keep_only(self._blobs.values())
+        self._commit([blob])
+        with self._writing():
+            self._blob_folder.keep_only(self._contents.blobs.values())
 
     def get_blob(self, name: str) -> bytes | None:
-        return self._blob_folder.read(self._blobs[name]) if name in self._blobs else None
+        return self._blob_folder.read(blob) if (blob := self._contents.blobs.get(name)) else None
 
     def check(self) -> list[str]:
-        """Damage that does not stop the vault from opening. Opening it has verified every row."""
-        copies = keyfiles.faulty_copies(self.folder, self._log.keys.wrapped)
-        copies += [f"{self._log.folder.name}/{name}" for name in self._log.faulty_heads()]
-        problems = [f"{name} is missing or altered. Its twin is intact, and the next save mends it." for name in copies]
-        for blob in self._blobs.values():
+        """What is wrong on the disk now. Opening the vault has verified every row."""
+        twins = keyfiles.faulty_copies(self.folder, self.keys.wrapped)
+        twins += [f"{self._log.folder.name}/{name}" for name in self._log.faulty_heads()]
+        problems = [f"{name} is missing or altered. The next save mends it" for name in twins]
+        problems += inventory.discrepancies(self._log.folder, self._log.head.files)
+        for blob in self._contents.blobs.values():
             try:
                 self._blob_folder.read(blob)
             except VaultDamaged as error:
-                problems.append(f"{error.damage}.")
-        return problems
+                problems += error.damage
+        unfinished = ["Forgotten records or old keys are still on the disk, which could not be written to"]
+        return problems + unfinished * self.awaits_purge
 
-    def _reseal(self, contents: Sequence[Content]) -> None:
-        """Moves `contents` to a new table under a new data key, and destroys the old key and table."""
+    def own_files(self) -> list[Path]:
+        """All that a copy needs, each made to agree with its twin."""
         with self._writing():
-            log = Log.create(self.folder, self._log.keys.next_generation(), contents)
-            keyfiles.switch(self.folder, log.keys.wrapped)
-            self._log, self._entries, self._tombstones, self._blobs = log, {}, set(), {}
-            self._take_in(contents)
             self._settle()
+            self._log.tidy()
+        twins = [*(self.folder / name for name in keyfiles.COPIES), *self._log.folder.glob("head.?")]
+        tables = [self._log.folder / name for name in self._log.head.files]
+        return [*twins, *tables, *map(self._blob_folder.path_of, self._contents.blobs.values())]
 
-    def _take_in(self, contents: Iterable[Content]) -> None:
-        for content in contents:
-            match content:
-                case Entry():
-                    self._entries[content.record.id] = content
-                case Removal():
-                    self._entries.pop(content.id, None)
-                case Tombstone():
-                    self._tombstones.add(content)
-                case Blob():
-                    self._blobs[content.name] = content
+    @property
+    def _log(self) -> Log:
+        if not self._open_log:
+            raise VaultError("The vault is closed.")
+        return self._open_log
+
+    def _commit(self, changes: Sequence[Content]) -> None:
+        stamped = [self._stamped(change) if isinstance(change, Entry) else change for change in changes]
+        with self._writing():
+            self._log.commit(stamped)
+        self._contents.take_in(stamped)
+        if self._rewrite:
+            self._rewrite.add(stamped)
+
+    def _stamped(self, entry: Entry) -> Entry:
+        known = self.entries.get(entry.record.id)
+        if known and known.record.text == entry.record.text:
+            return replace(entry, copies_before=known.copies_before)
+        return replace(entry, copies_before=self.copies[-1].number if self.copies else 0)
+
+    def _is_due_to_compact(self) -> bool:
+        if not self._log.is_due_to_fold or self._rewrite:
+            return False
+        kept = len(self._contents)
+        mostly_superseded = self._log.head.rows > MOST_ROWS_FOR_EACH_KEPT * kept
+        return mostly_superseded or self._log.folds >= MOST_SMALL_FOLDS + kept // LARGE_COMMIT
+
+    def _rewrite_at_once(self, keys: Keys) -> None:
+        self._drop_rewrite()
+        try:
+            while self.keys != keys:
+                self._rewrite_some(keys)
+        finally:
+            self._drop_rewrite()  # a later purge must not finish a change that was given up
+
+    def _rewrite_some(self, keys: Keys) -> tuple[int, int]:
+        """`keys` are for a rewrite that has yet to begin."""
+        with self._writing():
+            rewrite = self._rewrite = self._rewrite or Rewrite(self.folder, keys, self._contents.as_rows())
+            rewrite.step()
+            if rewrite.done < rewrite.total:
+                return rewrite.done, rewrite.total
+            keyfiles.switch(self.folder, rewrite.log.keys.wrapped)
+            self._open_log, self._rewrite, self._contents.awaits_purge = rewrite.log, None, False
+        try:
+            self._settled = False
+            self._settle()
+        except OSError as error:
+            raise NotTidied(error) from error
+        return rewrite.done, rewrite.total
+
+    def _drop_rewrite(self) -> None:
+        if self._rewrite:
+            self._rewrite, self._settled = None, False
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
-        """A failed write may leave anything half done, so the next one first makes the disk agree with memory."""
-        if not self._lock.is_locked:
-            raise VaultError("The vault is closed.")
+        """A failed write may leave anything half done, so the disk is made to agree with memory before the next."""
+        self._log  # noqa: B018 (it refuses once the vault is closed)
+        self._lock.require_held()
         try:
             if not self._settled:
                 self._settle()
-            self._settled = False
             yield
-            self._settled = True
-        except OSError as error:
-            raise WriteFailed(error) from error
+        except BaseException as error:
+            self._rewrite, self._settled = None, False
+            with suppress(OSError):
+                self._settle()
+            if isinstance(error, OSError):
+                raise WriteFailed(error) from error
+            raise
 
     def _settle(self) -> None:
-        keyfiles.settle(self.folder, self._log.keys.wrapped)
+        keyfiles.settle(self.folder, self.keys.wrapped)
         for folder in self._stale_generations():
             shutil.rmtree(folder)
-        self._blob_folder.keep_only(self._blobs.values())
+        self._blob_folder.keep_only(self._contents.blobs.values())
+        self._settled = True
 
     def _stale_generations(self) -> list[Path]:
-        return [folder for folder in self.folder.glob(f"{FOLDER_PREFIX}*") if folder != self._log.folder]
+        in_use = (self._log.folder, self._rewrite and self._rewrite.log.folder)
+        return [folder for folder in self.folder.glob(f"{FOLDER_PREFIX}*") if folder not in in_use]
 
-    def _has_room_to_reseal(self) -> bool:
+    def _has_room_to_rewrite(self) -> bool:
         size = sum(file.stat().st_size for file in self._log.folder.glob("*/data/*"))
         return shutil.disk_usage(self.folder).free > size + SPARE_BYTES
-
-    def _tombstone(self, record: Record) -> Tombstone:
-        identity = msgspec.json.encode([record.kind, record.at.astimezone(UTC), record.text])
-        return Tombstone(hmac.digest(self._log.keys.tombstone, identity, "sha256"))
-
-
-def _acquire_lock(folder: Path) -> BaseFileLock:
-    """An operating-system lock, which ends with its process."""
-    lock = FileLock(folder.with_name(f"{folder.name}.lock"), mode=0o600, blocking=False, thread_local=False)
-    try:
-        lock.acquire()
-    except Timeout as error:
-        raise VaultInUse from error
-    return lock

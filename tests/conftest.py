@@ -13,7 +13,7 @@ from models.finder import Finder
 from models.store import ModelStore
 from storage import keys
 from tests.hub import Hub
-from tests.support import PASSPHRASE, TEST_MODEL, ScriptedEngine, monthly, only, write_lines
+from tests.support import PASSPHRASE, TEST_MODEL, MemoryKeyring, ScriptedEngine, monthly, only, write_lines
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
@@ -44,6 +44,7 @@ def home(tmp_path, monkeypatch):
         monkeypatch.delenv(name)
     monkeypatch.setenv("DORMOUSE_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("DORMOUSE_MODEL", TEST_MODEL)
+    monkeypatch.setattr(paths, "backups_folder", lambda: tmp_path / "backups")
     # A machine at rest, on mains power.
     monkeypatch.setattr(psutil, "cpu_percent", lambda: 0)
     monkeypatch.setattr(psutil, "sensors_battery", lambda: None, raising=False)
@@ -107,3 +108,20 @@ def hub(monkeypatch):
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
         yield server
         server.shutdown()
+
+
+@pytest.fixture
+def system_keyring(monkeypatch):
+    """In place of the real one, which tests must not touch."""
+    backend = MemoryKeyring()
+    monkeypatch.setattr("keyring.get_keyring", lambda: backend)
+    return backend
+
+
+@pytest.fixture
+def configure(home):
+    def write(text):
+        home.mkdir(exist_ok=True)
+        (home / "config.toml").write_text(text, encoding="utf-8")
+
+    return write

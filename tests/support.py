@@ -7,6 +7,7 @@ from assistant import Answered, Filter, Question, Recalled
 from models.errors import Cancelled
 
 PASSPHRASE = "four unrelated words here"
+NEW_PASSPHRASE = "five other words stand here"
 TEST_MODEL = "smollm2-135m"
 
 
@@ -61,6 +62,21 @@ class ScriptedEngine:
         return "\n".join(turn.text for turn in self.prompts[-1])
 
 
+class MemoryKeyring:
+    def __init__(self):
+        self.priority = 5
+        self.passwords = {}
+
+    def get_password(self, service, name):
+        return self.passwords.get((service, name))
+
+    def set_password(self, service, name, password):
+        self.passwords[service, name] = password
+
+    def delete_password(self, service, name):
+        del self.passwords[service, name]
+
+
 def say(assistant, text, conversation=None, **options):
     """Asks, and returns the reply."""
     return only(assistant.ask(Question(text, conversation, **options)), Answered).reply
@@ -110,3 +126,8 @@ def given_in(events):
 
 def cited_in(events):
     return [memory.excerpt for memory in only(events, Answered).cited]
+
+
+def objects(result):
+    """What a command printed as JSON."""
+    return [json.loads(text) for text in result.stdout.splitlines()]

@@ -13,6 +13,10 @@ class Action:
     footer: str = ""
 
     @property
+    def needs_argument(self) -> bool:
+        return self.argument.isalpha()
+
+    @property
     def usage(self) -> str:
         return f"/{self.name} {self.argument}".rstrip()
 
@@ -22,7 +26,7 @@ ACTIONS = {
     for action in (
         Action("remember", "Keep a statement, and always bear it in mind", argument="TEXT"),
         Action("recall", "Search memory, and see why each result fits", argument="TEXT"),
-        Action("forget", "Erase all that holds a text, after a preview", argument="TEXT"),
+        Action("forget", "Erase a text, person, period or import for good", argument="[TEXT]"),
         Action("sleep", "Consolidate memory now"),
         Action("memories", "Browse, edit and correct memory", "ctrl+b", footer="Memory"),
         Action("journal", "See what sleep changed, or undo it"),
@@ -32,6 +36,10 @@ ACTIONS = {
         Action("retry", "Answer the last message again", "ctrl+r"),
         Action("edit", "Edit the last message", "ctrl+l"),
         Action("copy", "Copy the last reply", "ctrl+y"),
+        Action("lock", "Lock the vault, and clear the screen", "f2"),
+        Action("backup", "Write the vault to one encrypted file"),
+        Action("passphrase", "Change it, and get a new recovery code"),
+        Action("keyring", "Keep the passphrase in the keyring, or stop"),
         Action("theme", "Change the colours"),
         Action("help", "Show commands and keys", "f1", footer="Help"),
         Action("quit", "Lock the vault and quit", "ctrl+q", footer="Quit"),

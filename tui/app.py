@@ -12,14 +12,16 @@ from textual.screen import Screen
 from textual.theme import Theme
 from textual.worker import WorkerFailed
 
-from assistant import EXPECTED_ERRORS, Assistant, InputError, ModelSetup, Settings, save_setting
+from assistant import EXPECTED_ERRORS, Assistant, Draft, InputError, ModelSetup, Settings, save_setting, weakness_of
 from tui.actions import ACTIONS
+from tui.background import attempt, result_of
+from tui.idle_clock import IdleClock
 from tui.keymap import keymap
 from tui.screens.chat import ChatScreen
 from tui.screens.model import ModelScreen
 from tui.screens.passphrase import PassphraseScreen
 from tui.screens.recovery_code import RecoveryCodeScreen
-from tui.screens.unlock import UnlockScreen
+from tui.screens.secret import SecretScreen
 from tui.screens.welcome import WelcomeScreen
 from tui.theme import DORMOUSE
 from tui.wording import crash_report, failure
@@ -35,6 +37,10 @@ class DormouseApp(App[None]):
         self._settings = settings
         self._passphrase = passphrase
         self._keys = keymap(settings.keys)
+        self._idle = IdleClock(settings.lock.after_minutes)
+        self._locking: Assistant | None = None  # one that is hidden, and finishing its sleep
+        for key in self._keys["lock"]:
+            self._bindings.bind(key, "lock", show=False, priority=True)
         self.register_theme(DORMOUSE)
         if settings.theme not in self.available_themes:
             choices = ", ".join(sorted(self.available_themes))
@@ -44,15 +50,25 @@ class DormouseApp(App[None]):
     def on_mount(self) -> None:
         self.theme_changed_signal.subscribe(self, self._save_theme)
         self.run_worker(self._lead_to_chat())
+        if self._settings.lock.after_minutes:
+            self.set_interval(1, self._lock_if_idle)
 
     def on_unmount(self) -> None:
-        if self.assistant:
-            self.assistant.close()
+        for assistant in filter(None, (self.assistant, self._locking)):
+            assistant.close()
 
     async def on_event(self, event: events.Event) -> None:
         if self.assistant and isinstance(event, events.Key | events.Paste | events.MouseDown):
+            if self._lock_if_idle():  # after a suspend, a key can come before the timer
+                return
+            self._idle.restart()
             self.assistant.wake()
         await super().on_event(event)
+
+    def action_lock(self, sleep_minutes: float = 0) -> None:
+        if self.assistant and (chat := self._chat):
+            self._locking, self.assistant = self.assistant, None
+            self.run_worker(self._lock(self._locking, chat.draft, sleep_minutes))
 
     async def action_quit(self) -> None:
         """The chat may have something to offer first. Anywhere else, as at a second press, it quits at once."""
@@ -73,14 +89,59 @@ class DormouseApp(App[None]):
         first_run = not Assistant.has_vault()
         if first_run:
             await self.push_screen_wait(WelcomeScreen())
-            passphrase = passphrase or await self.push_screen_wait(PassphraseScreen())
-            await self.push_screen_wait(RecoveryCodeScreen(passphrase))
+            if passphrase and (weakness := weakness_of(passphrase)):
+                self.notify(weakness, severity="warning", markup=False)
+            passphrase = passphrase or await self.push_screen_wait(PassphraseScreen("1 of 3 · Passphrase"))
+            assert passphrase
+            create = partial(Assistant.create_vault, passphrase)
+            await self.push_screen_wait(RecoveryCodeScreen("2 of 3 · Recovery code", create))
         setup = ModelSetup(self._settings.embedder)
         if first_run or not setup.is_ready(self._settings.model):
             model = await self.push_screen_wait(ModelScreen(setup, self._settings.model, first_run))
             self._settings = msgspec.structs.replace(self._settings, model=model)
-        self.assistant = await self.push_screen_wait(UnlockScreen(self._settings, passphrase))
-        await self.push_screen(ChatScreen(self.assistant, self._keys))
+        await self._unlock(passphrase)
+
+    async def _unlock(self, passphrase: str | None = None, sealed_draft: bytes | None = None) -> None:
+        def opened(secret: str) -> Assistant:
+            if locking := self._locking:
+                locking.close()
+            return Assistant(self._settings, secret)
+
+        assistant = await self.push_screen_wait(SecretScreen("The vault is locked.", opened, passphrase))
+        assert assistant
+        self.assistant = assistant
+        self._idle.restart()
+        draft = assistant.custodian.unseal(sealed_draft) if sealed_draft else None
+        await self.push_screen(ChatScreen(assistant, self._keys, draft))
+
+    async def _lock(self, assistant: Assistant, draft: Draft, sleep_minutes: float) -> None:
+        """The screen goes first, since sealing the draft may have to wait for the vault."""
+        assistant.stop()
+        with self.batch_update():
+            while len(self.screen_stack) > 1:
+                await self.pop_screen()
+            self.clear_notifications()
+            self._clipboard = ""
+        self.run_worker(self._unlock(sealed_draft=await result_of(assistant.custodian.seal, draft)))
+        attempt(self, self._finish_locking(assistant, sleep_minutes))
+
+    async def _finish_locking(self, assistant: Assistant, sleep_minutes: float) -> None:
+        try:
+            await result_of(assistant.sleep_and_close, sleep_minutes)
+        finally:
+            if self._locking is assistant and self.is_running:
+                self._locking = None
+
+    def _lock_if_idle(self) -> bool:
+        if (chat := self._chat) and chat.replying:
+            self._idle.restart()
+        if is_due := self._idle.has_run_out:
+            self.action_lock(self._settings.lock.sleep_minutes)
+        return is_due
+
+    @property
+    def _chat(self) -> ChatScreen | None:
+        return next((screen for screen in self.screen_stack if isinstance(screen, ChatScreen)), None)
 
     def _save_theme(self, theme: Theme) -> None:
         if theme.name != self._settings.theme:

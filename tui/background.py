@@ -9,6 +9,7 @@ from contextlib import aclosing, suppress
 from threading import Event, Thread
 from typing import Any, TypeVar
 
+from textual.app import App
 from textual.widget import Widget
 
 from assistant import EXPECTED_ERRORS
@@ -53,7 +54,7 @@ async def result_of(function: Callable[..., T], *arguments: Any) -> T:
         return await anext(results)
 
 
-def attempt(owner: Widget, work: Awaitable[object], on_failure: Callable[[], object] | None = None) -> None:
+def attempt(owner: Widget | App[Any], work: Awaitable[object], on_failure: Callable[[], object] | None = None) -> None:
     """Runs `work` as a worker of `owner`. An expected failure becomes a notification."""
 
     async def guarded() -> None:

@@ -6,12 +6,22 @@ import subprocess
 from assistant import InputError
 
 
-def passphrase_from_environment() -> str | None:
-    if passphrase := os.environ.get("DORMOUSE_PASSPHRASE"):
-        return passphrase
-    command = os.environ.get("DORMOUSE_PASSPHRASE_COMMAND")
-    if not command:
-        return None
+class GivenSecrets:
+    """Takes them out of the environment, which every child process would inherit."""
+
+    def __init__(self) -> None:
+        self._passphrase = os.environ.pop("DORMOUSE_PASSPHRASE", None)
+        self._command = os.environ.pop("DORMOUSE_PASSPHRASE_COMMAND", None)
+        self.new_passphrase = os.environ.pop("DORMOUSE_NEW_PASSPHRASE", None)
+
+    def take_passphrase(self) -> str | None:
+        """Only once, so that it is not kept while the vault is locked."""
+        passphrase, command = self._passphrase, self._command
+        self._passphrase = self._command = None
+        return passphrase or (_printed_by(command) if command else None)
+
+
+def _printed_by(command: str) -> str:
     # Standard input may carry the user's text, which the command must not consume.
     done = subprocess.run(command, shell=True, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, check=False)
     if done.returncode:

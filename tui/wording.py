@@ -1,11 +1,12 @@
 """Text for people, shared by the app and the commands."""
 
+import os
 import re
 import traceback
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from assistant import Fact, Insight, JournalLine, Message, Night, Record, SleepReport, one_line
+from assistant import Copy, Fact, Insight, JournalLine, Message, Night, Record, SleepReport, one_line
 
 # Control characters other than tab and newline, and the overrides that make text read backwards.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -14,6 +15,15 @@ KEEP_THE_CODE = (
     "If you forget the passphrase, this code is the only way into the vault. It is not stored and cannot be shown "
     "again. Write it down, and keep it away from this computer."
 )
+WRONG_ENDING = "The code ends differently. It has no digits 0, 1 or 8."
+OLD_BACKUPS = (
+    "The old passphrase and recovery code no longer open the vault. Earlier backups still open with those alone."
+)
+STILL_HELD = "These copies will still hold it, until you delete them:"
+
+
+def ends_code(typed: str, recovery_code: str) -> bool:
+    return typed.strip().upper().endswith(recovery_code[-4:])
 
 
 def printable(text: str) -> str:
@@ -40,6 +50,15 @@ def label_of(record: Record) -> str:
         case Fact():
             return f"{record.status} fact"
     return record.kind
+
+
+def copy_line(copy: Copy) -> str:
+    whereabouts = "" if os.path.lexists(copy.path) else " (not there now)"
+    return printable(f"{copy.at:%Y-%m-%d %H:%M}  {copy.path}{whereabouts}")
+
+
+def backup_outcome(copy: Copy) -> str:
+    return printable(f"Backed up, and verified: {copy.path}")
 
 
 def reasons(why: Mapping[str, float]) -> str:

@@ -14,12 +14,15 @@ from assistant.chat.window import Window, exchanges_of
 from assistant.chat.writer import LANE, Writer
 from assistant.clock import now
 from assistant.errors import InputError
-from assistant.events import Answered, Asked, ChatEvent, Notice, Question, Recalled, Recollection
+from assistant.events import Answered, Asked, ChatEvent, ForgetWished, Notice, Question, Recalled, Recollection
+from assistant.forgetting.wishes import request_for
 from assistant.language.statements import material_in
 from assistant.language.text import checked
+from assistant.language.wishes import wish_to_forget
 from assistant.memory import Memory
 from assistant.preferences import note_preferences
 from assistant.profile import profile
+from assistant.recall.search import Search
 from assistant.runtime import Runtime
 from assistant.settings import ChatSettings
 from assistant.sleep.extract import reopening
@@ -50,8 +53,15 @@ class Chat:
     def _take_turn(self, question: Question, stop: Event) -> Iterator[ChatEvent]:
         conversation = question.conversation or new_id()
         earlier = self.history(conversation) if question.conversation else []
+        wish = None if question.pasted else wish_to_forget(question.text)
+        today, search = (question.at or now()).date(), Search(self._memory, self._runtime)
+        if wish and not wish.goes_on and (request := request_for(wish, earlier, search, today)):
+            yield ForgetWished(request)
+            return
         message, earlier, retried = self._accept(question, conversation, earlier)
         yield Asked(message)
+        if wish and wish.is_explicit:  # the model may well say that it has forgotten
+            yield Notice("Nothing was erased. To erase something for good, ask for that in a message of its own.")
 
         yield Progress("Remembering")
         for preference in note_preferences(message, self._memory, self._runtime.reader) if question.save else []:
@@ -130,6 +140,10 @@ class Chat:
         self.drop_prompts()
         self._briefer.reset()
         self._unsaved = {name: [said for said in held if said.role == "user"] for name, held in self._unsaved.items()}
+
+    def close(self) -> None:
+        self._unsaved = {}
+        self.reset()
 
     def history(self, conversation: str) -> list[Message]:
         return [*self._memory.conversation(conversation), *self._unsaved.get(conversation, [])]

@@ -50,6 +50,7 @@ COLUMNS = {
     "first_day": np.int32,  # of the time that it refers to
     "last_day": np.int32,
 }
+NO_PASSAGE = ("", (0, 0))
 _NAME_IN_A_SENTENCE = re.compile(r"\b[a-z]+ [\"“]?[A-Z][a-z]")
 
 
@@ -62,7 +63,7 @@ class Index:
         self._last_row: dict[int, int] = {}
         self._facts: defaultdict[str, dict[str, bool]] = defaultdict(dict)  # by their source: whether each is past
         self.speakers: dict[str, int] = {}
-        self.passages: list[tuple[str, Span]] = [("", (0, 0))]
+        self.passages: list[tuple[str, Span]] = [NO_PASSAGE]
         self.keywords = KeywordIndex()
         self.keywords.append([])
         self.vectors = VectorIndex()
@@ -105,10 +106,29 @@ class Index:
             self.vectors.put(rows.start, vectors_of(embedding))
 
     def remove(self, record_id: str) -> None:
-        record, rows = self._known.pop(record_id, (None, range(0)))
-        self["role"][rows.start : rows.stop] = Role.GONE
+        """Its rows stay, empty."""
+        if record_id not in self._known:
+            return
+        record, rows = self._known.pop(record_id)
+        self.vectors.clear(rows)
+        for row in rows:
+            self.keywords.remove(row, _keywords(record, self.passages[row][1]))
+            self.passages[row] = NO_PASSAGE
+            self._set(row, **dict.fromkeys(COLUMNS.keys() - {"previous", "following"}, 0))
         if isinstance(record, Fact):
             self._mark_sources(record, stands=False)
+
+    def erase(self, record_ids: Iterable[str]) -> None:
+        """Also drops the names of the speakers and conversations that are left with nothing."""
+        for record_id in record_ids:
+            self.remove(record_id)
+        self.speakers = self._in_use(self.speakers, "speaker")
+        self._conversations = self._in_use(self._conversations, "conversation")
+        self._last_row = {number: self._last_row[number] for number in self._conversations.values()}
+
+    def _in_use(self, numbered: dict[str, int], column: str) -> dict[str, int]:
+        used = set(np.unique(self[column]).tolist())
+        return {name: number for name, number in numbered.items() if number in used}
 
     def _append(self, record: Record, spans: Iterable[Span]) -> range:
         start = len(self.passages)
@@ -116,10 +136,10 @@ class Index:
         for span in spans:
             row = len(self.passages)
             self.passages.append((record.id, span))
-            self.keywords.append(terms(f"{record.text[slice(*span)]} {_linked_names(record)}"))
+            self.keywords.append(_keywords(record, span))
             if row == len(self._columns["role"]):
                 self._columns = {name: with_room(column, row + 1) for name, column in self._columns.items()}
-            self._set(row, speaker=self.speakers.setdefault(speaker, len(self.speakers) + 1) if speaker else 0)
+            self._set(row, speaker=_number_of(speaker, self.speakers) if speaker else 0)
             self._place(row, record)
         return range(start, len(self.passages))
 
@@ -129,7 +149,7 @@ class Index:
             self._set(row, **{name: self[name][source.start] for name in ("conversation", "previous", "following")})
             return
         name = record.conversation if isinstance(record, Message) else record.id
-        conversation = self._conversations.setdefault(name, len(self._conversations) + 1)
+        conversation = _number_of(name, self._conversations)
         self._set(row, conversation=conversation, previous=self._last_row.get(conversation, 0))
         if conversation in self._last_row:
             self._set(self._last_row[conversation], following=row)
@@ -146,6 +166,14 @@ class Index:
     def _set(self, row: int, **values: int) -> None:
         for name, value in values.items():
             self._columns[name][row] = value
+
+
+def _number_of(name: str, numbered: dict[str, int]) -> int:
+    return numbered.setdefault(name, next(reversed(numbered.values()), 0) + 1)
+
+
+def _keywords(record: Record, passage: Span) -> list[str]:
+    return terms(f"{record.text[slice(*passage)]} {_linked_names(record)}")
 
 
 def _words(record: Record) -> tuple[str, str]:

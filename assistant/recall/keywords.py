@@ -1,5 +1,6 @@
 """BM25 over numbered passages."""
 
+import bisect
 import math
 from array import array
 from collections import Counter, defaultdict
@@ -29,6 +30,15 @@ class KeywordIndex:
         self._lengths[self._size] = len(terms)
         self._size += 1
         self._total_length += len(terms)
+
+    def remove(self, row: int, terms: Sequence[str]) -> None:
+        """`terms` are those that the row was appended with. One that no other row has leaves no trace."""
+        for term in set(terms):
+            place = bisect.bisect_left(self._rows[term], row)
+            del self._rows[term][place], self._counts[term][place]
+            if not self._rows[term]:
+                del self._rows[term], self._counts[term]
+        self._total_length -= len(terms)
 
     def scores(self, terms: Collection[str]) -> NDArray[np.float32]:
         scores = np.zeros(self._size, dtype=np.float32)

@@ -46,6 +46,10 @@ class VectorIndex:
         self._matrix = with_room(vectors[:0] if self._matrix is None else self._matrix, end)
         self._matrix[first_row:end] = vectors
 
+    def clear(self, rows: range) -> None:
+        if self._matrix is not None:
+            self._matrix[rows.start : rows.stop] = 0
+
     def similarities(self, query: Vectors, rows: int) -> Vectors:
         scores = np.zeros(rows, dtype=np.float32)
         if self._matrix is not None:

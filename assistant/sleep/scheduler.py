@@ -32,7 +32,8 @@ class SleepScheduler:
         self._obstacle: str | None = None
         self.failure: str | None = None
 
-    def start(self) -> None:
+    def start(self, chore: Callable[[], object]) -> None:
+        """`chore` is run every minute, except during a sleep."""
         from apscheduler.executors.pool import ThreadPoolExecutor
         from apscheduler.schedulers.background import BackgroundScheduler
 
@@ -43,6 +44,7 @@ class SleepScheduler:
         # Polling catches up after a suspend, which a job set for a fixed time does not.
         seconds = min(LONGEST_POLL_SECONDS, self._settings.idle_minutes * 30)
         self._scheduler.add_job(self.poll, "interval", seconds=seconds, coalesce=True, misfire_grace_time=None)
+        self._scheduler.add_job(chore, "interval", minutes=1, coalesce=True, misfire_grace_time=None)
         self._scheduler.start()
 
     def wake(self) -> None:
@@ -62,6 +64,9 @@ class SleepScheduler:
 
     def waiting_for(self) -> str:
         return self._obstacle or "when idle"
+
+    def may_sleep(self) -> bool:
+        return not self._obstacle
 
     def poll(self) -> None:
         # Made before looking at the clock, so that a key pressed in between is not missed.

@@ -12,8 +12,8 @@ from assistant.errors import InputError
 from assistant.links import relinked
 from assistant.memory import Memory
 from assistant.sleep.extract import is_extracted
-from assistant.sources.jsonl import read_records
-from storage.records import Change, Checkpoint, Fact, Message, Origin, Record, new_id
+from assistant.sources.jsonl import LARGEST_FILE, TOO_LARGE, read_records
+from storage.records import Change, Checkpoint, Fact, Message, Origin, Record, Time, new_id
 
 
 class ImportReport(Struct, frozen=True, tag="imported"):
@@ -22,24 +22,47 @@ class ImportReport(Struct, frozen=True, tag="imported"):
     already_known: int
     forgotten: int
     without_sources: int
+    batch: str
 
 
-def import_file(memory: Memory, path: Path) -> ImportReport:
+class Import(Struct, frozen=True):
+    """The messages that one import added, and that are still there."""
+
+    batch: str
+    file: str | None
+    messages: int
+    first_at: Time
+    last_at: Time
+
+
+def import_file(memory: Memory, path: Path, include_forgotten: bool = False) -> ImportReport:
+    batch, name = new_id(), path.name.encode(errors="replace").decode()
     try:
+        if path.stat().st_size > LARGEST_FILE:
+            raise InputError(TOO_LARGE)
         with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
-            incoming = _with_parents(read_records(file, Origin("imported", batch=new_id())))
+            incoming = _with_parents(read_records(file, Origin("imported", batch, name)))
     except InputError as error:
         raise InputError(f"Nothing was imported from {path}: {str(error).rstrip('.')}.") from error
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    with memory.lock:
-        wanted = [record for record in incoming if not memory.was_erased(record)]
-        fresh, ids = _sort_out(memory, wanted)
-        added = _grounded(memory, fresh, ids, foreign={record.id for record in incoming})
+    with memory.vault() as vault:
+        fresh, ids = _sort_out(memory, incoming)
+        forgotten = set() if include_forgotten else {record.id for record in fresh if vault.was_erased(record)}
+        wanted = [record for record in fresh if record.id not in forgotten]
+        ids = {theirs: ours for theirs, ours in ids.items() if ours not in forgotten}
+        added = _grounded(memory, wanted, ids, foreign={record.id for record in incoming})
         memory.save(added)
-    return ImportReport(
-        str(path), len(added), len(wanted) - len(fresh), len(incoming) - len(wanted), len(fresh) - len(added)
-    )
+    known = len(incoming) - len(fresh)
+    return ImportReport(str(path), len(added), known, len(forgotten), len(wanted) - len(added), batch)
+
+
+def imports(memory: Memory) -> list[Import]:
+    batches: defaultdict[str, list[Message]] = defaultdict(list)
+    for message in memory.all(Message):
+        if message.origin.batch:
+            batches[message.origin.batch].append(message)
+    return [Import(batch, own[0].origin.file, len(own), own[0].at, own[-1].at) for batch, own in batches.items()]
 
 
 def _with_parents(records: Iterable[Record]) -> list[Record]:

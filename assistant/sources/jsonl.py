@@ -13,13 +13,19 @@ from storage.records import KINDS, Origin, Record
 
 # Room for the longest text with every character escaped.
 LONGEST_LINE = 16_000_000
+DEEPEST_NESTING = 100
+LARGEST_FILE = 2_000_000_000
+TOO_LARGE = f"it is larger than the limit of {LARGEST_FILE:,} bytes. Split it up"
 _NOT_UTF8_TEXT = re.compile("[\0\udc80-\udcff]")
 NAMES = ("id", "conversation", "ref")
 
 
 def read_records(file: IO[str], origin: Origin) -> Iterator[Record]:
     """A record that does not say where it came from gets `origin`. Messages without text are passed over."""
+    size = 0  # a pipe does not tell its own
     for number, line in numbered_lines(file):
+        if (size := size + len(line)) > LARGEST_FILE:
+            raise InputError(TOO_LARGE)
         try:
             fields = parse_object(line)
             if not (isinstance(text := fields.get("text"), str) and not text.strip()):
@@ -42,9 +48,21 @@ def parse_object(line: str) -> dict[str, Any]:
         raise InputError("it is not UTF-8 text. Save it as UTF-8")
     try:
         # Files joined with `cat` keep their byte-order marks.
-        return msgspec.json.decode(line.removeprefix("\ufeff"), type=dict[str, Any])
-    except (msgspec.DecodeError, RecursionError) as error:
+        fields = msgspec.json.decode(line.removeprefix("\ufeff"), type=dict[str, Any])
+        _refuse_deep_nesting(fields)
+    except msgspec.DecodeError as error:
         raise InputError(f"each line must hold one whole JSON object ({error})") from error
+    except RecursionError as error:
+        raise InputError(f"it is nested deeper than the limit of {DEEPEST_NESTING} levels") from error
+    return fields
+
+
+def _refuse_deep_nesting(value: dict[str, Any] | list[Any], depth: int = 1) -> None:
+    if depth > DEEPEST_NESTING:
+        raise RecursionError
+    for item in value.values() if isinstance(value, dict) else value:
+        if isinstance(item, dict | list):
+            _refuse_deep_nesting(item, depth + 1)
 
 
 def _record(fields: dict[str, Any], origin: Origin) -> Record:

@@ -1,7 +1,10 @@
+from datetime import date
+
 import pytest
 
 from assistant import Filter, ForgetRequest, InputError, Question, Words
-from tests.support import line, say, texts, write_lines
+from tests.storage.support import texts_on_disk
+from tests.support import line, monthly, say, texts, write_lines
 
 BOTH = "I see a therapist called Ngozi and I grow tomatoes."
 SECRET, HARMLESS = "I see a therapist called Ngozi.", "I grow tomatoes."
@@ -110,7 +113,9 @@ def test_matching_is_literal(assistant):
     assert len(assistant.plan_forgetting(ForgetRequest(matching="5% (A.K")).erase) == 2
 
 
-@pytest.mark.parametrize("request_", [ForgetRequest(ids=("nope",)), ForgetRequest(matching=" ")])
+@pytest.mark.parametrize(
+    "request_", [ForgetRequest(ids=("nope",)), ForgetRequest(matching=" "), ForgetRequest(person="Me")]
+)
 def test_a_bad_request_erases_nothing(told, request_):
     with pytest.raises(InputError):
         told.forget(request_)
@@ -125,3 +130,96 @@ def test_imported_replies_titles_and_confirmations_go_too(assistant, engine, tmp
     say(assistant, "Do I have gout?")
     assistant.forget(ForgetRequest(ids=("told",)))
     assert texts(assistant.export()) == ["Name a river", "Do I have gout?"]
+
+
+def test_an_imported_reply_that_repeats_it_later_goes_too(assistant, tmp_path):
+    later = [line("Name a drink"), line("Water, given your gout.", role="assistant"), line("Or tea.", role="assistant")]
+    assistant.import_file(write_lines(tmp_path / "t.jsonl", [line("I have gout.", id="told"), *later]))
+    assistant.forget(ForgetRequest(ids=("told",)))
+    assert texts(assistant.export()) == ["Name a drink", "Or tea."]
+
+
+def test_a_later_sleep_cannot_learn_it_again_from_a_repetition(assistant):
+    say(assistant, "I have gout.")
+    list(assistant.sleep())
+    for text in ("As you know, I have gout.", "My uncle has gout.", "Is gout inherited?"):
+        say(assistant, text)
+    assistant.forget(ForgetRequest(ids=(fact(assistant, "I have gout.").id,)))
+    list(assistant.sleep())
+    assert texts(assistant.memories(Filter(kind="fact"))) == ["My uncle has gout."]
+    assert "Is gout inherited?" in everything(assistant)
+
+
+@pytest.mark.parametrize("person", ["Maren", "maren", "my sister"])
+def test_a_person_goes_by_every_name(assistant, sleep_on, person):
+    spared = ["Marengo is a sauce that I like.", "My brother is a vet."]
+    sleep_on("My sister Maren is a pilot.", "My sister has asthma.", monthly("I sing.", 9, speaker="Maren"), *spared)
+    say(assistant, "maren's car broke down")
+    assistant.forget(ForgetRequest(person=person))
+    assert sorted(texts(assistant.memories(Filter(kind="message")))) == spared
+    assert not any(word in repr(assistant.export()) for word in ("pilot", "asthma", "'Maren'", "sister"))
+
+
+def test_a_name_that_is_also_a_little_word_needs_its_capital(assistant):
+    for text in ("Will is my lodger.", "I will go."):
+        assistant.remember(text)
+    assert set(texts(assistant.plan_forgetting(ForgetRequest(person="will")).erase)) == {"Will is my lodger."}
+
+
+def test_a_period_includes_its_first_and_last_day_as_they_were_where_the_user_was(assistant, sleep_on):
+    times = ["02-28T23:59:00-08:00", "03-01T00:00:00+09:00", "03-31T23:59:00-08:00", "04-01T00:00:00+09:00"]
+    said = ["I keep hens.", "I keep goats.", "I grow leeks.", "I play chess."]
+    sleep_on(*(line(text, f"2025-{at}", conversation=at) for text, at in zip(said, times, strict=True)))
+    assistant.forget(ForgetRequest(period=(date(2025, 3, 1), date(2025, 3, 31))))
+    assert [word in everything(assistant) for word in ("hens", "goats", "leeks", "chess")] == [True, False, False, True]
+
+
+@pytest.mark.parametrize("by_name", [True, False])
+def test_an_import_goes_whole_and_comes_back_only_when_asked_to(told, tmp_path, by_name):
+    path = write_lines(tmp_path / "old.jsonl", [line("I keep hens."), line("Nice.", role="assistant")])
+    batch = told.import_file(path).batch
+    list(told.sleep())
+    assert [(one.batch, one.file, one.messages) for one in told.imports()] == [(batch, "old.jsonl", 2)]
+    told.forget(ForgetRequest(imported="old.jsonl" if by_name else batch))
+    assert "hens" not in everything(told)
+    assert "bicycle" in everything(told)
+    assert told.import_file(path).forgotten == 2
+    assert told.import_file(path, include_forgotten=True).added == 2
+    assert told.import_file(path).already_known == 2
+
+
+def test_the_index_keeps_no_word_name_or_vector_of_it(assistant, tmp_path):
+    others = [line(f"I own {number} hats.") for number in range(4)]
+    secret = line("I see Ngozi.", id="secret", speaker="Ottoline", conversation="clinic")
+    assistant.import_file(write_lines(tmp_path / "t.jsonl", [secret, *others]))
+    list(assistant.index())
+    index = assistant._memory.index()
+    [row] = index.rows_of("secret")
+    assistant.forget(ForgetRequest(ids=("secret",)))
+    assert assistant._memory.index() is index
+    assert not any(
+        word in repr([vars(index), vars(index.keywords)]).lower() for word in ("ngozi", "ottoline", "clinic")
+    )
+    assert not index.vectors._matrix[row].any()
+    assistant.import_file(write_lines(tmp_path / "t.jsonl", [line("I sing.", speaker="Ines", conversation="new")]))
+    assert assistant.recall("Who sings?")[0].record.speaker == "Ines"
+    assert len(assistant.recall("hats")) >= 4
+
+
+def test_it_can_be_used_during_the_purge_which_shows_its_progress(told, home, monkeypatch):
+    monkeypatch.setattr("storage.log.ROWS_AT_ONCE", 2)
+    told.forget(ForgetRequest(matching="Ngozi"))
+    purge = told.purge()
+    assert next(purge) == told.status().erasing
+    say(told, "I keep hens.")
+    list(purge)
+    assert told.status().erasing is None
+    on_disk = " ".join(texts_on_disk(home / "vault"))
+    assert "hens" in on_disk
+    assert "Ngozi" not in on_disk
+
+
+def test_closing_finishes_the_purge(told, home):
+    told.forget(ForgetRequest(matching="Ngozi"))
+    told.close()
+    assert "Ngozi" not in " ".join(texts_on_disk(home / "vault"))

@@ -1,4 +1,5 @@
 import json
+from contextlib import nullcontext
 from datetime import datetime
 
 import msgspec
@@ -98,3 +99,11 @@ def test_a_bad_file_names_its_fault_and_adds_nothing(assistant, path, bad, cause
     with pytest.raises(InputError, match=cause):
         assistant.import_file(str(path))
     assert assistant.export() == []
+
+
+@pytest.mark.parametrize(("depth", "added"), [(100, 1), (101, 0)])
+def test_nesting_is_taken_up_to_its_limit(assistant, tmp_path, depth, added):
+    nested = json.loads("[" * (depth - 1) + "]" * (depth - 1))
+    with nullcontext() if added else pytest.raises(InputError, match="100 levels"):
+        assistant.import_file(write_lines(tmp_path / "t.jsonl", [line("Hello", extra=nested)]))
+    assert len(assistant.export()) == added

@@ -1,10 +1,10 @@
 import pytest
 
-from storage.vault import Vault
+from storage.founding import create_vault
 from tests.support import PASSPHRASE
 
 
 @pytest.fixture
 def folder(home):
-    Vault.create(home / "vault", PASSPHRASE)
+    create_vault(home / "vault", PASSPHRASE)
     return home / "vault"

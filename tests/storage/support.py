@@ -3,6 +3,9 @@ from datetime import datetime
 
 import lancedb
 
+from storage import keyfiles
+from storage.frames import frames_in, unframed
+from storage.keys import unwrap
 from storage.records import Message
 from storage.rows import Entry
 from storage.vault import Vault
@@ -34,6 +37,20 @@ def stored(folder):
 def raw_table(folder, name="recent-*"):
     [table] = folder.glob(f"generation-*/{name}.lance")
     return lancedb.connect(table.parent).open_table(table.stem)
+
+
+def texts_on_disk(folder, secret=PASSPHRASE):
+    """Of every row in the folder that the present keys open, superseded ones too. There must be no older generation."""
+    keys = unwrap(keyfiles.read(folder), secret)
+    assert [path.name for path in folder.glob("generation-*")] == [f"generation-{keys.wrapped.generation}"]
+    assert not keyfiles.is_switching(folder)
+    rows = (unframed(frame, keys) for data in contents(folder).values() for frame in frames_in(data))
+    return {row.content.record.text for row in rows if row and isinstance(row.content, Entry)}
+
+
+def purge(vault):
+    while vault.awaits_purge:
+        vault.purge_some()
 
 
 def flip_byte(path, offset=None):

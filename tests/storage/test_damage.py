@@ -2,7 +2,10 @@ import shutil
 
 import pytest
 
+from storage.archive import write_archive
 from storage.errors import VaultDamaged
+from storage.log import LARGE_COMMIT
+from storage.salvage import salvage
 from storage.vault import Vault
 from tests.storage.support import entry, fill, flip_byte, opened, raw_table, stored
 from tests.support import PASSPHRASE
@@ -66,25 +69,33 @@ def test_a_row_from_a_copy_of_the_vault_that_went_another_way(folder, tmp_path):
     assert_damage(folder, "not the ones that were committed")
 
 
-def test_a_flipped_byte_in_a_row(folder):
-    box = raw_table(folder).to_arrow()["box"][0].as_py()
-    [file] = [file for file in folder.rglob("data/*") if box in file.read_bytes()]
-    flip_byte(file, file.read_bytes().index(box) + 20)
-    assert_damage(folder, "was altered")
-
-
-@pytest.mark.parametrize("harm", [lambda path: path.unlink(), lambda path: path.write_bytes(path.read_bytes()[:50])])
-def test_a_missing_or_truncated_data_file(folder, harm):
-    harm(next(folder.rglob("data/*")))
-    assert_damage(folder, "cannot read its table")
+def test_each_damaged_file_is_named(folder):
+    first, second, _ = folder.rglob("data/*")
+    flip_byte(first)
+    second.unlink()
+    with pytest.raises(VaultDamaged, match="1 more") as raised:
+        Vault.open(folder, PASSPHRASE)
+    named = {fault.rpartition("/")[2] for fault in raised.value.damage}
+    assert named == {f"{first.name} was altered or cut short", f"{second.name} is missing"}
 
 
 def test_heads_that_were_rolled_back(folder):
     old = {name: (folder / name).read_bytes() for name in TWINS[2:]}
-    fill(folder, "d", "e")
+    fill(folder, "d")
     for name, data in old.items():
         (folder / name).write_bytes(data)
-    assert_damage(folder, "older than its rows")
+    assert_damage(folder, "manifest is missing")
+    assert list(salvage(folder, PASSPHRASE).contents.entries) == list("abcd")
+
+
+def test_a_file_that_rots_while_the_vault_is_open_is_not_folded_or_backed_up(folder, tmp_path):
+    with opened(folder) as vault:
+        flip_byte(next(folder.rglob("data/*")))
+        with pytest.raises(VaultDamaged):
+            vault.commit([entry("d")] * LARGE_COMMIT)
+        with pytest.raises(VaultDamaged):
+            write_archive(vault, tmp_path / "backup")
+    assert not (tmp_path / "backup").exists()
 
 
 def test_the_empty_manifest_that_a_power_cut_leaves(folder):

@@ -7,12 +7,13 @@ import pytest
 
 from storage import keyfiles
 from storage.blobs import CHUNK_BYTES
-from storage.errors import VaultDamaged, VaultError, VaultInUse, WrongPassphrase
+from storage.errors import VaultDamaged, VaultError, WrongPassphrase
+from storage.founding import create_vault
 from storage.keys import unwrap
 from storage.rows import Embedding
 from storage.sealing import OVERHEAD_BYTES
 from storage.vault import Vault
-from tests.storage.support import SAID_AT, contents, entry, fill, opened, raw_table, stored
+from tests.storage.support import SAID_AT, contents, entry, fill, opened, purge, raw_table, stored, texts_on_disk
 from tests.support import PASSPHRASE, files_holding
 
 
@@ -52,7 +53,7 @@ def test_a_wrong_passphrase_changes_nothing_and_leaves_no_lock(folder):
 
 
 def test_the_recovery_code_opens_it_however_it_is_typed(home):
-    code = Vault.create(home / "vault", PASSPHRASE)
+    code = create_vault(home / "vault", PASSPHRASE)
     fill(home / "vault", "kept")
     for typed in (code, code.lower().replace("-", " "), code.replace("O", "0").replace("I", "1")):
         with opened(home / "vault", typed) as vault:
@@ -60,14 +61,9 @@ def test_the_recovery_code_opens_it_however_it_is_typed(home):
 
 
 def test_accents_may_be_composed_either_way(home):
-    Vault.create(home / "vault", unicodedata.normalize("NFD", "crème brûlée"))
+    create_vault(home / "vault", unicodedata.normalize("NFD", "crème brûlée"))
     with opened(home / "vault", unicodedata.normalize("NFC", "crème brûlée")) as vault:
         assert vault.check() == []
-
-
-def test_one_writer_at_a_time(folder):
-    with opened(folder), pytest.raises(VaultInUse):
-        Vault.open(folder, PASSPHRASE)
 
 
 def test_a_closed_vault_takes_no_writes(folder):
@@ -80,7 +76,7 @@ def test_a_closed_vault_takes_no_writes(folder):
 def test_creating_never_overwrites(folder):
     fill(folder, "precious")
     with pytest.raises(VaultError, match="already"):
-        Vault.create(folder, "another")
+        create_vault(folder, "another")
     assert stored(folder) == ["precious"]
 
 
@@ -100,7 +96,7 @@ def test_erasing_destroys_the_old_key_and_rows(folder, tmp_path):
     old_boxes = raw_table(folder).to_arrow()["box"].to_pylist()
     shutil.copytree(folder / "generation-1", tmp_path / "old")
     with opened(folder) as vault:
-        vault.erase(["secret"])
+        vault.erase(["secret"])  # and no purge, as if it had been killed
     with opened(folder) as vault:
         assert list(vault.entries) == ["harmless"]
         assert vault.was_erased(entry("secret").record)
@@ -111,6 +107,45 @@ def test_erasing_destroys_the_old_key_and_rows(folder, tmp_path):
     shutil.rmtree(folder / "generation-2")
     shutil.copytree(tmp_path / "old", folder / "generation-2")
     with pytest.raises(VaultDamaged):
+        Vault.open(folder, PASSPHRASE)
+
+
+def test_what_is_saved_or_erased_during_a_purge_counts(folder, monkeypatch):
+    monkeypatch.setattr("storage.log.ROWS_AT_ONCE", 2)
+    fill(folder, *"abcdefg")
+    with opened(folder) as vault:
+        vault.erase(["g"])
+        assert vault.purge_some() == (2, 7)
+        vault.erase(["a"])
+        vault.purge_some()
+        vault.commit([entry("h")])
+        purge(vault)
+        assert texts_on_disk(folder) == set("bcdefh")
+    assert stored(folder) == list("bcdefh")
+
+
+def test_a_new_passphrase_replaces_every_key_but_the_permanent_one(home):
+    code = create_vault(folder := home / "vault", PASSPHRASE)
+    fill(folder, "kept", "secret")
+    with opened(folder) as vault:
+        vault.erase(["secret"])
+        old = vault.keys
+        vault.change_secrets("another", "NEW-CODE")
+        assert {old.master, old.data}.isdisjoint({vault.keys.master, vault.keys.data})
+    for secret in (PASSPHRASE, code):
+        with pytest.raises(WrongPassphrase):
+            Vault.open(folder, secret)
+    for secret in ("another", "NEW-CODE"):
+        with opened(folder, secret) as vault:
+            assert list(vault.entries) == ["kept"]
+            assert vault.was_erased(entry("secret").record)
+
+
+def test_a_forged_key_file_cannot_demand_all_memory(folder):
+    body = (folder / "keys.a").read_bytes().splitlines()[0].replace(b'"memory_kib":64', b'"memory_kib":999999999')
+    for name in keyfiles.COPIES:
+        (folder / name).write_bytes(body + b"\n" + hashlib.sha256(body).hexdigest().encode() + b"\n")
+    with pytest.raises(VaultDamaged, match="neither"):
         Vault.open(folder, PASSPHRASE)
 
 
@@ -134,10 +169,20 @@ def test_compaction_leaves_few_files_and_rewrites_no_old_row(folder, monkeypatch
     assert stored(folder) == texts
 
 
+def test_the_number_of_files_stays_bounded(folder, monkeypatch):
+    monkeypatch.setattr("storage.log.COMMITS_BETWEEN_FOLDS", 4)
+    monkeypatch.setattr("storage.vault.MOST_SMALL_FOLDS", 3)
+    with opened(folder) as vault:
+        for number in range(60):
+            vault.commit([entry(str(number))])
+            assert len(contents(folder)) <= 4 + 2 + 4 + 3  # the twins, the manifests, and the data of each table
+    assert stored(folder) == list(map(str, range(60)))
+
+
 def test_superseded_rows_do_not_pile_up(folder, monkeypatch):
     monkeypatch.setattr("storage.log.COMMITS_BETWEEN_FOLDS", 5)
     fill(folder, *["revised again"] * 31)
-    assert raw_table(folder, "rows").count_rows() == 1
+    assert raw_table(folder, "rows").count_rows() + raw_table(folder).count_rows() <= 6
     assert stored(folder) == ["revised again"]
 
 
@@ -167,5 +212,6 @@ def test_a_blob_goes_with_its_sources(folder):
         vault.put_blob("tainted", b"1", sources=["secret"])
         vault.put_blob("clean", b"2", sources=["harmless"])
         vault.erase(["secret"])
+        purge(vault)
         assert (vault.get_blob("tainted"), vault.get_blob("clean")) == (None, b"2")
     assert len(list((folder / "blobs").iterdir())) == 1

@@ -1,10 +1,13 @@
+import os
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
 import pytest
+from click.testing import CliRunner
 
 from assistant import ModelSetup
-from tests.support import TEST_MODEL
+from tests.support import PASSPHRASE, TEST_MODEL
+from tui.commands import dormouse
 
 
 @pytest.fixture(autouse=True)
@@ -17,3 +20,17 @@ def fixed_clock(monkeypatch):
     times = (datetime(2025, 3, 4, 9, tzinfo=UTC) + timedelta(seconds=second) for second in count())
     for module in ("assistant.chat.chat", "assistant.curation"):
         monkeypatch.setattr(f"{module}.now", lambda: next(times))
+
+
+@pytest.fixture
+def run(monkeypatch, engine):
+    monkeypatch.setenv("DORMOUSE_PASSPHRASE", PASSPHRASE)
+
+    def invoke(*arguments, stdin="", status=0):
+        # The command takes these out of the environment, and the runner puts them back.
+        secrets = {name: value for name, value in os.environ.items() if "PASSPHRASE" in name}
+        result = CliRunner().invoke(dormouse, arguments, input=stdin, env=secrets, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return invoke

@@ -1,29 +1,10 @@
-import json
 import sys
 
 import pytest
-from click.testing import CliRunner
 
 from assistant import Assistant, load_settings
 from tests.storage.support import contents, flip_byte
-from tests.support import PASSPHRASE, line, write_lines
-from tui.commands import dormouse
-
-
-@pytest.fixture
-def run(monkeypatch, engine):
-    monkeypatch.setenv("DORMOUSE_PASSPHRASE", PASSPHRASE)
-
-    def invoke(*arguments, stdin="", status=0):
-        result = CliRunner().invoke(dormouse, arguments, input=stdin, catch_exceptions=False)
-        assert result.exit_code == status, result.output
-        return result
-
-    return invoke
-
-
-def objects(result):
-    return [json.loads(text) for text in result.stdout.splitlines()]
+from tests.support import PASSPHRASE, line, objects, write_lines
 
 
 def test_init_prints_a_code_that_opens_the_vault(run, monkeypatch):

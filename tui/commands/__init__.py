@@ -1,7 +1,6 @@
 """The `dormouse` command."""
 
 import io
-import os
 import sys
 from typing import Any
 
@@ -9,12 +8,16 @@ import click
 
 from assistant import EXPECTED_ERRORS, load_settings
 from tui.commands.ask import ask
-from tui.commands.forget import forget
-from tui.commands.memory import memories, recall, remember
+from tui.commands.forgetting import forget
+from tui.commands.keys import keyring, passphrase, recover
+from tui.commands.memory import conversations, memories, recall, remember
 from tui.commands.models import models
+from tui.commands.safekeeping import backup, backups, repair, restore
 from tui.commands.sleep import journal, rebuild, sleep, undo
-from tui.commands.vault import check, export, import_, init
-from tui.passphrase import passphrase_from_environment
+from tui.commands.unlocking import from_keyring
+from tui.commands.vault import check, export, import_, imports, init
+from tui.passphrase import GivenSecrets
+from tui.privacy import keep_process_private
 from tui.wording import crash_report, failure
 
 
@@ -33,6 +36,7 @@ class _Group(click.Group):
 @click.pass_context
 def dormouse(ctx: click.Context) -> None:
     """A private assistant that remembers you. Without a command, opens the app."""
+    ctx.obj = GivenSecrets()
     if ctx.invoked_subcommand:
         return
     settings = load_settings()
@@ -40,32 +44,21 @@ def dormouse(ctx: click.Context) -> None:
         raise click.ClickException("The app needs a terminal. In a script, use `dormouse ask`.")
     from tui.app import DormouseApp
 
-    app = DormouseApp(settings, passphrase_from_environment())
+    app = DormouseApp(settings, ctx.obj.take_passphrase() or from_keyring())
     app.run()
     ctx.exit(app.return_code or 0)
 
 
 for command in (
-    init,
-    models,
-    ask,
-    recall,
-    remember,
-    memories,
-    forget,
-    import_,
-    export,
-    sleep,
-    journal,
-    undo,
-    rebuild,
-    check,
+    *(init, models, ask, recall, remember, memories, conversations, forget, import_, imports, export),
+    *(sleep, journal, undo, rebuild),
+    *(check, backup, backups, restore, repair, passphrase, recover, keyring),
 ):
     dormouse.add_command(command)
 
 
 def main() -> None:
-    os.umask(0o077)  # LanceDB would make its files readable by all
+    keep_process_private()
     sys.stdin = sys.stdin or io.StringIO()  # it is None if the caller closed it
     for stream, encoding in ((sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8")):
         if isinstance(stream, io.TextIOWrapper):

@@ -1,3 +1,4 @@
+import shlex
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
@@ -5,10 +6,25 @@ from typing import Any
 
 import click
 
-from assistant import Answered, Assistant, BatchLine, ChatEvent, Notice, Question, Recollection, Words
-from tui.commands import inputs
+from assistant import (
+    Answered,
+    Assistant,
+    BatchLine,
+    ChatEvent,
+    ForgetPlan,
+    ForgetRequest,
+    ForgetWished,
+    Notice,
+    Question,
+    Recollection,
+    Words,
+)
+from tui.commands import forgetting, inputs, unlocking
 from tui.commands.models import warn_if_model_is_unfit
 from tui.commands.outputs import emit, emit_json, inform, record_line
+from tui.wording import tally
+
+MOST_IDS = 20
 
 
 @click.command()
@@ -34,7 +50,7 @@ def ask(words: tuple[str, ...], brief: bool, no_save: bool, no_memory: bool, as_
         single = question(text)
         if material.strip():
             single = question(f"{text}\n\n{material}", pasted=((len(text) + 2, len(text) + 2 + len(material)),))
-    with inputs.open_assistant() as assistant:
+    with unlocking.open_assistant() as assistant:
         warn_if_model_is_unfit()
         if batch:
             inputs.run_batch(answer_line)
@@ -53,13 +69,19 @@ def _events(assistant: Assistant, question: Question) -> Iterator[ChatEvent]:
 
 
 def _collect(assistant: Assistant, question: Question) -> dict[str, Any]:
-    [reply] = (event.reply for event in _events(assistant, question) if isinstance(event, Answered))
-    return {"answer": reply.text, "sources": reply.sources}
+    *_, last = _events(assistant, question)
+    if isinstance(last, ForgetWished):
+        return {"answer": _how_to_forget(assistant.plan_forgetting(last.request)), "sources": []}
+    assert isinstance(last, Answered)
+    return {"answer": last.reply.text, "sources": last.reply.sources}
 
 
 def _stream(assistant: Assistant, question: Question) -> None:
     cited: tuple[Recollection, ...] = ()
     for event in _events(assistant, question):
+        if isinstance(event, ForgetWished):
+            _grant(assistant, event.request, question)
+            return
         if isinstance(event, Words):
             emit(event.text, newline=False)
         elif isinstance(event, Answered):
@@ -67,3 +89,21 @@ def _stream(assistant: Assistant, question: Question) -> None:
     emit("")
     if cited and not question.brief:
         inform("\n".join(["", "Sources:", *(record_line(memory.record, memory.excerpt) for memory in cited)]))
+
+
+def _grant(assistant: Assistant, request: ForgetRequest, question: Question) -> None:
+    plan = assistant.plan_forgetting(request)
+    forgetting.show(plan)
+    if plan.erase and question.save and inputs.can_ask():
+        forgetting.confirm(plan)
+        forgetting.erase(assistant, request, plan)
+    else:
+        emit(_how_to_forget(plan))
+
+
+def _how_to_forget(plan: ForgetPlan) -> str:
+    if not plan.erase:
+        return "Nothing in memory matches that, so nothing was erased."
+    ids = [record.id for record in plan.erase]
+    command = shlex.join(["dormouse", "forget", *ids]) if len(ids) <= MOST_IDS else "dormouse forget --help"
+    return f"Nothing was erased, since that needs your consent. To erase {tally(plan.erase)}, run: {command}"

@@ -1,4 +1,4 @@
-"""What the commands read: the passphrase, text and batches."""
+"""What the commands read: text and batches."""
 
 import sys
 from collections.abc import Callable
@@ -6,9 +6,8 @@ from typing import Any
 
 import click
 
-from assistant import LONGEST_TEXT, Assistant, BatchLine, InputError, load_settings, read_batch
+from assistant import LONGEST_TEXT, BatchLine, InputError, read_batch
 from tui.commands.outputs import emit_json, inform
-from tui.passphrase import passphrase_from_environment
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 batch_option = click.option("--batch", is_flag=True, help="Answer each JSON line of standard input. Needs --json.")
@@ -17,25 +16,6 @@ text_argument = click.argument("words", nargs=-1, metavar="[TEXT]")
 
 def can_ask() -> bool:
     return sys.stdin.isatty() and sys.stderr.isatty()
-
-
-def get_passphrase(*, new: bool = False) -> str:
-    if passphrase := passphrase_from_environment():
-        return passphrase
-    # The prompt reads from the terminal itself, so it works while text is piped in.
-    if not (sys.stdin.isatty() or sys.stderr.isatty()):
-        raise InputError(
-            "No terminal to ask for the passphrase. Set DORMOUSE_PASSPHRASE or DORMOUSE_PASSPHRASE_COMMAND."
-        )
-    return str(
-        click.prompt("New passphrase" if new else "Passphrase", hide_input=True, confirmation_prompt=new, err=True)
-    )
-
-
-def open_assistant() -> Assistant:
-    settings = load_settings()
-    Assistant.require_vault()
-    return Assistant(settings, get_passphrase())
 
 
 def piped_text() -> str:

@@ -5,9 +5,9 @@ import click
 import msgspec
 
 from assistant import EXPECTED_ERRORS, KINDS, Assistant, BatchLine, Filter, Hit
-from tui.commands import inputs
+from tui.commands import inputs, unlocking
 from tui.commands.outputs import emit, emit_json, inform, record_line, with_progress
-from tui.wording import failure, reasons
+from tui.wording import counted, failure, reasons
 
 # Scripts may ask for these, though nothing makes them yet.
 RESERVED_KINDS = ("note", "reminder", "experience", "template", "lesson", "skill")
@@ -36,11 +36,11 @@ def recall(words: tuple[str, ...], limit: int, kind: str | None, explain: bool, 
 
     if batch:
         inputs.require_batch_usage(words, as_json)
-        with inputs.open_assistant() as assistant:
+        with unlocking.open_assistant() as assistant:
             inputs.run_batch(answer_line)
         return
     text = inputs.text_from(words)
-    with inputs.open_assistant() as assistant:
+    with unlocking.open_assistant() as assistant:
         hits = assistant.recall(text, limit, kind)
     if as_json:
         emit_json(_results(hits, explain))
@@ -59,7 +59,7 @@ def recall(words: tuple[str, ...], limit: int, kind: str | None, explain: bool, 
 def remember(words: tuple[str, ...], as_json: bool) -> None:
     """Store a statement, as a message and a pinned fact."""
     text = inputs.text_from(words)
-    with inputs.open_assistant() as assistant:
+    with unlocking.open_assistant() as assistant:
         fact = assistant.remember(text)
         if as_json:
             emit_json(fact)
@@ -74,7 +74,7 @@ def remember(words: tuple[str, ...], as_json: bool) -> None:
 @inputs.json_option
 def memories(kind: str | None, everything: bool, as_json: bool) -> None:
     """List memory, oldest first."""
-    with inputs.open_assistant() as assistant:
+    with unlocking.open_assistant() as assistant:
         records = assistant.memories(Filter(kind=kind, everything=everything))
     for record in records:
         if as_json:
@@ -83,6 +83,21 @@ def memories(kind: str | None, everything: bool, as_json: bool) -> None:
             sources = f"  (from {', '.join(record.sources)})" if record.kind == "fact" else ""
             emit(record_line(record) + sources)
     if not records:
+        inform("Nothing yet.")
+
+
+@click.command()
+@inputs.json_option
+def conversations(as_json: bool) -> None:
+    """List conversations, newest first."""
+    with unlocking.open_assistant() as assistant:
+        found = assistant.conversations()
+    for one in found:
+        if as_json:
+            emit_json(one)
+        else:
+            emit(f"{one.id}  {one.last_at:%Y-%m-%d}  {counted(one.length, 'message'):>14}  {one.title}")
+    if not found:
         inform("Nothing yet.")
 
 

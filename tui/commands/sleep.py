@@ -1,10 +1,10 @@
 import click
 
 from assistant import Assistant
-from tui.commands import inputs
+from tui.commands import inputs, unlocking
 from tui.commands.models import warn_if_model_is_unfit
 from tui.commands.outputs import emit, emit_json, inform, with_progress
-from tui.wording import counted, journal_entry, night_outcome, sleep_outcome
+from tui.wording import backup_outcome, counted, journal_entry, night_outcome, sleep_outcome
 
 minutes_option = click.option(
     "--minutes", type=click.FloatRange(0, 10**6, min_open=True), metavar="N", help="Stop after N minutes."
@@ -16,7 +16,7 @@ minutes_option = click.option(
 @inputs.json_option
 def sleep(minutes: float | None, as_json: bool) -> None:
     """Consolidate memory until nothing is pending."""
-    with inputs.open_assistant() as assistant:
+    with unlocking.open_assistant() as assistant:
         _sleep(assistant, minutes, as_json)
 
 
@@ -25,7 +25,7 @@ def sleep(minutes: float | None, as_json: bool) -> None:
 @inputs.json_option
 def rebuild(minutes: float | None, as_json: bool) -> None:
     """Derive everything again, keeping your own acts."""
-    with inputs.open_assistant() as assistant:
+    with unlocking.open_assistant() as assistant:
         dropped = assistant.discard_derived()
         inform(f"Dropped {counted(dropped, 'derived record')}. If this is interrupted, any sleep finishes it.")
         _sleep(assistant, minutes, as_json)
@@ -36,7 +36,7 @@ def rebuild(minutes: float | None, as_json: bool) -> None:
 @inputs.json_option
 def journal(most: int, as_json: bool) -> None:
     """Show what sleep changed, and why."""
-    with inputs.open_assistant() as assistant:
+    with unlocking.open_assistant() as assistant:
         nights = assistant.journal(most)
     for night in reversed(nights):
         if as_json:
@@ -53,7 +53,7 @@ def journal(most: int, as_json: bool) -> None:
 @click.argument("ids", nargs=-1, required=True, metavar="ID...")
 def undo(ids: tuple[str, ...]) -> None:
     """Undo changes, or whole sleeps, from the journal."""
-    with inputs.open_assistant() as assistant:
+    with unlocking.open_assistant() as assistant:
         emit(f"Undid {counted(assistant.undo(ids), 'change')}.")
 
 
@@ -64,3 +64,7 @@ def _sleep(assistant: Assistant, minutes: float | None, as_json: bool) -> None:
         emit_json(report)
     else:
         emit(sleep_outcome(report))
+    if made := assistant.custodian.back_up_if_due():
+        inform(backup_outcome(made))
+    elif failure := assistant.custodian.backup_failure:
+        inform(f"Warning: {failure}")

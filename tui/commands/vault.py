@@ -3,7 +3,7 @@ import sys
 import click
 
 from assistant import Assistant, ImportReport, InputError, VaultDamaged, load_settings
-from tui.commands import inputs
+from tui.commands import inputs, unlocking
 from tui.commands.memory import index_what_was_saved
 from tui.commands.outputs import emit, emit_json, inform
 from tui.wording import KEEP_THE_CODE, counted
@@ -16,7 +16,8 @@ def init(as_json: bool) -> None:
     load_settings()
     if Assistant.has_vault():
         raise InputError("There is a vault already, and it was left alone. For another one, set DORMOUSE_HOME.")
-    code = Assistant.create_vault(inputs.get_passphrase(new=True))
+    from_a_script = unlocking.given().take_passphrase()
+    code = Assistant.create_vault(unlocking.choose_passphrase(from_a_script, "DORMOUSE_PASSPHRASE"))
     inform(f"The vault is ready. Its recovery code follows. {KEEP_THE_CODE}")
     if as_json:
         emit_json({"recovery_code": code})
@@ -26,14 +27,15 @@ def init(as_json: bool) -> None:
 
 @click.command("import")
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@click.option("--include-forgotten", is_flag=True, help="Also add what you once told it to forget.")
 @inputs.json_option
-def import_(paths: tuple[str, ...], as_json: bool) -> None:
+def import_(paths: tuple[str, ...], include_forgotten: bool, as_json: bool) -> None:
     """Add transcripts, or exports of a vault."""
     failed = False
-    with inputs.open_assistant() as assistant:
+    with unlocking.open_assistant() as assistant:
         for path in paths:
             try:
-                report = assistant.import_file(path)
+                report = assistant.import_file(path, include_forgotten)
             except InputError as error:
                 inform(f"Error: {error}")
                 failed = True
@@ -48,10 +50,26 @@ def import_(paths: tuple[str, ...], as_json: bool) -> None:
 
 
 @click.command()
+@inputs.json_option
+def imports(as_json: bool) -> None:
+    """List what was imported, with the ids that `forget --import` takes."""
+    with unlocking.open_assistant() as assistant:
+        found = assistant.imports()
+    for one in found:
+        span = f"{one.first_at:%Y-%m-%d} to {one.last_at:%Y-%m-%d}"
+        if as_json:
+            emit_json(one)
+        else:
+            emit(f"{one.batch}  {span}  {counted(one.messages, 'message'):>16}  {one.file or ''}")
+    if not found:
+        inform("Nothing yet.")
+
+
+@click.command()
 @click.option("--json", is_flag=True, expose_value=False, help="Changes nothing: an export is always JSON.")
 def export() -> None:
     """Print every record as JSON Lines, unencrypted."""
-    with inputs.open_assistant() as assistant:
+    with unlocking.open_assistant() as assistant:
         records = assistant.export()
     for record in records:
         emit_json(record)
@@ -64,16 +82,18 @@ def export() -> None:
 def check(as_json: bool) -> None:
     """Verify the whole vault."""
     try:
-        with inputs.open_assistant() as assistant:
-            damage, records = assistant.check(), len(assistant.export())
+        with unlocking.open_assistant() as assistant:
+            damage, records = assistant.custodian.check(), len(assistant.export())
     except VaultDamaged as error:
-        damage, records = [f"It cannot be opened, since {error.damage}. Restore its folder from a backup."], 0
+        damage, records = list(error.damage), 0
     if as_json:
         emit_json({"ok": not damage, "records": records, "damage": damage})
     elif not damage:
         emit(f"The vault is sound: {counted(records, 'record')}.")
     if damage:
-        raise click.ClickException("\n".join(["The vault is damaged:", *damage]))
+        raise click.ClickException(
+            "\n".join(["The vault is damaged:", *(f"  {fault}" for fault in damage), VaultDamaged.REMEDY])
+        )
 
 
 def _outcome(report: ImportReport) -> str:

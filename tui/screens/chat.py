@@ -1,18 +1,21 @@
 """The main screen: a conversation, and the actions on it."""
 
 from collections.abc import Awaitable, Callable
+from typing import Any
 
-from textual.app import ComposeResult
+from textual.app import App, ComposeResult
 from textual.screen import Screen
 from textual.widgets import Footer, Static
 
-from assistant import Assistant, ForgetRequest, Message, Question, Recollection, SleepReport
+from assistant import Assistant, Custodian, Draft, ForgetRequest, Message, Question, Recollection, SleepReport
+from tui import custody
 from tui.actions import ACTIONS, parse_command
 from tui.background import attempt, events_of, result_of
 from tui.screens.browser.screen import BrowserScreen
 from tui.screens.choice import ChoiceDialog
 from tui.screens.conversations import ConversationsDialog
 from tui.screens.forget import forget_after_preview
+from tui.screens.forget_what import ForgetWhatDialog
 from tui.screens.help import HelpDialog
 from tui.screens.source import SourceDialog
 from tui.widgets.citation import Citation
@@ -24,7 +27,7 @@ from tui.widgets.transcript import Transcript
 from tui.wording import night_outcome, printable, sleep_outcome
 
 RECALLED = 8
-HARMLESS_WHILE_REPLYING = {"copy", "help", "quit", "theme"}
+HARMLESS_WHILE_REPLYING = {"copy", "help", "lock", "quit", "theme"}
 
 
 class ChatScreen(Screen[None]):
@@ -34,13 +37,13 @@ class ChatScreen(Screen[None]):
     ChatScreen.private #title { background: $accent 40%; }
     """
 
-    def __init__(self, assistant: Assistant, keys: dict[str, list[str]]) -> None:
+    def __init__(self, assistant: Assistant, keys: dict[str, list[str]], resumed: Draft | None = None) -> None:
         super().__init__()
         self._assistant = assistant
         self._keys = keys
-        self._conversation = assistant.new_conversation()
-        self._private = False
-        self._replying = False
+        self._resumed = resumed or Draft(assistant.new_conversation())
+        self._conversation, self._private = self._resumed.conversation, self._resumed.private
+        self.replying = False
         self._nights_told: set[str] = set()
         self._has_asked = False
         self._transcript = Transcript(assistant)
@@ -55,6 +58,10 @@ class ChatScreen(Screen[None]):
                 shown = bool(action.footer) and key == keys[action.name][0]
                 self._bindings.bind(key, f"run({action.name!r})", action.footer, show=shown, priority=True)
 
+    @property
+    def draft(self) -> Draft:
+        return Draft(self._conversation, self._private, self._composer.text, self._composer.pastes)
+
     def compose(self) -> ComposeResult:
         yield Static(id="title", markup=False)
         yield self._transcript
@@ -64,6 +71,7 @@ class ChatScreen(Screen[None]):
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
+        self._composer.resume(self._resumed.text, self._resumed.pastes)
         attempt(self, self._start())
 
     def on_composer_submitted(self, event: Composer.Submitted) -> None:
@@ -92,7 +100,7 @@ class ChatScreen(Screen[None]):
         attempt(self, self._greet_after_sleep())
 
     def action_stop(self) -> None:
-        if self._replying:
+        if self.replying:
             self._assistant.stop()
         else:
             self._composer.leave_edit()
@@ -104,7 +112,7 @@ class ChatScreen(Screen[None]):
     def action_run(self, name: str, argument: str = "", if_refused: Callable[[], None] = lambda: None) -> None:
         if name not in HARMLESS_WHILE_REPLYING and self._refuse_while_replying():
             if_refused()
-        elif ACTIONS[name].argument and not argument:
+        elif ACTIONS[name].needs_argument and not argument:
             self._composer.begin(f"/{name} {self._composer.text}")
         else:
             run: Callable[..., Awaitable[None]] = getattr(self, f"_do_{name}")
@@ -112,7 +120,9 @@ class ChatScreen(Screen[None]):
 
     async def _start(self) -> None:
         attempt(self, result_of(self._assistant.warm_up))
-        await self._show(self._conversation)
+        await self._show(self._conversation, private=self._private)
+        if self._assistant.custodian.opened_with_recovery_code:
+            await self._tell(custody.set_passphrase)
         self._nights_told = {night.id for night in await result_of(self._assistant.journal, 1)}
         await self._greet_after_sleep()
         await result_of(self._assistant.sleep_when_idle)
@@ -143,7 +153,7 @@ class ChatScreen(Screen[None]):
 
     async def _greet_after_sleep(self) -> None:
         """A return is a good moment for news, and for one question."""
-        if self._replying or self._private:
+        if self.replying or self._private:
             return
         for night in await result_of(self._assistant.journal, 1):
             if night.id not in self._nights_told:
@@ -154,20 +164,29 @@ class ChatScreen(Screen[None]):
             await self._transcript.append(Doubt(self._assistant, doubt))
 
     def _refuse_while_replying(self) -> bool:
-        if self._replying:
+        if self.replying:
             self.notify(f"Wait for the reply, or stop it with {' or '.join(self._keys['stop'])}.", markup=False)
-        return self._replying
+        return self.replying
 
     def _reply_to(self, question: Question, if_refused: Callable[[], None] = lambda: None) -> None:
         async def reply() -> None:
             try:
-                await self._transcript.play(question, if_refused)
+                wish = await self._transcript.play(question, if_refused)
                 await self._show_title()
             finally:
-                self._replying = False
+                self.replying = False
+            await self._forget(wish)
 
-        self._replying = True
+        self.replying = True
         attempt(self, reply())
+
+    async def _forget(self, request: ForgetRequest | None) -> None:
+        if request and await forget_after_preview(self, self._assistant, request):
+            await self._show(self._conversation, private=self._private)
+
+    async def _tell(self, errand: Callable[[App[Any], Custodian], Awaitable[list[str]]]) -> None:
+        for outcome in await errand(self.app, self._assistant.custodian):
+            await self._transcript.note(outcome)
 
     # One method for each of ACTIONS.
 
@@ -187,8 +206,10 @@ class ChatScreen(Screen[None]):
             await self._transcript.append(Citation(Recollection(hit.record, hit.text, memory.evidence, hit.why)))
 
     async def _do_forget(self, text: str) -> None:
-        if await forget_after_preview(self, self._assistant, ForgetRequest(matching=text)):
-            await self._show(self._conversation, private=self._private)
+        chosen = (
+            ForgetRequest(matching=text) if text else await self.app.push_screen_wait(ForgetWhatDialog(self._assistant))
+        )
+        await self._forget(chosen)
 
     async def _do_sleep(self) -> None:
         await self._sleep()
@@ -227,6 +248,18 @@ class ChatScreen(Screen[None]):
             self.app.copy_to_clipboard(printable(reply.text))
         self.notify("Copied the last reply." if reply else "There is no reply to copy yet.")
 
+    async def _do_lock(self) -> None:
+        await self.app.run_action("lock")
+
+    async def _do_backup(self) -> None:
+        await self._tell(custody.back_up)
+
+    async def _do_passphrase(self) -> None:
+        await self._tell(custody.change_passphrase)
+
+    async def _do_keyring(self) -> None:
+        await self._tell(custody.toggle_keyring)
+
     async def _do_theme(self) -> None:
         self.app.search_themes()
 
@@ -236,7 +269,7 @@ class ChatScreen(Screen[None]):
     async def _do_quit(self) -> None:
         status = await result_of(self._assistant.status)
         choice: str | None = "now"
-        if (status.backlog or status.sleep) and not self._replying:
+        if (status.backlog or status.sleep) and not self.replying:
             question = (
                 "Dormouse has not yet slept on all that you told it. It can finish that, and then quit by itself."
             )

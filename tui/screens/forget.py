@@ -7,16 +7,20 @@ from tui.background import attempt, result_of
 from tui.screens.card import buttons, card, paragraph
 from tui.screens.dialog import Dialog
 from tui.widgets.memory_line import memory_line
-from tui.wording import tally
+from tui.wording import STILL_HELD, copy_line, tally
+
+# Drawing a list of many thousands at once would freeze the app, so it grows as the user nears its end.
+LINES_AT_ONCE = 200
 
 
 class ForgetDialog(Dialog[bool]):
-    """Shows all that will go and, if the user agrees, stays up until it is gone."""
+    """Shows all that will go and, if the user agrees, stays up until it is out of memory."""
 
     AUTO_FOCUS = "#cancel"
     DEFAULT_CSS = """
     ForgetDialog OptionList { max-height: 8; text-wrap: nowrap; text-overflow: ellipsis; }
     ForgetDialog SelectionList { max-height: 4; }
+    ForgetDialog #copies { max-height: 3; }
     """
 
     def __init__(self, assistant: Assistant, request: ForgetRequest, plan: ForgetPlan) -> None:
@@ -25,15 +29,22 @@ class ForgetDialog(Dialog[bool]):
         self._request = request
         self._plan = plan
         self._erasing = False
+        self._doomed = OptionList(compact=True)
 
     def compose(self) -> ComposeResult:
         with card("Forget", "Tab moves · Esc cancels"):
             yield paragraph(f"This erases {tally(self._plan.erase)}, and cannot be undone.", id="lead")
-            yield OptionList(*map(memory_line, self._plan.erase), compact=True)
+            yield self._doomed
             if self._plan.keep:
                 yield paragraph("These facts came from the same messages. Ticked ones stay:")
                 yield SelectionList(*((memory_line(fact), fact.id, True) for fact in self._plan.keep), compact=True)
+            if self._plan.copies:
+                yield paragraph(STILL_HELD)
+                yield OptionList(*map(copy_line, self._plan.copies), id="copies", compact=True, markup=False)
             yield buttons(cancel="Cancel", erase="Erase")
+
+    def on_mount(self) -> None:
+        self.watch(self._doomed, "scroll_y", self._list_more)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return not self._erasing
@@ -47,10 +58,15 @@ class ForgetDialog(Dialog[bool]):
         else:
             self.dismiss(False)
 
+    def _list_more(self, top_line: float) -> None:
+        if (listed := self._doomed.option_count) - top_line < LINES_AT_ONCE / 2:
+            self._doomed.add_options(map(memory_line, self._plan.erase[listed : listed + LINES_AT_ONCE]))
+
     async def _erase(self) -> None:
         self.query_one("#lead", Static).update("Erasing…")
         keep = [id_ for choices in self.query(SelectionList) for id_ in choices.selected]
         erased = await result_of(self._assistant.forget, self._request, keep)
+        attempt(self.app, result_of(list, self._assistant.purge()))  # the status line shows how far it is
         self.notify(f"Erased {tally(erased.erase)}.")
         self.dismiss(True)
 
@@ -59,6 +75,6 @@ async def forget_after_preview(owner: Widget, assistant: Assistant, request: For
     """Call it from a worker. Returns whether anything was erased."""
     plan = await result_of(assistant.plan_forgetting, request)
     if not plan.erase:
-        owner.notify("Nothing in memory holds that text.")
+        owner.notify("Nothing in memory matches that, so nothing was erased.")
         return False
     return bool(await owner.app.push_screen_wait(ForgetDialog(assistant, request, plan)))

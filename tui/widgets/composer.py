@@ -40,6 +40,14 @@ class Composer(TextArea):
         self.move_cursor(self.document.end)
         self.focus()
 
+    @property
+    def pastes(self) -> tuple[str, ...]:
+        return tuple(self._material)
+
+    def resume(self, text: str, pastes: tuple[str, ...]) -> None:
+        self._material = list(pastes)
+        self.begin(text)
+
     def begin_edit(self, sent: Message) -> None:
         self._draft_before_edit = self._draft_before_edit or (self.text, self._material)
         self._material = list(map(printable, sent.pastes))

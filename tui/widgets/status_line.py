@@ -32,16 +32,28 @@ class StatusLine(Static):
             return
         if status.sleep_failure and not (self._shown and self._shown.sleep_failure):
             self.notify(printable(status.sleep_failure), title="Sleep failed", severity="error", markup=False)
+        if status.backup_failure and not (self._shown and self._shown.backup_failure):
+            self.notify(printable(status.backup_failure), title="Backup failed", severity="error", markup=False)
         if self._shown and self._shown.sleep and not status.sleep:
             self.post_message(self.Woke())
         self._shown = status
         speed = [f"{status.tokens_per_second:.1f} tokens/s"] if status.tokens_per_second else []
         backlog = [f"{status.backlog:,} to sleep on ({status.waiting})"] if status.backlog else []
-        details = [*backlog, counted(status.memories, "memory"), printable(status.model), *speed]
+        details = [
+            *["backup failed"] * bool(status.backup_failure),
+            *backlog,
+            counted(status.memories, "memory"),
+            printable(status.model),
+            *speed,
+        ]
         self.update(Content(" · ").join([_state(status), *map(Content, details)]))
 
 
 def _state(status: Status) -> Content:
+    if status.erasing:
+        return Content.styled(
+            f"◌ {status.erasing.label}… {status.erasing.done / (status.erasing.total or 1):.0%}", "$warning"
+        )
     if status.loading:
         return Content.styled(f"◌ {status.loading}…", "$warning")
     if status.sleep:

@@ -4,7 +4,20 @@ from textual.containers import VerticalScroll
 from textual.widget import Widget
 from textual.widgets import Button, Static
 
-from assistant import Answered, Asked, Assistant, Message, Notice, Progress, Question, Recalled, Words, one_line
+from assistant import (
+    Answered,
+    Asked,
+    Assistant,
+    ForgetRequest,
+    ForgetWished,
+    Message,
+    Notice,
+    Progress,
+    Question,
+    Recalled,
+    Words,
+    one_line,
+)
 from tui.background import events_of, result_of
 from tui.widgets.bubbles import ReplyBubble, UserBubble
 from tui.wording import counted, printable
@@ -12,6 +25,7 @@ from tui.wording import counted, printable
 PAGE = 40
 GREETING = "Tell me about yourself, or ask me anything.\nI will remember it in later conversations."
 PRIVATE_GREETING = "This conversation is private.\nIt can draw on your memories, and adds nothing to them."
+NO_BACKUP = "\n\nYour memories have no backup yet. /backup makes one."
 
 
 class Transcript(VerticalScroll, can_focus=False):
@@ -30,8 +44,11 @@ class Transcript(VerticalScroll, can_focus=False):
     async def load(self, conversation: str, private: bool) -> None:
         self._unshown = await result_of(self._assistant.messages, conversation)
         widgets = await self._earlier_page()
+        greeting = PRIVATE_GREETING if private else GREETING
+        if not widgets and await result_of(self._assistant.custodian.lacks_a_backup):
+            greeting += NO_BACKUP
         await self.remove_children()
-        await self.mount_all(widgets or [Static(PRIVATE_GREETING if private else GREETING, classes="greeting")])
+        await self.mount_all(widgets or [Static(greeting, classes="greeting")])
         self.anchor()
 
     async def on_button_pressed(self, event: Button.Pressed) -> None:
@@ -51,8 +68,12 @@ class Transcript(VerticalScroll, can_focus=False):
         await self.mount(widget)
         self.anchor()
 
-    async def play(self, question: Question, if_refused: Callable[[], None]) -> None:
-        """Shows a turn as it happens. `if_refused` is called if the message could not be accepted."""
+    async def play(self, question: Question, if_refused: Callable[[], None]) -> ForgetRequest | None:
+        """Shows a turn as it happens. `if_refused` is called if the message could not be accepted.
+
+        Returns what the message asks to forget, if it does.
+        """
+        wish = None
         reply, last_word, accepted = ReplyBubble(), "No reply.", False
         try:
             async for event in events_of(lambda: self._assistant.ask(question)):
@@ -60,6 +81,8 @@ class Transcript(VerticalScroll, can_focus=False):
                     case Asked():
                         accepted = True
                         await self._begin_turn(event.message, reply, redo=question.redo is not None)
+                    case ForgetWished():
+                        accepted, wish = True, event.request
                     case Progress():
                         reply.show_progress(event)
                     case Recalled():
@@ -77,6 +100,7 @@ class Transcript(VerticalScroll, can_focus=False):
                 await reply.finish(last_word)
             elif not accepted and self.app.is_running:
                 if_refused()
+        return wish
 
     async def _begin_turn(self, message: Message, reply: ReplyBubble, redo: bool) -> None:
         await self.remove_children(".greeting")

@@ -1,0 +1,1 @@
+"""Looking after the vault: passphrases, backups, restoring and repairing."""

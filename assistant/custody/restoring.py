@@ -1,0 +1,64 @@
+"""Puts a backup, or a repaired vault, in the vault's place."""
+
+import shutil
+from contextlib import closing
+from datetime import datetime
+from pathlib import Path
+
+from msgspec import Struct
+
+from assistant import paths
+from assistant.clock import now
+from assistant.errors import InputError
+from storage import files
+from storage.archive import unpack_archive
+from storage.copies import note_copy
+from storage.errors import VaultDamaged
+from storage.founding import building, is_vault
+from storage.lock import VaultLock
+from storage.vault import Vault
+
+
+class RestoreReport(Struct, frozen=True, tag="restored"):
+    records: int
+    set_aside_in: str | None  # the home of the vault that was there before
+
+
+def restore(source: str, secret: str, *, replace: bool = False) -> RestoreReport:
+    """`source` is a backup, or a folder that has a vault. Nothing is replaced until all of it has been verified."""
+    folder, origin = paths.vault_folder(), origin_of(source)
+    aside = paths.unused_home("replaced") if replace and is_vault(folder) else None
+    with building(folder, aside) as draft:
+        _fetch(origin, draft)
+        try:
+            with closing(Vault.open(draft, secret)) as vault:
+                made_at = datetime.fromtimestamp(origin.stat().st_mtime).astimezone()
+                itself = [copy for copy in vault.copies if copy.path == str(folder)]
+                note_copy(vault, origin, made_at, is_backup=origin.is_file(), gone=itself)
+                if aside:
+                    note_copy(vault, aside / folder.name, now(), is_backup=False)
+                if damage := vault.check():
+                    raise VaultDamaged(*damage)
+                records = len(vault.entries)
+        except VaultDamaged as error:
+            raise InputError(f"{origin} is damaged: {error.damage[0]}. Nothing was restored.") from error
+    return RestoreReport(records, str(aside) if aside else None)
+
+
+def origin_of(source: str) -> Path:
+    path = Path(source).expanduser().absolute()
+    path = path / "vault" if (path / "vault").is_dir() else path
+    if not (path.is_file() or any(path.glob("keys.?"))):
+        raise InputError(f"{path} is neither a backup nor a folder that has a vault.")
+    if path.resolve() == paths.vault_folder().resolve():
+        raise InputError(f"{path} is the vault in use.")
+    return path
+
+
+def _fetch(origin: Path, draft: Path) -> None:
+    if origin.is_file():
+        unpack_archive(origin, draft)
+        return
+    with VaultLock(origin):
+        shutil.copytree(origin, draft)
+    files.sync_tree(draft)

@@ -1,0 +1,1 @@
+"""What the user wants forgotten, and all that must go with it."""

@@ -1,0 +1,75 @@
+"""What repeats something that is to be forgotten, without being derived from it."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+
+from assistant.forgetting.request import Records
+from assistant.language.questions import is_question
+from assistant.language.subjects import subject_of
+from assistant.language.terms import terms
+from assistant.language.text import sentences
+from storage.records import Fact, Message, Record, Title, of_kind
+
+# A word that this many surviving messages use gives nothing away.
+COMMON_USES = 3
+
+
+def restatements(records: Records, facts: Collection[Fact]) -> set[str]:
+    """Facts that sleep failed to merge with these, and messages from which it would learn them again."""
+    claims = [(fact, words) for fact in facts if (words := set(terms(fact.text.removeprefix(f"{fact.speaker}: "))))]
+    if not claims:
+        return set()
+    found = set()
+    for record in filter(_is_told, records.values()):
+        own = set(terms(record.text))
+        if any(words <= own and _restates(record, fact, words) for fact, words in claims):
+            found.add(record.id)
+    return found
+
+
+def echoes(records: Records, doomed: set[str], falling: set[str], kept: Iterable[Fact]) -> set[str]:
+    """The titles above something doomed and the replies that saw it, if they use one of its telling words.
+
+    `falling` is what loses its basis with `doomed`.
+    """
+    suspects = {record.id: set(terms(record.text)) for record in _exposed(records, doomed, falling)}
+    if not suspects:
+        return set()
+    telling = {term for id_ in doomed if _is_told(records[id_]) for term in terms(records[id_].text)}
+    telling &= set().union(*suspects.values())
+    telling -= {term for fact in kept for term in terms(fact.text)}
+    uses: Counter[str] = Counter()
+    for message in of_kind(records.values(), Message):
+        if telling and message.role == "user" and message.id not in doomed:
+            uses.update(used := telling.intersection(terms(message.text)))
+            telling -= {term for term in used if uses[term] >= COMMON_USES}
+    return {id_ for id_, words in suspects.items() if not telling.isdisjoint(words)}
+
+
+def _restates(record: Record, fact: Fact, words: set[str]) -> bool:
+    if isinstance(record, Fact):
+        return record.subject == fact.subject
+    statements = (line for line in sentences(record.text) if words <= set(terms(line)) and not is_question(line))
+    subjects = (subject_of(line[0].upper() + line[1:]) for line in statements)
+    meant = subject_of(fact.text.removeprefix(f"{fact.speaker}: "))
+    same_voice = isinstance(record, Message) and record.speaker == fact.speaker
+    return same_voice and any(not (subject and meant) or subject.about == meant.about for subject in subjects)
+
+
+def _exposed(records: Records, doomed: set[str], falling: set[str]) -> Iterator[Record]:
+    """An imported reply does not say what it saw, so all that came before it in its conversation counts."""
+    seen = doomed | falling
+    homes: set[str] = set()
+    for message in sorted(of_kind(records.values(), Message), key=lambda message: message.at):
+        if message.id in doomed:
+            homes.add(message.conversation)
+        elif message.role == "assistant" and (
+            message.conversation in homes or not seen.isdisjoint((*message.sources, *message.context))
+        ):
+            seen.add(message.id)
+            yield message
+    yield from (title for title in of_kind(records.values(), Title) if title.conversation in homes)
+
+
+def _is_told(record: Record) -> bool:
+    return isinstance(record, Fact) or (isinstance(record, Message) and record.role == "user")

@@ -1,0 +1,88 @@
+"""A request to forget, and the records that it means."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+from datetime import date
+
+from msgspec import Struct
+
+from assistant.errors import InputError
+from assistant.language.terms import terms
+from assistant.people import names_for
+from storage.records import ME, Change, Checkpoint, Fact, Message, Record, of_kind
+
+Records = Mapping[str, Record]
+
+
+class ForgetRequest(Struct, frozen=True):
+    # What these name goes with all that was learnt from it.
+    ids: tuple[str, ...] = ()
+    conversation: str | None = None
+    period: tuple[date, date] | None = None  # the first and the last day
+    imported: str | None = None  # an import's batch, or its file's name
+    # Of what these find, the facts about other things can be kept.
+    matching: str | None = None
+    person: str | None = None
+    found: tuple[str, ...] = ()  # the ids that a search turned up
+    spare_pinned: bool = False  # offer to keep pinned and confirmed facts even of the messages named
+
+
+def named_by(request: ForgetRequest, records: Records) -> set[str]:
+    if unknown := [id_ for id_ in request.ids if id_ not in records]:
+        raise InputError(f"No memory has the id {unknown[0]}. `dormouse memories` lists them.")
+    first, last = request.period or (date.max, date.min)
+    return set(request.ids) | {
+        message.id
+        for message in of_kind(records.values(), Message)
+        if message.conversation == request.conversation
+        or first <= message.at.date() <= last
+        or (request.imported and request.imported in (message.origin.batch, message.origin.file))
+    }
+
+
+def found_by(request: ForgetRequest, records: Records) -> set[str]:
+    if any(text is not None and not text.strip() for text in (request.matching, request.person)):
+        raise InputError("Say what to forget: an empty text would match everything.")
+    found = records.keys() & request.found
+    if request.matching:
+        literal = _folded(request.matching)
+        found |= _holding(records, lambda text: literal in _folded(text))
+    if request.person:
+        found |= _holding(records, _names_one_of(names_for(request.person, of_kind(records.values(), Fact))))
+    return found
+
+
+def _holding(records: Records, holds: Callable[[str], object]) -> set[str]:
+    found = {id_ for id_, record in records.items() if holds(_wording(record))}
+    # The journal keeps the wording that a merge did away with.
+    merged = (change.absorbed for change in of_kind(records.values(), Change) if change.absorbed)
+    return found | {id_ for fact in merged if holds(_wording(fact)) for id_ in fact.sources if id_ in records}
+
+
+def _wording(record: Record) -> str:
+    match record:
+        case Checkpoint() | Change():
+            return ""
+        case Message(speaker=str(name)) | Fact(subject=name) if name != ME:
+            return f"{name}\n{record.text}"
+    return record.text
+
+
+def _names_one_of(names: set[str]) -> Callable[[str], object]:
+    if ME in names:
+        raise InputError("That is you. To forget all that you said, name a period that covers it.")
+
+    def pattern(name: str) -> str:
+        words = r"\s+".join(map(re.escape, unicodedata.normalize("NFC", name).split()))
+        if not terms(name):  # "Will" is a name, and "will" is not
+            return rf"\b{words.capitalize()}\b"
+        # Scripts without capitals often have no spaces either.
+        return words if name.lower() == name.upper() else rf"(?i:(?<!\w){words}(?!\w))"
+
+    anyone = re.compile("|".join(map(pattern, names)))
+    return lambda text: anyone.search(unicodedata.normalize("NFC", text))
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFC", text.casefold())

@@ -1,0 +1,70 @@
+"""Turns "forget what I told you about…" into a request. It only proposes: the user sees the preview, and decides."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+
+from assistant.forgetting.request import ForgetRequest, found_by
+from assistant.language.periods import period_asked, without_times
+from assistant.language.subjects import PERSON
+from assistant.language.terms import terms
+from assistant.language.wishes import Wish
+from assistant.recall.search import ANSWERS, Search
+from assistant.recall.vectors import Recallable
+from storage.records import Fact, Message, Title
+
+CLOSEST = 4
+
+_QUOTED = re.compile(r"[\"“'‘](.+)[\"”'’]")
+_NAME = re.compile(r"(?!I\b)[A-ZÀ-Þ][a-zß-ÿ'-]+(?: [A-ZÀ-Þ][\w'-]+)?")
+
+
+def request_for(wish: Wish, earlier: Sequence[Message], search: Search, today: date) -> ForgetRequest | None:
+    """None if it turns out to be no request about memory."""
+    if wish.scope == "conversation":
+        return ForgetRequest(conversation=earlier[0].conversation if earlier else None)
+    if wish.scope == "last message":
+        last = [said.id for said in earlier if said.role == "user"][-1:]
+        return ForgetRequest(ids=tuple(filter(search.memory.get, last)))
+    subject = wish.subject
+    if quoted := _QUOTED.fullmatch(subject):
+        return ForgetRequest(matching=quoted[1])
+    if subject.lower() in ("me", "us"):
+        return ForgetRequest(period=(date.min, date.max))
+    if period := period_meant(subject, today):
+        return ForgetRequest(period=period)
+    if _NAME.fullmatch(subject) or PERSON.fullmatch(subject):
+        request = ForgetRequest(person=subject)
+        found = found_by(request, {record.id: record for record in search.memory.records()})
+    else:
+        found = _holding_the_words(subject, search)
+        if wish.is_explicit:
+            found |= _closest(subject, search, today, has_others=bool(found))
+        request = ForgetRequest(found=tuple(sorted(found)))
+    return request if found or wish.is_explicit else None
+
+
+def period_meant(text: str, today: date) -> tuple[date, date] | None:
+    """If `text` is a stretch of the past and nothing else, such as "last week" or "from March to May"."""
+    phrase = text if re.match(r"(?i)(?:in|on|from|between|since|before|after|during) ", text) else f"in {text}"
+    period = period_asked(f"What happened {text}?", today) or period_asked(f"What happened {phrase}?", today)
+    rest = without_times(re.sub(r"(?i)\b(?:from|to|until|between|and|since|during)\b", "in", phrase))
+    return (period.first, period.last) if period and not terms(rest) else None
+
+
+def _holding_the_words(subject: str, search: Search) -> set[str]:
+    words = set(terms(subject))
+    with search.memory.lock:
+        index = search.memory.index()
+        candidates = {index.passages[row][0] for row in index.keywords.scores(words).nonzero()[0]}
+        records = [*map(search.memory.get, candidates), *search.memory.all(Title)]
+    told = (record for record in records if isinstance(record, Recallable | Title))
+    return {record.id for record in told if words and words <= set(terms(record.text))}
+
+
+def _closest(subject: str, search: Search, today: date, has_others: bool) -> set[str]:
+    """Finds "I live at 4 Mill Lane" for "my address"."""
+    question = f"What is {subject}?" if subject.lower().startswith(("my ", "our ")) else subject
+    hits = search.find(search.query(question, today), CLOSEST, accept=lambda record: isinstance(record, Fact | Message))
+    sure = [hit for hit in hits if (hit.relevance or 0) > ANSWERS]
+    return {hit.record.id for hit in sure or ([] if has_others else hits[:1])}

@@ -1,0 +1,45 @@
+"""What a vault's rows come to, once each has been applied in order."""
+
+from collections.abc import Iterable
+
+from storage.rows import Blob, Content, Copies, Copy, Entry, Erasure, Removal, Tombstone
+
+
+class Contents:
+    def __init__(self, rows: Iterable[Content] = ()) -> None:
+        self.entries: dict[str, Entry] = {}
+        self.tombstones: set[Tombstone] = set()
+        self.blobs: dict[str, Blob] = {}
+        self.copies: tuple[Copy, ...] = ()
+        self.awaits_purge = False  # whether the rows still hold something that was erased
+        self.take_in(rows)
+
+    def __len__(self) -> int:
+        return len(self.entries) + len(self.tombstones) + len(self.blobs)
+
+    def take_in(self, rows: Iterable[Content]) -> None:
+        for content in rows:
+            match content:
+                case Entry():
+                    self.entries[content.record.id] = content
+                case Removal():
+                    self.entries.pop(content.id, None)
+                case Erasure():
+                    self._erase(set(content.ids))
+                case Tombstone():
+                    self.tombstones.add(content)
+                case Blob():
+                    self.blobs[content.name] = content
+                case Copies():
+                    self.copies = content.known
+
+    def as_rows(self) -> list[Content]:
+        """The fewest rows that come to the same."""
+        copies = [Copies(self.copies)] if self.copies else []
+        return [*self.entries.values(), *self.tombstones, *self.blobs.values(), *copies]
+
+    def _erase(self, ids: set[str]) -> None:
+        for id_ in ids:
+            self.entries.pop(id_, None)
+        self.blobs = {name: blob for name, blob in self.blobs.items() if ids.isdisjoint(blob.sources)}
+        self.awaits_purge = True

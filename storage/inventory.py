@@ -1,0 +1,53 @@
+"""The digests of the tables' files. They name a damaged file before LanceDB parses it, and tell what is left over."""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from storage import files
+
+Inventory = Mapping[str, str]  # by path within a generation's folder
+
+
+def digest_of(path: Path) -> str | None:
+    """None if there is no such file."""
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
+        return None
+
+
+def taken(folder: Path, names: Iterable[str], earlier: Inventory) -> dict[str, str]:
+    """A file never changes once it is written, so only new ones are read."""
+    return {name: earlier.get(name) or digest_of(folder / name) or "" for name in names}
+
+
+def discrepancies(folder: Path, inventory: Inventory) -> list[str]:
+    found = {name: digest_of(folder / name) for name in inventory}
+    return [
+        f"{folder.name}/{name} {'was altered or cut short' if digest else 'is missing'}"
+        for name, digest in found.items()
+        if digest != inventory[name]
+    ]
+
+
+def sweep(folder: Path, inventory: Inventory) -> None:
+    """Deletes the tables, and the files in tables, that `inventory` does not list."""
+    tables = {name.partition("/")[0] for name in inventory}
+
+    def unlisted(part: str) -> list[Path]:
+        names = os.listdir(folder / part) if (folder / part).exists() else []  # noqa: PTH208 (speed)
+        return [folder / part / name for name in names if f"{part}/{name}" not in inventory]
+
+    for table in folder.glob("*.lance"):
+        if table.name not in tables:
+            shutil.rmtree(table)
+            continue
+        for path in (*unlisted(f"{table.name}/_versions"), *unlisted(f"{table.name}/_transactions")):
+            path.unlink()
+        for path in unlisted(f"{table.name}/data"):
+            files.sync_folder(table / "_versions")  # a manifest must never outlive its data
+            path.unlink()

@@ -1,0 +1,18 @@
+"""A sample of what `python -m tests.faults` tries in full."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.faults.operations import OPERATIONS
+from tests.preloading import needs_preloading
+
+
+@needs_preloading
+def test_the_vault_survives():
+    command = [sys.executable, "-m", "tests.faults", "--failures", "7", "--bytes", "101"]
+    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, encoding="utf-8", check=False)
+    assert done.returncode == 0, done.stderr
+    rows = [row.strip("| ").split(" | ") for row in done.stdout.splitlines()[2:-1]]
+    assert [name for name, *_ in rows] == list(OPERATIONS)
+    assert all(int(count) >= 4 for _, *counts in rows for count in counts)

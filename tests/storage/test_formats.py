@@ -1,0 +1,55 @@
+"""A vault of each format that was ever released must open, whole. Never change or replace the files in formats/."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from storage.archive import unpack_archive
+from storage.keys import FORMAT
+from storage.log import LARGE_COMMIT
+from storage.records import KINDS
+from storage.rows import Embedding, Removal
+from tests.storage.support import entry, fill, opened, purge
+from tests.support import PASSPHRASE
+
+HERE = Path(__file__).parent
+SECRETS = ("crème brûlée for format one", "ABCD-EFGH-IJKL-MNOP-QRST-UVWX-YZ23-4567")
+
+
+def as_json(vault):
+    return [json.loads(msgspec.json.encode(entry.record)) for entry in vault.entries.values()]
+
+
+@pytest.mark.parametrize("secret", SECRETS)
+@pytest.mark.parametrize("version", range(1, FORMAT + 1))
+def test_each_format_opens_whole(tmp_path, version, secret):
+    unpack_archive(HERE / f"formats/{version}.dormouse", folder := tmp_path / "vault")
+    expected = list(map(json.loads, (HERE / f"formats/{version}.jsonl").read_bytes().splitlines()))
+    assert version < FORMAT or {record["kind"] for record in expected} == set(KINDS)
+    with opened(folder, secret) as vault:
+        for record, fields in zip(as_json(vault), expected, strict=True):
+            assert record.items() >= fields.items()
+        assert vault.entries["m1"].embedding.passages == ((0, 4), (4, 9))
+        assert vault.was_erased(entry("This was forgotten.").record)
+        assert vault.get_blob("state") == b"a large object"
+        assert [copy.path for copy in vault.copies] == ["/backups/first.dormouse"]
+        assert vault.check() == []
+        vault.commit([entry("It can be written to.")])
+
+
+def test_a_reader_that_knows_only_the_documentation_opens_a_vault(folder):
+    fill(folder, "forgotten", "Grüße, 京都", "removed", "erased last")
+    with opened(folder) as vault:
+        vault.erase(["forgotten"])
+        purge(vault)
+        vault.commit([entry(str(number)) for number in range(LARGE_COMMIT)])
+        vault.commit([Removal("removed"), entry("7", Embedding("any", ((0, 1),), b"\0\1"))])
+        vault.erase(["erased last"])
+        expected = as_json(vault)
+    command = [sys.executable, "-I", HERE / "plain_reader.py", folder]
+    printed = subprocess.check_output(command, input=PASSPHRASE.encode())
+    assert list(map(json.loads, printed.splitlines())) == expected

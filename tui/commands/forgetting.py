@@ -1,0 +1,87 @@
+from datetime import date
+
+import click
+
+from assistant import Assistant, ForgetPlan, ForgetRequest, InputError, period_of
+from tui.commands import inputs, unlocking
+from tui.commands.outputs import emit, emit_json, inform, record_line, with_progress
+from tui.wording import STILL_HELD, copy_line, tally
+
+Days = tuple[date, date]
+
+
+def _days(context: click.Context, option: click.Parameter, value: str | None) -> Days | None:
+    try:
+        return None if value is None else period_of(value)
+    except (ValueError, OverflowError) as error:
+        raise click.BadParameter("give an ISO day, month or year, such as 2025-03-01, 2025-03 or 2025.") from error
+
+
+@click.command()
+@click.argument("ids", nargs=-1, metavar="[ID]...")
+@click.option(
+    "--matching", is_flag=False, flag_value="-", metavar="TEXT", help="All that holds TEXT literally, in any case."
+)
+@click.option("--person", is_flag=False, flag_value="-", metavar="NAME", help="All by or about someone.")
+@click.option("--conversation", metavar="ID", help="A whole conversation, from `dormouse conversations`.")
+@click.option("--since", callback=_days, metavar="DATE", help="All that was said from this day, month or year on.")
+@click.option("--until", callback=_days, metavar="DATE", help="All that was said up to the end of this one.")
+@click.option("--import", "imported", metavar="NAME", help="An import, by its id or its file's name.")
+@click.option("--keep-nothing", is_flag=True, help="Also erase the other facts that came from the erased messages.")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+@click.option("--dry-run", is_flag=True, help="Only show what would go.")
+@inputs.json_option
+def forget(
+    ids: tuple[str, ...],
+    matching: str | None,
+    person: str | None,
+    conversation: str | None,
+    since: Days | None,
+    until: Days | None,
+    imported: str | None,
+    keep_nothing: bool,
+    yes: bool,
+    dry_run: bool,
+    as_json: bool,
+) -> None:
+    """Show what will go, then erase it for good."""
+    period = (since[0] if since else date.min, until[1] if until else date.max) if since or until else None
+    # Two of them could mean "both" or "either", and a guess would erase too much.
+    if sum(way is not None for way in (ids or matching, person, conversation, period, imported)) != 1:
+        raise click.UsageError("Give ids or --matching, or one of --person, --conversation, --import and a period.")
+    if period and period[0] > period[1]:
+        raise click.UsageError("--since is later than --until.")
+    matching, person = (text if text is None else inputs.text_from((text,)).strip() for text in (matching, person))
+    request = ForgetRequest(ids, conversation, period, imported and imported.rpartition("/")[2], matching, person)
+    with unlocking.open_assistant() as assistant:
+        plan = assistant.plan_forgetting(request, keep=() if keep_nothing else None)
+        if as_json:
+            emit_json(plan)
+        else:
+            show(plan)
+        if not plan.erase:
+            inform("Nothing matches.")
+        elif not dry_run:
+            if not yes:
+                confirm(plan)
+            erase(assistant, request, plan)
+
+
+def show(plan: ForgetPlan) -> None:
+    for heading, records in (("To erase:", plan.erase), ("To keep, as your own statements:", plan.keep)):
+        if records:
+            emit("\n".join([heading, *map(record_line, records)]))
+    if plan.copies:
+        emit("\n".join([STILL_HELD, *map(copy_line, plan.copies)]))
+
+
+def confirm(plan: ForgetPlan) -> None:
+    if not inputs.can_ask():
+        raise InputError("Nothing was erased, since there is no terminal to confirm it. Add --yes.")
+    click.confirm(f"Erase {tally(plan.erase)}? It cannot be undone.", abort=True, err=True)
+
+
+def erase(assistant: Assistant, request: ForgetRequest, plan: ForgetPlan) -> None:
+    assistant.forget(request, keep=[fact.id for fact in plan.keep])
+    with_progress(assistant.purge())
+    inform(f"Erased {tally(plan.erase)}.")

@@ -1,0 +1,63 @@
+import click
+
+from assistant import Assistant, load_settings, remove_from_keyring
+from tui.commands import inputs, unlocking
+from tui.commands.outputs import emit, emit_json, inform
+from tui.wording import KEEP_THE_CODE, OLD_BACKUPS, WRONG_ENDING, backup_outcome, ends_code
+
+
+@click.command()
+@inputs.json_option
+def passphrase(as_json: bool) -> None:
+    """Change the passphrase, and get a new recovery code."""
+    with unlocking.open_assistant() as assistant:
+        _change(assistant, as_json)
+
+
+@click.command()
+@inputs.json_option
+def recover(as_json: bool) -> None:
+    """Open the vault with its recovery code, and set a new passphrase."""
+    settings = load_settings()
+    Assistant.require_vault()
+    code = unlocking.given().take_passphrase() or unlocking.ask_secret("Recovery code")
+    with Assistant(settings, code) as assistant:
+        _change(assistant, as_json)
+
+
+@click.command()
+@click.argument("state", type=click.Choice(["on", "off"]))
+def keyring(state: str) -> None:
+    """Keep the passphrase in the system's keyring, or take it out."""
+    if state == "off":
+        remove_from_keyring()
+        inform("The keyring no longer has the passphrase.")
+        return
+    settings = load_settings()
+    Assistant.require_vault()
+    secret = unlocking.given().take_passphrase() or unlocking.ask_secret("Passphrase")
+    with Assistant(settings, secret) as assistant:
+        assistant.custodian.keep_in_keyring(secret)
+    inform("The keyring has the passphrase. Whoever can use your login can now open the vault.")
+
+
+def _change(assistant: Assistant, as_json: bool) -> None:
+    from_a_script = unlocking.given().new_passphrase
+    chosen = unlocking.choose_passphrase(from_a_script, "DORMOUSE_NEW_PASSPHRASE")
+    code = Assistant.new_recovery_code()
+    if not from_a_script:
+        inform(f"Your new recovery code is\n\n    {code}\n\n{KEEP_THE_CODE}")
+        while not ends_code(click.prompt("Type its last four characters", err=True), code):
+            inform(WRONG_ENDING)
+    for warning in assistant.custodian.change_passphrase(chosen, code):
+        inform(f"Warning: {warning}")
+    if as_json:
+        emit_json({"recovery_code": code})
+    elif from_a_script:
+        inform(f"The new recovery code follows. {KEEP_THE_CODE}")
+        emit(code)
+    inform(OLD_BACKUPS)
+    if from_a_script:
+        inform("`dormouse backup` makes a new one.")
+    elif click.confirm(f"Make a new one now, in {assistant.custodian.backup_folder()}?", default=True, err=True):
+        inform(backup_outcome(assistant.custodian.back_up()))
