@@ -22,7 +22,6 @@ from assistant.language.wishes import wish_to_forget
 from assistant.memory import Memory
 from assistant.preferences import note_preferences
 from assistant.profile import profile
-from assistant.recall.search import Search
 from assistant.runtime import Runtime
 from assistant.settings import ChatSettings
 from assistant.sleep.extract import reopening
@@ -54,8 +53,8 @@ class Chat:
         conversation = question.conversation or new_id()
         earlier = self.history(conversation) if question.conversation else []
         wish = None if question.pasted else wish_to_forget(question.text)
-        today, search = (question.at or now()).date(), Search(self._memory, self._runtime)
-        if wish and not wish.goes_on and (request := request_for(wish, earlier, search, today)):
+        at = question.at or now()
+        if wish and not wish.goes_on and (request := request_for(wish, earlier, self._memory, self._briefer, at)):
             yield ForgetWished(request)
             return
         message, earlier, retried = self._accept(question, conversation, earlier)

@@ -2,44 +2,45 @@
 
 import re
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, datetime
 
+from assistant.answers.briefing import Briefer
 from assistant.forgetting.request import ForgetRequest, found_by
 from assistant.language.periods import period_asked, without_times
 from assistant.language.subjects import PERSON
 from assistant.language.terms import terms
 from assistant.language.wishes import Wish
-from assistant.recall.search import ANSWERS, Search
+from assistant.memory import Memory
 from assistant.recall.vectors import Recallable
-from storage.records import Fact, Message, Title
-
-CLOSEST = 4
+from storage.records import Message, Title
 
 _QUOTED = re.compile(r"[\"“'‘](.+)[\"”'’]")
 _NAME = re.compile(r"(?!I\b)[A-ZÀ-Þ][a-zß-ÿ'-]+(?: [A-ZÀ-Þ][\w'-]+)?")
 
 
-def request_for(wish: Wish, earlier: Sequence[Message], search: Search, today: date) -> ForgetRequest | None:
+def request_for(
+    wish: Wish, earlier: Sequence[Message], memory: Memory, briefer: Briefer, at: datetime
+) -> ForgetRequest | None:
     """None if it turns out to be no request about memory."""
     if wish.scope == "conversation":
         return ForgetRequest(conversation=earlier[0].conversation if earlier else None)
     if wish.scope == "last message":
         last = [said.id for said in earlier if said.role == "user"][-1:]
-        return ForgetRequest(ids=tuple(filter(search.memory.get, last)))
+        return ForgetRequest(ids=tuple(filter(memory.get, last)))
     subject = wish.subject
     if quoted := _QUOTED.fullmatch(subject):
         return ForgetRequest(matching=quoted[1])
     if subject.lower() in ("me", "us"):
         return ForgetRequest(period=(date.min, date.max))
-    if period := period_meant(subject, today):
+    if period := period_meant(subject, at.date()):
         return ForgetRequest(period=period)
     if _NAME.fullmatch(subject) or PERSON.fullmatch(subject):
         request = ForgetRequest(person=subject)
-        found = found_by(request, {record.id: record for record in search.memory.records()})
+        found = found_by(request, {record.id: record for record in memory.records()})
     else:
-        found = _holding_the_words(subject, search)
+        found = _holding_the_words(subject, memory)
         if wish.is_explicit:
-            found |= _closest(subject, search, today, has_others=bool(found))
+            found |= _answering(subject, briefer, at)
         request = ForgetRequest(found=tuple(sorted(found)))
     return request if found or wish.is_explicit else None
 
@@ -52,19 +53,18 @@ def period_meant(text: str, today: date) -> tuple[date, date] | None:
     return (period.first, period.last) if period and not terms(rest) else None
 
 
-def _holding_the_words(subject: str, search: Search) -> set[str]:
+def _holding_the_words(subject: str, memory: Memory) -> set[str]:
     words = set(terms(subject))
-    with search.memory.lock:
-        index = search.memory.index()
+    with memory.lock:
+        index = memory.index()
         candidates = {index.passages[row][0] for row in index.keywords.scores(words).nonzero()[0]}
-        records = [*map(search.memory.get, candidates), *search.memory.all(Title)]
+        records = [*map(memory.get, candidates), *memory.all(Title)]
     told = (record for record in records if isinstance(record, Recallable | Title))
     return {record.id for record in told if words and words <= set(terms(record.text))}
 
 
-def _closest(subject: str, search: Search, today: date, has_others: bool) -> set[str]:
-    """Finds "I live at 4 Mill Lane" for "my address"."""
-    question = f"What is {subject}?" if subject.lower().startswith(("my ", "our ")) else subject
-    hits = search.find(search.query(question, today), CLOSEST, accept=lambda record: isinstance(record, Fact | Message))
-    sure = [hit for hit in hits if (hit.relevance or 0) > ANSWERS]
-    return {hit.record.id for hit in sure or ([] if has_others else hits[:1])}
+def _answering(subject: str, briefer: Briefer, at: datetime) -> set[str]:
+    """What it would answer from, if asked: "I live at 4 Mill Lane" for "my address"."""
+    question = f"What is {subject}?" if subject.lower().startswith(("my ", "our ")) else f"Tell me {subject}?"
+    briefing = briefer.brief(Message(text=question, at=at, conversation="", role="user"), [], ())
+    return {note.record.id for note in briefing.notes[:1] if briefing.trust != "none"}

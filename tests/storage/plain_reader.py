@@ -1,7 +1,6 @@
 """A reader of Dormouse vaults, written from docs/security.md alone to show that the document suffices.
 
-`python plain_reader.py VAULT_FOLDER` reads the passphrase from standard input and prints one record a line.
-VAULT_FOLDER is the folder that holds the key files.
+`python plain_reader.py HOME/vault` reads the passphrase from standard input and prints one record a line.
 """
 
 import json
@@ -18,23 +17,13 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.kdf.argon2 import Argon2id
 
 
-def require(condition, problem):
-    if not condition:
-        raise ValueError(problem)
-
-
 def open_box(key, box, label):
     return AESGCM(key).decrypt(box[:12], box[12:], label.encode("ascii"))
 
 
 def read_key_file(vault_folder):
-    intact = []
-    for name in ("keys.a", "keys.b", "keys.next"):
-        with suppress(FileNotFoundError):
-            line, _, checksum = (vault_folder / name).read_bytes().partition(b"\n")
-            if checksum == f"{sha256(line).hexdigest()}\n".encode():
-                intact.append(json.loads(line))
-    require(intact, "no intact key file")
+    files = (path.read_bytes().partition(b"\n") for path in vault_folder.glob("keys.*"))
+    intact = (json.loads(line) for line, _, checksum in files if checksum == f"{sha256(line).hexdigest()}\n".encode())
     return max(intact, key=lambda keys: keys["generation"])
 
 
@@ -51,10 +40,9 @@ def read_head(folder, data_key, prefix):
     for name in ("head.a", "head.b"):
         with suppress(FileNotFoundError, InvalidTag, ValueError):  # ValueError: too short to hold a nonce
             heads.append(json.loads(open_box(data_key, (folder / name).read_bytes(), f"{prefix}/head")))
-    require(heads, "no head opens")
     head = max(heads, key=lambda head: head["commits"])
     for path, digest in head["files"].items():
-        require(sha256((folder / path).read_bytes()).hexdigest() == digest, f"{path} has the wrong digest")
+        assert sha256((folder / path).read_bytes()).hexdigest() == digest, f"{path} has the wrong digest"
     return head
 
 
@@ -63,37 +51,34 @@ def read_committed_rows(folder, data_key, prefix, head):
     for table, last_commit in (("rows", head["folded"]), (f"recent-{head['folded']}", head["commits"])):
         for stored in lancedb.connect(folder).open_table(table).to_arrow().to_pylist():
             row_id, header, box = stored["id"], stored["box"][:24], stored["box"][24:]
-            require(header == b"DMrw" + row_id + len(box).to_bytes(4, "big"), "a frame has the wrong header")
+            assert header == b"DMrw" + row_id + len(box).to_bytes(4, "big"), "a frame has the wrong header"
             row = json.loads(open_box(data_key, box, f"{prefix}/row/{row_id.hex()}"))
             if row["commit"] <= last_commit:
                 rows.append(row | {"id": row_id})
     rows.sort(key=lambda row: row["position"])
-    require([row["position"] for row in rows] == list(range(head["rows"])), "a position is missing or repeated")
+    assert [row["position"] for row in rows] == list(range(head["rows"])), "a position is missing or repeated"
     digest = bytes(32)
     for row in rows:
         digest = sha256(digest + row["id"]).digest()
-    require(digest == b64decode(head["digest"]), "the rows do not give the head's digest")
+    assert digest == b64decode(head["digest"]), "the rows do not give the head's digest"
     return rows
 
 
-def read_records(vault_folder: Path, passphrase: str) -> list[dict]:
-    """Return the current records in order, having checked the files and rows against the head."""
+def read_records(vault_folder, passphrase):
     keys = read_key_file(vault_folder)
-    require(keys["format"] == 1, "not a vault of format 1")
+    assert keys["format"] == 1, "not a vault of format 1"
     folder = vault_folder / f"generation-{keys['generation']}"
     prefix = f"dormouse/1/{keys['vault']}/{keys['generation']}"
     data_key = unwrap_data_key(keys, passphrase, prefix)
-    head = read_head(folder, data_key, prefix)
     records = {}
-    for row in read_committed_rows(folder, data_key, prefix, head):
+    for row in read_committed_rows(folder, data_key, prefix, read_head(folder, data_key, prefix)):
         match row["content"]:
             case {"type": "entry", "record": record}:
                 records[record["id"]] = record  # A replaced key keeps its place in a dict.
             case {"type": "removal", "id": removed}:
                 records.pop(removed, None)
             case {"type": "erasure", "ids": erased}:
-                for record_id in erased:
-                    records.pop(record_id, None)
+                records = {id_: record for id_, record in records.items() if id_ not in erased}
     return list(records.values())
 
 

@@ -111,7 +111,7 @@ async def test_the_keyring_is_turned_on_and_off(system_keyring):
     async with launch() as user:
         await user.settle()
         await enter(user, "/keyring")
-        await user.see("without asking")
+        await user.see("whoever uses your login")
         await user.send(PASSPHRASE)
         assert list(system_keyring.passwords.values()) == [PASSPHRASE]
         await user.send("/keyring")
