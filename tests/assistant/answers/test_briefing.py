@@ -38,6 +38,13 @@ def test_a_long_memory_is_trimmed_to_what_matters(assistant, turn):
     assert "printer" not in given
 
 
+def test_an_address_is_found_among_other_things_with_numbers(told, turn):
+    told(
+        "I live at 4 Mill Lane.", "My PIN is 4471.", "I work at Okafor Logistics as a driver.", "I earn 41,000 a year."
+    )
+    assert given_in(turn("What is my address?")).splitlines()[0] == "I live at 4 Mill Lane."
+
+
 def test_a_follow_up_takes_its_person_from_the_question_before(told, turn):
     told("My aunt Bruna lives in Porto.", "Bruna plays the oboe.", "My uncle Ivo plays the tuba.")
     turn("Where does Bruna live?", "She lives in Porto.", "c")
