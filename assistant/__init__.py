@@ -22,6 +22,7 @@ from assistant.events import (
     Words,
 )
 from assistant.facade import Assistant
+from assistant.forgetting.eraser import MoreToErase
 from assistant.forgetting.plan import ForgetPlan
 from assistant.forgetting.request import ForgetRequest
 from assistant.forgetting.wishes import period_meant
@@ -67,6 +68,7 @@ __all__ = [
     "Message",
     "ModelInfo",
     "ModelSetup",
+    "MoreToErase",
     "Night",
     "Notice",
     "Person",

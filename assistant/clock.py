@@ -1,6 +1,7 @@
 """Times always carry an offset. One given without is local."""
 
 from datetime import date, datetime
+from pathlib import Path
 
 from assistant.errors import InputError
 
@@ -10,6 +11,10 @@ YEARS = range(1900, 3000)
 
 def now() -> datetime:
     return datetime.now().astimezone()
+
+
+def modified_at(path: Path) -> datetime:
+    return datetime.fromtimestamp(path.stat().st_mtime).astimezone()
 
 
 def parse_time(text: str) -> datetime:

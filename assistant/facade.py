@@ -242,14 +242,15 @@ class Assistant:
         """`keep` narrows the facts that the plan offers to keep."""
         return plan(self._memory, request, keep)
 
-    def forget(self, request: ForgetRequest, keep: Collection[str] = ()) -> ForgetPlan:
+    def forget(self, request: ForgetRequest, keep: Collection[str] = (), shown: ForgetPlan | None = None) -> ForgetPlan:
         """Erases for good. Of the facts that the plan offers to keep, only those in `keep` stay.
 
-        It is gone from the disk too after `purge`, `close` or, after a crash, the next start.
+        It raises MoreToErase rather than go beyond the preview `shown`. What is erased is gone from the disk too after
+        `purge`, `close` or, after a crash, the next start.
         """
         self.stop()
         self.wake()
-        return self._eraser.erase(request, keep)
+        return self._eraser.erase(request, keep, shown)
 
     def purge(self) -> Iterator[Progress]:
         """Everything else can be used meanwhile."""

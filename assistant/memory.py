@@ -2,6 +2,7 @@
 
 import heapq
 import itertools
+import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -19,6 +20,9 @@ from models.progress import Progress
 from storage.records import Fact, Insight, Message, R, Record, Summary, of_kind
 from storage.rows import Entry, Removal
 from storage.vault import Vault
+
+# A lock goes to whoever asks first, which without a pause is the thread that has just let go.
+HANDOVER_SECONDS = 0.02
 
 
 class Memory:
@@ -137,11 +141,11 @@ class Memory:
         with self.lock:
             self._commit([entry for entry in entries if self.get(entry.record.id) == entry.record])
 
-    def erase(self, ids: Collection[str], revised: Sequence[Record]) -> None:
+    def erase(self, ids: Collection[str], revised: Sequence[Record], banned: Iterable[Record]) -> None:
         """They are gone from memory at once, and from the disk after `purge`."""
         with self.lock:
             entries = [self._entry_for(record) for record in revised]
-            self._vault.erase(ids, entries)
+            self._vault.erase(ids, entries, banned)
             # Past half, it is quicker to build the index again.
             index = self._index if len(ids) < len(self._vault.entries) else None
             self._reload()
@@ -160,6 +164,12 @@ class Memory:
                     return
                 done, total = self._vault.purge_some()
             yield Progress("Erasing from the disk", done, total)
+            time.sleep(HANDOVER_SECONDS)
+
+    def is_banned(self, record: Record) -> bool:
+        """Whether the user forgot a summary or an insight in these very words."""
+        with self.lock:
+            return self._vault.is_banned(record)
 
     @contextmanager
     def vault(self) -> Iterator[Vault]:

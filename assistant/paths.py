@@ -7,6 +7,7 @@ from pathlib import Path
 from platformdirs import PlatformDirs
 
 from assistant.errors import InputError
+from storage.founding import building_site
 
 _platform = PlatformDirs("dormouse", appauthor=False)
 
@@ -33,9 +34,21 @@ def unused_home(name: str) -> Path:
     return next(home for home in homes if not home.exists())
 
 
-def require_outside_vault(path: Path) -> None:
-    if path.resolve().is_relative_to(vault_folder().resolve()):
-        raise InputError(f"{path} lies in the vault. Name another place, best on another disk.")
+def vaults_beside() -> list[Path]:
+    """Those that repairing and restoring have left."""
+    return sorted(found.parent for found in vault_folder().parent.glob(f"*/{vault_folder().name}/keys.a"))
+
+
+def for_a_copy(text: str, start: Path = Path()) -> Path:
+    """A place that the user named for a backup or another vault. A relative one begins at `start`."""
+    try:
+        path = (start / Path(text).expanduser()).absolute()
+        real = Path(str(path).encode().decode()).resolve()
+    except (RuntimeError, ValueError) as error:  # an unknown ~user, a loop of links, or a name that is not UTF-8
+        raise InputError(f"The path {text!r} cannot be used: {error}") from error
+    if any(real.is_relative_to(own.resolve()) for own in (vault_folder(), building_site(vault_folder()))):
+        raise InputError(f"{path} lies in the vault in use. Name another place.")
+    return path
 
 
 def _folder(variable: str, default: Path) -> Path:

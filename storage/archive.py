@@ -1,6 +1,8 @@
 """A backup: the vault's own sealed files in one uncompressed zip, so that it needs no format or key of its own."""
 
+import errno
 import hashlib
+import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,7 +24,7 @@ def write_archive(vault: Vault, path: Path) -> None:
         raise VaultDamaged(*damage)
     if path.exists():
         raise VaultError(f"{path} exists already, and was left alone. Name another file, or a folder.")
-    draft = path.with_name(f"{path.name}.partial")
+    draft = path.with_name(f"{path.name}.{secrets.token_hex(4)}.partial")
     try:
         files.make_folder(path.parent)
         with files.writing(draft) as output, ZipFile(output, "w") as archive:
@@ -68,5 +70,7 @@ def _reading(path: Path) -> Iterator[ZipFile]:
     try:
         with ZipFile(path) as archive:
             yield archive
-    except (BadZipFile, EOFError, RuntimeError, ValueError) as error:
-        raise VaultError(f"{path} is damaged, or is not a Dormouse backup ({error or 'it is cut short'}).") from error
+    except (BadZipFile, EOFError, RuntimeError, ValueError, OSError) as error:
+        if isinstance(error, OSError) and error.errno != errno.EINVAL:  # which a seek to a damaged offset gives
+            raise
+        raise VaultError(f"{path} is damaged, or is not a Dormouse backup ({str(error) or 'cut short'}).") from error

@@ -1,10 +1,14 @@
 """Private, synced writes. All of the vault's own files are changed through here."""
 
+import errno
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+LOST = (errno.ENOENT, errno.EIO)
+SECTOR_BYTES = 4096
 
 
 def make_folder(path: Path) -> None:
@@ -28,10 +32,26 @@ def writing(path: Path) -> Iterator[BinaryIO]:
 
 
 def read(path: Path) -> bytes | None:
+    """None if it is missing, or lies on a bad sector."""
     try:
         return path.read_bytes()
-    except FileNotFoundError:
+    except OSError as error:
+        if error.errno not in LOST:
+            raise
         return None
+
+
+def read_around_bad_sectors(path: Path) -> bytes:
+    """With zeros in their place."""
+    if (whole := read(path)) is not None:
+        return whole
+    data = bytearray(path.stat().st_size)
+    with path.open("rb", buffering=0) as file:
+        for start in range(0, len(data), SECTOR_BYTES):
+            with suppress(OSError):
+                file.seek(start)
+                file.readinto(memoryview(data)[start : start + SECTOR_BYTES])
+    return bytes(data)
 
 
 def rename(source: Path, target: Path) -> None:

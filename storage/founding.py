@@ -41,20 +41,29 @@ def fill(draft: Path, keys: Keys, contents: Sequence[Content]) -> None:
 @contextmanager
 def building(folder: Path, set_aside_in: Path | None = None) -> Iterator[Path]:
     """Gives the folder to build. A vault that is in the way is refused, unless there is a home to move it to."""
-    site = folder.with_name(f"{folder.name}.new")
+    site = building_site(folder)
     try:
         with VaultLock(folder):
             if is_vault(folder) and not set_aside_in:
                 raise VaultError(f"There is a vault in {folder} already, and it was left alone.")
-            shutil.rmtree(site, ignore_errors=True)
+            clear_building_site(folder)
             files.make_folder(site)
             try:
                 yield site / folder.name
                 _put_in_place(site / folder.name, folder, set_aside_in)
             finally:
-                shutil.rmtree(site, ignore_errors=True)
+                clear_building_site(folder)
     except OSError as error:
         raise WriteFailed(error) from error
+
+
+def building_site(folder: Path) -> Path:
+    return folder.with_name(f"{folder.name}.new")
+
+
+def clear_building_site(folder: Path) -> None:
+    """A restore that was killed leaves a whole vault there. Call it with the lock held."""
+    shutil.rmtree(building_site(folder), ignore_errors=True)
 
 
 def _put_in_place(draft: Path, folder: Path, set_aside_in: Path | None) -> None:

@@ -12,11 +12,13 @@ Inventory = Mapping[str, str]  # by path within a generation's folder
 
 
 def digest_of(path: Path) -> str | None:
-    """None if there is no such file."""
+    """None if it is missing, or lies on a bad sector."""
     try:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
-    except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
+    except OSError as error:
+        if error.errno not in files.LOST:
+            raise
         return None
 
 
@@ -28,7 +30,7 @@ def taken(folder: Path, names: Iterable[str], earlier: Inventory) -> dict[str, s
 def discrepancies(folder: Path, inventory: Inventory) -> list[str]:
     found = {name: digest_of(folder / name) for name in inventory}
     return [
-        f"{folder.name}/{name} {'was altered or cut short' if digest else 'is missing'}"
+        f"{folder.name}/{name} {'was altered or cut short' if digest else 'is missing or unreadable'}"
         for name, digest in found.items()
         if digest != inventory[name]
     ]

@@ -74,9 +74,14 @@ class Keys:
         """The next generation, under a new master key."""
         return _wrap(self.wrapped.vault, self.wrapped.generation, self.permanent, passphrase, recovery_code)
 
-    def tombstone_of(self, record: Record) -> Tombstone:
-        identity = msgspec.json.encode([record.kind, record.at.astimezone(UTC), record.text])
-        return Tombstone(hmac.digest(self.permanent, identity, "sha256"))
+    def tombstones_of(self, record: Record) -> set[Tombstone]:
+        """By the instant and by the wall clock, since a file may give either, and the machine may have travelled."""
+        times = (record.at.astimezone(UTC), record.at.replace(tzinfo=None))
+        return {self._tombstone(record.kind, time, record.text) for time in times}
+
+    def ban_on(self, record: Record) -> Tombstone:
+        """By the wording alone."""
+        return self._tombstone(record.kind, None, record.text)
 
     def seal_draft(self, draft: bytes) -> bytes:
         """For what stays in RAM while the vault is locked. It opens after a change of passphrase too."""
@@ -84,6 +89,9 @@ class Keys:
 
     def unseal_draft(self, box: bytes) -> bytes | None:
         return unseal(self._draft_key, box, "draft")
+
+    def _tombstone(self, *identity: object) -> Tombstone:
+        return Tombstone(hmac.digest(self.permanent, msgspec.json.encode(identity), "sha256"))
 
     @property
     def _draft_key(self) -> bytes:

@@ -98,7 +98,9 @@ class Log:
         return {name: digest for name, digest in self.head.files.items() if name.startswith(table.folder.name)}
 
     def _advance(self, head: Head, recent: Table) -> None:
-        needed = (*self._main.needed_files(), *recent.needed_files())
+        # A data file that has vanished must stay listed, or nothing would tell of it.
+        earlier = [name for table in (self._main, recent) for name in self._files_of(table) if "/data/" in name]
+        needed = (*earlier, *self._main.needed_files(), *recent.needed_files())
         head = replace(head, files=inventory.taken(self.folder, needed, self.head.files))
         write_head(self.folder, self.keys, head)
         self.head, self._recent = head, recent

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from storage import keyfiles
+from storage import files, keyfiles
 from storage.blobs import BlobFolder
 from storage.contents import Contents
 from storage.errors import VaultDamaged
@@ -41,7 +41,7 @@ def salvage(vault_folder: Path, secret: str) -> Salvage:
     found = {
         frame.id: row
         for file in folder.glob("*/data/*")
-        for frame in frames_in(_readable_part(file))
+        for frame in frames_in(files.read_around_bad_sectors(file))
         if (row := unframed(frame, keys))
     }
     rows = sorted(found.values(), key=lambda row: row.position)
@@ -51,13 +51,6 @@ def salvage(vault_folder: Path, secret: str) -> Salvage:
     for name in lost_blobs:
         del contents.blobs[name]
     return Salvage(keys, contents, list(_gaps(rows, max(committed, default=0), contents)), bool(committed), lost_blobs)
-
-
-def _readable_part(file: Path) -> bytes:
-    try:
-        return file.read_bytes()
-    except OSError:  # a bad sector, say
-        return b""
 
 
 def _has_blob(vault_folder: Path, contents: Contents, name: str) -> bool:

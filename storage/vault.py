@@ -1,5 +1,6 @@
 """An open vault: all its records in memory, and every change to them durable before it is acknowledged."""
 
+import re
 import shutil
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -12,7 +13,7 @@ from storage import inventory, keyfiles
 from storage.blobs import BlobFolder
 from storage.contents import Contents
 from storage.errors import NotTidied, VaultDamaged, VaultError, WriteFailed
-from storage.founding import require_vault
+from storage.founding import clear_building_site, require_vault
 from storage.keys import Keys, unwrap
 from storage.lock import VaultLock
 from storage.log import FOLDER_PREFIX, LARGE_COMMIT, Log
@@ -44,6 +45,7 @@ class Vault:
         lock = VaultLock(folder)
         try:
             vault = cls(folder, lock, *Log.open(folder, unwrap(keyfiles.read(folder), secret)))
+            clear_building_site(folder)
             with suppress(WriteFailed, NotTidied):  # a full disk must not shut the user out. `check` tells
                 while vault.awaits_purge:
                     vault.purge_some()
@@ -86,12 +88,16 @@ class Vault:
                 self._rewrite_at_once(self.keys.next_generation())
         self._commit(changes)
 
-    def erase(self, ids: Collection[str], revised: Sequence[Entry] = ()) -> None:
-        """In one atomic step, stores `revised` and drops `ids`. Their rows are on the disk while `awaits_purge`."""
+    def erase(self, ids: Collection[str], revised: Sequence[Entry] = (), banned: Iterable[Record] = ()) -> None:
+        """In one atomic step, stores `revised` and drops `ids`. Their rows are on the disk while `awaits_purge`.
+
+        The wording of `banned` is recognised from now on, whatever its time.
+        """
         if not self._has_room_to_rewrite():
             raise VaultError("Forgetting rewrites the vault, and the disk has no room for that. Nothing was erased.")
         self._drop_rewrite()  # it may have copied them already
-        tombstones = {self.keys.tombstone_of(self.entries[id_].record) for id_ in ids}
+        tombstones = {mark for id_ in ids for mark in self.keys.tombstones_of(self.entries[id_].record)}
+        tombstones.update(map(self.keys.ban_on, banned))
         self._commit([*revised, *tombstones, Erasure(tuple(ids))])
 
     def purge_some(self) -> tuple[int, int]:
@@ -108,7 +114,11 @@ class Vault:
         self._rewrite_at_once(self.keys.with_secrets(passphrase, recovery_code))
 
     def was_erased(self, record: Record) -> bool:
-        return self.keys.tombstone_of(record) in self._contents.tombstones
+        tombstones = self._contents.tombstones
+        return bool(tombstones) and not tombstones.isdisjoint(self.keys.tombstones_of(record))
+
+    def is_banned(self, record: Record) -> bool:
+        return self.keys.ban_on(record) in self._contents.tombstones
 
     def put_blob(self, name: str, data: bytes, sources: Iterable[str] = ()) -> None:
         with self._writing():
@@ -135,8 +145,8 @@ class Vault:
         return problems + unfinished * self.awaits_purge
 
     def own_files(self) -> list[Path]:
-        """All that a copy needs, each made to agree with its twin."""
-        with self._writing():
+        """All that a copy needs, each made to agree with its twin if the disk has room for that."""
+        with suppress(WriteFailed), self._writing():
             self._settle()
             self._log.tidy()
         twins = [*(self.folder / name for name in keyfiles.COPIES), *self._log.folder.glob("head.?")]
@@ -161,7 +171,9 @@ class Vault:
         known = self.entries.get(entry.record.id)
         if known and known.record.text == entry.record.text:
             return replace(entry, copies_before=known.copies_before)
-        return replace(entry, copies_before=self.copies[-1].number if self.copies else 0)
+        # What was forgotten and is now imported again may be in any copy.
+        is_new = self.copies and not self.was_erased(entry.record)
+        return replace(entry, copies_before=self.copies[-1].number if is_new else 0)
 
     def _is_due_to_compact(self) -> bool:
         if not self._log.is_due_to_fold or self._rewrite:
@@ -224,7 +236,8 @@ class Vault:
 
     def _stale_generations(self) -> list[Path]:
         in_use = (self._log.folder, self._rewrite and self._rewrite.log.folder)
-        return [folder for folder in self.folder.glob(f"{FOLDER_PREFIX}*") if folder not in in_use]
+        numbered = (path for path in self.folder.iterdir() if re.fullmatch(rf"{FOLDER_PREFIX}\d+", path.name))
+        return [folder for folder in numbered if folder not in in_use]
 
     def _has_room_to_rewrite(self) -> bool:
         size = sum(file.stat().st_size for file in self._log.folder.glob("*/data/*"))

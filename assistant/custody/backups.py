@@ -9,6 +9,7 @@ from assistant.clock import now
 from assistant.settings import BackupSettings
 from storage.archive import write_archive
 from storage.copies import note_copy
+from storage.errors import VaultError, WriteFailed
 from storage.rows import Copy
 from storage.vault import Vault
 
@@ -17,18 +18,15 @@ SUFFIX = ".dormouse"
 
 def usual_folder(settings: BackupSettings) -> Path:
     """A relative one starts at the configuration file, since a schedule has no working folder to speak of."""
-    return (
-        paths.config_file().parent / Path(settings.folder).expanduser() if settings.folder else paths.backups_folder()
-    )
+    return paths.for_a_copy(settings.folder or str(paths.backups_folder()), paths.config_file().parent)
 
 
 def back_up(vault: Vault, settings: BackupSettings, target: str | None, *, scheduled: bool = False) -> Copy:
     """`target` is a file or, if it is a folder already or ends in a slash, where to put one."""
-    path = Path(target).expanduser().absolute() if target else usual_folder(settings)
+    path = paths.for_a_copy(target) if target else usual_folder(settings)
     if not target or path.is_dir() or target.endswith(("/", os.sep)):
         number = vault.copies[-1].number + 1 if vault.copies else 1
         path /= f"{now():%Y-%m-%d-%H%M%S}-{number}{SUFFIX}"
-    paths.require_outside_vault(path)
     while vault.awaits_purge:
         vault.purge_some()
     write_archive(vault, path)
@@ -36,7 +34,10 @@ def back_up(vault: Vault, settings: BackupSettings, target: str | None, *, sched
     surplus = [copy for copy in automatic[: max(len(automatic) + 1 - settings.keep, 0)] if Path(copy.path).is_file()]
     for copy in surplus:
         Path(copy.path).unlink()
-    return note_copy(vault, path, now(), is_backup=True, scheduled=scheduled, gone=surplus)
+    try:
+        return note_copy(vault, path, now(), is_backup=True, scheduled=scheduled, gone=surplus)
+    except WriteFailed as error:
+        raise VaultError(f"The backup {path} is written and verified, but could not be noted. {error}") from error
 
 
 def is_due(vault: Vault, settings: BackupSettings) -> bool:

@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Mapping
-from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -36,8 +35,8 @@ def repair(secret: str, into: str | None = None) -> RepairReport:
     """The new vault, in the home `into`, has the same passphrase and recovery code."""
     folder = paths.vault_folder()
     require_vault(folder)
-    home = Path(into).expanduser().absolute() if into else paths.unused_home("repaired")
-    paths.require_outside_vault(home / folder.name)
+    home = paths.for_a_copy(into) if into else paths.unused_home("repaired")
+    paths.for_a_copy(str(home / folder.name))
     with VaultLock(folder):
         keys, contents, gaps, end_is_known, lost_blobs = salvage(folder, secret)
         records = {id_: entry.record for id_, entry in contents.entries.items()}

@@ -1,21 +1,23 @@
 """Puts a backup, or a repaired vault, in the vault's place."""
 
 import shutil
+from collections.abc import Sequence
 from contextlib import closing
-from datetime import datetime
 from pathlib import Path
 
 from msgspec import Struct
 
 from assistant import paths
-from assistant.clock import now
+from assistant.clock import modified_at, now
 from assistant.errors import InputError
 from storage import files
 from storage.archive import unpack_archive
 from storage.copies import note_copy
-from storage.errors import VaultDamaged
+from storage.errors import VaultDamaged, VaultError
 from storage.founding import building, is_vault
 from storage.lock import VaultLock
+from storage.rows import Copy
+from storage.salvage import salvage
 from storage.vault import Vault
 
 
@@ -32,9 +34,11 @@ def restore(source: str, secret: str, *, replace: bool = False) -> RestoreReport
         _fetch(origin, draft)
         try:
             with closing(Vault.open(draft, secret)) as vault:
-                made_at = datetime.fromtimestamp(origin.stat().st_mtime).astimezone()
+                known = {copy.path for copy in vault.copies}
+                for later in (copy for copy in _copies_known_to(folder, secret) if copy.path not in known):
+                    note_copy(vault, Path(later.path), later.at, is_backup=later.is_backup, scheduled=later.scheduled)
                 itself = [copy for copy in vault.copies if copy.path == str(folder)]
-                note_copy(vault, origin, made_at, is_backup=origin.is_file(), gone=itself)
+                note_copy(vault, origin, modified_at(origin), is_backup=origin.is_file(), gone=itself)
                 if aside:
                     note_copy(vault, aside / folder.name, now(), is_backup=False)
                 if damage := vault.check():
@@ -46,13 +50,19 @@ def restore(source: str, secret: str, *, replace: bool = False) -> RestoreReport
 
 
 def origin_of(source: str) -> Path:
-    path = Path(source).expanduser().absolute()
-    path = path / "vault" if (path / "vault").is_dir() else path
+    path = paths.for_a_copy(source)
+    path = paths.for_a_copy(str(path / "vault")) if (path / "vault").is_dir() else path
     if not (path.is_file() or any(path.glob("keys.?"))):
         raise InputError(f"{path} is neither a backup nor a folder that has a vault.")
-    if path.resolve() == paths.vault_folder().resolve():
-        raise InputError(f"{path} is the vault in use.")
     return path
+
+
+def _copies_known_to(folder: Path, secret: str) -> Sequence[Copy]:
+    """A backup cannot know of later ones. The vault that it replaces does, if that opens with the same secret."""
+    try:
+        return salvage(folder, secret).contents.copies
+    except VaultError:
+        return ()
 
 
 def _fetch(origin: Path, draft: Path) -> None:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 
 from assistant.forgetting.request import Records
+from assistant.language.cues import clauses
 from assistant.language.questions import is_question
 from assistant.language.subjects import subject_of
 from assistant.language.terms import terms
@@ -16,7 +17,7 @@ COMMON_USES = 3
 
 def restatements(records: Records, facts: Collection[Fact]) -> set[str]:
     """Facts that sleep failed to merge with these, and messages from which it would learn them again."""
-    claims = [(fact, words) for fact in facts if (words := set(terms(fact.text.removeprefix(f"{fact.speaker}: "))))]
+    claims = [(fact, words) for fact in facts if (words := set(terms(_claim(fact.text, fact))))]
     if not claims:
         return set()
     found = set()
@@ -27,15 +28,17 @@ def restatements(records: Records, facts: Collection[Fact]) -> set[str]:
     return found
 
 
-def echoes(records: Records, doomed: set[str], falling: set[str], kept: Iterable[Fact]) -> set[str]:
+def echoes(
+    records: Records, doomed: set[str], falling: set[str], chosen: Collection[str], kept: Iterable[Fact]
+) -> set[str]:
     """The titles above something doomed and the replies that saw it, if they use one of its telling words.
 
-    `falling` is what loses its basis with `doomed`.
+    `falling` is what loses its basis with `doomed`. A reply's own words tell only if it is among the `chosen`.
     """
     suspects = {record.id: set(terms(record.text)) for record in _exposed(records, doomed, falling)}
     if not suspects:
         return set()
-    telling = {term for id_ in doomed if _is_told(records[id_]) for term in terms(records[id_].text)}
+    telling = {term for id_ in doomed if id_ in chosen or _is_told(records[id_]) for term in terms(records[id_].text)}
     telling &= set().union(*suspects.values())
     telling -= {term for fact in kept for term in terms(fact.text)}
     uses: Counter[str] = Counter()
@@ -47,13 +50,27 @@ def echoes(records: Records, doomed: set[str], falling: set[str], kept: Iterable
 
 
 def _restates(record: Record, fact: Fact, words: set[str]) -> bool:
+    def says_it(text: str) -> bool:
+        """One shared word is too little: "I have a cat" is not in "I am allergic to cats"."""
+        own = set(terms(_claim(text, fact)))
+        return own == words or (len(words) > 1 and own > words)
+
     if isinstance(record, Fact):
-        return record.subject == fact.subject
-    statements = (line for line in sentences(record.text) if words <= set(terms(line)) and not is_question(line))
-    subjects = (subject_of(line[0].upper() + line[1:]) for line in statements)
-    meant = subject_of(fact.text.removeprefix(f"{fact.speaker}: "))
-    same_voice = isinstance(record, Message) and record.speaker == fact.speaker
-    return same_voice and any(not (subject and meant) or subject.about == meant.about for subject in subjects)
+        return record.subject == fact.subject and says_it(record.text)
+    if not isinstance(record, Message) or record.speaker != fact.speaker:
+        return False
+    statements = (line for line in sentences(record.text) if not is_question(line))
+    parts = (part for line in statements for part in (line, *clauses(line)) if says_it(part))
+    return any(_subject(part) == _subject(_claim(fact.text, fact)) for part in parts)
+
+
+def _claim(text: str, fact: Fact) -> str:
+    return text.removeprefix(f"{fact.speaker}: ")
+
+
+def _subject(text: str) -> str | None:
+    subject = subject_of(text[:1].upper() + text[1:])
+    return subject.about if subject else None
 
 
 def _exposed(records: Records, doomed: set[str], falling: set[str]) -> Iterator[Record]:

@@ -2,10 +2,16 @@
 
 from collections.abc import Callable, Collection, Iterator
 
+from assistant.errors import InputError
 from assistant.forgetting.plan import ForgetPlan, carry_out, plan
 from assistant.forgetting.request import ForgetRequest
 from assistant.memory import Memory
 from models.progress import Progress
+
+
+class MoreToErase(InputError):
+    def __init__(self) -> None:
+        super().__init__("More would go than was shown, so nothing was erased yet.")
 
 
 class Eraser:
@@ -14,9 +20,14 @@ class Eraser:
         self._drop_model_state = drop_model_state
         self.progress: Progress | None = None
 
-    def erase(self, request: ForgetRequest, keep: Collection[str] | None) -> ForgetPlan:
+    def erase(
+        self, request: ForgetRequest, keep: Collection[str] | None, shown: ForgetPlan | None = None
+    ) -> ForgetPlan:
         with self._memory.lock:
             agreed = plan(self._memory, request, keep)
+            seen = {record.id for record in (*shown.erase, *shown.keep)} if shown else None
+            if seen is not None and not seen.issuperset(record.id for record in agreed.erase):
+                raise MoreToErase
             if not agreed.erase:
                 return agreed
             carry_out(self._memory, agreed)

@@ -4,6 +4,8 @@ from collections.abc import Collection
 
 from msgspec import Struct
 
+from assistant import paths
+from assistant.clock import modified_at
 from assistant.curation import is_users, restated
 from assistant.forgetting.echoes import echoes, restatements
 from assistant.forgetting.request import ForgetRequest, Records, found_by, named_by
@@ -13,7 +15,7 @@ from assistant.memory import Memory
 from assistant.people import relinked_facts
 from assistant.sleep.extract import reopening
 from storage.copies import copies_holding
-from storage.records import Change, Checkpoint, Fact, Message, Record, Title, of_kind
+from storage.records import Change, Checkpoint, Fact, Insight, Message, Record, Summary, Title, of_kind
 from storage.rows import Copy
 
 # A fact that shares this much of its wording with a forgotten one says the same thing.
@@ -32,7 +34,8 @@ def plan(memory: Memory, request: ForgetRequest, keep_only: Collection[str] | No
     named = named_by(request, records)
     wanted = named | found_by(request, records)
     wanted |= _earlier_wordings(records, wanted)
-    wanted |= restatements(records, of_kind(filter(None, map(records.get, (*request.ids, *request.found))), Fact))
+    chosen = records.keys() & {*request.ids, *request.found}
+    wanted |= restatements(records, of_kind(map(records.__getitem__, chosen), Fact))
     wanted_facts = of_kind(map(records.__getitem__, wanted), Fact)
     doomed = _with_versions_and_replies(records, wanted | {id_ for fact in wanted_facts for id_ in fact.sources})
 
@@ -42,19 +45,17 @@ def plan(memory: Memory, request: ForgetRequest, keep_only: Collection[str] | No
         fact.id: fact
         for fact in orphans
         if fact.id not in wanted
-        and fact.status == "current"
+        and (fact.status != "past" or memory.once_held(fact))
         and (named.isdisjoint(fact.sources) or (request.spare_pinned and (fact.pinned or fact.verdict == "confirmed")))
         and (keep_only is None or fact.id in keep_only)
         and not _says_one_of(fact, unwanted_claims)
     }
     doomed |= {fact.id for fact in orphans} - keep.keys()
-    doomed |= echoes(records, doomed, _left_dangling(records, doomed), keep.values())
+    doomed |= echoes(records, doomed, _left_dangling(records, doomed), chosen, keep.values())
     doomed = _with_versions_and_replies(records, doomed)
     doomed |= _left_dangling(records, doomed) - keep.keys()
     erase = [record for id_, record in records.items() if id_ in doomed and not isinstance(record, Checkpoint | Change)]
-    with memory.vault() as vault:
-        copies = copies_holding(vault, (record.id for record in erase))
-    return ForgetPlan(tuple(erase), tuple(keep.values()), tuple(copies))
+    return ForgetPlan(tuple(erase), tuple(keep.values()), _copies_holding(memory, erase))
 
 
 def carry_out(memory: Memory, agreed: ForgetPlan) -> None:
@@ -68,7 +69,18 @@ def carry_out(memory: Memory, agreed: ForgetPlan) -> None:
     revised = kept | {record.id: record for record in relinked}
     survivors = (record for record in (records | revised).values() if record.id not in gone)
     revised |= {fact.id: fact for fact in relinked_facts(of_kind(survivors, Fact))}  # a name may have gone
-    memory.erase(gone, list(revised.values()))
+    # Sleep would write these again, since all that they rest on stays.
+    banned = [one for one in agreed.erase if isinstance(one, Summary | Insight) and gone.isdisjoint(one.sources)]
+    memory.erase(gone, list(revised.values()), banned)
+
+
+def _copies_holding(memory: Memory, records: Collection[Record]) -> tuple[Copy, ...]:
+    """A vault that was repaired but is still in use cannot have noted the new one, which is found by its place."""
+    with memory.vault() as vault:
+        known = {copy.path for copy in vault.copies}
+        holding = copies_holding(vault, (record.id for record in records))
+    others = (path for path in paths.vaults_beside() if records and str(path) not in known)
+    return (*holding, *(Copy(0, str(path), modified_at(path), is_backup=False) for path in others))
 
 
 def _earlier_wordings(records: Records, wanted: set[str]) -> set[str]:

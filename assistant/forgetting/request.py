@@ -1,6 +1,5 @@
 """A request to forget, and the records that it means."""
 
-import re
 import unicodedata
 from collections.abc import Callable, Mapping
 from datetime import date
@@ -8,7 +7,7 @@ from datetime import date
 from msgspec import Struct
 
 from assistant.errors import InputError
-from assistant.language.terms import terms
+from assistant.language.naming import finder_of
 from assistant.people import names_for
 from storage.records import ME, Change, Checkpoint, Fact, Message, Record, of_kind
 
@@ -32,12 +31,13 @@ def named_by(request: ForgetRequest, records: Records) -> set[str]:
     if unknown := [id_ for id_ in request.ids if id_ not in records]:
         raise InputError(f"No memory has the id {unknown[0]}. `dormouse memories` lists them.")
     first, last = request.period or (date.max, date.min)
+    batch = request.imported and _batch_called(request.imported, records)
     return set(request.ids) | {
         message.id
         for message in of_kind(records.values(), Message)
         if message.conversation == request.conversation
         or first <= message.at.date() <= last
-        or (request.imported and request.imported in (message.origin.batch, message.origin.file))
+        or (batch and message.origin.batch == batch)
     }
 
 
@@ -49,8 +49,17 @@ def found_by(request: ForgetRequest, records: Records) -> set[str]:
         literal = _folded(request.matching)
         found |= _holding(records, lambda text: literal in _folded(text))
     if request.person:
-        found |= _holding(records, _names_one_of(names_for(request.person, of_kind(records.values(), Fact))))
+        if ME in (names := names_for(request.person, of_kind(records.values(), Fact))):
+            raise InputError("That is you. To forget all that you said, name a period that covers it.")
+        found |= _holding(records, finder_of(names))
     return found
+
+
+def _batch_called(name: str, records: Records) -> str:
+    batches = sorted({record.origin.batch or "" for record in records.values() if record.origin.file == name})
+    if len(batches) > 1:
+        raise InputError(f"Several imports came from a file called {name}. Give an id from `dormouse imports` instead.")
+    return batches[0] if batches else name
 
 
 def _holding(records: Records, holds: Callable[[str], object]) -> set[str]:
@@ -67,21 +76,6 @@ def _wording(record: Record) -> str:
         case Message(speaker=str(name)) | Fact(subject=name) if name != ME:
             return f"{name}\n{record.text}"
     return record.text
-
-
-def _names_one_of(names: set[str]) -> Callable[[str], object]:
-    if ME in names:
-        raise InputError("That is you. To forget all that you said, name a period that covers it.")
-
-    def pattern(name: str) -> str:
-        words = r"\s+".join(map(re.escape, unicodedata.normalize("NFC", name).split()))
-        if not terms(name):  # "Will" is a name, and "will" is not
-            return rf"\b{words.capitalize()}\b"
-        # Scripts without capitals often have no spaces either.
-        return words if name.lower() == name.upper() else rf"(?i:(?<!\w){words}(?!\w))"
-
-    anyone = re.compile("|".join(map(pattern, names)))
-    return lambda text: anyone.search(unicodedata.normalize("NFC", text))
 
 
 def _folded(text: str) -> str:

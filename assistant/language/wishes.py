@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from assistant.language.text import one_line
+from assistant.language.text import one_line, sentences
 
 LONGEST_WISH = 300
 
@@ -12,7 +12,7 @@ _OPENING = re.compile(
     r"|I(?: want| need| would like|'d like) you to)[, ]+)*"
     r"(?P<verb>forget|erase|delete|remove|wipe) (?P<rest>.+?)"
     r"(?P<from_memory> from (?:your|the|my) (?:memory|memories|vault|records))?"
-    r"(?:,? (?:please|for good|forever))*[.!? ]*",
+    r"(?:[,.!?]? (?:please|for good|forever|ok(?:ay)?|thanks|thank you|will you))*[.!? ]*",
     re.IGNORECASE,
 )
 _TOLD = (
@@ -34,10 +34,14 @@ _OF_MEMORY = re.compile(
     r"(?: (?:about|of|on|regarding|with)\b| from(?!.* (?:to|until) ))? ?",
     re.IGNORECASE,
 )
+# "Remove everything about pricing from this paragraph"
+_OF_A_TEXT = re.compile(
+    r"(?:everything|anything|all) (?:about .+ )?(?:from|in) (?:the|this|these|that|my)\b", re.IGNORECASE
+)
 _IDIOM = re.compile(r"(?:about )?(?:it|this)\b|about that$", re.IGNORECASE)
 _PERSONAL = re.compile(r"(?:my|our|(?:\w+ ){1,2}(?:I|we|my|our))\b|[\"“']", re.IGNORECASE)
 _GOES_ON = re.compile(
-    r"[,;:.!?] |[—–]| - | (?:and|but|then) (?:just|let|tell|give|write|make|show|help)\b", re.IGNORECASE
+    r"[;:] |, (?!\d)|[—–]| - | (?:and|but|then) (?:just|let|tell|give|write|make|show|help)\b", re.IGNORECASE
 )
 
 
@@ -51,13 +55,14 @@ class Wish(NamedTuple):
 def wish_to_forget(text: str) -> Wish | None:
     if len(text) > LONGEST_WISH or not (said := _OPENING.fullmatch(one_line(text).replace("’", "'"))):
         return None
-    rest, *more = _GOES_ON.split(said["rest"], maxsplit=1)
-    forgets, goes_on = said["verb"].lower() == "forget" or bool(said["from_memory"]), bool(more)
+    first, *later = sentences(said["rest"]) or [""]
+    rest, *more = _GOES_ON.split(first.rstrip(".!?") if later else first, maxsplit=1)
+    forgets, goes_on = said["verb"].lower() == "forget" or bool(said["from_memory"]), bool(more or later)
     if _CONVERSATION.fullmatch(rest):
         return Wish("conversation", goes_on=goes_on)
     if _LAST_MESSAGE.fullmatch(rest) or (forgets and rest.lower() == "that" and not goes_on):
         return Wish("last message", goes_on=goes_on)
-    if framing := _OF_MEMORY.match(rest):
+    if (framing := _OF_MEMORY.match(rest)) and (forgets or not _OF_A_TEXT.match(rest)):
         return Wish("subject", rest[framing.end() :] or "me", goes_on=goes_on)
     if not forgets or _IDIOM.match(rest):
         return None

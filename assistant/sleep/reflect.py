@@ -44,8 +44,10 @@ def _reflect(bench: Workbench, topic: str, facts: Sequence[Fact], state: str) ->
     records: list[Record] = [checkpoint(STEP, topic, facts, state)]
     for guess in PROMPT.complete(bench.runtime.engine, "\n".join(fact.text for fact in facts), 80, bench.stop)[:3]:
         support = _support_for(guess, facts, bench) if _is_new(guess, [*facts, *known], known, bench) else []
-        if len({fact.sources[0] for fact in support}) > 1:
-            insight = Insight(text=guess, at=support[-1].at, sources=tuple(fact.id for fact in support), topic=topic)
+        if len({fact.sources[0] for fact in support}) < 2:
+            continue
+        insight = Insight(text=guess, at=support[-1].at, sources=tuple(fact.id for fact in support), topic=topic)
+        if not memory.is_banned(insight):
             known.append(insight)
             records += [insight, bench.change("inferred", "Several facts suggest it.", insight.id)]
     bench.commit(records, facts, dict.fromkeys(outdated))

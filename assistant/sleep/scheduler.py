@@ -102,5 +102,5 @@ class SleepScheduler:
     def _survive_clock_change(self) -> None:
         """If the clock was set back, APScheduler would wait for it to reach the next poll's old time."""
         for job in self._scheduler.get_jobs() if self._scheduler else []:
-            if (job.next_run_time - now()).total_seconds() > 2 * LONGEST_POLL_SECONDS:
+            if job.next_run_time - now() > 2 * job.trigger.interval:
                 job.modify(next_run_time=now())

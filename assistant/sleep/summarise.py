@@ -67,13 +67,13 @@ def _node(
     def write() -> None:
         mark = checkpoint(STEP, key, sources, state)
         text, extractive = digest_of(lines(), bench)
-        if not text:
-            bench.commit([mark], sources, {key: None} if bench.memory.get(key) else None)
-            return
         summary = Summary(
             id=key, text=text, at=sources[-1].at, sources=mark.sources, level=level, scope=scope, extractive=extractive
         )
-        bench.commit([summary, mark], sources)
+        if text and not bench.memory.is_banned(summary):
+            bench.commit([summary, mark], sources)
+        else:
+            bench.commit([mark], sources, {key: None} if bench.memory.get(key) else None)
 
     if state_of(bench.memory, STEP, key) != state:
         yield Task(f"{STEP} {key} {state}", sources, write)

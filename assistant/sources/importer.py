@@ -13,7 +13,7 @@ from assistant.links import relinked
 from assistant.memory import Memory
 from assistant.sleep.extract import is_extracted
 from assistant.sources.jsonl import LARGEST_FILE, TOO_LARGE, read_records
-from storage.records import Change, Checkpoint, Fact, Message, Origin, Record, Time, new_id
+from storage.records import Change, Checkpoint, Fact, Message, Origin, Record, Time, new_id, of_kind
 
 
 class ImportReport(Struct, frozen=True, tag="imported"):
@@ -49,6 +49,7 @@ def import_file(memory: Memory, path: Path, include_forgotten: bool = False) -> 
     with memory.vault() as vault:
         fresh, ids = _sort_out(memory, incoming)
         forgotten = set() if include_forgotten else {record.id for record in fresh if vault.was_erased(record)}
+        forgotten |= {reply.id for reply in of_kind(fresh, Message) if ids.get(reply.parent or "") in forgotten}
         wanted = [record for record in fresh if record.id not in forgotten]
         ids = {theirs: ours for theirs, ours in ids.items() if ours not in forgotten}
         added = _grounded(memory, wanted, ids, foreign={record.id for record in incoming})

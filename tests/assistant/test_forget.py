@@ -2,9 +2,9 @@ from datetime import date
 
 import pytest
 
-from assistant import Filter, ForgetRequest, InputError, Question, Words
+from assistant import Filter, ForgetRequest, InputError, MoreToErase, Question, Words
 from tests.storage.support import texts_on_disk
-from tests.support import line, monthly, say, texts, write_lines
+from tests.support import facts, line, monthly, say, texts, write_lines
 
 BOTH = "I see a therapist called Ngozi and I grow tomatoes."
 SECRET, HARMLESS = "I see a therapist called Ngozi.", "I grow tomatoes."
@@ -160,10 +160,17 @@ def test_a_person_goes_by_every_name(assistant, sleep_on, person):
     assert not any(word in repr(assistant.export()) for word in ("pilot", "asthma", "'Maren'", "sister"))
 
 
-def test_a_name_that_is_also_a_little_word_needs_its_capital(assistant):
-    for text in ("Will is my lodger.", "I will go."):
+@pytest.mark.parametrize(
+    ("name", "about_them", "not_about_them"),
+    [
+        ("will", ["Will is my lodger."], ["I will go.", "Will you remind me?"]),
+        ("Bill", ["saw bill today", "my friend bill snores", "The dog bit Bill."], ["The gas bill is high."]),
+    ],
+)
+def test_a_name_that_is_also_an_ordinary_word(assistant, name, about_them, not_about_them):
+    for text in (*about_them, *not_about_them):
         assistant.remember(text)
-    assert set(texts(assistant.plan_forgetting(ForgetRequest(person="will")).erase)) == {"Will is my lodger."}
+    assert set(texts(assistant.plan_forgetting(ForgetRequest(person=name)).erase)) == set(about_them)
 
 
 def test_a_period_includes_its_first_and_last_day_as_they_were_where_the_user_was(assistant, sleep_on):
@@ -223,3 +230,56 @@ def test_closing_finishes_the_purge(told, home):
     told.forget(ForgetRequest(matching="Ngozi"))
     told.close()
     assert "Ngozi" not in " ".join(texts_on_disk(home / "vault"))
+
+
+def test_one_shared_word_is_no_repetition(assistant, tmp_path):
+    others = ["I have a CAT scan on Friday.", "I am allergic to cats.", "Cats are carnivores.", "Cats!"]
+    assistant.import_file(write_lines(tmp_path / "t.jsonl", [line(text, conversation=text) for text in others]))
+    assistant.forget(ForgetRequest(ids=(assistant.remember("I have a cat").id,)))
+    assert texts(assistant.export()) == others
+
+
+def test_a_reply_takes_the_replies_that_repeat_it(assistant, tmp_path):
+    replies = [line("Use quokka-7731.", role="assistant", id="first"), line("It is quokka-7731.", role="assistant")]
+    assistant.import_file(write_lines(tmp_path / "t.jsonl", [line("Invent a password"), *replies]))
+    assistant.forget(ForgetRequest(ids=("first",)))
+    assert texts(assistant.export()) == ["Invent a password"]
+
+
+def test_neither_a_longer_transcript_nor_another_time_zone_brings_it_back(assistant, tmp_path):
+    assistant.import_file(write_lines(tmp_path / "t.jsonl", [line(SECRET, "2025-03-01T09:00:00+01:00")]))
+    assistant.forget(ForgetRequest(matching="Ngozi"))
+    for at in ("2025-03-01T09:00:00-05:00", "2025-03-01T08:00:00Z"):
+        longer = [line(SECRET, at), line("Say hello to Ngozi.", at, role="assistant")]
+        assert assistant.import_file(write_lines(tmp_path / "t.jsonl", longer)).forgotten == 2
+
+
+def test_a_name_that_two_imports_share_is_refused(assistant, tmp_path):
+    for text in (SECRET, HARMLESS):
+        assistant.import_file(write_lines(tmp_path / "chat.jsonl", [line(text)]))
+    with pytest.raises(InputError, match="Several imports"):
+        assistant.forget(ForgetRequest(imported="chat.jsonl"))
+
+
+def test_nothing_goes_that_the_preview_did_not_show(told):
+    shown = told.plan_forgetting(request := ForgetRequest(matching="Ngozi"))
+    say(told, "Ngozi is away.")
+    with pytest.raises(MoreToErase):
+        told.forget(request, shown=shown)
+    assert SECRET in everything(told)
+
+
+def test_a_forgotten_summary_is_not_written_again(told):
+    [summary] = (one for one in told.memories(Filter(kind="summary")) if one.level == "conversation")
+    told.forget(ForgetRequest(ids=(summary.id,)))
+    told.discard_derived()
+    list(told.sleep())
+    assert summary.text not in texts(told.memories(Filter(kind="summary")))
+    assert fact(told, HARMLESS)
+
+
+def test_a_past_fact_about_something_else_can_be_kept(told):
+    told.act(fact(told, HARMLESS).id, "end")
+    request = ForgetRequest(matching="Ngozi")
+    told.forget(request, keep=[kept.id for kept in told.plan_forgetting(request).keep])
+    assert texts(facts(told, "past")) == [HARMLESS]

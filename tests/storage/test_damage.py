@@ -1,4 +1,6 @@
+import errno
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -76,7 +78,7 @@ def test_each_damaged_file_is_named(folder):
     with pytest.raises(VaultDamaged, match="1 more") as raised:
         Vault.open(folder, PASSPHRASE)
     named = {fault.rpartition("/")[2] for fault in raised.value.damage}
-    assert named == {f"{first.name} was altered or cut short", f"{second.name} is missing"}
+    assert named == {f"{first.name} was altered or cut short", f"{second.name} is missing or unreadable"}
 
 
 def test_heads_that_were_rolled_back(folder):
@@ -103,3 +105,29 @@ def test_the_empty_manifest_that_a_power_cut_leaves(folder):
     newest.with_stem(str(int(newest.stem) - 1)).touch()
     fill(folder, "d")
     assert stored(folder) == ["a", "b", "c", "d"]
+
+
+def test_a_later_save_does_not_hide_a_file_that_has_vanished(folder):
+    with opened(folder) as vault:
+        (vanished := next(folder.rglob("data/*"))).unlink()
+        vault.commit([entry("d")])
+        assert vanished.name in vault.check()[0]
+
+
+def test_bad_sectors_cost_only_what_lies_on_them(folder, monkeypatch):
+    def read_bytes(path, real=Path.read_bytes):
+        if path.name in ("keys.a", "head.a") or path.parent.name == "data":
+            raise OSError(errno.EIO, "Input/output error")
+        return real(path)
+
+    monkeypatch.setattr(Path, "read_bytes", read_bytes)
+    with opened(folder) as vault:
+        assert len(vault.check()) == 2
+    assert list(salvage(folder, PASSPHRASE).contents.entries) == list("abc")
+
+
+def test_a_stray_file_is_left_alone_and_what_a_killed_restore_left_is_not(folder):
+    (stray := folder / "generation-1.zip").touch()
+    left = shutil.copytree(folder, folder.with_name("vault.new") / "vault")
+    fill(folder, "d")
+    assert (stray.exists(), left.exists()) == (True, False)

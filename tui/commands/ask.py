@@ -22,7 +22,6 @@ from assistant import (
 from tui.commands import forgetting, inputs, unlocking
 from tui.commands.models import warn_if_model_is_unfit
 from tui.commands.outputs import emit, emit_json, inform, record_line
-from tui.wording import tally
 
 MOST_IDS = 20
 
@@ -106,4 +105,4 @@ def _how_to_forget(plan: ForgetPlan) -> str:
         return "Nothing in memory matches that, so nothing was erased."
     ids = [record.id for record in plan.erase]
     command = shlex.join(["dormouse", "forget", *ids]) if len(ids) <= MOST_IDS else "dormouse forget --help"
-    return f"Nothing was erased, since that needs your consent. To erase {tally(plan.erase)}, run: {command}"
+    return f"Nothing was erased, since that needs your consent. To see what would go, and erase it, run: {command}"

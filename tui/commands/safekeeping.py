@@ -84,7 +84,7 @@ def repair(folder: str | None, as_json: bool) -> None:
 
 def _losses(report: RepairReport) -> Iterator[str]:
     for gap in report.gaps:
-        yield f"Lost {counted(gap.rows, 'row')} (each is a record, or one version of a record), saved"
+        yield f"Lost {counted(gap.rows, 'row')} (records, versions of them, or notes of forgetting), saved"
         yield f"  after   {record_line(gap.after) if gap.after else 'the start'}"
         yield f"  before  {record_line(gap.before) if gap.before else 'the end'}"
     if not report.end_is_known:
@@ -99,3 +99,4 @@ def _losses(report: RepairReport) -> Iterator[str]:
     yield from (f"Lost the large object {name}." for name in report.lost_blobs)
     if report.gaps:
         yield "If facts were among the lost rows, `dormouse rebuild` learns them again."
+        yield "If a note of a forgetting was, what you forgot may be back, or come back with an import."

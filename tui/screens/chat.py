@@ -175,14 +175,16 @@ class ChatScreen(Screen[None]):
                 await self._show_title()
             finally:
                 self.replying = False
-            await self._forget(wish)
+            if wish and not await self._forget(wish):
+                if_refused()
 
         self.replying = True
         attempt(self, reply())
 
-    async def _forget(self, request: ForgetRequest | None) -> None:
-        if request and await forget_after_preview(self, self._assistant, request):
+    async def _forget(self, request: ForgetRequest) -> bool:
+        if erased := await forget_after_preview(self, self._assistant, request):
             await self._show(self._conversation, private=self._private)
+        return erased
 
     async def _tell(self, errand: Callable[[App[Any], Custodian], Awaitable[list[str]]]) -> None:
         for outcome in await errand(self.app, self._assistant.custodian):
@@ -206,10 +208,10 @@ class ChatScreen(Screen[None]):
             await self._transcript.append(Citation(Recollection(hit.record, hit.text, memory.evidence, hit.why)))
 
     async def _do_forget(self, text: str) -> None:
-        chosen = (
-            ForgetRequest(matching=text) if text else await self.app.push_screen_wait(ForgetWhatDialog(self._assistant))
-        )
-        await self._forget(chosen)
+        if text:
+            await self._forget(ForgetRequest(matching=text))
+        elif chosen := await self.app.push_screen_wait(ForgetWhatDialog(self._assistant)):
+            await self._forget(chosen)
 
     async def _do_sleep(self) -> None:
         await self._sleep()

@@ -2,7 +2,7 @@ from textual.app import ComposeResult
 from textual.widget import Widget
 from textual.widgets import Button, OptionList, SelectionList, Static
 
-from assistant import Assistant, ForgetPlan, ForgetRequest
+from assistant import Assistant, ForgetPlan, ForgetRequest, MoreToErase
 from tui.background import attempt, result_of
 from tui.screens.card import buttons, card, paragraph
 from tui.screens.dialog import Dialog
@@ -13,8 +13,11 @@ from tui.wording import STILL_HELD, copy_line, tally
 LINES_AT_ONCE = 200
 
 
-class ForgetDialog(Dialog[bool]):
-    """Shows all that will go and, if the user agrees, stays up until it is out of memory."""
+class ForgetDialog(Dialog[bool | ForgetPlan]):
+    """Shows all that will go and, if the user agrees, stays up until it is out of memory.
+
+    Returns whether it was erased, or a larger plan that has to be shown first.
+    """
 
     AUTO_FOCUS = "#cancel"
     DEFAULT_CSS = """
@@ -65,7 +68,12 @@ class ForgetDialog(Dialog[bool]):
     async def _erase(self) -> None:
         self.query_one("#lead", Static).update("Erasing…")
         keep = [id_ for choices in self.query(SelectionList) for id_ in choices.selected]
-        erased = await result_of(self._assistant.forget, self._request, keep)
+        try:
+            erased = await result_of(self._assistant.forget, self._request, keep, self._plan)
+        except MoreToErase as error:  # an unticked fact took more along, or sleep has worked meanwhile
+            self.notify(str(error), severity="warning")
+            self.dismiss(await result_of(self._assistant.plan_forgetting, self._request, keep))
+            return
         attempt(self.app, result_of(list, self._assistant.purge()))  # the status line shows how far it is
         self.notify(f"Erased {tally(erased.erase)}.")
         self.dismiss(True)
@@ -77,4 +85,7 @@ async def forget_after_preview(owner: Widget, assistant: Assistant, request: For
     if not plan.erase:
         owner.notify("Nothing in memory matches that, so nothing was erased.")
         return False
-    return bool(await owner.app.push_screen_wait(ForgetDialog(assistant, request, plan)))
+    outcome: bool | ForgetPlan | None = plan
+    while isinstance(outcome, ForgetPlan):
+        outcome = await owner.app.push_screen_wait(ForgetDialog(assistant, request, outcome))
+    return bool(outcome)

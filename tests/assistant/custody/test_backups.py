@@ -1,14 +1,16 @@
+import errno
 import zipfile
 from datetime import timedelta
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
-from assistant import Assistant, ForgetRequest, InputError, WrongPassphrase, load_settings, restore
+from assistant import Assistant, ForgetRequest, InputError, WrongPassphrase, load_settings, repair, restore
 from assistant.clock import now
 from storage.errors import VaultError, VaultInUse
 from tests.storage.support import contents, flip_byte
-from tests.support import NEW_PASSPHRASE, PASSPHRASE, files_holding, texts
+from tests.support import NEW_PASSPHRASE, PASSPHRASE, files_holding, line, texts, write_lines
 
 
 def unlocked(secret=PASSPHRASE):
@@ -140,3 +142,38 @@ def test_a_scheduled_backup_that_fails_shows_in_the_status(vault, configure):
         assistant.remember("I keep hens.")
         assert assistant.custodian.back_up_if_due() is None
         assert "Could not write the backup" in assistant.status().backup_failure
+
+
+def test_forgetting_names_later_backups_after_a_restore_and_a_repaired_vault(backup):
+    with unlocked() as assistant:
+        later = assistant.custodian.back_up().path
+    restore(backup, PASSPHRASE, replace=True)
+    repaired = repair(PASSPHRASE).home
+    with unlocked() as assistant:
+        named = {copy.path for copy in assistant.plan_forgetting(ForgetRequest(matching="hens")).copies}
+    assert named > {backup, later, f"{repaired}/vault"}
+
+
+def test_and_a_backup_from_before_it_was_forgotten_and_imported_again(vault, tmp_path):
+    path, request = write_lines(tmp_path / "t.jsonl", [line("I keep hens.")]), ForgetRequest(matching="hens")
+    with unlocked() as assistant:
+        assistant.import_file(path)
+        made = assistant.custodian.back_up()
+        assistant.forget(request)
+        assistant.import_file(path, include_forgotten=True)
+        assert assistant.plan_forgetting(request).copies == (made,)
+
+
+def test_a_vault_on_a_full_disk_can_still_be_backed_up(backup, tmp_path, monkeypatch):
+    with unlocked() as assistant, monkeypatch.context() as patch:
+        patch.setattr("storage.files.write", Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
+        with pytest.raises(VaultError, match="written and verified"):
+            assistant.custodian.back_up(str(tmp_path / "rescue"))
+    assert restore(str(tmp_path / "rescue"), PASSPHRASE, replace=True).records == 4
+
+
+@pytest.mark.parametrize("path", ["~no-such-user/copy", "not\udcffutf-8", "nul\0", "{home}/vault.new", "{home}"])
+def test_a_path_that_cannot_be_used_is_named(vault, home, path):
+    for use in (lambda text: restore(text, PASSPHRASE, replace=True), lambda text: repair(PASSPHRASE, text)):
+        with pytest.raises(InputError, match=r"cannot be used|lies in the vault"):
+            use(path.format(home=home))
