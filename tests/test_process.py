@@ -38,6 +38,13 @@ def test_help_and_version_load_no_heavy_library():
         assert not loaded & {"torch", "llama_cpp", "sentence_transformers", "transformers", "lancedb", "textual"}
 
 
+def test_a_crash_on_any_thread_is_reported_without_its_message():
+    program = after_main("import threading; threading.Thread(target=int, args=[sys.argv[0] + 'secret']).start()")
+    report = dormouse("nonsense", program=program, status=2)
+    assert "ValueError" in report
+    assert "secret" not in report
+
+
 @on_linux
 def test_it_cannot_dump_core():
     program = after_main(

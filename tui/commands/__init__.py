@@ -2,6 +2,7 @@
 
 import io
 import sys
+import threading
 from typing import Any
 
 import click
@@ -64,4 +65,5 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=encoding, errors="surrogateescape")
     sys.excepthook = lambda kind, error, traceback: click.echo(crash_report(error), err=True)
+    threading.excepthook = lambda crash: click.echo(crash_report(crash.exc_value or crash.exc_type()), err=True)
     dormouse()
