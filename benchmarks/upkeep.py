@@ -15,7 +15,7 @@ from threading import Thread
 import numpy as np
 from msgspec.structs import replace
 
-from assistant import Assistant, ForgetRequest, load_settings, paths
+from assistant import Assistant, ForgetRequest, Message, load_settings, paths
 from assistant.recall.vectors import STORED_TYPE
 from benchmarks.harness import PASSPHRASE, new_vault
 from benchmarks.scale import messages, milliseconds
@@ -53,11 +53,11 @@ def single_saves() -> None:
         print(f"The same in one commit: {footprint()[1]:.1f} MB", flush=True)
 
 
-def forgetting(assistant: Assistant) -> None:
-    request = ForgetRequest(person=assistant.export()[RECORDS // 2].text.rstrip(".").split()[-1])
-    print(f"Preview of {len(assistant.plan_forgetting(request).erase):,} records:", end=" ")
-    print(f"{milliseconds(partial(assistant.plan_forgetting, request)) / 1000:.1f} s")
-    print(f"Out of memory: {milliseconds(partial(assistant.forget, request)) / 1000:.1f} s")
+def forgetting(assistant: Assistant, request: ForgetRequest) -> None:
+    began = time.perf_counter()
+    plan = assistant.plan_forgetting(request)
+    print(f"Preview of {len(plan.erase):,} records: {time.perf_counter() - began:.1f} s")
+    print(f"Out of memory: {milliseconds(partial(assistant.forget, request, shown=plan)) / 1000:.1f} s")
     purge, began, waits = Thread(target=list, args=[assistant.purge()]), time.perf_counter(), []
     purge.start()
     while purge.is_alive():
@@ -67,17 +67,19 @@ def forgetting(assistant: Assistant) -> None:
     print(f"while {len(waits)} saves waited a median of {median(waits):.0f} ms, and at most {max(waits):.0f} ms")
 
 
-def main() -> None:
-    single_saves()
+def large_vault() -> None:
     with new_vault():
         with closing(Vault.open(paths.vault_folder(), PASSPHRASE)) as vault:
             vault.commit(list(itertools.islice(entries(), RECORDS)))
         with Assistant(load_settings(), PASSPHRASE) as assistant, tempfile.TemporaryDirectory() as folder:
             assistant._memory.index()  # as in the app, where it must be kept in step
-            forgetting(assistant)
+            midway = next(said for said in assistant.export()[RECORDS // 2 :] if isinstance(said, Message))
+            forgetting(assistant, ForgetRequest(conversation=midway.conversation))
+            forgetting(assistant, ForgetRequest(person=midway.text.rstrip(".").split()[-1]))  # a frequent name
             seconds = milliseconds(partial(assistant.custodian.back_up, folder)) / 1000
             print(f"A verified backup of {footprint()[1]:.0f} MB: {seconds:.1f} s")
 
 
 if __name__ == "__main__":
-    main()
+    single_saves()
+    large_vault()

@@ -24,10 +24,7 @@ class Eraser:
         self, request: ForgetRequest, keep: Collection[str] | None, shown: ForgetPlan | None = None
     ) -> ForgetPlan:
         with self._memory.lock:
-            agreed = plan(self._memory, request, keep)
-            seen = {record.id for record in (*shown.erase, *shown.keep)} if shown else None
-            if seen is not None and not seen.issuperset(record.id for record in agreed.erase):
-                raise MoreToErase
+            agreed = self._as_shown(request, keep, shown) if shown else plan(self._memory, request, keep)
             if not agreed.erase:
                 return agreed
             carry_out(self._memory, agreed)
@@ -46,3 +43,12 @@ class Eraser:
         """For messages that are past the retention period."""
         self.erase(ForgetRequest(tuple(ids), spare_pinned=True), keep=None)
         list(self.purge())
+
+    def _as_shown(self, request: ForgetRequest, keep: Collection[str] | None, shown: ForgetPlan) -> ForgetPlan:
+        offered = {fact.id for fact in shown.keep}
+        if shown.revision == self._memory.revision and offered == set(keep or ()):
+            return shown
+        anew = plan(self._memory, request, keep)
+        if {record.id for record in anew.erase} - offered - {record.id for record in shown.erase}:
+            raise MoreToErase
+        return anew

@@ -26,10 +26,12 @@ class ForgetPlan(Struct, frozen=True):
     erase: tuple[Record, ...]
     keep: tuple[Fact, ...]  # they lose their only messages, and become statements of their own
     copies: tuple[Copy, ...]  # the backups that hold some of it, and will go on doing so
+    revision: int  # of the memory that it was made for
 
 
 def plan(memory: Memory, request: ForgetRequest, keep_only: Collection[str] | None = None) -> ForgetPlan:
     """`keep_only` narrows the facts that may be kept."""
+    revision = memory.revision
     records = {record.id: record for record in memory.records()}
     named = named_by(request, records)
     wanted = named | found_by(request, records)
@@ -55,11 +57,11 @@ def plan(memory: Memory, request: ForgetRequest, keep_only: Collection[str] | No
     doomed = _with_versions_and_replies(records, doomed)
     doomed |= _left_dangling(records, doomed) - keep.keys()
     erase = [record for id_, record in records.items() if id_ in doomed and not isinstance(record, Checkpoint | Change)]
-    return ForgetPlan(tuple(erase), tuple(keep.values()), _copies_holding(memory, erase))
+    return ForgetPlan(tuple(erase), tuple(keep.values()), _copies_holding(memory, erase), revision)
 
 
 def carry_out(memory: Memory, agreed: ForgetPlan) -> None:
-    """Call it with the memory's lock held since `plan`."""
+    """Call it with the memory's lock held, and at the plan's revision."""
     records = {record.id: record for record in memory.records()}
     kept = {record.id: record for fact in agreed.keep for record in restated(fact)}
     # What had other sources too is derived again from those.

@@ -82,6 +82,6 @@ def confirm(plan: ForgetPlan) -> None:
 
 
 def erase(assistant: Assistant, request: ForgetRequest, plan: ForgetPlan) -> None:
-    assistant.forget(request, keep=[fact.id for fact in plan.keep])
+    assistant.forget(request, keep=[fact.id for fact in plan.keep], shown=plan)
     with_progress(assistant.purge())
     inform(f"Erased {tally(plan.erase)}.")

@@ -67,6 +67,7 @@ class ForgetDialog(Dialog[bool | ForgetPlan]):
 
     async def _erase(self) -> None:
         self.query_one("#lead", Static).update("Erasing…")
+        self.query_one(".buttons").loading = True
         keep = [id_ for choices in self.query(SelectionList) for id_ in choices.selected]
         try:
             erased = await result_of(self._assistant.forget, self._request, keep, self._plan)
@@ -81,7 +82,11 @@ class ForgetDialog(Dialog[bool | ForgetPlan]):
 
 async def forget_after_preview(owner: Widget, assistant: Assistant, request: ForgetRequest) -> bool:
     """Call it from a worker. Returns whether anything was erased."""
-    plan = await result_of(assistant.plan_forgetting, request)
+    slow = owner.set_timer(1, lambda: owner.notify("Working out what would go…"))
+    try:
+        plan = await result_of(assistant.plan_forgetting, request)
+    finally:
+        slow.stop()
     if not plan.erase:
         owner.notify("Nothing in memory matches that, so nothing was erased.")
         return False
