@@ -1,7 +1,7 @@
 """The one object through which every front end uses Dormouse: plain values in, plain values and events out."""
 
 from collections.abc import Collection, Generator, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from threading import Event, Lock, Timer
@@ -10,12 +10,13 @@ from typing import Self
 from assistant import browsing, conversations, curation, journal, paths
 from assistant.browsing import Details, Filter, Person
 from assistant.chat.chat import Chat
+from assistant.chat.lookahead import Lookahead
 from assistant.clock import now
 from assistant.conversations import Conversation
 from assistant.curation import Act
 from assistant.custody.custodian import Custodian
 from assistant.custody.passphrases import usable
-from assistant.events import ChatEvent, Question, Recollection, Status
+from assistant.events import ChatEvent, Question, Recollection, Status, Words
 from assistant.forgetting.eraser import Eraser
 from assistant.forgetting.plan import ForgetPlan, plan
 from assistant.forgetting.request import ForgetRequest
@@ -35,7 +36,7 @@ from assistant.sources.importer import Import, ImportReport, import_file, import
 from models.errors import Cancelled
 from models.progress import Progress
 from storage.errors import VaultError
-from storage.founding import create_vault, is_vault, require_vault
+from storage.founding import create_vault, require_vault
 from storage.keys import new_recovery_code
 from storage.records import Fact, Message, Record, new_id
 from storage.vault import Vault
@@ -47,12 +48,16 @@ LAST_WORDS_SECONDS = 5
 class Assistant:
     """Any thread may call it. Methods that take long are generators, and do their work as they are read."""
 
-    def __init__(self, settings: Settings, secret: str) -> None:
-        """Unlocks the vault with its passphrase or recovery code. No model is loaded until it is needed."""
+    def __init__(self, settings: Settings, secret: str, runtime: Runtime | None = None) -> None:
+        """Unlocks the vault with its passphrase or recovery code. No model is loaded until it is needed.
+
+        It takes over `runtime`, which an `Opening` may have begun to load.
+        """
         self._settings = settings
-        self._runtime = Runtime(settings)
+        self._runtime = runtime or Runtime(settings)
         self._memory = Memory(Vault.open(paths.vault_folder(), secret), self._runtime.embedder)
         self._chat = Chat(self._memory, self._runtime, settings.chat)
+        self._lookahead = Lookahead(self._chat.read_ahead)
         self._eraser = Eraser(self._memory, self._drop_model_state)
         self.custodian = Custodian(self._memory, settings.backup, secret)
         self._sleeper = Sleeper(self._new_bench)
@@ -62,13 +67,10 @@ class Assistant:
             self._sleeper, settings.sleep, lambda: bool(self._replies or self._naps), self._read_ahead
         )
         self._entered: str | None = None
+        self._entering: set[Event] = set()
         self._loading: str | None = None
         self._counted = (-1, 0)
         self._closing = Lock()
-
-    @staticmethod
-    def has_vault() -> bool:
-        return is_vault(paths.vault_folder())
 
     @staticmethod
     def require_vault() -> None:
@@ -94,6 +96,7 @@ class Assistant:
         with self._closing:
             self.stop()
             self.wake()
+            self._stop_reading_ahead()
             self._chat.wait_for_turn_to_end(LAST_WORDS_SECONDS)
             self._runtime.close()
             self._scheduler.close()
@@ -115,12 +118,8 @@ class Assistant:
         """Loads what the first reply will need. `status` names the step."""
         try:
             self._loading = "Loading memory"
-            self._runtime.embedder.load()
-            self._runtime.reader.load()
-            self._runtime.reranker.load()
-            self._runtime.finder.load()
-            self._runtime.verifier.load()
             self._memory.index()
+            self._runtime.warm_up()
         finally:
             self._loading = None
 
@@ -145,8 +144,18 @@ class Assistant:
 
     def ask(self, question: Question) -> Generator[ChatEvent, None, None]:
         self.wake()
-        with _stoppable(self._replies) as stop:
-            yield from self._chat.ask(question, stop)
+        self._lookahead.cancel(unless=question)
+        with _stoppable(self._replies) as stop, closing(self._chat.ask(question, stop)) as events:
+            for event in events:
+                if isinstance(event, Words):
+                    self._lookahead.cancel()  # reading the draft now would undo the reply
+                yield event
+
+    def anticipate(self, draft: Question) -> None:
+        """Recalls and reads for a message that is still being typed. It returns at once, and stores nothing."""
+        self.wake()
+        if draft.conversation and self._settings.chat.read_ahead:
+            self._lookahead.offer(draft)
 
     def stop(self) -> None:
         """Ends the reply being written. What there is of it is kept."""
@@ -159,6 +168,7 @@ class Assistant:
 
     def enter(self, conversation: str) -> None:
         """Has the model read `conversation` ahead of its next message, and lets go of the one entered before."""
+        self._stop_reading_ahead()
         if self._entered and self._entered != conversation:
             self._chat.leave(self._entered)
         self._entered = conversation
@@ -301,13 +311,19 @@ class Assistant:
         return Workbench(self._memory, self._runtime, self._settings, self._eraser.expire, stop)
 
     def _drop_model_state(self) -> None:
+        self._stop_reading_ahead()
         self._chat.reset()
         self._runtime.wipe()
 
     def _read_ahead(self) -> None:
         if self._entered:
-            with suppress(Cancelled):
-                self._chat.read_ahead(self._entered)
+            with suppress(Cancelled), _stoppable(self._entering) as stop:
+                self._chat.read_ahead(Question("", self._entered), stop, fold_profile=True)
+
+    def _stop_reading_ahead(self) -> None:
+        for stop in list(self._entering):
+            stop.set()
+        self._lookahead.end()
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
-from threading import Event, RLock
+from threading import RLock
 
 from msgspec.structs import replace
 
@@ -31,6 +31,7 @@ class Memory:
         self._embedder = embedder
         self.lock = RLock()  # hold it to read and then write as one step
         self._index: Index | None = None
+        self._unindexed: str | None = None
         self.revision = 0
         self._reload()
 
@@ -105,8 +106,21 @@ class Memory:
     def index(self) -> Index:
         with self.lock:
             if self._index is None:
-                self._index = Index(self._embedder.name, self._vault.entries.values())
+                indexed = (entry for id_, entry in self._vault.entries.items() if id_ != self._unindexed)
+                self._index = Index(self._embedder.name, indexed)
             return self._index
+
+    @contextmanager
+    def not_yet_indexed(self, record_id: str) -> Iterator[None]:
+        """The record can be saved meanwhile, and sways no search until afterwards."""
+        self._unindexed = record_id
+        try:
+            yield
+        finally:
+            with self.lock:
+                self._unindexed = None
+                if self._index and (entry := self._vault.entries.get(record_id)):
+                    self._index.put(entry)
 
     def save(self, records: Sequence[Record], removed: Successors | None = None) -> None:
         """Commits at once, without waiting for the embedder. Keywords find the records until `add_vectors` runs."""
@@ -136,8 +150,8 @@ class Memory:
                 and not (entry.embedding and entry.embedding.embedder == self._embedder.name)
             ]
 
-    def add_vectors(self, records: Sequence[Record], stop: Event | None = None) -> None:
-        entries = embed(records, self._embedder, stop)
+    def add_vectors(self, records: Sequence[Record]) -> None:
+        entries = embed(records, self._embedder)
         with self.lock:
             self._commit([entry for entry in entries if self.get(entry.record.id) == entry.record])
 
@@ -223,5 +237,5 @@ class Memory:
             if isinstance(record, Message):
                 self._said_in[record.conversation][record.id] = None
                 self._replaced.update(filter(None, [record.replaces]))
-            if self._index:
+            if self._index and record.id != self._unindexed:
                 self._index.put(entry)

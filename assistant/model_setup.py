@@ -8,8 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from assistant import paths
-from assistant.selfcheck import self_check
-from assistant.settings import save_setting
+from assistant.settings import load_settings, save_setting
 from models.catalogue import (
     CHAT_MODELS,
     DEFAULT_EMBEDDER,
@@ -19,8 +18,8 @@ from models.catalogue import (
     JUDGES,
     default_chat_model,
 )
-from models.engine import Engine
 from models.errors import ModelError
+from models.hardware import Build, llama_build
 from models.progress import Progress
 from models.store import ModelStore
 
@@ -65,6 +64,10 @@ class ModelSetup:
             for name, encoder in ENCODERS.items()
         ]
 
+    @staticmethod
+    def build() -> Build:
+        return llama_build()
+
     def has(self, model: str) -> bool:
         return self._store.has(model)
 
@@ -99,7 +102,10 @@ class ModelSetup:
         if verdict_file.exists():
             return
         yield Progress(f"Loading {model}")
-        with closing(Engine(self.path(model), SELF_CHECK_CONTEXT)) as engine:
+        from assistant.selfcheck import self_check
+        from models.engine import Engine
+
+        with closing(Engine(self.path(model), SELF_CHECK_CONTEXT, load_settings().hardware)) as engine:
             try:
                 yield from self_check(engine, model)
             except ModelError as error:

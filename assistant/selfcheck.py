@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from assistant.chat.prompt import prefix
 from assistant.sleep.claims import SPLIT
-from models.engine import Engine, Lane, Priority
+from models.engine import Engine
 from models.errors import ModelError
+from models.lanes import Lane, Priority
 from models.progress import Progress
 from models.template import Turn
 

@@ -11,6 +11,7 @@ from tomlkit.exceptions import TOMLKitError
 from assistant import paths
 from assistant.errors import InputError
 from models.catalogue import DEFAULT_EMBEDDER, EMBEDDERS, default_chat_model
+from models.hardware import HardwareSettings
 from storage import files
 
 LONGEST_FILE = 100_000
@@ -25,6 +26,7 @@ class ChatSettings(_Section, frozen=True):
     memory_tokens: Annotated[int, Meta(ge=0)] = 300
     reply_tokens: Annotated[int, Meta(ge=1)] = 768
     temperature: Annotated[float, Meta(ge=0, le=2)] = 0.3
+    read_ahead: bool = True
 
 
 class SleepSettings(_Section, frozen=True):
@@ -61,6 +63,7 @@ class Settings(_Section, frozen=True):
     memory: MemorySettings = MemorySettings()
     lock: LockSettings = LockSettings()
     backup: BackupSettings = BackupSettings()
+    hardware: HardwareSettings = HardwareSettings()
     keys: dict[str, str] = {}
 
 

@@ -5,6 +5,8 @@ from typing import Literal
 
 import psutil
 
+from models.hardware import physical_cores
+
 Quantization = Literal["Q4_K_M", "Q8_0"]
 
 
@@ -37,6 +39,8 @@ class Encoder:
     about: str
     licence: str
     source: Source
+    task: Literal["embed", "classify", "find"] = "embed"
+    most_tokens: int = 512
     query_prefix: str = ""
     passage_prefix: str = ""
     similarity_band: tuple[float, float] = (0.0, 1.0)  # typical of unrelated texts, and of paraphrases
@@ -106,6 +110,7 @@ EMBEDDERS = {
             "A smaller embedder, which finds less",
             "Apache-2.0",
             Source("sentence-transformers/all-MiniLM-L6-v2", "main", _EMBEDDER_FILES, 91),
+            most_tokens=256,
             similarity_band=(0.0, 0.75),
         ),
         Encoder(
@@ -118,6 +123,7 @@ EMBEDDERS = {
                 _EMBEDDER_FILES,
                 480,
             ),
+            most_tokens=128,
             similarity_band=(0.05, 0.8),
             multilingual=True,
         ),
@@ -129,32 +135,31 @@ VERIFIER = Encoder(
     "Checks what is learnt against what was said",
     "Apache-2.0",
     Source("cross-encoder/nli-deberta-v3-small", "fa2804872c3b4bd748f38c0185cc85775361e735", _WEIGHTS, 576),
+    task="classify",
 )
 RERANKER = Encoder(
     "ms-marco-minilm",
     "Puts the best memories first",
     "Apache-2.0",
     Source("cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a", _WEIGHTS, 92),
+    task="classify",
 )
 FINDER = Encoder(
     "tinyroberta-squad2",
     "Tells whether a memory answers a question",
     "CC-BY-4.0",
     Source("deepset/tinyroberta-squad2", "12b287c9df677e28b07f0a023850dba68c997dbf", _WEIGHTS, 328),
+    task="find",
+    most_tokens=384,
 )
 # Whichever embedder is chosen, these are needed too.
 JUDGES = {judge.name: judge for judge in (VERIFIER, RERANKER, FINDER)}
 ENCODERS = EMBEDDERS | JUDGES
+# What an encoder's checkpoint is turned into.
+EXPORTED = "encoder.onnx", "encoder.weights", "encoder.json"
 
 # A machine sold with 8 GB reports less: firmware and graphics keep some.
 _EIGHT_GIGABYTES = 7 * 2**30
-
-
-def physical_cores() -> int:
-    """The physical cores that this process may use."""
-    cores = psutil.cpu_count(logical=False) or psutil.cpu_count() or 1
-    affinity = getattr(psutil.Process(), "cpu_affinity", None)  # macOS has none
-    return min(cores, len(affinity())) if affinity else cores
 
 
 def default_chat_model() -> str:

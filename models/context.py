@@ -1,53 +1,68 @@
-"""One llama.cpp model and the tokens that it has read. Not thread-safe: the engine's thread owns it."""
+"""The tokens that a model has read, and its state after them. Not thread-safe: the engine's thread owns it."""
 
 import codecs
 import ctypes
-import os
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
+from difflib import SequenceMatcher
+from threading import Event
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from models.catalogue import physical_cores
-from models.errors import ModelError, ModelUnavailable
+from models.errors import Cancelled, ModelError, ModelUnavailable
 from models.native import llama
 from models.snapshot import Snapshot
 from models.template import shared_length
-from models.vocabulary import Vocabulary
+from models.weights import Weights
 
 SEQUENCE = 0
-# A job can be stopped between two chunks, so on a CPU they are small.
-CPU_CHUNK, GPU_CHUNK = 32, 512
+ABORTED = 2
+# A job that is stopped loses the chunk in hand, so on a CPU they are small. Fewer than 16 tokens cost more each.
+CPU_CHUNK, INTERRUPTIBLE_CPU_CHUNK, GPU_CHUNK = 32, 16, 512
 
 
 class Context:
-    def __init__(self, path: Path, context_tokens: int) -> None:
-        on_gpu = llama.llama_supports_gpu_offload()
-        self._chunk = GPU_CHUNK if on_gpu else CPU_CHUNK
-        model_options = llama.llama_model_default_params()
-        model_options.n_gpu_layers = 999 if on_gpu else 0
-        self._model = llama.llama_model_load_from_file(os.fsencode(path), model_options)
-        if not self._model:
-            raise ModelUnavailable(f"llama.cpp cannot load {path}. It is damaged, not a GGUF model, or too large.")
-        self.size: int = min(context_tokens, llama.llama_model_n_ctx_train(self._model))
+    def __init__(self, weights: Weights, size: int) -> None:
+        self.size = min(size, weights.most_tokens)
+        self.vocabulary = weights.vocabulary
+        self.tokens: list[int] = []
+        self._weights = weights
+        self._chunk = GPU_CHUNK if weights.on_gpu else CPU_CHUNK
         options = llama.llama_context_default_params()
         options.n_ctx = self.size
         options.n_batch = options.n_ubatch = self._chunk
-        options.n_threads = options.n_threads_batch = physical_cores()
-        self._context = llama.llama_init_from_model(self._model, options)
+        options.n_threads = options.n_threads_batch = weights.threads
+        if not weights.on_gpu:  # on a CPU it halves the writing speed of a long conversation
+            options.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_DISABLED
+        self._context = llama.llama_init_from_model(weights.handle, options)
         if not self._context:
-            llama.llama_model_free(self._model)
             raise ModelUnavailable(f"There is not enough memory for {self.size} tokens. Lower `context_tokens`.")
         self._memory = llama.llama_get_memory(self._context)
-        self.vocabulary = Vocabulary(self._model)
-        self.tokens: list[int] = []
+        self._can_cut = weights.can_rewind and llama.llama_memory_can_shift(self._memory)
 
     def close(self) -> None:
+        self.clear(wipe=True)
         llama.llama_free(self._context)
-        llama.llama_model_free(self._model)
+
+    @contextmanager
+    def interruptible(self, stop: Event) -> Iterator[None]:
+        """Within it, `stop` ends even a chunk at once. Asking takes the GIL, so it is not for work that is awaited."""
+        # A recurrent state that is left half-updated cannot be mended.
+        callback = llama.ggml_abort_callback(lambda data: self._weights.can_rewind and stop.is_set())
+        usual_chunk = self._chunk
+        llama.llama_set_abort_callback(self._context, callback, None)
+        self._chunk = usual_chunk if self._weights.on_gpu else INTERRUPTIBLE_CPU_CHUNK
+        try:
+            yield
+        finally:
+            self._chunk = usual_chunk
+            llama.llama_set_abort_callback(self._context, llama.ggml_abort_callback(), None)
+
+    def knows(self, prompt: Sequence[int]) -> bool:
+        return shared_length(self.tokens, prompt) == len(prompt)
 
     def read(self, prompt: Sequence[int], before_chunk: Callable[[int, int], None] = lambda done, total: None) -> None:
         """Reads only what follows the part of `prompt` that is known. `before_chunk` may raise to stop it."""
@@ -59,6 +74,24 @@ class Context:
         for start in range(known, len(prompt), self._chunk):
             before_chunk(start - known, len(prompt) - known)
             self._decode(prompt[start : start + self._chunk])
+
+    def cut(self, before: Sequence[int], after: Sequence[int]) -> None:
+        """Takes out what `after` lacks, and moves the rest up instead of reading it again.
+
+        The rest was read with the missing parts in view, and keeps a trace of them: this is no way to forget.
+        """
+        if not self._can_cut:
+            return
+        self._rewind(shared_length(self.tokens, before))
+        edits = SequenceMatcher(None, self.tokens, after, autojunk=False).get_opcodes()
+        usable = itertools.takewhile(lambda edit: edit[0] in ("equal", "delete"), edits)
+        gaps = [(start, end) for kind, start, end, *_ in usable if kind == "delete"]
+        for start, end in reversed(gaps):
+            llama.llama_memory_seq_rm(self._memory, SEQUENCE, start, end)
+            llama.llama_memory_seq_add(self._memory, SEQUENCE, end, -1, start - end)
+            del self.tokens[start:end]
+        if gaps and self.tokens:  # llama.cpp puts off the move until its next run, which must not be an interrupted one
+            self.read(self.tokens[: self.size - 1])
 
     def write(self, max_tokens: int, temperature: float) -> Iterator[str]:
         """Yields the text of each token after a `read`, until the model ends its turn."""
@@ -101,7 +134,11 @@ class Context:
 
     def _decode(self, tokens: Sequence[int]) -> None:
         array = (llama.llama_token * len(tokens))(*tokens)
-        if status := llama.llama_decode(self._context, llama.llama_batch_get_one(array, len(tokens))):
+        status = llama.llama_decode(self._context, llama.llama_batch_get_one(array, len(tokens)))
+        if status == ABORTED:
+            llama.llama_memory_seq_rm(self._memory, SEQUENCE, len(self.tokens), -1)
+            raise Cancelled
+        if status:
             self.clear()
             raise ModelError(f"llama.cpp failed while running the model (status {status}).")
         self.tokens += tokens

@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
 
-from models.catalogue import Quantization, physical_cores
+from models.catalogue import Quantization
 from models.errors import ModelError
+from models.hardware import physical_cores
 from models.native import llama
 from models.progress import Progress
 

@@ -1,58 +1,74 @@
 """The small models beside the chat model. Each loads on first use, from disk only."""
 
-import os
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import lru_cache
 from threading import Event, Lock
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from models.catalogue import DEFAULT_EMBEDDER, EMBEDDERS, RERANKER, VERIFIER, Encoder
 from models.errors import Cancelled, ModelUnavailable
+from models.network import Network, Text
 from models.store import ModelStore
 
 Vectors = NDArray[np.float32]
 SLICE = 16
+REMEMBERED = 1024
+CONTRADICTION, ENTAILMENT = 0, 1  # the verifier's outputs
 
-# These libraries read their switches when they are imported.
-os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-os.environ["TOKENIZERS_PARALLELISM"] = "false"
-os.environ["TRANSFORMERS_VERBOSITY"] = "error"
-os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
+_stop: ContextVar[Event | None] = ContextVar("stop", default=None)
 
-# Loading swaps global state in torch, so two models must not load at once.
-_loading = Lock()
+
+@contextmanager
+def interruptible(stop: Event) -> Iterator[None]:
+    """Once `stop` is set, this thread's next use of an encoder raises `Cancelled`."""
+    token = _stop.set(stop)
+    try:
+        yield
+    finally:
+        _stop.reset(token)
 
 
 class LazyModel:
+    """It remembers its latest results, so what was worked out for a draft costs nothing once that is sent."""
+
     def __init__(self, store: ModelStore, entry: Encoder) -> None:
         self._store = store
         self._entry = entry
-        self._model: Any = None
-        self._running = Lock()  # a fast tokenizer cannot serve two threads
+        self._network: Network | None = None
+        self._loading, self._running = Lock(), Lock()
+        self._remembered = lru_cache(REMEMBERED)(lambda text: self._run([text])[0])
 
-    def load(self) -> Any:
-        if self._model is None:
-            with _loading:
-                if self._model is None:
-                    self._model = self._read_from_disk()
-        return self._model
+    def load(self) -> Network:
+        with self._loading:
+            if (stop := _stop.get()) and stop.is_set():
+                raise Cancelled
+            self._network = self._network or self._read_from_disk()
+            return self._network
 
-    def _read_from_disk(self) -> Any:
+    def forget_texts(self) -> None:
+        with self._running:
+            self._remembered.cache_clear()
+
+    def _output(self, text: Text) -> Vectors:
+        with self._running:  # a second thread waits for the result, rather than compute it too
+            output: Vectors = self._remembered(text)
+        return output
+
+    def _run(self, texts: Sequence[Text]) -> Vectors:
+        return self.load().run(texts)
+
+    def _read_from_disk(self) -> Network:
         folder = self._store.path(self._entry.name)
         try:
-            return self._open(folder)
+            return Network(folder)
         except Exception as error:  # each file format has its own kind of error
             raise ModelUnavailable(
                 f"The model in {folder} cannot be loaded ({error}). Delete that folder and run `dormouse models get`."
             ) from error
-
-    def _open(self, folder: Path) -> Any:
-        from sentence_transformers import CrossEncoder
-
-        return CrossEncoder(str(folder), device="cpu", local_files_only=True)
 
 
 class Embedder(LazyModel):
@@ -74,27 +90,15 @@ class Embedder(LazyModel):
     def queries(self, texts: Sequence[str]) -> Vectors:
         return self._encode([self._entry.query_prefix + text for text in texts])
 
-    def passages(self, texts: Sequence[str], stop: Event | None = None) -> Vectors:
-        """Works in slices, between which `stop` or a query can get in."""
-        by_length = sorted(range(len(texts)), key=lambda index: len(texts[index]))  # less padding
-        slices = []
-        for start in range(0, len(texts), SLICE):
-            if stop and stop.is_set():
-                raise Cancelled
-            chosen = by_length[start : start + SLICE]
-            slices.append(self._encode([self._entry.passage_prefix + texts[index] for index in chosen]))
-        return np.concatenate(slices)[np.argsort(by_length)]
-
-    def _open(self, folder: Path) -> Any:
-        from sentence_transformers import SentenceTransformer
-
-        return SentenceTransformer(str(folder), device="cpu", local_files_only=True)
+    def passages(self, texts: Sequence[str]) -> Vectors:
+        return self._encode([self._entry.passage_prefix + text for text in texts])
 
     def _encode(self, texts: list[str]) -> Vectors:
-        model = self.load()
-        with self._running:
-            vectors = model.encode(texts, batch_size=SLICE, normalize_embeddings=True, show_progress_bar=False)
-        return np.asarray(vectors, dtype=np.float32)
+        if len(texts) < SLICE:
+            return np.array(list(map(self._output, texts)))
+        by_length = np.argsort(list(map(len, texts)))  # less padding
+        slices = np.array_split(by_length, range(SLICE, len(texts), SLICE))
+        return np.concatenate([self._run([texts[index] for index in part]) for part in slices])[np.argsort(by_length)]
 
 
 class Reranker(LazyModel):
@@ -105,10 +109,7 @@ class Reranker(LazyModel):
 
     def scores(self, query: str, passages: Sequence[str]) -> Vectors:
         """Log-odds: about -11 for an unrelated passage, and above 0 for one that answers."""
-        model = self.load()
-        with self._running:
-            scores = model.predict([(query, passage) for passage in passages], batch_size=8, show_progress_bar=False)
-        return np.asarray(scores, dtype=np.float32)
+        return np.array([self._output((query, passage))[0] for passage in passages], np.float32)
 
 
 class Verifier(LazyModel):
@@ -119,14 +120,12 @@ class Verifier(LazyModel):
 
     def entailment(self, premise: str, claim: str) -> float:
         """The probability that `claim` follows from `premise`."""
-        return self._probability("entailment", premise, claim)
+        return self._probability(ENTAILMENT, premise, claim)
 
     def contradiction(self, premise: str, claim: str) -> float:
         """It finds contradictions too readily (any two languages, say), so never rely on this alone."""
-        return self._probability("contradiction", premise, claim)
+        return self._probability(CONTRADICTION, premise, claim)
 
-    def _probability(self, label: str, premise: str, claim: str) -> float:
-        model = self.load()
-        with self._running:
-            scores = model.predict([(premise, claim)], apply_softmax=True, show_progress_bar=False)
-        return float(scores[0][model.model.config.label2id[label]])
+    def _probability(self, label: int, premise: str, claim: str) -> float:
+        odds = np.exp(self._output((premise, claim)))
+        return float(odds[label] / odds.sum())

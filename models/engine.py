@@ -1,37 +1,26 @@
-"""The chat model behind one owning thread, with priorities, cancellation and a snapshot for each lane."""
+"""The chat model behind one owning thread, with priorities and cancellation."""
 
 import itertools
 from collections.abc import Callable, Generator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
-from enum import IntEnum
 from pathlib import Path
 from queue import PriorityQueue, SimpleQueue
 from threading import Event, Lock, Thread
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from models.errors import Cancelled
+from models.hardware import HardwareSettings
+from models.lanes import Lane, Lanes, Priority
 from models.progress import Progress
 from models.snapshot import Snapshot
-from models.template import ChatTemplate, Turn
+from models.template import Turn
 
 if TYPE_CHECKING:
     from models.context import Context
 
 T = TypeVar("T")
 _END = object()
-
-
-class Priority(IntEnum):
-    CHAT = 0
-    BACKGROUND = 1
-
-
-@dataclass(frozen=True)
-class Lane:
-    """A family of prompts that start alike. The model's state is put aside while another lane runs."""
-
-    name: str
-    priority: Priority
 
 
 @dataclass(order=True)
@@ -47,21 +36,23 @@ class _Job:
 class Engine:
     """Any thread may call it. A background job raises `Cancelled` as soon as a chat job waits."""
 
-    def __init__(self, path: Path, context_tokens: int) -> None:
+    def __init__(self, path: Path, context_tokens: int, hardware: HardwareSettings, stop: Event | None = None) -> None:
+        """`stop` ends the loading."""
         self._jobs: PriorityQueue[_Job] = PriorityQueue()
         self._numbers = itertools.count()
         self._admission = Lock()
         self._closed = False
-        self._lane: Lane | None = None
-        self._put_aside: dict[Lane, Snapshot] = {}
+        self._lanes: Lanes | None = None
         self._thread = Thread(target=self._serve, name="engine", daemon=True)
         self._thread.start()
-        self._context: Context | None = None
         try:
-            self.context_tokens, self._template = self._call(lambda job: self._load(path, context_tokens))
+            lanes = self._lanes = self._call(lambda job: Lanes(path, context_tokens, hardware, job.stop), stop=stop)
+            self._template = lanes.weights.vocabulary.chat_template()
         except BaseException:
             self.close()
             raise
+        self.context_tokens, self.background_tokens = lanes.sizes[Priority.CHAT], lanes.sizes[Priority.BACKGROUND]
+        self.can_rewind = lanes.weights.can_rewind
 
     def count(self, text: str) -> int:
         return self._template.count(text)
@@ -76,31 +67,40 @@ class Engine:
         prompt = self._template.tokens(turns)
 
         def work(job: _Job) -> None:
-            for text in self._read(job, lane, prompt).write(max_tokens, temperature):
-                job.output.put(text)
-                self._give_way(job)
+            context = self._loaded.enter(lane)
+            with context.interruptible(job.stop) if lane.priority == Priority.BACKGROUND else nullcontext():
+                self._read(job, context, prompt)
+                for text in context.write(max_tokens, temperature):
+                    job.output.put(text)
+                    self._give_way(job)
 
         return self._submit(work, lane.priority, stop)
 
-    def read_ahead(self, turns: Sequence[Turn], lane: Lane) -> None:
-        """Reads, in the background, all that precedes the user's next words."""
-        opening = self._template.opening(turns)
-        self._call(lambda job: self._read(job, lane, opening), Priority.BACKGROUND)
+    def read_ahead(self, turns: Sequence[Turn], lane: Lane, stop: Event | None = None, *, whole: bool = False) -> None:
+        """Reads, in the background, all that precedes the user's next words or, if `whole`, the reply to `turns`."""
+        prompt = self._template.tokens(turns)[:-1] if whole else self._template.opening(turns)
+
+        def work(job: _Job) -> None:
+            if not (context := self._loaded.enter(lane)).knows(prompt):
+                with context.interruptible(job.stop):
+                    self._read(job, context, prompt)
+
+        self._call(work, Priority.BACKGROUND, stop)
+
+    def cut(self, before: Sequence[Turn], after: Sequence[Turn], lane: Lane) -> None:
+        """`after` is `before` with parts left out. What was read of the rest is not read again."""
+        prompts = self._template.tokens(before), self._template.tokens(after)
+        self._call(lambda job: self._loaded.enter(lane).cut(*prompts))
 
     def snapshot(self, lane: Lane) -> Snapshot:
-        return self._call(lambda job: self._enter(lane).snapshot())
+        return self._call(lambda job: self._loaded.enter(lane).snapshot())
 
     def restore(self, lane: Lane, snapshot: Snapshot) -> None:
-        self._call(lambda job: self._enter(lane).restore(snapshot))
+        self._call(lambda job: self._loaded.enter(lane).restore(snapshot))
 
     def wipe(self) -> None:
         """Drops everything that the model has read."""
-
-        def work(job: _Job) -> None:
-            self._put_aside.clear()
-            self._loaded.clear(wipe=True)
-
-        self._call(work)
+        self._call(lambda job: self._loaded.wipe())
 
     def close(self) -> None:
         with self._admission:
@@ -109,8 +109,8 @@ class Engine:
                 self._jobs.put(_Job(Priority.BACKGROUND, next(self._numbers), None, Event()))
         self._thread.join()
 
-    def _call(self, work: Callable[[_Job], T], priority: Priority = Priority.CHAT) -> T:
-        *_, result = self._submit(lambda job: job.output.put(work(job)), priority, None)
+    def _call(self, work: Callable[[_Job], T], priority: Priority = Priority.CHAT, stop: Event | None = None) -> T:
+        *_, result = self._submit(lambda job: job.output.put(work(job)), priority, stop)
         return result  # type: ignore[no-any-return]
 
     def _submit(
@@ -139,10 +139,8 @@ class Engine:
             except Exception as error:  # noqa: BLE001 (raised again on the caller's thread)
                 job.output.put(error)
             job.output.put(_END)
-        self._put_aside.clear()
-        if self._context:
-            self._context.clear(wipe=True)
-            self._context.close()
+        if self._lanes:
+            self._lanes.close()
 
     def _give_way(self, job: _Job) -> None:
         with self._jobs.mutex:
@@ -150,31 +148,14 @@ class Engine:
         if outranked or job.abandoned or job.stop.is_set() or self._closed:
             raise Cancelled
 
-    def _load(self, path: Path, context_tokens: int) -> tuple[int, ChatTemplate]:
-        from models.context import Context
-
-        self._context = Context(path, context_tokens)
-        return self._context.size, self._context.vocabulary.chat_template()
-
     @property
-    def _loaded(self) -> "Context":
-        assert self._context
-        return self._context
+    def _loaded(self) -> Lanes:
+        assert self._lanes
+        return self._lanes
 
-    def _enter(self, lane: Lane) -> "Context":
-        if lane != self._lane:
-            if self._lane and self._loaded.tokens:
-                self._put_aside[self._lane] = self._loaded.snapshot()
-            if lane in self._put_aside:
-                self._loaded.restore(self._put_aside.pop(lane))
-            self._lane = lane
-        return self._loaded
-
-    def _read(self, job: _Job, lane: Lane, prompt: list[int]) -> "Context":
+    def _read(self, job: _Job, context: "Context", prompt: list[int]) -> None:
         def before_chunk(done: int, total: int) -> None:
             self._give_way(job)
             job.output.put(Progress("Reading", done, total))
 
-        context = self._enter(lane)
         context.read(prompt, before_chunk)
-        return context

@@ -5,14 +5,12 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from models.catalogue import CHAT_MODELS, ENCODERS, ChatModel, Source
+from models.catalogue import CHAT_MODELS, ENCODERS, EXPORTED, ChatModel, Encoder, Source
 from models.errors import HubRefused, ModelError, ModelUnavailable
 from models.progress import Progress
 
-# Converting holds the checkpoint, a 16-bit copy and the quantized result at once.
-CONVERSION_SPACE_FACTOR = 2.6
+# Converting holds the checkpoint, a first copy and the result at once.
+CONVERSION_SPACE_FACTOR, EXPORT_SPACE_FACTOR = 2.6, 3.1
 
 
 class ModelStore:
@@ -20,8 +18,8 @@ class ModelStore:
         self.folder = folder
 
     def has(self, name: str) -> bool:
-        if encoder := ENCODERS.get(name):
-            return all((self._location(name) / file).is_file() for file in encoder.source.files)
+        if name in ENCODERS:
+            return all((self._location(name) / file).is_file() for file in EXPORTED)
         return self._location(name).is_file()
 
     def path(self, name: str) -> Path:
@@ -40,11 +38,13 @@ class ModelStore:
             return
         if name not in CHAT_MODELS and name not in ENCODERS:
             self.path(name)  # raises, naming the choices
+        from filelock import FileLock, Timeout
+
         self.folder.mkdir(parents=True, exist_ok=True)
         try:
             with FileLock(self.folder / f"{name}.lock", blocking=False, thread_local=False):
                 if encoder := ENCODERS.get(name):
-                    yield from self._download(encoder.source, self._location(name))
+                    yield from self._fetch_encoder(encoder)
                 else:
                     yield from self._fetch_chat_model(CHAT_MODELS[name])
         except Timeout as error:
@@ -54,6 +54,17 @@ class ModelStore:
         if name in ENCODERS:
             return self.folder / name
         return self.folder / f"{name}.gguf" if name in CHAT_MODELS else Path(name).expanduser()
+
+    def _fetch_encoder(self, encoder: Encoder) -> Iterator[Progress]:
+        folder = self._location(encoder.name)
+        yield from self._download(encoder.source, folder, EXPORT_SPACE_FACTOR)
+        yield Progress(f"Converting {encoder.name} (under a minute)")
+        from models.export import export
+
+        export(folder, encoder)
+        for file in EXPORTED:
+            _sync(folder / file)
+        (folder / "model.safetensors").unlink()
 
     def _fetch_chat_model(self, model: ChatModel) -> Iterator[Progress]:
         workshop = self.folder / f"{model.name}.partial"
@@ -80,8 +91,7 @@ class ModelStore:
         duration = "about 3 minutes on two cores" if model.quantization == "Q4_K_M" else "a few seconds"
         yield Progress(f"Quantizing {model.name} ({duration})")
         quantize(workshop / "f16.gguf", result, model.quantization)
-        with result.open("r+b") as file:
-            os.fsync(file.fileno())
+        _sync(result)
 
     def _download(self, source: Source, folder: Path, space_factor: float = 1.0) -> Iterator[Progress]:
         from models.download import download
@@ -94,3 +104,8 @@ class ModelStore:
                 "Make room, or point DORMOUSE_MODELS at another disk."
             )
         yield from download(source, folder)
+
+
+def _sync(path: Path) -> None:
+    with path.open("r+b") as file:
+        os.fsync(file.fileno())

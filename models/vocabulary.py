@@ -1,9 +1,10 @@
 """A loaded model's tokens. It only reads, so any thread may use it."""
 
 import ctypes
+from threading import Lock
 from typing import Any
 
-from models.errors import ModelUnavailable
+from models.errors import Cancelled, ModelUnavailable
 from models.native import llama
 from models.template import ChatTemplate
 
@@ -13,6 +14,12 @@ class Vocabulary:
         self._model = model
         self._vocab = llama.llama_model_get_vocab(model)
         self.size: int = llama.llama_vocab_n_tokens(self._vocab)
+        self._in_use = Lock()
+
+    def close(self) -> None:
+        """Call it before the model is freed, since other threads may go on counting tokens."""
+        with self._in_use:
+            self._vocab = None
 
     def chat_template(self) -> ChatTemplate:
         source = llama.llama_model_chat_template(self._model, None)
@@ -29,7 +36,10 @@ class Vocabulary:
         """Control tokens that `text` spells are taken as such: see `ChatTemplate` for users' text."""
         data = text.encode()
         tokens = (llama.llama_token * (len(data) + 8))()
-        count = llama.llama_tokenize(self._vocab, data, len(data), tokens, len(tokens), False, True)
+        with self._in_use:
+            if not self._vocab:
+                raise Cancelled
+            count = llama.llama_tokenize(self._vocab, data, len(data), tokens, len(tokens), False, True)
         return list(tokens[:count])
 
     def piece(self, token: int) -> bytes:

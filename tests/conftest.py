@@ -72,7 +72,7 @@ def encoders(monkeypatch, embedder, verifier, readers):
 @pytest.fixture
 def engine(monkeypatch, encoders):
     scripted = ScriptedEngine()
-    monkeypatch.setattr("assistant.runtime.Engine", lambda path, context_tokens: scripted)
+    monkeypatch.setattr("assistant.runtime.Engine", lambda path, context_tokens, hardware, stop: scripted)
     return scripted
 
 

@@ -1,6 +1,7 @@
 import json
 import re
 from collections import deque
+from queue import SimpleQueue
 from threading import Event
 
 from assistant import Answered, Filter, Question, Recalled
@@ -15,7 +16,10 @@ class ScriptedEngine:
     """Stands in for the chat model in tests of logic. A word is a token."""
 
     def __init__(self):
-        self.context_tokens = 4096
+        self.context_tokens = self.background_tokens = 4096
+        self.can_rewind = True
+        self.read = SimpleQueue()  # the prompts that were read ahead
+        self.cuts = []
         self.replies = deque()
         self.sleep_answers = {}  # by step and input; any other input is echoed
         self.sleep_calls = []
@@ -48,8 +52,11 @@ class ScriptedEngine:
                 raise Cancelled
             yield word
 
-    def read_ahead(self, turns, lane):
-        pass
+    def read_ahead(self, turns, lane, stop=None, whole=False):
+        self.read.put(list(turns))
+
+    def cut(self, before, after, lane):
+        self.cuts.append((before, after))
 
     def wipe(self):
         self.wiped += 1

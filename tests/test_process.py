@@ -38,6 +38,21 @@ def test_help_and_version_load_no_heavy_library():
         assert not loaded & {"torch", "llama_cpp", "sentence_transformers", "transformers", "lancedb", "textual"}
 
 
+def test_the_first_frame_does_not_wait_for_the_core():
+    loaded = set(dormouse(program="import sys, tui.app; print(*sys.modules)").split())
+    assert "tui.screens.secret" in loaded
+    assert not loaded & {"numpy", "assistant.memory", "tui.screens.chat"}
+
+
+def test_answering_needs_no_torch(store, vault):
+    dormouse("remember", "My tortoise is called Gus.")
+    loaded = set(
+        dormouse("ask", "--brief", "What is my tortoise called?", program=after_main("print(*sys.modules)")).split()
+    )
+    assert "onnxruntime" in loaded
+    assert not loaded & {"torch", "transformers"}
+
+
 def test_a_crash_on_any_thread_is_reported_without_its_message():
     program = after_main("import threading; threading.Thread(target=int, args=[sys.argv[0] + 'secret']).start()")
     report = dormouse("nonsense", program=program, status=2)

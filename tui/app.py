@@ -1,8 +1,11 @@
-"""The Textual app: the way from launch to the chat, and what holds for every screen."""
+"""The Textual app: the way from launch to the chat, and what holds for every screen.
+
+It imports only what the first frame needs.
+"""
 
 from collections.abc import Iterable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from rich.text import Text
@@ -12,19 +15,22 @@ from textual.screen import Screen
 from textual.theme import Theme
 from textual.worker import WorkerFailed
 
-from assistant import EXPECTED_ERRORS, Assistant, Draft, InputError, ModelSetup, Settings, save_setting, weakness_of
+from assistant import EXPECTED_ERRORS, InputError, ModelSetup, Opening, Settings, has_vault, save_setting
 from tui.actions import ACTIONS
 from tui.background import attempt, result_of
+from tui.failures import crash_report, failure
 from tui.idle_clock import IdleClock
 from tui.keymap import keymap
-from tui.screens.chat import ChatScreen
-from tui.screens.model import ModelScreen
-from tui.screens.passphrase import PassphraseScreen
-from tui.screens.recovery_code import RecoveryCodeScreen
 from tui.screens.secret import SecretScreen
 from tui.screens.welcome import WelcomeScreen
 from tui.theme import DORMOUSE
-from tui.wording import crash_report, failure
+
+if TYPE_CHECKING:
+    from assistant import Assistant, Draft
+    from tui.screens.chat import ChatScreen
+
+# Loading holds the GIL, so it leaves the first frame this long.
+FIRST_FRAME_SECONDS = 0.2
 
 
 class DormouseApp(App[None]):
@@ -39,6 +45,8 @@ class DormouseApp(App[None]):
         self._keys = keymap(settings.keys)
         self._idle = IdleClock(settings.lock.after_minutes)
         self._locking: Assistant | None = None  # one that is hidden, and finishing its sleep
+        self._opening: Opening | None = None
+        self._chat: ChatScreen | None = None
         for key in self._keys["lock"]:
             self._bindings.bind(key, "lock", show=False, priority=True)
         self.register_theme(DORMOUSE)
@@ -54,8 +62,9 @@ class DormouseApp(App[None]):
             self.set_interval(1, self._lock_if_idle)
 
     def on_unmount(self) -> None:
-        for assistant in filter(None, (self.assistant, self._locking)):
-            assistant.close()
+        for holder in (self.assistant, self._locking, self._opening):
+            if holder:
+                holder.close()
 
     async def on_event(self, event: events.Event) -> None:
         if self.assistant and isinstance(event, events.Key | events.Paste | events.MouseDown):
@@ -67,54 +76,60 @@ class DormouseApp(App[None]):
 
     def action_lock(self, sleep_minutes: float = 0) -> None:
         if self.assistant and (chat := self._chat):
-            self._locking, self.assistant = self.assistant, None
+            self._locking, self.assistant, self._chat = self.assistant, None, None
             self.run_worker(self._lock(self._locking, chat.draft, sleep_minutes))
 
     async def action_quit(self) -> None:
         """The chat may have something to offer first. Anywhere else, as at a second press, it quits at once."""
-        if isinstance(self.screen, ChatScreen):
-            self.screen.action_run("quit")
+        if self.screen is self._chat:
+            self._chat.action_run("quit")
         else:
             self.exit()
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        if isinstance(screen, ChatScreen):
+        if screen is (chat := self._chat):
             for action in ACTIONS.values():
-                yield SystemCommand(action.name.capitalize(), action.about, partial(screen.action_run, action.name))
+                yield SystemCommand(action.name.capitalize(), action.about, partial(chat.action_run, action.name))
         else:
             yield SystemCommand("Quit", ACTIONS["quit"].about, self.exit)
 
     async def _lead_to_chat(self) -> None:
         passphrase, self._passphrase = self._passphrase, None
-        first_run = not Assistant.has_vault()
-        if first_run:
-            await self.push_screen_wait(WelcomeScreen())
-            if passphrase and (weakness := weakness_of(passphrase)):
-                self.notify(weakness, severity="warning", markup=False)
-            passphrase = passphrase or await self.push_screen_wait(PassphraseScreen("1 of 3 · Passphrase"))
-            assert passphrase
-            create = partial(Assistant.create_vault, passphrase)
-            await self.push_screen_wait(RecoveryCodeScreen("2 of 3 · Recovery code", create))
         setup = ModelSetup(self._settings.embedder)
-        if first_run or not setup.is_ready(self._settings.model):
-            model = await self.push_screen_wait(ModelScreen(setup, self._settings.model, first_run))
-            self._settings = msgspec.structs.replace(self._settings, model=model)
-        await self._unlock(passphrase)
+        if is_new := not has_vault():
+            await self.push_screen_wait(WelcomeScreen())
+        if is_new or not setup.is_ready(self._settings.model):
+            from tui import first_run
 
-    async def _unlock(self, passphrase: str | None = None, sealed_draft: bytes | None = None) -> None:
-        def opened(secret: str) -> Assistant:
+            passphrase = await first_run.create_vault(self, passphrase) if is_new else passphrase
+            model = await first_run.choose_model(self, setup, self._settings.model, is_new)
+            self._settings = msgspec.structs.replace(self._settings, model=model)
+        await self._unlock(passphrase, at_launch=True)
+
+    async def _unlock(
+        self, passphrase: str | None = None, sealed_draft: bytes | None = None, *, at_launch: bool = False
+    ) -> None:
+        """After a lock the models are not loaded ahead, since the user may be away for long."""
+
+        def opened(secret: str) -> "Assistant":
             if locking := self._locking:
                 locking.close()
-            return Assistant(self._settings, secret)
+            return opening.unlock(secret)
 
+        opening = self._opening = Opening(self._settings)
+        if at_launch:
+            self.set_timer(FIRST_FRAME_SECONDS, opening.begin_loading)
         assistant = await self.push_screen_wait(SecretScreen("The vault is locked.", opened, passphrase))
         assert assistant
-        self.assistant = assistant
+        self.assistant, self._opening = assistant, None
         self._idle.restart()
         draft = assistant.custodian.unseal(sealed_draft) if sealed_draft else None
-        await self.push_screen(ChatScreen(assistant, self._keys, draft))
+        from tui.screens.chat import ChatScreen
 
-    async def _lock(self, assistant: Assistant, draft: Draft, sleep_minutes: float) -> None:
+        self._chat = ChatScreen(assistant, self._keys, draft)
+        await self.push_screen(self._chat)
+
+    async def _lock(self, assistant: "Assistant", draft: "Draft", sleep_minutes: float) -> None:
         """The screen goes first, since sealing the draft may have to wait for the vault."""
         assistant.stop()
         with self.batch_update():
@@ -125,7 +140,7 @@ class DormouseApp(App[None]):
         self.run_worker(self._unlock(sealed_draft=await result_of(assistant.custodian.seal, draft)))
         attempt(self, self._finish_locking(assistant, sleep_minutes))
 
-    async def _finish_locking(self, assistant: Assistant, sleep_minutes: float) -> None:
+    async def _finish_locking(self, assistant: "Assistant", sleep_minutes: float) -> None:
         try:
             await result_of(assistant.sleep_and_close, sleep_minutes)
         finally:
@@ -138,10 +153,6 @@ class DormouseApp(App[None]):
         if is_due := self._idle.has_run_out:
             self.action_lock(self._settings.lock.sleep_minutes)
         return is_due
-
-    @property
-    def _chat(self) -> ChatScreen | None:
-        return next((screen for screen in self.screen_stack if isinstance(screen, ChatScreen)), None)
 
     def _save_theme(self, theme: Theme) -> None:
         if theme.name != self._settings.theme:

@@ -13,7 +13,7 @@ from textual.app import App
 from textual.widget import Widget
 
 from assistant import EXPECTED_ERRORS
-from tui.wording import failure
+from tui.failures import failure
 
 T = TypeVar("T")
 _END = object()

@@ -3,7 +3,10 @@
 import os
 import subprocess
 
-from assistant import InputError
+import click
+
+from assistant import InputError, passphrase_from_keyring
+from tui.printable import printable
 
 
 class GivenSecrets:
@@ -30,3 +33,11 @@ def _printed_by(command: str) -> str:
     if not lines or not lines[0]:
         raise InputError("DORMOUSE_PASSPHRASE_COMMAND printed no passphrase on its first line.")
     return os.fsdecode(lines[0])
+
+
+def from_keyring() -> str | None:
+    try:
+        return passphrase_from_keyring()
+    except InputError as error:
+        click.echo(printable(f"Warning: {error}"), err=True)
+        return None

@@ -1,15 +1,11 @@
 """Text for people, shared by the app and the commands."""
 
 import os
-import re
-import traceback
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from assistant import Copy, Fact, Insight, JournalLine, Message, Night, Record, SleepReport, one_line
-
-# Control characters other than tab and newline, and the overrides that make text read backwards.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+from tui.printable import printable
 
 KEEP_THE_CODE = (
     "If you forget the passphrase, this code is the only way into the vault. It is not stored and cannot be shown "
@@ -24,11 +20,6 @@ STILL_HELD = "These copies will still hold it, until you delete them:"
 
 def ends_code(typed: str, recovery_code: str) -> bool:
     return typed.strip().upper().endswith(recovery_code[-4:])
-
-
-def printable(text: str) -> str:
-    """`text` with nothing in it that a terminal would obey."""
-    return _UNPRINTABLE.sub("", text)
 
 
 def day_of(record: Record) -> str:
@@ -105,15 +96,3 @@ def _changes(counts: Mapping[str, int]) -> str:
 
 def _quoted(record: Record) -> str:
     return f"“{printable(one_line(record.text, 120))}”"
-
-
-def failure(error: BaseException) -> str:
-    if isinstance(error, OSError) and error.strerror:
-        return printable(f"{error.strerror}: {error.filename}" if error.filename else error.strerror)
-    return printable(str(error))
-
-
-def crash_report(error: BaseException) -> str:
-    """Where it happened, and nothing else: variables and the error's own message can hold secrets."""
-    frames = "".join(traceback.format_tb(error.__traceback__))
-    return f"{frames}{type(error).__name__}\n\nDormouse has a bug, and stopped. All that it had saved is safe."

@@ -1,5 +1,6 @@
 """Decides, for one message, what the model is told and how far its reply is trusted."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
@@ -25,6 +26,8 @@ RECENT_MESSAGES = 8
 # What a memory needs to be shown beside a message that did not ask for one, on the reranker's scale.
 LEAST_UNASKED = -2.0
 
+_OF_TIME = re.compile(r"\b(?:how (?:long|old)|ago|since|recent\w*|(?:day|week|month|year)s?)\b", re.IGNORECASE)
+
 
 @dataclass(frozen=True)
 class Briefing:
@@ -36,6 +39,14 @@ class Briefing:
     from_memory: bool = False  # whether the notes are the only source of an answer
     asks_for_a_fact: bool = False
     trust: evidence.Trust = "given"
+
+    @property
+    def needs_dates(self) -> bool:
+        """A date takes ten tokens to read, and a plain question about the present has no use for one."""
+        query = self.query
+        return not (self.asks_for_a_fact and query) or bool(
+            query.of_the_past or query.period or _OF_TIME.search(query.text)
+        )
 
     @property
     def given(self) -> list[Note]:
@@ -62,6 +73,7 @@ class Briefer:
 
     def reset(self) -> None:
         self._glance.cache_clear()
+        self._runtime.forget_texts()
 
     def brief(self, message: Message, earlier: Sequence[Message], in_view: Collection[str]) -> Briefing:
         query = self._query(message, earlier)
@@ -109,7 +121,7 @@ class Briefer:
         told = [note for note in (*found, *missed) if not isinstance(note.record, Insight)]
         current = self._current(choice.of_the_users_life(told, query, self._glance), query, updates)
         fitting = fit.judged_again(current, query, self._glance, self._runtime.reranker)
-        return choice.answering_first(fitting, query, self._runtime.finder)[:MOST_NOTES]
+        return choice.worth_reading(choice.answering_first(fitting, query, self._runtime.finder)[:MOST_NOTES], query)
 
     def _current(self, notes: Iterable[Note], query: Query, updates: Updates) -> list[Note]:
         return self._harmless(choice.distinct(kept for note in notes for kept in updates.applied_to(note, query)))

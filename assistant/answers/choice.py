@@ -7,9 +7,9 @@ from dataclasses import replace
 from assistant.answers.fit import LEAST_TOPIC_SHARE
 from assistant.answers.glance import Glance
 from assistant.answers.notes import Note
-from assistant.language.cues import closest, key_terms, numbers
+from assistant.language.cues import ADDITION, closest, key_terms, numbers
 from assistant.language.dates import without_dates
-from assistant.language.questions import asking_which, asks
+from assistant.language.questions import asking_which, asks, form_of
 from assistant.language.subjects import people_in, relations_in
 from assistant.language.text import sentences
 from assistant.language.voice import FIRST_PERSON, in_third_person
@@ -24,6 +24,8 @@ LIKELY = -1.0
 CLOSE_TOPIC, MOST_QUOTED = 0.5, 2
 PAST_WHEN_ASKED_FOR = 0.8
 TRIMMED_ABOVE = 200
+# How far a note may fall short of the best: in promise, or on the finder's scale.
+BEHIND_A_RIVAL, BEHIND_IN_A_LIST, LESS_SURE = 0.3, 0.9, 4.0
 
 _ASKS_FOR_THE_EARLIER = re.compile(
     r"\b(?:before|previous\w*|former\w*|used? to|prior|original\w*|my (?:old|last))\b", re.IGNORECASE
@@ -60,6 +62,20 @@ def answering_first(notes: Sequence[Note], query: Query, finder: Finder) -> list
     findings = finder.find(query.text if counted else asking_which(query.text), passages)
     read = [_trimmed(replace(note, finding=finding), query) for note, finding in zip(notes, findings, strict=True)]
     return sorted((note for note in read if _may_answer(note, query)), key=lambda note: -_promise(note, query))
+
+
+def worth_reading(notes: Sequence[Note], query: Query) -> list[Note]:
+    """Each takes about a second on two cores, so only the rivals of the best are read, or further items of a list."""
+    adds_to_another = any(ADDITION.search(note.words) for note in notes if not note.speaker)
+    several = form_of(query.text) in ("list", "count") or query.order or adds_to_another
+
+    def is_near_the_best(note: Note) -> bool:
+        behind = _promise(notes[0], query) - _promise(note, query)
+        if several:
+            return behind < BEHIND_IN_A_LIST or note.confidence >= LIKELY or note.is_related
+        return behind < BEHIND_A_RIVAL or note.confidence >= max(notes[0].confidence - LESS_SURE, LIKELY)
+
+    return list(filter(is_near_the_best, notes))
 
 
 def worth_quoting(notes: Sequence[Note]) -> list[Note]:

@@ -47,11 +47,15 @@ def trust(query: Query, notes: Sequence[Note]) -> Trust:
     return "once checked" if is_english(query.text) and not notes[0].speaker else "given"
 
 
+def is_sure(note: Note) -> bool:
+    return (note.confidence >= SURE and note.is_related) or (note.confidence >= POSSIBLE and note.topic >= SAME_TOPIC)
+
+
 def _gives_the_answer(note: Note, added: set[str]) -> bool:
     """The verifier balks at "daily" or "town", so the finder may vouch for a reply that repeats its finding."""
     if not (note.finding and content(note.finding.text) & added) or len(added - content(note.text)) > 1:
         return False
-    return (note.confidence >= SURE and note.is_related) or (note.confidence >= POSSIBLE and note.topic >= SAME_TOPIC)
+    return is_sure(note)
 
 
 @dataclass(frozen=True)

@@ -47,24 +47,25 @@ def append_message(
 
     history_room = room - count(text)
     if sum(exchange.tokens(count) for exchange in window.exchanges) > max(history_room, 0):
-        # All that stays must be read again, so make room for many turns at once.
+        # Make room for many turns at once, since some models must then read the rest again.
         notices.append(left_behind(window.shrink(history_room // 2, count), question.save))
-    # A line that no longer holds must go at once, though the conversation then has to be read again.
-    if not window.exchanges or not {fact.id for fact in window.profile} <= {fact.id for fact in briefing.profile}:
-        window.profile = list(briefing.profile)
+    # A line that no longer holds must go at once. A new one comes with this turn.
+    holding = {fact.id for fact in briefing.profile}
+    window.profile = [fact for fact in (window.profile if window.exchanges else briefing.profile) if fact.id in holding]
 
     news = [fact for fact in briefing.profile if fact.id not in window.given()]
     today = None if window.knows_date(message.at.date()) else message.at.date()
-    shown = prompt.preamble(news, briefing.notes) + text + closing
+    notes = prompt.notes(briefing, in_view="".join(exchange.notes for exchange in window.exchanges))
+    shown = prompt.profile_news(news) + notes + text + closing
     given = (*(fact.id for fact in news), *briefing.drawn_on)
-    window.exchanges.append(Exchange(message, shown, whole=not omitted, dated=today, given=given))
+    window.exchanges.append(Exchange(message, shown, whole=not omitted, dated=today, given=given, notes=notes))
     return briefing, notices
 
 
 def _within(briefing: Briefing, room: int, count: Callable[[str], int]) -> Briefing:
     fitting = []
     for note in briefing.given:
-        if (cost := count(prompt.note_line(note))) <= room:
+        if (cost := count(prompt.note_line(note, briefing.needs_dates))) <= room:
             fitting.append(note)
             room -= cost
     notes, limits = ([note for note in group if note in fitting] for group in (briefing.notes, briefing.limits))

@@ -1,23 +1,24 @@
 """Conversations in progress, and one turn of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace as revised
 from threading import Event, Lock
 
 from msgspec.structs import replace
 
 from assistant.answers.briefing import Briefer, Briefing
-from assistant.answers.material import without_orders
 from assistant.answers.notes import Note
 from assistant.browsing import recollection
+from assistant.chat import prompt
 from assistant.chat.assembly import Budget, append_message, left_behind
-from assistant.chat.window import Window, exchanges_of
+from assistant.chat.messages import message_for, new_message
+from assistant.chat.window import Window
+from assistant.chat.windows import Windows
 from assistant.chat.writer import LANE, Writer
 from assistant.clock import now
-from assistant.errors import InputError
 from assistant.events import Answered, Asked, ChatEvent, ForgetWished, Notice, Question, Recalled, Recollection
 from assistant.forgetting.wishes import request_for
-from assistant.language.statements import material_in
-from assistant.language.text import checked
 from assistant.language.wishes import wish_to_forget
 from assistant.memory import Memory
 from assistant.preferences import note_preferences
@@ -25,11 +26,10 @@ from assistant.profile import profile
 from assistant.runtime import Runtime
 from assistant.settings import ChatSettings
 from assistant.sleep.extract import reopening
+from models.errors import Cancelled
 from models.progress import Progress
-from storage.records import PASTED, TYPED, Fact, Message, new_id
+from storage.records import Fact, Message, new_id
 
-# How much of a stored conversation is read again when it is resumed: about half a minute on two cores.
-RESUMED_TOKENS = 800
 # The vectors of a longer message are left to sleep.
 EMBEDDED_AT_ONCE = 20_000
 
@@ -40,12 +40,12 @@ class Chat:
         self._runtime = runtime
         self._settings = settings
         self._briefer = Briefer(memory, runtime)
-        self._windows: dict[str, Window] = {}
+        self._windows = Windows(memory, runtime)
         self._unsaved: dict[str, list[Message]] = {}
         self._turn = Lock()
         self.tokens_per_second: float | None = None
 
-    def ask(self, question: Question, stop: Event) -> Iterator[ChatEvent]:
+    def ask(self, question: Question, stop: Event) -> Generator[ChatEvent, None, None]:
         with self._turn:
             yield from self._take_turn(question, stop)
 
@@ -57,42 +57,49 @@ class Chat:
         if wish and not wish.goes_on and (request := request_for(wish, earlier, self._memory, self._briefer, at)):
             yield ForgetWished(request)
             return
-        message, earlier, retried = self._accept(question, conversation, earlier)
-        yield Asked(message)
-        if wish and wish.is_explicit:  # the model may well say that it has forgotten
-            yield Notice("Nothing was erased. To erase something for good, ask for that in a message of its own.")
-
-        yield Progress("Remembering")
-        for preference in note_preferences(message, self._memory, self._runtime.reader) if question.save else []:
-            yield Notice(f"Noted as a preference: {preference.text}")
-        window = self._window(conversation, earlier, question.use_memory)
-        if question.conversation:
-            self._windows[conversation] = window
-        engine = self._runtime.engine
-        budget = Budget.of(self._settings, engine.context_tokens)
-        if window.unmentioned:
-            yield left_behind(window.unmentioned, question.save)
-            window.unmentioned = 0
-        briefing = Briefing()
-        if question.use_memory:
-            in_view = window.in_view() | ({retried.id} if retried else set())
-            briefing = self._briefer.brief(message, earlier, in_view)
-        briefing, notices = append_message(window, message, question, briefing, self._runtime, budget)
+        message, earlier, retried = message_for(question, conversation, earlier)
+        # Recall then finds the same as it did for the draft, and as it would for a private message.
+        with self._memory.not_yet_indexed(message.id):
+            self._accept(message, question, earlier)
+            yield Asked(message)
+            if wish and wish.is_explicit:  # the model may well say that it has forgotten
+                yield Notice("Nothing was erased. To erase something for good, ask for that in a message of its own.")
+            yield Progress("Remembering")
+            window = self._windows.ending_with(earlier, question.conversation, question.use_memory)
+            for preference in note_preferences(message, self._memory, self._runtime.reader) if question.save else []:
+                yield Notice(f"Noted as a preference: {preference.text}")
+            if window.unmentioned:
+                yield left_behind(window.unmentioned, question.save)
+                window.unmentioned = 0
+            with self._windows.trimming(window):
+                briefing, notices = self._append(window, message, earlier, question, retried)
         yield from notices
-        yield Recalled(self._recollections(briefing.given))
+        yield from self._answer(window, briefing, question, retried, stop)
 
+    def _append(
+        self, window: Window, message: Message, earlier: list[Message], question: Question, retried: Message | None
+    ) -> tuple[Briefing, list[Notice]]:
+        in_view = window.in_view() | ({retried.id} if retried else set())
+        briefing = self._briefer.brief(message, earlier, in_view) if question.use_memory else Briefing()
+        return append_message(window, message, question, briefing, self._runtime, self._budget)
+
+    def _answer(
+        self, window: Window, briefing: Briefing, question: Question, retried: Message | None, stop: Event
+    ) -> Iterator[ChatEvent]:
+        yield Recalled(self._recollections(briefing.given))
+        message, count = window.exchanges[-1].message, self._runtime.engine.count
         in_prompt = dict.fromkeys([*window.given(), *(seen.id for seen in window.messages())])
         stored = [id_ for id_ in in_prompt if id_ != message.id and self._memory.get(id_)]
         writer = Writer(self._runtime, self._settings, question, briefing, stop)
         try:
-            yield from writer.write(window.turns(), budget.reply)
+            yield from writer.write(window.turns(), self._budget.reply)
         finally:  # what was shown is kept, even if the reader went away
             cited = writer.cited()
             sources = tuple(dict.fromkeys(note.record.id for note in cited))
             reply = Message(
                 text=writer.text,
                 at=max(question.at or now(), message.at),
-                conversation=conversation,
+                conversation=message.conversation,
                 role="assistant",
                 sources=sources,
                 parent=message.id,
@@ -101,34 +108,48 @@ class Chat:
             )
             self._keep_reply(window, reply, question)
             self.tokens_per_second = writer.tokens_per_second or self.tokens_per_second
+        with suppress(Cancelled), self._windows.trimming(window):
+            window.drop_spent_notes(count)
         yield Answered(reply, stop.is_set(), self._recollections(cited))
 
     def _recollections(self, notes: Sequence[Note]) -> tuple[Recollection, ...]:
         return tuple(recollection(self._memory, note.record, note.words, note.why) for note in notes)
 
-    def read_ahead(self, conversation: str) -> None:
-        """Has the model read the conversation so far, with any profile changes folded into the prefix."""
-        engine = self._runtime.engine
+    def read_ahead(self, draft: Question, stop: Event, *, fold_profile: bool = False) -> None:
+        """Has the model read the conversation, and the turn that `draft` would make. It changes no prompt by that."""
+        assert draft.conversation
+        engine, today = self._runtime.engine, (draft.at or now()).date()
         if not self._turn.acquire(blocking=False):
             return
         try:
-            window = self._window(conversation, self.history(conversation), use_memory=True)
-            self._windows[conversation] = window
-            window.profile = profile(self._memory)
-            turns = window.turns()
+            earlier = self.history(draft.conversation)
+            window = self._windows.ending_with(earlier, draft.conversation, draft.use_memory)
+            if not draft.save:
+                self._unsaved.setdefault(draft.conversation, [])
+            if fold_profile:
+                window.profile = profile(self._memory)
+            trial = revised(window, exchanges=list(window.exchanges))
         finally:
             self._turn.release()
-        if engine.prompt_length(turns) < Budget.of(self._settings, engine.context_tokens).prompt:
-            engine.read_ahead(turns, LANE)
+        known = trial.turns() if trial.exchanges else []
+        turns, whole = trial.turns() + ([] if trial.knows_date(today) else prompt.greeting(today)), False
+        if draft.text and engine.can_rewind and not draft.redo and not wish_to_forget(draft.text):
+            self._append(trial, new_message(draft, draft.conversation), earlier, draft, None)
+            turns, whole = trial.turns(), True
+        # A draft may never be sent, so it must not cost any of the earlier turns.
+        if turns[: len(known)] == known and engine.prompt_length(turns) < self._budget.prompt:
+            engine.read_ahead(turns, LANE, stop, whole=whole)
 
     def wait_for_turn_to_end(self, seconds: float) -> None:
         if self._turn.acquire(timeout=seconds):
             self._turn.release()
 
     def leave(self, conversation: str) -> None:
-        self._windows.pop(conversation, None)
-        if self._unsaved.pop(conversation, None):
+        self._windows.drop(conversation)
+        if self._unsaved.pop(conversation, None) is not None:
             self._briefer.reset()
+            with suppress(Cancelled):
+                self._runtime.wipe()
 
     def drop_prompts(self) -> None:
         """They hold the notes of earlier turns, of which one may just have been called wrong."""
@@ -147,34 +168,17 @@ class Chat:
     def history(self, conversation: str) -> list[Message]:
         return [*self._memory.conversation(conversation), *self._unsaved.get(conversation, [])]
 
-    def _accept(
-        self, question: Question, conversation: str, earlier: list[Message]
-    ) -> tuple[Message, list[Message], Message | None]:
-        """Stores the message. Returns it, the messages before it, and the reply that a retry will replace."""
-        redone: list[Message] = []
-        if question.redo:
-            last = max((index for index, message in enumerate(earlier) if message.role == "user"), default=None)
-            if last is None:
-                raise InputError(f"There is no message to {question.redo} yet.")
-            earlier, redone = earlier[:last], earlier[last:]
-            self._unsaved[conversation] = [old for old in self._unsaved.get(conversation, []) if old not in redone]
-        if question.redo == "retry":
-            message = redone[0]
-        else:
-            message = Message(
-                text=checked(question.text),
-                at=question.at or now(),
-                origin=PASTED if question.pasted else TYPED,
-                conversation=conversation,
-                role="user",
-                pasted=question.pasted,
-                replaces=redone[0].id if redone else None,
-            )
+    @property
+    def _budget(self) -> Budget:
+        return Budget.of(self._settings, self._runtime.engine.context_tokens)
+
+    def _accept(self, message: Message, question: Question, earlier: list[Message]) -> None:
+        if question.redo and (held := self._unsaved.get(message.conversation)):
+            self._unsaved[message.conversation] = [old for old in held if old in earlier]
         if not question.save:
             self._hold(message, question)
         elif question.redo != "retry":
             self._save_with_losses(message)
-        return message, earlier, redone[-1] if question.redo == "retry" and len(redone) > 1 else None
 
     def _save_with_losses(self, message: Message) -> None:
         """The message that it edits loses its facts. Their other sources are read again in sleep."""
@@ -186,20 +190,6 @@ class Chat:
                 replace(fact, status="past", until=message.at, sources=(edited,), wording_sources=1) for fact in lost
             ]
             self._memory.save([message, *past], dict.fromkeys(filter(self._memory.get, reread)))
-
-    def _window(self, conversation: str, earlier: Sequence[Message], use_memory: bool) -> Window:
-        """The window that ends with `earlier`: the one in use if it can be, since the model has read that."""
-        count = self._runtime.engine.count
-        if window := self._windows.get(conversation):
-            known = {message.id for message in earlier}
-            window.exchanges = [exchange for exchange in window.exchanges if exchange.message.id in known]
-            if window.messages()[-1:] == earlier[-1:]:
-                return window
-        window = Window(profile(self._memory) if use_memory else [], exchanges_of(earlier))
-        window.unmentioned = window.shrink(RESUMED_TOKENS, count)
-        for exchange in window.exchanges:
-            exchange.shown, _ = without_orders(exchange.shown, self._runtime.reader, material_in(exchange.message))
-        return window
 
     def _keep_reply(self, window: Window, reply: Message, question: Question) -> None:
         message = window.exchanges[-1].message

@@ -38,13 +38,14 @@ def greeting(today: date) -> list[Turn]:
     return [Turn("user", f"Hello! Today is {today:%A} {spell_day(today)}."), Turn("assistant", "Hello! What's new?")]
 
 
-def preamble(profile_news: Sequence[Fact], notes: Sequence[Note]) -> str:
-    """What precedes the user's words in their turn."""
-    parts = [
-        _section(PROFILE_CHANGE_HEADING, [profile_line(fact) for fact in profile_news]),
-        _section(MEMORIES_HEADING, [note_line(note) for note in sorted(notes, key=lambda note: note.record.at)]),
-    ]
-    return "".join(f"{part}\n\n" for part in parts if part)
+def profile_news(facts: Sequence[Fact]) -> str:
+    return _section(PROFILE_CHANGE_HEADING, [profile_line(fact) for fact in facts], end="\n\n")
+
+
+def notes(briefing: Briefing, in_view: str) -> str:
+    """One that is `in_view` is repeated only if the answer must come from it."""
+    lines = [note_line(note, briefing.needs_dates) for note in sorted(briefing.notes, key=lambda note: note.record.at)]
+    return _section(MEMORIES_HEADING, [line for line in lines if briefing.from_memory or line not in in_view], "\n\n")
 
 
 def closing(briefing: Briefing, brief: bool) -> str:
@@ -59,7 +60,7 @@ def profile_line(fact: Fact) -> str:
     return f"- {one_line(fact.text)}"
 
 
-def note_line(note: Note) -> str:
+def note_line(note: Note, dated: bool) -> str:
     match note.record:
         case Insight():
             return f'- You once guessed this about me: "{note.text}"'
@@ -70,8 +71,9 @@ def note_line(note: Note) -> str:
         case _:
             speaker = one_line(note.speaker or "I")
     ended = f" That was so until {spell_day(note.until)}." if note.until else ""
-    return f'- On {spell_day(note.said_on)} {speaker} said: "{note.text}"{ended}'
+    day = f"On {spell_day(note.said_on)} " if dated or note.until else ""
+    return f'- {day}{speaker} said: "{note.text}"{ended}'
 
 
-def _section(heading: str, lines: Sequence[str]) -> str:
-    return "\n".join([heading, *lines]) if lines else ""
+def _section(heading: str, lines: Sequence[str], end: str = "") -> str:
+    return "\n".join([heading, *lines]) + end if lines else ""

@@ -10,6 +10,8 @@ from storage.records import Fact, Message
 
 # What a template adds around a turn, rounded up.
 TURN_OVERHEAD = 8
+# Each token in view slows the model, and taking some out has a fixed cost, so it is done for so many at once.
+SPENT_TOKENS = 150
 
 
 @dataclass
@@ -19,6 +21,7 @@ class Exchange:
     whole: bool = True
     dated: date | None = None
     given: tuple[str, ...] = ()  # the memories and profile facts in `shown`
+    notes: str = ""  # the part of `shown` that is of use for this turn alone
     reply: Message | None = None
 
     def turns(self) -> list[Turn]:
@@ -53,6 +56,13 @@ class Window:
 
     def knows_date(self, today: date) -> bool:
         return next((exchange.dated for exchange in reversed(self.exchanges) if exchange.dated), None) == today
+
+    def drop_spent_notes(self, count: Callable[[str], int]) -> None:
+        """The replies hold what was made of them, and a later question gets its own."""
+        earlier = self.exchanges[:-1]
+        if sum(count(exchange.notes) for exchange in earlier) >= SPENT_TOKENS:
+            for exchange in earlier:
+                exchange.shown, exchange.notes = exchange.shown.replace(exchange.notes, "", 1), ""
 
     def shrink(self, room: int, count: Callable[[str], int]) -> int:
         """Drops the oldest exchanges until the others fit in `room`. Returns how many messages went."""

@@ -10,12 +10,13 @@ from assistant.answers.brevity import without_echo
 from assistant.answers.briefing import Briefing
 from assistant.answers.citations import supporting
 from assistant.answers.evidence import Evidence
+from assistant.answers.lead import safe_lead
 from assistant.answers.notes import Note
 from assistant.events import ChatEvent, Notice, Question, Words
 from assistant.runtime import Runtime
 from assistant.settings import ChatSettings
-from models.engine import Lane, Priority
 from models.errors import Cancelled
+from models.lanes import Lane, Priority
 from models.progress import Progress
 from models.template import Turn
 
@@ -35,13 +36,14 @@ class Writer:
         self._stop = stop
         self._temperature = 0.0 if question.greedy or briefing.asks_for_a_fact else settings.temperature
         self._admission = BRIEF_ADMISSION if question.brief else ADMISSION
-        self._shown: list[str] = []
+        self._reply = ""
         self._quoted: list[Note] = []
         self.tokens_per_second: float | None = None
 
     @property
     def text(self) -> str:
-        return "".join(self._shown).strip()
+        """Words that were shown ahead of the check count only if it has borne them out."""
+        return self._reply.strip()
 
     def write(self, turns: Sequence[Turn], most_tokens: int) -> Iterator[ChatEvent]:
         if self._briefing.trust == "none":
@@ -49,7 +51,7 @@ class Writer:
             return
         limit = min(BRIEF_TOKENS, most_tokens) if self._question.brief else most_tokens
         shortened = self._question.brief and self._briefing.asks_for_a_fact
-        held, pieces = shortened or self._briefing.trust == "once checked", []
+        held, pieces, ahead = shortened or self._briefing.trust == "once checked", [], ""
         for item in self._stream(turns, limit):
             if isinstance(item, Progress):
                 yield item
@@ -57,8 +59,12 @@ class Writer:
             pieces.append(item)
             if not held:
                 yield self._show(item)
+            elif not shortened and (lead := safe_lead("".join(pieces), self._briefing).removeprefix(ahead)):
+                ahead += lead
+                yield Words(lead)
         if held and not self._stop.is_set():
-            yield self._show(self._checked("".join(pieces)))
+            reply = self._reply = self._checked("".join(pieces))
+            yield Words(reply.removeprefix(ahead) if reply.startswith(ahead) else f"… {reply}")
         if len(pieces) == limit and self.text == "".join(pieces).strip():
             yield Notice(f"The reply was cut off at its limit of {limit} tokens.")
         for allergy in advice.ignored_by(self.text, self._briefing.limits):
@@ -71,7 +77,7 @@ class Writer:
         return self._quoted or supporting(self.text, briefing.query.text, briefing.known, briefing.from_memory)
 
     def _show(self, text: str) -> Words:
-        self._shown.append(text)
+        self._reply += text
         return Words(text)
 
     def _checked(self, draft: str) -> str:

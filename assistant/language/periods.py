@@ -113,7 +113,10 @@ def with_dates_spelt_out(sentence: str, said: date) -> str:
             lead = ""
         else:
             lead = "on " if len(mention.iso) == len("2025-04-03") else "in "
-        spelt = spelt[:start] + lead + spell_mention(mention, sentence, said) + spelt[end:]
+        spelling = spell_mention(mention, sentence, said)
+        if sentence[:start].lower().split()[-1:] == ["the"]:
+            spelling = spelling.removeprefix("the ")
+        spelt = spelt[:start] + lead + spelling + spelt[end:]
     return spelt
 
 

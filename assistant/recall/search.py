@@ -63,7 +63,11 @@ class Search:
         if not any(self._is_relevant(hit, query) for hit in hits):
             return []
         least_score, least_keywords = (LEAST_SHARE_OF_THE_BEST * top for top in (hits[0].score, WEIGHTS["keywords"]))
-        return [hit for hit in hits if hit.score >= least_score or hit.why["keywords"] >= least_keywords][:limit]
+        return [
+            hit
+            for hit in hits
+            if hit.score >= least_score or hit.why["keywords"] >= least_keywords or self._is_on_topic(hit, query)
+        ][:limit]
 
     def candidates(
         self, query: Query, limit: int, kind: str | None = None, accept: Callable[[Record], bool] = lambda record: True
@@ -107,11 +111,14 @@ class Search:
         personal = query.request.intent == "personal"
         return (
             asks_for_a_period
-            or (personal and hit.why["topic"] >= self.weights["topic"] / 2)
+            or self._is_on_topic(hit, query)
             or (hit.relevance or UNRELATED) >= LEAST_RELEVANCE
             or self.runtime.embedder.closeness(hit.similarity) >= LEAST_CLOSENESS
             or (hit.why["keywords"] > 0 and (personal or share_found(query.text, set(terms(hit.text))) >= LEAST_SHARED))
         )
+
+    def _is_on_topic(self, hit: Hit, query: Query) -> bool:
+        return query.request.intent == "personal" and hit.why["topic"] >= self.weights["topic"] / 2
 
     @staticmethod
     def _is_asked_for(hit: Hit) -> bool:

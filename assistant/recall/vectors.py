@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Sequence
-from threading import Event
 
 import numpy as np
 
@@ -21,10 +20,10 @@ def searchable_text(record: Record, passage: Span) -> str:
     return speaker + record.text[slice(*passage)]
 
 
-def embed(records: Sequence[Record], embedder: Embedder, stop: Event | None = None) -> list[Entry]:
+def embed(records: Sequence[Record], embedder: Embedder) -> list[Entry]:
     spans = [passages(record.text) if isinstance(record, Recallable) else () for record in records]
     texts = [searchable_text(record, span) for record, own in zip(records, spans, strict=True) for span in own]
-    vectors = iter(embedder.passages(texts, stop).astype(STORED_TYPE) if texts else ())
+    vectors = iter(embedder.passages(texts).astype(STORED_TYPE) if texts else ())
     return [
         Entry(record, Embedding(embedder.name, own, b"".join(itertools.islice(vectors, len(own)))) if own else None)
         for record, own in zip(records, spans, strict=True)

@@ -11,7 +11,7 @@ CHARACTERS_AT_ONCE = 12_000
 
 def pending(bench: Workbench) -> list[Task]:
     return [
-        Task(f"embed {batch[0].id}", batch[:1], partial(bench.memory.add_vectors, batch, bench.stop))
+        Task(f"embed {batch[0].id}", batch[:1], partial(bench.memory.add_vectors, batch))
         for batch in batches(bench.memory.lacking_vectors()[::-1])
     ]
 

@@ -3,7 +3,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from threading import Event
 
-from models.engine import Engine, Lane, Priority
+from models.engine import Engine
+from models.lanes import Lane, Priority
 from models.template import Turn
 
 _SECOND_PERSON = re.compile(r"\b(?:you are|you're|you were|your|you)\b", re.IGNORECASE)
@@ -25,7 +26,7 @@ class Prompt:
         for given, answer in self.examples:
             turns += [Turn("user", given), Turn("assistant", answer)]
         turns.append(Turn("user", text))
-        room = min(max_tokens, engine.context_tokens - engine.prompt_length(turns))
+        room = min(max_tokens, engine.background_tokens - engine.prompt_length(turns))
         if room <= 0:
             return []
         stream = engine.stream(turns, Lane(self.name, Priority.BACKGROUND), room, stop=stop)

@@ -11,6 +11,7 @@ from msgspec import Struct
 from assistant.clock import now
 from assistant.sleep.steps import STEPS, Step
 from assistant.sleep.task import Task, Workbench, checkpoint, state_of
+from models.encoders import interruptible
 from models.errors import Cancelled, ModelUnavailable
 from models.progress import Progress
 from storage.errors import VaultError
@@ -97,7 +98,8 @@ def _backlog(bench: Workbench, deep: bool) -> dict[Step, list[Task]]:
 def _attempt(bench: Workbench, step: Step, task: Task, failures: Counter[str]) -> None:
     revision, cause = bench.memory.revision, "no progress"
     try:
-        task.run()
+        with interruptible(bench.stop):
+            task.run()
     except (Cancelled, ModelUnavailable, VaultError):
         raise  # these would fail every task alike
     except Exception as error:  # noqa: BLE001 (reported in the journal, where only its type is safe to keep)

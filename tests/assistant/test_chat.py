@@ -29,7 +29,7 @@ def test_a_missing_model_loses_no_message(assistant, monkeypatch, tmp_path):
 
 def test_another_conversation_recalls_it_at_once_with_dates(assistant, engine):
     told = say(assistant, TORTOISE, "first", at=MARCH)
-    events = list(assistant.ask(Question("What is my pet reptile's name?", "second", at=MAY)))
+    events = list(assistant.ask(Question("What did I name my pet reptile this year?", "second", at=MAY)))
     [memory] = only(events, Recalled).memories
     assert memory.record.id == told.parent
     assert only(events, Answered).reply.sources == (told.parent,)
@@ -93,7 +93,7 @@ def test_a_long_conversation_drops_old_turns_says_so_and_recalls_them(assistant,
     for number in range(8):
         events = assistant.ask(Question(f"Paragraph {number}: " + "lorem ipsum " * 40, "c"))
         notices += [event.text for event in events if isinstance(event, Notice)]
-    assert notices
+    assert len(notices) == len(engine.cuts) > 0
     assert all("out of the model's view" in notice for notice in notices)
     say(assistant, "What is my tortoise called?", "c")
     assert TORTOISE in engine.prompts[-1][-1].text

@@ -4,6 +4,7 @@ from assistant import ModelSetup
 from assistant.selfcheck import self_check
 from models.engine import Engine
 from models.errors import ModelError
+from models.hardware import HardwareSettings
 from tests.support import TEST_MODEL
 
 
@@ -33,7 +34,7 @@ def test_a_model_that_cannot_extract_fails(store, monkeypatch):
     monkeypatch.setattr(
         "assistant.sleep.prompt.Prompt.complete", lambda *arguments, **options: ["Sure! Happy to help."]
     )
-    engine = Engine(store.path(TEST_MODEL), 1024)
+    engine = Engine(store.path(TEST_MODEL), 1024, HardwareSettings())
     with pytest.raises(ModelError, match="extract"):
         list(self_check(engine, TEST_MODEL))
     engine.close()

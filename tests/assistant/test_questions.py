@@ -45,6 +45,7 @@ def test_a_question_may_name_no_period(question):
         ("We moved last month.", "We moved in August 2025."),
         ("I was ill last week.", "I was ill the week before 17 September 2025."),
         ("The bins go out on Tuesday.", "The bins go out on Tuesday (23 September 2025)."),
+        ("I will paint it before the weekend.", "I will paint it before the weekend of 20 September 2025."),
         ("I work Monday to Friday.", "I work Monday to Friday."),
         ("My cat is called Friday.", "My cat is called Friday."),
         ("My birthday is on 3 May.", "My birthday is on 3 May."),

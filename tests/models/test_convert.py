@@ -10,7 +10,9 @@ from models.catalogue import CHAT_MODELS
 from models.context import Context
 from models.convert import convert, quantize
 from models.download import download
+from models.hardware import HardwareSettings
 from models.template import Turn
+from models.weights import Weights
 from tests.support import TEST_MODEL
 
 TURNS = [
@@ -47,7 +49,8 @@ def test_it_chooses_the_same_next_tokens(checkpoint, converted, precision, least
         source = AutoModelForCausalLM.from_pretrained(checkpoint, dtype=torch.float32)
         expected = source(torch.tensor([tokens])).logits[0].argmax(-1).tolist()
 
-    with closing(Context(converted / f"{precision}.gguf", 256)) as context:
+    weights = Weights(converted / f"{precision}.gguf", HardwareSettings())
+    with closing(weights), closing(Context(weights, 256)) as context:
         assert context.vocabulary.chat_template().tokens(TURNS) == tokens
         agreed = 0
         for length, choice in enumerate(expected, 1):

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from assistant import Filter, load_settings
+from assistant import Assistant, Filter, load_settings
 from storage import files
 from tests.storage.support import contents
 from tests.support import PASSPHRASE, line, texts, write_lines
@@ -33,6 +33,17 @@ async def test_a_reply_streams_as_markdown_with_its_memories(engine, snapshot):
         await user.press("ctrl+y")
         await user.see("Copied")
         assert user.app.clipboard.startswith("Your tortoise is called **Gus**.")
+
+
+async def test_words_shown_ahead_give_way_to_the_checked_reply(engine):
+    engine.replies += ["Noted.", "Your tortoise is called Sheldon after your uncle."]
+    async with launch() as user:
+        await user.settle()
+        await user.send("My tortoise is called Gus.")
+        await user.send("/new")
+        await user.send("What is my tortoise called?")
+        await user.see("I'm not sure.")
+        assert "Your tortoise is called" not in user.text
 
 
 async def test_code_is_shown_without_its_fence(engine):
@@ -280,3 +291,15 @@ async def test_a_crash_shows_no_passphrase_or_memory(monkeypatch, capsys):
     assert "ValueError" in printed
     assert "diagnosis" not in printed
     assert PASSPHRASE not in printed
+
+
+async def test_a_draft_is_anticipated_as_it_will_be_sent_and_a_command_is_not(vault, engine, monkeypatch):
+    drafts, sent, ask = [], [], Assistant.ask
+    monkeypatch.setattr(Assistant, "anticipate", lambda assistant, draft: drafts.append(draft))
+    monkeypatch.setattr(Assistant, "ask", lambda assistant, question: sent.append(question) or ask(assistant, question))
+    async with launch() as driver:
+        await driver.settle()
+        await driver.press("/", "n", "backspace", "backspace", "H", "i")
+        await driver.send(":\nsome material\nof two lines")
+    assert [draft.text[:3] for draft in drafts] == ["H", "Hi", "Hi:", ""]
+    assert [drafts[2]] == sent

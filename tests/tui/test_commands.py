@@ -1,3 +1,4 @@
+import json
 import sys
 
 import pytest
@@ -136,3 +137,13 @@ def test_sleep_journal_undo_and_rebuild(run, vault, tmp_path):
     assert "Undid 1 change" in run("undo", night["lines"][0]["change"]["id"]).stdout
     assert objects(run("rebuild", "--json"))[0]["changes"] == {"learnt": 1}
     assert [fact["text"] for fact in objects(run("memories", "--kind", "fact", "--json"))] == ["I grow leeks."]
+
+
+def test_the_build_is_reported_and_a_slow_one_warned_of(run, monkeypatch):
+    assert json.loads(run("models", "hardware", "--json").stdout)["features"]
+    report = b"CPU : SSE3 = 1 | AVX2 = 0 | OPENMP = 1 | "
+    monkeypatch.setattr("llama_cpp.llama_print_system_info", lambda: report)
+    monkeypatch.setattr("llama_cpp.llama_supports_gpu_offload", lambda: False)
+    result = run("models", "hardware")
+    assert result.stdout == "Built for: SSE3 OPENMP\nGPU: no\n"
+    assert "without AVX2" in result.stderr

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from assistant import Assistant, InputError, load_settings
+from assistant import InputError, has_vault, load_settings
 from tests.support import PASSPHRASE
 from tests.tui.driver import launch
 from tui.app import DormouseApp
@@ -23,7 +23,7 @@ async def test_from_nothing_to_the_chat(snapshot):
         user.type_ahead("a", "enter", "a", "enter")
         await user.see("Recovery code")
         [code] = re.findall(r"(?:\w{4}-){7}\w{4}", user.text)
-        assert not Assistant.has_vault()
+        assert not has_vault()
         await user.press("0", "enter")
         await user.see("ends differently")
         await user.press(*code[-4:].lower(), "enter")

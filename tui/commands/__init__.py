@@ -3,26 +3,41 @@
 import io
 import sys
 import threading
+from importlib import import_module
 from typing import Any
 
 import click
 
 from assistant import EXPECTED_ERRORS, load_settings
-from tui.commands.ask import ask
-from tui.commands.forgetting import forget
-from tui.commands.keys import keyring, passphrase, recover
-from tui.commands.memory import conversations, memories, recall, remember
-from tui.commands.models import models
-from tui.commands.safekeeping import backup, backups, repair, restore
-from tui.commands.sleep import journal, rebuild, sleep, undo
-from tui.commands.unlocking import from_keyring
-from tui.commands.vault import check, export, import_, imports, init
-from tui.passphrase import GivenSecrets
+from tui.failures import crash_report, failure
+from tui.passphrase import GivenSecrets, from_keyring
 from tui.privacy import keep_process_private
-from tui.wording import crash_report, failure
+
+# A module is imported when one of its commands runs, so the others add nothing to the start.
+MODULES = {
+    "ask": "ask",
+    "forgetting": "forget",
+    "keys": "keyring passphrase recover",
+    "memory": "conversations memories recall remember",
+    "models": "models",
+    "safekeeping": "backup backups repair restore",
+    "sleep": "journal rebuild sleep undo",
+    "vault": "check export import imports init",
+}
+COMMANDS = {name: module for module, names in MODULES.items() for name in names.split()}
 
 
 class _Group(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for module in [COMMANDS[cmd_name]] if cmd_name in COMMANDS else MODULES:  # all, to suggest one for a typo
+            for value in vars(import_module(f"tui.commands.{module}")).values():
+                if isinstance(value, click.Command) and value.name in COMMANDS:
+                    self.add_command(value)
+        return super().get_command(ctx, cmd_name)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -48,14 +63,6 @@ def dormouse(ctx: click.Context) -> None:
     app = DormouseApp(settings, ctx.obj.take_passphrase() or from_keyring())
     app.run()
     ctx.exit(app.return_code or 0)
-
-
-for command in (
-    *(init, models, ask, recall, remember, memories, conversations, forget, import_, imports, export),
-    *(sleep, journal, undo, rebuild),
-    *(check, backup, backups, restore, repair, passphrase, recover, keyring),
-):
-    dormouse.add_command(command)
 
 
 def main() -> None:

@@ -49,8 +49,9 @@ def ask(words: tuple[str, ...], brief: bool, no_save: bool, no_memory: bool, as_
         single = question(text)
         if material.strip():
             single = question(f"{text}\n\n{material}", pasted=((len(text) + 2, len(text) + 2 + len(material)),))
-    with unlocking.open_assistant() as assistant:
-        warn_if_model_is_unfit()
+    Assistant.require_vault()
+    warn_if_model_is_unfit()
+    with unlocking.open_assistant(to_chat=True) as assistant:
         if batch:
             inputs.run_batch(answer_line)
         elif as_json:

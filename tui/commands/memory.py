@@ -7,7 +7,8 @@ import msgspec
 from assistant import EXPECTED_ERRORS, KINDS, Assistant, BatchLine, Filter, Hit
 from tui.commands import inputs, unlocking
 from tui.commands.outputs import emit, emit_json, inform, record_line, with_progress
-from tui.wording import counted, failure, reasons
+from tui.failures import failure
+from tui.wording import counted, reasons
 
 # Scripts may ask for these, though nothing makes them yet.
 RESERVED_KINDS = ("note", "reminder", "experience", "template", "lesson", "skill")

@@ -3,10 +3,10 @@ import os
 import click
 import msgspec
 
-from assistant import EXPECTED_ERRORS, InputError, ModelSetup, load_settings
+from assistant import EXPECTED_ERRORS, Build, InputError, ModelSetup, load_settings
 from tui.commands import inputs
 from tui.commands.outputs import emit, emit_json, inform, with_progress
-from tui.wording import failure
+from tui.failures import failure
 
 
 @click.group()
@@ -41,6 +41,7 @@ def get(name: str | None) -> None:
     if names[0] not in encoders:
         _get_chat_model(setup, names[0])
     inform("The models are ready.")
+    _warn_of_a_slow(setup.build())
 
 
 @models.command()
@@ -64,6 +65,25 @@ def path(as_json: bool) -> None:
         emit_json({"path": location})
     else:
         emit(location)
+
+
+@models.command()
+@inputs.json_option
+def hardware(as_json: bool) -> None:
+    """Say which instructions llama.cpp was built for, and whether it has a GPU."""
+    build = ModelSetup.build()
+    if as_json:
+        emit_json(msgspec.to_builtins(build))
+    else:
+        emit(f"Built for: {' '.join(build.features)}\nGPU: {'yes' if build.gpu else 'no'}")
+    _warn_of_a_slow(build)
+
+
+def _warn_of_a_slow(build: Build) -> None:
+    if not (build.gpu or build.uses_vector_instructions):
+        inform(
+            "Warning: llama.cpp was built without AVX2 or NEON. If this CPU has one, rebuild it: see docs/install.md."
+        )
 
 
 def warn_if_model_is_unfit() -> None:

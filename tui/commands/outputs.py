@@ -10,7 +10,8 @@ import click
 import msgspec
 
 from assistant import Progress, Record, one_line
-from tui.wording import day_of, label_of, printable
+from tui.printable import printable
+from tui.wording import day_of, label_of
 
 T = TypeVar("T")
 LISTED_CHARACTERS = 300

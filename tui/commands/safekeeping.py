@@ -5,7 +5,7 @@ from functools import partial
 import click
 
 import assistant as core
-from assistant import Assistant, InputError, RepairReport
+from assistant import Assistant, InputError, RepairReport, has_vault
 from tui.commands import inputs, unlocking
 from tui.commands.outputs import emit, emit_json, inform, record_line
 from tui.wording import copy_line, counted
@@ -50,7 +50,7 @@ def backups(as_json: bool) -> None:
 def restore(path: str, replace: bool, as_json: bool) -> None:
     """Make a backup, or a repaired vault, the vault in use."""
     core.origin_of(path)
-    if Assistant.has_vault() and not replace:
+    if has_vault() and not replace:
         if not inputs.can_ask():
             raise InputError("There is a vault already, and it was left alone. Add --replace to set it aside.")
         replace = click.confirm("There is a vault already. Set it aside, and restore?", abort=True, err=True)

@@ -2,14 +2,13 @@
 
 import sys
 from collections.abc import Callable
-from functools import partial
 from typing import TypeVar
 
 import click
 
-from assistant import Assistant, InputError, WrongPassphrase, load_settings, passphrase_from_keyring, weakness_of
+from assistant import Assistant, InputError, Opening, WrongPassphrase, load_settings, weakness_of
 from tui.commands.outputs import inform
-from tui.passphrase import GivenSecrets
+from tui.passphrase import GivenSecrets, from_keyring
 
 T = TypeVar("T")
 
@@ -18,10 +17,16 @@ def given() -> GivenSecrets:
     return click.get_current_context().ensure_object(GivenSecrets)
 
 
-def open_assistant() -> Assistant:
-    settings = load_settings()
+def open_assistant(*, to_chat: bool = False) -> Assistant:
+    opening = Opening(load_settings())
     Assistant.require_vault()
-    return with_passphrase(partial(Assistant, settings))
+    if to_chat:
+        opening.begin_loading()
+    try:
+        return with_passphrase(opening.unlock)
+    except BaseException:
+        opening.close()
+        raise
 
 
 def with_passphrase(use: Callable[[str], T], prompt: str = "Passphrase") -> T:
@@ -33,14 +38,6 @@ def with_passphrase(use: Callable[[str], T], prompt: str = "Passphrase") -> T:
         except WrongPassphrase:
             inform("The passphrase in the keyring does not fit. `dormouse keyring on` stores the present one.")
     return use(ask_secret(prompt))
-
-
-def from_keyring() -> str | None:
-    try:
-        return passphrase_from_keyring()
-    except InputError as error:
-        inform(f"Warning: {error}")
-        return None
 
 
 def choose_passphrase(from_a_script: str | None, variable: str) -> str:

@@ -2,7 +2,7 @@ import sys
 
 import click
 
-from assistant import Assistant, ImportReport, InputError, VaultDamaged, load_settings
+from assistant import Assistant, ImportReport, InputError, VaultDamaged, has_vault, load_settings
 from tui.commands import inputs, unlocking
 from tui.commands.memory import index_what_was_saved
 from tui.commands.outputs import emit, emit_json, inform
@@ -14,7 +14,7 @@ from tui.wording import KEEP_THE_CODE, counted
 def init(as_json: bool) -> None:
     """Create the vault, and print its recovery code."""
     load_settings()
-    if Assistant.has_vault():
+    if has_vault():
         raise InputError("There is a vault already, and it was left alone. For another one, set DORMOUSE_HOME.")
     from_a_script = unlocking.given().take_passphrase()
     code = Assistant.create_vault(unlocking.choose_passphrase(from_a_script, "DORMOUSE_PASSPHRASE"))

@@ -11,7 +11,7 @@ from textual.widgets import Button, Input, Static
 
 from assistant import EXPECTED_ERRORS
 from tui.background import result_of
-from tui.wording import failure
+from tui.failures import failure
 
 T = TypeVar("T")
 

@@ -11,6 +11,7 @@ from assistant import Assistant, Custodian, Draft, ForgetRequest, Message, Quest
 from tui import custody
 from tui.actions import ACTIONS, parse_command
 from tui.background import attempt, events_of, result_of
+from tui.printable import printable
 from tui.screens.browser.screen import BrowserScreen
 from tui.screens.choice import ChoiceDialog
 from tui.screens.conversations import ConversationsDialog
@@ -24,7 +25,7 @@ from tui.widgets.composer import Composer
 from tui.widgets.doubt import Doubt
 from tui.widgets.status_line import StatusLine
 from tui.widgets.transcript import Transcript
-from tui.wording import night_outcome, printable, sleep_outcome
+from tui.wording import night_outcome, sleep_outcome
 
 RECALLED = 8
 HARMLESS_WHILE_REPLYING = {"copy", "help", "lock", "quit", "theme"}
@@ -84,14 +85,11 @@ class ChatScreen(Screen[None]):
         elif self._refuse_while_replying():
             event.put_back()
         else:
-            question = Question(
-                event.text,
-                self._conversation,
-                pasted=event.pasted,
-                redo="edit" if event.is_edit else None,
-                save=not self._private,
-            )
-            self._reply_to(question, event.put_back)
+            self._reply_to(self._question(event.text, event.pasted, event.is_edit), event.put_back)
+
+    def on_text_area_changed(self) -> None:
+        if self._composer.text:  # sending empties it, and must not cancel the work on what was sent
+            self._anticipate()
 
     def on_citation_opened(self, event: Citation.Opened) -> None:
         attempt(self, self._show_source(event.message))
@@ -117,6 +115,16 @@ class ChatScreen(Screen[None]):
         else:
             run: Callable[..., Awaitable[None]] = getattr(self, f"_do_{name}")
             attempt(self, run(argument) if ACTIONS[name].argument else run(), on_failure=if_refused)
+
+    def _question(self, text: str, pasted: tuple[tuple[int, int], ...], is_edit: bool) -> Question:
+        return Question(
+            text, self._conversation, pasted=pasted, redo="edit" if is_edit else None, save=not self._private
+        )
+
+    def _anticipate(self) -> None:
+        text = self._composer.text.lstrip()
+        if not (self.replying or text.startswith("/")):
+            self._assistant.anticipate(self._question(text, self._composer.pasted_in(text), self._composer.is_editing))
 
     async def _start(self) -> None:
         attempt(self, result_of(self._assistant.warm_up))
@@ -175,7 +183,9 @@ class ChatScreen(Screen[None]):
                 await self._show_title()
             finally:
                 self.replying = False
-            if wish and not await self._forget(wish):
+            if not wish:
+                self._anticipate()
+            elif not await self._forget(wish):
                 if_refused()
 
         self.replying = True

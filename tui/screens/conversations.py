@@ -6,12 +6,12 @@ from textual.widgets.option_list import Option
 
 from assistant import Assistant, Conversation, ForgetRequest
 from tui.background import attempt, result_of
+from tui.printable import printable
 from tui.screens.card import card
 from tui.screens.dialog import Dialog
 from tui.screens.forget import forget_after_preview
 from tui.screens.text_entry import TextEntryDialog
 from tui.widgets.line_input import LineInput
-from tui.wording import printable
 
 
 class ConversationsDialog(Dialog[Conversation]):

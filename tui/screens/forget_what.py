@@ -7,10 +7,11 @@ from textual.widgets import Input, OptionList
 
 from assistant import Assistant, ForgetRequest, period_meant
 from tui.background import result_of
+from tui.printable import printable
 from tui.screens.card import card
 from tui.screens.dialog import Dialog
 from tui.widgets.line_input import LineInput
-from tui.wording import counted, printable
+from tui.wording import counted
 
 MOST_LISTED = 200
 Choice = tuple[str, str, ForgetRequest]

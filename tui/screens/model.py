@@ -7,8 +7,9 @@ from textual.widgets.option_list import Option
 
 from assistant import EXPECTED_ERRORS, ModelSetup, Progress
 from tui.background import events_of
+from tui.failures import failure
+from tui.printable import printable
 from tui.screens.card import CardScreen, buttons, card, paragraph
-from tui.wording import failure, printable
 
 
 class ModelScreen(CardScreen[str]):

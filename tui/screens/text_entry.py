@@ -2,10 +2,10 @@ from textual.app import ComposeResult
 from textual.widgets import Input
 
 from assistant import one_line
+from tui.printable import printable
 from tui.screens.card import card
 from tui.screens.dialog import Dialog
 from tui.widgets.line_input import LineInput
-from tui.wording import printable
 
 
 class TextEntryDialog(Dialog[str]):

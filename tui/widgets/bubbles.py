@@ -9,8 +9,8 @@ from textual.widgets import Markdown, Static
 from textual.widgets.markdown import MarkdownStream
 
 from assistant import Message, Progress, Recollection
+from tui.printable import printable
 from tui.widgets.citation import Citation
-from tui.wording import printable
 
 SHOWN_CHARACTERS, SHOWN_LINES = 2000, 20
 
@@ -70,8 +70,11 @@ class ReplyBubble(VerticalGroup):
             await self._stream.write(text)
 
     async def finish(self, last_word: str) -> None:
+        """Words that were shown ahead of the reply's check give way to what was stored."""
         if self._stream:
             await self._stream.stop()
+            if self.message and (stored := printable(self.message.text)) != self._markdown.source.strip():
+                await self._markdown.update(stored)
         self.show_activity(last_word)
 
 

@@ -5,8 +5,8 @@ from textual import events, message
 from textual.widgets import TextArea
 
 from assistant import Message
+from tui.printable import printable
 from tui.widgets.completions import Completions
-from tui.wording import printable
 
 # A shorter paste, such as a name or an address, is part of what the user says.
 MATERIAL_CHARACTERS = 200
@@ -43,6 +43,14 @@ class Composer(TextArea):
     @property
     def pastes(self) -> tuple[str, ...]:
         return tuple(self._material)
+
+    @property
+    def is_editing(self) -> bool:
+        return self._draft_before_edit is not None
+
+    def pasted_in(self, text: str) -> tuple[tuple[int, int], ...]:
+        starts = ((text.find(material), material) for material in self._material)
+        return tuple(sorted({(start, start + len(material)) for start, material in starts if start >= 0}))
 
     def resume(self, text: str, pastes: tuple[str, ...]) -> None:
         self._material = list(pastes)
@@ -102,7 +110,4 @@ class Composer(TextArea):
 
     def _submit(self, text: str) -> None:
         if text:
-            starts = ((text.find(material), material) for material in self._material)
-            pasted = sorted({(start, start + len(material)) for start, material in starts if start >= 0})
-            is_edit = self._draft_before_edit is not None
-            self.post_message(self.Submitted(text, tuple(pasted), is_edit, self._take()))
+            self.post_message(self.Submitted(text, self.pasted_in(text), self.is_editing, self._take()))

@@ -1,7 +1,8 @@
 from textual.content import Content
 
 from assistant import Record, one_line
-from tui.wording import day_of, label_of, printable
+from tui.printable import printable
+from tui.wording import day_of, label_of
 
 SHOWN_CHARACTERS = 500
 

@@ -4,8 +4,9 @@ from textual.content import Content
 from textual.widgets import Static
 
 from assistant import Details, Fact, Insight, one_line
+from tui.printable import printable
 from tui.widgets.memory_line import memory_line
-from tui.wording import journal_entry, printable
+from tui.wording import journal_entry
 
 SHOWN_CHARACTERS = 2000
 

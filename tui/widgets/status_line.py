@@ -4,7 +4,8 @@ from textual.widgets import Static
 
 from assistant import Assistant, Status
 from tui.background import result_of
-from tui.wording import counted, printable
+from tui.printable import printable
+from tui.wording import counted
 
 POLL_SECONDS = 1.0
 

@@ -19,8 +19,9 @@ from assistant import (
     one_line,
 )
 from tui.background import events_of, result_of
+from tui.printable import printable
 from tui.widgets.bubbles import ReplyBubble, UserBubble
-from tui.wording import counted, printable
+from tui.wording import counted
 
 PAGE = 40
 GREETING = "Tell me about yourself, or ask me anything.\nI will remember it in later conversations."

@@ -27,7 +27,8 @@ def test_a_general_question_is_answered_without_memories(told, turn):
     assert (reply_in(events), given_in(events), cited_in(events)) == ("About 78 degrees.", "", [])
 
 
-def test_only_the_memory_that_supports_the_answer_is_cited(told, turn):
+def test_only_the_memory_that_supports_the_answer_is_cited(told, turn, monkeypatch):
+    monkeypatch.setattr("assistant.answers.choice.worth_reading", lambda notes, query: notes)
     told(TORTOISE, HUTCH)
     events = turn("What is my tortoise called?", "Your tortoise is called Gus.")
     assert given_in(events).splitlines() == [TORTOISE, HUTCH]

@@ -73,7 +73,7 @@ def test_apscheduler_starts_it_when_the_user_is_idle(vault, engine):
         say(assistant, "I keep hens.", "c")
         assistant.enter("c")
         slept = Event()
-        engine.read_ahead = lambda turns, lane: slept.set()
+        engine.read_ahead = lambda turns, lane, stop, whole: slept.set()
         assistant.sleep_when_idle()
         assert slept.wait(60)
         assert texts(facts(assistant)) == ["I keep hens."]

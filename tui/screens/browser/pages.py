@@ -9,10 +9,11 @@ from textual.widgets import Input, Select, Static, TabPane
 
 from assistant import Assistant, Filter, Person, one_line
 from tui.background import attempt, result_of
+from tui.printable import printable
 from tui.widgets.line_input import LineInput
 from tui.widgets.memory_line import memory_line
 from tui.widgets.record_list import RecordList, Row
-from tui.wording import counted, journal_entry, label_of, night_outcome, printable
+from tui.wording import counted, journal_entry, label_of, night_outcome
 
 
 class Page(TabPane):

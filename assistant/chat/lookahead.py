@@ -1,0 +1,60 @@
+"""Decides when to work on a draft: at the end of each word, and when the typing pauses."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from threading import Event, Lock, Timer
+
+from msgspec.structs import replace
+
+from assistant.errors import EXPECTED_ERRORS
+from assistant.events import Question
+from models.encoders import interruptible
+from models.errors import Cancelled
+
+PAUSE_SECONDS = 0.5
+
+
+class Lookahead:
+    def __init__(self, work: Callable[[Question, Event], None]) -> None:
+        self._work = work
+        self._state, self._working = Lock(), Lock()
+        self._timer: Timer | None = None
+        self._in_hand: Question | None = None
+        self._stop = Event()
+
+    def offer(self, draft: Question) -> None:
+        def begin() -> None:
+            with self._state:
+                if self._timer is not timer or self._in_hand == stripped:
+                    return
+                self._stop.set()
+                stop = self._stop = Event()
+                self._in_hand = stripped
+            # A failure will be met again, and reported, when the message is sent.
+            with self._working, suppress(Cancelled, *EXPECTED_ERRORS), interruptible(stop):
+                if not stop.is_set():
+                    self._work(stripped, stop)
+
+        stripped = replace(draft, text=draft.text.rstrip())
+        timer = Timer(PAUSE_SECONDS if draft.text[-1:].isalnum() else 0, begin)
+        with self._state:
+            self._set_timer(timer)
+            timer.start()
+
+    def cancel(self, unless: Question | None = None) -> None:
+        with self._state:
+            self._set_timer(None)
+            if unless is None or unless != self._in_hand:
+                self._stop.set()
+            self._in_hand = None
+
+    def end(self) -> None:
+        """Returns once nothing is being worked on."""
+        self.cancel()
+        with self._working:
+            pass
+
+    def _set_timer(self, timer: Timer | None) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = timer

@@ -1,0 +1,34 @@
+"""From a question to the message that is stored."""
+
+from assistant.clock import now
+from assistant.errors import InputError
+from assistant.events import Question
+from assistant.language.text import checked
+from storage.records import PASTED, TYPED, Message
+
+
+def new_message(question: Question, conversation: str, replaces: str | None = None) -> Message:
+    return Message(
+        text=checked(question.text),
+        at=question.at or now(),
+        origin=PASTED if question.pasted else TYPED,
+        conversation=conversation,
+        role="user",
+        pasted=question.pasted,
+        replaces=replaces,
+    )
+
+
+def message_for(
+    question: Question, conversation: str, history: list[Message]
+) -> tuple[Message, list[Message], Message | None]:
+    """The message, those before it, and the reply that a retry will replace."""
+    if not question.redo:
+        return new_message(question, conversation), history, None
+    last = max((index for index, message in enumerate(history) if message.role == "user"), default=None)
+    if last is None:
+        raise InputError(f"There is no message to {question.redo} yet.")
+    earlier, (redone, *replies) = history[:last], history[last:]
+    if question.redo == "edit":
+        return new_message(question, conversation, redone.id), earlier, None
+    return redone, earlier, replies[-1] if replies else None

@@ -1,0 +1,52 @@
+"""The windows of the conversations in progress. The model has read them, so they are changed as little as can be."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from assistant.answers.material import without_orders
+from assistant.chat.window import Window, exchanges_of
+from assistant.chat.writer import LANE
+from assistant.language.statements import material_in
+from assistant.memory import Memory
+from assistant.profile import profile
+from assistant.runtime import Runtime
+from storage.records import Message
+
+# How much of a stored conversation is read again when it is resumed: up to half a minute on two cores.
+RESUMED_TOKENS = 800
+
+
+class Windows:
+    def __init__(self, memory: Memory, runtime: Runtime) -> None:
+        self._memory = memory
+        self._runtime = runtime
+        self._in_use: dict[str, Window] = {}
+
+    def ending_with(self, earlier: Sequence[Message], conversation: str | None, use_memory: bool) -> Window:
+        """It is kept for the next turn, unless `conversation` is None."""
+        if window := self._in_use.get(conversation or ""):
+            known = {message.id for message in earlier}
+            window.exchanges = [exchange for exchange in window.exchanges if exchange.message.id in known]
+            if window.messages()[-1:] == list(earlier[-1:]):
+                return window
+        window = Window(profile(self._memory) if use_memory else [], exchanges_of(earlier))
+        window.unmentioned = window.shrink(RESUMED_TOKENS, self._runtime.engine.count)
+        for exchange in window.exchanges:
+            exchange.shown, _ = without_orders(exchange.shown, self._runtime.reader, material_in(exchange.message))
+        if conversation:
+            self._in_use[conversation] = window
+        return window
+
+    @contextmanager
+    def trimming(self, window: Window) -> Iterator[None]:
+        """What is taken out of `window` meanwhile is cut from the model's state, and the rest is not read again."""
+        before = window.turns() if window.exchanges else []
+        yield
+        if (after := window.turns())[: len(before)] != before:
+            self._runtime.engine.cut(before, after, LANE)
+
+    def drop(self, conversation: str) -> None:
+        self._in_use.pop(conversation, None)
+
+    def clear(self) -> None:
+        self._in_use.clear()
