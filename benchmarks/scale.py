@@ -85,9 +85,11 @@ def measure() -> dict[str, float]:
         def recall(text: str) -> None:
             search.candidates(search.query(text, datetime.now(UTC).date()), RERANKED)
 
-        floors, recalls = zip(
-            *([milliseconds(partial(work, text)) for work in (floor, recall)] for text in questions), strict=True
-        )
+        def afresh(work: Callable[[str], None], text: str) -> float:
+            runtime.embedder.forget_texts()  # or the recall would get its vector from the floor
+            return milliseconds(partial(work, text))
+
+        floors, recalls = zip(*([afresh(work, text) for work in (floor, recall)] for text in questions), strict=True)
         figures["Memory, MB"] = (psutil.Process().memory_info().rss - resident) / 1e6
         figures |= {"Embed and scan, ms": median(floors), "Recall, ms": median(recalls)}
         figures["Ratio"] = median(recalls) / median(floors)

@@ -1,0 +1,89 @@
+"""llama-cpp-python by itself: the usual recipe for memory, and the floor that has none."""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+from unittest.mock import patch
+
+from llama_cpp import Llama
+
+from assistant import ModelSetup, load_settings
+from assistant.chat.prompt import BRIEF, INSTRUCTIONS
+from assistant.runtime import Runtime
+from benchmarks.harness import opened_search
+from benchmarks.speed.script import (
+    ABOUT_THE_PAST,
+    CONTEXT_TOKENS,
+    REPLY_TOKENS,
+    TURNS,
+    ScriptedTurn,
+    Wait,
+    writing_speed,
+)
+from models.hardware import physical_cores
+
+MEMORIES = 10
+Messages = list[dict[str, str]]
+
+
+def recipe() -> Iterator[Wait]:
+    model, history = _load(), []
+    for turn, system in _with_memories(TURNS):
+        history.append({"role": "user", "content": turn.text})
+        yield _answer(model, turn, system, history)
+        history.append({"role": "assistant", "content": turn.reply})
+
+
+def recipe_one_off() -> Iterator[Wait]:
+    model = _load()
+    for turn, system in _with_memories(ABOUT_THE_PAST):
+        yield _answer(model, turn, system, [{"role": "user", "content": f"{turn.text}\n\n{BRIEF}"}])
+
+
+def floor() -> Iterator[Wait]:
+    model = _load()
+    history: Messages = []
+    for turn in TURNS:
+        warming: Any = [{"role": "system", "content": INSTRUCTIONS}, *history, {"role": "user", "content": ""}]
+        model.create_chat_completion(warming, max_tokens=1)
+        history.append({"role": "user", "content": turn.text})
+        yield _answer(model, turn, lambda: INSTRUCTIONS, history)
+        history.append({"role": "assistant", "content": turn.reply})
+
+
+def _load() -> Llama:
+    settings = load_settings()
+    threads = settings.hardware.threads or physical_cores()
+    path, layers = str(ModelSetup().path(settings.model)), settings.hardware.gpu_layers
+    model = Llama(
+        path, n_ctx=CONTEXT_TOKENS, n_threads=threads, n_threads_batch=threads, n_gpu_layers=layers, verbose=False
+    )
+    model.create_chat_completion([{"role": "system", "content": INSTRUCTIONS}], max_tokens=1)
+    return model
+
+
+def _with_memories(turns: list[ScriptedTurn]) -> Iterator[tuple[ScriptedTurn, Callable[[], str]]]:
+    """Each turn, and what makes its system message of the messages whose vectors are nearest."""
+    runtime = Runtime(load_settings())
+    runtime.embedder.load()
+    with opened_search(runtime) as search:
+        index = search.memory.index()
+
+        def system(text: str) -> str:
+            similarities = index.vectors.similarities(runtime.embedder.query(text), len(index.passages))
+            nearest = map(index.record_at, (-similarities).argsort()[:MEMORIES])
+            return "\n".join([INSTRUCTIONS, "Memories:", *(f"- {said.at:%Y-%m-%d}: {said.text}" for said in nearest)])
+
+        yield from ((turn, partial(system, turn.text)) for turn in turns)
+
+
+def _answer(model: Llama, turn: ScriptedTurn, system: Callable[[], str], history: Messages) -> Wait:
+    with patch.object(model, "eval", wraps=model.eval) as reading:
+        entered = time.perf_counter()
+        messages: Any = [{"role": "system", "content": system()}, *history]
+        stream: Any = model.create_chat_completion(messages, max_tokens=REPLY_TOKENS, temperature=0, stream=True)
+        deltas = (chunk["choices"][0]["delta"].get("content") for chunk in stream)
+        pieces = [(time.perf_counter() - entered, text) for text in deltas if text]
+    moments, answer = [moment for moment, _ in pieces], "".join(text for _, text in pieces)
+    return Wait(turn, moments[0], moments[-1], len(reading.call_args_list[0].args[0]), writing_speed(moments), answer)

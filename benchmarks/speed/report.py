@@ -1,0 +1,94 @@
+"""The tables and the chart."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from statistics import median
+
+from msgspec import Struct
+
+from benchmarks.speed.script import Wait
+
+
+class Run(Struct, frozen=True):
+    waits: list[Wait]
+    peak_bytes: int
+
+    @property
+    def about_the_past(self) -> list[Wait]:
+        return [wait for wait in self.waits if wait.turn.expect]
+
+    @property
+    def first_word(self) -> float:
+        return median(wait.first_word for wait in self.about_the_past)
+
+    @property
+    def whole_answer(self) -> float:
+        return median(wait.last_word for wait in self.about_the_past)
+
+    @property
+    def growth(self) -> float:
+        """Turns 16 to 20 against turns 1 to 5. Those hold different shares of questions, so each kind counts apart."""
+        return max(
+            median(wait.first_word for wait in self.waits[15:20] if bool(wait.turn.expect) == kind)
+            / median(wait.first_word for wait in self.waits[:5] if bool(wait.turn.expect) == kind)
+            for kind in (True, False)
+        )
+
+
+def table(runs: Mapping[str, Run]) -> Iterator[str]:
+    yield "| | First word | Slowest | Other turns | Whole answer | Tokens read | Tokens/s | Right | Peak memory |"
+    yield "|---|---|---|---|---|---|---|---|---|"
+    for name, run in runs.items():
+        cells = (
+            f"{run.first_word:.2f} s",
+            f"{max(wait.first_word for wait in run.waits):.1f} s",
+            _median((wait.first_word for wait in run.waits if not wait.turn.expect), "{:.2f} s"),
+            f"{run.whole_answer:.2f} s",
+            _median((wait.tokens_read for wait in run.about_the_past), "{:.0f}"),
+            _median((wait.tokens_per_second for wait in run.waits), "{:.1f}"),
+            str(sum(wait.is_right for wait in run.waits)),
+            f"{run.peak_bytes / 1e9:.2f} GB",
+        )
+        yield f"| {name} | {' | '.join(cells)} |"
+
+
+def ratios(runs: Mapping[str, Run]) -> Iterator[str]:
+    """Those for which the contenders were run."""
+    for ours, theirs in (("typed", "recipe"), ("typed", "floor"), ("pasted", "recipe"), ("woken", "pasted")):
+        if ours in runs and theirs in runs:
+            yield f"First word, {ours} against {theirs}: {runs[ours].first_word / runs[theirs].first_word:.3f}"
+    if "one-off" in runs and "recipe one-off" in runs:
+        yield f"One-off against the recipe: {runs['one-off'].whole_answer / runs['recipe one-off'].whole_answer:.3f}"
+    for name in filter(runs.__contains__, ("recipe", "floor", "typed", "pasted")):
+        yield f"Turns 16 to 20 against turns 1 to 5, {name}: {runs[name].growth:.2f}"
+    for name in filter(runs.__contains__, ("typed", "pasted") if "floor" in runs else ()):
+        pairs = zip(runs[name].waits, runs["floor"].waits, strict=True)
+        speeds = ((ours.tokens_per_second, bare.tokens_per_second) for ours, bare in pairs)
+        yield f"Writing speed, {name} against floor: {_median((a / b for a, b in speeds if a and b), '{:.2f}')}"
+
+
+def chart(runs: Mapping[str, Run], path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    lines = {
+        "recipe": ("The usual recipe", "#c0392b"),
+        "pasted": ("Dormouse, pasted", "#85b8dc"),
+        "typed": ("Dormouse, typed", "#1f5f99"),
+        "floor": ("No memory at all", "#888888"),
+    }
+    figure = Figure(figsize=(7.5, 3.4), layout="constrained")
+    axes = figure.subplots()
+    for name, (label, colour) in lines.items():
+        if run := runs.get(name):
+            seconds = [wait.first_word for wait in run.waits]
+            axes.plot(range(1, len(seconds) + 1), seconds, marker=".", label=label, color=colour)
+    axes.set(xlabel="Turn (the even ones ask about the past)", ylabel="Seconds to the first word", ylim=0)
+    axes.set_xticks(range(2, 21, 2))
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(frameon=False)
+    figure.savefig(path, dpi=130)
+
+
+def _median(values: Iterable[float | None], pattern: str) -> str:
+    known = [value for value in values if value is not None]
+    return pattern.format(median(known)) if known else ""
