@@ -13,6 +13,7 @@ from benchmarks.speed.history import history
 CONTENDERS = {
     "floor": "bare:floor",
     "typed": "facade:typed",
+    "typed ending": "facade:typed_ending",
     "pasted": "facade:pasted",
     "woken": "facade:woken",
     "recipe": "bare:recipe",

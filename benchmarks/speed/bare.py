@@ -1,7 +1,7 @@
 """llama-cpp-python by itself: the usual recipe for memory, and the floor that has none."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 from unittest.mock import patch
@@ -79,11 +79,17 @@ def _with_memories(turns: list[ScriptedTurn]) -> Iterator[tuple[ScriptedTurn, Ca
 
 
 def _answer(model: Llama, turn: ScriptedTurn, system: Callable[[], str], history: Messages) -> Wait:
-    with patch.object(model, "eval", wraps=model.eval) as reading:
+    batches, evaluate = [], model.eval
+
+    def count_and_evaluate(tokens: Sequence[int]) -> None:
+        batches.append(len(tokens))
+        evaluate(tokens)
+
+    with patch.object(model, "eval", count_and_evaluate):
         entered = time.perf_counter()
         messages: Any = [{"role": "system", "content": system()}, *history]
         stream: Any = model.create_chat_completion(messages, max_tokens=REPLY_TOKENS, temperature=0, stream=True)
         deltas = (chunk["choices"][0]["delta"].get("content") for chunk in stream)
         pieces = [(time.perf_counter() - entered, text) for text in deltas if text]
     moments, answer = [moment for moment, _ in pieces], "".join(text for _, text in pieces)
-    return Wait(turn, moments[0], moments[-1], len(reading.call_args_list[0].args[0]), writing_speed(moments), answer)
+    return Wait(turn, moments[0], moments[-1], batches[0], writing_speed(moments), answer)

@@ -19,6 +19,7 @@ from benchmarks.speed.script import (
     ABOUT_THE_PAST,
     ASKED_AT,
     CONTEXT_TOKENS,
+    ENDING,
     REPLY_TOKENS,
     TURNS,
     ScriptedTurn,
@@ -34,10 +35,15 @@ CONVERSATION = "benchmark"
 
 def pasted() -> Iterator[Wait]:
     with _opened() as assistant:
-        yield from _play(assistant, lambda turn: None)
+        yield from _play(assistant, TURNS, lambda turn: None)
 
 
-def typed() -> Iterator[Wait]:
+def typed_ending() -> Iterator[Wait]:
+    """The last turns as a new conversation, which tells a long chat's cost from that of its harder questions."""
+    return typed(TURNS[ENDING])
+
+
+def typed(turns: list[ScriptedTurn] = TURNS) -> Iterator[Wait]:
     def type_out(turn: ScriptedTurn) -> None:
         time.sleep(READING_SECONDS)
         for length in range(1, len(turn.text) + 1):
@@ -45,7 +51,7 @@ def typed() -> Iterator[Wait]:
             time.sleep(KEY_SECONDS)
 
     with _opened() as assistant:
-        yield from _play(assistant, type_out)
+        yield from _play(assistant, turns, type_out)
 
 
 def woken() -> Iterator[Wait]:
@@ -57,7 +63,7 @@ def woken() -> Iterator[Wait]:
             time.sleep(ASLEEP_SECONDS)
 
     with _opened() as assistant:
-        yield from _play(assistant, fall_asleep)
+        yield from _play(assistant, TURNS, fall_asleep)
         list(assistant.ask(_question(" ".join(turn.reply for turn in TURNS))))
         list(assistant.sleep(minutes=0.3))
 
@@ -89,8 +95,10 @@ def _opened() -> Iterator[Assistant]:
         yield assistant
 
 
-def _play(assistant: Assistant, before_enter: Callable[[ScriptedTurn], None]) -> Iterator[Wait]:
-    for turn in TURNS:
+def _play(
+    assistant: Assistant, turns: list[ScriptedTurn], before_enter: Callable[[ScriptedTurn], None]
+) -> Iterator[Wait]:
+    for turn in turns:
         assistant.enter(CONVERSATION)  # the model reads the scripted reply, which it would know had it written it
         before_enter(turn)
         with patch.object(Writer, "text", turn.reply):

@@ -6,7 +6,7 @@ from statistics import median
 
 from msgspec import Struct
 
-from benchmarks.speed.script import Wait
+from benchmarks.speed.script import ENDING, OPENING, Wait
 
 
 class Run(Struct, frozen=True):
@@ -24,15 +24,6 @@ class Run(Struct, frozen=True):
     @property
     def whole_answer(self) -> float:
         return median(wait.last_word for wait in self.about_the_past)
-
-    @property
-    def growth(self) -> float:
-        """Turns 16 to 20 against turns 1 to 5. Those hold different shares of questions, so each kind counts apart."""
-        return max(
-            median(wait.first_word for wait in self.waits[15:20] if bool(wait.turn.expect) == kind)
-            / median(wait.first_word for wait in self.waits[:5] if bool(wait.turn.expect) == kind)
-            for kind in (True, False)
-        )
 
 
 def table(runs: Mapping[str, Run]) -> Iterator[str]:
@@ -60,7 +51,11 @@ def ratios(runs: Mapping[str, Run]) -> Iterator[str]:
     if "one-off" in runs and "recipe one-off" in runs:
         yield f"One-off against the recipe: {runs['one-off'].whole_answer / runs['recipe one-off'].whole_answer:.3f}"
     for name in filter(runs.__contains__, ("recipe", "floor", "typed", "pasted")):
-        yield f"Turns 16 to 20 against turns 1 to 5, {name}: {runs[name].growth:.2f}"
+        waits = runs[name].waits
+        yield f"Turns 16 to 20 against turns 1 to 5, {name}: {_growth(waits[OPENING], waits[ENDING])}"
+    if "typed" in runs and "typed ending" in runs:
+        growth = _growth(runs["typed ending"].waits, runs["typed"].waits[ENDING])
+        yield f"Turns 16 to 20 against the same turns in a new conversation, typed: {growth}"
     for name in filter(runs.__contains__, ("typed", "pasted") if "floor" in runs else ()):
         pairs = zip(runs[name].waits, runs["floor"].waits, strict=True)
         speeds = ((ours.tokens_per_second, bare.tokens_per_second) for ours, bare in pairs)
@@ -87,6 +82,19 @@ def chart(runs: Mapping[str, Run], path: Path) -> None:
     axes.spines[["top", "right"]].set_visible(False)
     axes.legend(frameon=False)
     figure.savefig(path, dpi=130)
+
+
+def _growth(early: list[Wait], late: list[Wait]) -> str:
+    """The two may hold different shares of questions about the past, so each kind counts apart."""
+
+    def ratio(about_the_past: bool) -> float:
+        before, after = (
+            median(wait.first_word for wait in waits if bool(wait.turn.expect) == about_the_past)
+            for waits in (early, late)
+        )
+        return after / before
+
+    return f"{ratio(True):.2f} about the past, {ratio(False):.2f} otherwise"
 
 
 def _median(values: Iterable[float | None], pattern: str) -> str:

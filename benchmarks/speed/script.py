@@ -10,6 +10,7 @@ from msgspec import Struct
 from benchmarks.harness import LIVES, read_life
 
 CONTEXT_TOKENS, REPLY_TOKENS = 4096, 40
+OPENING, ENDING = slice(0, 5), slice(15, 20)
 
 
 class ScriptedTurn(Struct, frozen=True):
