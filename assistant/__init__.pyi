@@ -1,15 +1,19 @@
 from .batch import BatchLine, read_batch
 from .browsing import Details, Filter, Person
+from .chat.pastes import is_material
 from .conversations import Conversation
 from .curation import Act
 from .custody.custodian import Custodian, Draft
 from .custody.passphrases import passphrase_from_keyring, remove_from_keyring, weakness_of
 from .custody.repairing import RepairReport, repair
 from .custody.restoring import RestoreReport, origin_of, restore
+from .errands.alarm import Alarm
+from .errands.reminders import described
 from .errors import EXPECTED_ERRORS, InputError
 from .events import (
     Answered,
     Asked,
+    Called,
     ChatEvent,
     ForgetWished,
     Notice,
@@ -19,6 +23,8 @@ from .events import (
     Status,
     Words,
 )
+from .experience.teaching import TeachReport
+from .experience.tutor import Learnt, Subject, Tutor
 from .facade import Assistant
 from .forgetting.eraser import MoreToErase
 from .forgetting.plan import ForgetPlan
@@ -33,24 +39,44 @@ from .recall.ranking import Hit
 from .settings import Settings, load_settings, save_setting
 from .sleep.sleeper import SleepReport
 from .sources.importer import Import, ImportReport
-from .values import KINDS, Build, Copy, Fact, Insight, Message, Progress, Record, Summary, VaultDamaged, WrongPassphrase
+from .values import (
+    KINDS,
+    Advice,
+    Build,
+    Copy,
+    Experience,
+    Fact,
+    Insight,
+    Message,
+    Note,
+    Progress,
+    Record,
+    Reminder,
+    Summary,
+    VaultDamaged,
+    WrongPassphrase,
+)
 
 __all__ = [
     "EXPECTED_ERRORS",
     "KINDS",
     "LONGEST_TEXT",
     "Act",
+    "Advice",
+    "Alarm",
     "Answered",
     "Asked",
     "Assistant",
     "BatchLine",
     "Build",
+    "Called",
     "ChatEvent",
     "Conversation",
     "Copy",
     "Custodian",
     "Details",
     "Draft",
+    "Experience",
     "Fact",
     "Filter",
     "ForgetPlan",
@@ -62,11 +88,13 @@ __all__ = [
     "InputError",
     "Insight",
     "JournalLine",
+    "Learnt",
     "Message",
     "ModelInfo",
     "ModelSetup",
     "MoreToErase",
     "Night",
+    "Note",
     "Notice",
     "Opening",
     "Person",
@@ -75,16 +103,22 @@ __all__ = [
     "Recalled",
     "Recollection",
     "Record",
+    "Reminder",
     "RepairReport",
     "RestoreReport",
     "Settings",
     "SleepReport",
     "Status",
+    "Subject",
     "Summary",
+    "TeachReport",
+    "Tutor",
     "VaultDamaged",
     "Words",
     "WrongPassphrase",
+    "described",
     "has_vault",
+    "is_material",
     "load_settings",
     "one_line",
     "origin_of",

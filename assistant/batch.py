@@ -17,6 +17,7 @@ class BatchLine(Struct, frozen=True):
     text: str
     at: datetime | None = None
     conversation: str | int | None = None
+    environment: str | int | None = None
 
 
 def read_batch(file: IO[str]) -> Iterator[BatchLine | InputError]:

@@ -14,7 +14,21 @@ from assistant.language.reader import Reading
 from assistant.language.subjects import Subject, subject_of
 from assistant.language.text import checked
 from assistant.memory import Memory
-from storage.records import ME, TYPED, Change, Checkpoint, Fact, Insight, Message, Record, Summary
+from storage.records import (
+    ME,
+    TYPED,
+    Change,
+    Checkpoint,
+    Experience,
+    Fact,
+    Insight,
+    Lesson,
+    Message,
+    Record,
+    Skill,
+    Summary,
+    Template,
+)
 
 Act = Literal["pin", "unpin", "confirm", "reject", "end", "add to profile", "remove from profile"]
 
@@ -92,6 +106,8 @@ def is_users(record: Record) -> bool:
             )
         case Insight():
             return record.verdict is not None
+        case Template() | Lesson() | Skill():
+            return record.origin == TYPED or record.switched_off
     return not isinstance(record, Summary | Change | Checkpoint)
 
 
@@ -106,6 +122,7 @@ def discard_derived(memory: Memory) -> int:
             for fact in memory.all(Fact)
             if is_users(fact)
         ]
+        kept += [replace(case, digested=False) for case in memory.all(Experience) if case.digested]
         memory.save(kept, successors)
     return len(successors)
 

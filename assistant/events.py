@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from assistant.forgetting.request import ForgetRequest
 from models.progress import Progress
-from storage.records import Message, Record, Span, Time
+from storage.records import Message, Record, Reminder, Span, Time
 
 
 class Question(Struct, frozen=True):
@@ -19,6 +19,7 @@ class Question(Struct, frozen=True):
     use_memory: bool = True
     brief: bool = False
     greedy: bool = False
+    environment: str | None = None  # the kind of task, which is otherwise inferred
 
 
 class Recollection(Struct, frozen=True):
@@ -46,6 +47,12 @@ class Notice(Struct, frozen=True, tag="notice"):
     text: str
 
 
+class Called(Struct, frozen=True, tag="called"):
+    """A tool is about to run. The words that follow are its own report."""
+
+    call: str
+
+
 class Words(Struct, frozen=True, tag="words"):
     text: str
 
@@ -62,7 +69,7 @@ class ForgetWished(Struct, frozen=True, tag="forget wished"):
     request: ForgetRequest
 
 
-ChatEvent = Asked | Progress | Recalled | Notice | Words | Answered | ForgetWished
+ChatEvent = Asked | Progress | Recalled | Notice | Called | Words | Answered | ForgetWished
 
 
 class Status(Struct, frozen=True):
@@ -76,3 +83,4 @@ class Status(Struct, frozen=True):
     sleep_failure: str | None
     erasing: Progress | None
     backup_failure: str | None
+    ringing: tuple[Reminder, ...]  # until they are acknowledged

@@ -16,7 +16,9 @@ from assistant.conversations import Conversation
 from assistant.curation import Act
 from assistant.custody.custodian import Custodian
 from assistant.custody.passphrases import usable
+from assistant.errands.alarm import Alarm
 from assistant.events import ChatEvent, Question, Recollection, Status, Words
+from assistant.experience.tutor import Tutor
 from assistant.forgetting.eraser import Eraser
 from assistant.forgetting.plan import ForgetPlan, plan
 from assistant.forgetting.request import ForgetRequest
@@ -31,6 +33,7 @@ from assistant.settings import Settings
 from assistant.sleep import embed
 from assistant.sleep.scheduler import SleepScheduler
 from assistant.sleep.sleeper import Sleeper, SleepReport
+from assistant.sleep.steps import PRACTICE
 from assistant.sleep.task import Workbench
 from assistant.sources.importer import Import, ImportReport, import_file, imports
 from models.errors import Cancelled
@@ -56,10 +59,12 @@ class Assistant:
         self._settings = settings
         self._runtime = runtime or Runtime(settings)
         self._memory = Memory(Vault.open(paths.vault_folder(), secret), self._runtime.embedder)
-        self._chat = Chat(self._memory, self._runtime, settings.chat)
+        self._chat = Chat(self._memory, self._runtime, settings)
         self._lookahead = Lookahead(self._chat.read_ahead)
         self._eraser = Eraser(self._memory, self._drop_model_state)
         self.custodian = Custodian(self._memory, settings.backup, secret)
+        self.alarm = Alarm(self._memory)
+        self.tutor = Tutor(self._memory, self._runtime, settings.learning, self._chat.drop_prompts)
         self._sleeper = Sleeper(self._new_bench)
         self._replies: set[Event] = set()
         self._naps: set[Event] = set()
@@ -128,7 +133,7 @@ class Assistant:
             self._counted = revision, len(self.memories())
         asleep = self._sleeper.progress
         return Status(
-            model=Path(self._settings.model).name.removesuffix(".gguf"),
+            model=self._runtime.model,
             loading=self._loading,
             tokens_per_second=self._chat.tokens_per_second,
             memories=self._counted[1],
@@ -138,6 +143,7 @@ class Assistant:
             sleep_failure=self._scheduler.failure,
             erasing=self._eraser.progress,
             backup_failure=self.custodian.backup_failure,
+            ringing=self.alarm.ringing(),
         )
 
     # Chat
@@ -279,9 +285,14 @@ class Assistant:
             finally:
                 alarm.cancel()
 
+    def practise(self) -> Iterator[Progress | SleepReport]:
+        """The part of sleep that tries out what was taught. `wake` ends it."""
+        with _stoppable(self._naps) as stop:
+            yield from self._sleeper.sleep(stop, deep=False, steps=PRACTICE)
+
     def sleep_when_idle(self) -> None:
-        """Scheduled backups start with it."""
-        self._scheduler.start(self.custodian.back_up_if_due)
+        """Reminders and scheduled backups start with it."""
+        self._scheduler.start(self.custodian.back_up_if_due, self.alarm.ring_what_is_due)
 
     def wake(self) -> None:
         """Says that the user is here: sleep stops, and the idle time starts again."""

@@ -10,7 +10,7 @@ from assistant.curation import confirmed, reinstated, rejected
 from assistant.errors import InputError
 from assistant.memory import Memory
 from assistant.sleep.extract import reopening
-from storage.records import Change, Fact, Insight, Record, Time
+from storage.records import Change, Fact, Insight, Lesson, Record, Skill, Template, Time
 
 
 class JournalLine(Struct, frozen=True):
@@ -77,6 +77,8 @@ def _reversal(change: Change, record: Record, undone: Collection[str]) -> list[R
             return [replace(record, verdict="rejected")]
         case "learnt", Fact():
             return [rejected(record)]
+        case "learnt", Template() | Lesson() | Skill():
+            return [replace(record, switched_off=True)]
         case "faded", Fact(status="faded"):
             return [confirmed(record)]
         case "replaced", Fact(status="past", verdict=None | "confirmed") if record.replaced_by in change.sources:

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Mapping
 
 from msgspec.structs import replace
 
-from storage.records import Change, Checkpoint, Fact, Message, Record, Title
+from storage.records import Change, Checkpoint, Experience, Fact, Message, Note, Record, Reminder, Title
 
 # For each record that goes, the one that takes its place in others' references, if any does.
 Successors = Mapping[str, str | None]
+_MAY_STAND_ALONE = Checkpoint | Experience | Note | Reminder
 
 
 def relinked(record: Record, resolve: Callable[[str], str | None]) -> Record | None:
@@ -21,7 +22,7 @@ def relinked(record: Record, resolve: Callable[[str], str | None]) -> Record | N
 
     if not isinstance(record, Message | Title):
         essential = record.sources[: record.wording_sources] if isinstance(record, Fact) else record.sources
-        if not all(map(resolve, essential)) or not (essential or isinstance(record, Checkpoint)):
+        if not all(map(resolve, essential)) or not (essential or isinstance(record, _MAY_STAND_ALONE)):
             return None
     match record:
         case Message():

@@ -14,10 +14,10 @@ from msgspec.structs import replace
 from assistant.language.terms import forget_stems
 from assistant.links import Successors, without
 from assistant.recall.index import Index
-from assistant.recall.vectors import Recallable, embed
-from models.encoders import Embedder
+from assistant.recall.vectors import Embedded, embed, vectors_of
+from models.encoders import Embedder, Vectors
 from models.progress import Progress
-from storage.records import Fact, Insight, Message, R, Record, Summary, of_kind
+from storage.records import Fact, Insight, Message, Note, R, Record, Reminder, Summary, of_kind
 from storage.rows import Entry, Removal
 from storage.vault import Vault
 
@@ -59,6 +59,10 @@ class Memory:
                 return record.id not in self._replaced and record.parent not in self._replaced
             case Fact():
                 return record.status == "current"
+            case Note(done=True) | Reminder(status="done" | "cancelled"):
+                return False
+            case Note() | Reminder():
+                return self._replaced.isdisjoint(record.sources[:1])
             case Insight(verdict="rejected") | None:
                 return False
             case Summary() | Insight():
@@ -103,6 +107,16 @@ class Memory:
             similarity = index.vectors.similarities(vector, len(index.passages))
             return heapq.nlargest(limit, among, lambda record: similarity[index.rows_of(record.id)].max(initial=0))
 
+    def vector_of(self, record: Record) -> Vectors:
+        """That of its first passage."""
+        with self.lock:
+            entry = self._vault.entries.get(record.id)
+        if not (entry and entry.embedding and entry.embedding.embedder == self._embedder.name):
+            [entry] = embed([record], self._embedder)
+        assert entry.embedding
+        vector: Vectors = vectors_of(entry.embedding)[0]
+        return vector
+
     def index(self) -> Index:
         with self.lock:
             if self._index is None:
@@ -146,7 +160,7 @@ class Memory:
             return [
                 entry.record
                 for entry in self._vault.entries.values()
-                if isinstance(entry.record, Recallable)
+                if isinstance(entry.record, Embedded)
                 and not (entry.embedding and entry.embedding.embedder == self._embedder.name)
             ]
 
@@ -181,7 +195,7 @@ class Memory:
             time.sleep(HANDOVER_SECONDS)
 
     def is_banned(self, record: Record) -> bool:
-        """Whether the user forgot a summary or an insight in these very words."""
+        """Whether the user forgot something that sleep wrote in these very words."""
         with self.lock:
             return self._vault.is_banned(record)
 

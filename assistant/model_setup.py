@@ -47,7 +47,8 @@ class ModelInfo(Struct, frozen=True):
 class ModelSetup:
     fallback = FALLBACK_MODEL
 
-    def __init__(self, embedder: str = DEFAULT_EMBEDDER) -> None:
+    def __init__(self, embedder: str = DEFAULT_EMBEDDER, sleep_model: str | None = None) -> None:
+        self._sleep_model = sleep_model
         self._embedder = embedder
         self._store = ModelStore(paths.models_folder())
         self.suggested = default_chat_model()
@@ -72,7 +73,7 @@ class ModelSetup:
         return self._store.has(model)
 
     def needed_for(self, model: str) -> list[str]:
-        return [model, self._embedder, *JUDGES]
+        return list(dict.fromkeys([model, self._embedder, *JUDGES, *filter(None, [self._sleep_model])]))
 
     def missing(self, names: list[str]) -> list[ModelInfo]:
         return [info for info in self.catalogue() if info.name in names and not info.downloaded]

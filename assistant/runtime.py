@@ -1,6 +1,7 @@
 """The models of a running assistant, each loaded when it is first needed. None of it needs the vault."""
 
 from contextlib import suppress
+from pathlib import Path
 from threading import Event, Lock
 
 from threadpoolctl import threadpool_limits
@@ -12,6 +13,7 @@ from models.encoders import Embedder, Reranker, Verifier, interruptible
 from models.engine import Engine
 from models.errors import Cancelled
 from models.finder import Finder
+from models.lanes import BACKGROUND_TOKENS
 from models.store import ModelStore
 
 
@@ -22,6 +24,7 @@ class Runtime:
         self._settings = settings
         self._store = ModelStore(paths.models_folder())
         self._engine: Engine | None = None
+        self._sleep_engine: Engine | None = None
         self._loading, self._warming = Lock(), Lock()
         self._closed = Event()
         self.embedder = Embedder(self._store, settings.embedder)
@@ -30,6 +33,8 @@ class Runtime:
         self.finder = Finder(self._store)
         self.reader = Reader(self.embedder, self._store.folder / "heads")
         self._encoders = (self.embedder, self.reranker, self.finder, self.verifier)
+        self.model = Path(settings.model).name.removesuffix(".gguf")
+        self.rehearsed: dict[int, str] = {}  # the chat model's greedy answers in sleep, by the hash of their prompts
 
     @property
     def engine(self) -> Engine:
@@ -40,6 +45,19 @@ class Runtime:
                 path = self._store.path(self._settings.model)
                 self._engine = Engine(path, self._settings.chat.context_tokens, self._settings.hardware, self._closed)
             return self._engine
+
+    def sleep_engine(self, stop: Event) -> Engine:
+        """The model that writes in sleep. Only one sleep runs at a time, and it ends with `release_sleep_engine`."""
+        if (model := self._settings.sleep.model) in (None, self._settings.model):
+            return self.engine
+        if self._sleep_engine is None:
+            self._sleep_engine = Engine(self._store.path(str(model)), BACKGROUND_TOKENS, self._settings.hardware, stop)
+        return self._sleep_engine
+
+    def release_sleep_engine(self) -> None:
+        engine, self._sleep_engine = self._sleep_engine, None
+        if engine:
+            engine.close()
 
     def warm_up(self) -> None:
         """Loads all that a reply can need. `close` cuts it short."""
@@ -53,11 +71,15 @@ class Runtime:
             encoder.forget_texts()
 
     def wipe(self) -> None:
+        self.rehearsed.clear()
+        self.release_sleep_engine()
         if self._engine:
             self._engine.wipe()
 
     def close(self) -> None:
         self._closed.set()
+        self.rehearsed.clear()
+        self.release_sleep_engine()
         with self._warming, self._loading:
             if self._engine:
                 self._engine.close()

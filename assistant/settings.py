@@ -1,7 +1,7 @@
 """`config.toml`, as described in docs/configuration.md."""
 
 import os
-from typing import Annotated
+from typing import Annotated, Literal, get_args
 
 import msgspec
 import tomlkit
@@ -15,6 +15,7 @@ from models.hardware import HardwareSettings
 from storage import files
 
 LONGEST_FILE = 100_000
+Aid = Literal["examples", "templates", "lessons", "skills"]
 
 
 class _Section(Struct, frozen=True, forbid_unknown_fields=True):
@@ -34,6 +35,14 @@ class SleepSettings(_Section, frozen=True):
     nightly_hour: Annotated[int, Meta(ge=0, le=23)] = 3
     on_battery: bool = False
     busy_percent: Annotated[float, Meta(gt=0, le=100)] = 60.0
+    model: Annotated[str, Meta(min_length=1)] | None = None
+
+
+class LearningSettings(_Section, frozen=True):
+    experiences: Annotated[int, Meta(ge=1, le=20_000)] = 500
+    example_tokens: Annotated[int, Meta(ge=0)] = 400
+    lesson_tokens: Annotated[int, Meta(ge=0)] = 80
+    use: tuple[Aid, ...] = get_args(Aid)
 
 
 class MemorySettings(_Section, frozen=True):
@@ -61,6 +70,7 @@ class Settings(_Section, frozen=True):
     chat: ChatSettings = ChatSettings()
     sleep: SleepSettings = SleepSettings()
     memory: MemorySettings = MemorySettings()
+    learning: LearningSettings = LearningSettings()
     lock: LockSettings = LockSettings()
     backup: BackupSettings = BackupSettings()
     hardware: HardwareSettings = HardwareSettings()

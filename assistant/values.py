@@ -3,18 +3,22 @@
 from models.hardware import Build
 from models.progress import Progress
 from storage.errors import VaultDamaged, WrongPassphrase
-from storage.records import KINDS, Fact, Insight, Message, Record, Summary
+from storage.records import KINDS, Advice, Experience, Fact, Insight, Message, Note, Record, Reminder, Summary
 from storage.rows import Copy
 
 __all__ = [
     "KINDS",
+    "Advice",
     "Build",
     "Copy",
+    "Experience",
     "Fact",
     "Insight",
     "Message",
+    "Note",
     "Progress",
     "Record",
+    "Reminder",
     "Summary",
     "VaultDamaged",
     "WrongPassphrase",

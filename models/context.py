@@ -93,10 +93,10 @@ class Context:
         if gaps and self.tokens:  # llama.cpp puts off the move until its next run, which must not be an interrupted one
             self.read(self.tokens[: self.size - 1])
 
-    def write(self, max_tokens: int, temperature: float) -> Iterator[str]:
+    def write(self, max_tokens: int, temperature: float, grammar: str | None = None) -> Iterator[str]:
         """Yields the text of each token after a `read`, until the model ends its turn."""
         decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
-        with self._sampler(temperature) as sampler:
+        with self._sampler(temperature, grammar) as sampler:
             for _ in range(min(max_tokens, self.size - len(self.tokens))):
                 token = llama.llama_sampler_sample(sampler, self._context, -1)
                 if self.vocabulary.ends_turn(token):
@@ -144,16 +144,17 @@ class Context:
         self.tokens += tokens
 
     @contextmanager
-    def _sampler(self, temperature: float) -> Iterator[Any]:
+    def _sampler(self, temperature: float, grammar: str | None) -> Iterator[Any]:
+        stages = [self.vocabulary.sampler_for(grammar)] if grammar else []
         if temperature:
-            stages = [
+            stages += [
                 llama.llama_sampler_init_top_k(40),
                 llama.llama_sampler_init_min_p(0.05, 1),
                 llama.llama_sampler_init_temp(temperature),
                 llama.llama_sampler_init_dist(llama.LLAMA_DEFAULT_SEED),  # which means a fresh random seed
             ]
         else:
-            stages = [llama.llama_sampler_init_greedy()]
+            stages += [llama.llama_sampler_init_greedy()]
         chain = llama.llama_sampler_chain_init(llama.llama_sampler_chain_default_params())
         for stage in stages:
             llama.llama_sampler_chain_add(chain, stage)

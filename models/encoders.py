@@ -79,7 +79,7 @@ class Embedder(LazyModel):
         self.name = name
 
     def closeness(self, similarity: float) -> float:
-        """A cosine similarity on a scale that all embedders share: 0 for unrelated texts, and 1 for paraphrases."""
+        """On a scale that all embedders share: 0 if unrelated, and 1 for a query's answer. Like passages go past 1."""
         low, high = self._entry.similarity_band
         return (similarity - low) / (high - low)
 

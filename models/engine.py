@@ -61,7 +61,13 @@ class Engine:
         return len(self._template.tokens(turns))
 
     def stream(
-        self, turns: Sequence[Turn], lane: Lane, max_tokens: int, temperature: float = 0.0, stop: Event | None = None
+        self,
+        turns: Sequence[Turn],
+        lane: Lane,
+        max_tokens: int,
+        temperature: float = 0.0,
+        stop: Event | None = None,
+        grammar: str | None = None,
     ) -> Generator[str | Progress, None, None]:
         """Yields progress while the prompt is read, then the text of each token. Closing it stops the model."""
         prompt = self._template.tokens(turns)
@@ -70,7 +76,7 @@ class Engine:
             context = self._loaded.enter(lane)
             with context.interruptible(job.stop) if lane.priority == Priority.BACKGROUND else nullcontext():
                 self._read(job, context, prompt)
-                for text in context.write(max_tokens, temperature):
+                for text in context.write(max_tokens, temperature, grammar):
                     job.output.put(text)
                     self._give_way(job)
 

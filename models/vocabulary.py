@@ -4,7 +4,7 @@ import ctypes
 from threading import Lock
 from typing import Any
 
-from models.errors import Cancelled, ModelUnavailable
+from models.errors import Cancelled, ModelError, ModelUnavailable
 from models.native import llama
 from models.template import ChatTemplate
 
@@ -47,6 +47,12 @@ class Vocabulary:
         buffer = ctypes.create_string_buffer(1024)
         length = llama.llama_token_to_piece(self._vocab, token, buffer, len(buffer), 0, False)
         return buffer.raw[: max(length, 0)]
+
+    def sampler_for(self, grammar: str) -> Any:
+        """It rules out every token that the GBNF `grammar` does not allow."""
+        if not (sampler := llama.llama_sampler_init_grammar(self._vocab, grammar.encode(), b"root")):
+            raise ModelError("llama.cpp refused a grammar. Report this.")
+        return sampler
 
     def ends_turn(self, token: int) -> bool:
         return bool(llama.llama_vocab_is_eog(self._vocab, token))

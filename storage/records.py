@@ -13,7 +13,8 @@ Span = tuple[int, int]
 Stance = Literal["holds", "began", "ended", "wish", "once"]
 Action = Literal["learnt", "merged", "replaced", "doubted", "faded", "revived", "inferred", "set aside"]
 Verdict = Literal["confirmed", "rejected"]
-ME = "me"
+Unit = Literal["minute", "hour", "day", "week", "month", "year"]
+ME, NOTES = "me", "notes"
 
 
 def new_id() -> str:
@@ -53,6 +54,7 @@ class Message(_Record, frozen=True, kw_only=True):
     replaces: str | None = None  # the version that this one edits or retries
     parent: str | None = None  # the message that a reply answers
     context: tuple[str, ...] = ()  # the other records that were in a reply's prompt
+    calls: tuple[str, ...] = ()  # the tool calls on which a reply reports
 
     @property
     def pastes(self) -> list[str]:
@@ -105,6 +107,82 @@ class Insight(_Record, frozen=True, kw_only=True):
     verdict: Verdict | None = None
 
 
+class Note(_Record, frozen=True, kw_only=True):
+    """An item of a list."""
+
+    list: str = NOTES
+    done: bool = False
+
+
+class Repeat(Struct, frozen=True):
+    """Every `count` units from `start`, by the local clock. A weekly one may name its days, from 0 for Monday."""
+
+    start: Time
+    unit: Unit
+    count: Annotated[int, Meta(ge=1, le=1000)] = 1
+    weekdays: tuple[Annotated[int, Meta(ge=0, le=6)], ...] = ()
+
+
+class Reminder(_Record, frozen=True, kw_only=True):
+    """It stays `ringing` until the user has seen it."""
+
+    due: Time
+    repeat: Repeat | None = None
+    status: Literal["pending", "ringing", "done", "cancelled"] = "pending"
+    seen_at: Time | None = None
+
+
+class Experience(_Record, frozen=True, kw_only=True):
+    """A task, in `text`, and how it went. With tools, an attempt or an answer is their calls, one on each line."""
+
+    environment: str
+    judge: Literal["teacher", "user", "tool"]
+    outcome: Literal["success", "failure"] | None = None  # None until a taught task is practised
+    attempt: str | None = None
+    answer: str | None = None  # the right one
+    feedback: str | None = None  # the user's correction, or a tool's refusal
+    workflow: str | None = None
+    digested: bool = False  # whether sleep has drawn what it can from the outcome
+
+
+class Trial(Struct, frozen=True):
+    """What came of replaying stored cases with a piece of advice, and without."""
+
+    at: Time
+    model: str
+    known: int  # how many cases there were to choose from
+    replayed: int
+    mended: int
+    broken: int
+    passed: bool
+
+
+class _Advice(_Record, frozen=True, kw_only=True):
+    """What sleep drew from the experiences in `sources`."""
+
+    trial: Trial | None = None
+    switched_off: bool = False
+
+
+class Template(_Advice, frozen=True, kw_only=True):
+    """A way to do tasks like its cases. Code carries out a choice or a pattern, and the model reads prose."""
+
+    environment: str
+    method: Literal["choice", "pattern", "prose"] = "prose"
+
+
+class Lesson(_Advice, frozen=True, kw_only=True):
+    """A rule that mended a failure."""
+
+    environment: str
+
+
+class Skill(_Advice, frozen=True, kw_only=True):
+    """A few rules that the tasks of one workflow have in common, whatever their environment."""
+
+    workflow: str
+
+
 class Change(_Record, frozen=True, kw_only=True):
     """A line of the journal: what a sleep did to the first of `sources`, and in `text` why."""
 
@@ -128,9 +206,11 @@ class Checkpoint(_Record, frozen=True, kw_only=True):
     state: str = ""  # how far it got, or what it saw
 
 
-Record = Message | Fact | Summary | Insight | Change | Title | Checkpoint
+Advice = Template | Lesson | Skill
+Record = Message | Fact | Summary | Insight | Change | Title | Checkpoint | Note | Reminder | Experience | Advice
 KINDS: tuple[str, ...] = tuple(kind.__name__.lower() for kind in get_args(Record))
 R = TypeVar("R", bound=Record)
+A = TypeVar("A", bound=Advice)
 
 
 def of_kind(records: Iterable[Record], kind: type[R]) -> list[R]:

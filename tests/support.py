@@ -34,7 +34,7 @@ class ScriptedEngine:
     def prompt_length(self, turns):
         return sum(self.count(turn.text) + 5 for turn in turns)
 
-    def stream(self, turns, lane, max_tokens, temperature=0.0, stop=None):
+    def stream(self, turns, lane, max_tokens, temperature=0.0, stop=None, grammar=None):
         assert self.prompt_length(turns) + max_tokens <= self.context_tokens
         if lane.name == "chat":
             self.prompts.append(list(turns))

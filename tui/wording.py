@@ -3,8 +3,24 @@
 import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime, timedelta
 
-from assistant import Copy, Fact, Insight, JournalLine, Message, Night, Record, SleepReport, one_line
+from assistant import (
+    Copy,
+    Experience,
+    Fact,
+    Insight,
+    JournalLine,
+    Learnt,
+    Message,
+    Night,
+    Record,
+    Reminder,
+    SleepReport,
+    TeachReport,
+    described,
+    one_line,
+)
 from tui.printable import printable
 
 KEEP_THE_CODE = (
@@ -15,6 +31,7 @@ WRONG_ENDING = "The code ends differently. It has no digits 0, 1 or 8."
 OLD_BACKUPS = (
     "The old passphrase and recovery code no longer open the vault. Earlier backups still open with those alone."
 )
+STILL_ON_TIME = timedelta(minutes=2)
 STILL_HELD = "These copies will still hold it, until you delete them:"
 
 
@@ -83,6 +100,31 @@ def journal_entry(line: JournalLine) -> str:
     joint = {"merged": "←", "replaced": "→", "doubted": "or"}.get(change.action)
     other = f" {joint} {_quoted(line.other)}" if joint and line.other else ""
     return f"{change.action.capitalize()} {_quoted(line.record)}{other} {change.text}{' (undone)' * change.undone}"
+
+
+def reminder_line(reminder: Reminder) -> str:
+    return printable(f"{'Missed: ' * (reminder.due < datetime.now(UTC) - STILL_ON_TIME)}{described(reminder)}")
+
+
+def teach_outcome(report: TeachReport) -> str:
+    known = f" {report.already_known:,} had been taught before." * bool(report.already_known)
+    excess = f" That is {report.over_budget:,} more than `learning.experiences` allows, so sleep will thin them out."
+    names = one_line(", ".join(report.environments), 200)
+    return printable(f"Taught {counted(report.added, 'task')} of {names}.{known}{excess * bool(report.over_budget)}")
+
+
+def how_it_fared(learnt: Learnt) -> str:
+    parts: list[str] = [learnt.standing]
+    if trial := learnt.advice.trial:
+        parts.append(f"mended {trial.mended} and broke {trial.broken} of {trial.replayed} replayed")
+    if learnt.used:
+        parts.append(f"{counted(learnt.used, 'reply')}: {learnt.approved} good, {learnt.faulted} bad")
+    return " · ".join(parts)
+
+
+def case_line(case: Experience) -> str:
+    mark = {"success": "✓", "failure": "✗", None: "·"}[case.outcome]
+    return printable(f"{mark} {one_line(case.text, 200)} → {one_line(case.answer or case.feedback or '?', 100)}")
 
 
 def question_about(doubt: JournalLine) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 
 from assistant.answers import advice, choice, evidence, fit, hints
@@ -11,6 +11,7 @@ from assistant.answers.material import without_orders
 from assistant.answers.notes import Note
 from assistant.answers.purpose import Purpose, asks_of_the_shared_past, purpose_of
 from assistant.answers.updates import Updates
+from assistant.experience.guidance import Guidance
 from assistant.language.attributes import ATTRIBUTES, is_preference
 from assistant.language.text import PASSAGE_CHARACTERS
 from assistant.memory import Memory
@@ -39,6 +40,7 @@ class Briefing:
     from_memory: bool = False  # whether the notes are the only source of an answer
     asks_for_a_fact: bool = False
     trust: evidence.Trust = "given"
+    guidance: Guidance = field(default_factory=Guidance)
 
     @property
     def needs_dates(self) -> bool:
@@ -61,7 +63,8 @@ class Briefing:
     def drawn_on(self) -> list[str]:
         """The ids of all records that gave words to the notes, so that forgetting any of them reaches the reply."""
         naming = self.query.naming if self.query and self.notes else ()
-        return [*naming, *filter(None, (id_ for note in self.given for id_ in (note.record.id, note.mended)))]
+        noted = filter(None, (id_ for note in self.given for id_ in (note.record.id, note.mended)))
+        return [*naming, *noted, *(record.id for record in self.guidance.records)]
 
 
 class Briefer:
@@ -74,6 +77,19 @@ class Briefer:
     def reset(self) -> None:
         self._glance.cache_clear()
         self._runtime.forget_texts()
+
+    def brief_with(
+        self, guidance: Guidance, message: Message, earlier: Sequence[Message], in_view: Collection[str]
+    ) -> Briefing:
+        """A question about the user is left to memory, however much it looks like a task that was learnt."""
+        if guidance.is_self_contained:
+            return Briefing(profile=profile(self._memory), guidance=guidance)
+        briefing = self.brief(message, earlier, in_view)
+        if not briefing.from_memory and briefing.trust != "none":
+            return replace(briefing, guidance=guidance)
+        if guidance.is_sure or (guidance.is_taught and briefing.trust == "none"):
+            return Briefing(profile=briefing.profile, guidance=guidance)
+        return briefing
 
     def brief(self, message: Message, earlier: Sequence[Message], in_view: Collection[str]) -> Briefing:
         query = self._query(message, earlier)

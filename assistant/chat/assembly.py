@@ -1,6 +1,6 @@
 """Adds a message to a window, with its date and memories, so that the prompt and the reply fit in the context."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from assistant.answers.briefing import Briefing
@@ -8,10 +8,12 @@ from assistant.answers.material import material_left_in, without_orders
 from assistant.chat import prompt
 from assistant.chat.window import TURN_OVERHEAD, Exchange, Window, clip
 from assistant.events import Notice, Question
+from assistant.experience.guidance import Guidance
 from assistant.language.statements import material_in
 from assistant.language.text import one_line
 from assistant.runtime import Runtime
 from assistant.settings import ChatSettings
+from models.template import Turn
 from storage.records import Message
 
 DATE_AND_HEADINGS_TOKENS = 80
@@ -22,6 +24,10 @@ class Budget:
     prompt: int
     memories: int
     reply: int
+
+    @property
+    def guidance(self) -> int:
+        return self.prompt // 4
 
     @classmethod
     def of(cls, settings: ChatSettings, context_tokens: int) -> "Budget":
@@ -36,8 +42,11 @@ def append_message(
     count = runtime.engine.count
     briefing = _within(briefing, budget.memories, count)
     card_tokens = sum(count(prompt.profile_line(fact)) for fact in dict.fromkeys([*briefing.profile, *window.profile]))
+    briefing = replace(briefing, guidance=_fitting(briefing.guidance, budget.guidance, count))
+    examples = briefing.guidance.turns()
     closing = prompt.closing(briefing, question.brief)
     preamble = DATE_AND_HEADINGS_TOKENS + card_tokens + (budget.memories if question.use_memory else 0)
+    preamble += _tokens(examples, count)
     room = budget.prompt - count(prompt.INSTRUCTIONS) - preamble - count(closing) - 3 * TURN_OVERHEAD
     text, omitted = clip(message.text, room, count)
     notices = [_clipped(omitted, len(message.text), question.save)] if omitted else []
@@ -58,7 +67,7 @@ def append_message(
     notes = prompt.notes(briefing, in_view="".join(exchange.notes for exchange in window.exchanges))
     shown = prompt.profile_news(news) + notes + text + closing
     given = (*(fact.id for fact in news), *briefing.drawn_on)
-    window.exchanges.append(Exchange(message, shown, whole=not omitted, dated=today, given=given, notes=notes))
+    window.exchanges.append(Exchange(message, shown, not omitted, today, given, notes, examples))
     return briefing, notices
 
 
@@ -70,6 +79,18 @@ def _within(briefing: Briefing, room: int, count: Callable[[str], int]) -> Brief
             room -= cost
     notes, limits = ([note for note in group if note in fitting] for group in (briefing.notes, briefing.limits))
     return replace(briefing, notes=notes, limits=limits, hint=briefing.hint if notes else None)
+
+
+def _fitting(guidance: Guidance, room: int, count: Callable[[str], int]) -> Guidance:
+    if guidance.template:
+        guidance = replace(guidance, examples=(), failures=(), corrections=(), advice=())
+    while _tokens(guidance.turns(), count) + count(guidance.closing()) > room:
+        guidance = replace(guidance, examples=guidance.examples[1:]) if guidance.examples else Guidance()
+    return guidance
+
+
+def _tokens(turns: Sequence[Turn], count: Callable[[str], int]) -> int:
+    return sum(count(turn.text) + TURN_OVERHEAD for turn in turns)
 
 
 def _withheld(orders: list[str]) -> Notice:

@@ -17,14 +17,19 @@ from assistant.chat.window import Window
 from assistant.chat.windows import Windows
 from assistant.chat.writer import LANE, Writer
 from assistant.clock import now
+from assistant.errands.clerk import Clerk
+from assistant.errands.request import Errand
 from assistant.events import Answered, Asked, ChatEvent, ForgetWished, Notice, Question, Recalled, Recollection
+from assistant.experience.corrections import is_correction
+from assistant.experience.feedback import Feedback
+from assistant.experience.guide import Guide
 from assistant.forgetting.wishes import request_for
 from assistant.language.wishes import wish_to_forget
 from assistant.memory import Memory
 from assistant.preferences import note_preferences
 from assistant.profile import profile
 from assistant.runtime import Runtime
-from assistant.settings import ChatSettings
+from assistant.settings import Settings
 from assistant.sleep.extract import reopening
 from models.errors import Cancelled
 from models.progress import Progress
@@ -35,11 +40,14 @@ EMBEDDED_AT_ONCE = 20_000
 
 
 class Chat:
-    def __init__(self, memory: Memory, runtime: Runtime, settings: ChatSettings) -> None:
+    def __init__(self, memory: Memory, runtime: Runtime, settings: Settings) -> None:
         self._memory = memory
         self._runtime = runtime
-        self._settings = settings
+        self._settings = settings.chat
         self._briefer = Briefer(memory, runtime)
+        self._guide = Guide(memory, runtime, settings.learning)
+        self._feedback = Feedback(memory, self._guide, runtime.reader)
+        self._clerk = Clerk(memory, runtime, self._guide)
         self._windows = Windows(memory, runtime)
         self._unsaved: dict[str, list[Message]] = {}
         self._turn = Lock()
@@ -51,13 +59,16 @@ class Chat:
 
     def _take_turn(self, question: Question, stop: Event) -> Iterator[ChatEvent]:
         conversation = question.conversation or new_id()
-        earlier = self.history(conversation) if question.conversation else []
-        wish = None if question.pasted else wish_to_forget(question.text)
+        history = self.history(conversation) if question.conversation else []
+        message, earlier, retried = message_for(question, conversation, history)
+        if errand := self._clerk.errand_in(message, earlier, question, retried):
+            yield from self._run(errand, earlier, question, retried, stop)
+            return
+        wish = None if question.pasted or question.environment else wish_to_forget(question.text)
         at = question.at or now()
-        if wish and not wish.goes_on and (request := request_for(wish, earlier, self._memory, self._briefer, at)):
+        if wish and not wish.goes_on and (request := request_for(wish, history, self._memory, self._briefer, at)):
             yield ForgetWished(request)
             return
-        message, earlier, retried = message_for(question, conversation, earlier)
         # Recall then finds the same as it did for the draft, and as it would for a private message.
         with self._memory.not_yet_indexed(message.id):
             self._accept(message, question, earlier)
@@ -65,6 +76,7 @@ class Chat:
             if wish and wish.is_explicit:  # the model may well say that it has forgotten
                 yield Notice("Nothing was erased. To erase something for good, ask for that in a message of its own.")
             yield Progress("Remembering")
+            yield from self._note_correction(message, earlier, question)
             window = self._windows.ending_with(earlier, question.conversation, question.use_memory)
             for preference in note_preferences(message, self._memory, self._runtime.reader) if question.save else []:
                 yield Notice(f"Noted as a preference: {preference.text}")
@@ -76,11 +88,34 @@ class Chat:
         yield from notices
         yield from self._answer(window, briefing, question, retried, stop)
 
+    def _run(
+        self, errand: Errand, earlier: list[Message], question: Question, retried: Message | None, stop: Event
+    ) -> Iterator[ChatEvent]:
+        message = errand.desk.message
+        self._accept(message, question, earlier)
+        yield Asked(message)
+        if not errand.follows_up:  # a second thought is no fault of the first reply
+            yield from self._note_correction(message, earlier, question)
+        for event in self._clerk.run(errand, question, retried, stop):
+            if isinstance(event, Answered) and event.reply.text:
+                self._windows.extend(earlier, message, event.reply)
+                if not question.save:
+                    self._hold(event.reply, question)
+            yield event
+
+    def _note_correction(self, message: Message, earlier: list[Message], question: Question) -> Iterator[Notice]:
+        reply = earlier[-1] if earlier and earlier[-1].role == "assistant" else None
+        if question.save and reply and is_correction(message, reply) and self._feedback.correct(reply, message):
+            yield Notice("Noted as a correction, for the next task like that one.")
+
     def _append(
         self, window: Window, message: Message, earlier: list[Message], question: Question, retried: Message | None
     ) -> tuple[Briefing, list[Notice]]:
         in_view = window.in_view() | ({retried.id} if retried else set())
-        briefing = self._briefer.brief(message, earlier, in_view) if question.use_memory else Briefing()
+        briefing = Briefing()
+        if question.use_memory:
+            guidance = self._guide.for_task(message.text, question.environment)
+            briefing = self._briefer.brief_with(guidance, message, earlier, in_view)
         return append_message(window, message, question, briefing, self._runtime, self._budget)
 
     def _answer(
@@ -159,6 +194,7 @@ class Chat:
         """Drops the unsaved replies too, since any may hold what was just forgotten."""
         self.drop_prompts()
         self._briefer.reset()
+        self._guide.reset()
         self._unsaved = {name: [said for said in held if said.role == "user"] for name, held in self._unsaved.items()}
 
     def close(self) -> None:

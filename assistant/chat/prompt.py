@@ -52,8 +52,9 @@ def closing(briefing: Briefing, brief: bool) -> str:
     """What follows the user's words. A small model heeds most what it read last."""
     limits = _section(LIMITS_HEADING, [f"- {note.text}" for note in briefing.limits])
     hint = HINT.format(briefing.hint) if briefing.hint else ""
-    length = BRIEF if brief else ONE_SENTENCE if briefing.asks_for_a_fact else ""
-    return "".join(f"\n\n{part}" for part in (limits, f"{hint} {length}".strip()) if part)
+    # Examples show the length better than a request for it.
+    length = BRIEF if brief and not briefing.guidance.examples else ONE_SENTENCE if briefing.asks_for_a_fact else ""
+    return briefing.guidance.closing() + "".join(f"\n\n{part}" for part in (limits, f"{hint} {length}".strip()) if part)
 
 
 def profile_line(fact: Fact) -> str:

@@ -22,11 +22,12 @@ class Exchange:
     dated: date | None = None
     given: tuple[str, ...] = ()  # the memories and profile facts in `shown`
     notes: str = ""  # the part of `shown` that is of use for this turn alone
+    examples: Sequence[Turn] = ()  # they stand before it, as if they had been asked and answered
     reply: Message | None = None
 
     def turns(self) -> list[Turn]:
         reply = [Turn("assistant", self.reply.text)] if self.reply else []
-        return [*(prompt.greeting(self.dated) if self.dated else []), Turn("user", self.shown), *reply]
+        return [*(prompt.greeting(self.dated) if self.dated else []), *self.examples, Turn("user", self.shown), *reply]
 
     def tokens(self, count: Callable[[str], int]) -> int:
         return sum(count(turn.text) + TURN_OVERHEAD for turn in self.turns())
@@ -60,8 +61,10 @@ class Window:
     def drop_spent_notes(self, count: Callable[[str], int]) -> None:
         """The replies hold what was made of them, and a later question gets its own."""
         earlier = self.exchanges[:-1]
-        if sum(count(exchange.notes) for exchange in earlier) >= SPENT_TOKENS:
+        notes = sum(count(exchange.notes) for exchange in earlier)
+        if notes >= SPENT_TOKENS or any(exchange.examples for exchange in earlier):
             for exchange in earlier:
+                exchange.examples = ()
                 exchange.shown, exchange.notes = exchange.shown.replace(exchange.notes, "", 1), ""
 
     def shrink(self, room: int, count: Callable[[str], int]) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from assistant.answers.material import without_orders
-from assistant.chat.window import Window, exchanges_of
+from assistant.chat.window import Exchange, Window, exchanges_of
 from assistant.chat.writer import LANE
 from assistant.language.statements import material_in
 from assistant.memory import Memory
@@ -31,11 +31,16 @@ class Windows:
                 return window
         window = Window(profile(self._memory) if use_memory else [], exchanges_of(earlier))
         window.unmentioned = window.shrink(RESUMED_TOKENS, self._runtime.engine.count)
-        for exchange in window.exchanges:
-            exchange.shown, _ = without_orders(exchange.shown, self._runtime.reader, material_in(exchange.message))
+        self._disarm(window.exchanges)
         if conversation:
             self._in_use[conversation] = window
         return window
+
+    def extend(self, earlier: Sequence[Message], message: Message, reply: Message) -> None:
+        """Adds a turn that the model had no part in."""
+        window = self._in_use.get(message.conversation)
+        if window and window.exchanges and window.messages()[-1:] == list(earlier[-1:]):
+            window.exchanges += self._disarm(exchanges_of([message, reply]))
 
     @contextmanager
     def trimming(self, window: Window) -> Iterator[None]:
@@ -50,3 +55,8 @@ class Windows:
 
     def clear(self) -> None:
         self._in_use.clear()
+
+    def _disarm(self, exchanges: list[Exchange]) -> list[Exchange]:
+        for exchange in exchanges:
+            exchange.shown, _ = without_orders(exchange.shown, self._runtime.reader, material_in(exchange.message))
+        return exchanges

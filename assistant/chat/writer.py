@@ -12,6 +12,7 @@ from assistant.answers.citations import supporting
 from assistant.answers.evidence import Evidence
 from assistant.answers.lead import safe_lead
 from assistant.answers.notes import Note
+from assistant.errands.claims import DISCLAIMER, before_a_claim
 from assistant.events import ChatEvent, Notice, Question, Words
 from assistant.runtime import Runtime
 from assistant.settings import ChatSettings
@@ -34,7 +35,8 @@ class Writer:
         self._question = question
         self._briefing = briefing
         self._stop = stop
-        self._temperature = 0.0 if question.greedy or briefing.asks_for_a_fact else settings.temperature
+        is_exacting = question.greedy or briefing.asks_for_a_fact or briefing.guidance.is_self_contained
+        self._temperature = 0.0 if is_exacting else settings.temperature
         self._admission = BRIEF_ADMISSION if question.brief else ADMISSION
         self._reply = ""
         self._quoted: list[Note] = []
@@ -46,8 +48,8 @@ class Writer:
         return self._reply.strip()
 
     def write(self, turns: Sequence[Turn], most_tokens: int) -> Iterator[ChatEvent]:
-        if self._briefing.trust == "none":
-            yield self._show(self._admission)
+        if self._briefing.trust == "none" or self._briefing.guidance.answer:
+            yield self._show(self._briefing.guidance.answer or self._admission)
             return
         limit = min(BRIEF_TOKENS, most_tokens) if self._question.brief else most_tokens
         shortened = self._question.brief and self._briefing.asks_for_a_fact
@@ -57,6 +59,9 @@ class Writer:
                 yield item
                 continue
             pieces.append(item)
+            if not held and (disclaimer := self._disclaimer(self._reply + item)):
+                yield disclaimer
+                break
             if not held:
                 yield self._show(item)
             elif not shortened and (lead := safe_lead("".join(pieces), self._briefing).removeprefix(ahead)):
@@ -72,9 +77,21 @@ class Writer:
 
     def cited(self) -> list[Note]:
         briefing = self._briefing
-        if not briefing.query or self.text in ("", self._admission):
+        if self.text in ("", self._admission):
             return []
-        return self._quoted or supporting(self.text, briefing.query.text, briefing.known, briefing.from_memory)
+        learnt = [Note(record, record.text) for record in briefing.guidance.cited]
+        if not briefing.query:
+            return learnt
+        return (
+            self._quoted or supporting(self.text, briefing.query.text, briefing.known, briefing.from_memory)
+        ) + learnt
+
+    def _disclaimer(self, reply: str) -> Words | None:
+        """It takes the place of a claim to have done something, and ends the reply."""
+        if self._briefing.guidance.is_sure or (sound := before_a_claim(reply, self._question.text)) is None:
+            return None
+        self._reply = f"{sound} {DISCLAIMER}"
+        return Words(f"… {DISCLAIMER}")
 
     def _show(self, text: str) -> Words:
         self._reply += text

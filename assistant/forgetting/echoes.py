@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 
-from assistant.forgetting.request import Records
+from assistant.forgetting.request import Records, wording
 from assistant.language.cues import clauses
 from assistant.language.questions import is_question
 from assistant.language.subjects import subject_of
 from assistant.language.terms import terms
 from assistant.language.text import sentences
-from storage.records import Fact, Message, Record, Title, of_kind
+from storage.records import Experience, Fact, Message, Note, Record, Reminder, Title, of_kind
 
 # A word that this many surviving messages use gives nothing away.
 COMMON_USES = 3
@@ -38,7 +38,8 @@ def echoes(
     suspects = {record.id: set(terms(record.text)) for record in _exposed(records, doomed, falling)}
     if not suspects:
         return set()
-    telling = {term for id_ in doomed if id_ in chosen or _is_told(records[id_]) for term in terms(records[id_].text)}
+    told = (records[id_] for id_ in doomed | falling if id_ in chosen or _tells(records[id_], id_ in doomed))
+    telling = {term for record in told for term in terms(wording(record))}
     telling &= set().union(*suspects.values())
     telling -= {term for fact in kept for term in terms(fact.text)}
     uses: Counter[str] = Counter()
@@ -86,6 +87,11 @@ def _exposed(records: Records, doomed: set[str], falling: set[str]) -> Iterator[
             seen.add(message.id)
             yield message
     yield from (title for title in of_kind(records.values(), Title) if title.conversation in homes)
+
+
+def _tells(record: Record, is_doomed: bool) -> bool:
+    """A note or a reminder may hold words that its message only pointed to."""
+    return isinstance(record, Note | Reminder) or (is_doomed and (_is_told(record) or isinstance(record, Experience)))
 
 
 def _is_told(record: Record) -> bool:

@@ -15,7 +15,20 @@ from assistant.memory import Memory
 from assistant.people import relinked_facts
 from assistant.sleep.extract import reopening
 from storage.copies import copies_holding
-from storage.records import Change, Checkpoint, Fact, Insight, Message, Record, Summary, Title, of_kind
+from storage.records import (
+    Advice,
+    Change,
+    Checkpoint,
+    Fact,
+    Insight,
+    Message,
+    Note,
+    Record,
+    Reminder,
+    Summary,
+    Title,
+    of_kind,
+)
 from storage.rows import Copy
 
 # A fact that shares this much of its wording with a forgotten one says the same thing.
@@ -39,7 +52,8 @@ def plan(memory: Memory, request: ForgetRequest, keep_only: Collection[str] | No
     chosen = records.keys() & {*request.ids, *request.found}
     wanted |= restatements(records, of_kind(map(records.__getitem__, chosen), Fact))
     wanted_facts = of_kind(map(records.__getitem__, wanted), Fact)
-    doomed = _with_versions_and_replies(records, wanted | {id_ for fact in wanted_facts for id_ in fact.sources})
+    stated = (records[id_] for id_ in wanted if isinstance(records[id_], Fact | Note | Reminder))
+    doomed = _with_versions_and_replies(records, wanted | {id_ for record in stated for id_ in record.sources})
 
     orphans = [fact for fact in of_kind(records.values(), Fact) if _is_orphaned(fact, doomed)]
     unwanted_claims = [set(terms(fact.text)) for fact in wanted_facts]
@@ -72,7 +86,8 @@ def carry_out(memory: Memory, agreed: ForgetPlan) -> None:
     survivors = (record for record in (records | revised).values() if record.id not in gone)
     revised |= {fact.id: fact for fact in relinked_facts(of_kind(survivors, Fact))}  # a name may have gone
     # Sleep would write these again, since all that they rest on stays.
-    banned = [one for one in agreed.erase if isinstance(one, Summary | Insight) and gone.isdisjoint(one.sources)]
+    written = (one for one in agreed.erase if isinstance(one, Summary | Insight | Advice))
+    banned = [one for one in written if gone.isdisjoint(one.sources)]
     memory.erase(gone, list(revised.values()), banned)
 
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from assistant.errors import InputError
 from assistant.language.naming import finder_of
 from assistant.people import names_for
-from storage.records import ME, Change, Checkpoint, Fact, Message, Record, of_kind
+from storage.records import ME, Change, Checkpoint, Experience, Fact, Lesson, Message, Note, Record, Template, of_kind
 
 Records = Mapping[str, Record]
 
@@ -32,7 +32,8 @@ def named_by(request: ForgetRequest, records: Records) -> set[str]:
         raise InputError(f"No memory has the id {unknown[0]}. `dormouse memories` lists them.")
     first, last = request.period or (date.max, date.min)
     batch = request.imported and _batch_called(request.imported, records)
-    return set(request.ids) | {
+    taught = {case.id for case in of_kind(records.values(), Experience) if batch and case.origin.batch == batch}
+    return {*request.ids, *taught} | {
         message.id
         for message in of_kind(records.values(), Message)
         if message.conversation == request.conversation
@@ -63,18 +64,26 @@ def _batch_called(name: str, records: Records) -> str:
 
 
 def _holding(records: Records, holds: Callable[[str], object]) -> set[str]:
-    found = {id_ for id_, record in records.items() if holds(_wording(record))}
+    found = {id_ for id_, record in records.items() if holds(wording(record))}
     # The journal keeps the wording that a merge did away with.
     merged = (change.absorbed for change in of_kind(records.values(), Change) if change.absorbed)
-    return found | {id_ for fact in merged if holds(_wording(fact)) for id_ in fact.sources if id_ in records}
+    return found | {id_ for fact in merged if holds(wording(fact)) for id_ in fact.sources if id_ in records}
 
 
-def _wording(record: Record) -> str:
+def wording(record: Record) -> str:
+    """All the words in it that someone wrote."""
     match record:
         case Checkpoint() | Change():
             return ""
         case Message(speaker=str(name)) | Fact(subject=name) if name != ME:
             return f"{name}\n{record.text}"
+        case Note(list=name) | Template(environment=name) | Lesson(environment=name):
+            return f"{name}\n{record.text}"
+        case Message(calls=calls):
+            return "\n".join([record.text, *calls])
+        case Experience():
+            parts = (record.environment, record.text, record.attempt, record.answer, record.feedback)
+            return "\n".join(filter(None, parts))
     return record.text
 
 

@@ -12,21 +12,21 @@ from dateutil.relativedelta import relativedelta, weekday
 from storage.records import Span
 
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
-_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
-_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-CALENDAR_WORDS = frozenset((*_MONTHS, *_WEEKDAYS))
+WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
+NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+CALENDAR_WORDS = frozenset((*_MONTHS, *WEEKDAYS))
 
 _MONTH = "(?P<month>" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS) + r"|sept)\b\.?"
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?\b"
 _YEAR = r"(?:,? (?P<year>(?:19|20)\d\d)\b)?"
 _SIDE = r"(?:(?P<side>last|next|this|this coming) )?"
-_AMOUNT = rf"(?P<count>\d{{1,3}}|an?|a couple of|{'|'.join(_NUMBERS)}) (?P<unit>day|week|fortnight|month|year)s?"
+_AMOUNT = rf"(?P<count>\d{{1,3}}|an?|a couple of|{'|'.join(NUMBERS)}) (?P<unit>day|week|fortnight|month|year)s?"
 
 # A quick test, since every message passes through here when the index is built.
 _MAY_NAME_A_TIME = re.compile(
     r"\d|day|week|month|year|night|morning|noon|evening|morrow|\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)"
 )
-_WEEKDAY = f"(?:{'|'.join(_WEEKDAYS)})"
+_WEEKDAY = f"(?:{'|'.join(WEEKDAYS)})"
 # A habit, a working week or a name.
 _NO_ONE_DAY = re.compile(
     r"\b(?:every|each|usually|always|birthday|anniversary)\b"
@@ -106,14 +106,14 @@ def _named_day(parts: dict[str, str], said: date, backwards: bool) -> str:
 
 
 def _weekday(parts: dict[str, str], said: date, backwards: bool) -> str:
-    wanted = calendar.SATURDAY if parts["weekday"] == "weekend" else _WEEKDAYS.index(parts["weekday"])
+    wanted = calendar.SATURDAY if parts["weekday"] == "weekend" else WEEKDAYS.index(parts["weekday"])
     step = -1 if backwards else 1
     return (said + relativedelta(days=step, weekday=weekday(wanted, step))).isoformat()
 
 
 def _distance(parts: dict[str, str], said: date, backwards: bool) -> str:
     spelt = parts["count"]
-    count = int(spelt) if spelt.isdigit() else _NUMBERS.index(spelt) if spelt in _NUMBERS else 1 + ("couple" in spelt)
+    count = int(spelt) if spelt.isdigit() else NUMBERS.index(spelt) if spelt in NUMBERS else 1 + ("couple" in spelt)
     return _shifted(said, parts["unit"], -count if "ago" in parts else count)
 
 
@@ -143,7 +143,7 @@ _PATTERNS: list[tuple[str, _Resolver]] = [
         _named_day,
     ),
     (r"on the (?P<day>\d{1,2})(?:st|nd|rd|th)\b(?! (?:floor|of|street|avenue))", _day_of_month),
-    (rf"{_SIDE}(?P<weekday>{'|'.join(_WEEKDAYS)}|weekend)\b(?! (?:is|are)\b)", _weekday),
+    (rf"{_SIDE}(?P<weekday>{'|'.join(WEEKDAYS)}|weekend)\b(?! (?:is|are)\b)", _weekday),
     (r"(?P<side>last|next|this) (?P<unit>week|month|year)\b", _neighbour),
     (r"(?:in|since|until|from|of) (?P<year>(?:19|20)\d\d)\b", lambda parts, said, backwards: parts["year"]),
 ]

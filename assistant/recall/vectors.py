@@ -5,14 +5,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from assistant.language.text import passages
+from assistant.language.text import PASSAGE_CHARACTERS, passages
 from assistant.recall.growing import with_room
 from models.encoders import Embedder, Vectors
-from storage.records import Fact, Insight, Message, Record, Span, Summary
+from storage.records import Experience, Fact, Insight, Message, Record, Span, Summary
 from storage.rows import Embedding, Entry
 
 STORED_TYPE = np.dtype("<f2")
 Recallable = Message | Fact | Summary | Insight
+# Experiences stay out of the index, so that no amount of teaching can crowd out a memory.
+Embedded = Recallable | Experience
 
 
 def searchable_text(record: Record, passage: Span) -> str:
@@ -21,13 +23,19 @@ def searchable_text(record: Record, passage: Span) -> str:
 
 
 def embed(records: Sequence[Record], embedder: Embedder) -> list[Entry]:
-    spans = [passages(record.text) if isinstance(record, Recallable) else () for record in records]
+    spans = list(map(_spans, records))
     texts = [searchable_text(record, span) for record, own in zip(records, spans, strict=True) for span in own]
     vectors = iter(embedder.passages(texts).astype(STORED_TYPE) if texts else ())
     return [
         Entry(record, Embedding(embedder.name, own, b"".join(itertools.islice(vectors, len(own)))) if own else None)
         for record, own in zip(records, spans, strict=True)
     ]
+
+
+def _spans(record: Record) -> tuple[Span, ...]:
+    if isinstance(record, Experience):
+        return ((0, min(len(record.text), PASSAGE_CHARACTERS)),)
+    return passages(record.text) if isinstance(record, Recallable) else ()
 
 
 def vectors_of(embedding: Embedding) -> Vectors:

@@ -49,14 +49,14 @@ _NOT_BEFORE_A_SUBJECT = re.compile(r"\b(?:I|at|in|to|from|with)\b")
 
 
 def split(sentence: str, bench: Workbench) -> list[str]:
-    engine = bench.runtime.engine
+    engine = bench.engine
     lines = SPLIT.complete(engine, sentence, 3 * engine.count(sentence) + 40, bench.stop)
     return list(dict.fromkeys(tidied(line, sentence) for line in lines))
 
 
 def subject_by_name(claim: str, bench: Workbench) -> Subject:
     """For a claim whose grammar does not tell. It is the writer's own unless it opens with somebody's name."""
-    engine = bench.runtime.engine
+    engine = bench.engine
     # A word that the model has no single token for is rarely a common noun.
     if (agent := AGENT.match(claim)) and engine.count(f" {agent[1].lower()}") > 1:
         return Subject(agent[1])

@@ -35,7 +35,7 @@ def digest_of(lines: Sequence[str], bench: Workbench) -> tuple[str, bool]:
     """The summary, and whether it is extractive. A few lines are their own summary."""
     if len(lines) > QUOTED_LINES:
         shown = _most_telling(lines, len(lines))
-        answer = PROMPT.complete(bench.runtime.engine, "\n".join(shown), MOST_TOKENS, bench.stop)
+        answer = PROMPT.complete(bench.engine, "\n".join(shown), MOST_TOKENS, bench.stop)
         claims = [tidied(claim, " ".join(shown)) for claim in sentences("\n".join(answer))]
         sound = [claim for claim in claims if is_supported(claim, _evidence(claim, shown), bench.runtime.verifier)]
         if len(sound) > len(claims) / 2:

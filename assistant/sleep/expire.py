@@ -6,7 +6,7 @@ from functools import partial
 from assistant.clock import now
 from assistant.facts import REMEMBERED
 from assistant.sleep.task import Task, Workbench, digest
-from storage.records import Message
+from storage.records import Message, Note, Reminder
 
 
 def pending(bench: Workbench) -> list[Task]:
@@ -14,6 +14,11 @@ def pending(bench: Workbench) -> list[Task]:
     if days is None:
         return []
     limit = now() - timedelta(days=days)
-    old = [said for said in bench.memory.all(Message) if said.at < limit and said.conversation != REMEMBERED]
+    needed = {id_ for kind in (Note, Reminder) for record in bench.memory.live(kind) for id_ in record.sources}
+    old = [
+        said
+        for said in bench.memory.all(Message)
+        if said.at < limit and said.conversation != REMEMBERED and said.id not in needed
+    ]
     ids = [message.id for message in old]
     return [Task(f"expire {digest(ids)}", old[:1], partial(bench.forget, ids))] if old else []

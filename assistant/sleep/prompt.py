@@ -19,6 +19,7 @@ class Prompt:
     name: str
     instructions: str
     examples: Sequence[tuple[str, str]]
+    grammar: str | None = None
 
     def complete(self, engine: Engine, text: str, max_tokens: int, stop: Event | None = None) -> list[str]:
         """The lines of the model's answer. One that was cut off counts as none."""
@@ -29,7 +30,7 @@ class Prompt:
         room = min(max_tokens, engine.background_tokens - engine.prompt_length(turns))
         if room <= 0:
             return []
-        stream = engine.stream(turns, Lane(self.name, Priority.BACKGROUND), room, stop=stop)
+        stream = engine.stream(turns, Lane(self.name, Priority.BACKGROUND), room, stop=stop, grammar=self.grammar)
         pieces = [item for item in stream if isinstance(item, str)]
         return [line.strip() for line in "".join(pieces).split("\n") if line.strip()] if len(pieces) < room else []
 

@@ -42,7 +42,7 @@ def _reflect(bench: Workbench, topic: str, facts: Sequence[Fact], state: str) ->
     known = [old for old in memory.all(Insight) if old.verdict or memory.is_live(old)]
     outdated = [old.id for old in memory.all(Insight) if old.topic == topic and old not in known]
     records: list[Record] = [checkpoint(STEP, topic, facts, state)]
-    for guess in PROMPT.complete(bench.runtime.engine, "\n".join(fact.text for fact in facts), 80, bench.stop)[:3]:
+    for guess in PROMPT.complete(bench.engine, "\n".join(fact.text for fact in facts), 80, bench.stop)[:3]:
         support = _support_for(guess, facts, bench) if _is_new(guess, [*facts, *known], known, bench) else []
         if len({fact.sources[0] for fact in support}) < 2:
             continue

@@ -32,19 +32,22 @@ class SleepScheduler:
         self._obstacle: str | None = None
         self.failure: str | None = None
 
-    def start(self, chore: Callable[[], object]) -> None:
-        """`chore` is run every minute, except during a sleep."""
+    def start(self, chore: Callable[[], object], ring: Callable[[], object]) -> None:
+        """`chore` is run every minute, except during a sleep. `ring` is run every second, and waits for nothing."""
         from apscheduler.executors.pool import ThreadPoolExecutor
         from apscheduler.schedulers.background import BackgroundScheduler
 
         # It would log each poll that a running sleep makes it skip, and the text of any error.
         logging.getLogger("apscheduler").setLevel(logging.CRITICAL)
         # One thread, since psutil measures the load since the same thread last asked.
-        self._scheduler = BackgroundScheduler(timezone=UTC, executors={"default": ThreadPoolExecutor(1)})
+        executors = {"default": ThreadPoolExecutor(1), "alarm": ThreadPoolExecutor(1)}
+        defaults = {"coalesce": True, "misfire_grace_time": None}
+        self._scheduler = BackgroundScheduler(timezone=UTC, executors=executors, job_defaults=defaults)
         # Polling catches up after a suspend, which a job set for a fixed time does not.
         seconds = min(LONGEST_POLL_SECONDS, self._settings.idle_minutes * 30)
-        self._scheduler.add_job(self.poll, "interval", seconds=seconds, coalesce=True, misfire_grace_time=None)
-        self._scheduler.add_job(chore, "interval", minutes=1, coalesce=True, misfire_grace_time=None)
+        self._scheduler.add_job(self.poll, "interval", seconds=seconds)
+        self._scheduler.add_job(chore, "interval", minutes=1)
+        self._scheduler.add_job(ring, "interval", seconds=1, executor="alarm")
         self._scheduler.start()
 
     def wake(self) -> None:

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from statistics import fmean
 from threading import Event, Lock
 
@@ -42,21 +42,21 @@ class Sleeper:
     def pending(self, deep: bool) -> int:
         occasion = (self._idle_bench.memory.revision, deep, now().date())
         if self._counted[0] != occasion:
-            self._counted = occasion, sum(map(len, _backlog(self._idle_bench, deep).values()))
+            self._counted = occasion, sum(map(len, _backlog(self._idle_bench, _within_reach(STEPS, deep)).values()))
         return self._counted[1]
 
     def last_deep_sleep(self) -> str | None:
         """When the last one was completed, as an ISO time."""
         return state_of(self._idle_bench.memory, DEEP, "")
 
-    def sleep(self, stop: Event, deep: bool) -> Iterator[Progress | SleepReport]:
+    def sleep(self, stop: Event, deep: bool, steps: Sequence[Step] = STEPS) -> Iterator[Progress | SleepReport]:
         """Setting `stop` drops the task in hand. Those before it stay committed."""
         bench = self._new_bench(stop)
         timings: defaultdict[Step, list[float]] = defaultdict(list)
         started = time.monotonic()
         with self._one_at_a_time:
             try:
-                for self.progress in _work_off(bench, deep, timings):
+                for self.progress in _work_off(bench, _within_reach(steps, deep), timings):
                     yield self.progress
                 if deep and any(step.deep for step in timings):
                     bench.commit([checkpoint(DEEP, "", [], now().isoformat())], [])
@@ -64,6 +64,7 @@ class Sleeper:
                 pass
             finally:
                 self.progress = None
+                bench.runtime.release_sleep_engine()
         yield SleepReport(
             changes=dict(Counter(change.action for change in of_kind(bench.committed, Change))),
             summaries=len(of_kind(bench.committed, Summary)),
@@ -73,9 +74,13 @@ class Sleeper:
         )
 
 
-def _work_off(bench: Workbench, deep: bool, timings: defaultdict[Step, list[float]]) -> Iterator[Progress]:
+def _within_reach(steps: Sequence[Step], deep: bool) -> list[Step]:
+    return [step for step in steps if deep or not step.deep]
+
+
+def _work_off(bench: Workbench, steps: Sequence[Step], timings: defaultdict[Step, list[float]]) -> Iterator[Progress]:
     failures: Counter[str] = Counter()
-    while backlog := _backlog(bench, deep):
+    while backlog := _backlog(bench, steps):
         step, tasks = next(iter(backlog.items()))
         left = {step: len(tasks) for step, tasks in backlog.items()}
         for task in tasks[:ROUND]:
@@ -88,9 +93,9 @@ def _work_off(bench: Workbench, deep: bool, timings: defaultdict[Step, list[floa
             left[step] -= 1
 
 
-def _backlog(bench: Workbench, deep: bool) -> dict[Step, list[Task]]:
+def _backlog(bench: Workbench, steps: Sequence[Step]) -> dict[Step, list[Task]]:
     set_aside = {change.task for change in bench.memory.all(Change) if change.task and not change.undone}
-    found = {step: step.pending(bench) for step in STEPS if deep or not step.deep}
+    found = {step: step.pending(bench) for step in steps}
     waiting = {step: [task for task in tasks if task.key not in set_aside] for step, tasks in found.items()}
     return {step: tasks for step, tasks in waiting.items() if tasks}
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from assistant.sleep import classify, correct, embed, expire, extract, link, merge, prune, reflect, summarise, update
+from assistant.sleep.practice import exact, lessons, practise, skills, templates, thin, trials, workflows
 from assistant.sleep.task import Task, Workbench
 
 
@@ -15,9 +16,16 @@ class Step:
     deep: bool = False
 
 
+INDEXING = Step("indexing", embed.pending, 1)
+PRACTICE = (
+    INDEXING,
+    Step("practising", practise.pending, 4),
+    Step("finding patterns", exact.pending, 1),
+    Step("trying out advice", trials.pending, 30),
+)
 STEPS = (
     Step("erasing old messages", expire.pending, 2, deep=True),
-    Step("indexing", embed.pending, 1),
+    INDEXING,
     Step("reading notes", classify.pending, 1),
     Step("correcting slips", correct.pending, 0.1),
     Step("linking people", link.pending, 0.1),
@@ -25,6 +33,12 @@ STEPS = (
     Step("updating", update.pending, 0.1),
     Step("learning facts", extract.pending, 3),
     Step("summarising", summarise.pending_conversations, 6),
+    Step("thinning cases", thin.pending, 0.1),
+    *PRACTICE[1:],
+    Step("learning from failures", lessons.pending, 20),
+    Step("learning from successes", templates.pending, 15, deep=True),
+    Step("clustering cases", workflows.pending, 0.2, deep=True),
+    Step("distilling skills", skills.pending, 10, deep=True),
     Step("pruning", prune.pending, 0.1, deep=True),
     Step("summarising periods", summarise.pending_periods, 6, deep=True),
     Step("summarising topics", summarise.pending_topics, 6, deep=True),

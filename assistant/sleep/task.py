@@ -12,6 +12,7 @@ from assistant.links import Successors
 from assistant.memory import Memory
 from assistant.runtime import Runtime
 from assistant.settings import Settings
+from models.engine import Engine
 from storage.records import Action, Change, Checkpoint, Fact, Record, new_id
 
 
@@ -26,6 +27,10 @@ class Workbench:
     stop: Event = field(default_factory=Event)
     sleep: str = field(default_factory=new_id)
     committed: list[Record] = field(default_factory=list)
+
+    @property
+    def engine(self) -> Engine:
+        return self.runtime.sleep_engine(self.stop)
 
     def commit(self, records: Sequence[Record], basis: Collection[Record], removed: Successors | None = None) -> None:
         """Does nothing if the user changed any of `basis` meanwhile. The task then stays pending."""

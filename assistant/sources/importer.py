@@ -13,7 +13,7 @@ from assistant.links import relinked
 from assistant.memory import Memory
 from assistant.sleep.extract import is_extracted
 from assistant.sources.jsonl import LARGEST_FILE, TOO_LARGE, read_records
-from storage.records import Change, Checkpoint, Fact, Message, Origin, Record, Time, new_id, of_kind
+from storage.records import Change, Checkpoint, Experience, Fact, Message, Origin, Record, Time, new_id, of_kind
 
 
 class ImportReport(Struct, frozen=True, tag="imported"):
@@ -26,13 +26,14 @@ class ImportReport(Struct, frozen=True, tag="imported"):
 
 
 class Import(Struct, frozen=True):
-    """The messages that one import added, and that are still there."""
+    """The messages or taught tasks that one file added, and that are still there."""
 
     batch: str
     file: str | None
     messages: int
     first_at: Time
     last_at: Time
+    tasks: int = 0
 
 
 def import_file(memory: Memory, path: Path, include_forgotten: bool = False) -> ImportReport:
@@ -59,11 +60,17 @@ def import_file(memory: Memory, path: Path, include_forgotten: bool = False) -> 
 
 
 def imports(memory: Memory) -> list[Import]:
-    batches: defaultdict[str, list[Message]] = defaultdict(list)
-    for message in memory.all(Message):
-        if message.origin.batch:
-            batches[message.origin.batch].append(message)
-    return [Import(batch, own[0].origin.file, len(own), own[0].at, own[-1].at) for batch, own in batches.items()]
+    batches: defaultdict[str, list[Record]] = defaultdict(list)
+    brought: list[Record] = [*memory.all(Message), *memory.all(Experience)]
+    for record in brought:
+        if record.origin.batch:
+            batches[record.origin.batch].append(record)
+    return [
+        Import(
+            batch, own[0].origin.file, len(of_kind(own, Message)), own[0].at, own[-1].at, len(of_kind(own, Experience))
+        )
+        for batch, own in batches.items()
+    ]
 
 
 def _with_parents(records: Iterable[Record]) -> list[Record]:

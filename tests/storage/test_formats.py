@@ -17,6 +17,7 @@ from tests.storage.support import entry, fill, opened, purge
 from tests.support import PASSPHRASE
 
 HERE = Path(__file__).parent
+SAMPLES = sorted(path.stem for path in HERE.glob("formats/*.dormouse"))
 SECRETS = ("crème brûlée for format one", "ABCD-EFGH-IJKL-MNOP-QRST-UVWX-YZ23-4567")
 
 
@@ -24,12 +25,20 @@ def as_json(vault):
     return [json.loads(msgspec.json.encode(entry.record)) for entry in vault.entries.values()]
 
 
+def expected_in(sample):
+    return list(map(json.loads, (HERE / f"formats/{sample}.jsonl").read_bytes().splitlines()))
+
+
+def test_every_format_and_every_kind_of_record_has_a_sample():
+    assert {sample.partition("-")[0] for sample in SAMPLES} == {str(version + 1) for version in range(FORMAT)}
+    assert {record["kind"] for sample in SAMPLES for record in expected_in(sample)} == set(KINDS)
+
+
 @pytest.mark.parametrize("secret", SECRETS)
-@pytest.mark.parametrize("version", range(1, FORMAT + 1))
-def test_each_format_opens_whole(tmp_path, version, secret):
-    unpack_archive(HERE / f"formats/{version}.dormouse", folder := tmp_path / "vault")
-    expected = list(map(json.loads, (HERE / f"formats/{version}.jsonl").read_bytes().splitlines()))
-    assert version < FORMAT or {record["kind"] for record in expected} == set(KINDS)
+@pytest.mark.parametrize("sample", SAMPLES)
+def test_each_format_opens_whole(tmp_path, sample, secret):
+    unpack_archive(HERE / f"formats/{sample}.dormouse", folder := tmp_path / "vault")
+    expected = expected_in(sample)
     with opened(folder, secret) as vault:
         for record, fields in zip(as_json(vault), expected, strict=True):
             assert record.items() >= fields.items()

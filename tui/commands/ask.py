@@ -10,6 +10,7 @@ from assistant import (
     Answered,
     Assistant,
     BatchLine,
+    Called,
     ChatEvent,
     ForgetPlan,
     ForgetRequest,
@@ -31,15 +32,25 @@ MOST_IDS = 20
 @click.option("--brief", is_flag=True, help="The answer alone, with no sentence around it.")
 @click.option("--no-save", is_flag=True, help="Change nothing in the vault.")
 @click.option("--no-memory", is_flag=True, help="Recall nothing.")
+@click.option("--environment", metavar="NAME", help="The kind of task, as it was taught. Otherwise it is inferred.")
 @inputs.json_option
 @inputs.batch_option
-def ask(words: tuple[str, ...], brief: bool, no_save: bool, no_memory: bool, as_json: bool, batch: bool) -> None:
+def ask(
+    words: tuple[str, ...],
+    brief: bool,
+    no_save: bool,
+    no_memory: bool,
+    environment: str | None,
+    as_json: bool,
+    batch: bool,
+) -> None:
     """Stream one answer. Piped input is added to TEXT as material."""
-    question = partial(Question, brief=brief, save=not no_save, use_memory=not no_memory)
+    question = partial(Question, brief=brief, save=not no_save, use_memory=not no_memory, environment=environment)
 
     def answer_line(line: BatchLine) -> dict[str, Any]:
         conversation = None if line.conversation is None else str(line.conversation)
-        return _collect(assistant, question(line.text, conversation, line.at, greedy=True))
+        named = environment if line.environment is None else str(line.environment).strip()
+        return _collect(assistant, question(line.text, conversation, line.at, greedy=True, environment=named))
 
     if batch:
         inputs.require_batch_usage(words, as_json)
@@ -65,6 +76,8 @@ def _events(assistant: Assistant, question: Question) -> Iterator[ChatEvent]:
         for event in events:
             if isinstance(event, Notice):
                 inform(event.text)
+            elif isinstance(event, Called):
+                inform(f"→ {event.call}")
             yield event
 
 

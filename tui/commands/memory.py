@@ -8,14 +8,9 @@ from assistant import EXPECTED_ERRORS, KINDS, Assistant, BatchLine, Filter, Hit
 from tui.commands import inputs, unlocking
 from tui.commands.outputs import emit, emit_json, inform, record_line, with_progress
 from tui.failures import failure
-from tui.wording import counted, reasons
+from tui.wording import counted, reasons, reminder_line
 
-# Scripts may ask for these, though nothing makes them yet.
-RESERVED_KINDS = ("note", "reminder", "experience", "template", "lesson", "skill")
-
-kind_option = click.option(
-    "--kind", type=click.Choice(sorted({*KINDS, *RESERVED_KINDS})), help="Only records of this kind."
-)
+kind_option = click.option("--kind", type=click.Choice(sorted(KINDS)), help="Only records of this kind.")
 
 
 @click.command()
@@ -100,6 +95,21 @@ def conversations(as_json: bool) -> None:
             emit(f"{one.id}  {one.last_at:%Y-%m-%d}  {counted(one.length, 'message'):>14}  {one.title}")
     if not found:
         inform("Nothing yet.")
+
+
+@click.command()
+@inputs.json_option
+def reminders(as_json: bool) -> None:
+    """List reminders, the next one first."""
+    with unlocking.open_assistant() as assistant:
+        found = assistant.alarm.reminders()
+    for reminder in found:
+        if as_json:
+            emit_json(reminder)
+        else:
+            emit(f"{reminder.id}  {reminder_line(reminder)}")
+    if not found:
+        inform("No reminders. Ask for one as in: dormouse ask remind me Friday at 9 to call Maren")
 
 
 def index_what_was_saved(assistant: Assistant) -> None:

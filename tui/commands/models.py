@@ -18,8 +18,9 @@ def models() -> None:
 @inputs.json_option
 def list_(as_json: bool) -> None:
     """List the catalogue. A star marks the models in use."""
-    setup = ModelSetup(load_settings().embedder)
-    in_use = setup.needed_for(load_settings().model)
+    settings = load_settings()
+    setup = ModelSetup(settings.embedder, settings.sleep.model)
+    in_use = setup.needed_for(settings.model)
     for info in setup.catalogue():
         if as_json:
             emit_json(msgspec.to_builtins(info) | {"in_use": info.name in in_use})
@@ -32,8 +33,9 @@ def list_(as_json: bool) -> None:
 @click.argument("name", required=False)
 def get(name: str | None) -> None:
     """Download NAME, or all that the settings need."""
-    setup = ModelSetup(load_settings().embedder)
-    names = [name] if name else setup.needed_for(load_settings().model)
+    settings = load_settings()
+    setup = ModelSetup(settings.embedder, settings.sleep.model)
+    names = [name] if name else setup.needed_for(settings.model)
     for info in setup.missing(names):
         inform(f"To download: {info.name}, {info.download_terms}.")
     encoders = [info.name for info in setup.catalogue() if info.role == "memory" and info.name in names]

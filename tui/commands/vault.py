@@ -60,7 +60,8 @@ def imports(as_json: bool) -> None:
         if as_json:
             emit_json(one)
         else:
-            emit(f"{one.batch}  {span}  {counted(one.messages, 'message'):>16}  {one.file or ''}")
+            amount = counted(one.messages, "message") if one.messages else counted(one.tasks, "task")
+            emit(f"{one.batch}  {span}  {amount:>16}  {one.file or ''}")
     if not found:
         inform("Nothing yet.")
 

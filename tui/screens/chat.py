@@ -19,15 +19,18 @@ from tui.screens.forget import forget_after_preview
 from tui.screens.forget_what import ForgetWhatDialog
 from tui.screens.help import HelpDialog
 from tui.screens.source import SourceDialog
+from tui.widgets.bell import Bell
 from tui.widgets.citation import Citation
 from tui.widgets.completions import Completions
 from tui.widgets.composer import Composer
 from tui.widgets.doubt import Doubt
 from tui.widgets.status_line import StatusLine
 from tui.widgets.transcript import Transcript
-from tui.wording import night_outcome, sleep_outcome
+from tui.wording import night_outcome, reminder_line, sleep_outcome, teach_outcome
 
 RECALLED = 8
+APPROVED = "Marked as good. It will be an example for tasks like it."
+FAULTED = "Marked as wrong. Say how it should be, as in “no, like this: …”."
 HARMLESS_WHILE_REPLYING = {"copy", "help", "lock", "quit", "theme"}
 
 
@@ -66,6 +69,7 @@ class ChatScreen(Screen[None]):
     def compose(self) -> ComposeResult:
         yield Static(id="title", markup=False)
         yield self._transcript
+        yield Bell(self._assistant.alarm)
         yield self._completions
         yield self._composer
         yield StatusLine(self._assistant)
@@ -93,6 +97,9 @@ class ChatScreen(Screen[None]):
 
     def on_citation_opened(self, event: Citation.Opened) -> None:
         attempt(self, self._show_source(event.message))
+
+    def on_status_line_rang(self, event: StatusLine.Rang) -> None:
+        self.query_one(Bell).show(event.reminders)
 
     def on_status_line_woke(self) -> None:
         attempt(self, self._greet_after_sleep())
@@ -222,6 +229,35 @@ class ChatScreen(Screen[None]):
             await self._forget(ForgetRequest(matching=text))
         elif chosen := await self.app.push_screen_wait(ForgetWhatDialog(self._assistant)):
             await self._forget(chosen)
+
+    async def _do_good(self, good: bool = True) -> None:
+        reply = self._transcript.last("assistant")
+        if not reply:
+            self.notify("There is no reply to rate yet.")
+            return
+        await result_of(self._assistant.tutor.rate, reply.id, good)
+        await self._transcript.note(APPROVED if good else FAULTED)
+
+    async def _do_bad(self) -> None:
+        await self._do_good(good=False)
+
+    async def _do_teach(self, path: str) -> None:
+        if self._private:
+            self.notify("A private conversation stores nothing. Use /teach in another one.", severity="warning")
+            return
+        report = await result_of(self._assistant.tutor.teach, path.strip("'\""))
+        await self._transcript.note(
+            f"{teach_outcome(report)} They serve as examples now, and sleep will practise them."
+        )
+        attempt(self, result_of(list, self._assistant.index()))
+
+    async def _do_learnt(self) -> None:
+        await self._do_memories("learnt")
+
+    async def _do_reminders(self) -> None:
+        reminders = await result_of(self._assistant.alarm.reminders)
+        for line in [reminder_line(reminder) for reminder in reminders] or ["You have no reminders."]:
+            await self._transcript.note(line)
 
     async def _do_sleep(self) -> None:
         await self._sleep()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from markdown_it import MarkdownIt
 from textual.app import ComposeResult
 from textual.containers import VerticalGroup
+from textual.content import Content
 from textual.widgets import Markdown, Static
 from textual.widgets.markdown import MarkdownStream
 
@@ -40,12 +41,18 @@ class ReplyBubble(VerticalGroup):
         super().__init__()
         self.message = message
         self._memories = memories
-        self._markdown = Markdown(printable(message.text) if message else "", parser_factory=_parser, open_links=False)
+        self._calls = list(message.calls) if message else []
+        self._report = message.text if message and message.calls else ""
+        text = printable(message.text) if message and not message.calls else ""
+        self._markdown = Markdown(text, parser_factory=_parser, open_links=False)
+        self._errand = Static(self._errand_text())
+        self._errand.display = bool(self._calls)
         self._activity = Static(classes="activity", markup=False)
         self._activity.display = False
         self._stream: MarkdownStream | None = None
 
     def compose(self) -> ComposeResult:
+        yield self._errand
         yield self._markdown
         yield self._activity
         yield from map(Citation, self._memories)
@@ -62,8 +69,16 @@ class ReplyBubble(VerticalGroup):
         await self.remove_children(Citation)
         await self.mount_all(map(Citation, memories))
 
+    def show_call(self, call: str) -> None:
+        self._calls.append(call)
+        self._errand.display = True
+        self.show_activity("")
+
     async def write(self, text: str) -> None:
-        if text := printable(text):
+        if self._calls:  # a tool's report quotes the user, whose "2*3*4" is no Markdown
+            self._report += text
+            self._errand.update(self._errand_text())
+        elif text := printable(text):
             if self._stream is None:  # made only now, since one that was never written to cannot be stopped
                 self._stream = Markdown.get_stream(self._markdown)
                 self.show_activity("")
@@ -76,6 +91,10 @@ class ReplyBubble(VerticalGroup):
             if self.message and (stored := printable(self.message.text)) != self._markdown.source.strip():
                 await self._markdown.update(stored)
         self.show_activity(last_word)
+
+    def _errand_text(self) -> Content:
+        calls = (Content.styled(f"→ {printable(call)}", "dim") for call in self._calls)
+        return Content("\n").join([*calls, Content(printable(self._report))])
 
 
 def _parser() -> MarkdownIt:

@@ -4,12 +4,9 @@ from dataclasses import dataclass
 from textual import events, message
 from textual.widgets import TextArea
 
-from assistant import Message
+from assistant import Message, is_material
 from tui.printable import printable
 from tui.widgets.completions import Completions
-
-# A shorter paste, such as a name or an address, is part of what the user says.
-MATERIAL_CHARACTERS = 200
 
 
 class Composer(TextArea):
@@ -88,7 +85,7 @@ class Composer(TextArea):
         event.prevent_default()
         event.stop()
         text = printable(event.text.replace("\r\n", "\n").replace("\r", "\n"))
-        if len(text) >= MATERIAL_CHARACTERS or "\n" in text.strip():
+        if is_material(text):
             self._material.append(text.strip())
         self.move_cursor(self.replace(text, *self.selection).end_location)
 

@@ -3,10 +3,10 @@ from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.widgets import Static
 
-from assistant import Details, Fact, Insight, one_line
+from assistant import Details, Experience, Fact, Insight, one_line
 from tui.printable import printable
 from tui.widgets.memory_line import memory_line
-from tui.wording import journal_entry
+from tui.wording import case_line, journal_entry
 
 SHOWN_CHARACTERS = 2000
 
@@ -31,9 +31,18 @@ def _lines(details: Details) -> list[Content]:
         lines.append(Content.styled(printable(_standing(record)), "dim"))
     elif isinstance(record, Insight):
         lines.append(Content.styled("Inferred: you never said this.", "$text-warning"))
+    elif isinstance(record, Experience):
+        said = {"Answered": record.attempt, "Right answer": record.answer, "Feedback": record.feedback}
+        lines.append(Content.styled(f"{record.outcome or 'not practised'} · judged by the {record.judge}", "dim"))
+        lines += (
+            Content(f"{label}  {printable(one_line(text, SHOWN_CHARACTERS))}") for label, text in said.items() if text
+        )
     if details.successor:
         lines.append(Content("Replaced by  ") + memory_line(details.successor))
-    lines += (Content("From  ") + memory_line(source) for source in details.sources)
+    lines += (
+        Content("From  ") + (case_line(source) if isinstance(source, Experience) else memory_line(source))
+        for source in details.sources
+    )
     for line in details.history:
         lines.append(Content.styled(f"{line.change.at:%d %b %Y} · {journal_entry(line)}", "dim"))
     return lines

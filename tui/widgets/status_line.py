@@ -1,8 +1,10 @@
+from dataclasses import dataclass
+
 from textual.content import Content
 from textual.message import Message
 from textual.widgets import Static
 
-from assistant import Assistant, Status
+from assistant import Assistant, Reminder, Status
 from tui.background import result_of
 from tui.printable import printable
 from tui.wording import counted
@@ -17,6 +19,10 @@ class StatusLine(Static):
 
     class Woke(Message):
         pass
+
+    @dataclass
+    class Rang(Message):
+        reminders: tuple[Reminder, ...]
 
     def __init__(self, assistant: Assistant) -> None:
         super().__init__()
@@ -37,6 +43,8 @@ class StatusLine(Static):
             self.notify(printable(status.backup_failure), title="Backup failed", severity="error", markup=False)
         if self._shown and self._shown.sleep and not status.sleep:
             self.post_message(self.Woke())
+        if status.ringing != (self._shown.ringing if self._shown else ()):
+            self.post_message(self.Rang(status.ringing))
         self._shown = status
         speed = [f"{status.tokens_per_second:.1f} tokens/s"] if status.tokens_per_second else []
         backlog = [f"{status.backlog:,} to sleep on ({status.waiting})"] if status.backlog else []

@@ -8,6 +8,7 @@ from assistant import (
     Answered,
     Asked,
     Assistant,
+    Called,
     ForgetRequest,
     ForgetWished,
     Message,
@@ -90,6 +91,8 @@ class Transcript(VerticalScroll, can_focus=False):
                         await reply.show_memories(event.memories)
                     case Notice():
                         await self.note(event.text)
+                    case Called():
+                        reply.show_call(event.call)
                     case Words():
                         await reply.write(event.text)
                     case Answered():

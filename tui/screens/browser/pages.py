@@ -13,7 +13,7 @@ from tui.printable import printable
 from tui.widgets.line_input import LineInput
 from tui.widgets.memory_line import memory_line
 from tui.widgets.record_list import RecordList, Row
-from tui.wording import counted, journal_entry, label_of, night_outcome
+from tui.wording import case_line, counted, how_it_fared, journal_entry, label_of, night_outcome
 
 
 class Page(TabPane):
@@ -49,6 +49,9 @@ class MemoriesPage(Page):
         "Messages": "message",
         "Summaries": "summary",
         "Insights": "insight",
+        "Lists": "note",
+        "Reminders": "reminder",
+        "Cases": "experience",
     }
     PERIODS = {"Past week": 7, "Past month": 31, "Past year": 366}
 
@@ -154,9 +157,33 @@ class JournalPage(Page):
         return rows
 
 
+class LearntPage(Page):
+    NAME, EMPTY = "Learnt", "Nothing yet. Rate or correct a reply, or use /teach."
+    SHOWN_CASES = 12
+
+    def compose(self) -> ComposeResult:
+        yield Static("How it does your tasks, and from which cases. S switches advice off or on.", classes="hint")
+        yield self.records
+
+    async def rows(self) -> list[Row]:
+        rows = []
+        for subject in await result_of(self.assistant.tutor.subjects):
+            rows.append(
+                Row(Content.styled(f"{printable(subject.title)} · {counted(len(subject.cases), 'case')}", "bold"))
+            )
+            for learnt in subject.learnt:
+                advice, colour = learnt.advice, "$text-success" if learnt.standing == "in use" else "$text-warning"
+                rows.append(
+                    Row(Content.assemble((f"  {advice.kind} ", colour), printable(one_line(advice.text))), advice)
+                )
+                rows.append(Row(Content.styled(f"    {how_it_fared(learnt)}", "dim"), advice))
+            rows += (Row(Content(f"  {case_line(case)}"), case) for case in subject.cases[: self.SHOWN_CASES])
+        return rows
+
+
 def _choice(person: Person) -> tuple[Content, str]:
     relation = f" ({person.relation})" if person.relation and person.relation not in person.name else ""
     return Content(printable(person.name + relation)), person.name
 
 
-PAGES = (MemoriesPage, PeoplePage, TimelinePage, ProfilePage, JournalPage)
+PAGES = (MemoriesPage, PeoplePage, TimelinePage, ProfilePage, LearntPage, JournalPage)

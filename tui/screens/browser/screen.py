@@ -1,11 +1,11 @@
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.screen import Screen
 from textual.widgets import Footer, TabbedContent
 
-from assistant import Act, Assistant, Fact, ForgetRequest, Record
+from assistant import Act, Advice, Assistant, Fact, ForgetRequest, Record
 from tui.background import attempt, result_of
 from tui.screens.browser.pages import PAGES, Page
 from tui.screens.choice import ChoiceDialog
@@ -35,6 +35,7 @@ class BrowserScreen(Screen[bool]):
         Binding("o", "toggle_profile", "Profile"),
         Binding("u", "undo", show=False),
         Binding("n", "add", show=False),
+        Binding("s", "switch", show=False),
     ]
 
     def __init__(self, assistant: Assistant, page: str) -> None:
@@ -79,15 +80,21 @@ class BrowserScreen(Screen[bool]):
         self._act("remove from profile" if listed else "add to profile")
 
     def action_edit(self) -> None:
-        async def edit(fact: Fact) -> None:
-            text = await self.app.push_screen_wait(TextEntryDialog("Edit the fact", fact.text))
-            if text and text != fact.text:
-                await result_of(self._assistant.edit_fact, fact.id, text)
+        async def edit(record: Record, store: Callable[[str, str], object]) -> None:
+            text = await self.app.push_screen_wait(TextEntryDialog(f"Edit the {record.kind}", record.text))
+            if text and text != record.text:
+                await result_of(store, record.id, text)
 
         if isinstance(self._record, Fact):
-            self._change(edit(self._record))
+            self._change(edit(self._record, self._assistant.edit_fact))
+        elif isinstance(self._record, Advice):
+            self._change(edit(self._record, self._assistant.tutor.edit))
         else:
-            self.notify("Only a fact can be edited.")
+            self.notify("Only a fact, a template, a lesson or a skill can be edited.")
+
+    def action_switch(self) -> None:
+        if isinstance(advice := self._record, Advice):
+            self._change(result_of(self._assistant.tutor.switch, advice.id, advice.switched_off))
 
     def action_add(self) -> None:
         async def add() -> None:

@@ -1,0 +1,11 @@
+"""Whether something pasted into a message is material, or a part of what the user says."""
+
+from assistant.errands.request import asks_for_a_change
+
+# A shorter paste is likely to be a name or an address.
+MATERIAL_CHARACTERS = 200
+
+
+def is_material(paste: str) -> bool:
+    """Even a short one is, if it could otherwise set off a tool."""
+    return len(paste) >= MATERIAL_CHARACTERS or "\n" in paste.strip() or asks_for_a_change(paste)

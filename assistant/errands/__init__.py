@@ -1,0 +1,1 @@
+"""What Dormouse can do besides talk: reminders, lists, sums and searching its memory."""

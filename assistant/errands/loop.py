@@ -1,0 +1,87 @@
+"""For an errand in unusual words, the model thinks, acts and refines in turn (ReMem), under a grammar."""
+
+from collections import Counter
+from collections.abc import Generator, Sequence
+from threading import Event
+
+from assistant.errands.calls import Call
+from assistant.errands.grammar import grammar_for
+from assistant.errands.tools import TOOLS
+from assistant.experience.guidance import Guidance
+from assistant.language.text import one_line
+from models.engine import Engine
+from models.grammar import literal, one_of
+from models.lanes import Lane, Priority
+from models.template import Turn
+from storage.records import Experience
+
+# In sleep's context, so that the conversation stays in the chat's.
+LANE = Lane("errands", Priority.BACKGROUND)
+MOST_MOVES, MOST_REFUSALS, MOVE_TOKENS, RESULT_CHARACTERS = 10, 2, 80, 160
+THINK, REFINE, DONE = "think: ", "refine: drop example ", "done"
+
+INSTRUCTIONS = "\n".join(
+    [
+        "Do the task with these tools, one call at a time. Copy the arguments from the task.",
+        *(f"{name}({', '.join(tool.parameters)}) {tool.about}" for name, tool in TOOLS.items()),
+        'The argument "it" is the last result. You may also think, or refine by dropping an example that misleads.',
+    ]
+)
+SHOWN_HOW = (
+    ("Task: The bins go out Tuesday night, so nudge me then", 'remind("The bins go out", "Tuesday night")'),
+    ("Task: We have run out of string. Stick it on my hardware list", 'add("string", "hardware")'),
+    ("Task: Work out 6 tickets at 14 each and put it on my trip list", f"{THINK}multiply first, then add the result"),
+    ("Go on.", 'calculate("6 * 14")'),
+    ("Result: 6 * 14 = 84", 'add("it", "trip")'),
+)
+# Each call that it yields is sent its result, and whether that was a success.
+Plan = Generator[Call, tuple[str, bool], None]
+
+
+def planned(
+    engine: Engine, task: str, tools: Sequence[str], lists: Sequence[str], guidance: Guidance, stop: Event
+) -> Plan:
+    """Each of `tools` may succeed as often as it is named, so nothing that a step turns up can add a step."""
+    left, examples = Counter(tools), dict(enumerate(guidance.examples, 1))
+    failures = [f"This failed: {_summary(case)}" for case in guidance.failures]
+    moves = [Turn("user", "\n".join([f"Task: {task}", *failures, *(advice.text for advice in guidance.advice)]))]
+    refusals, acted, has_thought = 0, False, False
+    for _ in range(MOST_MOVES):
+        turns = [*_opening(examples), *moves]
+        if (
+            not +left
+            or refusals >= MOST_REFUSALS
+            or engine.prompt_length(turns) + MOVE_TOKENS > engine.background_tokens
+        ):
+            return
+        others = [f"{literal(THINK)} [a-z] [a-z0-9 ,]{{8,80}}"] * (not has_thought) + [literal(DONE)] * bool(refusals)
+        others += [f"{literal(REFINE)} {one_of(map(str, examples))}"] * bool(examples and not has_thought)
+        grammar = grammar_for(task, list(+left), lists, acted, others)
+        move = "".join(
+            item for item in engine.stream(turns, LANE, MOVE_TOKENS, 0, stop, grammar) if isinstance(item, str)
+        )
+        has_thought, answer = True, "Go on."
+        if move.startswith(REFINE):
+            examples.pop(int(move.removeprefix(REFINE)))
+            continue
+        if not move.startswith(THINK):
+            if not (call := Call.parse(move)) or not left[call.tool]:
+                return
+            result, succeeded = yield call
+            left[call.tool] -= succeeded
+            refusals, acted, has_thought = refusals + (not succeeded), acted or succeeded, False
+            answer = f"{'Result' if succeeded else 'Failed'}: {one_line(result, RESULT_CHARACTERS)}"
+        moves += [Turn("assistant", move), Turn("user", answer)]
+
+
+def _opening(examples: dict[int, Experience]) -> list[Turn]:
+    exchanges = list(SHOWN_HOW)
+    for number, case in examples.items():
+        for place, call in enumerate((case.answer or "").splitlines()):
+            exchanges.append(("Result: ok" if place else f"Example {number}. Task: {case.text}", call))
+    turns = (turn for given, move in exchanges for turn in (Turn("user", given), Turn("assistant", move)))
+    return [Turn("system", INSTRUCTIONS), *turns]
+
+
+def _summary(case: Experience) -> str:
+    return one_line(f"{case.attempt} for “{case.text}”. {case.feedback or ''}", 2 * RESULT_CHARACTERS)

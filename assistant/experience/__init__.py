@@ -1,0 +1,1 @@
+"""Learning how the user wants tasks done: see docs/learning.md."""

@@ -1,0 +1,31 @@
+"""When something that repeats is next due. Days and longer go by the local clock, so 9:00 stays 9:00 in summer."""
+
+import itertools
+from datetime import datetime, timedelta
+
+from dateutil.relativedelta import relativedelta
+
+from storage.records import Repeat, Unit
+
+_LONGEST_DAYS = {"minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "month": 31, "year": 366}
+
+
+def wall_clock(moment: datetime) -> datetime:
+    return moment.astimezone().replace(tzinfo=None)
+
+
+def length_of(count: int, unit: Unit) -> relativedelta:
+    return relativedelta(**{f"{unit}s": count})  # type: ignore[arg-type]
+
+
+def next_after(repeat: Repeat, moment: datetime) -> datetime:
+    """Always reckoned from the start, so that the 31st comes back after February."""
+    start = repeat.start if repeat.unit in ("minute", "hour") else repeat.start.replace(tzinfo=None)
+    passed = (moment - repeat.start) // timedelta(days=repeat.count * _LONGEST_DAYS[repeat.unit])
+    periods = (start + length_of(number * repeat.count, repeat.unit) for number in itertools.count(max(passed - 1, 0)))
+    times = (
+        (period + timedelta(days=later)).astimezone()
+        for period in periods
+        for later in sorted((weekday - period.weekday()) % 7 for weekday in repeat.weekdays) or [0]
+    )
+    return next(time for time in times if time > moment)

@@ -1,0 +1,1 @@
+"""The steps of sleep that learn from experience: see docs/learning.md."""

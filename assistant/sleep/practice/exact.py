@@ -1,0 +1,54 @@
+"""Notices when an environment's answers can be worked out by code, and keeps a template that says how."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from assistant.clock import now
+from assistant.errands.tools import is_a_tools
+from assistant.experience.cases import by_environment, is_checkable, plain
+from assistant.experience.environment import Environment
+from assistant.language.text import one_line
+from assistant.sleep.task import Task, Workbench, checkpoint, digest, state_of
+from storage.records import Experience, Record, Template
+
+STEP = "exact templates"
+LEAST_CASES, SHOWN_CASES = 3, 3
+
+
+def pending(bench: Workbench) -> list[Task]:
+    tasks = []
+    for name, cases in by_environment(filter(is_checkable, bench.memory.all(Experience))).items():
+        state = digest(f"{case.id} {case.answer}" for case in cases)
+        if len(cases) >= LEAST_CASES and not is_a_tools(name) and state_of(bench.memory, STEP, name) != state:
+            tasks.append(Task(f"{STEP} {state}", cases, partial(_look_for_one, bench, name, cases, state)))
+    return tasks
+
+
+def _look_for_one(bench: Workbench, name: str, cases: Sequence[Experience], state: str) -> None:
+    memory, template_id = bench.memory, digest([STEP, name, "template"])
+    new, old = _described(Environment(name, cases, memory, bench.runtime.embedder)), memory.get(template_id)
+    records: list[Record] = [checkpoint(STEP, name, cases[-1:], state)]
+    if not new or memory.is_banned(new):
+        is_obsolete = isinstance(old, Template) and not old.switched_off
+        bench.commit(records, cases, {template_id: None} if is_obsolete else None)
+    elif isinstance(old, Template):
+        trial = old.trial if old.method == new.method else None
+        revised = replace(old, text=new.text, sources=new.sources, method=new.method, trial=trial)
+        bench.commit([*records, revised], [*cases, old])
+    else:
+        change = bench.change("learnt", "Its cases follow it.", template_id)
+        bench.commit([*records, replace(new, id=template_id), change], cases)
+
+
+def _described(environment: Environment) -> Template | None:
+    new = partial(Template, at=now(), environment=environment.name)
+    if choice := environment.choice:
+        one_of_each = {plain(case.answer or ""): case.id for case in environment.cases}
+        text = f"Answer with the label of the most similar cases: {', '.join(sorted(choice.labels))}"
+        return new(text=one_line(text), sources=tuple(one_of_each.values()), method="choice")
+    if pattern := environment.pattern:
+        sources = tuple(case.id for case in pattern.cases[:SHOWN_CASES])
+        return new(text=f"Answer in the form {pattern}", sources=sources, method="pattern")
+    return None

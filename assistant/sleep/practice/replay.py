@@ -1,0 +1,106 @@
+"""Answers a stored case again, as if it were new. Nothing is carried out."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from assistant.chat.prompt import BRIEF, INSTRUCTIONS
+from assistant.errands.calls import Call
+from assistant.errands.loop import planned
+from assistant.errands.runner import as_lines
+from assistant.errands.tools import is_a_tools
+from assistant.experience.cases import is_answered_by, is_checkable
+from assistant.experience.environment import Environment
+from assistant.experience.guidance import Guidance
+from assistant.experience.guide import Guide
+from assistant.sleep.task import Workbench
+from models.lanes import Lane, Priority
+from models.template import Turn
+from storage.records import Advice, Experience, Template, of_kind
+
+LANE = Lane("replay", Priority.BACKGROUND)
+# A reply that runs this far past the right one is wrong already.
+SPARE_TOKENS = 4
+MOST_REHEARSED = 2000
+
+
+class Replay:
+    """It always asks the chat model, since that is the one which the advice has to serve."""
+
+    def __init__(self, bench: Workbench) -> None:
+        self._bench = bench
+        self._guide = Guide(bench.memory, bench.runtime, bench.settings.learning)
+
+    def environment(self, name: str) -> Environment | None:
+        return self._guide.environments().get(name)
+
+    def cases_of(self, advice: Advice) -> list[Experience]:
+        return list(
+            filter(is_checkable, of_kind(filter(None, map(self._bench.memory.get, advice.sources)), Experience))
+        )
+
+    def guidance(self, case: Experience, without: Collection[Advice] = ()) -> Guidance:
+        if not (environment := self.environment(case.environment)):
+            return Guidance()
+        found = self._guide.within(environment.without(case), case.text, self._bench.memory.vector_of(case))
+        ids = {advice.id for advice in without}
+        found = replace(found, advice=[advice for advice in found.advice if advice.id not in ids])
+        return by_the_model(found) if found.template and found.template.id in ids else found
+
+    def exactly(self, template: Template) -> Iterator[tuple[Experience, str | None]]:
+        """Newest first. A pattern does not answer for the cases from before its convention."""
+        if not (environment := self.environment(template.environment)):
+            return
+        if template.method == "pattern":
+            environment = environment.only(environment.pattern.cases if environment.pattern else ())
+        for case in filter(is_checkable, reversed(environment.cases)):
+            yield case, environment.without(case).solve(template.method, case.text, self._bench.memory.vector_of(case))
+
+    def solves(self, case: Experience, guidance: Guidance) -> bool:
+        return is_answered_by(case, self.answer(case, guidance))
+
+    def is_verified(self, advice: Advice, cases: Iterable[Experience], instead_of: Collection[Advice] = ()) -> bool:
+        """Whether the model, with `advice`, solves every one of `cases`."""
+        return all(self.solves(case, advised(self.guidance(case, instead_of), advice)) for case in cases)
+
+    def answer(self, case: Experience, guidance: Guidance) -> str:
+        if guidance.answer:
+            return guidance.answer
+        rehearsed = self._bench.runtime.rehearsed
+        key = hash((case.text, case.answer, tuple(guidance.turns()), guidance.closing()))
+        if (answer := rehearsed.get(key)) is None:
+            answer = (self._calls if is_a_tools(case.environment) else self._reply)(case, guidance)
+            if len(rehearsed) >= MOST_REHEARSED:
+                rehearsed.clear()
+            rehearsed[key] = answer
+        return answer
+
+    def _reply(self, case: Experience, guidance: Guidance) -> str:
+        engine = self._bench.runtime.engine
+        task = case.text + guidance.closing() + f"\n\n{BRIEF}" * (not guidance.examples)
+        turns = [Turn("system", INSTRUCTIONS), *guidance.turns(), Turn("user", task)]
+        limit = engine.count(case.answer or "") + SPARE_TOKENS
+        if engine.prompt_length(turns) + limit > engine.background_tokens:
+            return ""
+        stream = engine.stream(turns, LANE, limit, stop=self._bench.stop)
+        return "".join(item for item in stream if isinstance(item, str)).strip()
+
+    def _calls(self, case: Experience, guidance: Guidance) -> str:
+        right: Sequence[Call] = list(filter(None, map(Call.parse, (case.answer or "").splitlines())))
+        plan = planned(
+            self._bench.runtime.engine, case.text, [call.tool for call in right], [], guidance, self._bench.stop
+        )
+        made = []
+        with suppress(StopIteration):
+            made.append(next(plan))
+            while True:
+                made.append(plan.send(("ok", True)))
+        return as_lines(made)
+
+
+def by_the_model(guidance: Guidance) -> Guidance:
+    return replace(guidance, template=None, answer=None)
+
+
+def advised(guidance: Guidance, advice: Advice) -> Guidance:
+    return replace(by_the_model(guidance), advice=[*guidance.advice, advice])

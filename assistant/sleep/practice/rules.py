@@ -1,0 +1,23 @@
+"""The form in which the model writes advice: one sentence that says when it applies, and what to do."""
+
+from collections.abc import Iterable
+
+from assistant.language.text import one_line
+from assistant.sleep.prompt import Prompt
+from assistant.sleep.task import Workbench
+from storage.records import Experience
+
+GRAMMAR = r'root ::= "When " [^\n,]{5,90} ", " [^\n.]{5,130} "."'
+RULE_TOKENS, SHOWN_CHARACTERS = 90, 400
+
+
+def rule_from(prompt: Prompt, text: str, bench: Workbench) -> str | None:
+    return next(iter(prompt.complete(bench.engine, text, RULE_TOKENS, bench.stop)), None)
+
+
+def solved(cases: Iterable[Experience]) -> str:
+    return "\n".join(f"Task: {shown(case.text)}\nAnswer: {shown(case.answer)}" for case in cases)
+
+
+def shown(text: str | None) -> str:
+    return one_line(text or "", SHOWN_CHARACTERS)

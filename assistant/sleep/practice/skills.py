@@ -1,0 +1,70 @@
+"""Distils each workflow into a skill: a rule or two that name nothing of any one environment."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from assistant.clock import now
+from assistant.curation import is_users
+from assistant.experience.cases import is_checkable, plain
+from assistant.language.cues import names, numbers
+from assistant.language.text import one_line
+from assistant.sleep.practice.rules import solved
+from assistant.sleep.prompt import Prompt
+from assistant.sleep.task import Task, Workbench, checkpoint, digest, state_of
+from storage.records import Experience, Record, Skill
+
+STEP = "skill"
+LEAST_CASES, SHOWN_CASES, RULES_TOKENS, SHORTEST_GIVEAWAY = 4, 4, 70, 3
+
+PROMPT = Prompt(
+    STEP,
+    "Write one or two short rules that all these answers follow, one on each line. "
+    "They must suit other kinds of task too, so mention no particular task or answer.",
+    [
+        (
+            "Task: Which bin? A glass jar\nAnswer: green\nTask: Which bin? Potato peel\nAnswer: brown",
+            "Give a single label and nothing else.\nChoose it by what the thing is, not by how it is described.",
+        ),
+        (
+            'Task: Find my locker code and note it down\nAnswer: search("locker code") add("it", "notes")',
+            "Fetch or work out a value before storing it.\nPass the last result on rather than writing it again.",
+        ),
+    ],
+    r'root ::= rule ("\n" rule)?' + "\n" + r'rule ::= [A-Z] [^\n.]{10,110} "."',
+)
+
+
+def pending(bench: Workbench) -> list[Task]:
+    workflows = defaultdict(list)
+    for case in bench.memory.all(Experience) if "skills" in bench.settings.learning.use else ():
+        if case.workflow and is_checkable(case):
+            workflows[case.workflow].append(case)
+    tasks = []
+    for workflow, cases in workflows.items():
+        state = str(len(cases).bit_length())  # it is distilled again each time it doubles
+        if len(cases) >= LEAST_CASES and state_of(bench.memory, STEP, workflow) != state:
+            tasks.append(Task(f"{STEP} {workflow} {state}", cases, partial(_distil, bench, workflow, cases, state)))
+    return tasks
+
+
+def _distil(bench: Workbench, workflow: str, cases: Sequence[Experience], state: str) -> None:
+    chosen = cases[:: -max(len(cases) // SHOWN_CASES, 1)][:SHOWN_CASES]
+    records: list[Record] = [checkpoint(STEP, workflow, chosen, state)]
+    old = bench.memory.get(skill_id := digest([STEP, workflow, "rules"]))
+    lines = [] if old and is_users(old) else PROMPT.complete(bench.engine, solved(chosen), RULES_TOKENS, bench.stop)
+    if text := one_line(" ".join(line for line in dict.fromkeys(lines) if _is_general(line, cases))):
+        skill = Skill(id=skill_id, text=text, at=now(), sources=tuple(case.id for case in chosen), workflow=workflow)
+        if old and old.text == text:
+            records.append(replace(old, sources=skill.sources))
+        elif not bench.memory.is_banned(skill) and all(other.text != text for other in bench.memory.all(Skill)):
+            records += [skill, bench.change("learnt", "Tasks of one workflow have it in common.", skill.id)]
+    bench.commit(records, [*chosen, *filter(None, [old])])
+
+
+def _is_general(rule: str, cases: Sequence[Experience]) -> bool:
+    particulars = {plain(text or "") for case in cases for text in (case.environment, case.answer)}
+    gives_one_away = any(len(text) >= SHORTEST_GIVEAWAY and text in rule.casefold() for text in particulars)
+    return not (gives_one_away or names(rule) or numbers(rule))

@@ -1,0 +1,37 @@
+"""Keeps the cases within their budget, taking from the best stocked, so that a new task cannot push out an old one."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+
+from assistant.experience.cases import by_environment, is_corrected, plain
+from assistant.sleep.task import Task, Workbench
+from storage.records import Experience, Lesson, Skill, Template
+
+
+def pending(bench: Workbench) -> list[Task]:
+    cases, budget = bench.memory.all(Experience), bench.settings.learning.experiences
+    if len(cases) <= budget:
+        return []
+    advice = (*bench.memory.all(Template), *bench.memory.all(Lesson), *bench.memory.all(Skill))
+    spare = by_worth(cases, {id_ for each in advice for id_ in each.sources})[budget:]
+    return [
+        Task(f"thin {spare[0].id}", spare, partial(bench.commit, [], spare, dict.fromkeys(case.id for case in spare)))
+    ]
+
+
+def by_worth(cases: Sequence[Experience], relied_on: set[str]) -> list[Experience]:
+    """Environments take turns, and within each its answers do. Advice's own cases, corrections and new ones lead."""
+    places: dict[str, int] = {}
+    for own in by_environment(reversed(cases)).values():
+        seen: Counter[str] = Counter()
+        repeats = {}
+        for case in own:
+            repeats[case.id] = seen[answer := plain(case.answer or "")]
+            seen[answer] += 1
+        ranked = sorted(
+            (case.id not in relied_on, not is_corrected(case), repeats[case.id], age, case.id)
+            for age, case in enumerate(own)
+        )
+        places |= {key[-1]: place for place, key in enumerate(ranked)}
+    return sorted(cases, key=lambda case: places[case.id])

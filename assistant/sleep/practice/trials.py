@@ -1,0 +1,87 @@
+"""Replays stored cases with a piece of advice and without. It is used only while that shows no harm."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import islice
+
+from msgspec.structs import replace
+
+from assistant.clock import now
+from assistant.curation import is_users
+from assistant.experience.cases import is_answered_by, is_checkable, is_corrected
+from assistant.experience.guidance import Guidance
+from assistant.experience.standing import is_exact
+from assistant.sleep.practice.replay import Replay, advised, by_the_model
+from assistant.sleep.task import Task, Workbench
+from storage.records import Advice, Experience, Lesson, Skill, Template, Trial
+
+REPLAYED, REPLAYED_IF_EXACT, OWN_CASES = 6, 24, 2
+GROWTH_FOR_A_RETRIAL = 1.5
+Results = list[tuple[bool, bool]]  # whether each case was solved without the advice, and with it
+
+
+def pending(bench: Workbench) -> list[Task]:
+    memory = bench.memory
+    advice: list[Advice] = [*memory.all(Template), *memory.all(Lesson), *memory.all(Skill)]
+    cases = memory.all(Experience) if advice else []
+    tasks = []
+    for each in advice:
+        own = [case for case in cases if _concerns(each, case)]
+        if not each.switched_off and _is_due(each.trial, own, bench.runtime.model):
+            key = f"trial {each.id} {each.at} {len(own)}"
+            tasks.append(Task(key, [each], partial(_try, bench, each, own)))
+    return tasks
+
+
+def _concerns(advice: Advice, case: Experience) -> bool:
+    if isinstance(advice, Skill):
+        return case.workflow == advice.workflow or case.id in advice.sources
+    return case.environment == advice.environment
+
+
+def _is_due(last: Trial | None, cases: Sequence[Experience], model: str) -> bool:
+    if not last or last.model != model or len(cases) > GROWTH_FOR_A_RETRIAL * last.known:
+        return True
+    return any(is_corrected(case) and last.at < case.at <= now() for case in cases)
+
+
+def _try(bench: Workbench, advice: Advice, cases: Sequence[Experience]) -> None:
+    replay = Replay(bench)
+    if isinstance(advice, Template) and is_exact(advice):
+        results = _of_code(replay, advice)
+    else:
+        newest = filter(is_checkable, reversed(cases))
+        chosen = list(dict.fromkeys([*replay.cases_of(advice)[:OWN_CASES], *newest]))[:REPLAYED]
+        results = _of_words(replay, advice, chosen)
+    mended, broken = results.count((False, True)), results.count((True, False))
+    solved = mended + results.count((True, True))
+    if not is_exact(advice):  # words are added to the model, so they may break nothing
+        passed = solved > 0 and not broken
+    elif results:  # code takes its place, so it has to be better on balance
+        passed = mended >= broken and 2 * solved > len(results)
+    else:  # a convention that the user has only just changed
+        passed = bool(advice.trial and advice.trial.passed)
+    trial = Trial(now(), bench.runtime.model, len(cases), len(results), mended, broken, passed)
+    fails_again = not passed and advice.trial and not advice.trial.passed and advice.trial.model == trial.model
+    if fails_again and not (is_users(advice) or is_exact(advice)):
+        bench.commit([], [advice], {advice.id: None})
+    else:
+        bench.commit([replace(advice, trial=trial)], [advice])
+
+
+def _of_code(replay: Replay, template: Template) -> Results:
+    answers = islice(replay.exactly(template), REPLAYED_IF_EXACT)
+    return [
+        (replay.solves(case, replay.guidance(case, [template])), is_answered_by(case, answer))
+        for case, answer in answers
+        if answer
+    ]
+
+
+def _of_words(replay: Replay, advice: Advice, cases: Sequence[Experience]) -> Results:
+    """A skill also goes to new environments, so every second case is replayed with nothing else."""
+    results = []
+    for place, case in enumerate(cases):
+        usual = Guidance() if isinstance(advice, Skill) and place % 2 else by_the_model(replay.guidance(case, [advice]))
+        results.append((replay.solves(case, usual), replay.solves(case, advised(usual, advice))))
+    return results

@@ -1,0 +1,61 @@
+import sys
+
+import click
+
+from assistant import Assistant
+from tui.commands import inputs, unlocking
+from tui.commands.memory import index_what_was_saved
+from tui.commands.models import warn_if_model_is_unfit
+from tui.commands.outputs import emit, emit_json, inform, record_line, with_progress
+from tui.wording import counted, how_it_fared, teach_outcome
+
+
+@click.command()
+@click.argument("file", metavar="FILE")
+@click.option("--later", is_flag=True, help="Store the tasks, and leave the practice to the next sleep.")
+@inputs.json_option
+def teach(file: str, later: bool, as_json: bool) -> None:
+    """Practise on JSON Lines of environment, task and answer."""
+    with unlocking.open_assistant() as assistant:
+        report = assistant.tutor.teach(sys.stdin if file == "-" else file)
+        if as_json:
+            emit_json(report)
+        else:
+            emit(teach_outcome(report))
+        if later:
+            index_what_was_saved(assistant)
+            return
+        inform("They are stored. If the practice is interrupted, any sleep finishes it.")
+        warn_if_model_is_unfit()
+        with_progress(assistant.practise())
+        _report_practice(assistant, report.environments)
+
+
+@click.command()
+@click.option("--off", "to_switch_off", multiple=True, metavar="ID", help="Stop using this advice.")
+@click.option("--on", "to_switch_on", multiple=True, metavar="ID", help="Allow it again.")
+@inputs.json_option
+def learnt(to_switch_off: tuple[str, ...], to_switch_on: tuple[str, ...], as_json: bool) -> None:
+    """Show what experience has taught it, and how each part has fared."""
+    with unlocking.open_assistant() as assistant:
+        for advice_id in (*to_switch_off, *to_switch_on):
+            assistant.tutor.switch(advice_id, on=advice_id in to_switch_on)
+        subjects = assistant.tutor.subjects()
+    for subject in subjects:
+        if as_json:
+            emit_json(subject)
+            continue
+        emit(f"{subject.title}: {counted(len(subject.cases), 'case')}")
+        for each in subject.learnt:
+            emit(f"  {record_line(each.advice)}\n      {how_it_fared(each)}")
+    if not subjects:
+        inform("Nothing yet.")
+
+
+def _report_practice(assistant: Assistant, environments: tuple[str, ...]) -> None:
+    for subject in assistant.tutor.subjects():
+        outcomes = [case.outcome for case in subject.cases if case.outcome and case.judge == "teacher"]
+        if subject.environment in environments and outcomes:
+            inform(f"{subject.title}: {outcomes.count('success')} of {len(outcomes)} right at the first try.")
+            for each in subject.learnt:
+                inform(f"  {record_line(each.advice)}\n      {how_it_fared(each)}")
