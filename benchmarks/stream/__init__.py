@@ -1,0 +1,1 @@
+"""How it improves along a stream of tasks: see docs/learning.md."""

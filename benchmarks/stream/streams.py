@@ -1,0 +1,93 @@
+"""Streams of tasks: from a file, or one of three that are generated here."""
+
+import itertools
+import random
+import re
+from collections.abc import Callable, Iterator
+from datetime import date, timedelta
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from assistant.experience.cases import plain
+
+TESTS, BEFORE_THE_CHANGE = 30, 8
+
+
+class Task(Struct, frozen=True):
+    environment: str
+    split: Literal["teach", "test"]
+    task: str
+    answer: str = ""
+    expect: str | None = None  # a pattern for a right reply, where there are many
+    feedback: str | None = None  # with it, the task is not taught but approved or corrected in chat
+
+    def is_answered_by(self, reply: str) -> bool:
+        return bool(re.search(self.expect, reply, re.IGNORECASE)) if self.expect else plain(reply) == plain(self.answer)
+
+
+def read_stream(name: str) -> list[Task]:
+    if name in GENERATED:
+        return list(GENERATED[name](random.Random(0)))
+    return msgspec.json.Decoder(Task).decode_lines(Path(name).read_bytes())
+
+
+def _split(place: int) -> Literal["teach", "test"]:
+    return "teach" if place < 2 * BEFORE_THE_CHANGE else "test"
+
+
+def _convention(chance: random.Random) -> Iterator[Task]:
+    """Halfway through the teaching, a ledger's lines change their form."""
+    shops = ["Pellam Hardware", "Corner Bakery", "Old Quay Books", "Verity Optics", "Lark Street Garage", "Tinder Box"]
+    for place in range(2 * BEFORE_THE_CHANGE + TESTS):
+        shop, amount = chance.choice(shops), chance.randint(3, 240)
+        day = date(2024, 1, 1) + timedelta(chance.randrange(700))
+        old, new = f"{day:%d/%m} {shop.upper()} {amount}.00", f"{amount} EUR | {shop.lower()} | {day:%b %Y}"
+        task = f"Ledger line: paid {amount} at {shop} on {day.day} {day:%B %Y}"
+        yield Task("ledger", _split(place), task, old if place < BEFORE_THE_CHANGE else new)
+
+
+def _style(chance: random.Random) -> Iterator[Task]:
+    """Halfway through, the user goes off one greeting and asks for another."""
+    people = ["Ottoline", "Bram", "Yusuf", "Perpetua", "Ingo", "Marisol", "Tavish"]
+    matters = ["the keys", "a late train", "the spare chairs", "lunch", "a lost scarf", "the rota", "a parcel"]
+    pairs = chance.sample(list(itertools.product(people, matters)), 2 * BEFORE_THE_CHANGE + TESTS)
+    for place, (person, matter) in enumerate(pairs):
+        greeting = "Ahoy" if place < BEFORE_THE_CHANGE else "Greetings"
+        task, feedback = f"Write a one-line note to {person} about {matter}", f"No, start with the word {greeting}."
+        yield Task("notes", _split(place), task, expect=rf"^\W*{greeting}\b", feedback=feedback)
+
+
+def _errands(chance: random.Random, tests: str) -> Iterator[Task]:
+    """Sums in words that only the model can read, whose result goes to a list or, in `transfer`, to a reminder."""
+    for place in range(2 * BEFORE_THE_CHANGE + TESTS):
+        many, few = chance.randint(40, 400), chance.randint(2, 12)
+        thing = chance.choice(["tiles", "stamps", "bulbs", "tickets", "crates"])
+        words, sum_ = chance.choice(
+            [
+                (f"the cost of {few} {thing} at {many} each", f"{few} * {many}"),
+                (f"each share when {few} of us split a bill of {many}", f"{many} / {few}"),
+                (f"what is left of {many} {thing} once {few} have gone", f"{many} - {few}"),
+                (f"how many {thing} there are if {few} more join the {many}", f"{many} + {few}"),
+            ]
+        )
+        first, sign, second = sum_.split()
+        either_way = re.escape(sum_) + f"|{re.escape(f'{second} {sign} {first}')}" * (sign in "+*")
+        name = chance.choice(["budget", "garden", "trip"])
+        environment, then, call = "tool:lists", f"add it to my {name} list", f'add("it", "{name}")'
+        expect = rf'add\("it", "(?:my )?{name}(?: list)?"\)'
+        if _split(place) == "test" and tests == "reminders":
+            environment, then, call = "tool:reminders", "remind me about it tomorrow", 'remind("it", "tomorrow")'
+            expect = re.escape(call)
+        answer, expect = f'calculate("{sum_}")\n{call}', rf'calculate\("(?:{either_way})"\)\n{expect}$'
+        yield Task(environment, _split(place), f"Work out {words} and {then}", answer, expect)
+
+
+GENERATED: dict[str, Callable[[random.Random], Iterator[Task]]] = {
+    "convention": _convention,
+    "style": _style,
+    "errands": lambda chance: _errands(chance, "lists"),
+    "transfer": lambda chance: _errands(chance, "reminders"),
+}
