@@ -37,18 +37,20 @@ class Layout:
         [(self._usual, _)] = Counter(map(self._skeleton, tasks)).most_common(1)
 
     def fields(self, task: str) -> Fields:
+        """Where two would serve, the earlier is used: a date's day pads a 9, and its first word does not."""
         tokens = list(_TOKEN.finditer(task))
         kinds = {kind: [token[0] for token in tokens if token.lastgroup == kind] for kind in ("date", "time", "number")}
         runs = [list(run) for is_set, run in groupby(tokens, self._is_set) if not is_set]
         names = (list(run) for part in runs for is_name, run in groupby(part, _is_capitalised) if is_name)
         parts = self._parts(tokens)
-        found: Fields = dict(_numbered("part", [task[run[0].start() : run[-1].end()] for run in parts]))
-        found |= _numbered("name", [task[run[0].start() : run[-1].end()] for run in names])
-        found |= _numbered("number", kinds["number"])
+        found: Fields = {}
         for name, text in (*_numbered("date", kinds["date"]), *_numbered("time", kinds["time"])):
             for suffix, day_first in (("", False), (", day first", True)):
                 with suppress(ValueError, OverflowError):
                     found[name + suffix] = parser.parse(text, default=UNDATED, dayfirst=day_first)
+        found |= _numbered("part", [task[run[0].start() : run[-1].end()] for run in parts])
+        found |= _numbered("name", [task[run[0].start() : run[-1].end()] for run in names])
+        found |= _numbered("number", kinds["number"])
         return found
 
     def _parts(self, tokens: list[re.Match[str]]) -> list[list[re.Match[str]]]:

@@ -43,6 +43,12 @@ def cases(answers, **fields):
             "Tag the bill from Tinder Box, 40": "tinder-box.40",
             "Tag the bill from Over the Crème, 3": "over-the-creme.3",
         },
+        {
+            "Stamp: Fig on 12 May 2020": "12.05.fig",
+            "Stamp: Yew on 30 June 2021": "30.06.yew",
+            "Stamp: Ash on 17 April 2019": "17.04.ash",
+            "Stamp: Elm on 4 March 2022": "04.03.elm",
+        },
     ],
 )
 def test_the_last_answer_follows_from_the_others(answers):
