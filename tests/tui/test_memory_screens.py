@@ -36,6 +36,7 @@ async def test_the_pages(tmp_path, snapshot):
             "people": "linked to",
             "timeline": "From  10 Apr 2025 · summary",
             "profile": "From  10 Mar 2025",
+            "learnt": "Nothing yet. Rate",
             "journal": "Replaced “I live",
         }.items():
             await user.see(sign)
