@@ -9,7 +9,7 @@ import numpy as np
 from assistant.experience.cases import is_checkable, is_corrected, plain
 from assistant.experience.choice import Choice, has_few_answers
 from assistant.experience.frames import opening
-from assistant.experience.pattern import Pattern, newest_pattern
+from assistant.experience.pattern import Pattern, by_analogy, newest_pattern
 from assistant.memory import Memory
 from models.encoders import Embedder, Vectors
 from storage.records import Experience
@@ -75,6 +75,11 @@ class Environment:
             last = self.cases[-1]
             return None if is_corrected(last) and pattern.answer(last.text) == last.attempt else pattern.answer(task)
         return None
+
+    def as_just_corrected(self, task: str) -> str | None:
+        last = self.cases[-1] if self.cases else None
+        is_shown = last and is_corrected(last) and is_checkable(last) and opening(last.text) == opening(task)
+        return by_analogy(last, task) if last and is_shown else None
 
     @cached_property
     def choice(self) -> Choice | None:

@@ -78,6 +78,8 @@ class Guide:
         templates = self._in_use(Template, environment)
         exact = ((each, environment.solve(each.method, task, vector)) for each in templates)
         template, answer = next(((each, answer) for each, answer in exact if answer), (None, None))
+        if not answer and "templates" in self._settings.use and not is_a_tools(environment.name):
+            answer = environment.as_just_corrected(task)
         advice: list[Advice] = [
             *self._skills(examples, environment, vector),
             *self._closest((each for each in templates if each.method == "prose"), vector, LEAST_FOR_A_TEMPLATE)[

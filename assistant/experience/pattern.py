@@ -53,6 +53,16 @@ def newest_pattern(cases: Sequence[Experience]) -> Pattern | None:
     return found if found and len(found.cases) >= enough and not _holds_by_chance(found, recent) else None
 
 
+def by_analogy(case: Experience, task: str) -> str | None:
+    """From a single case, and so only where a date or a number shows that its answer is made of its task."""
+    if max(len(case.text), len(task)) > LONGEST_TASK:
+        return None
+    pattern = _of_the_longest_run(Layout([case.text, task]), [case])
+    fields = [part.field for part in pattern.recipe if isinstance(part, Piece)] if pattern else []
+    is_telling = len(set(fields)) > 1 and any(re.search("date|time|number", field) for field in fields)
+    return pattern.answer(task) if pattern and is_telling else None
+
+
 def _holds_by_chance(pattern: Pattern, recent: Sequence[Experience]) -> bool:
     """Cases that break it lie among those that follow it. After a real change they would all be older."""
     follows = [pattern.answer(case.text) == case.answer for case in recent]

@@ -75,6 +75,12 @@ def test_a_correction_helps_the_very_next_similar_request_and_no_other(assistant
     assert "PLUM/06" not in engine.last_prompt
 
 
+def test_one_correction_is_enough_for_a_convention_made_of_the_task(assistant):
+    say(assistant, "Label the jar: plum jam, made on 3 June 2024", "c")
+    say(assistant, "no, like this: PLUM-JAM/2406", "c")
+    assert say(assistant, "Label the jar: fig chutney, made on 9 May 2023").text == "FIG-CHUTNEY/2305"
+
+
 def test_a_new_wish_replaces_the_manner_that_was_approved_before(assistant, engine):
     engine.replies.append("Ahoy Bram, the keys are here.")
     assistant.tutor.rate(say(assistant, "Write a note to Bram about the keys").id, good=True)
