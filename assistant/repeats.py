@@ -20,7 +20,7 @@ def length_of(count: int, unit: Unit) -> relativedelta:
 
 def next_after(repeat: Repeat, moment: datetime) -> datetime:
     """Always reckoned from the start, so that the 31st comes back after February."""
-    start = repeat.start if repeat.unit in ("minute", "hour") else repeat.start.replace(tzinfo=None)
+    start = repeat.start if is_within_a_day(repeat.unit) else repeat.start.replace(tzinfo=None)
     passed = (moment - repeat.start) // timedelta(days=repeat.count * _LONGEST_DAYS[repeat.unit])
     periods = (start + length_of(number * repeat.count, repeat.unit) for number in itertools.count(max(passed - 1, 0)))
     times = (
@@ -29,3 +29,11 @@ def next_after(repeat: Repeat, moment: datetime) -> datetime:
         for later in sorted((weekday - period.weekday()) % 7 for weekday in repeat.weekdays) or [0]
     )
     return next(time for time in times if time > moment)
+
+
+def goes_on_after(repeat: Repeat, moment: datetime) -> bool:
+    return not repeat.until or next_after(repeat, moment) <= repeat.until
+
+
+def is_within_a_day(unit: Unit) -> bool:
+    return unit in ("minute", "hour")

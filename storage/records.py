@@ -121,6 +121,7 @@ class Repeat(Struct, frozen=True):
     unit: Unit
     count: Annotated[int, Meta(ge=1, le=1000)] = 1
     weekdays: tuple[Annotated[int, Meta(ge=0, le=6)], ...] = ()
+    until: Time | None = None  # the last moment at which it may ring
 
 
 class Reminder(_Record, frozen=True, kw_only=True):

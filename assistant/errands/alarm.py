@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from assistant.clock import now
 from assistant.errands.reminders import USUAL_SNOOZE, upcoming
 from assistant.memory import Memory
-from assistant.repeats import next_after
+from assistant.repeats import goes_on_after, next_after
 from storage.records import Reminder
 
 
@@ -39,6 +39,6 @@ class Alarm:
 
 
 def _after_ringing(reminder: Reminder) -> Reminder:
-    if reminder.repeat:
+    if reminder.repeat and goes_on_after(reminder.repeat, now()):
         return replace(reminder, status="pending", seen_at=now(), due=next_after(reminder.repeat, now()))
     return replace(reminder, status="done", seen_at=now())

@@ -99,6 +99,14 @@ def _move(clause: str, now: datetime) -> Call | None:
     return None
 
 
+def _reword(clause: str, now: datetime) -> Call | None:
+    rest = clause.partition(" ")[2]
+    for which, what in (*_cuts(rest, r" (?:to )?say:? "), *_cuts(rest, r" (?:to|as):? ")):
+        if (named := _which(which)) is not None:
+            return Call("reword", (named, what))
+    return None
+
+
 def _snooze(clause: str, now: datetime) -> Call | None:
     which, when = _before_a_time(clause.partition(" ")[2].replace("till ", "until "), now, after_for=True)
     named = _which(which) if which else "it"
@@ -138,10 +146,16 @@ def _before_a_time(text: str, now: datetime, begun: str = "", after_for: bool = 
             continue
         is_led_into = start and words[start - 1].lower() in _LEADS_ON and not _BEGINS_A_TIME.match(ending)
         is_the_subjects = is_led_into or (words[start].lower() == "for" and not after_for)
-        if is_the_subjects or _UNREAD_TIME.search(subject) or (begun and not _ADDS_TO_A_TIME.match(ending)):
+        if is_the_subjects or _UNREAD_TIME.search(subject) or (begun and not _adds_to(begun, ending, now)):
             break
         return subject, ending
     return text, ""
+
+
+def _adds_to(begun: str, ending: str, now: datetime) -> bool:
+    if re.match(r"(?i)(?:until|till)\b", ending):
+        return bool((moment := moment_of(begun, now)) and moment.repeat)
+    return bool(_ADDS_TO_A_TIME.match(ending))
 
 
 def _cuts(text: str, joint: str) -> list[tuple[str, str]]:
@@ -154,6 +168,7 @@ def _whole(pattern: str, text: str) -> re.Match[str] | None:
 
 _READERS: dict[str, Callable[[str, datetime], Call | None]] = {
     "remind": _remind,
+    "reword": _reword,
     "move": _move,
     "snooze": _snooze,
     "cancel": _cancel,

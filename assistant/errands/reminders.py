@@ -12,6 +12,7 @@ from assistant.errands.matching import meant_by
 from assistant.language.moments import Moment, moment_of
 from assistant.language.text import one_line
 from assistant.memory import Memory
+from assistant.repeats import goes_on_after, is_within_a_day
 from storage.records import TYPED, Reminder, Repeat, of_kind
 
 LONGEST_TEXT = 500
@@ -50,6 +51,22 @@ def move(desk: Desk, which: str, when: str) -> Outcome:
     return Outcome(f"Reminder moved: {described(moved)}.", changed=[moved])
 
 
+def reword(desk: Desk, which: str, what: str) -> Outcome:
+    """A new record, so that forgetting either message erases the words that it gave."""
+    old = _meant(desk, which)
+    text, sources = desk.spelt_out(what)
+    new = Reminder(
+        text=one_line(text, LONGEST_TEXT),
+        at=desk.message.at,
+        origin=TYPED,
+        sources=sources,
+        due=old.due,
+        repeat=old.repeat,
+        status=old.status,
+    )
+    return Outcome(f"Reminder changed: {described(new)}.", changed=[replace(old, status="cancelled"), new])
+
+
 def snooze(desk: Desk, which: str, when: str) -> Outcome:
     """Unlike a move, it leaves the later repeats where they are."""
     now = desk.message.at
@@ -75,8 +92,13 @@ def upcoming(memory: Memory) -> list[Reminder]:
 
 
 def described(reminder: Reminder) -> str:
-    repeats = f", then {_spell_repeat(reminder.repeat)}" if reminder.repeat else ""
-    return f"{reminder.text}, on {spell_time(reminder.due)}{repeats}"
+    first = f"{reminder.text}, on {spell_time(reminder.due)}"
+    if not ((repeat := reminder.repeat) and goes_on_after(repeat, reminder.due)):
+        return first
+    if not repeat.until:
+        return f"{first}, then {_spell_repeat(repeat)}"
+    last = spell_time(repeat.until) if is_within_a_day(repeat.unit) else spell_day(repeat.until.astimezone())
+    return f"{first}, then {_spell_repeat(repeat)} until {last}"
 
 
 def spell_time(moment: datetime) -> str:

@@ -54,6 +54,14 @@ TOOLS = {
         r"|(?:do I have|have I got|are there|did you set) (?:an?y?|my|the) reminders?\b"
         r"|(?:my |any )?reminders\W*$",
     ),
+    "reword": Tool(
+        reminders.reword,
+        ("which", "what"),
+        "reminders",
+        "gives a reminder other words",
+        rf"(?:rename|reword) {_REMINDER}|(?:change|edit|make) {_REMINDER}.* say:? ",
+        changes=True,
+    ),
     "move": Tool(
         reminders.move,
         ("which", "when"),

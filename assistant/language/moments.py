@@ -6,10 +6,11 @@ from datetime import date, datetime, time, timedelta
 from typing import NamedTuple, cast
 
 from dateutil.relativedelta import relativedelta
+from msgspec.structs import replace
 
 from assistant.clock import YEARS
 from assistant.language.dates import NUMBERS, WEEKDAYS, mentions
-from assistant.repeats import length_of, next_after, wall_clock
+from assistant.repeats import is_within_a_day, length_of, next_after, wall_clock
 from storage.records import Repeat, Unit
 
 LONGEST_PHRASE = 120
@@ -55,6 +56,10 @@ _PLAINER = {
     r"(?<!on )\bthe (?=\d{1,2}(?:st|nd|rd|th)\b)": "on the ",
     r"^(?=\d{1,2}$)": "at ",
 }
+_WITH_AN_END = re.compile(
+    rf"(?P<series>.*\bevery\b.*?),? (?:for (?:the next )?{_COUNT} ?{_UNIT}|(?:until|till) (?P<last>.+?))"
+    r"(?P<clock> at .+)?"
+)
 _FILLER = re.compile(r"(?:\W|\b(?:at|on|in|for|by|the|of|and|this|until|from|now|starting|later|time|another)\b)*")
 
 
@@ -100,16 +105,40 @@ def moment_of(text: str, now: datetime, current: datetime | None = None) -> Mome
     if len(text) > LONGEST_PHRASE:
         return None
     try:
-        moment = _read(_Phrase(text), now, current)
+        phrase = _Phrase(text)
+        end = _WITH_AN_END.fullmatch(phrase.text)
+        moment = _read_with_an_end(end, now, current) if end else _read(phrase, now, current)
     except (ValueError, OverflowError, OSError):  # such as 25 o'clock
         return None
     return moment if moment and moment.due.year in YEARS else None
 
 
+def _read_with_an_end(end: re.Match[str], now: datetime, current: datetime | None) -> Moment | None:
+    moment = _read(_Phrase(end["series"] + (end["clock"] or "")), now, current)
+    if not (moment and moment.repeat):
+        return None
+    if end["last"]:
+        until = _last_moment(end["last"], now)
+    else:
+        length = length_of(_number(end["count"]), _unit(end["unit"]))
+        if is_within_a_day(moment.repeat.unit):
+            until = now + length
+        else:  # "every day for 2 hours" says how long the thing itself takes
+            until = None if is_within_a_day(_unit(end["unit"])) else _end_of(moment.due.date() + length - timedelta(1))
+    return Moment(moment.due, replace(moment.repeat, until=until)) if until and moment.due <= until else None
+
+
+def _last_moment(text: str, now: datetime) -> datetime | None:
+    if day := day_of(text, wall_clock(now).date()):
+        return _end_of(day)
+    moment = _read(_Phrase(text if text[0].isalpha() else f"at {text}"), now, None)
+    return moment.due if moment and not moment.repeat else None
+
+
 def _read(phrase: _Phrase, now: datetime, current: datetime | None) -> Moment | None:
     said, today = phrase.text, wall_clock(now).date()
     repeat = _take_repeat(phrase, now)
-    if repeat and re.search(r" (?:until|for)\b", said):  # a repeat has no end
+    if repeat and re.search(r" (?:until|for)\b", said):  # an end that was not understood
         return None
     clock = phrase.take(rf"{_COUNT} (?:minutes )?(?P<side>past|to) {_HOUR}{_HALF}")
     delay, is_by_the_clock = _take_delay(phrase)
@@ -126,7 +155,7 @@ def _read(phrase: _Phrase, now: datetime, current: datetime | None) -> Moment | 
     since = current if current and not re.search(r"\b(?:in|from now|next)\b", said) else now
     if is_by_the_clock:
         return None if day or clock or part or repeat else Moment((since + delay).astimezone())
-    if repeat and repeat.unit in ("minute", "hour"):
+    if repeat and is_within_a_day(repeat.unit):
         return None if day or clock or part or delay else Moment(next_after(repeat, now), repeat)
     times = _times_of_day(clock, part and part["part"], current)
     if delay and day and "next week" in said:
@@ -161,7 +190,7 @@ def _take_delay(phrase: _Phrase) -> tuple[relativedelta, bool]:
     delay, is_by_the_clock = relativedelta(), False
     while found := phrase.take(rf"(?<![.:]){_COUNT} ?{_UNIT}"):
         delay += length_of(_number(found["count"]), unit := _unit(found["unit"]))
-        is_by_the_clock |= unit in ("minute", "hour")
+        is_by_the_clock |= is_within_a_day(unit)
     return -delay if delay and phrase.take("earlier") else delay, is_by_the_clock
 
 
@@ -196,6 +225,10 @@ def _hours(written: str, half: str | None, part: str | None) -> Iterator[int]:
 
 def _at(day: date, offset: timedelta) -> datetime:
     return (datetime.combine(day, time()) + offset).astimezone()
+
+
+def _end_of(day: date) -> datetime:
+    return _at(day, timedelta(hours=23, minutes=59))
 
 
 def _number(written: str) -> int:

@@ -32,6 +32,14 @@ def stored(assistant, kind):
         ("Remind me at 7 to get up and turn off the alarm", ['remind("get up and turn off the alarm", "at 7")']),
         ("Remind me to pay on 3/4 at 5pm", ['remind("pay on 3/4 at 5pm", "")']),
         ("Remind me Friday after lunch to call", ['remind("call", "Friday after lunch")']),
+        (
+            "Remind me to take a tablet every morning for a week",
+            ['remind("take a tablet", "every morning for a week")'],
+        ),
+        ("Remind me daily to air the shed until Friday", ['remind("air the shed", "daily until Friday")']),
+        ("Remind me at 5 to hire a van until Friday", ['remind("hire a van until Friday", "at 5")']),
+        ("Change my reminder to call Maren to say write to Maren", ['reword("call Maren", "write to Maren")']),
+        ("Rename the bins reminder to recycling", ['reword("bins", "recycling")']),
         ("Wake me at 6", ['remind("wake up", "at 6 in the morning")']),
         ("Set a timer for 10 minutes", ['remind("timer", "for 10 minutes")']),
         ("Move the Maren reminder to Saturday at 3", ['move("Maren", "Saturday at 3")']),
@@ -89,6 +97,22 @@ def test_a_reminder_is_shown_back_moved_and_cancelled(assistant, tell):
     assert "nothing was changed" in tell("Cancel the dentist reminder").text
     tell("Cancel my reminder about the bins")
     assert texts(assistant.alarm.reminders()) == ["call Maren"]
+
+
+def test_a_reworded_reminder_keeps_its_times(assistant, tell):
+    tell("Remind me every day at 8pm until Friday to air the shed")
+    reply = tell("Change the shed reminder to say lock the shed").text
+    assert "lock the shed, on Wednesday 28 March 2125 at 20:00, then every day until 30 March 2125" in reply
+    tell("Move that reminder to 9pm")
+    assert [(each.text, each.due.hour) for each in assistant.alarm.reminders()] == [("lock the shed", 21)]
+
+
+def test_a_repeat_that_has_reached_its_end_rings_no_more(assistant, tell):
+    tell("Remind me every day at 8 for 3 days to stretch", at=now() - timedelta(days=5))
+    assistant.alarm.ring_what_is_due()
+    [rung] = assistant.alarm.ringing()
+    assistant.alarm.acknowledge([rung.id])
+    assert not assistant.alarm.reminders()
 
 
 def test_a_reminder_without_a_time_is_a_failure_until_it_gets_one(assistant, tell):

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assistant.language.moments import moment_of
-from assistant.repeats import next_after
+from assistant.repeats import goes_on_after, next_after
 
 
 @pytest.fixture(autouse=True)
@@ -56,7 +56,10 @@ def test_a_time_is_read_as_people_mean_it(phrase, due):
 
 @pytest.mark.parametrize(
     "phrase",
-    ["at 25", "at 9:75", "when I get home", "Friday after lunch", "every 0 days", "every day until Friday", ""],
+    [
+        *("at 25", "at 9:75", "when I get home", "Friday after lunch", "every 0 days", ""),
+        *("every day until it heals", "every day for 2 hours", "every hour for 5 minutes", "every Monday until Friday"),
+    ],
 )
 def test_what_is_not_wholly_understood_is_no_time(phrase):
     assert moment(phrase) is None
@@ -80,7 +83,30 @@ def test_a_repeat_keeps_to_the_local_clock(phrase, now, times):
         due = next_after(repeat, due)
 
 
-WORDS = "at in on every other 0 1 9 13 31st 9999 pm half past friday may weeks minutes years tomorrow night earlier :30"
+@pytest.mark.parametrize(
+    ("phrase", "first", "last", "rings"),
+    [
+        ("every day until Friday", "2025-03-27T09:00", "2025-03-28T09:00", 2),
+        ("every day at 8pm until Friday", "2025-03-26T20:00", "2025-03-28T20:00", 3),
+        ("daily till 2 April at 8am", "2025-03-27T08:00", "2025-04-02T08:00", 7),
+        ("every morning for a week", "2025-03-27T09:00", "2025-04-02T09:00", 7),
+        ("every Monday at 9 for the next 3 weeks", "2025-03-31T09:00", "2025-04-14T09:00", 3),
+        ("every 2 hours until 5", "2025-03-26T12:30", "2025-03-26T16:30", 3),
+        ("every 20 minutes for an hour", "2025-03-26T10:50", "2025-03-26T11:30", 3),
+    ],
+)
+def test_a_repeat_stops_at_its_end(phrase, first, last, rings):
+    due, repeat = moment(phrase)
+    times = [due]
+    while goes_on_after(repeat, times[-1]) and len(times) <= rings:
+        times.append(next_after(repeat, times[-1]))
+    assert (times[0], times[-1], len(times)) == (local(first), local(last), rings)
+
+
+WORDS = (
+    "at in on every other for until 0 1 9 13 31st 9999 pm half past friday may day weeks minutes years tomorrow night "
+    "earlier :30"
+)
 
 
 @given(st.lists(st.sampled_from(WORDS.split()), max_size=6))
