@@ -11,7 +11,7 @@ run: .venv/installed
 	@$(BIN)/dormouse
 
 test: .venv/installed
-	@echo "The first run downloads 1.4 GB of small models. The tests then take 10 to 15 minutes on two cores."
+	@echo "The first run downloads 1.4 GB of small models. The tests then take 12 to 22 minutes on two cores."
 	$(BIN)/python -m pytest
 
 lint: .venv/installed

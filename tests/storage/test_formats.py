@@ -29,6 +29,12 @@ def expected_in(sample):
     return list(map(json.loads, (HERE / f"formats/{sample}.jsonl").read_bytes().splitlines()))
 
 
+def without_newer_fields(value, old):
+    if isinstance(value, dict) and isinstance(old, dict):
+        return {name: without_newer_fields(value[name], old[name]) for name in value.keys() & old.keys()}
+    return value
+
+
 def test_every_format_and_every_kind_of_record_has_a_sample():
     assert {sample.partition("-")[0] for sample in SAMPLES} == {str(version + 1) for version in range(FORMAT)}
     assert {record["kind"] for sample in SAMPLES for record in expected_in(sample)} == set(KINDS)
@@ -41,7 +47,7 @@ def test_each_format_opens_whole(tmp_path, sample, secret):
     expected = expected_in(sample)
     with opened(folder, secret) as vault:
         for record, fields in zip(as_json(vault), expected, strict=True):
-            assert record.items() >= fields.items()
+            assert without_newer_fields(record, fields) == fields
         assert vault.entries["m1"].embedding.passages == ((0, 4), (4, 9))
         assert vault.was_erased(entry("This was forgotten.").record)
         assert vault.get_blob("state") == b"a large object"
