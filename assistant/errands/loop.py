@@ -1,6 +1,5 @@
 """For an errand in unusual words, the model thinks, acts and refines in turn (ReMem), under a grammar."""
 
-from collections import Counter
 from collections.abc import Generator, Sequence
 from threading import Event
 
@@ -39,36 +38,38 @@ Plan = Generator[Call, tuple[str, bool], None]
 
 
 def planned(
-    engine: Engine, task: str, tools: Sequence[str], lists: Sequence[str], guidance: Guidance, stop: Event
+    engine: Engine, task: str, steps: Sequence[Call | str], lists: Sequence[str], guidance: Guidance, stop: Event
 ) -> Plan:
-    """Each of `tools` may succeed as often as it is named, so nothing that a step turns up can add a step."""
-    left, examples = Counter(tools), dict(enumerate(guidance.examples, 1))
+    """A step is a call, or the tool whose call the model must write. They keep their order, and none can be added."""
+    left, examples = list(steps), dict(enumerate(guidance.examples, 1))
     failures = [f"This failed: {_summary(case)}" for case in guidance.failures]
     moves = [Turn("user", "\n".join([f"Task: {task}", *failures, *(advice.text for advice in guidance.advice)]))]
     refusals, acted, has_thought = 0, False, False
-    for _ in range(MOST_MOVES):
+
+    def next_move(tool: str) -> str:
         turns = [*_opening(examples), *moves]
-        if (
-            not +left
-            or refusals >= MOST_REFUSALS
-            or engine.prompt_length(turns) + MOVE_TOKENS > engine.background_tokens
-        ):
-            return
+        if engine.prompt_length(turns) + MOVE_TOKENS > engine.background_tokens:
+            return DONE
         others = [f"{literal(THINK)} [a-z] [a-z0-9 ,]{{8,80}}"] * (not has_thought) + [literal(DONE)] * bool(refusals)
         others += [f"{literal(REFINE)} {one_of(map(str, examples))}"] * bool(examples and not has_thought)
-        grammar = grammar_for(task, list(+left), lists, acted, others)
-        move = "".join(
-            item for item in engine.stream(turns, LANE, MOVE_TOKENS, 0, stop, grammar) if isinstance(item, str)
-        )
+        stream = engine.stream(turns, LANE, MOVE_TOKENS, 0, stop, grammar_for(task, tool, lists, acted, others))
+        return "".join(item for item in stream if isinstance(item, str))
+
+    for _ in range(MOST_MOVES):
+        if not left or refusals >= MOST_REFUSALS:
+            return
+        step = left[0]
+        move = str(step) if isinstance(step, Call) else next_move(step)
         has_thought, answer = True, "Go on."
         if move.startswith(REFINE):
             examples.pop(int(move.removeprefix(REFINE)))
             continue
         if not move.startswith(THINK):
-            if not (call := Call.parse(move)) or not left[call.tool]:
+            if not (call := Call.parse(move)) or step not in (call, call.tool):
                 return
             result, succeeded = yield call
-            left[call.tool] -= succeeded
+            if succeeded or step == call:
+                left.pop(0)
             refusals, acted, has_thought = refusals + (not succeeded), acted or succeeded, False
             answer = f"{'Result' if succeeded else 'Failed'}: {one_line(result, RESULT_CHARACTERS)}"
         moves += [Turn("assistant", move), Turn("user", answer)]

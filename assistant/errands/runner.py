@@ -1,5 +1,6 @@
 """Carries out an errand. The reply is the tools' own reports, so it cannot claim what was not done."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from threading import Event
@@ -49,12 +50,15 @@ class Runner:
         if not self._may_change and any(TOOLS[step.tool].changes for step in errand.steps):
             yield self._report(NOT_STORED)
             return
-        if not (plan := usual_plan(errand, self._guide.faulted(errand.environment) if self._guide else ())):
+        faulted = self._guide.faulted(errand.environment) if self._guide else set()
+        if not (plan := usual_plan(errand, faulted)):
             yield Progress("Working out the steps")
             if self._guide:
                 self.guidance = self._guide.for_task(errand.text, errand.environment)
-            tools, lists = [step.tool for step in errand.steps], list_names(errand.desk.memory)
-            plan = planned(self._runtime.engine, errand.text, tools, lists, self.guidance, self._stop)
+            doubted = {line for attempt in faulted for line in (attempt or "").splitlines()}
+            steps = [step.call if step.call and str(step.call) not in doubted else step.tool for step in errand.steps]
+            lists = list_names(errand.desk.memory)
+            plan = planned(self._runtime.engine, errand.text, steps, lists, self.guidance, self._stop)
         with suppress(StopIteration, Cancelled):
             call = next(plan)
             while not self._stop.is_set():
@@ -63,7 +67,8 @@ class Runner:
                 report, succeeded = self._attempt(call)
                 yield self._report(report)
                 call = plan.send((report, succeeded))
-        if not (self.succeeded or self._stop.is_set()) and len(self.calls) < len(errand.steps):
+        untried = Counter(step.tool for step in errand.steps) - Counter(call.tool for call in self.calls)
+        if untried and not self._stop.is_set():
             yield self._report(NOT_UNDERSTOOD.format("the rest" if self.calls else "that"))
         if any(map(asks, errand.asides)):
             yield Notice("Only the errand was done. Ask the rest in a message of its own.")

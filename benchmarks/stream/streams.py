@@ -1,4 +1,4 @@
-"""Streams of tasks: from a file, or one of three that are generated here."""
+"""Streams of tasks: from a file, or one of four that are generated here."""
 
 import itertools
 import random
@@ -61,7 +61,7 @@ def _style(chance: random.Random) -> Iterator[Task]:
 
 
 def _errands(chance: random.Random, tests: str) -> Iterator[Task]:
-    """Sums in words that only the model can read, whose result goes to a list or, in `transfer`, to a reminder."""
+    """A sum whose result goes to a list or, in `transfer`, to a reminder, in words that only the model can read."""
     for place in range(2 * BEFORE_THE_CHANGE + TESTS):
         many, few = chance.randint(40, 400), chance.randint(2, 12)
         thing = chance.choice(["tiles", "stamps", "bulbs", "tickets", "crates"])
@@ -76,11 +76,11 @@ def _errands(chance: random.Random, tests: str) -> Iterator[Task]:
         first, sign, second = sum_.split()
         either_way = re.escape(sum_) + f"|{re.escape(f'{second} {sign} {first}')}" * (sign in "+*")
         name = chance.choice(["budget", "garden", "trip"])
-        environment, then, call = "tool:lists", f"add it to my {name} list", f'add("it", "{name}")'
+        environment, then, call = "tool:lists", f"write it on my {name} list", f'add("it", "{name}")'
         expect = rf'add\("it", "(?:my )?{name}(?: list)?"\)'
         if _split(place) == "test" and tests == "reminders":
-            environment, then, call = "tool:reminders", "remind me about it tomorrow", 'remind("it", "tomorrow")'
-            expect = re.escape(call)
+            environment, then = "tool:reminders", "schedule a reminder about it for tomorrow"
+            call, expect = 'remind("it", "tomorrow")', r'remind\("(?:about )?it", "(?:for )?tomorrow"\)'
         answer, expect = f'calculate("{sum_}")\n{call}', rf'calculate\("(?:{either_way})"\)\n{expect}$'
         yield Task(environment, _split(place), f"Work out {words} and {then}", answer, expect)
 

@@ -1,4 +1,5 @@
 from datetime import datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 
@@ -215,7 +216,7 @@ def test_the_model_sees_an_errand_in_the_next_turn(tell, engine):
     assert "6 * 7 = 42" in engine.last_prompt
 
 
-UNUSUAL = "Work out the cost of 6 tickets at 14 each and add it to my trip list"
+UNUSUAL = "Work out the cost of 6 tickets at 14 each and write it on my trip list"
 
 
 def test_unusual_words_go_through_thinking_and_acting(assistant, engine):
@@ -229,6 +230,26 @@ def test_unusual_words_go_through_thinking_and_acting(assistant, engine):
     assert texts(stored(assistant, "note")) == ["84"]
     [case] = stored(assistant, "experience")
     assert (case.outcome, case.answer) == ("success", "\n".join(shown))
+
+
+def test_the_model_writes_only_the_steps_that_no_rule_can_read(tell, engine):
+    text = UNUSUAL.replace("write it on", "add it to")
+    engine.sleep_answers = {("errands", f"Task: {text}"): 'calculate("6 * 14")'}
+    assert tell(text).calls == ('calculate("6 * 14")', 'add("it", "my trip list")')
+    assert len(engine.sleep_calls) == 1
+
+
+def test_no_step_comes_before_its_turn(assistant, tell, engine):
+    engine.sleep_answers = {("errands", f"Task: {UNUSUAL}"): 'add("6 tickets", "trip")'}
+    assert "could not work out" in tell(UNUSUAL).text
+    assert not stored(assistant, "note")
+
+
+def test_it_says_so_when_refusals_leave_a_step_untried(tell, engine):
+    engine.sleep_answers = SimpleNamespace(get=lambda *_: 'calculate("6 / 0")')
+    reply = tell(UNUSUAL)
+    assert len(reply.calls) == 2
+    assert "could not work out how to do the rest" in reply.text
 
 
 def test_the_loop_is_bounded_and_cannot_add_a_tool(assistant, tell, engine):
