@@ -1,7 +1,7 @@
 """Decides, for one message, what the model is told and how far its reply is trusted."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 
@@ -14,13 +14,14 @@ from assistant.answers.updates import Updates
 from assistant.experience.guidance import Guidance
 from assistant.language.attributes import ATTRIBUTES, is_preference
 from assistant.language.text import PASSAGE_CHARACTERS
+from assistant.language.voice import FIRST_PERSON
 from assistant.memory import Memory
 from assistant.profile import profile
 from assistant.recall.query import Query
 from assistant.recall.search import Search
 from assistant.runtime import Runtime
 from assistant.sleep.extract import awaits_sleep
-from storage.records import Fact, Insight, Message, Record, Summary
+from storage.records import Experience, Fact, Insight, Message, Record, Summary
 
 CANDIDATES, MOST_NOTES, FOUND_BY_TOPIC = 12, 4, 6
 RECENT_MESSAGES = 8
@@ -98,7 +99,9 @@ class Briefer:
         if purpose != "account":  # a summary tells of its time, and may hold what has changed since
             found = [note for note in found if not isinstance(note.record, Summary)]
         if purpose not in ("fact", "account"):
-            found = [note for note in found if not note.messages <= set(in_view) and _bears_on_it(note)]
+            cases = set(self._told_as_cases())
+            found = [note for note in found if not note.messages <= set(in_view) and note.record.id not in cases]
+            found = list(filter(_bears_on_it, found))
         attributes = _attributes_at_stake(query, purpose)
         on_topic = [said for name in attributes for said in self._search.stating(name, FOUND_BY_TOPIC)]
         updates = self._updates(message, [*earlier[-RECENT_MESSAGES:], *(note.record for note in found), *on_topic])
@@ -112,6 +115,11 @@ class Briefer:
         if purpose == "account" and not current and not in_view and asks_of_the_shared_past(query):
             return Briefing(query, card, trust="none")
         return Briefing(query, card, current[:MOST_NOTES], limits, from_memory=purpose == "account" and bool(current))
+
+    def _told_as_cases(self) -> Iterator[str]:
+        """Corrections, and tasks that tell nothing of the user. As notes they would outlast a later correction."""
+        for case in self._memory.all(Experience):
+            yield from case.sources[2:] if FIRST_PERSON.search(case.text) else case.sources
 
     def _query(self, message: Message, earlier: Sequence[Message]) -> Query:
         """The user's own words lead, so that a long paste cannot push them out."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 
 from assistant.experience.cases import plain
+from assistant.language.terms import terms
 from storage.records import Message
 
 _NO = r"(?:no+|nope|nah)(?!-one)\s*(?:[,.:;!—–-]+|$|(?=(?:it|that|I want|I meant|use|make|like)\b))"
@@ -48,6 +49,7 @@ _NAMED = re.compile(
     r"(?: like(?: this)?)?|I meant|use|call it|name it|make it|like))? ?(.+?)(?:,? (?:please|instead))?\.?",
     re.IGNORECASE,
 )
+_LIGHT_VERB = re.compile(r"\b(?:make|use|keep|put|write|want|prefer|like|please|always)\b", re.IGNORECASE)
 _QUOTED = re.compile(r"[\"“'‘`](.+)[\"”'’`]")
 _CODE_LIKE = re.compile(r"\S*[^\W_][-_./#]\w\S*|[A-Z\d]+")
 
@@ -66,6 +68,12 @@ def is_correction(message: Message, reply: Message) -> bool:
 def instruction_in(feedback: str) -> str:
     rejection = _REJECTION.match(feedback)
     return feedback[rejection.end() if rejection else 0 :].strip()
+
+
+def are_worded_alike(first: str, second: str) -> bool:
+    """As "sign it Jo" and "sign it Joanna" are, which cannot both be followed."""
+    one, other = (set(terms(_LIGHT_VERB.sub("", text))) for text in (first, second))
+    return 2 * len(one & other) >= max(min(len(one), len(other)), 1)
 
 
 def answer_in(feedback: str, known: Collection[str]) -> str | None:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from assistant.errands.tools import is_a_tools
 from assistant.experience.cases import by_environment, is_corrected
-from assistant.experience.corrections import answer_in, instruction_in
+from assistant.experience.corrections import answer_in, are_worded_alike, instruction_in
 from assistant.experience.environment import Environment
 from assistant.experience.frames import is_framed, opening
 from assistant.experience.guidance import Guidance
@@ -87,7 +87,7 @@ class Guide:
             ],
             *self._lessons(environment),
         ]
-        failures = [case for case in self._failures(ranked, environment) if case not in corrections][:FAILURES]
+        failures = list(self._failures(ranked, environment))[:FAILURES]
         return Guidance(examples, failures, corrections, advice, template, answer, is_taught=environment.is_taught)
 
     def _examples(self, ranked: Ranked, corrections: Sequence[Experience]) -> list[Experience]:
@@ -107,19 +107,30 @@ class Guide:
         return chosen[::-1]
 
     def _failures(self, ranked: Ranked, environment: Environment) -> Iterator[Experience]:
-        least = -math.inf if is_a_tools(environment.name) else LEAST_FOR_A_FAILURE
+        """A reply that was corrected in words is not quoted, since a small model would copy it."""
+        with_tools = is_a_tools(environment.name)
+        least = -math.inf if with_tools else LEAST_FOR_A_FAILURE
         for closeness, case in ranked[:EXAMPLES] if "examples" in self._settings.use else ():
-            if case.outcome == "failure" and case.attempt and not case.answer and closeness >= least:
+            is_unsolved = case.outcome == "failure" and case.attempt and not case.answer
+            if is_unsolved and closeness >= least and (with_tools or not _gives_an_instruction(case)):
                 yield case
 
     def _corrections(self, environment: Environment) -> list[Experience]:
         """The latest on each matter, such as length or tone."""
         if "examples" not in self._settings.use or is_a_tools(environment.name):
             return []
-        worded = list(filter(_gives_an_instruction, environment.cases))
+        worded = list(filter(_gives_an_instruction, environment.cases))[-2 * CORRECTIONS :]
+        words = [instruction_in(case.feedback or "") for case in worded]
+        standing = (
+            case
+            for place, case in enumerate(worded)
+            if not any(self._overrules(later, words[place]) for later in words[place + 1 :])
+        )
+        return list(standing)[-CORRECTIONS:]
+
+    def _overrules(self, later: str, earlier: str) -> bool:
         matter_of = self._runtime.reader.preference_attribute
-        latest = {matter_of(instruction_in(case.feedback or "")): case for case in worded[-2 * CORRECTIONS :]}
-        return sorted(latest.values(), key=lambda case: case.at)[-CORRECTIONS:]
+        return are_worded_alike(later, earlier) or matter_of(later) == matter_of(earlier)
 
     def _lessons(self, environment: Environment) -> Iterator[Lesson]:
         room = self._settings.lesson_tokens

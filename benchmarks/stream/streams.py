@@ -57,7 +57,8 @@ def _style(chance: random.Random) -> Iterator[Task]:
     for place, (person, matter) in enumerate(pairs):
         greeting = "Ahoy" if place < BEFORE_THE_CHANGE else "Greetings"
         task, feedback = f"Write a one-line note to {person} about {matter}", f"No, start with the word {greeting}."
-        yield Task("notes", _split(place), task, expect=rf"^\W*{greeting}\b", feedback=feedback)
+        expect = rf"(?s)^\W*{greeting}\b(?=.*{person})(?=.*{matter.split()[-1].removesuffix('s')})"
+        yield Task("notes", _split(place), task, expect=expect, feedback=feedback)
 
 
 def _errands(chance: random.Random, tests: str) -> Iterator[Task]:

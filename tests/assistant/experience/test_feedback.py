@@ -2,7 +2,7 @@ import pytest
 
 from assistant import Filter, ForgetRequest, InputError, Message
 from assistant.clock import now
-from assistant.experience.corrections import answer_in, is_correction
+from assistant.experience.corrections import answer_in, are_worded_alike, is_correction
 from tests.assistant.experience.tasks import DRAWERS, JARS
 from tests.support import say
 
@@ -90,6 +90,31 @@ def test_a_new_wish_replaces_the_manner_that_was_approved_before(assistant, engi
     say(assistant, "Write a note to Yusuf about the rota")
     assert engine.last_prompt.endswith("- start with the word Greetings.")
     assert "Ahoy Bram, the keys are here." not in [turn.text for turn in engine.prompts[-1]]
+
+
+def test_nothing_of_a_wish_that_was_overruled_reaches_the_next_task(assistant, engine):
+    for conversation, greeting in enumerate(["Ahoy", "Greetings"]):
+        engine.replies.append("Ahoy, lunch is ready.")
+        say(assistant, "Write a one-line note to Ingo about lunch", str(conversation))
+        say(assistant, f"No, start with the word {greeting}.", str(conversation))
+    assert "I said" not in engine.last_prompt
+    say(assistant, "Write a one-line note to Ingo about lunch")
+    assert "Greetings" in engine.last_prompt
+    assert "Ahoy" not in engine.last_prompt
+    assert "I said" not in engine.last_prompt
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "alike"),
+    [
+        ("sign it Jo", "Sign it Joanna.", True),
+        ("start with the word Ahoy", "start with Greetings", True),
+        ("make it shorter", "make it formal", False),
+        ("use capitals", "use bullets", False),
+    ],
+)
+def test_wishes_that_differ_in_one_word_are_alike(first, second, alike):
+    assert are_worded_alike(first, second) == alike
 
 
 def test_a_good_second_try_gives_the_answer_and_the_failure_stays_one(assistant, engine):
