@@ -22,6 +22,7 @@ SEQUENCE = 0
 ABORTED = 2
 # A job that is stopped loses the chunk in hand, so on a CPU they are small. Fewer than 16 tokens cost more each.
 CPU_CHUNK, INTERRUPTIBLE_CPU_CHUNK, GPU_CHUNK = 32, 16, 512
+MOST_READ_AFRESH = 128
 
 
 class Context:
@@ -29,6 +30,7 @@ class Context:
         self.size = min(size, weights.most_tokens)
         self.vocabulary = weights.vocabulary
         self.tokens: list[int] = []
+        self._moved = range(0)  # the tokens that keep a trace of what was cut
         self._weights = weights
         self._chunk = GPU_CHUNK if weights.on_gpu else CPU_CHUNK
         options = llama.llama_context_default_params()
@@ -68,6 +70,9 @@ class Context:
         """Reads only what follows the part of `prompt` that is known. `before_chunk` may raise to stop it."""
         if len(prompt) >= self.size:
             raise ModelError(f"A prompt of {len(prompt)} tokens does not fit in a context of {self.size}.")
+        # Another conversation that merely opens in the same words must not inherit their trace.
+        if shared_length(self.tokens, prompt) in self._moved[:MOST_READ_AFRESH]:
+            self._rewind(self._moved.start)
         # The last token is always read, since that yields the logits.
         self._rewind(shared_length(self.tokens, prompt[:-1]))
         known = len(self.tokens)
@@ -91,7 +96,9 @@ class Context:
             llama.llama_memory_seq_add(self._memory, SEQUENCE, end, -1, start - end)
             del self.tokens[start:end]
         if gaps and self.tokens:  # llama.cpp puts off the move until its next run, which must not be an interrupted one
+            first, self._moved = min([gaps[0][0], *self._moved[:1]]), range(0)
             self.read(self.tokens[: self.size - 1])
+            self._moved = range(first, len(self.tokens))
 
     def write(self, max_tokens: int, temperature: float, grammar: str | None = None) -> Iterator[str]:
         """Yields the text of each token after a `read`, until the model ends its turn."""
@@ -122,13 +129,14 @@ class Context:
 
     def clear(self, *, wipe: bool = False) -> None:
         llama.llama_memory_clear(self._memory, wipe)
-        self.tokens = []
+        self.tokens, self._moved = [], range(0)
 
     def _rewind(self, length: int) -> None:
         if length == len(self.tokens):
             return
         if llama.llama_memory_seq_rm(self._memory, SEQUENCE, length, -1):
             del self.tokens[length:]
+            self._moved = range(self._moved.start, min(self._moved.stop, length))
         else:  # recurrent and hybrid models cannot go back
             self.clear()
 
