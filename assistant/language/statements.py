@@ -54,6 +54,11 @@ _BARE_QUESTION = re.compile(
     r"^\W*(?:what|where|who|why|how|which|when|is|are|do|does|did|can|could|should|am|have|will|would)\b[^,;]*\?\W*$",
     re.IGNORECASE,
 )
+_BARE_COMMISSION = re.compile(
+    r"^\W*(?:please )?(?:write|draft|compose|suggest|describe|explain|generate|create) (?:me )?(?:an?|the|some)\b"
+    r"(?!.*\b(?:I|my|we|our|who|that)\b)[^,;]*$",
+    re.IGNORECASE,
+)
 # "Can you plan a walk for my uncle Fabian?" still tells something.
 _INTRODUCTION = re.compile(r"\b(?:[Mm]y|[Oo]ur) \w+,? (?:[A-Z][a-z]|who\b)")
 _PREMISE = re.compile(r"\b(?:as an?|given|since|because|now that)\b", re.IGNORECASE)
@@ -127,7 +132,9 @@ def _may_state(sentence: str, kinds: dict[str, float]) -> bool:
     if _CONDITION.search(sentence) or (kinds["fiction"] >= MOST_FICTION and _UNREAL.search(sentence)):
         return False
     asks = _BARE_QUESTION.search(f"{sentence}?" if is_question(sentence) else sentence)
-    if asks and not (_INTRODUCTION.search(sentence) or _PREMISE.search(sentence)):
+    if (asks or _BARE_COMMISSION.search(sentence)) and not (
+        _INTRODUCTION.search(sentence) or _PREMISE.search(sentence)
+    ):
         return False
     if _INTRODUCTION.search(sentence):
         return True

@@ -62,6 +62,7 @@ def test_empty_cut_off_malformed_or_leaked_output_gives_no_fact(assistant, engin
         line("I keep hens.", role="assistant"),
         line("Do I keep hens?"),
         line("Good evening, how are you"),
+        line("Write a one-line note to Marisol about the keys"),
         line("Please put this into German: I keep hens."),
         line("Fix the grammar in the following text. I keep hens."),
         line("Do these in Welsh, they are from my course book. I keep hens."),
