@@ -1,1 +1,1 @@
-"""How it improves along a stream of tasks: see docs/learning.md."""
+"""How it improves along a stream of tasks: see docs/benchmarks.md."""
