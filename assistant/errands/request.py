@@ -169,10 +169,8 @@ def _step(clause: str, desk: Desk, chained: bool) -> Step | None:
         call = usual_call(name, clause, now)
         if name == "calculate":
             return _calculation(clause, call, now, chained)
-        if name in ("move", "reword", "cancel") and not (
-            call or desk.memory.live(Reminder)
-        ):  # as in "change the alarm battery"
-            continue
+        if name in ("move", "reword", "cancel") and not (call or desk.memory.live(Reminder)):
+            continue  # as in "change the alarm battery"
         if _is_about_a_list(name, clause, desk) if tool.family == "lists" else not _asks_of_memory(call, opening, now):
             return Step(name, call)
     return None

@@ -121,16 +121,13 @@ class Guide:
             return []
         worded = list(filter(_gives_an_instruction, environment.cases))[-2 * CORRECTIONS :]
         words = [instruction_in(case.feedback or "") for case in worded]
-        standing = (
+        matters = list(map(self._runtime.reader.preference_attribute, words))
+        return [
             case
             for place, case in enumerate(worded)
-            if not any(self._overrules(later, words[place]) for later in words[place + 1 :])
-        )
-        return list(standing)[-CORRECTIONS:]
-
-    def _overrules(self, later: str, earlier: str) -> bool:
-        matter_of = self._runtime.reader.preference_attribute
-        return are_worded_alike(later, earlier) or matter_of(later) == matter_of(earlier)
+            if matters[place] not in matters[place + 1 :]
+            and not any(are_worded_alike(later, words[place]) for later in words[place + 1 :])
+        ][-CORRECTIONS:]
 
     def _lessons(self, environment: Environment) -> Iterator[Lesson]:
         room = self._settings.lesson_tokens

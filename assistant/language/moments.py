@@ -119,12 +119,12 @@ def _read_with_an_end(end: re.Match[str], now: datetime, current: datetime | Non
         return None
     if end["last"]:
         until = _last_moment(end["last"], now)
+    elif is_within_a_day(moment.repeat.unit):
+        until = now + _length(end)
+    elif is_within_a_day(_unit(end["unit"])):  # "every day for 2 hours" says how long the thing itself takes
+        return None
     else:
-        length = length_of(_number(end["count"]), _unit(end["unit"]))
-        if is_within_a_day(moment.repeat.unit):
-            until = now + length
-        else:  # "every day for 2 hours" says how long the thing itself takes
-            until = None if is_within_a_day(_unit(end["unit"])) else _end_of(moment.due.date() + length - timedelta(1))
+        until = _end_of(moment.due.date() + _length(end) - timedelta(1))
     return Moment(moment.due, replace(moment.repeat, until=until)) if until and moment.due <= until else None
 
 
@@ -189,8 +189,8 @@ def _take_delay(phrase: _Phrase) -> tuple[relativedelta, bool]:
     """And whether it names hours or minutes: "in 24 hours" keeps the time of day, and "in a day" need not."""
     delay, is_by_the_clock = relativedelta(), False
     while found := phrase.take(rf"(?<![.:]){_COUNT} ?{_UNIT}"):
-        delay += length_of(_number(found["count"]), unit := _unit(found["unit"]))
-        is_by_the_clock |= is_within_a_day(unit)
+        delay += _length(found)
+        is_by_the_clock |= is_within_a_day(_unit(found["unit"]))
     return -delay if delay and phrase.take("earlier") else delay, is_by_the_clock
 
 
@@ -229,6 +229,10 @@ def _at(day: date, offset: timedelta) -> datetime:
 
 def _end_of(day: date) -> datetime:
     return _at(day, timedelta(hours=23, minutes=59))
+
+
+def _length(found: re.Match[str]) -> relativedelta:
+    return length_of(_number(found["count"]), _unit(found["unit"]))
 
 
 def _number(written: str) -> int:
