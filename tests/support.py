@@ -23,6 +23,7 @@ class ScriptedEngine:
         self.replies = deque()
         self.sleep_answers = {}  # by step and input; any other input is echoed
         self.sleep_calls = []
+        self.grammars = []
         self.prompts = []
         self.pause_after = None  # so many words in, it waits to be stopped
         self.paused = Event()
@@ -42,6 +43,7 @@ class ScriptedEngine:
         else:
             given = turns[-1].text
             self.sleep_calls.append((lane.name, given))
+            self.grammars.append(grammar)
             text = self.sleep_answers.get((lane.name, given), "none" if lane.name == "name" else given)
             if isinstance(text, Exception):
                 raise text

@@ -30,6 +30,13 @@ class Call(NamedTuple):
             return None
 
 
+@dataclass(frozen=True)
+class Step:
+    tool: str
+    call: Call | None  # None if the model has to work it out
+    words: str = ""  # what the model may take its arguments from
+
+
 class Refusal(Exception):
     """A tool did nothing, and tells the user why."""
 

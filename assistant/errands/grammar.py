@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from assistant.errands.calls import Step
 from assistant.errands.tools import TOOLS
 from models.grammar import literal, one_of
 
@@ -11,13 +12,13 @@ _NEEDS_ESCAPING = re.compile(r'["\\\x00-\x1f]')
 _OPEN, _BETWEEN, _CLOSE = map(literal, ('("', '", "', '")'))
 
 
-def grammar_for(task: str, tool: str, lists: Sequence[str], has_result: bool, others: Sequence[str]) -> str:
+def grammar_for(step: Step, lists: Sequence[str], has_result: bool, others: Sequence[str]) -> str:
     """`others` are further rules that a move may fit."""
-    words = list(filter(None, (_NEEDS_ESCAPING.sub("", word).strip(".,!?;:“”()") for word in task.split())))
+    words = list(filter(None, (_NEEDS_ESCAPING.sub("", word).strip(".,!?;:“”()") for word in step.words.split())))
     result = ["it"] * has_result
-    numbers = [*dict.fromkeys(_NUMBER.findall(task)), *result]
+    numbers = [*dict.fromkeys(_NUMBER.findall(step.words)), *result]
     rules = {
-        "root": [_call(tool), *others],
+        "root": [_call(step.tool), *others],
         "words": [*(f"w{place}" for place in range(len(words))), *map(literal, result)],
         "list": ["words", *(literal(name) for name in lists if not _NEEDS_ESCAPING.search(name))],
         "sum": [f'{one_of(numbers)} (" " [-+*/] " " {one_of(numbers)}){{1,6}}' if numbers else "words"],

@@ -3,7 +3,7 @@
 from collections.abc import Generator, Sequence
 from threading import Event
 
-from assistant.errands.calls import Call
+from assistant.errands.calls import Call, Step
 from assistant.errands.grammar import grammar_for
 from assistant.errands.tools import TOOLS
 from assistant.experience.guidance import Guidance
@@ -38,37 +38,37 @@ Plan = Generator[Call, tuple[str, bool], None]
 
 
 def planned(
-    engine: Engine, task: str, steps: Sequence[Call | str], lists: Sequence[str], guidance: Guidance, stop: Event
+    engine: Engine, task: str, steps: Sequence[Step], lists: Sequence[str], guidance: Guidance, stop: Event
 ) -> Plan:
-    """A step is a call, or the tool whose call the model must write. They keep their order, and none can be added."""
+    """The steps keep their order, and none can be added."""
     left, examples = list(steps), dict(enumerate(guidance.examples, 1))
     failures = [f"This failed: {_summary(case)}" for case in guidance.failures]
     moves = [Turn("user", "\n".join([f"Task: {task}", *failures, *(advice.text for advice in guidance.advice)]))]
     refusals, acted, has_thought = 0, False, False
 
-    def next_move(tool: str) -> str:
+    def next_move(step: Step) -> str:
         turns = [*_opening(examples), *moves]
         if engine.prompt_length(turns) + MOVE_TOKENS > engine.background_tokens:
             return DONE
         others = [f"{literal(THINK)} [a-z] [a-z0-9 ,]{{8,80}}"] * (not has_thought) + [literal(DONE)] * bool(refusals)
         others += [f"{literal(REFINE)} {one_of(map(str, examples))}"] * bool(examples and not has_thought)
-        stream = engine.stream(turns, LANE, MOVE_TOKENS, 0, stop, grammar_for(task, tool, lists, acted, others))
+        stream = engine.stream(turns, LANE, MOVE_TOKENS, 0, stop, grammar_for(step, lists, acted, others))
         return "".join(item for item in stream if isinstance(item, str))
 
     for _ in range(MOST_MOVES):
         if not left or refusals >= MOST_REFUSALS:
             return
         step = left[0]
-        move = str(step) if isinstance(step, Call) else next_move(step)
+        move = str(step.call or next_move(step))
         has_thought, answer = True, "Go on."
         if move.startswith(REFINE):
             examples.pop(int(move.removeprefix(REFINE)))
             continue
         if not move.startswith(THINK):
-            if not (call := Call.parse(move)) or step not in (call, call.tool):
+            if not (call := Call.parse(move)) or call.tool != step.tool:
                 return
             result, succeeded = yield call
-            if succeeded or step == call:
+            if succeeded or step.call:
                 left.pop(0)
             refusals, acted, has_thought = refusals + (not succeeded), acted or succeeded, False
             answer = f"{'Result' if succeeded else 'Failed'}: {one_line(result, RESULT_CHARACTERS)}"

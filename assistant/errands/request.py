@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from assistant.errands.calculator import worked_out
-from assistant.errands.calls import PRONOUN, Call, Desk, Outcome, Refusal, is_pronoun
+from assistant.errands.calls import PRONOUN, Call, Desk, Outcome, Refusal, Step, is_pronoun
 from assistant.errands.lists import known_as, list_names
 from assistant.errands.phrasing import usual_call
 from assistant.errands.tools import LIST, TOOLS
@@ -37,12 +37,6 @@ _EVERYDAY_LIST = re.compile(r"\b(?:my|our|shopping|grocer\w+|to.?do|packing|read
 
 
 @dataclass(frozen=True)
-class Step:
-    tool: str
-    call: Call | None  # None if the model has to work it out
-
-
-@dataclass(frozen=True)
 class Errand:
     text: str  # the user's own words, with a mark in place of each piece of material
     steps: Sequence[Step]
@@ -65,23 +59,24 @@ def errand_in(desk: Desk, earlier: Sequence[Message], reader: Reader) -> Errand 
         stored = [reply] if desk.memory.get(reply.id) else []
         desk.last = Outcome("", reply.text if stored else None, stored, changed=handled)
         if call := _follow_up(text, desk, earlier):
-            return Errand(text, [Step(call.tool, call)], desk, follows_up=True)
+            return Errand(text, [Step(call.tool, call, text)], desk, follows_up=True)
     steps: list[Step] = []
     asides: list[str] = []
     follows_a_sum = bool(earlier and any(call.startswith("calculate(") for call in earlier[-1].calls))
-    for clause in (clause for sentence in _sentences(text) for clause in _clauses(sentence, desk)):
+    clauses = [clause for sentence in _sentences(text) for clause in _clauses(sentence, desk)]
+    for clause in clauses:
         if not (step := _step(clause, desk, chained=bool(steps) or follows_a_sum)):
             if steps and _takes_a_note(last := steps[-1].call) and last and not asks(clause):
-                steps[-1] = Step("add", Call("add", (f"{last.arguments[0]}. {clause}", NOTES)))
+                steps[-1] = replace(steps[-1], call=Call("add", (f"{last.arguments[0]}. {clause}", NOTES)))
             else:
                 asides.append(clause)
         elif not steps and sort_out(asides, reader).framed:
             return None
         else:
-            steps.append(_with_referent(step, desk, asides) if not steps else step)
+            steps.append(replace(step if steps else _with_referent(step, desk, asides), words=clause))
     asides = [aside for aside in asides if aside not in desk.material]
     if any(TOOLS[step.tool].changes for step in steps) or (steps and not asides and all(step.call for step in steps)):
-        return Errand(text, steps, desk, asides)
+        return Errand(text, _sharing_the_rest(clauses, steps), desk, asides)
     return None
 
 
@@ -92,6 +87,15 @@ def asks_for_a_change(text: str) -> bool:
     )
     openings = (_TIME_FIRST.sub("", _bare(start), count=1) for start in starts)
     return any(tool.changes and tool.is_cued_by(opening) for opening in openings for tool in TOOLS.values())
+
+
+def _sharing_the_rest(clauses: Sequence[str], steps: Sequence[Step]) -> list[Step]:
+    """Each step gets its own clause and those that are no step's, so none can be given another's words."""
+    taken = {step.words for step in steps}
+    return [
+        replace(step, words=" ".join(clause for clause in clauses if clause == step.words or clause not in taken))
+        for step in steps
+    ]
 
 
 def _sentences(text: str) -> list[str]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from threading import Event
 
 from assistant.errands.calls import Call, Outcome, Refusal, is_pronoun
@@ -56,7 +57,7 @@ class Runner:
             if self._guide:
                 self.guidance = self._guide.for_task(errand.text, errand.environment)
             doubted = {line for attempt in faulted for line in (attempt or "").splitlines()}
-            steps = [step.call if step.call and str(step.call) not in doubted else step.tool for step in errand.steps]
+            steps = [replace(step, call=None) if str(step.call) in doubted else step for step in errand.steps]
             lists = list_names(errand.desk.memory)
             plan = planned(self._runtime.engine, errand.text, steps, lists, self.guidance, self._stop)
         with suppress(StopIteration, Cancelled):

@@ -1,11 +1,11 @@
 """Answers a stored case again, as if it were new. Nothing is carried out."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
 from assistant.chat.prompt import BRIEF, INSTRUCTIONS
-from assistant.errands.calls import Call
+from assistant.errands.calls import Call, Step
 from assistant.errands.loop import planned
 from assistant.errands.runner import as_lines
 from assistant.errands.tools import is_a_tools
@@ -86,10 +86,9 @@ class Replay:
         return "".join(item for item in stream if isinstance(item, str)).strip()
 
     def _calls(self, case: Experience, guidance: Guidance) -> str:
-        right: Sequence[Call] = list(filter(None, map(Call.parse, (case.answer or "").splitlines())))
-        plan = planned(
-            self._bench.runtime.engine, case.text, [call.tool for call in right], [], guidance, self._bench.stop
-        )
+        right = filter(None, map(Call.parse, (case.answer or "").splitlines()))
+        steps = [Step(call.tool, None, case.text) for call in right]
+        plan = planned(self._bench.runtime.engine, case.text, steps, [], guidance, self._bench.stop)
         made = []
         with suppress(StopIteration):
             made.append(next(plan))

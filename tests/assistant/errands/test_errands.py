@@ -1,3 +1,4 @@
+import re
 from datetime import datetime, timedelta
 from types import SimpleNamespace
 
@@ -237,6 +238,15 @@ def test_the_model_writes_only_the_steps_that_no_rule_can_read(tell, engine):
     engine.sleep_answers = {("errands", f"Task: {text}"): 'calculate("6 * 14")'}
     assert tell(text).calls == ('calculate("6 * 14")', 'add("it", "my trip list")')
     assert len(engine.sleep_calls) == 1
+
+
+def test_a_step_is_offered_its_own_words_and_the_asides_but_not_another_steps(tell, engine):
+    text = "It is for the outing. Work out the cost of 6 tickets at 14 each and schedule a reminder about it for 9pm"
+    engine.sleep_answers = {("errands", f"Task: {text}"): 'calculate("6 * 14")'}
+    tell(text)
+    for_the_sum, for_the_reminder = (set(re.findall(r'"(\w+)"', grammar)) for grammar in engine.grammars)
+    assert {"6", "14", "9"} & for_the_sum == {"6", "14"}
+    assert {"outing", "tickets", "14", "it", "9pm"} & for_the_reminder == {"outing", "it", "9pm"}
 
 
 def test_no_step_comes_before_its_turn(assistant, tell, engine):
