@@ -71,7 +71,7 @@ class Clerk:
 def _experience_of(errand: Errand, runner: Runner, reply: Message) -> Experience:
     """One refused call makes it a failure, even if a later one got there."""
     # A follow-up such as "at five" is no example of how to read a whole request.
-    is_an_example = runner.succeeded and not errand.follows_up
+    is_an_example = runner.succeeded and not errand.follows_up and not _holds_a_guessed_sum(errand, runner.done)
     return Experience(
         id=case_id(reply),
         text=errand.text,
@@ -84,3 +84,9 @@ def _experience_of(errand: Errand, runner: Runner, reply: Message) -> Experience
         answer=as_lines(runner.done) if is_an_example else None,
         feedback=runner.refusal,
     )
+
+
+def _holds_a_guessed_sum(errand: Errand, done: Sequence[Call]) -> bool:
+    """A wrong sum runs as well as the right one, and the model would go on copying it."""
+    read_by_rule = {step.call for step in errand.steps}
+    return any(call.tool == "calculate" and call not in read_by_rule for call in done)

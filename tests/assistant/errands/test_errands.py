@@ -230,7 +230,20 @@ def test_unusual_words_go_through_thinking_and_acting(assistant, engine):
     assert shown == ['calculate("6 * 14")', 'add("it", "trip")']
     assert texts(stored(assistant, "note")) == ["84"]
     [case] = stored(assistant, "experience")
-    assert (case.outcome, case.answer) == ("success", "\n".join(shown))
+    assert (case.outcome, case.attempt) == ("success", "\n".join(shown))
+
+
+def test_a_sum_that_the_model_wrote_is_an_example_only_once_approved(assistant, tell, engine):
+    text = UNUSUAL.replace("write it on", "add it to")
+    engine.sleep_answers = {("errands", f"Task: {text}"): 'calculate("6 * 14")'}
+    by_rule, guessed = tell("What's 17 * 23?"), tell(text)
+
+    def examples():
+        return {case.answer for case in stored(assistant, "experience") if case.answer}
+
+    assert examples() == {*by_rule.calls}
+    assistant.tutor.rate(guessed.id, good=True)
+    assert examples() == {*by_rule.calls, "\n".join(guessed.calls)}
 
 
 def test_the_model_writes_only_the_steps_that_no_rule_can_read(tell, engine):
