@@ -1,0 +1,153 @@
+"""What each of ACTIONS does, as a method of the same name."""
+
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Any
+
+from textual.app import App
+
+from assistant import Assistant, Custodian, ForgetRequest, Question, Recollection
+from tui import custody
+from tui.background import attempt, result_of
+from tui.printable import printable
+from tui.screens.browser.screen import BrowserScreen
+from tui.screens.choice import ChoiceDialog
+from tui.screens.conversations import ConversationsDialog
+from tui.screens.forget_what import ForgetWhatDialog
+from tui.screens.help import HelpDialog
+from tui.widgets.citation import Citation
+from tui.wording import reminder_line, teach_outcome
+
+if TYPE_CHECKING:
+    from tui.screens.chat import ChatScreen
+
+RECALLED = 8
+APPROVED = "Marked as good. It will be an example for tasks like it."
+FAULTED = "Marked as wrong. Say how it should be, as in “no, like this: …”."
+SLEEP_FIRST = "Dormouse has not yet slept on all that you told it. It can finish that, and then quit by itself."
+
+
+class ChatActions:
+    def __init__(self, chat: "ChatScreen", assistant: Assistant) -> None:
+        self._chat = chat
+        self._assistant = assistant
+
+    async def remember(self, text: str) -> None:
+        if self._refuse_in_private("remember"):
+            return
+        fact = await result_of(self._assistant.remember, text)
+        await self._chat.transcript.note(f"Remembered: {fact.text}")
+        attempt(self._chat, result_of(list, self._assistant.index()))
+
+    async def recall(self, text: str) -> None:
+        hits = await result_of(self._assistant.recall, text, RECALLED)
+        found = await result_of(self._assistant.recollections, [hit.record.id for hit in hits])
+        await self._chat.transcript.note(f"{'Found' if hits else 'Nothing found'} for “{text}”")
+        for hit, memory in zip(hits, found, strict=False):
+            await self._chat.transcript.append(Citation(Recollection(hit.record, hit.text, memory.evidence, hit.why)))
+
+    async def forget(self, text: str) -> None:
+        if text:
+            await self._chat.forget(ForgetRequest(matching=text))
+        elif chosen := await self._chat.app.push_screen_wait(ForgetWhatDialog(self._assistant)):
+            await self._chat.forget(chosen)
+
+    async def good(self, good: bool = True) -> None:
+        reply = self._chat.transcript.last("assistant")
+        if not reply:
+            self._chat.notify("There is no reply to rate yet.")
+            return
+        await result_of(self._assistant.tutor.rate, reply.id, good)
+        await self._chat.transcript.note(APPROVED if good else FAULTED)
+
+    async def bad(self) -> None:
+        await self.good(good=False)
+
+    async def teach(self, path: str) -> None:
+        if self._refuse_in_private("teach"):
+            return
+        report = await result_of(self._assistant.tutor.teach, path.strip("'\""))
+        await self._chat.transcript.note(
+            f"{teach_outcome(report)} They serve as examples now, and sleep will practise them."
+        )
+        attempt(self._chat, result_of(list, self._assistant.index()))
+
+    async def learnt(self) -> None:
+        await self.memories("learnt")
+
+    async def reminders(self) -> None:
+        reminders = await result_of(self._assistant.alarm.reminders)
+        for line in [reminder_line(reminder) for reminder in reminders] or ["You have no reminders."]:
+            await self._chat.transcript.note(line)
+
+    async def sleep(self) -> None:
+        await self._chat.sleep()
+
+    async def memories(self, page: str = "memories") -> None:
+        if await self._chat.app.push_screen_wait(BrowserScreen(self._assistant, page)):
+            await self._chat.reload()
+
+    async def journal(self) -> None:
+        await self.memories("journal")
+
+    async def new(self) -> None:
+        await self._chat.switch_to(self._assistant.new_conversation())
+
+    async def private(self) -> None:
+        await self._chat.switch_to(self._assistant.new_conversation(), private=True)
+
+    async def conversations(self) -> None:
+        dialog = ConversationsDialog(self._assistant)
+        if chosen := await self._chat.app.push_screen_wait(dialog):
+            await self._chat.switch_to(chosen.id)
+        elif dialog.changed_anything:
+            await self._chat.reload()
+
+    async def retry(self) -> None:
+        self._chat.reply_to(Question("", self._chat.conversation, redo="retry", save=not self._chat.private))
+
+    async def edit(self) -> None:
+        if message := self._chat.transcript.last("user"):
+            self._chat.composer.begin_edit(message)
+        else:
+            self._chat.notify("There is no message to edit yet.")
+
+    async def copy(self) -> None:
+        if reply := self._chat.transcript.last("assistant"):
+            self._chat.app.copy_to_clipboard(printable(reply.text))
+        self._chat.notify("Copied the last reply." if reply else "There is no reply to copy yet.")
+
+    async def lock(self) -> None:
+        await self._chat.app.run_action("lock")
+
+    async def backup(self) -> None:
+        await self.tell(custody.back_up)
+
+    async def passphrase(self) -> None:
+        await self.tell(custody.change_passphrase)
+
+    async def keyring(self) -> None:
+        await self.tell(custody.toggle_keyring)
+
+    async def theme(self) -> None:
+        self._chat.app.search_themes()
+
+    async def help(self) -> None:
+        await self._chat.app.push_screen(HelpDialog(self._chat.keys))
+
+    async def quit(self) -> None:
+        status = await result_of(self._assistant.status)
+        choice: str | None = "now"
+        if (status.backlog or status.sleep) and not self._chat.replying:
+            dialog = ChoiceDialog(SLEEP_FIRST, now="Quit now", later="Sleep, then quit")
+            choice = await self._chat.app.push_screen_wait(dialog)
+        if choice == "now" or (choice == "later" and await self._chat.sleep()):
+            self._chat.app.exit()
+
+    async def tell(self, errand: Callable[[App[Any], Custodian], Awaitable[list[str]]]) -> None:
+        for outcome in await errand(self._chat.app, self._assistant.custodian):
+            await self._chat.transcript.note(outcome)
+
+    def _refuse_in_private(self, name: str) -> bool:
+        if self._chat.private:
+            self._chat.notify(f"A private conversation stores nothing. Use /{name} in another one.", severity="warning")
+        return self._chat.private
