@@ -35,13 +35,16 @@ def chart(cells: Cells, path: Path) -> None:
     streams = _streams(cells)
     figure = Figure(figsize=(1.5 + 3.2 * len(streams), 3.2), layout="constrained")
     for axes, stream in zip(figure.subplots(1, len(streams), sharey=True, squeeze=False)[0], streams, strict=True):
-        for (order, method), results in cells.items():
+        for place, ((order, method), results) in enumerate(cells.items()):
             along, tests = _along(results, stream), _of(results, stream, "final") or _of(results, stream, "taught")
             label = method if order == "grouped" else f"{method}, {order}"
-            [line] = axes.plot([seen for seen, _ in along], [accuracy for _, accuracy in along], label=label)
-            axes.plot(len(_of(results, stream, "learning")) + 2, _accuracy(tests), "o", color=line.get_color())
-        axes.set(title=stream, xlabel="Examples seen (dot: the tests, after sleep)", ylim=(-0.03, 1.03))
+            width = len(cells) - place  # thinner on top of thicker, since methods often coincide
+            [line] = axes.plot([seen for seen, _ in along], [right for _, right in along], label=label, linewidth=width)
+            after = len(_of(results, stream, "learning")) + 2
+            axes.plot(after, _accuracy(tests), "o", color=line.get_color(), markersize=3 + 2 * width)
+        axes.set(title=stream, ylim=(-0.06, 1.06))
         axes.spines[["top", "right"]].set_visible(False)
+    figure.supxlabel("Examples seen (dot: the tests, after sleep)", fontsize="medium")
     figure.axes[0].set_ylabel(f"Accuracy on the last {WINDOW}")
     figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside right center", frameon=False)
     figure.savefig(path, dpi=120)
