@@ -1,15 +1,17 @@
 from .batch import BatchLine, read_batch
 from .browsing import Details, Filter, Person
 from .chat.pastes import is_material
+from .clock import spell_duration
 from .conversations import Conversation
 from .curation import Act
 from .custody.custodian import Custodian, Draft
 from .custody.passphrases import passphrase_from_keyring, remove_from_keyring, weakness_of
 from .custody.repairing import RepairReport, repair
 from .custody.restoring import RestoreReport, origin_of, restore
+from .doctor import examine
 from .errands.alarm import Alarm
 from .errands.reminders import described
-from .errors import EXPECTED_ERRORS, InputError
+from .errors import EXPECTED_ERRORS, HolderDied, InputError, SignedOut
 from .events import (
     Answered,
     Asked,
@@ -34,11 +36,20 @@ from .journal import JournalLine, Night
 from .language.periods import period_of
 from .language.text import LONGEST_TEXT, one_line
 from .model_setup import ModelInfo, ModelSetup
-from .opening import Opening, has_vault
-from .recall.ranking import Hit
-from .settings import Settings, load_settings, save_setting
+from .opening import Opening, has_vault, is_held, require_vault
+from .paths import chosen_folders, config_file
+from .readable import write_markdown
+from .recall.hit import Hit
+from .service.attached import Attached
+from .service.autostart import autostart, own_command
+from .service.control import lock_service, require_service, service_state, unlock_service
+from .service.daemon import Service
+from .settings import Settings, change_setting, flattened, load_settings, remove_setting, save_setting
+from .sharing.clients import Reading
+from .sharing.mcp_server import serve_mcp
 from .sleep.sleeper import SleepReport
-from .sources.importer import Import, ImportReport
+from .sources.reports import Import, ImportReport, ImportRequest
+from .training.course import TrainReport
 from .values import (
     KINDS,
     Advice,
@@ -55,6 +66,7 @@ from .values import (
     Summary,
     VaultDamaged,
     WrongPassphrase,
+    place_of,
 )
 
 __all__ = [
@@ -67,6 +79,7 @@ __all__ = [
     "Answered",
     "Asked",
     "Assistant",
+    "Attached",
     "BatchLine",
     "Build",
     "Called",
@@ -83,8 +96,10 @@ __all__ = [
     "ForgetRequest",
     "ForgetWished",
     "Hit",
+    "HolderDied",
     "Import",
     "ImportReport",
+    "ImportRequest",
     "InputError",
     "Insight",
     "JournalLine",
@@ -100,35 +115,57 @@ __all__ = [
     "Person",
     "Progress",
     "Question",
+    "Reading",
     "Recalled",
     "Recollection",
     "Record",
     "Reminder",
     "RepairReport",
     "RestoreReport",
+    "Service",
     "Settings",
+    "SignedOut",
     "SleepReport",
     "Status",
     "Subject",
     "Summary",
     "TeachReport",
+    "TrainReport",
     "Tutor",
     "VaultDamaged",
     "Words",
     "WrongPassphrase",
+    "autostart",
+    "change_setting",
+    "chosen_folders",
+    "config_file",
     "described",
+    "examine",
+    "flattened",
     "has_vault",
+    "is_held",
     "is_material",
     "load_settings",
+    "lock_service",
     "one_line",
     "origin_of",
+    "own_command",
     "passphrase_from_keyring",
     "period_meant",
     "period_of",
+    "place_of",
     "read_batch",
     "remove_from_keyring",
+    "remove_setting",
     "repair",
+    "require_service",
+    "require_vault",
     "restore",
     "save_setting",
+    "serve_mcp",
+    "service_state",
+    "spell_duration",
+    "unlock_service",
     "weakness_of",
+    "write_markdown",
 ]

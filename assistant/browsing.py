@@ -12,7 +12,7 @@ from assistant.journal import JournalLine, line_of
 from assistant.language.terms import terms
 from assistant.language.text import one_line
 from assistant.memory import Memory
-from assistant.recall.vectors import Recallable
+from assistant.recall.vectors import is_recallable
 from storage.records import ME, Change, Fact, Message, Record, Summary
 
 
@@ -22,6 +22,7 @@ class Filter(Struct, frozen=True):
     person: str | None = None
     days: int | None = None
     everything: bool = False  # also what is past, faded or replaced
+    private: bool = False  # only what is marked so
 
 
 class Person(Struct, frozen=True):
@@ -44,8 +45,9 @@ def browse(memory: Memory, wanted: Filter) -> list[Record]:
     found = [
         record
         for record in memory.records()
-        if (record.kind == wanted.kind if wanted.kind else isinstance(record, Recallable))
+        if (record.kind == wanted.kind if wanted.kind else is_recallable(record))
         and (wanted.everything or memory.is_live(record))
+        and (not wanted.private or getattr(record, "private", False))
         and (not earliest or record.at >= earliest)
         and (not wanted.person or _concerns(record, wanted.person))
         and all(word in record.text.casefold() for word in wanted.text.casefold().split())
@@ -102,5 +104,5 @@ def recollection(
     memory: Memory, record: Record, excerpt: str | None = None, why: Mapping[str, float] | None = None
 ) -> Recollection:
     sources = () if isinstance(record, Message) else record.sources
-    evidence = tuple(filter(None, map(memory.get, sources)))
+    evidence = tuple(sorted(filter(None, map(memory.get, sources)), key=lambda source: not memory.is_live(source)))
     return Recollection(record, one_line(excerpt or record.text), evidence, dict(why or {}))

@@ -1,12 +1,15 @@
 """Times always carry an offset. One given without is local."""
 
+from contextlib import suppress
 from datetime import date, datetime
+from decimal import Decimal
 from pathlib import Path
 
 from assistant.errors import InputError
 
 # Dates are reckoned from a message's time, which must leave room for that.
 YEARS = range(1900, 3000)
+MILLISECONDS_FROM = 10**11
 
 
 def now() -> datetime:
@@ -25,6 +28,24 @@ def parse_time(text: str) -> datetime:
         return time if time.tzinfo else time.astimezone()
     except (ValueError, OverflowError, OSError) as error:
         raise InputError(f"{text[:40]!r} is not an ISO time such as 2025-03-01T09:00:00") from error
+
+
+def time_or_none(value: object) -> datetime | None:
+    """From another program's ISO time, or its seconds since 1970, where a missing time must not cost the message."""
+    with suppress(InputError, ValueError, OverflowError, OSError):
+        if isinstance(value, str):
+            return parse_time(value).astimezone()
+        if isinstance(value, int | float | Decimal) and value > 1:
+            seconds = float(value) / 1000 if value > MILLISECONDS_FROM else float(value)
+            time = datetime.fromtimestamp(seconds).astimezone()
+            return time if time.year in YEARS else None
+    return None
+
+
+def spell_duration(seconds: float) -> str:
+    if seconds < 60:
+        return "under a minute"
+    return f"about {round(seconds / 60)} min" if seconds < 2 * 3600 else f"about {round(seconds / 3600):,} h"
 
 
 def spell_day(day: date) -> str:

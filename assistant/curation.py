@@ -14,16 +14,20 @@ from assistant.language.reader import Reading
 from assistant.language.subjects import Subject, subject_of
 from assistant.language.text import checked
 from assistant.memory import Memory
+from assistant.sharing.privacy import withheld_in
 from storage.records import (
     ME,
     TYPED,
     Change,
     Checkpoint,
+    Example,
     Experience,
     Fact,
     Insight,
     Lesson,
     Message,
+    Note,
+    Origin,
     Record,
     Skill,
     Summary,
@@ -33,13 +37,13 @@ from storage.records import (
 Act = Literal["pin", "unpin", "confirm", "reject", "end", "add to profile", "remove from profile"]
 
 
-def statement(text: str) -> tuple[Message, Fact]:
+def statement(text: str, origin: Origin = TYPED) -> tuple[Message, Fact]:
     """A fact in the user's own words. Sleep works out its attribute, so that storing it needs no model."""
     text = checked(text).strip()
-    message = Message(text=text, at=now(), origin=TYPED, conversation=REMEMBERED, role="user")
+    message = Message(text=text, at=now(), origin=origin, conversation=REMEMBERED, role="user")
     subject = subject_of(text[0].upper() + text[1:]) or Subject(ME)
     fact = new_fact(text, message, subject, Reading(OTHER, "holds", junk=0), date_of(text, message.at.date()))
-    return message, replace(fact, origin=TYPED, stage="unread")
+    return message, replace(fact, origin=origin, stage="unread")
 
 
 def restated(fact: Fact) -> tuple[Message, Fact]:
@@ -50,9 +54,9 @@ def restated(fact: Fact) -> tuple[Message, Fact]:
     return message, replace(fact, origin=TYPED, sources=(message.id,), wording_sources=1)
 
 
-def remember(memory: Memory, text: str) -> Fact:
+def remember(memory: Memory, text: str, private: bool = False) -> Fact:
     message, fact = statement(text)
-    pinned = replace(fact, pinned=True)
+    pinned = replace(fact, pinned=True, private=private)
     memory.save([message, pinned])
     return pinned
 
@@ -63,7 +67,9 @@ def edit(memory: Memory, fact_id: str, text: str) -> Fact:
         old = memory.get(fact_id)
         if not isinstance(old, Fact):
             raise InputError("Only a fact can be edited.")
-        new = replace(confirmed(fact), pinned=old.pinned, in_profile=old.in_profile)
+        new = replace(
+            confirmed(fact), pinned=old.pinned, in_profile=old.in_profile, private=old.id in withheld_in(memory)
+        )
         memory.save([message, new, ended(rejected(old), new)])
     return new
 
@@ -98,16 +104,17 @@ def reinstated(memory: Memory, wrong: Collection[str]) -> list[Fact]:
 
 
 def is_users(record: Record) -> bool:
-    """Whether the user made, or has ruled on, a record."""
+    """Whether the user or a client of theirs made a record, or the user has ruled on it."""
     match record:
         case Fact():
-            return (
-                record.origin == TYPED or record.pinned or record.verdict is not None or record.in_profile is not None
-            )
+            ruled_on = record.pinned or record.private or record.verdict is not None or record.in_profile is not None
+            return ruled_on or record.origin.via in ("typed", "client")
         case Insight():
             return record.verdict is not None
         case Template() | Lesson() | Skill():
             return record.origin == TYPED or record.switched_off
+        case Example():
+            return record.form == "opened"
     return not isinstance(record, Summary | Change | Checkpoint)
 
 
@@ -129,7 +136,7 @@ def discard_derived(memory: Memory) -> int:
 
 def _root(record: Record, records: dict[str, Record]) -> str | None:
     for _ in range(5):  # a year, a month, a conversation, a message
-        if isinstance(record, Message):
+        if isinstance(record, Message | Note):
             return record.id
         if not record.sources or record.sources[0] not in records:
             break

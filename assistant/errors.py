@@ -1,10 +1,33 @@
 from models.errors import ModelError
 from storage.errors import VaultError
 
+NOT_UTF8 = "it is not UTF-8 text. Save it as UTF-8"
+
 
 class InputError(Exception):
     """Something that the user gave cannot be used. The message says what, and what to do."""
 
 
+class ServiceError(Exception):
+    """A call on another process has failed."""
+
+
+class NobodyListens(ServiceError):
+    def __init__(self) -> None:
+        super().__init__("No other Dormouse is running.")
+
+
+class HolderDied(ServiceError):
+    def __init__(self) -> None:
+        super().__init__(
+            "The Dormouse that held the vault stopped in mid-task. All that it had saved is safe. Try again."
+        )
+
+
+class SignedOut(ServiceError):
+    def __init__(self) -> None:
+        super().__init__("The vault's passphrase has changed. Start again, with the new one.")
+
+
 # Failures whose message is meant for the user. Anything else is a bug.
-EXPECTED_ERRORS = (InputError, ModelError, VaultError, OSError)
+EXPECTED_ERRORS = (InputError, ServiceError, ModelError, VaultError, OSError)

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from assistant.forgetting.request import ForgetRequest
 from models.progress import Progress
@@ -20,6 +21,10 @@ class Question(Struct, frozen=True):
     brief: bool = False
     greedy: bool = False
     environment: str | None = None  # the kind of task, which is otherwise inferred
+
+    def with_material(self, material: str) -> "Question":
+        text = f"{self.text}\n\n{material}"
+        return replace(self, text=text, pasted=(*self.pasted, (len(text) - len(material), len(text))))
 
 
 class Recollection(Struct, frozen=True):
@@ -79,8 +84,9 @@ class Status(Struct, frozen=True):
     memories: int
     sleep: Progress | None  # None while awake
     backlog: int
+    backlog_seconds: float
     waiting: str  # why the backlog is not being worked on
     sleep_failure: str | None
-    erasing: Progress | None
+    chore: Progress | None  # erasing from the disk, importing or indexing
     backup_failure: str | None
     ringing: tuple[Reminder, ...]  # until they are acknowledged

@@ -1,16 +1,16 @@
 """The one object through which every front end uses Dormouse: plain values in, plain values and events out."""
 
+import copy
 from collections.abc import Collection, Generator, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, suppress
 from datetime import datetime
-from pathlib import Path
 from threading import Event, Lock, Timer
 from typing import Self
 
 from assistant import browsing, conversations, curation, journal, paths
 from assistant.browsing import Details, Filter, Person
 from assistant.chat.chat import Chat
-from assistant.chat.lookahead import Lookahead
+from assistant.chat.readiness import Readiness
 from assistant.clock import now
 from assistant.conversations import Conversation
 from assistant.curation import Act
@@ -20,27 +20,31 @@ from assistant.errands.alarm import Alarm
 from assistant.events import ChatEvent, Question, Recollection, Status, Words
 from assistant.experience.tutor import Tutor
 from assistant.forgetting.eraser import Eraser
-from assistant.forgetting.plan import ForgetPlan, plan
+from assistant.forgetting.plan import ForgetPlan, Preview
 from assistant.forgetting.request import ForgetRequest
 from assistant.journal import JournalLine, Night
 from assistant.language.text import checked
 from assistant.memory import Memory
 from assistant.profile import profile
-from assistant.recall.ranking import Hit
+from assistant.recall.hit import Hit
 from assistant.recall.search import Search
+from assistant.running import Running
 from assistant.runtime import Runtime
+from assistant.service.host import Host
 from assistant.settings import Settings
-from assistant.sleep import embed
+from assistant.sharing import privacy
+from assistant.sharing.clients import Clients
+from assistant.sharing.gate import Gate
 from assistant.sleep.scheduler import SleepScheduler
-from assistant.sleep.sleeper import Sleeper, SleepReport
+from assistant.sleep.sleeper import Backlog, Sleeper, SleepReport
 from assistant.sleep.steps import PRACTICE
 from assistant.sleep.task import Workbench
-from assistant.sources.importer import Import, ImportReport, import_file, imports
-from models.errors import Cancelled
+from assistant.sources.library import Library
+from assistant.training.coach import Coach
 from models.progress import Progress
 from storage.errors import VaultError
-from storage.founding import create_vault, require_vault
-from storage.keys import new_recovery_code
+from storage.founding import create_vault
+from storage.keys import Secret, new_recovery_code
 from storage.records import Fact, Message, Record, new_id
 from storage.vault import Vault
 
@@ -51,35 +55,32 @@ LAST_WORDS_SECONDS = 5
 class Assistant:
     """Any thread may call it. Methods that take long are generators, and do their work as they are read."""
 
-    def __init__(self, settings: Settings, secret: str, runtime: Runtime | None = None) -> None:
-        """Unlocks the vault with its passphrase or recovery code. No model is loaded until it is needed.
-
-        It takes over `runtime`, which an `Opening` may have begun to load.
-        """
+    def __init__(self, settings: Settings, secret: Secret, runtime: Runtime | None = None) -> None:
+        """Unlocks the vault, and loads no model until it is needed. An `Opening` may have begun to load `runtime`."""
         self._settings = settings
         self._runtime = runtime or Runtime(settings)
         self._memory = Memory(Vault.open(paths.vault_folder(), secret), self._runtime.embedder)
         self._chat = Chat(self._memory, self._runtime, settings)
-        self._lookahead = Lookahead(self._chat.read_ahead)
+        self._readiness = Readiness(self._chat)
         self._eraser = Eraser(self._memory, self._drop_model_state)
         self.custodian = Custodian(self._memory, settings.backup, secret)
         self.alarm = Alarm(self._memory)
         self.tutor = Tutor(self._memory, self._runtime, settings.learning, self._chat.drop_prompts)
+        self._all_replies, self._all_naps = Running(), Running()
+        self._trainings = Running(self._all_naps)
+        self.library = Library(self._memory, self._all_replies.__bool__)
+        self.clients = Clients(self._memory)
+        self.gate = Gate(self._memory, self._runtime)
         self._sleeper = Sleeper(self._new_bench)
-        self._replies: set[Event] = set()
-        self._naps: set[Event] = set()
-        self._scheduler = SleepScheduler(
-            self._sleeper, settings.sleep, lambda: bool(self._replies or self._naps), self._read_ahead
-        )
-        self._entered: str | None = None
-        self._entering: set[Event] = set()
+        self._scheduler = SleepScheduler(self._sleeper, settings.sleep, self._is_busy, self._readiness.read)
+        self.coach = Coach(self._sleeper, self._new_bench, self._scheduler.wake)
+        self.coach.apply()
+        self._entered: str | None
+        self._take_seat()
+        self._host: Host | None = None
         self._loading: str | None = None
         self._counted = (-1, 0)
         self._closing = Lock()
-
-    @staticmethod
-    def require_vault() -> None:
-        require_vault(paths.vault_folder())
 
     @staticmethod
     def new_recovery_code() -> str:
@@ -96,25 +97,38 @@ class Assistant:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def host(self, patience: float | None) -> None:
+        """Lets other processes attach. At closing, their calls in hand get `patience` seconds to finish."""
+        with suppress(OSError):  # a full disk must not shut the user out
+            self._host = Host(self, self._memory.proof, patience)
+
+    def another_seat(self) -> Self:
+        """The same assistant for another front end, with replies and a conversation of its own."""
+        other = copy.copy(self)
+        other._take_seat()
+        return other
+
+    def leave(self) -> None:
+        """Ends all that this seat began."""
+        self._replies.stop()
+        self._naps.stop()
+        for conversation in {self._entered, *self._unsaved}:
+            self._readiness.move(conversation, None)
+
     def close(self) -> None:
         """Locks the vault: the keys, the indexes and all that the model has read are dropped."""
-        with self._closing:
-            self.stop()
-            self.wake()
-            self._stop_reading_ahead()
-            self._chat.wait_for_turn_to_end(LAST_WORDS_SECONDS)
-            self._runtime.close()
-            self._scheduler.close()
-            with suppress(VaultError):  # the next start finishes it
-                list(self.purge())
-            self._memory.close()
-            self._chat.close()
+        with self._closing, ExitStack() as stack:
+            stack.callback(self._shut_down)  # also if the wait for others is interrupted
+            host, self._host = self._host, None
+            if host:
+                self.stop()
+                host.close()
 
     def sleep_and_close(self, minutes: float) -> None:
         """Gives pending sleep that long, unless the battery or the load forbids it. `close` cuts it short."""
         try:
             self.wake()
-            if minutes and self._scheduler.may_sleep() and self._scheduler.backlog():
+            if minutes and self._scheduler.may_sleep() and self._scheduler.backlog().tasks:
                 list(self.sleep(minutes))
         finally:
             self.close()
@@ -128,20 +142,26 @@ class Assistant:
         finally:
             self._loading = None
 
+    def rest(self, minutes: float) -> None:
+        """Unloads the chat model, if it has been idle for so long."""
+        self._runtime.unload_if_unused(minutes * 60, lambda: self._is_busy() or bool(self._sleeper.progress))
+
     def status(self) -> Status:
         if self._counted[0] != (revision := self._memory.revision):
             self._counted = revision, len(self.memories())
         asleep = self._sleeper.progress
+        backlog = Backlog(0, 0) if asleep else self._scheduler.backlog()
         return Status(
             model=self._runtime.model,
             loading=self._loading,
             tokens_per_second=self._chat.tokens_per_second,
             memories=self._counted[1],
             sleep=asleep,
-            backlog=0 if asleep else self._scheduler.backlog(),
+            backlog=backlog.tasks,
+            backlog_seconds=backlog.seconds,
             waiting=self._scheduler.waiting_for(),
             sleep_failure=self._scheduler.failure,
-            erasing=self._eraser.progress,
+            chore=self._eraser.progress or self.library.progress,
             backup_failure=self.custodian.backup_failure,
             ringing=self.alarm.ringing(),
         )
@@ -150,23 +170,24 @@ class Assistant:
 
     def ask(self, question: Question) -> Generator[ChatEvent, None, None]:
         self.wake()
-        self._lookahead.cancel(unless=question)
-        with _stoppable(self._replies) as stop, closing(self._chat.ask(question, stop)) as events:
+        if question.conversation and not question.save:
+            self._unsaved.add(question.conversation)
+        self._readiness.lookahead.cancel(unless=question)
+        with self._replies.one() as stop, closing(self._chat.ask(question, stop)) as events:
             for event in events:
                 if isinstance(event, Words):
-                    self._lookahead.cancel()  # reading the draft now would undo the reply
+                    self._readiness.lookahead.cancel()  # reading the draft now would undo the reply
                 yield event
 
     def anticipate(self, draft: Question) -> None:
         """Recalls and reads for a message that is still being typed. It returns at once, and stores nothing."""
         self.wake()
         if draft.conversation and self._settings.chat.read_ahead:
-            self._lookahead.offer(draft)
+            self._readiness.lookahead.offer(draft)
 
     def stop(self) -> None:
         """Ends the reply being written. What there is of it is kept."""
-        for stop in list(self._replies):
-            stop.set()
+        self._replies.stop()
 
     @staticmethod
     def new_conversation() -> str:
@@ -174,11 +195,8 @@ class Assistant:
 
     def enter(self, conversation: str) -> None:
         """Has the model read `conversation` ahead of its next message, and lets go of the one entered before."""
-        self._stop_reading_ahead()
-        if self._entered and self._entered != conversation:
-            self._chat.leave(self._entered)
-        self._entered = conversation
-        self._read_ahead()
+        left, self._entered = self._entered, conversation
+        self._readiness.move(left, conversation)
 
     def conversations(self, search: str = "") -> list[Conversation]:
         return conversations.list_conversations(self._memory, search)
@@ -222,9 +240,9 @@ class Assistant:
     def profile(self) -> list[Fact]:
         return profile(self._memory)
 
-    def remember(self, text: str) -> Fact:
-        """Stores a message and a pinned fact. Keywords find them at once, and their meaning after `index`."""
-        return curation.remember(self._memory, text)
+    def remember(self, text: str, private: bool = False) -> Fact:
+        """Stores a message and a pinned fact. Keywords find them at once, and their meaning after indexing."""
+        return curation.remember(self._memory, text, private)
 
     def edit_fact(self, fact_id: str, text: str) -> Fact:
         fact = curation.edit(self._memory, fact_id, text)
@@ -236,36 +254,25 @@ class Assistant:
         if what in ("reject", "end"):
             self._chat.drop_prompts()
 
-    def import_file(self, path: str, include_forgotten: bool = False) -> ImportReport:
-        """Keywords find what was imported at once, and its meaning after `index`."""
-        return import_file(self._memory, Path(path), include_forgotten)
-
-    def imports(self) -> list[Import]:
-        return imports(self._memory)
-
-    def index(self) -> Iterator[Progress]:
-        """Gives vectors to the records that have none. Sleep does the same."""
-        waiting, done = self._memory.lacking_vectors(), 0
-        for batch in embed.batches(waiting):
-            yield Progress("Indexing", done, len(waiting))
-            self._memory.add_vectors(batch)
-            done += len(batch)
+    def mark_private(self, ids: Collection[str], private: bool = True) -> None:
+        """No client is handed them, or anything that could give them away."""
+        privacy.mark(self._memory, ids, private)
 
     def export(self) -> list[Record]:
         return self._memory.records()
 
     def plan_forgetting(self, request: ForgetRequest, keep: Collection[str] | None = None) -> ForgetPlan:
         """`keep` narrows the facts that the plan offers to keep."""
-        return plan(self._memory, request, keep)
+        return self._eraser.plan(request, keep)
 
-    def forget(self, request: ForgetRequest, keep: Collection[str] = (), shown: ForgetPlan | None = None) -> ForgetPlan:
+    def forget(self, request: ForgetRequest, keep: Collection[str] = (), shown: Preview | None = None) -> ForgetPlan:
         """Erases for good. Of the facts that the plan offers to keep, only those in `keep` stay.
 
         It raises MoreToErase rather than go beyond the preview `shown`. What is erased is gone from the disk too after
         `purge`, `close` or, after a crash, the next start.
         """
-        self.stop()
-        self.wake()
+        self._all_replies.stop()
+        self.wake(everyone=True)
         return self._eraser.erase(request, keep, shown)
 
     def purge(self) -> Iterator[Progress]:
@@ -276,29 +283,31 @@ class Assistant:
 
     def sleep(self, minutes: float | None = None) -> Iterator[Progress | SleepReport]:
         """Consolidates until nothing is pending, `minutes` have passed or `wake` is called."""
-        with _stoppable(self._naps) as stop:
-            alarm = Timer(minutes * 60 if minutes else 0, stop.set)
+        with self._naps.one() as stop:
+            self._scheduler.wake()
+            timer = Timer(minutes * 60 if minutes else 0, stop.set)
             if minutes:
-                alarm.start()
+                timer.start()
             try:
                 yield from self._sleeper.sleep(stop, deep=True)
             finally:
-                alarm.cancel()
+                timer.cancel()
 
     def practise(self) -> Iterator[Progress | SleepReport]:
         """The part of sleep that tries out what was taught. `wake` ends it."""
-        with _stoppable(self._naps) as stop:
+        with self._naps.one() as stop:
+            self._scheduler.wake()
             yield from self._sleeper.sleep(stop, deep=False, steps=PRACTICE)
 
     def sleep_when_idle(self) -> None:
         """Reminders and scheduled backups start with it."""
         self._scheduler.start(self.custodian.back_up_if_due, self.alarm.ring_what_is_due)
 
-    def wake(self) -> None:
-        """Says that the user is here: sleep stops, and the idle time starts again."""
+    def wake(self, everyone: bool = False) -> None:
+        """Says that the user is here. It ends any training, but a sleep that another seat asked for goes on."""
         self._scheduler.wake()
-        for stop in list(self._naps):
-            stop.set()
+        (self._all_naps if everyone else self._naps).stop()
+        self._trainings.stop()
 
     def journal(self, most: int = 20) -> list[Night]:
         return journal.nights(self._memory, most)
@@ -314,34 +323,36 @@ class Assistant:
 
     def discard_derived(self) -> int:
         """The next sleep derives everything again. The user's own acts stay."""
-        self.wake()
+        self.wake(everyone=True)
         self._chat.reset()
         return curation.discard_derived(self._memory)
 
+    def _take_seat(self) -> None:
+        self._replies, self._naps = Running(self._all_replies), Running(self._all_naps)
+        self._entered = None
+        self._unsaved: set[str] = set()
+
+    def _is_busy(self) -> bool:
+        return bool(self._all_replies or self._all_naps or self.library.progress)
+
+    def _shut_down(self) -> None:
+        self._all_replies.stop()
+        self.wake(everyone=True)
+        self._readiness.stop()
+        self._chat.wait_for_turn_to_end(LAST_WORDS_SECONDS)
+        self._runtime.close()
+        self._scheduler.close()
+        with suppress(VaultError):  # the next start finishes it
+            list(self.purge())
+        self._memory.close()
+        self._chat.close()
+        self._eraser.drop_plan()
+
     def _new_bench(self, stop: Event) -> Workbench:
-        return Workbench(self._memory, self._runtime, self._settings, self._eraser.expire, stop)
+        return Workbench(self._memory, self._runtime, self._settings, self._eraser.expire, stop, self._trainings)
 
     def _drop_model_state(self) -> None:
-        self._stop_reading_ahead()
+        self._readiness.stop()
         self._chat.reset()
         self._runtime.wipe()
-
-    def _read_ahead(self) -> None:
-        if self._entered:
-            with suppress(Cancelled), _stoppable(self._entering) as stop:
-                self._chat.read_ahead(Question("", self._entered), stop, fold_profile=True)
-
-    def _stop_reading_ahead(self) -> None:
-        for stop in list(self._entering):
-            stop.set()
-        self._lookahead.end()
-
-
-@contextmanager
-def _stoppable(running: set[Event]) -> Iterator[Event]:
-    stop = Event()
-    running.add(stop)
-    try:
-        yield stop
-    finally:
-        running.discard(stop)
+        self.coach.apply()

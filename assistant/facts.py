@@ -74,9 +74,9 @@ def is_accounted_for(fact: Fact, known: Iterable[Fact]) -> bool:
 
 
 def by_topic(memory: Memory) -> dict[str, list[Fact]]:
-    """The current facts, oldest first."""
+    """The user's current facts, oldest first."""
     grouped = defaultdict(list)
     for fact in memory.live(Fact):
-        if topic := topic_of(fact.attribute):
+        if (topic := topic_of(fact.attribute)) and not fact.hearsay_of:
             grouped[topic].append(fact)
     return dict(grouped)

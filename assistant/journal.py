@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from assistant.curation import confirmed, reinstated, rejected
 from assistant.errors import InputError
 from assistant.memory import Memory
+from assistant.sharing.privacy import withheld_in
 from assistant.sleep.extract import reopening
 from storage.records import Change, Fact, Insight, Lesson, Record, Skill, Template, Time
 
@@ -58,19 +59,25 @@ def undo(memory: Memory, ids: Collection[str]) -> int:
         journal = memory.all(Change)
         if unknown := set(ids) - {id_ for change in journal for id_ in (change.id, change.sleep)}:
             raise InputError(f"The journal has no change or sleep with the id {min(unknown)}.")
-        chosen = [change for change in journal if not change.undone and (change.id in ids or change.sleep in ids)]
+        if any(change.action == "trained" and change.id in ids for change in journal):
+            raise InputError(
+                "For that, use `dormouse adapters rollback` or `dormouse config set training.ranking false`."
+            )
+        undoable = (change for change in journal if not change.undone and change.action != "trained")
+        chosen = [change for change in undoable if change.id in ids or change.sleep in ids]
         unlearnt = {change.sources[0] for change in chosen if change.action == "learnt"}
         revised: dict[str, Record] = {fact.id: fact for fact in reinstated(memory, unlearnt)}
+        private = withheld_in(memory)
         for change in reversed(chosen):
             if record := revised.get(change.sources[0]) or memory.get(change.sources[0]):
-                revised |= {result.id: result for result in _reversal(change, record, ids)}
+                revised |= {result.id: result for result in _reversal(change, record, ids, record.id in private)}
             revised[change.id] = replace(change, undone=True)
         retried = [reopening(change.sources[0]) for change in chosen if change.action == "set aside"]
         memory.save(list(revised.values()), dict.fromkeys(filter(memory.get, retried)))
     return len(chosen)
 
 
-def _reversal(change: Change, record: Record, undone: Collection[str]) -> list[Record]:
+def _reversal(change: Change, record: Record, undone: Collection[str], private: bool) -> list[Record]:
     """Nothing, if the change's effect no longer stands."""
     match change.action, record:
         case "inferred", Insight():
@@ -87,7 +94,7 @@ def _reversal(change: Change, record: Record, undone: Collection[str]) -> list[R
             repetitions = (id_ for id_ in record.sources[record.wording_sources :] if id_ not in absorbed.sources)
             own = (*record.sources[: record.wording_sources], *repetitions)
             # Both now count as the user's, which keeps them apart.
-            parted = replace(record, sources=own, verdict=record.verdict or "confirmed")
+            parted = replace(record, sources=own, private=private, verdict=record.verdict or "confirmed")
             judge = rejected if change.absorbed_learnt_in in undone else confirmed
-            return [parted, replace(judge(absorbed), stage="merged")]
+            return [parted, replace(judge(absorbed), stage="merged", private=private)]
     return []

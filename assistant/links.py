@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from msgspec.structs import replace
 
-from storage.records import Change, Checkpoint, Experience, Fact, Message, Note, Record, Reminder, Title
+from storage.records import Change, Checkpoint, Disclosure, Experience, Fact, Message, Note, Record, Reminder, Title
 
 # For each record that goes, the one that takes its place in others' references, if any does.
 Successors = Mapping[str, str | None]
@@ -20,7 +20,7 @@ def relinked(record: Record, resolve: Callable[[str], str | None]) -> Record | N
     def resolved(ids: Iterable[str]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(found for found in map(resolve, ids) if found))
 
-    if not isinstance(record, Message | Title):
+    if not isinstance(record, Message | Title | Disclosure):
         essential = record.sources[: record.wording_sources] if isinstance(record, Fact) else record.sources
         if not all(map(resolve, essential)) or not (essential or isinstance(record, _MAY_STAND_ALONE)):
             return None

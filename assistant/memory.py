@@ -8,19 +8,22 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from threading import RLock
+from typing import TypeVar, cast
 
+import msgspec
 from msgspec.structs import replace
 
 from assistant.language.terms import forget_stems
 from assistant.links import Successors, without
 from assistant.recall.index import Index
-from assistant.recall.vectors import Embedded, embed, vectors_of
+from assistant.recall.vectors import embed, needs_vectors, vectors_of
 from models.encoders import Embedder, Vectors
 from models.progress import Progress
 from storage.records import Fact, Insight, Message, Note, R, Record, Reminder, Summary, of_kind
 from storage.rows import Entry, Removal
 from storage.vault import Vault
 
+T = TypeVar("T")
 # A lock goes to whoever asks first, which without a pause is the thread that has just let go.
 HANDOVER_SECONDS = 0.02
 
@@ -59,7 +62,7 @@ class Memory:
                 return record.id not in self._replaced and record.parent not in self._replaced
             case Fact():
                 return record.status == "current"
-            case Note(done=True) | Reminder(status="done" | "cancelled"):
+            case Note(done=True) | Note(replaced_in=str()) | Reminder(status="done" | "cancelled"):
                 return False
             case Note() | Reminder():
                 return self._replaced.isdisjoint(record.sources[:1])
@@ -75,7 +78,7 @@ class Memory:
             return False
         return fact.verdict != "rejected" and any(self.is_live(self.get(source)) for source in fact.sources)
 
-    def facts_of(self, message: Message) -> list[Fact]:
+    def facts_of(self, message: Message | Note) -> list[Fact]:
         with self.lock:
             return of_kind(filter(None, map(self.get, self.index().facts_of(message.id))), Fact)
 
@@ -155,12 +158,15 @@ class Memory:
                 self._commit(list(entries.values()), removed)
         return unchanged
 
-    def lacking_vectors(self) -> list[Record]:
+    def lacking_vectors(self, among: Iterable[Record] | None = None) -> list[Record]:
         with self.lock:
+            entries = self._vault.entries
             return [
                 entry.record
-                for entry in self._vault.entries.values()
-                if isinstance(entry.record, Embedded)
+                for entry in (
+                    entries.values() if among is None else filter(None, (entries.get(one.id) for one in among))
+                )
+                if needs_vectors(entry.record)
                 and not (entry.embedding and entry.embedding.embedder == self._embedder.name)
             ]
 
@@ -169,11 +175,11 @@ class Memory:
         with self.lock:
             self._commit([entry for entry in entries if self.get(entry.record.id) == entry.record])
 
-    def erase(self, ids: Collection[str], revised: Sequence[Record], banned: Iterable[Record]) -> None:
+    def erase(self, ids: Collection[str], revised: Sequence[Record], banned: Iterable[Record], *, mark: bool) -> None:
         """They are gone from memory at once, and from the disk after `purge`."""
         with self.lock:
             entries = [self._entry_for(record) for record in revised]
-            self._vault.erase(ids, entries, banned)
+            self._vault.erase(ids, entries, banned, mark=mark)
             # Past half, it is quicker to build the index again.
             index = self._index if len(ids) < len(self._vault.entries) else None
             self._reload()
@@ -198,6 +204,19 @@ class Memory:
         """Whether the user forgot something that sleep wrote in these very words."""
         with self.lock:
             return self._vault.is_banned(record)
+
+    def decoded_blob(self, name: str, kind: type[T]) -> T | None:
+        """For a small one in JSON that is read often."""
+        with self.lock:
+            if not (blob := self._vault.blobs.get(name)):
+                return None
+            if blob.file not in self._decoded:
+                self._decoded[blob.file] = msgspec.json.decode(self._vault.get_blob(name) or b"", type=kind)
+            return cast(T, self._decoded[blob.file])
+
+    def proof(self) -> bytes:
+        """It does not wait for the lock, since a key press in an attached app waits for it."""
+        return self._vault.keys.proof
 
     @contextmanager
     def vault(self) -> Iterator[Vault]:
@@ -238,6 +257,7 @@ class Memory:
 
     def _reload(self) -> None:
         self._index = None
+        self._decoded: dict[str, object] = {}
         self._by_kind: defaultdict[type, dict[str, Record]] = defaultdict(dict)
         self._replaced: set[str] = set()
         self._said_in: defaultdict[str, dict[str, None]] = defaultdict(dict)

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from assistant import paths
 from assistant.settings import load_settings, save_setting
+from models import parcel
 from models.catalogue import (
     CHAT_MODELS,
     DEFAULT_EMBEDDER,
@@ -95,7 +96,31 @@ class ModelSetup:
         elif model in JUDGES:
             raise ModelError(f"{model} has no alternative, and is always in use.")
         else:
-            save_setting("model", model if model in CHAT_MODELS else str(self.path(model)))
+            save_setting("model", self.setting_for(model))
+
+    def setting_for(self, chat_model: str) -> str:
+        return chat_model if chat_model in CHAT_MODELS else str(self.path(chat_model))
+
+    def pack(self, names: list[str], target: str) -> Iterator[Progress]:
+        return parcel.pack(self._store, names, Path(target).absolute())
+
+    def unpack(self, source: str) -> Iterator[Progress]:
+        return parcel.unpack(self._store, Path(source))
+
+    def verify(self, model: str) -> None:
+        """Raises unless it loads."""
+        from models.encoders import LazyModel
+        from models.engine import Engine
+
+        if model in ENCODERS:
+            LazyModel(self._store, ENCODERS[model]).load()
+        else:
+            Engine(self.path(model), SELF_CHECK_CONTEXT, load_settings().hardware).close()
+
+    def verdict_on(self, model: str) -> str | None:
+        """PASSED, or what its self-check found, if it has had one."""
+        file = self._verdict_file(model)
+        return file.read_text(encoding="utf-8") if file.exists() else None
 
     def try_out(self, model: str) -> Iterator[Progress]:
         """Runs the self-check at a model file's first use, and raises if it fails. Later it does nothing."""

@@ -1,49 +1,105 @@
 """The time before the vault is open. Importing this is quick, so a front end can draw first."""
 
+import time
+from collections.abc import Callable
 from contextlib import suppress
-from threading import Lock, Thread
-from typing import TYPE_CHECKING
+from threading import RLock, Thread
+from typing import TYPE_CHECKING, cast
 
 from assistant import paths
 from assistant.errors import EXPECTED_ERRORS
+from assistant.service.attached import Attached
+from assistant.service.client import Caller
 from assistant.settings import Settings
-from storage.founding import is_vault
+from storage import founding
+from storage.errors import VaultInUse
+from storage.keys import Secret
 
 if TYPE_CHECKING:
     from assistant.facade import Assistant
     from assistant.runtime import Runtime
 
+# A holder does not listen while it reads the vault, or while it finishes its last calls.
+WAIT_SECONDS, POLL_SECONDS, QUIET_SECONDS = 120.0, 0.1, 5.0
+LAST_CALLS_SECONDS = 3.0
+
 
 def has_vault() -> bool:
-    return is_vault(paths.vault_folder())
+    return founding.is_vault(paths.vault_folder())
+
+
+def require_vault() -> None:
+    founding.require_vault(paths.vault_folder())
+
+
+def is_held() -> bool:
+    """Whether another process has the vault open, and can be attached to."""
+    return Caller("vault").is_answered()
 
 
 class Opening:
-    """Loads the models while the passphrase is typed and checked. Close it, unless `unlock` has succeeded."""
+    """Loads the models while the passphrase is typed and checked. Close it when it is done with."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(
+        self, settings: Settings, tell: Callable[[str], None] = lambda text: None, *, patient: bool = False
+    ) -> None:
+        """If it is `patient`, closing the vault waits for the calls that other processes have in hand."""
         self._settings = settings
+        self._tell = tell
+        self._patience = None if patient else LAST_CALLS_SECONDS
         self._runtime: Runtime | None = None
-        self._importing = Lock()
+        self._importing = RLock()
+        self._closed = False
         self._loader = Thread(target=self._load, daemon=True)
 
     def begin_loading(self) -> None:
         self._loader.start()
 
-    def unlock(self, secret: str) -> "Assistant":
+    def unlock(self, secret: Secret) -> "Assistant":
+        """Opens the vault for this process and others, or attaches to the one that has."""
+        require_vault()
+        if not is_held() and (assistant := self._open_unless_held(secret)):
+            return assistant
+        attached = Attached(secret, self._open_unless_held, self._tell)
+        self.close()
+        return cast("Assistant", attached)
+
+    def close(self) -> None:
+        """Unloads the models, unless an assistant has taken them over."""
+        if self._loader.ident:
+            with self._importing:
+                runtime, self._runtime, self._closed = self._runtime, None, True
+            if runtime:
+                runtime.close()
+                self._loader.join()
+
+    def _open_unless_held(self, secret: Secret) -> "Assistant | None":
         runtime = self._shared_runtime()
         from assistant.facade import Assistant
 
-        return Assistant(self._settings, secret, runtime)
-
-    def close(self) -> None:
-        if self._loader.ident:
-            self._shared_runtime().close()
-            self._loader.join()
+        started, told = time.monotonic(), ""
+        while not is_held():
+            try:
+                assistant = Assistant(self._settings, secret, runtime)
+            except VaultInUse:
+                if (waited := time.monotonic() - started) > WAIT_SECONDS:
+                    raise
+                if waited > QUIET_SECONDS and not told:
+                    self._tell(told := "Waiting for another Dormouse, which is busy with the vault.")
+                time.sleep(POLL_SECONDS)
+            else:
+                with self._importing:
+                    self._runtime, self._closed = None, True
+                assistant.host(self._patience)
+                return assistant
+        return None
 
     def _load(self) -> None:
         with suppress(*EXPECTED_ERRORS):  # it is met again, and reported, where the model is needed
-            self._shared_runtime().warm_up()
+            with self._importing:
+                runtime = None if self._closed or is_held() else self._shared_runtime()
+            if runtime:
+                runtime.warm_up()
 
     def _shared_runtime(self) -> "Runtime":
         with self._importing:

@@ -24,6 +24,21 @@ def models_folder() -> Path:
     return _folder("DORMOUSE_MODELS", _platform.user_cache_path / "models")
 
 
+def run_folder() -> Path:
+    """For what says where the running processes listen."""
+    return vault_folder().with_name("run")
+
+
+def service_lock() -> Path:
+    return run_folder() / "service.lock"
+
+
+def chosen_folders() -> dict[str, str]:
+    """The variables by which a process that is started from elsewhere finds the same vault and models."""
+    names = ("DORMOUSE_HOME", "DORMOUSE_MODELS", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME")
+    return {name: str(_folder(name, Path())) for name in names if os.environ.get(name)}
+
+
 def backups_folder() -> Path:
     return _platform.user_documents_path / "Dormouse backups"
 

@@ -16,8 +16,8 @@ _OWN_NAME = re.compile(r"My name is ([A-Z][\w-]+(?: [A-Z][\w-]+)*)")
 
 def relinked_facts(facts: Sequence[Fact]) -> list[Fact]:
     """Those of `facts` whose subject or mentions come out differently from what they hold."""
-    aliases = _aliases(facts)
-    introduced = {fact.about for fact in facts if fact.relation}
+    own = [fact for fact in facts if not fact.hearsay_of]
+    aliases, introduced = _aliases(own), {fact.about for fact in own if fact.relation}
     revised = []
     for fact in facts:
         about = fact.about or fact.subject

@@ -22,7 +22,7 @@ def profile(memory: Memory) -> list[Fact]:
 
 
 def _rank(fact: Fact) -> int | None:
-    if fact.in_profile is False:
+    if fact.in_profile is False or fact.hearsay_of:
         return None
     if is_preference(fact.attribute):
         return 0

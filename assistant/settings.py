@@ -1,7 +1,8 @@
 """`config.toml`, as described in docs/configuration.md."""
 
 import os
-from typing import Annotated, Literal, get_args
+from collections.abc import Callable, MutableMapping
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 import tomlkit
@@ -10,6 +11,7 @@ from tomlkit.exceptions import TOMLKitError
 
 from assistant import paths
 from assistant.errors import InputError
+from assistant.language.text import checked
 from models.catalogue import DEFAULT_EMBEDDER, EMBEDDERS, default_chat_model
 from models.hardware import HardwareSettings
 from storage import files
@@ -62,6 +64,16 @@ class BackupSettings(_Section, frozen=True):
     keep: Annotated[int, Meta(ge=1)] = 5
 
 
+class TrainingSettings(_Section, frozen=True):
+    ranking: bool = True
+    nightly_minutes: Annotated[float, Meta(gt=0, le=10**4)] | None = None
+
+
+class ServiceSettings(_Section, frozen=True):
+    unload_minutes: Annotated[float, Meta(gt=0, le=10**6)] = 30.0
+    reminder_text: bool = False
+
+
 class Settings(_Section, frozen=True):
     model: Annotated[str, Meta(min_length=1)] = field(default_factory=default_chat_model)
     embedder: str = DEFAULT_EMBEDDER
@@ -71,29 +83,82 @@ class Settings(_Section, frozen=True):
     sleep: SleepSettings = SleepSettings()
     memory: MemorySettings = MemorySettings()
     learning: LearningSettings = LearningSettings()
+    training: TrainingSettings = TrainingSettings()
     lock: LockSettings = LockSettings()
     backup: BackupSettings = BackupSettings()
+    service: ServiceSettings = ServiceSettings()
     hardware: HardwareSettings = HardwareSettings()
     keys: dict[str, str] = {}
 
 
 def load_settings() -> Settings:
     """The configuration file, overridden by the environment."""
-    try:
-        settings = msgspec.convert(_read_document().unwrap(), Settings)
-    except msgspec.ValidationError as error:
-        raise _broken(str(error).replace("`$.", "`")) from error
-    if settings.embedder not in EMBEDDERS:
-        raise _broken(f"`embedder` must be one of {', '.join(EMBEDDERS)}")
+    settings = _validated(_read_document(), _broken)
     if model := os.environ.get("DORMOUSE_MODEL"):
         return msgspec.structs.replace(settings, model=model)
     return settings
 
 
+def flattened(settings: Settings) -> dict[str, Any]:
+    """By names such as `sleep.idle_minutes`."""
+    values: dict[str, Any] = {}
+    for name, value in msgspec.to_builtins(settings).items():
+        values |= {f"{name}.{key}": one for key, one in value.items()} if isinstance(value, dict) else {name: value}
+    return values
+
+
 def save_setting(name: str, value: str | bool) -> None:
-    """Changes one top-level setting, and keeps the user's comments and layout."""
-    document = _read_document()
-    document[name] = value
+    """It keeps the user's comments and layout, as all changes do."""
+    _write_document(_with(name, value))
+
+
+def change_setting(name: str, text: str, check: Callable[[Settings], None]) -> None:
+    """`text` is a TOML value, or a string without its quotes. Nothing is saved unless all settings are then valid."""
+    defaults = flattened(Settings())
+    if name not in defaults and not name.startswith("keys."):
+        raise InputError(f"There is no setting called {name}. `dormouse config` lists them.")
+    try:
+        value: object = tomlkit.value(text.strip())
+    except TOMLKitError:
+        value = text
+    if name == "backup.folder" and not isinstance(value, str):  # such as 2024
+        value = text
+    document = _with(name, checked(value) if isinstance(value, str) else value)
+    check(_validated(document, lambda cause: InputError(f"Nothing was changed: {cause}.")))
+    _write_document(document)
+
+
+def remove_setting(name: str) -> None:
+    """It also takes out one that is misspelt, and so keeps the file from being used."""
+    document, (section, _, key) = _read_document(), name.rpartition(".")
+    table = document.get(section) if section else document
+    if isinstance(table, MutableMapping) and key in table:
+        del table[key]
+        _write_document(document)
+    elif name not in flattened(Settings()):
+        raise InputError(f"There is no setting called {name}. `dormouse config` lists them.")
+
+
+def _validated(document: tomlkit.TOMLDocument, refusal: Callable[[str], InputError]) -> Settings:
+    try:
+        settings = msgspec.convert(document.unwrap(), Settings)
+    except msgspec.ValidationError as error:
+        raise refusal(str(error).replace("`$.", "`")) from error
+    if settings.embedder not in EMBEDDERS:
+        raise refusal(f"`embedder` must be one of {', '.join(EMBEDDERS)}")
+    return settings
+
+
+def _with(name: str, value: object) -> tomlkit.TOMLDocument:
+    document, (section, _, key) = _read_document(), name.rpartition(".")
+    if section and not isinstance(document.get(section), MutableMapping):
+        document[section] = tomlkit.table()
+    table: Any = document[section] if section else document
+    table[key] = value
+    return document
+
+
+def _write_document(document: tomlkit.TOMLDocument) -> None:
     path = paths.config_file().resolve()
     draft = path.with_suffix(".tmp")
     files.make_folder(path.parent)

@@ -3,7 +3,7 @@
 from models.hardware import Build
 from models.progress import Progress
 from storage.errors import VaultDamaged, WrongPassphrase
-from storage.records import KINDS, Advice, Experience, Fact, Insight, Message, Note, Record, Reminder, Summary
+from storage.records import KINDS, Advice, Experience, Fact, Insight, Message, Note, Record, Reminder, Summary, place_of
 from storage.rows import Copy
 
 __all__ = [
@@ -22,4 +22,5 @@ __all__ = [
     "Summary",
     "VaultDamaged",
     "WrongPassphrase",
+    "place_of",
 ]

@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from assistant import Answered, Assistant, Question, load_settings, paths
+from assistant import Answered, Assistant, ImportRequest, Question, load_settings, paths
 from assistant.memory import Memory
 from assistant.recall.search import Search
 from assistant.runtime import Runtime
@@ -60,7 +60,7 @@ def import_rows(assistant: Assistant, rows: Iterable[object]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "transcript.jsonl")
         path.write_bytes(msgspec.json.Encoder().encode_lines(rows))
-        assistant.import_file(str(path))
+        list(assistant.library.bring_in(ImportRequest(str(path))))
 
 
 def reply_to(assistant: Assistant, question: Question) -> str:

@@ -13,7 +13,7 @@ from benchmarks.harness import Life, Verdict, new_assistant, read_life, tell
 def verdicts(life: Life) -> Iterator[Verdict]:
     with new_assistant() as assistant:
         tell(assistant, life["messages"])
-        list(assistant.index())
+        list(assistant.library.index())
         yield from ((f"{name} awake", passed, what) for name, passed, what in answers.verdicts(life, assistant))
         list(assistant.sleep())
         yield from facts.verdicts(life, assistant)

@@ -57,7 +57,7 @@ def forgetting(assistant: Assistant, request: ForgetRequest) -> None:
     began = time.perf_counter()
     plan = assistant.plan_forgetting(request)
     print(f"Preview of {len(plan.erase):,} records: {time.perf_counter() - began:.1f} s")
-    print(f"Out of memory: {milliseconds(partial(assistant.forget, request, shown=plan)) / 1000:.1f} s")
+    print(f"Out of memory: {milliseconds(partial(assistant.forget, request, shown=plan.preview)) / 1000:.1f} s")
     purge, began, waits = Thread(target=list, args=[assistant.purge()]), time.perf_counter(), []
     purge.start()
     while purge.is_alive():

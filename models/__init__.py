@@ -1,1 +1,1 @@
-"""The catalogue, downloads, conversion, and the three kinds of model. Knows nothing of memory."""
+"""The catalogue, downloads, conversion, the chat engine, encoders, heads and LoRA. Knows nothing of memory."""

@@ -49,6 +49,12 @@ class Context:
         self.clear(wipe=True)
         llama.llama_free(self._context)
 
+    def adapt(self, adapter: Any) -> None:
+        """What it has read was read by another model, and goes."""
+        self.clear(wipe=True)
+        adapters = (llama.llama_adapter_lora_p_ctypes * 1)(adapter)
+        llama.llama_set_adapters_lora(self._context, adapters, int(bool(adapter)), (ctypes.c_float * 1)(1.0))
+
     @contextmanager
     def interruptible(self, stop: Event) -> Iterator[None]:
         """Within it, `stop` ends even a chunk at once. Asking takes the GIL, so it is not for work that is awaited."""

@@ -24,7 +24,6 @@ def convert(checkpoint: Path, target: Path) -> Iterator[Progress]:
     """Writes a 16-bit GGUF one tensor at a time, since all of them together take several GB."""
     config = _read_json(checkpoint / "config.json")
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    rotary_heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
     writer = gguf.GGUFWriter(target, "llama")
     _add_architecture(writer, config)
     _add_tokenizer(writer, checkpoint, config)
@@ -43,8 +42,8 @@ def convert(checkpoint: Path, target: Path) -> Iterator[Progress]:
             writer.write_ti_data_to_file()
             for done, name in enumerate(shapes, 1):
                 tensor = weights.get_tensor(name).float().numpy()
-                if heads := rotary_heads.get(name.split(".")[-2]):
-                    tensor = _interleave_rotary_pairs(tensor, heads)
+                if heads := rotary_heads(config).get(name.split(".")[-2]):
+                    tensor = interleave_rotary_pairs(tensor, heads)
                 writer.write_tensor_data(tensor.astype(types[name]))
                 yield Progress("Converting to GGUF", done, len(shapes))
         finally:
@@ -59,7 +58,11 @@ def quantize(source: Path, target: Path, quantization: Quantization) -> None:
         raise ModelError(f"Quantizing into {target.parent} failed. Check that the disk has room, and try again.")
 
 
-def _interleave_rotary_pairs(rows: NDArray[np.float32], heads: int) -> NDArray[np.float32]:
+def rotary_heads(config: dict[str, Any]) -> dict[str, int]:
+    return {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
+
+
+def interleave_rotary_pairs(rows: NDArray[np.float32], heads: int) -> NDArray[np.float32]:
     """Transformers rotates row i of a head with row i + half; llama.cpp rotates neighbours."""
     return rows.reshape(heads, 2, -1, rows.shape[1]).swapaxes(1, 2).reshape(rows.shape)
 

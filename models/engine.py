@@ -60,6 +60,13 @@ class Engine:
     def prompt_length(self, turns: Sequence[Turn]) -> int:
         return len(self._template.tokens(turns))
 
+    def tokens(self, turns: Sequence[Turn], reply: str) -> tuple[list[int], list[int]]:
+        return self._template.tokens(turns), self._template.tokens_of_text(reply)
+
+    def adapt(self, adapter: bytes | None) -> None:
+        """Applies a LoRA adapter in GGUF, or none, to chat's lanes. All that they have read is dropped."""
+        self._call(lambda job: self._loaded.adapt(adapter))
+
     def stream(
         self,
         turns: Sequence[Turn],

@@ -11,4 +11,4 @@ class HubRefused(ModelError):
 
 
 class Cancelled(Exception):
-    """The engine dropped a job, because it was asked to or because chat needs the model."""
+    """Work on a model was dropped, because it was told to stop or because chat needs the model."""

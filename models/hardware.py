@@ -29,6 +29,13 @@ def physical_cores() -> int:
     return min(cores, len(affinity())) if affinity else cores
 
 
+def cpu_has_vector_instructions() -> bool:
+    import numpy
+
+    simd = numpy.show_config(mode="dicts")["SIMD Extensions"]
+    return not {"AVX2", "X86_V3", "NEON", "VSX"}.isdisjoint([*simd["baseline"], *simd.get("found", ())])
+
+
 def llama_build() -> Build:
     from models.native import llama
 

@@ -42,11 +42,7 @@ class Lanes:
         self._put_aside: dict[Lane, Snapshot] = {}
 
     def enter(self, lane: Lane) -> "Context":
-        from models.context import Context
-
-        if lane.priority not in self._contexts:
-            self._contexts[lane.priority] = Context(self.weights, self.sizes[lane.priority])
-        context, holder = self._contexts[lane.priority], self._holders.get(lane.priority, lane)
+        context, holder = self._context_for(lane.priority), self._holders.get(lane.priority, lane)
         if holder != lane:
             if context.tokens:
                 self._put_aside[holder] = context.snapshot()
@@ -54,6 +50,11 @@ class Lanes:
                 context.restore(self._put_aside.pop(lane))
         self._holders[lane.priority] = lane
         return context
+
+    def adapt(self, data: bytes | None) -> None:
+        """Sleep keeps the base model, so that what it writes never depends on what was trained."""
+        self.weights.adapt(data, self._context_for(Priority.CHAT).adapt)
+        self._put_aside = {lane: state for lane, state in self._put_aside.items() if lane.priority != Priority.CHAT}
 
     def wipe(self) -> None:
         self._put_aside.clear()
@@ -65,3 +66,10 @@ class Lanes:
         for context in self._contexts.values():
             context.close()
         self.weights.close()
+
+    def _context_for(self, priority: Priority) -> "Context":
+        from models.context import Context
+
+        if priority not in self._contexts:
+            self._contexts[priority] = Context(self.weights, self.sizes[priority])
+        return self._contexts[priority]

@@ -18,9 +18,10 @@ class ModelStore:
         self.folder = folder
 
     def has(self, name: str) -> bool:
-        if name in ENCODERS:
-            return all((self._location(name) / file).is_file() for file in EXPORTED)
-        return self._location(name).is_file()
+        return all(path.is_file() for path in self.files_of(name))
+
+    def files_of(self, name: str) -> list[Path]:
+        return [self._location(name) / file for file in EXPORTED] if name in ENCODERS else [self._location(name)]
 
     def path(self, name: str) -> Path:
         """Where a catalogue model, or the GGUF file `name`, lies. Raises if it is not there."""
@@ -50,6 +51,19 @@ class ModelStore:
         except Timeout as error:
             raise ModelError(f"Another Dormouse is fetching {name}. Wait for it to finish.") from error
 
+    def checkpoint_of(self, name: str) -> Path:
+        """The folder of a chat model's safetensors, which only training needs."""
+        return self.folder / f"{name}.safetensors"
+
+    def has_checkpoint(self, name: str) -> bool:
+        source = CHAT_MODELS[name].safetensors if name in CHAT_MODELS else None
+        return source is not None and all((self.checkpoint_of(name) / file).is_file() for file in source.files)
+
+    def fetch_checkpoint(self, name: str) -> Iterator[Progress]:
+        if (source := CHAT_MODELS[name].safetensors) and not self.has_checkpoint(name):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            yield from self._download(source, self.checkpoint_of(name))
+
     def _location(self, name: str) -> Path:
         if name in ENCODERS:
             return self.folder / name
@@ -63,7 +77,7 @@ class ModelStore:
 
         export(folder, encoder)
         for file in EXPORTED:
-            _sync(folder / file)
+            sync(folder / file)
         (folder / "model.safetensors").unlink()
 
     def _fetch_chat_model(self, model: ChatModel) -> Iterator[Progress]:
@@ -91,7 +105,7 @@ class ModelStore:
         duration = "about 3 minutes on two cores" if model.quantization == "Q4_K_M" else "a few seconds"
         yield Progress(f"Quantizing {model.name} ({duration})")
         quantize(workshop / "f16.gguf", result, model.quantization)
-        _sync(result)
+        sync(result)
 
     def _download(self, source: Source, folder: Path, space_factor: float = 1.0) -> Iterator[Progress]:
         from models.download import download
@@ -106,6 +120,6 @@ class ModelStore:
         yield from download(source, folder)
 
 
-def _sync(path: Path) -> None:
+def sync(path: Path) -> None:
     with path.open("r+b") as file:
         os.fsync(file.fileno())

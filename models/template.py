@@ -47,8 +47,11 @@ class ChatTemplate:
         one, other = (self.tokens([*turns, Turn("user", text)]) for text in ("A", "?"))
         return one[: shared_length(one, other)]
 
+    def tokens_of_text(self, text: str) -> list[int]:
+        return self._tokenize_between_seams(self._defused(text))
+
     def count(self, text: str) -> int:
-        return len(self._tokenize_between_seams(self._defused(text)))
+        return len(self.tokens_of_text(text))
 
     def _tokenize_between_seams(self, text: str) -> list[int]:
         return [token for part in text.split(SEAM) for token in self._tokenize(part)]

@@ -20,6 +20,8 @@ CPU_TORCH, CPU_TORCH_INDEX = "torch==2.13.0+cpu", "https://download.pytorch.org/
 PREBUILT_LLAMA_INDEX = "https://abetlen.github.io/llama-cpp-python/whl/cpu"
 # Leaving out llama.cpp's tools, and compiling in large units, cuts the build to a third.
 QUICK_BUILD = "-DLLAVA_BUILD=OFF -DCMAKE_UNITY_BUILD=ON -DCMAKE_PROJECT_llama.cpp_INCLUDE={include}"
+# llama.cpp's kernels for Intel's AMX crash, and do not compile in large units.
+WITHOUT_AMX = "-U__AMX_INT8__"
 
 
 class Environment:
@@ -30,7 +32,8 @@ class Environment:
 
     def try_pip(self, *arguments: str, silent: bool = False, cmake_args: str = "") -> bool:
         command = [str(self.programs / "python"), "-m", "pip", *arguments, "--quiet"]
-        variables = {"CMAKE_ARGS": cmake_args} if cmake_args else {}
+        flags = {name: f"{os.environ.get(name, '')} {WITHOUT_AMX}" for name in ("CFLAGS", "CXXFLAGS")}
+        variables = {"CMAKE_ARGS": cmake_args, **flags} if cmake_args else {}
         return not subprocess.run(command, env=os.environ | variables, capture_output=silent, check=False).returncode
 
     def pip(self, *arguments: str, cmake_args: str = "") -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from storage.rows import Blob, Content, Copies, Copy, Entry, Erasure, Removal, Tombstone
+from storage.rows import Blob, BlobRemoval, Content, Copies, Copy, Entry, Erasure, Removal, Tombstone
 
 
 class Contents:
@@ -30,6 +30,8 @@ class Contents:
                     self.tombstones.add(content)
                 case Blob():
                     self.blobs[content.name] = content
+                case BlobRemoval():
+                    self.blobs.pop(content.name, None)
                 case Copies():
                     self.copies = content.known
 
@@ -41,5 +43,6 @@ class Contents:
     def _erase(self, ids: set[str]) -> None:
         for id_ in ids:
             self.entries.pop(id_, None)
-        self.blobs = {name: blob for name, blob in self.blobs.items() if ids.isdisjoint(blob.sources)}
+        # A source that was merely removed before can no longer be forgotten, so what was made from it goes now.
+        self.blobs = {name: blob for name, blob in self.blobs.items() if self.entries.keys() >= set(blob.sources)}
         self.awaits_purge = True

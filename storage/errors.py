@@ -9,7 +9,7 @@ class WrongPassphrase(VaultError):
 
 class VaultInUse(VaultError):
     def __init__(self) -> None:
-        super().__init__("Another Dormouse has this vault open. Close it, and try again.")
+        super().__init__("Another Dormouse has this vault open. Close it, or run `dormouse lock` if it is the service.")
 
 
 class VaultDamaged(VaultError):

@@ -22,6 +22,8 @@ from storage.rows import Tombstone
 from storage.sealing import new_key, seal, unseal
 
 FORMAT = 1
+# The passphrase, the recovery code or, as bytes, the master key that either has opened before.
+Secret = str | bytes
 
 
 class Argon2Cost(Struct, frozen=True):
@@ -94,6 +96,11 @@ class Keys:
         return Tombstone(hmac.digest(self.permanent, msgspec.json.encode(identity), "sha256"))
 
     @property
+    def proof(self) -> bytes:
+        """Shows another process that its bearer can open the vault. It opens nothing itself."""
+        return HKDF(SHA256(), length=32, salt=None, info=b"dormouse attach").derive(self.master)
+
+    @property
     def _draft_key(self) -> bytes:
         return HKDF(SHA256(), length=32, salt=None, info=b"dormouse draft").derive(self.permanent)
 
@@ -106,20 +113,21 @@ def create_keys(passphrase: str, recovery_code: str) -> Keys:
     return _wrap(secrets.token_hex(16), 0, new_key(), passphrase, recovery_code)
 
 
-def is_recovery_code(wrapped: WrappedKeys, secret: str) -> bool:
-    return _master_by_code(wrapped, secret) is not None
+def is_recovery_code(wrapped: WrappedKeys, secret: Secret) -> bool:
+    return isinstance(secret, str) and _master_by_code(wrapped, secret) is not None
 
 
-def unwrap(wrapped: WrappedKeys, secret: str) -> Keys:
-    """`secret` is the passphrase or the recovery code."""
-    master = _master_by_code(wrapped, secret) or unseal(
-        _passphrase_key(secret, wrapped.salt, wrapped.cost), wrapped.master_by_passphrase, _master_label(wrapped.vault)
+def unwrap(wrapped: WrappedKeys, secret: Secret) -> Keys:
+    master = (
+        secret
+        if isinstance(secret, bytes)
+        else _master_by_code(wrapped, secret) or _master_by_passphrase(wrapped, secret)
     )
     if master is None:
         raise WrongPassphrase
     working = unseal(master, wrapped.working_keys, _generation_label(wrapped, "keys"))
     if working is None:
-        raise VaultDamaged("its key files were altered")
+        raise WrongPassphrase if isinstance(secret, bytes) else VaultDamaged("its key files were altered")
     return Keys(wrapped, master, data=working[:32], permanent=working[32:])
 
 
@@ -129,6 +137,11 @@ def _wrap(vault: str, last_generation: int, permanent: bytes, passphrase: str, r
     by_code = seal(_recovery_key(recovery_code, salt), master, _master_label(vault))
     wrapped = WrappedKeys(FORMAT, vault, last_generation, salt, COST, by_passphrase, by_code, b"")
     return Keys(wrapped, master, b"", permanent).next_generation()
+
+
+def _master_by_passphrase(wrapped: WrappedKeys, passphrase: str) -> bytes | None:
+    key = _passphrase_key(passphrase, wrapped.salt, wrapped.cost)
+    return unseal(key, wrapped.master_by_passphrase, _master_label(wrapped.vault))
 
 
 def _master_by_code(wrapped: WrappedKeys, code: str) -> bytes | None:

@@ -1,5 +1,6 @@
 """What a vault holds. The same fields, as JSON, are what `dormouse export` prints."""
 
+import re
 import secrets
 from collections.abc import Iterable
 from datetime import datetime
@@ -11,10 +12,12 @@ Time = Annotated[datetime, Meta(tz=True)]
 Role = Literal["user", "assistant"]
 Span = tuple[int, int]
 Stance = Literal["holds", "began", "ended", "wish", "once"]
-Action = Literal["learnt", "merged", "replaced", "doubted", "faded", "revived", "inferred", "set aside"]
+Action = Literal["learnt", "merged", "replaced", "doubted", "faded", "revived", "inferred", "set aside", "trained"]
+ExampleForm = Literal["answer", "unknown", "update", "task", "question", "opened"]
 Verdict = Literal["confirmed", "rejected"]
 Unit = Literal["minute", "hour", "day", "week", "month", "year"]
 ME, NOTES = "me", "notes"
+_LIST_MARK = re.compile(r"^[ \t]*(?:[-*+]|\d+[.)]) +", re.MULTILINE)
 
 
 def new_id() -> str:
@@ -55,6 +58,7 @@ class Message(_Record, frozen=True, kw_only=True):
     parent: str | None = None  # the message that a reply answers
     context: tuple[str, ...] = ()  # the other records that were in a reply's prompt
     calls: tuple[str, ...] = ()  # the tool calls on which a reply reports
+    private: bool = False
 
     @property
     def pastes(self) -> list[str]:
@@ -90,6 +94,12 @@ class Fact(_Record, frozen=True, kw_only=True):
     in_profile: bool | None = None  # None leaves it to the attribute
     verdict: Verdict | None = None
     judged_at: Time | None = None
+    private: bool = False
+
+    @property
+    def hearsay_of(self) -> str | None:
+        """The client that stored it, until the user vouches for it."""
+        return None if self.pinned or self.in_profile or self.verdict == "confirmed" else self.origin.client
 
 
 class Summary(_Record, frozen=True, kw_only=True):
@@ -107,11 +117,41 @@ class Insight(_Record, frozen=True, kw_only=True):
     verdict: Verdict | None = None
 
 
+class Place(Struct, frozen=True):
+    """Where in a document a note stands."""
+
+    path: str  # of the file, when it was last imported
+    file: str  # the part of that which lies below the imported folder
+    heading: str | None = None  # with the headings above it
+    page: int | None = None
+    links: tuple[str, ...] = ()  # the notes that it links to, and its file's tags and aliases
+    own: bool = False  # whether the user wrote it of their own life
+
+    def __str__(self) -> str:
+        return ", ".join(filter(None, [self.file, self.heading, f"page {self.page}" if self.page else None]))
+
+
 class Note(_Record, frozen=True, kw_only=True):
-    """An item of a list."""
+    """A section of a document or, if it has no place, an item of a list."""
 
     list: str = NOTES
     done: bool = False
+    place: Place | None = None
+    replaced_in: str | None = None  # the import that brought a newer version of its file
+    private: bool = False
+
+    def as_message(self) -> Message:
+        """For code that reads what the user says. Unless the document is their own, all of it is material."""
+        text = _LIST_MARK.sub("", self.text)
+        return Message(
+            id=self.id,
+            text=text,
+            at=self.at,
+            origin=self.origin,
+            conversation=self.place.path if self.place else self.list,
+            role="user",
+            pasted=() if self.place and self.place.own else ((0, len(text)),),
+        )
 
 
 class Repeat(Struct, frozen=True):
@@ -196,22 +236,42 @@ class Change(_Record, frozen=True, kw_only=True):
 
 
 class Title(_Record, frozen=True, kw_only=True):
-    """The name that the user gave a conversation."""
+    """The name that the user gave a conversation, or that it had when it was imported."""
 
     conversation: str
 
 
 class Checkpoint(_Record, frozen=True, kw_only=True):
-    """Says that the sleep step named in `text` has dealt with `sources`."""
+    """Says that the sleep step named in `text` has dealt with `sources`, or that an import is unfinished."""
 
     state: str = ""  # how far it got, or what it saw
 
 
+class Example(_Record, frozen=True, kw_only=True):
+    """For training: a question in `text`, which the first of `sources` answers. The others stand in its prompt."""
+
+    form: ExampleForm
+    prompt: tuple[tuple[Literal["system", "user", "assistant"], str], ...] = ()  # empty if it is for the ranking alone
+    answer: str = ""
+    brief: bool = False
+
+
+class Disclosure(_Record, frozen=True, kw_only=True):
+    """Says that the client in `origin` was handed `sources`. Its text is the query, if there was one."""
+
+    tool: Literal["recall", "profile"]
+
+
 Advice = Template | Lesson | Skill
-Record = Message | Fact | Summary | Insight | Change | Title | Checkpoint | Note | Reminder | Experience | Advice
+Bookkeeping = Change | Title | Checkpoint | Disclosure | Example
+Record = Message | Fact | Summary | Insight | Note | Reminder | Experience | Advice | Bookkeeping
 KINDS: tuple[str, ...] = tuple(kind.__name__.lower() for kind in get_args(Record))
 R = TypeVar("R", bound=Record)
 A = TypeVar("A", bound=Advice)
+
+
+def place_of(record: Record) -> Place | None:
+    return record.place if isinstance(record, Note) else None
 
 
 def of_kind(records: Iterable[Record], kind: type[R]) -> list[R]:

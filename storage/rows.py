@@ -48,6 +48,10 @@ class Blob(Struct, frozen=True, tag="blob"):
     sources: tuple[str, ...]
 
 
+class BlobRemoval(Struct, frozen=True, tag="blob_removal"):
+    name: str
+
+
 class Copy(Struct, frozen=True):
     """A backup, or another vault that was once this one. Forgetting cannot reach it."""
 
@@ -64,7 +68,7 @@ class Copies(Struct, frozen=True, tag="copies"):
     known: tuple[Copy, ...]
 
 
-Content = Entry | Removal | Erasure | Tombstone | Blob | Copies
+Content = Entry | Removal | Erasure | Tombstone | Blob | BlobRemoval | Copies
 
 
 class Row(Struct, frozen=True):

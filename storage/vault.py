@@ -14,12 +14,12 @@ from storage.blobs import BlobFolder
 from storage.contents import Contents
 from storage.errors import NotTidied, VaultDamaged, VaultError, WriteFailed
 from storage.founding import clear_building_site, require_vault
-from storage.keys import Keys, unwrap
+from storage.keys import Keys, Secret, unwrap
 from storage.lock import VaultLock
 from storage.log import FOLDER_PREFIX, LARGE_COMMIT, Log
 from storage.records import Record
 from storage.rewrite import Rewrite
-from storage.rows import Content, Copies, Copy, Entry, Erasure, Removal
+from storage.rows import Blob, BlobRemoval, Content, Copies, Copy, Entry, Erasure, Removal
 
 # The vault is compacted only once it is well past these, so that the cost for each commit stays flat.
 MOST_ROWS_FOR_EACH_KEPT, MOST_SMALL_FOLDS = 3, 64
@@ -39,8 +39,8 @@ class Vault:
         self._settled = False
 
     @classmethod
-    def open(cls, folder: Path, secret: str) -> Self:
-        """`secret` is the passphrase or the recovery code. Finishes an erasure that was interrupted."""
+    def open(cls, folder: Path, secret: Secret) -> Self:
+        """Finishes an erasure that was interrupted."""
         require_vault(folder)
         lock = VaultLock(folder)
         try:
@@ -73,6 +73,10 @@ class Vault:
         return self._contents.entries
 
     @property
+    def blobs(self) -> Mapping[str, Blob]:
+        return self._contents.blobs
+
+    @property
     def copies(self) -> Sequence[Copy]:
         return self._contents.copies
 
@@ -88,15 +92,17 @@ class Vault:
                 self._rewrite_at_once(self.keys.next_generation())
         self._commit(changes)
 
-    def erase(self, ids: Collection[str], revised: Sequence[Entry] = (), banned: Iterable[Record] = ()) -> None:
+    def erase(
+        self, ids: Collection[str], revised: Sequence[Entry] = (), banned: Iterable[Record] = (), *, mark: bool = True
+    ) -> None:
         """In one atomic step, stores `revised` and drops `ids`. Their rows are on the disk while `awaits_purge`.
 
-        The wording of `banned` is recognised from now on, whatever its time.
+        The wording of `banned` is recognised from now on, whatever its time. Without `mark`, `ids` leave no tombstones.
         """
         if not self._has_room_to_rewrite():
             raise VaultError("Forgetting rewrites the vault, and the disk has no room for that. Nothing was erased.")
         self._drop_rewrite()  # it may have copied them already
-        tombstones = {mark for id_ in ids for mark in self.keys.tombstones_of(self.entries[id_].record)}
+        tombstones = {stone for id_ in ids if mark for stone in self.keys.tombstones_of(self.entries[id_].record)}
         tombstones.update(map(self.keys.ban_on, banned))
         self._commit([*revised, *tombstones, Erasure(tuple(ids))])
 
@@ -118,14 +124,17 @@ class Vault:
         return bool(tombstones) and not tombstones.isdisjoint(self.keys.tombstones_of(record))
 
     def is_banned(self, record: Record) -> bool:
-        return self.keys.ban_on(record) in self._contents.tombstones
+        tombstones = self._contents.tombstones
+        return bool(tombstones) and self.keys.ban_on(record) in tombstones
 
     def put_blob(self, name: str, data: bytes, sources: Iterable[str] = ()) -> None:
         with self._writing():
             blob = self._blob_folder.write(name, data, tuple(sources))
-        self._commit([blob])
-        with self._writing():
-            self._blob_folder.keep_only(self._contents.blobs.values())
+        self._change_blobs([blob])
+
+    def drop_blobs(self, names: Iterable[str]) -> None:
+        if removals := [BlobRemoval(name) for name in names if name in self.blobs]:
+            self._change_blobs(removals)
 
     def get_blob(self, name: str) -> bytes | None:
         return self._blob_folder.read(blob) if (blob := self._contents.blobs.get(name)) else None
@@ -166,6 +175,11 @@ class Vault:
         self._contents.take_in(stamped)
         if self._rewrite:
             self._rewrite.add(stamped)
+
+    def _change_blobs(self, changes: Sequence[Blob | BlobRemoval]) -> None:
+        self._commit(changes)
+        with self._writing():
+            self._blob_folder.keep_only(self._contents.blobs.values())
 
     def _stamped(self, entry: Entry) -> Entry:
         known = self.entries.get(entry.record.id)

@@ -13,7 +13,7 @@ from models.finder import Finder
 from models.store import ModelStore
 from storage import keys
 from tests.hub import Hub
-from tests.support import PASSPHRASE, TEST_MODEL, MemoryKeyring, ScriptedEngine, monthly, only, write_lines
+from tests.support import PASSPHRASE, TEST_MODEL, MemoryKeyring, ScriptedEngine, imported, monthly, only, write_lines
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
@@ -83,7 +83,7 @@ def sleep_on(assistant, tmp_path):
 
     def run(*said):
         lines = [monthly(each, next(months)) if isinstance(each, str) else each for each in said]
-        assistant.import_file(write_lines(tmp_path / "transcript.jsonl", lines))
+        imported(assistant, write_lines(tmp_path / "transcript.jsonl", lines))
         return only(assistant.sleep(), SleepReport)
 
     return run

@@ -4,7 +4,7 @@ from collections import deque
 from queue import SimpleQueue
 from threading import Event
 
-from assistant import Answered, Filter, Question, Recalled
+from assistant import Answered, Filter, ImportReport, ImportRequest, Question, Recalled
 from models.errors import Cancelled
 
 PASSPHRASE = "four unrelated words here"
@@ -28,6 +28,7 @@ class ScriptedEngine:
         self.pause_after = None  # so many words in, it waits to be stopped
         self.paused = Event()
         self.wiped = 0
+        self.adapter = None
 
     def count(self, text):
         return len(text.split())
@@ -60,6 +61,9 @@ class ScriptedEngine:
     def cut(self, before, after, lane):
         self.cuts.append((before, after))
 
+    def adapt(self, adapter):
+        self.adapter = adapter
+
     def wipe(self):
         self.wiped += 1
 
@@ -89,6 +93,10 @@ class MemoryKeyring:
 def say(assistant, text, conversation=None, **options):
     """Asks, and returns the reply."""
     return only(assistant.ask(Question(text, conversation, **options)), Answered).reply
+
+
+def imported(assistant, path, **options):
+    return only(assistant.library.bring_in(ImportRequest(str(path), **options)), ImportReport)
 
 
 def only(items, kind):

@@ -27,6 +27,8 @@ ACTIONS = {
         Action("remember", "Keep a statement, and always bear it in mind", argument="TEXT"),
         Action("recall", "Search memory, and see why each result fits", argument="TEXT"),
         Action("forget", "Erase a text, person, period or import", argument="[TEXT]"),
+        Action("import", "Bring in chat exports, notes or PDFs", argument="[PATH]"),
+        Action("attach", "Add a file to your next message", argument="FILE"),
         Action("good", "Approve the last reply", "f5"),
         Action("bad", "Mark the last reply as wrong", "f6"),
         Action("teach", "Learn from a file of tasks and answers", argument="FILE"),

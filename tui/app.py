@@ -15,7 +15,7 @@ from textual.screen import Screen
 from textual.theme import Theme
 from textual.worker import WorkerFailed
 
-from assistant import EXPECTED_ERRORS, InputError, ModelSetup, Opening, Settings, has_vault, save_setting
+from assistant import EXPECTED_ERRORS, ModelSetup, Opening, Settings, has_vault, save_setting
 from tui.actions import ACTIONS
 from tui.background import attempt, result_of
 from tui.failures import crash_report, failure
@@ -23,7 +23,7 @@ from tui.idle_clock import IdleClock
 from tui.keymap import keymap
 from tui.screens.secret import SecretScreen
 from tui.screens.welcome import WelcomeScreen
-from tui.theme import DORMOUSE
+from tui.theme import DORMOUSE, require_theme
 
 if TYPE_CHECKING:
     from assistant import Assistant, Draft
@@ -50,9 +50,7 @@ class DormouseApp(App[None]):
         for key in self._keys["lock"]:
             self._bindings.bind(key, "lock", show=False, priority=True)
         self.register_theme(DORMOUSE)
-        if settings.theme not in self.available_themes:
-            choices = ", ".join(sorted(self.available_themes))
-            raise InputError(f"config.toml names the theme {settings.theme!r}. The choices are: {choices}.")
+        require_theme(settings.theme)
         self.theme = settings.theme
 
     def on_mount(self) -> None:
@@ -116,7 +114,7 @@ class DormouseApp(App[None]):
                 locking.close()
             return opening.unlock(secret)
 
-        opening = self._opening = Opening(self._settings)
+        opening = self._opening = Opening(self._settings, partial(self.notify, severity="warning", markup=False))
         if at_launch:
             self.set_timer(FIRST_FRAME_SECONDS, opening.begin_loading)
         assistant = await self.push_screen_wait(SecretScreen("The vault is locked.", opened, passphrase))

@@ -6,6 +6,7 @@ from textual.app import App
 
 from assistant import Custodian, load_settings, remove_from_keyring
 from tui.background import result_of
+from tui.paths import absolute
 from tui.screens.choice import ChoiceDialog
 from tui.screens.passphrase import PassphraseScreen
 from tui.screens.recovery_code import RecoveryCodeScreen
@@ -43,7 +44,7 @@ async def set_passphrase(app: App[Any], custodian: Custodian) -> list[str]:
 async def back_up(app: App[Any], custodian: Custodian) -> list[str]:
     asked = TextEntryDialog("Back up into this folder (best on another disk)", custodian.backup_folder())
     folder = await app.push_screen_wait(asked)
-    return [backup_outcome(await result_of(custodian.back_up, f"{folder}/"))] if folder else []
+    return [backup_outcome(await result_of(custodian.back_up, absolute(f"{folder}/")))] if folder else []
 
 
 async def toggle_keyring(app: App[Any], custodian: Custodian) -> list[str]:

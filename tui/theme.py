@@ -1,4 +1,6 @@
-from textual.theme import Theme
+from textual.theme import BUILTIN_THEMES, Theme
+
+from assistant import InputError
 
 DORMOUSE = Theme(
     name="dormouse",
@@ -15,3 +17,8 @@ DORMOUSE = Theme(
     dark=True,
     variables={"footer-key-foreground": "#d9a066", "footer-background": "#1b1815"},
 )
+
+
+def require_theme(name: str) -> None:
+    if name not in (choices := sorted([DORMOUSE.name, *BUILTIN_THEMES])):
+        raise InputError(f"config.toml names the theme {name!r}. The choices are: {', '.join(choices)}.")

@@ -1,27 +1,21 @@
 """Text for people, shared by the app and the commands."""
 
+from __future__ import annotations
+
 import os
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from assistant import (
-    Copy,
-    Experience,
-    Fact,
-    Insight,
-    JournalLine,
-    Learnt,
-    Message,
-    Night,
-    Record,
-    Reminder,
-    SleepReport,
-    TeachReport,
-    described,
-    one_line,
-)
+import assistant as core
+from assistant import Copy, Experience, Fact, Insight, Message, Record, Reminder, one_line, place_of, spell_duration
 from tui.printable import printable
+
+if TYPE_CHECKING:
+    from assistant import Import, ImportReport, JournalLine, Learnt, Night, Reading, SleepReport, Status, TeachReport
 
 KEEP_THE_CODE = (
     "If you forget the passphrase, this code is the only way into the vault. It is not stored and cannot be shown "
@@ -32,6 +26,7 @@ OLD_BACKUPS = (
     "The old passphrase and recovery code no longer open the vault. Earlier backups still open with those alone."
 )
 STILL_ON_TIME = timedelta(minutes=2)
+_PLURAL = re.compile(r"(?:(?<=file)|(?<=conversation)|(?<=link))s")
 STILL_HELD = "These copies will still hold it, until you delete them:"
 
 
@@ -44,7 +39,19 @@ def day_of(record: Record) -> str:
 
 
 def label_of(record: Record) -> str:
+    return f"{'private ' * getattr(record, 'private', False)}{_nature_of(record)}"
+
+
+def source_label(record: Record) -> str:
+    """What stands before its text, if the words are a file's or a client's."""
+    source = place_of(record) or (record.origin.client and f"from {record.origin.client}")
+    return f"[{printable(one_line(str(source), 120))}] " if source else ""
+
+
+def _nature_of(record: Record) -> str:
     match record:
+        case Message() if record.origin.client:
+            return "message"
         case Message(role="assistant"):
             return "reply"
         case Message(speaker=speaker):
@@ -58,6 +65,10 @@ def label_of(record: Record) -> str:
         case Fact():
             return f"{record.status} fact"
     return record.kind
+
+
+def trained_line(names: Sequence[str]) -> str:
+    return f"What was trained on it goes too, until it is trained again: {', '.join(names)}."
 
 
 def copy_line(copy: Copy) -> str:
@@ -97,13 +108,15 @@ def night_outcome(night: Night) -> str:
 
 def journal_entry(line: JournalLine) -> str:
     change = line.change
+    if change.action == "trained":
+        return change.text
     joint = {"merged": "←", "replaced": "→", "doubted": "or"}.get(change.action)
     other = f" {joint} {_quoted(line.other)}" if joint and line.other else ""
     return f"{change.action.capitalize()} {_quoted(line.record)}{other} {change.text}{' (undone)' * change.undone}"
 
 
 def reminder_line(reminder: Reminder) -> str:
-    return printable(f"{'Missed: ' * (reminder.due < datetime.now(UTC) - STILL_ON_TIME)}{described(reminder)}")
+    return printable(f"{'Missed: ' * (reminder.due < datetime.now(UTC) - STILL_ON_TIME)}{core.described(reminder)}")
 
 
 def teach_outcome(report: TeachReport) -> str:
@@ -111,6 +124,44 @@ def teach_outcome(report: TeachReport) -> str:
     excess = f" That is {report.over_budget:,} more than `learning.experiences` allows, so sleep will thin them out."
     names = one_line(", ".join(report.environments), 200)
     return printable(f"Taught {counted(report.added, 'task')} of {names}.{known}{excess * bool(report.over_budget)}")
+
+
+def import_outcome(report: ImportReport, dry_run: bool = False) -> str:
+    kinds = ", ".join(counted(number, kind) for kind, number in report.added_by_kind.items())
+    add, replace, skip = ("would add", "replace", "skip") if dry_run else ("added", "replaced", "skipped")
+    skipped = ", ".join(
+        f"{number:,} {_PLURAL.sub('', reason, count=1) if number == 1 else reason}"
+        for reason, number in report.skipped.items()
+    )
+    parts = [
+        f"{add} {counted(report.added, 'record')}{f' ({kinds})' * bool(kinds)}",
+        report.replaced and f"{replace} {counted(report.replaced, 'older note')}",
+        skipped and f"{skip} {skipped}",
+    ]
+    return printable(f"{Path(report.path).name or report.path}: {'; '.join(map(str, filter(None, parts)))}.")
+
+
+def brought_back(notes: int) -> str:
+    return f" It brings back {counted(notes, 'older note')}." * bool(notes)
+
+
+def contents_of(one: Import) -> str:
+    numbers = {"message": one.messages, "note": one.notes, "task": one.tasks}
+    return ", ".join(counted(number, kind) for kind, number in numbers.items() if number) or "only removals"
+
+
+def sleep_needed(status: Status) -> str:
+    return f"Sleep needs {spell_duration(status.backlog_seconds)} for what is waiting, newest first." * bool(
+        status.backlog
+    )
+
+
+def reading_line(reading: Reading) -> str:
+    asked = reading.disclosure
+    what = f"asked for {_quoted(asked)}" if asked.tool == "recall" else "read the profile"
+    return (
+        f"{asked.at:%d %b %Y, %H:%M} · {printable(reading.client)} {what} · {counted(len(reading.records), 'memory')}"
+    )
 
 
 def how_it_fared(learnt: Learnt) -> str:

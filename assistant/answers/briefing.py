@@ -145,7 +145,10 @@ class Briefer:
         told = [note for note in (*found, *missed) if not isinstance(note.record, Insight)]
         current = self._current(choice.of_the_users_life(told, query, self._glance), query, updates)
         fitting = fit.judged_again(current, query, self._glance, self._runtime.reranker)
-        return choice.worth_reading(choice.answering_first(fitting, query, self._runtime.finder)[:MOST_NOTES], query)
+        answering = choice.answering_first(fitting, query, self._runtime.finder)
+        if any(evidence.is_sure(note) and not note.record.origin.client for note in answering):
+            answering = [note for note in answering if not note.record.origin.client]
+        return choice.worth_reading(answering[:MOST_NOTES], query)
 
     def _current(self, notes: Iterable[Note], query: Query, updates: Updates) -> list[Note]:
         return self._harmless(choice.distinct(kept for note in notes for kept in updates.applied_to(note, query)))
@@ -154,7 +157,7 @@ class Briefer:
         pool = {
             record.id: record
             for record in (*around, *self._memory.latest(RECENT_MESSAGES), message)
-            if isinstance(record, Message)
+            if isinstance(record, Message) and not record.origin.client
         }
         unslept = (
             said

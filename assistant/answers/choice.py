@@ -15,6 +15,7 @@ from assistant.language.text import sentences
 from assistant.language.voice import FIRST_PERSON, in_third_person
 from assistant.recall.query import Query
 from models.finder import Finder
+from storage import records
 from storage.records import Message
 
 READ_BY_THE_FINDER = 8
@@ -42,6 +43,8 @@ def of_the_users_life(notes: Iterable[Note], query: Query, glance: Callable[[Mes
                 continue
             case Message(speaker=None) as said if about_the_user and not (said.pasted and relations_in(query.text)):
                 note = replace(note, words=glance(said).without_others_lives(note.words))
+            case records.Note() as section if about_the_user:
+                note = replace(note, words=glance(section.as_message()).without_others_lives(note.words))
         if note.speaker or any(people_in(part) or not asks(part) for part in sentences(note.words)):
             yield note
 

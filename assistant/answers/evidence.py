@@ -47,6 +47,10 @@ def trust(query: Query, notes: Sequence[Note]) -> Trust:
     return "once checked" if is_english(query.text) and not notes[0].speaker else "given"
 
 
+def admits_ignorance(reply: str) -> bool:
+    return bool(_ADMITS.search(reply))
+
+
 def is_sure(note: Note) -> bool:
     return (note.confidence >= SURE and note.is_related) or (note.confidence >= POSSIBLE and note.topic >= SAME_TOPIC)
 
@@ -67,7 +71,7 @@ class Evidence:
 
     def borne_out(self, draft: str) -> str | None:
         """`draft`, or as much of it as holds."""
-        if _ADMITS.search(draft):
+        if admits_ignorance(draft):
             return None
         return next(filter(self._holds, dict.fromkeys(self._versions_of(draft.strip()))), None)
 

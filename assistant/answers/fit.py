@@ -11,7 +11,8 @@ from assistant.language.text import PASSAGE_CHARACTERS
 from assistant.recall.query import Query
 from assistant.recall.search import UNRELATED
 from models.encoders import Reranker
-from storage.records import Fact, Message
+from storage import records
+from storage.records import Fact, Message, Place
 
 LEAST_TOPIC_SHARE = 0.15
 # Recall's own score counts for less, since it may have been earned by words that are no longer in the note.
@@ -63,4 +64,6 @@ def _facts_in(note: Note, glance: Callable[[Message], Glance]) -> list[Fact]:
             return [note.record]
         case Message(role="user", pasted=()):
             return [statement.fact for statement in glance(note.record).statements_in(note.words)]
+        case records.Note(place=Place(own=True)):
+            return [statement.fact for statement in glance(note.record.as_message()).statements_in(note.words)]
     return []

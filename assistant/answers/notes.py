@@ -10,7 +10,7 @@ from assistant.language.periods import spell_mention, with_dates_spelt_out
 from assistant.language.terms import share_found, terms
 from assistant.language.text import one_line, sentences
 from models.finder import Finding
-from storage.records import Fact, Message, Record, Summary
+from storage.records import Fact, Message, Place, Record, Summary, place_of
 
 # A fact and its message, say, tell the same thing twice.
 REDUNDANT = 0.85
@@ -38,6 +38,10 @@ class Note:
         return self.record.speaker if isinstance(self.record, Message | Fact) else None
 
     @property
+    def place(self) -> Place | None:
+        return place_of(self.record)
+
+    @property
     def score(self) -> float:
         return sum(self.why.values())
 
@@ -52,11 +56,11 @@ class Note:
     @property
     def messages(self) -> set[str]:
         """The ids of those on which it rests."""
-        return {self.record.id} if isinstance(self.record, Message) else set(self.record.sources)
+        return {self.record.id} if isinstance(self.record, Message) or self.place else set(self.record.sources)
 
     @property
     def text(self) -> str:
-        if not isinstance(self.record, Message | Fact):
+        if not (isinstance(self.record, Message | Fact) or (self.place and self.place.own)):
             return one_line(self.words)
         own = self.words.removeprefix(f"{self.speaker}: ")
         spelt = one_line(" ".join(with_dates_spelt_out(sentence, self.said_on) for sentence in sentences(own)))

@@ -15,6 +15,7 @@ from assistant.memory import Memory
 from assistant.recall.query import Query
 from assistant.sleep.succession import Statement, succession
 from models.encoders import Verifier
+from storage import records
 from storage.records import Fact, Message, Record, Summary
 
 
@@ -34,9 +35,10 @@ class Updates:
     def applied_to(self, note: Note, query: Query) -> Iterator[Note]:
         """What of `note` still holds, and what took the place of the rest. The past stays if it is asked for."""
         words = self._without_the_rejected(note.words) if isinstance(note.record, Summary) else note.words
+        verbatim = isinstance(note.record, Message) or note.place
         for claim, successor, once_held in self.of(note.record):
             stating = _clauses_stating(claim, note.record.text)
-            if isinstance(note.record, Message) and not any(clause in words for clause in stating):
+            if verbatim and not any(clause in words for clause in stating):
                 continue
             until = successor.record.at.date() if successor else None
             if once_held and query.period and until and query.period.last < until:
@@ -45,7 +47,7 @@ class Updates:
                 yield replace(note, words=claim, until=until or note.said_on)
             if successor:
                 yield from self.applied_to(replace(successor, why=note.why, relevance=note.relevance), query)
-            words = _without(stating, words) if isinstance(note.record, Message) else ""
+            words = _without(stating, words) if verbatim else ""
         if words:
             yield replace(note, words=words)
 
@@ -59,6 +61,8 @@ class Updates:
                 stated = self.memory.facts_of(record)
                 glanced = self.glance(record).statements if record in self.unslept else []
                 return [*(update for fact in stated for update in self.of(fact)), *self._unslept(glanced)]
+            case records.Note():
+                return self.of(record.as_message())
         return []
 
     def _without_the_rejected(self, summary: str) -> str:

@@ -5,8 +5,6 @@ from contextlib import suppress
 from dataclasses import replace as revised
 from threading import Event, Lock
 
-from msgspec.structs import replace
-
 from assistant.answers.briefing import Briefer, Briefing
 from assistant.answers.notes import Note
 from assistant.browsing import recollection
@@ -30,10 +28,10 @@ from assistant.preferences import note_preferences
 from assistant.profile import profile
 from assistant.runtime import Runtime
 from assistant.settings import Settings
-from assistant.sleep.extract import reopening
+from assistant.sleep.extract import withdrawn
 from models.errors import Cancelled
 from models.progress import Progress
-from storage.records import Fact, Message, new_id
+from storage.records import Message, new_id
 
 # The vectors of a longer message are left to sleep.
 EMBEDDED_AT_ONCE = 20_000
@@ -217,15 +215,10 @@ class Chat:
             self._save_with_losses(message)
 
     def _save_with_losses(self, message: Message) -> None:
-        """The message that it edits loses its facts. Their other sources are read again in sleep."""
+        """The message that it edits loses its facts."""
         with self._memory.lock:
-            edited = message.replaces
-            lost = [fact for fact in self._memory.live(Fact) if edited in fact.sources] if edited else []
-            reread = [reopening(source) for fact in lost for source in fact.sources if source != edited]
-            past = [
-                replace(fact, status="past", until=message.at, sources=(edited,), wording_sources=1) for fact in lost
-            ]
-            self._memory.save([message, *past], dict.fromkeys(filter(self._memory.get, reread)))
+            past, reread = withdrawn(self._memory, [message.replaces] if message.replaces else [], message.at)
+            self._memory.save([message, *past], reread)
 
     def _keep_reply(self, window: Window, reply: Message, question: Question) -> None:
         message = window.exchanges[-1].message

@@ -10,6 +10,7 @@ from assistant.answers.briefing import Briefing
 from assistant.answers.notes import Note
 from assistant.clock import spell_day
 from assistant.language.text import one_line
+from assistant.recall.vectors import caption_of
 from models.template import Turn
 from storage.records import Fact, Insight, Message, Summary
 
@@ -62,6 +63,8 @@ def profile_line(fact: Fact) -> str:
 
 
 def note_line(note: Note, dated: bool) -> str:
+    if note.place and not note.place.own:
+        return f'- {one_line(caption_of(note.place))} says: "{note.text}"'
     match note.record:
         case Insight():
             return f'- You once guessed this about me: "{note.text}"'

@@ -10,7 +10,7 @@ from assistant.errors import EXPECTED_ERRORS, InputError
 from assistant.memory import Memory
 from assistant.settings import BackupSettings, load_settings
 from storage.errors import NotTidied
-from storage.keys import is_recovery_code, unwrap
+from storage.keys import Secret, is_recovery_code, unwrap
 from storage.rows import Copy
 
 SECONDS_BEFORE_A_RETRY = 3600
@@ -26,7 +26,7 @@ class Draft(Struct, frozen=True):
 
 
 class Custodian:
-    def __init__(self, memory: Memory, settings: BackupSettings, opened_with: str) -> None:
+    def __init__(self, memory: Memory, settings: BackupSettings, opened_with: Secret) -> None:
         self._memory = memory
         self._settings = settings
         self._retry_at = 0.0

@@ -7,7 +7,7 @@ from assistant.clock import now
 from assistant.errands.calls import Call, Desk
 from assistant.errands.request import Errand, errand_in
 from assistant.errands.runner import Runner, as_lines
-from assistant.errands.tools import TOOLS, is_a_tools
+from assistant.errands.tools import TOOLS, is_for_tools
 from assistant.errors import InputError
 from assistant.events import Answered, ChatEvent, Question
 from assistant.experience.feedback import case_id
@@ -15,7 +15,7 @@ from assistant.experience.guide import Guide
 from assistant.memory import Memory
 from assistant.recall.search import Search
 from assistant.runtime import Runtime
-from storage.records import Experience, Message, Note, Reminder
+from storage.records import Experience, Message, Note, Reminder, place_of
 
 
 class Clerk:
@@ -30,7 +30,7 @@ class Clerk:
     ) -> Errand | None:
         """None within a task of another kind, as in "Tag this: cancel my reminder"."""
         named = question.environment
-        if not is_a_tools(named) if named else self._guide.is_framed_as_known(message.text):
+        if not is_for_tools(named) if named else self._guide.is_framed_as_known(message.text):
             return None
         calls = filter(None, map(Call.parse, retried.calls if retried else ()))
         if any(call.tool in TOOLS and TOOLS[call.tool].changes for call in calls):
@@ -45,7 +45,9 @@ class Clerk:
         try:
             yield from runner.run()
         finally:
-            kept = [record.id for record in runner.handled if isinstance(record, Note | Reminder)]
+            kept = [
+                record.id for record in runner.handled if isinstance(record, Note | Reminder) and not place_of(record)
+            ]
             drawn_on = (record.id for record in (*runner.handled, *runner.guidance.advice))
             reply = Message(
                 text=runner.text,

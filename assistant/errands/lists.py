@@ -22,7 +22,7 @@ _BULLET = re.compile(r"^\s*(?:[-*•☐]|\d+[.)])\s+")
 
 def add(desk: Desk, items: str, name: str) -> Outcome:
     name = _list_meant(desk, name)
-    open_ = {note.text.casefold(): note for note in _open_items(desk.memory, name)}
+    open_ = {note.text.casefold(): note for note in open_items(desk.memory, name)}
     added, known = [], []
     for text, sources in _items(desk, items, whole=name == NOTES):
         if text.casefold() in open_:
@@ -37,7 +37,7 @@ def add(desk: Desk, items: str, name: str) -> Outcome:
 
 def tick(desk: Desk, items: str, name: str) -> Outcome:
     name = _list_meant(desk, name) if _bare(name) else ""
-    among = _open_items(desk.memory, name) if name else desk.memory.live(Note)
+    among = open_items(desk.memory, name) if name else open_items(desk.memory)
     if re.fullmatch(r"(?i)all|everything", items) and name:
         found, missing = among, [] if among else ["anything"]
     else:
@@ -54,14 +54,14 @@ def read(desk: Desk, name: str) -> Outcome:
     names = [_list_meant(desk, name)] if _bare(name) else list_names(desk.memory)
     lines, items = [], []
     for each in names:
-        items += (own := _open_items(desk.memory, each))
+        items += (own := open_items(desk.memory, each))
         lines += [f"On {_title(each)}:" if own else f"There is nothing on {_title(each)}."]
         lines += [f"• {note.text}" for note in own]
     return Outcome("\n".join(lines) or "You have no lists.", "\n".join(note.text for note in items), read=items)
 
 
 def list_names(memory: Memory) -> list[str]:
-    return list(dict.fromkeys(note.list for note in memory.all(Note)))
+    return list(dict.fromkeys(note.list for note in memory.all(Note) if not note.place))
 
 
 def known_as(memory: Memory, name: str) -> str | None:
@@ -72,7 +72,7 @@ def known_as(memory: Memory, name: str) -> str | None:
 def _list_meant(desk: Desk, name: str) -> str:
     if bare := one_line(_bare(desk.spelt_out(name)[0] if not is_pronoun(name) else ""), LONGEST_NAME):
         return known_as(desk.memory, bare) or (NOTES if _key(bare) == _key(NOTES) else bare.lower())
-    lately = [note.list for note in of_kind([*desk.last.read, *desk.last.changed], Note)]
+    lately = [note.list for note in of_kind([*desk.last.read, *desk.last.changed], Note) if not note.place]
     options = list(dict.fromkeys(lately)) or [known for known in list_names(desk.memory) if known != NOTES]
     if len(options) > 1:
         raise Refusal(f"Nothing was changed. Say which list: {', '.join(options)}.")
@@ -92,8 +92,8 @@ def _items(desk: Desk, items: str, whole: bool) -> list[tuple[str, tuple[str, ..
     return found
 
 
-def _open_items(memory: Memory, name: str) -> list[Note]:
-    return [note for note in memory.live(Note) if note.list == name]
+def open_items(memory: Memory, name: str | None = None) -> list[Note]:
+    return [note for note in memory.live(Note) if not note.place and name in (None, note.list)]
 
 
 def _bare(name: str) -> str:

@@ -3,8 +3,8 @@
 from assistant.clock import spell_day
 from assistant.errands.calls import Desk, Outcome, Refusal
 from assistant.language.text import one_line
-from assistant.recall.ranking import Hit
-from storage.records import Fact, Message, Record
+from assistant.recall.hit import Hit
+from storage.records import Fact, Message, Record, place_of
 
 CANDIDATES, SHOWN = 6, 3
 
@@ -17,6 +17,7 @@ def search(desk: Desk, words: str) -> Outcome:
 
     def was_told(record: Record) -> bool:
         told = isinstance(record, Fact) or (isinstance(record, Message) and record.role == "user")
+        told = told or place_of(record) is not None
         return told and record.id not in askings and desk.memory.is_live(record)
 
     query = desk.search.query(desk.spelt_out(words)[0], desk.message.at.date(), ())

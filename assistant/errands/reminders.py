@@ -19,7 +19,7 @@ LONGEST_TEXT = 500
 USUAL_SNOOZE = timedelta(minutes=10)
 # For so long after it has rung, a reminder can be snoozed or moved.
 STILL_AT_HAND = timedelta(days=1)
-CAVEAT = "It rings only while the app is open and unlocked. If it cannot, you will see it at the next start."
+CAVEAT = "It rings only while the app or the service is unlocked. If it cannot, you will see it at the next start."
 ASK_FOR_A_TIME = "Say a time such as “Friday at 9”, “in 20 minutes” or “every weekday at 8”."
 
 

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from assistant.errands.calculator import worked_out
 from assistant.errands.calls import PRONOUN, Call, Desk, Outcome, Refusal, Step, is_pronoun
-from assistant.errands.lists import known_as, list_names
+from assistant.errands.lists import known_as, list_names, open_items
 from assistant.errands.phrasing import usual_call
 from assistant.errands.tools import LIST, TOOLS
 from assistant.language.moments import moment_of
@@ -15,7 +15,7 @@ from assistant.language.questions import asks
 from assistant.language.reader import Reader
 from assistant.language.statements import material_in, sort_out
 from assistant.language.text import sentences
-from storage.records import NOTES, Message, Note, Reminder, of_kind
+from storage.records import NOTES, Message, Note, Reminder, of_kind, place_of
 
 LONGEST_REQUEST = 1000
 
@@ -55,7 +55,8 @@ def errand_in(desk: Desk, earlier: Sequence[Message], reader: Reader) -> Errand 
         return None
     text, desk.material = _with_marks(desk.message)
     if earlier and (reply := earlier[-1]).role == "assistant":
-        handled = [record for record in map(desk.memory.get, reply.context) if isinstance(record, Note | Reminder)]
+        seen = map(desk.memory.get, reply.context)
+        handled = [record for record in seen if isinstance(record, Note | Reminder) and not place_of(record)]
         stored = [reply] if desk.memory.get(reply.id) else []
         desk.last = Outcome("", reply.text if stored else None, stored, changed=handled)
         if call := _follow_up(text, desk, earlier):
@@ -196,7 +197,7 @@ def _calculation(clause: str, call: Call | None, now: datetime, chained: bool) -
 def _is_about_a_list(tool: str, clause: str, desk: Desk) -> bool:
     """Not so "add Oslo to the list" after a list of cities, or "what is on my bucket list" if none is kept."""
     if not (named := re.findall(LIST, clause, re.IGNORECASE)):
-        return tool != "tick" or bool(desk.memory.live(Note))
+        return tool != "tick" or bool(open_items(desk.memory))
     if known_as(desk.memory, named[-1]) or of_kind(desk.last.changed, Note):
         return True
     if tool == "add":

@@ -132,5 +132,5 @@ TOOLS = {
 }
 
 
-def is_a_tools(environment: str) -> bool:
+def is_for_tools(environment: str) -> bool:
     return environment.startswith(ENVIRONMENT_PREFIX)

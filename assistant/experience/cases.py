@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from assistant.errands.tools import is_a_tools
+from assistant.errands.tools import is_for_tools
 from assistant.language.text import one_line
 from storage.records import Experience
 
@@ -17,7 +17,7 @@ def plain(answer: str) -> str:
 
 
 def is_checkable(case: Experience) -> bool:
-    return bool(case.answer) and (is_a_tools(case.environment) or len(case.answer or "") <= LONGEST_CHECKABLE)
+    return bool(case.answer) and (is_for_tools(case.environment) or len(case.answer or "") <= LONGEST_CHECKABLE)
 
 
 def is_answered_by(case: Experience, attempt: str | None) -> bool:

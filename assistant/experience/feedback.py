@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from assistant.answers.material import without_orders
 from assistant.clock import now
-from assistant.errands.tools import is_a_tools
+from assistant.errands.tools import is_for_tools
 from assistant.errors import InputError
 from assistant.experience.cases import LONGEST_TASK
 from assistant.experience.corrections import answer_in
@@ -48,7 +48,7 @@ class Feedback:
             return None
         feedback, environment = self._harmless(correction), self._guide.environments().get(case.environment)
         known = {each.answer for each in environment.cases if each.answer} if environment else set()
-        answer = None if is_a_tools(case.environment) else answer_in(feedback, known)
+        answer = None if is_for_tools(case.environment) else answer_in(feedback, known)
         corrected = replace(case, judge="user", outcome="failure", feedback=feedback, answer=answer)
         return self._store(corrected, reply, correction)
 

@@ -6,7 +6,7 @@ from dataclasses import replace as revised
 
 from msgspec.structs import replace
 
-from assistant.errands.tools import is_a_tools
+from assistant.errands.tools import is_for_tools
 from assistant.experience.cases import by_environment, is_corrected
 from assistant.experience.corrections import answer_in, are_worded_alike, instruction_in
 from assistant.experience.environment import Environment
@@ -78,7 +78,7 @@ class Guide:
         templates = self._in_use(Template, environment)
         exact = ((each, environment.solve(each.method, task, vector)) for each in templates)
         template, answer = next(((each, answer) for each, answer in exact if answer), (None, None))
-        if not answer and "templates" in self._settings.use and not is_a_tools(environment.name):
+        if not answer and "templates" in self._settings.use and not is_for_tools(environment.name):
             answer = environment.as_just_corrected(task)
         advice: list[Advice] = [
             *self._skills(examples, environment, vector),
@@ -108,7 +108,7 @@ class Guide:
 
     def _failures(self, ranked: Ranked, environment: Environment) -> Iterator[Experience]:
         """A reply that was corrected in words is not quoted, since a small model would copy it."""
-        with_tools = is_a_tools(environment.name)
+        with_tools = is_for_tools(environment.name)
         least = -math.inf if with_tools else LEAST_FOR_A_FAILURE
         for closeness, case in ranked[:EXAMPLES] if "examples" in self._settings.use else ():
             is_unsolved = case.outcome == "failure" and case.attempt and not case.answer
@@ -117,7 +117,7 @@ class Guide:
 
     def _corrections(self, environment: Environment) -> list[Experience]:
         """The latest on each matter, such as length or tone."""
-        if "examples" not in self._settings.use or is_a_tools(environment.name):
+        if "examples" not in self._settings.use or is_for_tools(environment.name):
             return []
         worded = list(filter(_gives_an_instruction, environment.cases))[-2 * CORRECTIONS :]
         words = [instruction_in(case.feedback or "") for case in worded]
@@ -143,11 +143,11 @@ class Guide:
         if environment.cases:
             skills = [skill for skill in skills if skill.workflow in workflows]
         else:  # rules for calling tools are of no use in a written answer, nor the reverse
-            with_tools = is_a_tools(environment.name)
+            with_tools = is_for_tools(environment.name)
             skills = [
                 skill
                 for skill in skills
-                if any(is_a_tools(case.environment) == with_tools for case in self._cases_of(skill))
+                if any(is_for_tools(case.environment) == with_tools for case in self._cases_of(skill))
             ]
         return self._closest(skills, vector, -math.inf)[:SKILLS]
 
@@ -175,7 +175,7 @@ class Guide:
         return of_kind(filter(None, map(self._memory.get, advice.sources)), Experience)
 
     def _of_chat(self) -> list[Environment]:
-        return [each for name, each in self.environments().items() if not is_a_tools(name)]
+        return [each for name, each in self.environments().items() if not is_for_tools(name)]
 
     def _new(self, name: str, cases: Sequence[Experience]) -> Environment:
         return Environment(name, cases, self._memory, self._runtime.embedder)

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from assistant.clock import now
 from assistant.errands.calls import Call
-from assistant.errands.tools import TOOLS, is_a_tools
+from assistant.errands.tools import TOOLS, is_for_tools
 from assistant.errors import InputError
 from assistant.experience.cases import LONGEST_TASK
 from assistant.language.text import checked
@@ -69,7 +69,7 @@ def _case(line: _Line, origin: Origin) -> Experience:
     answer = line.answer if isinstance(line.answer, str) else msgspec.json.encode(line.answer).decode()
     environment = _within("environment", str(line.environment), LONGEST_NAME)
     task, answer = _within("task", line.task, LONGEST_TASK), _within("answer", answer, LONGEST_TASK)
-    if is_a_tools(environment) and not all(map(_is_a_call, answer.splitlines())):
+    if is_for_tools(environment) and not all(map(_is_a_call, answer.splitlines())):
         raise InputError('for a tool, `answer` must be calls such as add("milk", "shopping"), one on each line')
     return Experience(text=task, at=now(), origin=origin, environment=environment, judge="teacher", answer=answer)
 

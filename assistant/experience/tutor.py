@@ -1,8 +1,8 @@
 """The user's part in learning: teaching, judging replies, and overseeing what was learnt."""
 
+import io
 from collections.abc import Callable
 from pathlib import Path
-from typing import IO
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -50,10 +50,11 @@ class Tutor:
         self._settings = settings
         self._on_change = on_change
 
-    def teach(self, source: str | IO[str]) -> TeachReport:
-        """From a path or an open file. The cases serve as examples at once, and sleep practises them."""
-        if not isinstance(source, str):
-            return teach(self._memory, source, "standard input", self._settings.experiences)
+    def teach_lines(self, text: str) -> TeachReport:
+        return teach(self._memory, io.StringIO(text), "standard input", self._settings.experiences)
+
+    def teach(self, source: str) -> TeachReport:
+        """From a file. The cases serve as examples at once, and sleep practises them."""
         try:
             with Path(source).expanduser().open(encoding="utf-8-sig", errors="surrogateescape") as file:
                 return teach(self._memory, file, source, self._settings.experiences)

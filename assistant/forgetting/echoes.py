@@ -9,7 +9,7 @@ from assistant.language.questions import is_question
 from assistant.language.subjects import subject_of
 from assistant.language.terms import terms
 from assistant.language.text import sentences
-from storage.records import Experience, Fact, Message, Note, Record, Reminder, Title, of_kind
+from storage.records import Disclosure, Experience, Fact, Message, Note, Record, Reminder, Title, of_kind
 
 # A word that this many surviving messages use gives nothing away.
 COMMON_USES = 3
@@ -21,17 +21,25 @@ def restatements(records: Records, facts: Collection[Fact]) -> set[str]:
     if not claims:
         return set()
     found = set()
-    for record in filter(_is_told, records.values()):
+    sections = (note.as_message() for note in of_kind(records.values(), Note) if note.place and note.place.own)
+    for record in (*filter(_is_told, records.values()), *sections):
         own = set(terms(record.text))
         if any(words <= own and _restates(record, fact, words) for fact, words in claims):
             found.add(record.id)
     return found
 
 
+def earlier_wordings(records: Records, wanted: set[str]) -> set[str]:
+    """The facts that the user edited into those in `wanted`."""
+    facts = of_kind(records.values(), Fact)
+    found = {fact.id for fact in facts if fact.verdict == "rejected" and fact.replaced_by in wanted} - wanted
+    return found | earlier_wordings(records, wanted | found) if found else found
+
+
 def echoes(
     records: Records, doomed: set[str], falling: set[str], chosen: Collection[str], kept: Iterable[Fact]
 ) -> set[str]:
-    """The titles above something doomed and the replies that saw it, if they use one of its telling words.
+    """The titles above something doomed and the replies and queries that met it, if they use one of its telling words.
 
     `falling` is what loses its basis with `doomed`. A reply's own words tell only if it is among the `chosen`.
     """
@@ -87,6 +95,7 @@ def _exposed(records: Records, doomed: set[str], falling: set[str]) -> Iterator[
             seen.add(message.id)
             yield message
     yield from (title for title in of_kind(records.values(), Title) if title.conversation in homes)
+    yield from (asked for asked in of_kind(records.values(), Disclosure) if not seen.isdisjoint(asked.sources))
 
 
 def _tells(record: Record, is_doomed: bool) -> bool:

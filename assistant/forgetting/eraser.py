@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 
 from assistant.errors import InputError
-from assistant.forgetting.plan import ForgetPlan, carry_out, plan
+from assistant.forgetting.plan import ForgetPlan, Preview, carry_out, plan
 from assistant.forgetting.request import ForgetRequest
 from assistant.memory import Memory
 from models.progress import Progress
@@ -19,15 +19,22 @@ class Eraser:
         self._memory = memory
         self._drop_model_state = drop_model_state
         self.progress: Progress | None = None
+        self._latest: ForgetPlan | None = None  # in a large vault it takes seconds to make
 
-    def erase(
-        self, request: ForgetRequest, keep: Collection[str] | None, shown: ForgetPlan | None = None
-    ) -> ForgetPlan:
+    def plan(self, request: ForgetRequest, keep: Collection[str] | None) -> ForgetPlan:
+        self._latest = made = plan(self._memory, request, keep)
+        return made
+
+    def drop_plan(self) -> None:
+        self._latest = None
+
+    def erase(self, request: ForgetRequest, keep: Collection[str] | None, shown: Preview | None = None) -> ForgetPlan:
         with self._memory.lock:
             agreed = self._as_shown(request, keep, shown) if shown else plan(self._memory, request, keep)
-            if not agreed.erase:
+            if agreed.is_empty:
                 return agreed
-            carry_out(self._memory, agreed)
+            carry_out(self._memory, request, agreed)
+            self.drop_plan()
         self._drop_model_state()
         return agreed
 
@@ -44,11 +51,16 @@ class Eraser:
         self.erase(ForgetRequest(tuple(ids), spare_pinned=True), keep=None)
         list(self.purge())
 
-    def _as_shown(self, request: ForgetRequest, keep: Collection[str] | None, shown: ForgetPlan) -> ForgetPlan:
-        offered = {fact.id for fact in shown.keep}
-        if shown.revision == self._memory.revision and offered == set(keep or ()):
-            return shown
+    def _as_shown(self, request: ForgetRequest, keep: Collection[str] | None, shown: Preview) -> ForgetPlan:
+        offered, latest = set(shown.keep), self._latest
+        if (
+            latest
+            and latest.preview == shown
+            and shown.revision == self._memory.revision
+            and offered == set(keep or ())
+        ):
+            return latest
         anew = plan(self._memory, request, keep)
-        if {record.id for record in anew.erase} - offered - {record.id for record in shown.erase}:
+        if {record.id for record in anew.erase} - offered - set(shown.erase):
             raise MoreToErase
         return anew

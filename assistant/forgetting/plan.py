@@ -3,22 +3,28 @@
 from collections.abc import Collection
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from assistant import paths
 from assistant.clock import modified_at
 from assistant.curation import is_users, restated
-from assistant.forgetting.echoes import echoes, restatements
-from assistant.forgetting.request import ForgetRequest, Records, found_by, named_by
+from assistant.forgetting.echoes import earlier_wordings, echoes, restatements
+from assistant.forgetting.request import ForgetRequest, Records, batch_called, found_by, named_by
 from assistant.language.terms import terms
 from assistant.links import without
 from assistant.memory import Memory
 from assistant.people import relinked_facts
+from assistant.sharing.privacy import withheld
 from assistant.sleep.extract import reopening
+from assistant.sources.bans import bans_on
+from assistant.sources.versions import earlier_versions, restored
+from assistant.training import examples
 from storage.copies import copies_holding
 from storage.records import (
     Advice,
     Change,
     Checkpoint,
+    Example,
     Fact,
     Insight,
     Message,
@@ -35,11 +41,29 @@ from storage.rows import Copy
 SAME_CONTENT = 0.6
 
 
+class Preview(Struct, frozen=True):
+    """The ids in a plan that the user has seen."""
+
+    erase: tuple[str, ...]
+    keep: tuple[str, ...]
+    revision: int
+
+
 class ForgetPlan(Struct, frozen=True):
     erase: tuple[Record, ...]
     keep: tuple[Fact, ...]  # they lose their only messages, and become statements of their own
     copies: tuple[Copy, ...]  # the backups that hold some of it, and will go on doing so
     revision: int  # of the memory that it was made for
+    restore: int = 0  # how many notes come back, which an import that is undone had replaced
+    trained: tuple[str, ...] = ()  # the adapters and the ranking that go with it
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.erase or self.restore)
+
+    @property
+    def preview(self) -> Preview:
+        return Preview(tuple(one.id for one in self.erase), tuple(one.id for one in self.keep), self.revision)
 
 
 def plan(memory: Memory, request: ForgetRequest, keep_only: Collection[str] | None = None) -> ForgetPlan:
@@ -48,12 +72,13 @@ def plan(memory: Memory, request: ForgetRequest, keep_only: Collection[str] | No
     records = {record.id: record for record in memory.records()}
     named = named_by(request, records)
     wanted = named | found_by(request, records)
-    wanted |= _earlier_wordings(records, wanted)
+    wanted |= earlier_wordings(records, wanted)
     chosen = records.keys() & {*request.ids, *request.found}
     wanted |= restatements(records, of_kind(map(records.__getitem__, chosen), Fact))
     wanted_facts = of_kind(map(records.__getitem__, wanted), Fact)
     stated = (records[id_] for id_ in wanted if isinstance(records[id_], Fact | Note | Reminder))
     doomed = _with_versions_and_replies(records, wanted | {id_ for record in stated for id_ in record.sources})
+    doomed |= set() if request.undo else earlier_versions(records, doomed)
 
     orphans = [fact for fact in of_kind(records.values(), Fact) if _is_orphaned(fact, doomed)]
     unwanted_claims = [set(terms(fact.text)) for fact in wanted_facts]
@@ -71,15 +96,22 @@ def plan(memory: Memory, request: ForgetRequest, keep_only: Collection[str] | No
     doomed = _with_versions_and_replies(records, doomed)
     doomed |= _left_dangling(records, doomed) - keep.keys()
     erase = [record for id_, record in records.items() if id_ in doomed and not isinstance(record, Checkpoint | Change)]
-    return ForgetPlan(tuple(erase), tuple(keep.values()), _copies_holding(memory, erase), revision)
+    back = of_kind(_restored(request, records), Note)
+    copies, trained = _copies_holding(memory, erase), _trained_on(memory, records.keys() - doomed) if erase else ()
+    return ForgetPlan(tuple(erase), tuple(keep.values()), copies, revision, len(back), trained)
 
 
-def carry_out(memory: Memory, agreed: ForgetPlan) -> None:
+def carry_out(memory: Memory, request: ForgetRequest, agreed: ForgetPlan) -> None:
     """Call it with the memory's lock held, and at the plan's revision."""
     records = {record.id: record for record in memory.records()}
-    kept = {record.id: record for fact in agreed.keep for record in restated(fact)}
+    private = withheld(records) if agreed.keep else set()  # the message that made one so may be going
+    kept: dict[str, Record] = {
+        record.id: record for fact in agreed.keep for record in restated(replace(fact, private=fact.id in private))
+    }
+    kept |= {record.id: record for record in _restored(request, records)}
     # What had other sources too is derived again from those.
     reread = [reopening(source) for fact in of_kind(agreed.erase, Fact) for source in fact.sources]
+    reread += map(examples.reopening, of_kind(agreed.erase, Example))
     removed = dict.fromkeys([*(record.id for record in agreed.erase), *(id_ for id_ in reread if id_ in records)])
     relinked, gone = without((records | kept).values(), removed)
     revised = kept | {record.id: record for record in relinked}
@@ -88,7 +120,19 @@ def carry_out(memory: Memory, agreed: ForgetPlan) -> None:
     # Sleep would write these again, since all that they rest on stays.
     written = (one for one in agreed.erase if isinstance(one, Summary | Insight | Advice))
     banned = [one for one in written if gone.isdisjoint(one.sources)]
-    memory.erase(gone, list(revised.values()), banned)
+    notes = [ban for note in of_kind(agreed.erase, Note) if note.place and not request.undo for ban in bans_on(note)]
+    survivors_revised = [record for record in revised.values() if record.id not in gone]
+    memory.erase(gone, survivors_revised, [*banned, *notes], mark=not request.undo)
+
+
+def _restored(request: ForgetRequest, records: Records) -> list[Record]:
+    return list(restored(records, batch_called(request.imported, records))) if request.undo and request.imported else []
+
+
+def _trained_on(memory: Memory, surviving: set[str]) -> tuple[str, ...]:
+    with memory.vault() as vault:
+        going = (name for name, blob in vault.blobs.items() if not surviving.issuperset(blob.sources))
+        return tuple(name for name in going if name.startswith(("adapter", "ranking")))
 
 
 def _copies_holding(memory: Memory, records: Collection[Record]) -> tuple[Copy, ...]:
@@ -98,13 +142,6 @@ def _copies_holding(memory: Memory, records: Collection[Record]) -> tuple[Copy, 
         holding = copies_holding(vault, (record.id for record in records))
     others = (path for path in paths.vaults_beside() if records and str(path) not in known)
     return (*holding, *(Copy(0, str(path), modified_at(path), is_backup=False) for path in others))
-
-
-def _earlier_wordings(records: Records, wanted: set[str]) -> set[str]:
-    """The facts that the user edited into those in `wanted`."""
-    facts = of_kind(records.values(), Fact)
-    found = {fact.id for fact in facts if fact.verdict == "rejected" and fact.replaced_by in wanted} - wanted
-    return found | _earlier_wordings(records, wanted | found) if found else found
 
 
 def _is_orphaned(fact: Fact, doomed: set[str]) -> bool:

@@ -9,7 +9,23 @@ from msgspec import Struct
 from assistant.errors import InputError
 from assistant.language.naming import finder_of
 from assistant.people import names_for
-from storage.records import ME, Change, Checkpoint, Experience, Fact, Lesson, Message, Note, Record, Template, of_kind
+from storage.records import (
+    ME,
+    Change,
+    Checkpoint,
+    Disclosure,
+    Example,
+    Experience,
+    Fact,
+    Lesson,
+    Message,
+    Note,
+    Place,
+    Record,
+    Template,
+    of_kind,
+    place_of,
+)
 
 Records = Mapping[str, Record]
 
@@ -20,6 +36,8 @@ class ForgetRequest(Struct, frozen=True):
     conversation: str | None = None
     period: tuple[date, date] | None = None  # the first and the last day
     imported: str | None = None  # an import's batch, or its file's name
+    undo: bool = False  # whether `imported` is taken back, as if it had never been: it can be imported again
+    client: str | None = None  # all that it stored, and the list of what it read
     # Of what these find, the facts about other things can be kept.
     matching: str | None = None
     person: str | None = None
@@ -31,15 +49,26 @@ def named_by(request: ForgetRequest, records: Records) -> set[str]:
     if unknown := [id_ for id_ in request.ids if id_ not in records]:
         raise InputError(f"No memory has the id {unknown[0]}. `dormouse memories` lists them.")
     first, last = request.period or (date.max, date.min)
-    batch = request.imported and _batch_called(request.imported, records)
-    taught = {case.id for case in of_kind(records.values(), Experience) if batch and case.origin.batch == batch}
-    return {*request.ids, *taught} | {
-        message.id
-        for message in of_kind(records.values(), Message)
-        if message.conversation == request.conversation
-        or first <= message.at.date() <= last
-        or (batch and message.origin.batch == batch)
-    }
+    batch = request.imported and batch_called(request.imported, records)
+
+    def is_named(record: Record) -> bool:
+        return (
+            (isinstance(record, Message) and record.conversation == request.conversation)
+            or (first <= record.at.date() <= last and _is_of_its_day(record))
+            or (bool(batch) and record.origin.batch == batch)
+            or (bool(request.client) and record.origin.client == request.client)
+        )
+
+    return {*request.ids, *(record.id for record in records.values() if is_named(record))}
+
+
+def is_a_search(record: Record) -> bool:
+    """One whose result the user opened, so that it was kept for the ranking."""
+    return isinstance(record, Example) and record.form == "opened"
+
+
+def _is_of_its_day(record: Record) -> bool:
+    return isinstance(record, Message | Disclosure) or bool(place_of(record)) or is_a_search(record)
 
 
 def found_by(request: ForgetRequest, records: Records) -> set[str]:
@@ -56,8 +85,10 @@ def found_by(request: ForgetRequest, records: Records) -> set[str]:
     return found
 
 
-def _batch_called(name: str, records: Records) -> str:
-    batches = sorted({record.origin.batch or "" for record in records.values() if record.origin.file == name})
+def batch_called(name: str, records: Records) -> str:
+    named = [record for record in records.values() if record.origin.file == name]
+    replacing = {note.replaced_in for note in of_kind(named, Note) if note.replaced_in}
+    batches = sorted({record.origin.batch or "" for record in named} | replacing)
     if len(batches) > 1:
         raise InputError(f"Several imports came from a file called {name}. Give an id from `dormouse imports` instead.")
     return batches[0] if batches else name
@@ -77,10 +108,14 @@ def wording(record: Record) -> str:
             return ""
         case Message(speaker=str(name)) | Fact(subject=name) if name != ME:
             return f"{name}\n{record.text}"
+        case Note(place=Place() as place):
+            return "\n".join([place.file, place.heading or "", *place.links, record.text])
         case Note(list=name) | Template(environment=name) | Lesson(environment=name):
             return f"{name}\n{record.text}"
         case Message(calls=calls):
             return "\n".join([record.text, *calls])
+        case Example():
+            return f"{record.text}\n{record.answer}"
         case Experience():
             parts = (record.environment, record.text, record.attempt, record.answer, record.feedback)
             return "\n".join(filter(None, parts))

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from assistant.answers.briefing import Briefer
-from assistant.forgetting.request import ForgetRequest, found_by
+from assistant.forgetting.request import ForgetRequest, found_by, is_a_search
 from assistant.language.periods import period_asked, without_times
 from assistant.language.subjects import PERSON
 from assistant.language.terms import terms
 from assistant.language.wishes import Wish
 from assistant.memory import Memory
-from assistant.recall.vectors import Recallable
-from storage.records import Message, Title
+from storage.records import Example, Message, Title
 
 _QUOTED = re.compile(r"[\"“'‘](.+)[\"”'’]")
 _NAME = re.compile(r"(?!I\b)[A-ZÀ-Þ][a-zß-ÿ'-]+(?: [A-ZÀ-Þ][\w'-]+)?")
@@ -58,9 +57,8 @@ def _holding_the_words(subject: str, memory: Memory) -> set[str]:
     with memory.lock:
         index = memory.index()
         candidates = {index.passages[row][0] for row in index.keywords.scores(words).nonzero()[0]}
-        records = [*map(memory.get, candidates), *memory.all(Title)]
-    told = (record for record in records if isinstance(record, Recallable | Title))
-    return {record.id for record in told if words and words <= set(terms(record.text))}
+        records = [*map(memory.get, candidates), *memory.all(Title), *filter(is_a_search, memory.all(Example))]
+    return {record.id for record in filter(None, records) if words and words <= set(terms(record.text))}
 
 
 def _answering(subject: str, briefer: Briefer, at: datetime) -> set[str]:

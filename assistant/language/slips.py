@@ -58,10 +58,10 @@ def _named_slip(text: str, suspects: Sequence[str]) -> Slip | None:
         fresh = [
             word
             for word in re.finditer(_WORD, text)
-            if _sort(word[0]) == _sort(wrong) and set(terms(word[0])) - set(terms(holders))
+            if _kind_of(word[0]) == _kind_of(wrong) and set(terms(word[0])) - set(terms(holders))
             if not _APOLOGY.match(word[0])
         ]
-        if _sort(wrong) == "word":  # any word would do, so only the one that it is set against counts
+        if _kind_of(wrong) == "word":  # any word would do, so only the one that it is set against counts
             fresh = [word for word in fresh if word.end() == denied.start()]
         if holders and fresh and key_terms(wrong) | numbers(wrong):
             return Slip(wrong, min(fresh, key=lambda word: abs(word.end() - denied.start()))[0])
@@ -94,5 +94,5 @@ def _spelling(word: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w.]){re.escape(word)}(?!\w)", re.IGNORECASE)
 
 
-def _sort(value: str) -> str:
+def _kind_of(value: str) -> str:
     return "number" if NUMBER.match(value) else "name" if value[0].isupper() else "word"

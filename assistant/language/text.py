@@ -34,20 +34,20 @@ def one_line(text: str, limit: int | None = None) -> str:
 
 
 def sentences(text: str) -> list[str]:
-    return [sentence for start, end in _sentence_spans(text) if (sentence := text[start:end].strip())]
+    return [sentence for start, end in sentence_spans(text) if (sentence := text[start:end].strip())]
 
 
 def passages(text: str) -> tuple[Span, ...]:
     """Consecutive stretches of whole sentences, each short enough for one vector to stand for it."""
     spans: list[Span] = []
-    for start, end in _sentence_spans(text):
+    for start, end in sentence_spans(text):
         if spans and end - spans[-1][0] <= PASSAGE_CHARACTERS:
             start = spans.pop()[0]
         spans.append((start, end))
     return tuple(spans)
 
 
-def _sentence_spans(text: str) -> Iterator[Span]:
+def sentence_spans(text: str) -> Iterator[Span]:
     """They cover all of `text`. A sentence longer than a passage is cut, at a space if it has one."""
     start = 0
     for end in (*(match.end() for match in _SENTENCE_END.finditer(text)), len(text)):

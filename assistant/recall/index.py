@@ -16,8 +16,8 @@ from assistant.language.terms import terms
 from assistant.language.text import passages, sentences
 from assistant.recall.growing import with_room
 from assistant.recall.keywords import KeywordIndex
-from assistant.recall.vectors import Recallable, VectorIndex, vectors_of
-from storage.records import KINDS, ME, Fact, Message, Record, Span, Summary
+from assistant.recall.vectors import VectorIndex, caption_of, is_recallable, vectors_of
+from storage.records import KINDS, ME, Fact, Message, Note, Place, Record, Span, Summary, place_of
 from storage.rows import Entry
 
 
@@ -32,6 +32,7 @@ class Role(IntEnum):
     FACT = 5
     DIGEST = 6
     OVERVIEW = 7  # a summary of a month, a year or a topic
+    MATERIAL = 8  # a document that is not the user's own
 
 
 # Row 0 is empty, and stands for "none" in the columns that point to a row. Days are ordinals.
@@ -87,7 +88,10 @@ class Index:
 
     def put(self, entry: Entry) -> None:
         record = entry.record
-        if not isinstance(record, Recallable):
+        if not is_recallable(record):
+            return
+        if isinstance(record, Note) and record.replaced_in:  # or it would lend its words to its neighbours
+            self.remove(record.id)
             return
         embedding = entry.embedding if entry.embedding and entry.embedding.embedder == self._embedder else None
         spans = embedding.passages if embedding else passages(record.text)
@@ -148,7 +152,8 @@ class Index:
         if isinstance(record, Fact) and (source := self.rows_of(record.sources[0]) if record.sources else None):
             self._set(row, **{name: self[name][source.start] for name in ("conversation", "previous", "following")})
             return
-        name = record.conversation if isinstance(record, Message) else record.id
+        place = place_of(record)
+        name = record.conversation if isinstance(record, Message) else place.path if place else record.id
         conversation = _number_of(name, self._conversations)
         self._set(row, conversation=conversation, previous=self._last_row.get(conversation, 0))
         if conversation in self._last_row:
@@ -182,6 +187,8 @@ def _words(record: Record) -> tuple[str, str]:
 
 def _linked_names(record: Record) -> str:
     """The graph, as keywords: "My sister is a pilot" is found by her name."""
+    if place := place_of(record):
+        return " ".join([caption_of(place), *place.links])
     linked = (record.subject, *record.mentions) if isinstance(record, Fact) else ()
     return " ".join(name for name in linked if name != ME and name not in record.text)
 
@@ -205,7 +212,7 @@ def _description(record: Record, text: str) -> dict[str, int]:
 
 def period_referred_to(record: Record, text: str) -> Period | None:
     match record:
-        case Message():
+        case Message() | Note(place=Place(own=True)):
             return period_named(text, record.at.date())
         case Fact(when=str(iso)) | Summary(level="month" | "year", scope=iso):
             return period_of(iso)
@@ -219,6 +226,8 @@ def _role(record: Record, text: str) -> Role:
         case Message():
             only_asks = is_question(text.rstrip()) and all(map(is_question, sentences(text)))
             return Role.QUESTION if only_asks else Role.STATEMENT
+        case Note(place=Place(own=own)):
+            return Role.STATEMENT if own else Role.MATERIAL
         case Fact():
             return Role.FACT
         case Summary(level="month" | "year" | "topic"):

@@ -51,7 +51,6 @@ class Query:
     terms: frozenset[str]
     vector: Vectors
     request: Request
-    today: date
     period: Period | None
     anchor: Anchor | None
     order: Literal["first", "last"] | None
@@ -76,7 +75,6 @@ def understand(text: str, today: date, runtime: Runtime, asked_before: Sequence[
         terms=frozenset([*(terms(without_dates(text)) or terms(text)), *terms(other_words_for_people(text))]),
         vector=vector,
         request=request,
-        today=today,
         period=period,
         anchor=Anchor(anchor["event"], anchor["side"].lower() == "before") if anchor and not period else None,
         order=order and ("first" if order["first"] else "last"),

@@ -3,32 +3,15 @@
 from collections.abc import Iterator
 
 import numpy as np
-from msgspec import Struct
 
+from assistant.recall.hit import Hit
 from assistant.recall.index import Index, Role
 from assistant.recall.query import Query
 from assistant.recall.signals import Weights, signals, standing
 from models.encoders import Vectors
-from storage.records import KINDS, Record, Span
+from storage.records import KINDS, Record
 
 FIRST_LOOK = 100
-
-
-class Hit(Struct, frozen=True):
-    record: Record
-    passage: Span
-    why: dict[str, float]  # what each signal adds to the score
-    standing: float  # the factor in each of those, for what kind of passage it is
-    similarity: float
-    relevance: float | None = None  # the reranker's log-odds
-
-    @property
-    def score(self) -> float:
-        return sum(self.why.values())
-
-    @property
-    def text(self) -> str:
-        return self.record.text[slice(*self.passage)]
 
 
 def rank(index: Index, query: Query, weights: Weights, kind: str | None = None) -> Iterator[Hit]:

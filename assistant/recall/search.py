@@ -12,11 +12,13 @@ from assistant.language.periods import Period
 from assistant.language.terms import share_found, terms
 from assistant.language.text import one_line
 from assistant.memory import Memory
+from assistant.recall.hit import Hit
 from assistant.recall.index import period_referred_to
 from assistant.recall.kin import people_meant
 from assistant.recall.query import Query, understand
-from assistant.recall.ranking import Hit, rank, statements_along
+from assistant.recall.ranking import rank, statements_along
 from assistant.recall.signals import WEIGHTS, Weights
+from assistant.recall.tuning import tuning_of
 from assistant.recall.vectors import searchable_text
 from assistant.runtime import Runtime
 from storage.records import Fact, Message, Record, of_kind
@@ -74,7 +76,12 @@ class Search:
     ) -> list[Hit]:
         """The ranking before the reranker has seen it."""
         with self.memory.lock:
-            ranked = rank(self.memory.index(), query, self.weights, kind)
+            weights = self.weights
+            if self.runtime.settings.training.ranking and (
+                tuning := tuning_of(self.memory, self.runtime.embedder.name)
+            ):
+                query, weights = revised(query, vector=tuning.moved(query.vector)), tuning.over(weights)
+            ranked = rank(self.memory.index(), query, weights, kind)
             wanted = (hit for hit in ranked if self._still_counts(hit.record, query) and accept(hit.record))
             return list(itertools.islice(wanted, limit))
 

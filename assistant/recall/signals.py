@@ -32,6 +32,7 @@ WEIGHTS: Weights = {
 STANDING = {
     Role.STATEMENT: 1.0,
     Role.FACT: 1.0,
+    Role.MATERIAL: 0.8,
     Role.DIGEST: 0.7,
     Role.OVERVIEW: 0.6,
     Role.REPLY: 0.5,
@@ -48,6 +49,8 @@ TOLD_WITHIN_DAYS = 7
 LINKED_FROM = 3
 # The average similarity of a speaker who has said little is no guide.
 SPEAKER_PRIOR_ROWS = 20
+# A vault's only statement is its own average, and must still count as above it.
+BELOW_THE_AVERAGE = 1e-5
 
 
 def standing(index: Index, query: Query) -> Vectors:
@@ -93,7 +96,7 @@ def _scaled(scores: Vectors) -> Vectors:
 def _above_the_usual(similarity: Vectors, index: Index) -> Vectors:
     """Each speaker has a usual similarity of their own, since a name in the query raises all that they said."""
     embedded = similarity != 0
-    usual = similarity.sum() / max(np.count_nonzero(embedded), 1)
+    usual = similarity.sum() / max(np.count_nonzero(embedded), 1) - BELOW_THE_AVERAGE
     excess = (similarity - usual) * embedded
     if index.speakers:
         counts = np.bincount(index["speaker"]) + SPEAKER_PRIOR_ROWS

@@ -2,22 +2,37 @@
 
 import itertools
 from collections.abc import Sequence
+from pathlib import PurePosixPath
 
 import numpy as np
 
 from assistant.language.text import PASSAGE_CHARACTERS, passages
 from assistant.recall.growing import with_room
 from models.encoders import Embedder, Vectors
-from storage.records import Experience, Fact, Insight, Message, Record, Span, Summary
+from storage.records import Experience, Fact, Insight, Message, Place, Record, Span, Summary, place_of
 from storage.rows import Embedding, Entry
 
 STORED_TYPE = np.dtype("<f2")
-Recallable = Message | Fact | Summary | Insight
-# Experiences stay out of the index, so that no amount of teaching can crowd out a memory.
-Embedded = Recallable | Experience
+CAPTION_CHARACTERS = 150
+
+
+def is_recallable(record: Record) -> bool:
+    return isinstance(record, (Message, Fact, Summary, Insight)) or place_of(record) is not None
+
+
+def needs_vectors(record: Record) -> bool:
+    """Experiences stay out of the index, so that no amount of teaching can crowd out a memory."""
+    return is_recallable(record) or isinstance(record, Experience)
+
+
+def caption_of(place: Place) -> str:
+    """A section may never name what it is about, since its file or its heading does."""
+    return " ".join(filter(None, [PurePosixPath(place.file).stem, place.heading]))[:CAPTION_CHARACTERS]
 
 
 def searchable_text(record: Record, passage: Span) -> str:
+    if place := place_of(record):
+        return f"{caption_of(place)}: {record.text[slice(*passage)]}"
     speaker = f"{record.speaker}: " if isinstance(record, Message) and record.speaker else ""
     return speaker + record.text[slice(*passage)]
 
@@ -35,7 +50,7 @@ def embed(records: Sequence[Record], embedder: Embedder) -> list[Entry]:
 def _spans(record: Record) -> tuple[Span, ...]:
     if isinstance(record, Experience):
         return ((0, min(len(record.text), PASSAGE_CHARACTERS)),)
-    return passages(record.text) if isinstance(record, Recallable) else ()
+    return passages(record.text) if is_recallable(record) else ()
 
 
 def vectors_of(embedding: Embedding) -> Vectors:

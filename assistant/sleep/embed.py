@@ -12,14 +12,15 @@ CHARACTERS_AT_ONCE = 12_000
 def pending(bench: Workbench) -> list[Task]:
     return [
         Task(f"embed {batch[0].id}", batch[:1], partial(bench.memory.add_vectors, batch))
-        for batch in batches(bench.memory.lacking_vectors()[::-1])
+        for batch in batches(bench.memory.lacking_vectors())
     ]
 
 
 def batches(records: Sequence[Record]) -> Iterator[list[Record]]:
+    """The newest first."""
     batch: list[Record] = []
     characters = 0
-    for record in records:
+    for record in sorted(records, key=lambda record: record.at, reverse=True):
         batch.append(record)
         characters += len(record.text)
         if characters >= CHARACTERS_AT_ONCE:

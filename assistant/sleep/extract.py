@@ -1,16 +1,21 @@
 """Facts from the user's own statements. The model proposes simple sentences, and checks decide."""
 
+from collections.abc import Collection, Sequence
+from datetime import datetime
 from functools import partial
+
+from msgspec.structs import replace
 
 from assistant.conversations import by_conversation
 from assistant.facts import REMEMBERED, is_accounted_for
 from assistant.language.statements import own_sentences, sort_out
+from assistant.links import Successors
 from assistant.memory import Memory
 from assistant.preferences import preference_facts
 from assistant.sleep import claims
 from assistant.sleep.reading import Pass
 from assistant.sleep.task import Task, Workbench, checkpoint, checkpoint_id, state_of
-from storage.records import Fact, Message, Record
+from storage.records import Fact, Message, Note, Record
 
 STEP = "extract"
 DONE = ""
@@ -18,19 +23,23 @@ SENTENCES_AT_ONCE = 8
 
 
 def pending(bench: Workbench) -> list[Task]:
-    """The newest conversation first, and each from its start, since "she" refers back."""
-    conversations = sorted(by_conversation(bench.memory).values(), key=lambda said: said[-1].at, reverse=True)
+    """The newest conversation or note first, and each from its start, since "she" refers back."""
+    conversations = by_conversation(bench.memory)
+    conversations.pop(REMEMBERED, None)
+    told: list[Sequence[Message | Note]] = [
+        *([message for message in messages if message.role == "user"] for messages in conversations.values()),
+        *([note] for note in bench.memory.live(Note) if note.place and note.place.own),
+    ]
     tasks = []
-    for messages in conversations:
-        users = [message for message in messages if message.role == "user" and message.conversation != REMEMBERED]
-        for before, message in zip([None, *users], users, strict=False):
+    for said in sorted(filter(None, told), key=lambda said: said[-1].at, reverse=True):
+        for before, message in zip([None, *said], said, strict=False):
             if (state := state_of(bench.memory, STEP, message.id)) != DONE:
                 work = partial(_extract, bench, message, int(state or 0), before)
                 tasks.append(Task(f"{STEP} {message.id} {state or 0}", [message], work))
     return tasks
 
 
-def is_extracted(memory: Memory, message: Message) -> bool:
+def is_extracted(memory: Memory, message: Message | Note) -> bool:
     return state_of(memory, STEP, message.id) == DONE
 
 
@@ -45,7 +54,28 @@ def reopening(message_id: str) -> str:
     return checkpoint_id(STEP, message_id)
 
 
-def _extract(bench: Workbench, message: Message, start: int, before: Message | None) -> None:
+def withdrawn(
+    memory: Memory, replaced: Collection[str], at: datetime | None = None, but: Collection[str] = ()
+) -> tuple[list[Fact], Successors]:
+    """The facts that replaced messages or notes lose, and the removals that have their other sources read again."""
+    facts = (fact for fact in memory.live(Fact) if fact.id not in but) if replaced else ()
+    lost = [fact for fact in facts if any(source in replaced for source in fact.sources)]
+    reread = [reopening(source) for fact in lost for source in fact.sources if source not in replaced]
+    past = [
+        replace(
+            fact,
+            status="past",
+            until=at or fact.at,
+            sources=(next(source for source in fact.sources if source in replaced),),
+            wording_sources=1,
+        )
+        for fact in lost
+    ]
+    return past, dict.fromkeys(filter(memory.get, reread))
+
+
+def _extract(bench: Workbench, source: Message | Note, start: int, before: Message | Note | None) -> None:
+    message = source.as_message() if isinstance(source, Note) else source
     own, end = own_sentences(message), start + SENTENCES_AT_ONCE
     said = sort_out(own[start:end], bench.runtime.reader)
     known = bench.memory.all(Fact)
@@ -63,4 +93,4 @@ def _extract(bench: Workbench, message: Message, start: int, before: Message | N
             known.append(fact)
             records += [fact, bench.change("learnt", "You said so.", fact.id)]
     records.append(checkpoint(STEP, message.id, [message], DONE if said.framed or end >= len(own) else str(end)))
-    bench.commit(records, [message, *filter(None, [before])])
+    bench.commit(records, [source, *filter(None, [before])])

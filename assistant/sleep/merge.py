@@ -57,6 +57,7 @@ def _may_be_one(fact: Fact, other: Fact) -> bool:
     return (
         other.stage in ("merged", "settled")
         and still_held
+        and fact.origin.client == other.origin.client
         and (fact.subject, fact.speaker) == (other.subject, other.speaker)
         and is_preference(fact.attribute) == is_preference(other.attribute)
         and (fact.stance == other.stance or {fact.stance, other.stance} <= lasting)

@@ -11,7 +11,7 @@ from assistant.clock import now
 from assistant.errors import EXPECTED_ERRORS
 from assistant.settings import SleepSettings
 from assistant.sleep.conditions import Machine, night_has_passed
-from assistant.sleep.sleeper import Sleeper
+from assistant.sleep.sleeper import Backlog, Sleeper
 
 LONGEST_POLL_SECONDS = 5.0
 
@@ -34,6 +34,8 @@ class SleepScheduler:
 
     def start(self, chore: Callable[[], object], ring: Callable[[], object]) -> None:
         """`chore` is run every minute, except during a sleep. `ring` is run every second, and waits for nothing."""
+        if self._scheduler:  # each app that attaches asks for it
+            return
         from apscheduler.executors.pool import ThreadPoolExecutor
         from apscheduler.schedulers.background import BackgroundScheduler
 
@@ -61,7 +63,7 @@ class SleepScheduler:
             self._scheduler.shutdown()
             self._scheduler = None
 
-    def backlog(self) -> int:
+    def backlog(self) -> Backlog:
         self._survive_clock_change()
         return self._sleeper.pending(self._deep_is_due())
 
@@ -79,7 +81,7 @@ class SleepScheduler:
             self._active_at = time.monotonic()
         idle = time.monotonic() - self._active_at >= self._settings.idle_minutes * 60
         try:
-            if idle and not (self.failure or self._obstacle) and self.backlog():
+            if idle and not (self.failure or self._obstacle) and self.backlog().tasks:
                 self._sleep(woken)
         except EXPECTED_ERRORS as error:
             self.failure = str(error)

@@ -3,12 +3,14 @@
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from statistics import fmean
 from threading import Event, Lock
+from typing import NamedTuple
 
 from msgspec import Struct
 
-from assistant.clock import now
+from assistant.clock import now, spell_duration
 from assistant.sleep.steps import STEPS, Step
 from assistant.sleep.task import Task, Workbench, checkpoint, state_of
 from models.encoders import interruptible
@@ -20,6 +22,7 @@ from storage.records import Change, Summary, of_kind
 # After so many tasks of one step, the more urgent steps get their turn again.
 ROUND = 25
 ATTEMPTS = 3
+WAIT_SECONDS = 0.5
 DEEP = "deep sleep"
 
 
@@ -31,44 +34,60 @@ class SleepReport(Struct, frozen=True, tag="slept"):
     seconds_by_step: dict[str, float]
 
 
+class Backlog(NamedTuple):
+    tasks: int
+    seconds: float  # on two cores, roughly
+
+
 class Sleeper:
     def __init__(self, new_bench: Callable[[Event], Workbench]) -> None:
         self._new_bench = new_bench
         self._idle_bench = new_bench(Event())
         self._one_at_a_time = Lock()
-        self._counted: tuple[object, int] = (None, 0)
+        self._counted: tuple[object, Backlog] = (None, Backlog(0, 0))
         self.progress: Progress | None = None
 
-    def pending(self, deep: bool) -> int:
+    def pending(self, deep: bool) -> Backlog:
         occasion = (self._idle_bench.memory.revision, deep, now().date())
         if self._counted[0] != occasion:
-            self._counted = occasion, sum(map(len, _backlog(self._idle_bench, _within_reach(STEPS, deep)).values()))
+            waiting = _backlog(self._idle_bench, _within_reach(STEPS, deep))
+            seconds = sum(step.seconds * len(tasks) for step, tasks in waiting.items())
+            self._counted = occasion, Backlog(sum(map(len, waiting.values())), seconds)
         return self._counted[1]
 
     def last_deep_sleep(self) -> str | None:
         """When the last one was completed, as an ISO time."""
         return state_of(self._idle_bench.memory, DEEP, "")
 
+    @contextmanager
+    def alone(self, stop: Event) -> Iterator[None]:
+        """Waits for any other sleep to end."""
+        while not self._one_at_a_time.acquire(timeout=WAIT_SECONDS):
+            if stop.is_set():
+                raise Cancelled
+        try:
+            yield
+        finally:
+            self._one_at_a_time.release()
+
     def sleep(self, stop: Event, deep: bool, steps: Sequence[Step] = STEPS) -> Iterator[Progress | SleepReport]:
         """Setting `stop` drops the task in hand. Those before it stay committed."""
         bench = self._new_bench(stop)
         timings: defaultdict[Step, list[float]] = defaultdict(list)
         started = time.monotonic()
-        with self._one_at_a_time:
+        with suppress(Cancelled), self.alone(stop):
             try:
                 for self.progress in _work_off(bench, _within_reach(steps, deep), timings):
                     yield self.progress
                 if deep and any(step.deep for step in timings):
                     bench.commit([checkpoint(DEEP, "", [], now().isoformat())], [])
-            except Cancelled:
-                pass
             finally:
                 self.progress = None
                 bench.runtime.release_sleep_engine()
         yield SleepReport(
             changes=dict(Counter(change.action for change in of_kind(bench.committed, Change))),
             summaries=len(of_kind(bench.committed, Summary)),
-            pending=self.pending(deep),
+            pending=self.pending(deep).tasks,
             seconds=round(time.monotonic() - started, 1),
             seconds_by_step={step.label: round(sum(seconds), 1) for step, seconds in timings.items()},
         )
@@ -88,7 +107,7 @@ def _work_off(bench: Workbench, steps: Sequence[Step], timings: defaultdict[Step
                 raise Cancelled
             yield _progress(step, left, timings)
             started = time.monotonic()
-            _attempt(bench, step, task, failures)
+            yield from _attempt(bench, step, task, failures)
             timings[step].append(time.monotonic() - started)
             left[step] -= 1
 
@@ -100,12 +119,17 @@ def _backlog(bench: Workbench, steps: Sequence[Step]) -> dict[Step, list[Task]]:
     return {step: tasks for step, tasks in waiting.items() if tasks}
 
 
-def _attempt(bench: Workbench, step: Step, task: Task, failures: Counter[str]) -> None:
+def _attempt(bench: Workbench, step: Step, task: Task, failures: Counter[str]) -> Iterator[Progress]:
     revision, cause = bench.memory.revision, "no progress"
     try:
         with interruptible(bench.stop):
-            task.run()
-    except (Cancelled, ModelUnavailable, VaultError):
+            rest = task.run()
+        yield from rest or ()
+    except Cancelled:
+        if bench.stop.wait(WAIT_SECONDS):
+            raise
+        return  # it gave way to another front end's reply, and stays pending
+    except (ModelUnavailable, VaultError):
         raise  # these would fail every task alike
     except Exception as error:  # noqa: BLE001 (reported in the journal, where only its type is safe to keep)
         cause = type(error).__name__
@@ -120,5 +144,4 @@ def _progress(step: Step, left: dict[Step, int], timings: defaultdict[Step, list
     done = sum(map(len, timings.values()))
     # A step's first task also loads its models, so it says little about the rest.
     seconds = sum(count * fmean(timings.get(each, [])[1:] or [each.seconds]) for each, count in left.items())
-    time_left = f"about {round(seconds / 60)} min left" if seconds >= 60 else "under a minute left"
-    return Progress("Sleeping", done, done + sum(left.values()), detail=f"{step.label}, {time_left}")
+    return Progress("Sleeping", done, done + sum(left.values()), detail=f"{step.label}, {spell_duration(seconds)} left")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from assistant.sleep import classify, correct, embed, expire, extract, link, merge, prune, reflect, summarise, update
 from assistant.sleep.practice import exact, lessons, practise, skills, templates, thin, trials, workflows
 from assistant.sleep.task import Task, Workbench
+from assistant.training import course, examples, retriever
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,8 @@ class Step:
 
 
 INDEXING = Step("indexing", embed.pending, 1)
+EXAMPLES = Step("making examples", examples.pending, 5, deep=True)
+RANKING = Step("tuning the ranking", retriever.pending, 10, deep=True)
 PRACTICE = (
     INDEXING,
     Step("practising", practise.pending, 4),
@@ -43,4 +46,7 @@ STEPS = (
     Step("summarising periods", summarise.pending_periods, 6, deep=True),
     Step("summarising topics", summarise.pending_topics, 6, deep=True),
     Step("reflecting", reflect.pending, 5, deep=True),
+    EXAMPLES,
+    RANKING,
+    Step("training", course.pending, 1800, deep=True),
 )

@@ -10,9 +10,11 @@ from typing import Any
 from assistant.clock import now
 from assistant.links import Successors
 from assistant.memory import Memory
+from assistant.running import Running
 from assistant.runtime import Runtime
 from assistant.settings import Settings
 from models.engine import Engine
+from models.progress import Progress
 from storage.records import Action, Change, Checkpoint, Fact, Record, new_id
 
 
@@ -25,6 +27,7 @@ class Workbench:
     settings: Settings
     forget: Callable[[Collection[str]], None]
     stop: Event = field(default_factory=Event)
+    trainings: Running = field(default_factory=Running)  # they hold the cores, so any sign of the user ends them
     sleep: str = field(default_factory=new_id)
     committed: list[Record] = field(default_factory=list)
 
@@ -47,7 +50,7 @@ class Task:
 
     key: str  # the same in every sleep, until the work is done
     about: Sequence[Record]
-    run: Callable[[], None]
+    run: Callable[[], Iterable[Progress] | None]  # a long one tells how far it is
 
 
 def tasks_for_facts(bench: Workbench, stage: str, work: Callable[[Workbench, Fact], None]) -> list[Task]:

@@ -22,6 +22,8 @@ def _update(bench: Workbench, fact: Fact) -> None:
         old, new = (other, fact) if bench.memory.moment(other) < bench.memory.moment(fact) else (fact, other)
         if revised.get(old.id, old).status == "past" or (old.judged_at and old.judged_at > new.at):
             continue
+        if new.hearsay_of and new.hearsay_of != old.hearsay_of:  # a client can replace only its own
+            continue
         outcome = succession(_statement(bench, old), _statement(bench, new), bench.runtime.verifier)
         if outcome and outcome.certain:
             revised[old.id] = ended(revised.get(old.id, old), new)
@@ -45,7 +47,7 @@ def _rivals(bench: Workbench, fact: Fact) -> list[Fact]:
         and other.stage == "settled"
         and other.verdict != "rejected"
         and (other.at != fact.at or bench.memory.moment(other) != bench.memory.moment(fact))
-        and bench.memory.is_live(bench.memory.get(other.sources[0]))
+        and any(bench.memory.is_live(bench.memory.get(source)) for source in other.sources)
         and (other.attribute == fact.attribute or fact.stance == "ended" or not words.isdisjoint(terms(other.text)))
     ]
 

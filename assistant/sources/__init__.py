@@ -1,1 +1,1 @@
-"""Importers."""
+"""Bringing things in: a reader for each format, and the importer that stores what they read."""

@@ -1,140 +1,162 @@
-"""Adds a file's records to memory, in one commit, except those that it has or was told to forget."""
+"""One import: of a file, a folder or a zip, whatever is in it."""
 
-from collections import defaultdict, deque
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from assistant.curation import is_users
 from assistant.errors import InputError
-from assistant.links import relinked
 from assistant.memory import Memory
-from assistant.sleep.extract import is_extracted
-from assistant.sources.jsonl import LARGEST_FILE, TOO_LARGE, read_records
-from storage.records import Change, Checkpoint, Experience, Fact, Message, Origin, Record, Time, new_id, of_kind
+from assistant.sources import notes
+from assistant.sources.bans import without_the_banned
+from assistant.sources.chats import talks_in
+from assistant.sources.document import Document
+from assistant.sources.files import SourceFile, files_in, storable
+from assistant.sources.formats import format_of
+from assistant.sources.intake import Intake
+from assistant.sources.reports import FORGOTTEN, KNOWN, ImportReport, ImportRequest, Tally
+from assistant.sources.talk import Talk, records_of
+from assistant.sources.transcript import Transcripts
+from assistant.sources.versions import Shelf, compared
+from models.progress import Progress
+from storage.records import Message, Note, Origin, Record, Title
+
+READABLE = "It reads ChatGPT and Claude exports, JSON Lines, Markdown, text and PDF"
+OTHER_FILES, UNREADABLE_FILES = "files of other kinds", "unreadable files"
 
 
-class ImportReport(Struct, frozen=True, tag="imported"):
-    path: str
-    added: int
-    already_known: int
-    forgotten: int
-    without_sources: int
-    batch: str
+class Importer:
+    def __init__(self, memory: Memory, request: ImportRequest) -> None:
+        self._memory = memory
+        self._request = request
+        self._path = Path(request.path).expanduser()
+        self._intake = Intake(memory, storable(self._path.absolute()), request.dry_run)
+        self._origin = Origin("imported", self._intake.batch, storable(self._path.absolute().name))
+        self._tally = Tally()
+        self._taken: set[str] = set()
 
+    def run(self) -> Iterator[Progress | ImportReport]:
+        try:
+            with files_in(self._path) as found:
+                self._tally.skipped.update(found.passed_over)
+                yield from self._read_all(found.files, named=not found.is_collection)
+        except InputError as error:
+            raise InputError(f"Nothing was imported from {self._request.path}: {str(error).rstrip('.')}.") from error
+        self._intake.finish()
+        yield self._tally.report(storable(self._request.path), self._intake.batch)
 
-class Import(Struct, frozen=True):
-    """The messages or taught tasks that one file added, and that are still there."""
+    def _read_all(self, files: Sequence[SourceFile], *, named: bool) -> Iterator[Progress]:
+        label = "Looking through it" if self._request.dry_run else "Importing"
+        done, total = 0, sum(file.size for file in files)
+        for file in files:
+            try:
+                for position in self._read(file, named):
+                    yield Progress(label, done + position, total, "bytes")
+            except InputError as error:
+                if named and not (self._tally.added or self._tally.skipped[KNOWN]):
+                    raise
+                self._tally.problem(UNREADABLE_FILES, file.name, error)
+            done += file.size
+        if self._tally.skipped[OTHER_FILES] == len(files):
+            inner_zip = ". It holds a zip, which can be imported once it is taken out" * any(
+                file.suffix == ".zip" for file in files
+            )
+            raise InputError(f"it has nothing that Dormouse can read. {READABLE}{inner_zip}")
+        if not (self._tally.added or self._tally.skipped[KNOWN]) and self._tally.problems:
+            self._tally.complete = False
 
-    batch: str
-    file: str | None
-    messages: int
-    first_at: Time
-    last_at: Time
-    tasks: int = 0
+    def _read(self, file: SourceFile, named: bool) -> Iterator[int]:
+        """Yields how many of its bytes have been read."""
+        format_ = format_of(file, named=named)
+        if format_ is None:
+            self._tally.skipped[OTHER_FILES] += 1
+            return
+        if not named:
+            yield 0
+        if format_ == "transcript":
+            if not named:
+                self._intake.flush()
+            self._transcripts.add(file)
+        elif format_ == "chats":
+            complete, self._tally.complete = self._tally.complete, False
+            with file.opened() as stream:
+                position = 0
+                for talk in talks_in(file, stream, self._tally):
+                    self._add_talk(talk, file)
+                    if position < (position := stream.tell()):
+                        yield position
+            self._tally.complete = complete
+        else:
+            # A PDF among a journal's files is an attachment, and cannot say so.
+            self._add_document(file, notes.READERS[format_](file), may_be_own=named or format_ != "pdf")
 
+    def _add_talk(self, talk: Talk, file: SourceFile) -> None:
+        messages, title = records_of(talk, self._origin, file.modified)
+        fresh: list[Record] = []
+        marked: list[Message] = []
+        forgotten: set[str | None] = set()
+        for message in messages:
+            if (known := self._memory.get(message.id)) or message.id in self._taken:
+                self._tally.skipped[KNOWN] += 1
+                if self._request.private and isinstance(known, Message) and not known.private:
+                    marked.append(replace(known, private=True))
+            elif message.parent in forgotten or self._was_forgotten(message):
+                forgotten.add(message.id)
+            else:
+                fresh.append(replace(message, private=self._request.private))
+        # A title may give away any of the messages under it.
+        if (
+            title
+            and fresh
+            and not forgotten
+            and title.conversation not in self._titled
+            and not self._was_forgotten(title)
+        ):
+            self._titled.add(title.conversation)
+            fresh.append(title)
+        self._tally.skipped[FORGOTTEN] += len(forgotten)
+        self._taken.update(record.id for record in fresh)
+        self._tally.add(fresh)
+        self._intake.take(fresh, revised=marked)
 
-def import_file(memory: Memory, path: Path, include_forgotten: bool = False) -> ImportReport:
-    batch, name = new_id(), path.name.encode(errors="replace").decode()
-    try:
-        if path.stat().st_size > LARGEST_FILE:
-            raise InputError(TOO_LARGE)
-        with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
-            incoming = _with_parents(read_records(file, Origin("imported", batch, name)))
-    except InputError as error:
-        raise InputError(f"Nothing was imported from {path}: {str(error).rstrip('.')}.") from error
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    with memory.vault() as vault:
-        fresh, ids = _sort_out(memory, incoming)
-        forgotten = set() if include_forgotten else {record.id for record in fresh if vault.was_erased(record)}
-        forgotten |= {reply.id for reply in of_kind(fresh, Message) if ids.get(reply.parent or "") in forgotten}
-        wanted = [record for record in fresh if record.id not in forgotten]
-        ids = {theirs: ours for theirs, ours in ids.items() if ours not in forgotten}
-        added = _grounded(memory, wanted, ids, foreign={record.id for record in incoming})
-        memory.save(added)
-    known = len(incoming) - len(fresh)
-    return ImportReport(str(path), len(added), known, len(forgotten), len(wanted) - len(added), batch)
+    def _add_document(self, file: SourceFile, document: Document, may_be_own: bool) -> None:
+        self._tally.has_notes = True
+        self._tally.skipped["empty files"] += not document.sections
+        versions = self._shelf.take(file, document)
+        if not versions and self._shelf.has_a_copy_of(file, document):
+            self._tally.skipped[KNOWN] += len(document.sections)
+            return
+        old = [(note, place) for note, place in versions if not note.replaced_in]
+        own = (self._request.own and may_be_own) or any(place.own for _, place in old)
+        read, known = notes.notes_of(file, document, self._origin, own, self._request.private), {n.text for n, _ in old}
+        allowed = [
+            (kept, place) for note, place in read if (kept := note if note.text in known else self._allowed(note))
+        ]
+        fresh, gone, staying = compared(old, allowed, undated=file.modified)
+        moved = [replace(note, place=replace(place, path=file.path)) for note, place in versions if note.replaced_in]
+        self._tally.skipped.update({KNOWN: len(staying), FORGOTTEN: len(read) - len(allowed)})
+        self._tally.replaced += len(gone)
+        self._tally.add(fresh)
+        gone = [replace(note, place=note.place and replace(note.place, path=file.path)) for note in gone]
+        self._intake.take(fresh, gone, [note for note in (*staying, *moved) if note != self._memory.get(note.id)])
 
+    def _allowed(self, note: Note) -> Note | None:
+        with self._memory.vault() as vault:
+            return note if self._request.include_forgotten else without_the_banned(note, vault.is_banned)
 
-def imports(memory: Memory) -> list[Import]:
-    batches: defaultdict[str, list[Record]] = defaultdict(list)
-    brought: list[Record] = [*memory.all(Message), *memory.all(Experience)]
-    for record in brought:
-        if record.origin.batch:
-            batches[record.origin.batch].append(record)
-    return [
-        Import(
-            batch, own[0].origin.file, len(of_kind(own, Message)), own[0].at, own[-1].at, len(of_kind(own, Experience))
-        )
-        for batch, own in batches.items()
-    ]
+    def _was_forgotten(self, record: Message | Title) -> bool:
+        with self._memory.vault() as vault:
+            return not self._request.include_forgotten and vault.was_erased(record)
 
+    @cached_property
+    def _shelf(self) -> Shelf:
+        return Shelf(self._memory.all(Note))
 
-def _with_parents(records: Iterable[Record]) -> list[Record]:
-    """A transcript does not say what a reply answers, and forgetting needs to know."""
-    asked: dict[str, str] = {}
-    linked = []
-    for record in records:
-        if isinstance(record, Message) and record.role == "user":
-            asked[record.conversation] = record.id
-        elif isinstance(record, Message) and not record.parent and record.origin.via == "imported":
-            record = replace(record, parent=asked.get(record.conversation))
-        linked.append(record)
-    return linked
+    @cached_property
+    def _transcripts(self) -> Transcripts:
+        return Transcripts(self._memory, self._origin, self._request, self._tally)
 
-
-def _sort_out(memory: Memory, incoming: Sequence[Record]) -> tuple[list[Record], dict[str, str]]:
-    """The records that are new, and for each id in the file the id that it has, or will have, in the vault."""
-    # A queue, since someone can say "ok" twice within the same minute.
-    twins: defaultdict[Hashable, deque[str]] = defaultdict(deque)
-    for record in memory.records():
-        twins[_identity(record)].append(record.id)
-    fresh: dict[str, Record] = {}
-    ids: dict[str, str] = {}
-    for record in incoming:
-        holder = fresh.get(record.id) or memory.get(record.id)
-        if holder and _is_same(holder, record):
-            ids[record.id] = holder.id
-        elif known := twins[_identity(record)]:
-            ids[record.id] = known.popleft()
-        elif not _was_derived_here(memory, record, ids):
-            ids[record.id] = new_id() if holder else record.id
-            fresh[ids[record.id]] = replace(record, id=ids[record.id])
-    return list(fresh.values()), ids
-
-
-def _was_derived_here(memory: Memory, record: Record, ids: dict[str, str]) -> bool:
-    """This vault has read the fact's message already, and may since have merged or corrected what it found."""
-    source = memory.get(ids.get(record.sources[0])) if isinstance(record, Fact) and record.sources else None
-    return isinstance(source, Message) and is_extracted(memory, source) and not is_users(record)
-
-
-def _grounded(memory: Memory, fresh: Sequence[Record], ids: dict[str, str], foreign: set[str]) -> list[Record]:
-    """Points references at the vault's ids, and leaves out derived records whose sources are not to be had."""
-
-    def resolve(id_: str) -> str | None:
-        return id_ if id_ not in foreign and memory.get(id_) else ids.get(id_)
-
-    while True:
-        linked = [relinked(record, resolve) for record in fresh]
-        dropped = {record.id for record, result in zip(fresh, linked, strict=True) if result is None}
-        if dropped.isdisjoint(ids.values()):
-            return [record for record in linked if record]
-        ids = {theirs: ours for theirs, ours in ids.items() if ours not in dropped}
-
-
-def _is_same(ours: Record, theirs: Record) -> bool:
-    """Given equal ids. A derived record may have been revised, but another program's ids may simply collide."""
-    return ours.kind == theirs.kind and (not isinstance(ours, Message) or _identity(ours) == _identity(theirs))
-
-
-def _identity(record: Record) -> Hashable:
-    match record:
-        case Message():
-            return record.at, record.text, record.conversation, record.role, record.speaker, record.ref
-        case Checkpoint() | Change():
-            return record.id
-    return record.at, record.text, record.kind, getattr(record, "level", None)
+    @cached_property
+    def _titled(self) -> set[str]:
+        return {title.conversation for title in self._memory.all(Title)}

@@ -7,7 +7,7 @@ from typing import IO, Any
 import msgspec
 
 from assistant.clock import parse_time
-from assistant.errors import InputError
+from assistant.errors import NOT_UTF8, InputError
 from assistant.language.text import checked
 from storage.records import KINDS, Origin, Record
 
@@ -45,7 +45,7 @@ def numbered_lines(file: IO[str]) -> Iterator[tuple[int, str]]:
 
 def parse_object(line: str) -> dict[str, Any]:
     if _NOT_UTF8_TEXT.search(line):
-        raise InputError("it is not UTF-8 text. Save it as UTF-8")
+        raise InputError(NOT_UTF8)
     try:
         # Files joined with `cat` keep their byte-order marks.
         fields = msgspec.json.decode(line.removeprefix("\ufeff"), type=dict[str, Any])

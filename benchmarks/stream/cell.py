@@ -1,6 +1,5 @@
 """One method on some streams in one order. Each step is logged beside its vault, so a later run goes on from there."""
 
-import io
 import os
 import random
 import sys
@@ -15,7 +14,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from assistant import Answered, Assistant, Message, Question, has_vault, load_settings
-from assistant.errands.tools import is_a_tools
+from assistant.errands.tools import is_for_tools
 from assistant.experience.environment import Environment
 from assistant.settings import Aid
 from benchmarks.harness import PASSPHRASE
@@ -103,7 +102,7 @@ def _take(assistant: Assistant, step: Step, remembers: bool) -> str:
     question = Question(
         task.task,
         assistant.new_conversation(),
-        save=is_a_tools(task.environment) or (learns and in_chat),
+        save=is_for_tools(task.environment) or (learns and in_chat),
         use_memory=remembers,
         brief=not in_chat,
         greedy=True,
@@ -112,8 +111,8 @@ def _take(assistant: Assistant, step: Step, remembers: bool) -> str:
     reply = _reply(assistant, question)
     answer = "\n".join(reply.calls) or reply.text
     if learns and not in_chat:
-        assistant.tutor.teach(io.StringIO(msgspec.json.encode(task).decode()))
-        list(assistant.index())
+        assistant.tutor.teach_lines(msgspec.json.encode(task).decode())
+        list(assistant.library.index())
     elif learns and task.is_answered_by(answer):
         assistant.tutor.rate(reply.id, good=True)
     elif learns:

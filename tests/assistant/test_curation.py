@@ -4,7 +4,7 @@ import msgspec
 import pytest
 
 from assistant import Assistant, Filter, ForgetRequest, InputError, Settings, SleepReport
-from tests.support import PASSPHRASE, TEST_MODEL, facts, line, only, say, texts, write_lines
+from tests.support import PASSPHRASE, TEST_MODEL, facts, imported, line, only, say, texts, write_lines
 
 CORK, GALWAY = "I live in Cork.", "I moved to Galway."
 
@@ -110,7 +110,7 @@ def test_another_embedder_never_meets_the_old_vectors(vault, engine):
     with Assistant(Settings(TEST_MODEL, embedder="minilm-l6-v2"), PASSPHRASE) as after:
         assert after.recall("Do I own a cat?") == []
         assert len(after.recall("kitten")) == 1
-        list(after.index())
+        list(after.library.index())
         assert "kitten" in after.recall("Do I own a cat?")[0].record.text
 
 
@@ -157,6 +157,6 @@ def test_an_old_export_does_not_overrule_what_has_happened_since(assistant, slee
     old = write_lines(tmp_path / "old.jsonl", msgspec.to_builtins(assistant.export()))
     sleep_on("I am badly allergic to sesame.")
     assistant.edit_fact(facts(assistant)[0].id, "I am allergic to soya.")
-    assistant.import_file(old)
+    imported(assistant, old)
     list(assistant.sleep())
     assert texts(facts(assistant)) == ["I am allergic to soya."]

@@ -4,7 +4,7 @@ import pytest
 
 from assistant import Filter, ForgetRequest, InputError, MoreToErase, Question, Words
 from tests.storage.support import texts_on_disk
-from tests.support import facts, line, monthly, say, texts, write_lines
+from tests.support import facts, imported, line, monthly, say, texts, write_lines
 
 BOTH = "I see a therapist called Ngozi and I grow tomatoes."
 SECRET, HARMLESS = "I see a therapist called Ngozi.", "I grow tomatoes."
@@ -99,9 +99,9 @@ def test_a_fact_with_another_source_stays_or_is_derived_again(assistant):
 
 def test_an_import_does_not_bring_it_back_but_saying_it_again_does(assistant, tmp_path):
     path = write_lines(tmp_path / "t.jsonl", [line(SECRET), line(HARMLESS)])
-    assistant.import_file(path)
+    imported(assistant, path)
     assistant.forget(ForgetRequest(matching="Ngozi"))
-    report = assistant.import_file(path)
+    report = imported(assistant, path)
     assert (report.added, report.already_known, report.forgotten) == (0, 1, 1)
     say(assistant, SECRET)
     assert "Ngozi" in everything(assistant)
@@ -124,7 +124,7 @@ def test_a_bad_request_erases_nothing(told, request_):
 
 def test_imported_replies_titles_and_confirmations_go_too(assistant, engine, tmp_path):
     lines = [line("I have gout.", id="told"), line("Sorry to hear it.", role="assistant"), line("Name a river")]
-    assistant.import_file(write_lines(tmp_path / "t.jsonl", lines))
+    imported(assistant, write_lines(tmp_path / "t.jsonl", lines))
     assistant.rename("c1", "About gout")
     engine.replies.append("Yes, you have gout.")
     say(assistant, "Do I have gout?")
@@ -134,7 +134,7 @@ def test_imported_replies_titles_and_confirmations_go_too(assistant, engine, tmp
 
 def test_an_imported_reply_that_repeats_it_later_goes_too(assistant, tmp_path):
     later = [line("Name a drink"), line("Water, given your gout.", role="assistant"), line("Or tea.", role="assistant")]
-    assistant.import_file(write_lines(tmp_path / "t.jsonl", [line("I have gout.", id="told"), *later]))
+    imported(assistant, write_lines(tmp_path / "t.jsonl", [line("I have gout.", id="told"), *later]))
     assistant.forget(ForgetRequest(ids=("told",)))
     assert texts(assistant.export()) == ["Name a drink", "Or tea."]
 
@@ -184,22 +184,22 @@ def test_a_period_includes_its_first_and_last_day_as_they_were_where_the_user_wa
 @pytest.mark.parametrize("by_name", [True, False])
 def test_an_import_goes_whole_and_comes_back_only_when_asked_to(told, tmp_path, by_name):
     path = write_lines(tmp_path / "old.jsonl", [line("I keep hens."), line("Nice.", role="assistant")])
-    batch = told.import_file(path).batch
+    batch = imported(told, path).batch
     list(told.sleep())
-    assert [(one.batch, one.file, one.messages) for one in told.imports()] == [(batch, "old.jsonl", 2)]
+    assert [(one.batch, one.file, one.messages) for one in told.library.imports()] == [(batch, "old.jsonl", 2)]
     told.forget(ForgetRequest(imported="old.jsonl" if by_name else batch))
     assert "hens" not in everything(told)
     assert "bicycle" in everything(told)
-    assert told.import_file(path).forgotten == 2
-    assert told.import_file(path, include_forgotten=True).added == 2
-    assert told.import_file(path).already_known == 2
+    assert imported(told, path).forgotten == 2
+    assert imported(told, path, include_forgotten=True).added == 2
+    assert imported(told, path).already_known == 2
 
 
 def test_the_index_keeps_no_word_name_or_vector_of_it(assistant, tmp_path):
     others = [line(f"I own {number} hats.") for number in range(4)]
     secret = line("I see Ngozi.", id="secret", speaker="Ottoline", conversation="clinic")
-    assistant.import_file(write_lines(tmp_path / "t.jsonl", [secret, *others]))
-    list(assistant.index())
+    imported(assistant, write_lines(tmp_path / "t.jsonl", [secret, *others]))
+    list(assistant.library.index())
     index = assistant._memory.index()
     [row] = index.rows_of("secret")
     assistant.forget(ForgetRequest(ids=("secret",)))
@@ -208,7 +208,7 @@ def test_the_index_keeps_no_word_name_or_vector_of_it(assistant, tmp_path):
         word in repr([vars(index), vars(index.keywords)]).lower() for word in ("ngozi", "ottoline", "clinic")
     )
     assert not index.vectors._matrix[row].any()
-    assistant.import_file(write_lines(tmp_path / "t.jsonl", [line("I sing.", speaker="Ines", conversation="new")]))
+    imported(assistant, write_lines(tmp_path / "t.jsonl", [line("I sing.", speaker="Ines", conversation="new")]))
     assert assistant.recall("Who sings?")[0].record.speaker == "Ines"
     assert len(assistant.recall("hats")) >= 4
 
@@ -217,10 +217,10 @@ def test_it_can_be_used_during_the_purge_which_shows_its_progress(told, home, mo
     monkeypatch.setattr("storage.log.ROWS_AT_ONCE", 2)
     told.forget(ForgetRequest(matching="Ngozi"))
     purge = told.purge()
-    assert next(purge) == told.status().erasing
+    assert next(purge) == told.status().chore
     say(told, "I keep hens.")
     list(purge)
-    assert told.status().erasing is None
+    assert told.status().chore is None
     on_disk = " ".join(texts_on_disk(home / "vault"))
     assert "hens" in on_disk
     assert "Ngozi" not in on_disk
@@ -234,29 +234,29 @@ def test_closing_finishes_the_purge(told, home):
 
 def test_one_shared_word_is_no_repetition(assistant, tmp_path):
     others = ["I have a CAT scan on Friday.", "I am allergic to cats.", "Cats are carnivores.", "Cats!"]
-    assistant.import_file(write_lines(tmp_path / "t.jsonl", [line(text, conversation=text) for text in others]))
+    imported(assistant, write_lines(tmp_path / "t.jsonl", [line(text, conversation=text) for text in others]))
     assistant.forget(ForgetRequest(ids=(assistant.remember("I have a cat").id,)))
     assert texts(assistant.export()) == others
 
 
 def test_a_reply_takes_the_replies_that_repeat_it(assistant, tmp_path):
     replies = [line("Use quokka-7731.", role="assistant", id="first"), line("It is quokka-7731.", role="assistant")]
-    assistant.import_file(write_lines(tmp_path / "t.jsonl", [line("Invent a password"), *replies]))
+    imported(assistant, write_lines(tmp_path / "t.jsonl", [line("Invent a password"), *replies]))
     assistant.forget(ForgetRequest(ids=("first",)))
     assert texts(assistant.export()) == ["Invent a password"]
 
 
 def test_neither_a_longer_transcript_nor_another_time_zone_brings_it_back(assistant, tmp_path):
-    assistant.import_file(write_lines(tmp_path / "t.jsonl", [line(SECRET, "2025-03-01T09:00:00+01:00")]))
+    imported(assistant, write_lines(tmp_path / "t.jsonl", [line(SECRET, "2025-03-01T09:00:00+01:00")]))
     assistant.forget(ForgetRequest(matching="Ngozi"))
     for at in ("2025-03-01T09:00:00-05:00", "2025-03-01T08:00:00Z"):
         longer = [line(SECRET, at), line("Say hello to Ngozi.", at, role="assistant")]
-        assert assistant.import_file(write_lines(tmp_path / "t.jsonl", longer)).forgotten == 2
+        assert imported(assistant, write_lines(tmp_path / "t.jsonl", longer)).forgotten == 2
 
 
 def test_a_name_that_two_imports_share_is_refused(assistant, tmp_path):
     for text in (SECRET, HARMLESS):
-        assistant.import_file(write_lines(tmp_path / "chat.jsonl", [line(text)]))
+        imported(assistant, write_lines(tmp_path / "chat.jsonl", [line(text)]))
     with pytest.raises(InputError, match="Several imports"):
         assistant.forget(ForgetRequest(imported="chat.jsonl"))
 
@@ -265,7 +265,7 @@ def test_nothing_goes_that_the_preview_did_not_show(told):
     shown = told.plan_forgetting(request := ForgetRequest(matching="Ngozi"))
     say(told, "Ngozi is away.")
     with pytest.raises(MoreToErase):
-        told.forget(request, shown=shown)
+        told.forget(request, shown=shown.preview)
     assert SECRET in everything(told)
 
 

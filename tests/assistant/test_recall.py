@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from assistant.language.terms import terms
 from assistant.language.text import PASSAGE_CHARACTERS, passages, sentences
-from tests.support import line, monthly, texts, write_lines
+from tests.support import imported, line, monthly, texts, write_lines
 
 SAID = [
     "I adopted a kitten from the shelter.",
@@ -20,7 +20,7 @@ SAID = [
 @pytest.fixture
 def filled(assistant, tmp_path):
     echoes = [line("Where did we spend August?"), line("You spent August hiking in Slovenia.", role="assistant")]
-    assistant.import_file(write_lines(tmp_path / "t.jsonl", [*map(line, SAID), *echoes]))
+    imported(assistant, write_lines(tmp_path / "t.jsonl", [*map(line, SAID), *echoes]))
     return assistant
 
 
@@ -29,7 +29,7 @@ def filled(assistant, tmp_path):
     [("Do I own a cat?", 0), ("88213", 1), ("Where did we spend August?", 2), ("成都", 3), ("zoe", 4)],
 )
 def test_meaning_and_keywords_both_count(filled, query, expected):
-    list(filled.index())
+    list(filled.library.index())
     assert filled.recall(query)[0].record.text == SAID[expected]
 
 
@@ -39,7 +39,7 @@ def test_keywords_find_what_has_no_vector_yet(filled):
 
 def test_kind_and_limit(filled):
     filled.remember("My kitten is called Fig.")
-    list(filled.index())
+    list(filled.library.index())
     assert texts(hit.record for hit in filled.recall("kitten", kind="fact")) == ["My kitten is called Fig."]
     assert len(filled.recall("kitten", limit=2)) == 2
 
@@ -48,8 +48,15 @@ def test_an_empty_vault_recalls_nothing(assistant):
     assert assistant.recall("anything") == []
 
 
+def test_the_only_memory_is_found_by_its_meaning_alone(assistant):
+    assistant.remember("I adopted a kitten from the shelter.")
+    list(assistant.library.index())
+    assert assistant.recall("What pets do I have?")[0].text == "I adopted a kitten from the shelter."
+    assert assistant.recall("What is the capital of Peru?") == []
+
+
 def test_nothing_is_returned_when_nothing_is_relevant(filled):
-    list(filled.index())
+    list(filled.library.index())
     assert filled.recall("Explain the photoelectric effect") == []
 
 
@@ -59,8 +66,8 @@ def best(assistant, tmp_path):
 
     def recall(query, *said):
         lines = [monthly(each, month) if isinstance(each, str) else each for month, each in enumerate(said, 1)]
-        assistant.import_file(write_lines(tmp_path / "t.jsonl", lines))
-        list(assistant.index())
+        imported(assistant, write_lines(tmp_path / "t.jsonl", lines))
+        list(assistant.library.index())
         return assistant.recall(query, at=datetime(2025, 12, 20, tzinfo=UTC))[0]
 
     return recall

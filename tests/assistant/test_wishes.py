@@ -6,7 +6,7 @@ import pytest
 
 from assistant import Answered, ForgetWished, Notice, Question, period_meant
 from assistant.language.wishes import Wish, wish_to_forget
-from tests.support import line, only, say, texts, write_lines
+from tests.support import imported, line, only, say, texts, write_lines
 
 TODAY = datetime.fromisoformat("2025-06-11T09:00:00+00:00")
 PIN, ADDRESS, SISTER, LEEKS = "My PIN is 4471.", "I live at 4 Mill Lane.", "My sister Maren is ill.", "I grow leeks."
@@ -67,8 +67,8 @@ def test_a_period_is_one_only_if_it_is_nothing_else(text, days):
 def told(assistant, tmp_path):
     said = zip((PIN, ADDRESS, SISTER, LEEKS), "aabb", ("01", "02", "10", "11"), strict=True)
     rows = [line(text, f"2025-06-{day}T08:00:00+00:00", conversation=name) for text, name, day in said]
-    assistant.import_file(write_lines(tmp_path / "t.jsonl", rows))
-    list(assistant.index())
+    imported(assistant, write_lines(tmp_path / "t.jsonl", rows))
+    list(assistant.library.index())
     return assistant
 
 

@@ -9,7 +9,7 @@ from assistant import Assistant, ForgetRequest, load_settings
 from assistant.sleep import prune
 from assistant.sleep.task import Workbench
 from storage.rows import Embedding
-from tests.support import NEW_PASSPHRASE, PASSPHRASE, line, write_lines
+from tests.support import NEW_PASSPHRASE, PASSPHRASE, imported, line, write_lines
 
 SECRET = "I owe Ngozi money."
 
@@ -46,7 +46,7 @@ def sleep_step(assistant, home):
 
 def import_file(assistant, home):
     with patch("storage.log.LARGE_COMMIT", 3), patch("storage.log.ROWS_AT_ONCE", 8):  # a fold, in two appends
-        assistant.import_file(str(home / "transcript.jsonl"))
+        imported(assistant, str(home / "transcript.jsonl"))
 
 
 def forget(assistant, home):

@@ -13,6 +13,7 @@ import pytest
 
 from assistant import paths
 from assistant.recall.vectors import vectors_of
+from tests.adapters import checkpoint_in
 from tests.leaks.terminal import in_a_terminal
 from tests.preloading import compiled, needs_preloading
 from tests.storage.support import opened
@@ -144,6 +145,16 @@ def test_no_connection_or_name_look_up_was_attempted(life):
 def test_all_in_the_home_is_private(life):
     home = life.watched.folder / "home"
     assert [path for path in [home, *home.rglob("*")] if path.stat().st_mode & 0o077] == []
+
+
+def test_training_writes_nothing_but_the_sealed_adapter(store, tmp_path):
+    checkpoint_in(store)
+    watched = Watched(tmp_path)
+    watched.run(HERE / "training.py")
+    written = watched.all_written()
+    assert len(written) > 10**6
+    assert [mark for mark in (b"lora_a", b"lora_A", b"Quillibet") if mark in written] == []
+    assert watched.logs["SPY_NETWORK"].read_text() == ""
 
 
 def test_the_spy_would_have_noticed(tmp_path):

@@ -60,4 +60,4 @@ def flip_byte(path, offset=None):
 
 
 def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file() and path.parent.name != "run"}

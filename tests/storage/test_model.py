@@ -53,7 +53,7 @@ def test_the_vault_agrees_with_a_simple_model(tmp_path, monkeypatch):
             id_ = list(self.records)[place % len(self.records)]
             self.vault.erase([id_])
             self.erased.append(self.records.pop(id_))
-            self.blobs.pop(id_, None)
+            self.blobs = {source: data for source, data in self.blobs.items() if source in self.records}
 
         @rule()
         def purge_a_little(self):
@@ -61,8 +61,13 @@ def test_the_vault_agrees_with_a_simple_model(tmp_path, monkeypatch):
 
         @rule(source=IDS, data=st.binary(max_size=8))
         def put_blob(self, source, data):
-            self.vault.put_blob(source, data, [source])
+            self.vault.put_blob(f"of {source}", data, [source])
             self.blobs[source] = data
+
+        @rule(source=IDS)
+        def drop_blob(self, source):
+            self.vault.drop_blobs([f"of {source}"])
+            self.blobs.pop(source, None)
 
         @rule()
         def change_passphrase(self):
@@ -90,6 +95,6 @@ def test_the_vault_agrees_with_a_simple_model(tmp_path, monkeypatch):
             assert [entry.record for entry in self.vault.entries.values()] == list(self.records.values())
             assert all(map(self.vault.was_erased, self.erased))
             assert not any(map(self.vault.was_erased, self.records.values()))
-            assert {id_: blob for id_ in "abcdef" if (blob := self.vault.get_blob(id_)) is not None} == self.blobs
+            assert {name[-1]: self.vault.get_blob(name) for name in self.vault.blobs} == self.blobs
 
     run_state_machine_as_test(Machine, settings=settings(max_examples=15, stateful_step_count=25))

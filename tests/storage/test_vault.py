@@ -10,7 +10,7 @@ from storage.blobs import CHUNK_BYTES
 from storage.errors import VaultDamaged, VaultError, WrongPassphrase
 from storage.founding import create_vault
 from storage.keys import unwrap
-from storage.rows import Embedding
+from storage.rows import Embedding, Removal
 from storage.sealing import OVERHEAD_BYTES
 from storage.vault import Vault
 from tests.storage.support import SAID_AT, contents, entry, fill, opened, purge, raw_table, stored, texts_on_disk
@@ -204,6 +204,17 @@ def test_a_blob_cut_at_a_chunk_boundary_is_noticed(folder):
         [file] = (folder / "blobs").iterdir()
         file.write_bytes(file.read_bytes()[: CHUNK_BYTES + OVERHEAD_BYTES])
         assert file.name in vault.check()[0]
+
+
+def test_a_blob_and_a_record_of_one_name_are_dropped_apart(folder):
+    fill(folder, "clients", "checkpoint")
+    with opened(folder) as vault:
+        vault.put_blob("clients", b"1")
+        vault.put_blob("checkpoint", b"2")
+        vault.commit([Removal("clients")])
+        vault.drop_blobs(["checkpoint"])
+    with opened(folder) as vault:
+        assert (list(vault.entries), list(vault.blobs)) == (["checkpoint"], ["clients"])
 
 
 def test_a_blob_goes_with_its_sources(folder):

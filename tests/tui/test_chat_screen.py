@@ -6,7 +6,7 @@ import pytest
 from assistant import Assistant, Filter, load_settings
 from storage import files
 from tests.storage.support import contents
-from tests.support import PASSPHRASE, line, texts, write_lines
+from tests.support import PASSPHRASE, imported, line, texts, write_lines
 from tests.tui.driver import launch
 from tui.widgets.citation import Citation
 
@@ -180,7 +180,7 @@ async def test_conversations_are_searched_renamed_resumed_and_deleted(snapshot):
 async def test_a_long_conversation_is_shown_a_page_at_a_time(tmp_path):
     async with launch() as user:
         await user.settle()
-        user.app.assistant.import_file(write_lines(tmp_path / "t", [line(f"Line {number}.") for number in range(45)]))
+        imported(user.app.assistant, write_lines(tmp_path / "t", [line(f"Line {number}.") for number in range(45)]))
         await user.press("ctrl+o")
         await user.see("Line 0.")
         await user.press("enter")
@@ -212,7 +212,7 @@ async def test_text_never_becomes_markup_or_an_escape(engine, tmp_path):
     engine.replies.append(f"{HOSTILE}\n\n| a |\n|---|\n| {HOSTILE} |")
     async with launch() as user:
         await user.settle()
-        user.app.assistant.import_file(write_lines(tmp_path / "t", [line(HOSTILE)]))
+        imported(user.app.assistant, write_lines(tmp_path / "t", [line(HOSTILE)]))
         await user.send(HOSTILE)
         assert_literal(4)
         await user.send("/recall Important")

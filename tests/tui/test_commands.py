@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from assistant import Assistant, load_settings
+from models.errors import ModelError
 from tests.storage.support import contents, flip_byte
 from tests.support import PASSPHRASE, line, objects, write_lines
 
@@ -76,7 +77,7 @@ def test_forget_previews_and_needs_consent(run, vault):
 
 def test_one_bad_file_does_not_stop_the_others(run, vault, tmp_path):
     result = run("import", str(tmp_path / "absent"), write_lines(tmp_path / "t.jsonl", [line("hello")]), status=1)
-    assert "Cannot read" in result.stderr
+    assert "absent: it cannot be read (No such file" in result.stderr
     assert "added 1 record" in result.stdout
 
 
@@ -127,6 +128,25 @@ def test_a_refused_download_names_terms_first_and_then_the_fallback(run, hub, tm
     first, *_, last = run("models", "get", "qwen3-4b", status=1).stderr.splitlines()
     assert "2.5 GB, Apache-2.0" in first
     assert "dormouse models use smollm2-1.7b" in last
+
+
+def test_getting_the_models_includes_the_one_for_sleep(run, configure, monkeypatch):
+    fetched = []
+    monkeypatch.setattr("models.store.ModelStore.fetch", lambda store, name: fetched.append(name) or ())
+    monkeypatch.setattr("assistant.ModelSetup.try_out", lambda setup, model: iter(()))
+    configure('[sleep]\nmodel = "smollm2-1.7b"')
+    run("models", "get")
+    assert "smollm2-1.7b" in fetched
+
+
+@pytest.mark.parametrize("command", [("ask", "Hello."), ("sleep",), ("rebuild",), ("train",), ("teach", "-")])
+def test_each_command_that_uses_the_model_warns_of_an_unfit_one(run, vault, monkeypatch, command):
+    def try_out(setup, model):
+        raise ModelError("It gave no reply.")
+
+    monkeypatch.setattr("assistant.ModelSetup.try_out", try_out)
+    task = '{"environment": "jars", "task": "Label plum jam", "answer": "PLUM"}'
+    assert "Warning: It gave no reply." in run(*command, stdin=task).stderr
 
 
 def test_sleep_journal_undo_and_rebuild(run, vault, tmp_path):

@@ -4,7 +4,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from assistant import Assistant, load_settings
-from tests.support import PASSPHRASE, facts, monthly, texts, write_lines
+from tests.support import PASSPHRASE, facts, imported, monthly, texts, write_lines
 from tests.tui.driver import launch
 
 pytestmark = pytest.mark.usefixtures("vault", "engine")
@@ -16,7 +16,7 @@ SAID = ["I live in Cork.", AUNT, "I moved to Galway.", "I keep [b]hens[/x]."]
 async def after_sleep(tmp_path, said=SAID):
     with Assistant(load_settings(), PASSPHRASE) as assistant:
         lines = [monthly(text, month) for month, text in enumerate(said, 1)]
-        assistant.import_file(write_lines(tmp_path / "t.jsonl", lines))
+        imported(assistant, write_lines(tmp_path / "t.jsonl", lines))
         list(assistant.sleep())
     async with launch() as user:
         await user.settle()

@@ -6,7 +6,7 @@ import pytest
 
 from assistant import Assistant, Filter, Message, load_settings
 from storage.keys import Keys
-from tests.support import NEW_PASSPHRASE, PASSPHRASE, line, texts, write_lines
+from tests.support import NEW_PASSPHRASE, PASSPHRASE, imported, line, texts, write_lines
 from tests.tui.driver import launch
 
 pytestmark = pytest.mark.usefixtures("vault", "engine")
@@ -66,7 +66,7 @@ async def test_an_idle_lock_hides_at_once_and_sleeps_before_it_drops_the_keys(co
 
 def test_sleep_before_a_lock_is_bounded(engine):
     assistant = Assistant(load_settings(), PASSPHRASE)
-    assistant.import_file(write_lines(assistant._memory._vault.folder.parent / "t", [line("I keep hens and I sing.")]))
+    imported(assistant, write_lines(assistant._memory._vault.folder.parent / "t", [line("I keep hens and I sing.")]))
     engine.pause_after = 0  # the model never finishes
     assistant.sleep_and_close(minutes=0.05)
     with Assistant(load_settings(), PASSPHRASE) as reopened:
@@ -141,7 +141,7 @@ async def test_the_reminder_goes_with_a_backup_which_a_wish_to_forget_then_names
 async def test_forget_offers_periods_and_imports_and_lists_all_of_a_long_preview(tmp_path, typed, offer, erased):
     rows = [*(line(f"Line {number}") for number in range(299)), line("The last one"), line("Hi", "2025-05-01")]
     with Assistant(load_settings(), PASSPHRASE) as assistant:
-        assistant.import_file(write_lines(tmp_path / "old.jsonl", rows))
+        imported(assistant, write_lines(tmp_path / "old.jsonl", rows))
     async with launch() as user:
         await user.settle()
         await enter(user, "/forget")

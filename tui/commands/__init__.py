@@ -9,21 +9,26 @@ from typing import Any
 import click
 
 from assistant import EXPECTED_ERRORS, load_settings
+from models.privacy import keep_process_private
 from tui.failures import crash_report, failure
 from tui.passphrase import GivenSecrets, from_keyring
-from tui.privacy import keep_process_private
 
 # A module is imported when one of its commands runs, so the others add nothing to the start.
 MODULES = {
     "ask": "ask",
+    "clients": "clients mcp private",
     "forgetting": "forget",
+    "importing": "export import imports",
     "keys": "keyring passphrase recover",
     "learning": "learnt teach",
     "memory": "conversations memories recall remember reminders",
     "models": "models",
     "safekeeping": "backup backups repair restore",
+    "service": "lock serve service unlock",
     "sleep": "journal rebuild sleep undo",
-    "vault": "check export import imports init",
+    "training": "adapters train",
+    "upkeep": "completion config doctor",
+    "vault": "check init",
 }
 COMMANDS = {name: module for module, names in MODULES.items() for name in names.split()}
 
@@ -35,7 +40,7 @@ class _Group(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         for module in [COMMANDS[cmd_name]] if cmd_name in COMMANDS else MODULES:  # all, to suggest one for a typo
             for value in vars(import_module(f"tui.commands.{module}")).values():
-                if isinstance(value, click.Command) and value.name in COMMANDS:
+                if isinstance(value, click.Command) and COMMANDS.get(value.name or "") == module:
                     self.add_command(value)
         return super().get_command(ctx, cmd_name)
 

@@ -15,6 +15,7 @@ from assistant import (
     ForgetPlan,
     ForgetRequest,
     ForgetWished,
+    InputError,
     Notice,
     Question,
     Recollection,
@@ -33,6 +34,7 @@ MOST_IDS = 20
 @click.option("--no-save", is_flag=True, help="Change nothing in the vault.")
 @click.option("--no-memory", is_flag=True, help="Recall nothing.")
 @click.option("--environment", metavar="NAME", help="The kind of task, as it was taught. Otherwise it is inferred.")
+@click.option("--attach", metavar="FILE", type=click.Path(readable=False), help="Add a text file or a PDF as material.")
 @inputs.json_option
 @inputs.batch_option
 def ask(
@@ -41,6 +43,7 @@ def ask(
     no_save: bool,
     no_memory: bool,
     environment: str | None,
+    attach: str | None,
     as_json: bool,
     batch: bool,
 ) -> None:
@@ -54,15 +57,19 @@ def ask(
 
     if batch:
         inputs.require_batch_usage(words, as_json)
+        if attach:
+            raise click.UsageError("--attach does not go with --batch.")
     else:
         text = inputs.text_from(words)
         material = inputs.piped_text()
-        single = question(text)
-        if material.strip():
-            single = question(f"{text}\n\n{material}", pasted=((len(text) + 2, len(text) + 2 + len(material)),))
-    Assistant.require_vault()
+        single = question(text).with_material(material) if material.strip() else question(text)
     warn_if_model_is_unfit()
     with unlocking.open_assistant(to_chat=True) as assistant:
+        if attach:
+            attachment = assistant.library.attachment(inputs.path_for(assistant, attach), text)
+            single = single.with_material(attachment.text)
+            if not attachment.whole:
+                inform(f"{attach} is long, so the model reads the parts that best match your message.")
         if batch:
             inputs.run_batch(answer_line)
         elif as_json:
@@ -78,6 +85,8 @@ def _events(assistant: Assistant, question: Question) -> Iterator[ChatEvent]:
                 inform(event.text)
             elif isinstance(event, Called):
                 inform(f"→ {event.call}")
+            elif isinstance(event, Answered) and event.stopped:
+                raise InputError("The reply was stopped, since something was forgotten meanwhile. Ask again.")
             yield event
 
 

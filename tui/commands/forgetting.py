@@ -5,7 +5,7 @@ import click
 from assistant import Assistant, ForgetPlan, ForgetRequest, InputError, period_of
 from tui.commands import inputs, unlocking
 from tui.commands.outputs import emit, emit_json, inform, record_line, with_progress
-from tui.wording import STILL_HELD, copy_line, tally
+from tui.wording import STILL_HELD, brought_back, copy_line, tally, trained_line
 
 Days = tuple[date, date]
 
@@ -27,6 +27,7 @@ def _days(context: click.Context, option: click.Parameter, value: str | None) ->
 @click.option("--since", callback=_days, metavar="DATE", help="All that was said from this day, month or year on.")
 @click.option("--until", callback=_days, metavar="DATE", help="All that was said up to the end of this one.")
 @click.option("--import", "imported", metavar="NAME", help="An import, by its id or its file's name.")
+@click.option("--client", metavar="NAME", help="All that an MCP client stored, and the list of what it read.")
 @click.option("--keep-nothing", is_flag=True, help="Also erase the other facts that came from the erased messages.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 @click.option("--dry-run", is_flag=True, help="Only show what would go.")
@@ -39,6 +40,7 @@ def forget(
     since: Days | None,
     until: Days | None,
     imported: str | None,
+    client: str | None,
     keep_nothing: bool,
     yes: bool,
     dry_run: bool,
@@ -47,12 +49,15 @@ def forget(
     """Show what will go, then erase it for good."""
     period = (since[0] if since else date.min, until[1] if until else date.max) if since or until else None
     # Two of them could mean "both" or "either", and a guess would erase too much.
-    if sum(way is not None for way in (ids or matching, person, conversation, period, imported)) != 1:
-        raise click.UsageError("Give ids or --matching, or one of --person, --conversation, --import and a period.")
+    if sum(way is not None for way in (ids or matching, person, conversation, period, imported, client)) != 1:
+        raise click.UsageError(
+            "Give ids or --matching, or one of --person, --conversation, --import, --client and a period."
+        )
     if period and period[0] > period[1]:
         raise click.UsageError("--since is later than --until.")
     matching, person = (text if text is None else inputs.text_from((text,)).strip() for text in (matching, person))
-    request = ForgetRequest(ids, conversation, period, imported and imported.rpartition("/")[2], matching, person)
+    imported = imported and imported.rstrip("/").rpartition("/")[2]
+    request = ForgetRequest(ids, conversation, period, imported, client=client, matching=matching, person=person)
     with unlocking.open_assistant() as assistant:
         plan = assistant.plan_forgetting(request, keep=() if keep_nothing else None)
         if as_json:
@@ -71,6 +76,8 @@ def show(plan: ForgetPlan) -> None:
     for heading, records in (("To erase:", plan.erase), ("To keep, as your own statements:", plan.keep)):
         if records:
             emit("\n".join([heading, *map(record_line, records)]))
+    if plan.trained:
+        emit(trained_line(plan.trained))
     if plan.copies:
         emit("\n".join([STILL_HELD, *map(copy_line, plan.copies)]))
 
@@ -78,10 +85,10 @@ def show(plan: ForgetPlan) -> None:
 def confirm(plan: ForgetPlan) -> None:
     if not inputs.can_ask():
         raise InputError("Nothing was erased, since there is no terminal to confirm it. Add --yes.")
-    click.confirm(f"Erase {tally(plan.erase)}? It cannot be undone.", abort=True, err=True)
+    click.confirm(f"Erase {tally(plan.erase)}? It cannot be undone.{brought_back(plan.restore)}", abort=True, err=True)
 
 
 def erase(assistant: Assistant, request: ForgetRequest, plan: ForgetPlan) -> None:
-    assistant.forget(request, keep=[fact.id for fact in plan.keep], shown=plan)
+    assistant.forget(request, keep=[fact.id for fact in plan.keep], shown=plan.preview)
     with_progress(assistant.purge())
     inform(f"Erased {tally(plan.erase)}.")

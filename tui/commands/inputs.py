@@ -1,13 +1,18 @@
-"""What the commands read: text and batches."""
+"""What the commands read: text, paths and batches."""
 
+import os
 import sys
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
-from assistant import LONGEST_TEXT, BatchLine, InputError, read_batch
+from assistant import LONGEST_TEXT, Attached, BatchLine, InputError, read_batch
 from tui.commands.outputs import emit_json, inform
+from tui.paths import absolute
+
+if TYPE_CHECKING:
+    from assistant import Assistant
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 batch_option = click.option("--batch", is_flag=True, help="Answer each JSON line of standard input. Needs --json.")
@@ -21,6 +26,18 @@ def can_ask() -> bool:
 def piped_text() -> str:
     """Reads just past the limit, so that endless input is refused quickly."""
     return "" if sys.stdin.isatty() else sys.stdin.read(LONGEST_TEXT + 1)
+
+
+def is_pipe(path: str) -> bool:
+    return os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))  # noqa: PTH110, PTH112, PTH113
+
+
+def path_for(assistant: "Assistant", path: str) -> str:
+    """As the process that holds the vault has to be told it."""
+    is_of_this_process = (whole := absolute(path)).startswith(("/dev/std", "/dev/fd/", "/proc/self/"))
+    if is_of_this_process and isinstance(cast(object, assistant), Attached):
+        raise InputError(f"Another Dormouse holds the vault, and cannot read this one's {path}. Save it to a file.")
+    return whole
 
 
 def text_from(words: tuple[str, ...]) -> str:

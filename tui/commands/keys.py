@@ -1,6 +1,6 @@
 import click
 
-from assistant import Assistant, load_settings, remove_from_keyring
+from assistant import Assistant, remove_from_keyring, require_vault
 from tui.commands import inputs, unlocking
 from tui.commands.outputs import emit, emit_json, inform
 from tui.wording import KEEP_THE_CODE, OLD_BACKUPS, WRONG_ENDING, backup_outcome, ends_code
@@ -18,10 +18,9 @@ def passphrase(as_json: bool) -> None:
 @inputs.json_option
 def recover(as_json: bool) -> None:
     """Open the vault with its recovery code, and set a new passphrase."""
-    settings = load_settings()
-    Assistant.require_vault()
+    require_vault()
     code = unlocking.given().take_passphrase() or unlocking.ask_secret("Recovery code")
-    with Assistant(settings, code) as assistant:
+    with unlocking.opened_with(code, patient=True) as assistant:
         _change(assistant, as_json)
 
 
@@ -33,10 +32,9 @@ def keyring(state: str) -> None:
         remove_from_keyring()
         inform("The keyring no longer has the passphrase.")
         return
-    settings = load_settings()
-    Assistant.require_vault()
+    require_vault()
     secret = unlocking.given().take_passphrase() or unlocking.ask_secret("Passphrase")
-    with Assistant(settings, secret) as assistant:
+    with unlocking.opened_with(secret, patient=True) as assistant:
         assistant.custodian.keep_in_keyring(secret)
     inform("The keyring has the passphrase. Whoever can use your login can now open the vault.")
 

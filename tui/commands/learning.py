@@ -2,22 +2,27 @@ import sys
 
 import click
 
-from assistant import Assistant
+from assistant import Assistant, InputError
 from tui.commands import inputs, unlocking
 from tui.commands.memory import index_what_was_saved
 from tui.commands.models import warn_if_model_is_unfit
 from tui.commands.outputs import emit, emit_json, inform, record_line, with_progress
 from tui.wording import counted, how_it_fared, teach_outcome
 
+MOST_PIPED = 20_000_000
+
 
 @click.command()
-@click.argument("file", metavar="FILE")
+@click.argument("file", metavar="FILE", type=click.Path(allow_dash=True, readable=False))
 @click.option("--later", is_flag=True, help="Store the tasks, and leave the practice to the next sleep.")
 @inputs.json_option
 def teach(file: str, later: bool, as_json: bool) -> None:
     """Practise on JSON Lines of environment, task and answer."""
+    if not later:
+        warn_if_model_is_unfit()
     with unlocking.open_assistant() as assistant:
-        report = assistant.tutor.teach(sys.stdin if file == "-" else file)
+        tutor = assistant.tutor
+        report = tutor.teach_lines(_piped_lines()) if file == "-" else tutor.teach(inputs.path_for(assistant, file))
         if as_json:
             emit_json(report)
         else:
@@ -26,7 +31,6 @@ def teach(file: str, later: bool, as_json: bool) -> None:
             index_what_was_saved(assistant)
             return
         inform("They are stored. If the practice is interrupted, any sleep finishes it.")
-        warn_if_model_is_unfit()
         with_progress(assistant.practise())
         _report_practice(assistant, report.environments)
 
@@ -50,6 +54,14 @@ def learnt(to_switch_off: tuple[str, ...], to_switch_on: tuple[str, ...], as_jso
             emit(f"  {record_line(each.advice)}\n      {how_it_fared(each)}")
     if not subjects:
         inform("Nothing yet.")
+
+
+def _piped_lines() -> str:
+    if len(text := sys.stdin.read(MOST_PIPED + 1)) > MOST_PIPED:
+        raise InputError(
+            f"Nothing was taught: standard input is past its limit of {MOST_PIPED:,} characters. Use a file."
+        )
+    return text
 
 
 def _report_practice(assistant: Assistant, environments: tuple[str, ...]) -> None:

@@ -1,14 +1,20 @@
+from __future__ import annotations
+
 from collections import defaultdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 import msgspec
 
-from assistant import EXPECTED_ERRORS, KINDS, Assistant, BatchLine, Filter, Hit
+import assistant as core
+from assistant import EXPECTED_ERRORS, KINDS, BatchLine, Hit
 from tui.commands import inputs, unlocking
-from tui.commands.outputs import emit, emit_json, inform, record_line, with_progress
+from tui.commands.outputs import emit, emit_all, emit_json, inform, record_line, with_progress
 from tui.failures import failure
 from tui.wording import counted, reasons, reminder_line
+
+if TYPE_CHECKING:  # an attached `recall` does not wait for the core to be imported
+    from assistant import Assistant
 
 kind_option = click.option("--kind", type=click.Choice(sorted(KINDS)), help="Only records of this kind.")
 
@@ -51,12 +57,13 @@ def recall(words: tuple[str, ...], limit: int, kind: str | None, explain: bool, 
 
 @click.command()
 @inputs.text_argument
+@click.option("--private", is_flag=True, help="Never hand it to an MCP client.")
 @inputs.json_option
-def remember(words: tuple[str, ...], as_json: bool) -> None:
+def remember(words: tuple[str, ...], private: bool, as_json: bool) -> None:
     """Store a statement, as a message and a pinned fact."""
     text = inputs.text_from(words)
     with unlocking.open_assistant() as assistant:
-        fact = assistant.remember(text)
+        fact = assistant.remember(text, private)
         if as_json:
             emit_json(fact)
         else:
@@ -71,7 +78,7 @@ def remember(words: tuple[str, ...], as_json: bool) -> None:
 def memories(kind: str | None, everything: bool, as_json: bool) -> None:
     """List memory, oldest first."""
     with unlocking.open_assistant() as assistant:
-        records = assistant.memories(Filter(kind=kind, everything=everything))
+        records = assistant.memories(core.Filter(kind=kind, everything=everything))
     for record in records:
         if as_json:
             emit_json(record)
@@ -88,33 +95,35 @@ def conversations(as_json: bool) -> None:
     """List conversations, newest first."""
     with unlocking.open_assistant() as assistant:
         found = assistant.conversations()
-    for one in found:
-        if as_json:
-            emit_json(one)
-        else:
-            emit(f"{one.id}  {one.last_at:%Y-%m-%d}  {counted(one.length, 'message'):>14}  {one.title}")
-    if not found:
-        inform("Nothing yet.")
+    emit_all(
+        found,
+        as_json,
+        lambda one: f"{one.id}  {one.last_at:%Y-%m-%d}  {counted(one.length, 'message'):>14}  {one.title}",
+        "Nothing yet.",
+    )
 
 
 @click.command()
+@click.option("--done", is_flag=True, help="Answer those that are ringing.")
 @inputs.json_option
-def reminders(as_json: bool) -> None:
+def reminders(done: bool, as_json: bool) -> None:
     """List reminders, the next one first."""
     with unlocking.open_assistant() as assistant:
+        if done:
+            assistant.alarm.ring_what_is_due()
+            assistant.alarm.acknowledge([reminder.id for reminder in assistant.alarm.ringing()])
         found = assistant.alarm.reminders()
-    for reminder in found:
-        if as_json:
-            emit_json(reminder)
-        else:
-            emit(f"{reminder.id}  {reminder_line(reminder)}")
-    if not found:
-        inform("No reminders. Ask for one as in: dormouse ask remind me Friday at 9 to call Maren")
+    emit_all(
+        found,
+        as_json,
+        lambda reminder: f"{reminder.id}  {reminder_line(reminder)}",
+        "No reminders. Ask for one as in: dormouse ask remind me Friday at 9 to call Maren",
+    )
 
 
 def index_what_was_saved(assistant: Assistant) -> None:
     try:
-        with_progress(assistant.index())
+        with_progress(assistant.library.index())
     except EXPECTED_ERRORS as error:
         inform(f"Saved, but only keywords will find it until the next sleep. {failure(error)}")
 

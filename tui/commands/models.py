@@ -3,7 +3,7 @@ import os
 import click
 import msgspec
 
-from assistant import EXPECTED_ERRORS, Build, InputError, ModelSetup, load_settings
+from assistant import EXPECTED_ERRORS, Build, InputError, ModelSetup, is_held, load_settings, require_vault
 from tui.commands import inputs
 from tui.commands.outputs import emit, emit_json, inform, with_progress
 from tui.failures import failure
@@ -42,8 +42,9 @@ def get(name: str | None) -> None:
     with_progress(setup.fetch(encoders))
     if names[0] not in encoders:
         _get_chat_model(setup, names[0])
+    with_progress(setup.fetch(names[1:]))  # a model for sleep, if one is set
     inform("The models are ready.")
-    _warn_of_a_slow(setup.build())
+    _warn_if_slow(setup.build())
 
 
 @models.command()
@@ -70,6 +71,32 @@ def path(as_json: bool) -> None:
 
 
 @models.command()
+@click.argument("file", type=click.Path())
+@click.argument("names", nargs=-1, metavar="[NAME]...")
+def pack(file: str, names: tuple[str, ...]) -> None:
+    """Put all that the settings need, and each NAME, into FILE."""
+    settings = load_settings()
+    setup = ModelSetup(settings.embedder, settings.sleep.model)
+    with_progress(setup.pack(list(dict.fromkeys([*setup.needed_for(settings.model), *names])), file))
+    inform(f"On the other machine, run `dormouse models unpack FILE`, then `dormouse models use {settings.model}`.")
+
+
+@models.command()
+@click.argument("file", type=click.Path())
+def unpack(file: str) -> None:
+    """Take the models from a packed FILE. It needs no network."""
+    settings = load_settings()
+    setup = ModelSetup(settings.embedder, settings.sleep.model)
+    with_progress(setup.unpack(file))
+    missing = ", ".join(info.name for info in setup.missing(setup.needed_for(settings.model)))
+    inform(
+        f"Unpacked, but the settings also need {missing}. See `dormouse models list`."
+        if missing
+        else "The models are ready."
+    )
+
+
+@models.command()
 @inputs.json_option
 def hardware(as_json: bool) -> None:
     """Say which instructions llama.cpp was built for, and whether it has a GPU."""
@@ -78,10 +105,10 @@ def hardware(as_json: bool) -> None:
         emit_json(msgspec.to_builtins(build))
     else:
         emit(f"Built for: {' '.join(build.features)}\nGPU: {'yes' if build.gpu else 'no'}")
-    _warn_of_a_slow(build)
+    _warn_if_slow(build)
 
 
-def _warn_of_a_slow(build: Build) -> None:
+def _warn_if_slow(build: Build) -> None:
     if not (build.gpu or build.uses_vector_instructions):
         inform(
             "Warning: llama.cpp was built without AVX2 or NEON. If this CPU has one, rebuild it: see docs/install.md."
@@ -89,9 +116,10 @@ def _warn_of_a_slow(build: Build) -> None:
 
 
 def warn_if_model_is_unfit() -> None:
-    """Runs the self-check of a model that is new here. A missing one is reported where it is needed."""
+    """Runs the self-check of a model that is new here, unless the vault is held. So call it before opening that."""
+    require_vault()
     setup, model = ModelSetup(), load_settings().model
-    if setup.has(model):
+    if setup.has(model) and not is_held():
         try:
             with_progress(setup.try_out(model))
         except EXPECTED_ERRORS as error:

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from typing import Any, TypeVar
 
@@ -11,7 +11,7 @@ import msgspec
 
 from assistant import Progress, Record, one_line
 from tui.printable import printable
-from tui.wording import day_of, label_of
+from tui.wording import day_of, label_of, source_label
 
 T = TypeVar("T")
 LISTED_CHARACTERS = 300
@@ -26,12 +26,22 @@ def emit_json(value: Any) -> None:
     click.echo(msgspec.json.encode(value).decode())
 
 
+def emit_all(items: Sequence[T], as_json: bool, line_of: Callable[[T], str], if_none: str) -> None:
+    for item in items:
+        if as_json:
+            emit_json(item)
+        else:
+            emit(line_of(item))
+    if not items:
+        inform(if_none)
+
+
 def inform(text: str) -> None:
     click.echo(printable(text), err=True)
 
 
 def record_line(record: Record, excerpt: str | None = None) -> str:
-    text = one_line(excerpt or record.text, LISTED_CHARACTERS)
+    text = source_label(record) + one_line(excerpt or record.text, LISTED_CHARACTERS)
     return f"{record.id}  {day_of(record):>11}  {label_of(record):<11}  {text}"
 
 

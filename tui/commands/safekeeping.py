@@ -5,14 +5,15 @@ from functools import partial
 import click
 
 import assistant as core
-from assistant import Assistant, InputError, RepairReport, has_vault
+from assistant import InputError, RepairReport, has_vault
 from tui.commands import inputs, unlocking
-from tui.commands.outputs import emit, emit_json, inform, record_line
+from tui.commands.outputs import emit, emit_all, emit_json, inform, record_line
+from tui.paths import absolute
 from tui.wording import copy_line, counted
 
 
 @click.command()
-@click.argument("path", required=False)
+@click.argument("path", required=False, type=click.Path(readable=False))
 @inputs.json_option
 def backup(path: str | None, as_json: bool) -> None:
     """Write the vault to one encrypted file, and verify it.
@@ -20,7 +21,7 @@ def backup(path: str | None, as_json: bool) -> None:
     PATH is a new file, or a folder. Without it, `backup.folder` in config.toml is used.
     """
     with unlocking.open_assistant() as assistant:
-        made = assistant.custodian.back_up(path)
+        made = assistant.custodian.back_up(path and absolute(path))
     if as_json:
         emit_json(made)
     else:
@@ -34,17 +35,11 @@ def backups(as_json: bool) -> None:
     """List the backups that were made, oldest first."""
     with unlocking.open_assistant() as assistant:
         known = assistant.custodian.backups()
-    for copy in known:
-        if as_json:
-            emit_json(copy)
-        else:
-            emit(copy_line(copy))
-    if not known:
-        inform("There is none yet. `dormouse backup` makes one.")
+    emit_all(known, as_json, copy_line, "There is none yet. `dormouse backup` makes one.")
 
 
 @click.command()
-@click.argument("path")
+@click.argument("path", type=click.Path(readable=False))
 @click.option("--replace", "--yes", "-y", is_flag=True, help="If there is a vault, set it aside without asking.")
 @inputs.json_option
 def restore(path: str, replace: bool, as_json: bool) -> None:
@@ -72,7 +67,7 @@ def repair(folder: str | None, as_json: bool) -> None:
 
     The new vault is made in FOLDER, or beside the original, which is left alone.
     """
-    Assistant.require_vault()
+    core.require_vault()
     report = unlocking.with_passphrase(partial(core.repair, into=folder))
     if as_json:
         emit_json(report)

@@ -16,6 +16,7 @@ minutes_option = click.option(
 @inputs.json_option
 def sleep(minutes: float | None, as_json: bool) -> None:
     """Consolidate memory until nothing is pending."""
+    warn_if_model_is_unfit()
     with unlocking.open_assistant() as assistant:
         _sleep(assistant, minutes, as_json)
 
@@ -25,6 +26,7 @@ def sleep(minutes: float | None, as_json: bool) -> None:
 @inputs.json_option
 def rebuild(minutes: float | None, as_json: bool) -> None:
     """Derive everything again, keeping your own acts."""
+    warn_if_model_is_unfit()
     with unlocking.open_assistant() as assistant:
         dropped = assistant.discard_derived()
         inform(f"Dropped {counted(dropped, 'derived record')}. If this is interrupted, any sleep finishes it.")
@@ -58,7 +60,6 @@ def undo(ids: tuple[str, ...]) -> None:
 
 
 def _sleep(assistant: Assistant, minutes: float | None, as_json: bool) -> None:
-    warn_if_model_is_unfit()
     [report] = with_progress(assistant.sleep(minutes))
     if as_json:
         emit_json(report)
@@ -66,5 +67,5 @@ def _sleep(assistant: Assistant, minutes: float | None, as_json: bool) -> None:
         emit(sleep_outcome(report))
     if made := assistant.custodian.back_up_if_due():
         inform(backup_outcome(made))
-    elif failure := assistant.custodian.backup_failure:
+    elif failure := assistant.status().backup_failure:
         inform(f"Warning: {failure}")

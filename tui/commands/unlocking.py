@@ -1,32 +1,55 @@
 """How the commands come by a passphrase: from the environment, the keyring or the terminal, in that order."""
 
+import os
 import sys
 from collections.abc import Callable
-from typing import TypeVar
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar, cast
 
 import click
 
-from assistant import Assistant, InputError, Opening, WrongPassphrase, load_settings, weakness_of
+from assistant import Attached, InputError, Opening, WrongPassphrase, load_settings, require_vault, weakness_of
 from tui.commands.outputs import inform
 from tui.passphrase import GivenSecrets, from_keyring
 
+if TYPE_CHECKING:
+    from assistant import Assistant
+
 T = TypeVar("T")
+STALE_KEYRING = "The passphrase in the keyring does not fit. `dormouse keyring on` stores the present one."
+
+
+class NoTerminal(InputError):
+    pass
 
 
 def given() -> GivenSecrets:
     return click.get_current_context().ensure_object(GivenSecrets)
 
 
-def open_assistant(*, to_chat: bool = False) -> Assistant:
-    opening = Opening(load_settings())
-    Assistant.require_vault()
-    if to_chat:
-        opening.begin_loading()
+def open_assistant(*, to_chat: bool = False) -> "Assistant":
+    with closing(Opening(load_settings(), inform, patient=True)) as opening:
+        require_vault()
+        if to_chat:
+            opening.begin_loading()
+        assistant = with_passphrase(opening.unlock)
+    if to_chat and (wanted := os.environ.get("DORMOUSE_MODEL")) and isinstance(cast(object, assistant), Attached):
+        in_use = assistant.status().model
+        if in_use != Path(wanted).name.removesuffix(".gguf"):
+            inform(f"Warning: another Dormouse holds the vault, so its model answers: {in_use}, and not {wanted}.")
+    return assistant
+
+
+def opened_with(secret: str, *, patient: bool = False) -> "Assistant":
+    return Opening(load_settings(), inform, patient=patient).unlock(secret)
+
+
+def open_if_possible() -> "Assistant | None":
     try:
-        return with_passphrase(opening.unlock)
-    except BaseException:
-        opening.close()
-        raise
+        return open_assistant()
+    except NoTerminal:
+        return None
 
 
 def with_passphrase(use: Callable[[str], T], prompt: str = "Passphrase") -> T:
@@ -36,7 +59,7 @@ def with_passphrase(use: Callable[[str], T], prompt: str = "Passphrase") -> T:
         try:
             return use(passphrase)
         except WrongPassphrase:
-            inform("The passphrase in the keyring does not fit. `dormouse keyring on` stores the present one.")
+            inform(STALE_KEYRING)
     return use(ask_secret(prompt))
 
 
@@ -56,5 +79,5 @@ def ask_secret(
 ) -> str:
     # The prompt reads from the terminal itself, so it works while text is piped in.
     if not (sys.stdin.isatty() or sys.stderr.isatty()):
-        raise InputError(f"No terminal to ask for the {prompt.lower()}. Set {variables}.")
+        raise NoTerminal(f"No terminal to ask for the {prompt.lower()}. Set {variables}.")
     return str(click.prompt(prompt, hide_input=True, confirmation_prompt=twice, err=True))

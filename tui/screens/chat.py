@@ -1,12 +1,15 @@
 """The main screen: a conversation, and the replies in it."""
 
 from collections.abc import Awaitable, Callable
+from keyword import iskeyword
+from pathlib import Path
 
 from textual.app import ComposeResult
+from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Footer, Static
 
-from assistant import Assistant, Draft, ForgetRequest, Message, Question, SleepReport
+from assistant import EXPECTED_ERRORS, Assistant, Draft, ForgetRequest, Message, Note, Question, SleepReport
 from tui import custody
 from tui.actions import ACTIONS, parse_command
 from tui.background import attempt, events_of, result_of
@@ -40,6 +43,7 @@ class ChatScreen(Screen[None]):
         self._resumed = resumed or Draft(assistant.new_conversation())
         self.conversation, self.private = self._resumed.conversation, self._resumed.private
         self.replying = False
+        self.attached: str | None = None  # the path of a file that goes with the next message
         self._nights_told: set[str] = set()
         self._has_asked = False
         self.transcript = Transcript(assistant)
@@ -89,7 +93,10 @@ class ChatScreen(Screen[None]):
             self._anticipate()
 
     def on_citation_opened(self, event: Citation.Opened) -> None:
-        attempt(self, self._show_source(event.message))
+        attempt(self, self._show_source(event.source))
+        if not self.private:
+            question, asked_in = self.transcript.question_behind(event.citation)
+            attempt(self, result_of(self._assistant.coach.note_opened, question, event.source.id, asked_in))
 
     def on_status_line_rang(self, event: StatusLine.Rang) -> None:
         self.query_one(Bell).show(event.reminders)
@@ -101,6 +108,7 @@ class ChatScreen(Screen[None]):
         if self.replying:
             self._assistant.stop()
         else:
+            self.attach(None)
             self.composer.leave_edit()
             self.composer.focus()
 
@@ -113,7 +121,7 @@ class ChatScreen(Screen[None]):
         elif ACTIONS[name].needs_argument and not argument:
             self.composer.begin(f"/{name} {self.composer.text}")
         else:
-            run: Callable[..., Awaitable[None]] = getattr(self._actions, name)
+            run: Callable[..., Awaitable[None]] = getattr(self._actions, f"{name}_" if iskeyword(name) else name)
             attempt(self, run(argument) if ACTIONS[name].argument else run(), on_failure=if_refused)
 
     def _question(self, text: str, pasted: tuple[tuple[int, int], ...], is_edit: bool) -> Question:
@@ -121,7 +129,7 @@ class ChatScreen(Screen[None]):
 
     def _anticipate(self) -> None:
         text = self.composer.text.lstrip()
-        if not (self.replying or text.startswith("/")):
+        if not (self.replying or self.attached or text.startswith("/")):
             self._assistant.anticipate(self._question(text, self.composer.pasted_in(text), self.composer.is_editing))
 
     async def _start(self) -> None:
@@ -132,14 +140,26 @@ class ChatScreen(Screen[None]):
         self._nights_told = {night.id for night in await result_of(self._assistant.journal, 1)}
         await self._greet_after_sleep()
         await result_of(self._assistant.sleep_when_idle)
+        self.index()
 
     async def switch_to(self, conversation: str, *, private: bool = False) -> None:
         self.conversation, self.private = conversation, private
         self.set_class(private, "private")
         self.composer.leave_edit()
+        self.attach(None)
         await self.transcript.load(conversation, private)
         await self._show_title()
         attempt(self, result_of(self._assistant.enter, conversation))
+
+    def attach(self, path: str | None) -> None:
+        self.attached = path
+        self.composer.border_subtitle = (
+            Content(printable(f"With {Path(path).name} · Esc takes it off")) if path else None
+        )
+
+    def index(self) -> None:
+        """The status line shows how far it is."""
+        attempt(self, result_of(list, self._assistant.library.index()))
 
     async def reload(self) -> None:
         await self.switch_to(self.conversation, private=self.private)
@@ -149,9 +169,9 @@ class ChatScreen(Screen[None]):
         title = "Private: nothing is stored" if self.private else titles.get(self.conversation, "New conversation")
         self.query_one("#title", Static).update(f"Dormouse · {printable(title)}")
 
-    async def _show_source(self, message: Message) -> None:
-        conversation = await result_of(self._assistant.messages, message.conversation)
-        await self.app.push_screen(SourceDialog(message, conversation))
+    async def _show_source(self, source: Message | Note) -> None:
+        around = await result_of(self._assistant.messages, source.conversation) if isinstance(source, Message) else []
+        await self.app.push_screen(SourceDialog(source, around))
 
     async def sleep(self) -> bool:
         """Returns whether it finished, and was not woken."""
@@ -177,10 +197,22 @@ class ChatScreen(Screen[None]):
             self.notify(f"Wait for the reply, or stop it with {' or '.join(self.keys['stop'])}.", markup=False)
         return self.replying
 
+    async def _with_attachment(self, question: Question, if_refused: Callable[[], None]) -> Question:
+        if not (path := self.attached) or question.redo == "retry":
+            return question
+        self.attach(None)
+        try:
+            return question.with_material(
+                (await result_of(self._assistant.library.attachment, path, question.text)).text
+            )
+        except EXPECTED_ERRORS:
+            if_refused()
+            raise
+
     def reply_to(self, question: Question, if_refused: Callable[[], None] = lambda: None) -> None:
         async def reply() -> None:
             try:
-                wish = await self.transcript.play(question, if_refused)
+                wish = await self.transcript.play(await self._with_attachment(question, if_refused), if_refused)
                 await self._show_title()
             finally:
                 self.replying = False

@@ -5,17 +5,20 @@ from typing import TYPE_CHECKING, Any
 
 from textual.app import App
 
-from assistant import Assistant, Custodian, ForgetRequest, Question, Recollection
+from assistant import Assistant, Custodian, ForgetRequest, ImportRequest, Question, Recollection
 from tui import custody
-from tui.background import attempt, result_of
+from tui.background import result_of
+from tui.paths import typed_path
 from tui.printable import printable
 from tui.screens.browser.screen import BrowserScreen
 from tui.screens.choice import ChoiceDialog
 from tui.screens.conversations import ConversationsDialog
 from tui.screens.forget_what import ForgetWhatDialog
 from tui.screens.help import HelpDialog
+from tui.screens.import_what import ImportWhatDialog
+from tui.screens.importing import ImportDialog
 from tui.widgets.citation import Citation
-from tui.wording import reminder_line, teach_outcome
+from tui.wording import import_outcome, reminder_line, sleep_needed, teach_outcome
 
 if TYPE_CHECKING:
     from tui.screens.chat import ChatScreen
@@ -23,6 +26,8 @@ if TYPE_CHECKING:
 RECALLED = 8
 APPROVED = "Marked as good. It will be an example for tasks like it."
 FAULTED = "Marked as wrong. Say how it should be, as in “no, like this: …”."
+LONG_FILE = "That file is long, so the model will read the parts that best match your next message."
+KEPT_AS_NOTES = " All of it is among your notes now, for later questions. /import can undo that."
 SLEEP_FIRST = "Dormouse has not yet slept on all that you told it. It can finish that, and then quit by itself."
 
 
@@ -36,20 +41,48 @@ class ChatActions:
             return
         fact = await result_of(self._assistant.remember, text)
         await self._chat.transcript.note(f"Remembered: {fact.text}")
-        attempt(self._chat, result_of(list, self._assistant.index()))
+        self._chat.index()
 
     async def recall(self, text: str) -> None:
         hits = await result_of(self._assistant.recall, text, RECALLED)
         found = await result_of(self._assistant.recollections, [hit.record.id for hit in hits])
         await self._chat.transcript.note(f"{'Found' if hits else 'Nothing found'} for “{text}”")
         for hit, memory in zip(hits, found, strict=False):
-            await self._chat.transcript.append(Citation(Recollection(hit.record, hit.text, memory.evidence, hit.why)))
+            await self._chat.transcript.append(
+                Citation(Recollection(hit.record, hit.text, memory.evidence, hit.why), text)
+            )
 
     async def forget(self, text: str) -> None:
         if text:
             await self._chat.forget(ForgetRequest(matching=text))
         elif chosen := await self._chat.app.push_screen_wait(ForgetWhatDialog(self._assistant)):
             await self._chat.forget(chosen)
+
+    async def import_(self, text: str) -> None:
+        if self._refuse_in_private("import"):
+            return
+        app = self._chat.app
+        chosen: str | ForgetRequest | None = text
+        if not text:
+            chosen = await app.push_screen_wait(ImportWhatDialog(await result_of(self._assistant.library.imports)))
+        if isinstance(chosen, ForgetRequest):
+            await self._chat.forget(chosen)
+        elif chosen:
+            if report := await app.push_screen_wait(ImportDialog(self._assistant, typed_path(chosen))):
+                needed = sleep_needed(await result_of(self._assistant.status))
+                await self._chat.transcript.note(f"{import_outcome(report)} {needed}")
+            self._chat.index()
+
+    async def attach(self, text: str) -> None:
+        """What the model is not shown of a long file can be recalled later, unless nothing is to be stored."""
+        path, library = typed_path(text), self._assistant.library
+        attachment = await result_of(library.attachment, path, "")
+        self._chat.attach(path)
+        if not attachment.whole:
+            if stored := attachment.importable and not self._chat.private:
+                await result_of(list, library.bring_in(ImportRequest(path)))
+                self._chat.index()
+            await self._chat.transcript.note(LONG_FILE + KEPT_AS_NOTES * stored)
 
     async def good(self, good: bool = True) -> None:
         reply = self._chat.transcript.last("assistant")
@@ -65,11 +98,11 @@ class ChatActions:
     async def teach(self, path: str) -> None:
         if self._refuse_in_private("teach"):
             return
-        report = await result_of(self._assistant.tutor.teach, path.strip("'\""))
+        report = await result_of(self._assistant.tutor.teach, typed_path(path))
         await self._chat.transcript.note(
             f"{teach_outcome(report)} They serve as examples now, and sleep will practise them."
         )
-        attempt(self._chat, result_of(list, self._assistant.index()))
+        self._chat.index()
 
     async def learnt(self) -> None:
         await self.memories("learnt")
@@ -143,8 +176,8 @@ class ChatActions:
         if choice == "now" or (choice == "later" and await self._chat.sleep()):
             self._chat.app.exit()
 
-    async def tell(self, errand: Callable[[App[Any], Custodian], Awaitable[list[str]]]) -> None:
-        for outcome in await errand(self._chat.app, self._assistant.custodian):
+    async def tell(self, work: Callable[[App[Any], Custodian], Awaitable[list[str]]]) -> None:
+        for outcome in await work(self._chat.app, self._assistant.custodian):
             await self._chat.transcript.note(outcome)
 
     def _refuse_in_private(self, name: str) -> bool:

@@ -7,7 +7,7 @@ from tui.background import attempt, result_of
 from tui.screens.card import buttons, card, paragraph
 from tui.screens.dialog import Dialog
 from tui.widgets.memory_line import memory_line
-from tui.wording import STILL_HELD, copy_line, tally
+from tui.wording import STILL_HELD, brought_back, copy_line, tally, trained_line
 
 # Drawing a list of many thousands at once would freeze the app, so it grows as the user nears its end.
 LINES_AT_ONCE = 200
@@ -36,11 +36,16 @@ class ForgetDialog(Dialog[bool | ForgetPlan]):
 
     def compose(self) -> ComposeResult:
         with card("Forget", "Tab moves · Esc cancels"):
-            yield paragraph(f"This erases {tally(self._plan.erase)}, and cannot be undone.", id="lead")
+            yield paragraph(
+                f"This erases {tally(self._plan.erase)}, and cannot be undone.{brought_back(self._plan.restore)}",
+                id="lead",
+            )
             yield self._doomed
             if self._plan.keep:
                 yield paragraph("These facts came from the same messages. Ticked ones stay:")
                 yield SelectionList(*((memory_line(fact), fact.id, True) for fact in self._plan.keep), compact=True)
+            if self._plan.trained:
+                yield paragraph(trained_line(self._plan.trained))
             if self._plan.copies:
                 yield paragraph(STILL_HELD)
                 yield OptionList(*map(copy_line, self._plan.copies), id="copies", compact=True, markup=False)
@@ -70,7 +75,7 @@ class ForgetDialog(Dialog[bool | ForgetPlan]):
         self.query_one(".buttons").loading = True
         keep = [id_ for choices in self.query(SelectionList) for id_ in choices.selected]
         try:
-            erased = await result_of(self._assistant.forget, self._request, keep, self._plan)
+            erased = await result_of(self._assistant.forget, self._request, keep, self._plan.preview)
         except MoreToErase as error:  # an unticked fact took more along, or sleep has worked meanwhile
             self.notify(str(error), severity="warning")
             self.dismiss(await result_of(self._assistant.plan_forgetting, self._request, keep))
@@ -87,7 +92,7 @@ async def forget_after_preview(owner: Widget, assistant: Assistant, request: For
         plan = await result_of(assistant.plan_forgetting, request)
     finally:
         slow.stop()
-    if not plan.erase:
+    if plan.is_empty:
         owner.notify("Nothing in memory matches that, so nothing was erased.")
         return False
     outcome: bool | ForgetPlan | None = plan

@@ -11,7 +11,7 @@ from tui.printable import printable
 from tui.screens.card import card
 from tui.screens.dialog import Dialog
 from tui.widgets.line_input import LineInput
-from tui.wording import counted
+from tui.wording import contents_of
 
 MOST_LISTED = 200
 Choice = tuple[str, str, ForgetRequest]
@@ -60,8 +60,8 @@ class ForgetWhatDialog(Dialog[ForgetRequest]):
 
 def _known_choices(assistant: Assistant) -> list[Choice]:
     imports = (
-        ("Import", f"{one.file or one.batch} ({counted(one.messages, 'message')})", ForgetRequest(imported=one.batch))
-        for one in assistant.imports()
+        ("Import", f"{one.file or one.batch} ({contents_of(one)})", ForgetRequest(imported=one.batch))
+        for one in assistant.library.imports()
     )
     people = (("Person", one.name, ForgetRequest(person=one.name)) for one in assistant.people() if one.name != "me")
     talks = (("Conversation", one.title, ForgetRequest(conversation=one.id)) for one in assistant.conversations())

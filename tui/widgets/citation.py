@@ -5,7 +5,7 @@ from textual.content import Content
 from textual.message import Message as TextualMessage
 from textual.widgets import Static
 
-from assistant import Message, Recollection
+from assistant import Message, Note, Recollection
 from tui.widgets.memory_line import memory_line
 from tui.wording import reasons
 
@@ -28,11 +28,13 @@ class Citation(Static, can_focus=True):
 
     @dataclass
     class Opened(TextualMessage):
-        message: Message
+        source: Message | Note
+        citation: "Citation"
 
-    def __init__(self, memory: Recollection) -> None:
+    def __init__(self, memory: Recollection, query: str | None = None) -> None:
         super().__init__(memory_line(memory.record, memory.excerpt))
         self.memory = memory
+        self.query_text = query  # of a search, as opposed to a reply
 
     def on_focus(self) -> None:
         lines = [memory_line(self.memory.record, self.memory.excerpt)]
@@ -50,6 +52,6 @@ class Citation(Static, can_focus=True):
 
     def action_open(self) -> None:
         for record in (self.memory.record, *self.memory.evidence):
-            if isinstance(record, Message):
-                self.post_message(self.Opened(record))
+            if isinstance(record, Message | Note):
+                self.post_message(self.Opened(record, self))
                 return

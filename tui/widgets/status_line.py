@@ -4,12 +4,14 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import Static
 
-from assistant import Assistant, Reminder, Status
+from assistant import EXPECTED_ERRORS, Assistant, Reminder, SignedOut, Status, spell_duration
 from tui.background import result_of
+from tui.failures import failure
 from tui.printable import printable
 from tui.wording import counted
 
 POLL_SECONDS = 1.0
+LONG_SLEEP_SECONDS = 300
 
 
 class StatusLine(Static):
@@ -34,7 +36,15 @@ class StatusLine(Static):
         self.set_interval(POLL_SECONDS, self.poll)
 
     async def poll(self) -> None:
-        status = await result_of(self._assistant.status)
+        try:
+            status = await result_of(self._assistant.status)
+        except SignedOut:
+            await self.app.run_action("lock")
+            return
+        except EXPECTED_ERRORS as error:  # of the process that holds the vault, which may yet come back
+            self._shown = None
+            self.update(Content.styled(f"◌ {failure(error)}", "$error"))
+            return
         if status == self._shown:
             return
         if status.sleep_failure and not (self._shown and self._shown.sleep_failure):
@@ -47,7 +57,7 @@ class StatusLine(Static):
             self.post_message(self.Rang(status.ringing))
         self._shown = status
         speed = [f"{status.tokens_per_second:.1f} tokens/s"] if status.tokens_per_second else []
-        backlog = [f"{status.backlog:,} to sleep on ({status.waiting})"] if status.backlog else []
+        backlog = [f"{status.backlog:,} to sleep on ({_duration(status)}{status.waiting})"] if status.backlog else []
         details = [
             *["backup failed"] * bool(status.backup_failure),
             *backlog,
@@ -58,11 +68,13 @@ class StatusLine(Static):
         self.update(Content(" · ").join([_state(status), *map(Content, details)]))
 
 
+def _duration(status: Status) -> str:
+    return f"{spell_duration(status.backlog_seconds)}, " if status.backlog_seconds >= LONG_SLEEP_SECONDS else ""
+
+
 def _state(status: Status) -> Content:
-    if status.erasing:
-        return Content.styled(
-            f"◌ {status.erasing.label}… {status.erasing.done / (status.erasing.total or 1):.0%}", "$warning"
-        )
+    if chore := status.chore:
+        return Content.styled(f"◌ {chore.label}… {chore.done / (chore.total or 1):.0%}", "$warning")
     if status.loading:
         return Content.styled(f"◌ {status.loading}…", "$warning")
     if status.sleep:

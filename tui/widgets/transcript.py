@@ -22,6 +22,7 @@ from assistant import (
 from tui.background import events_of, result_of
 from tui.printable import printable
 from tui.widgets.bubbles import ReplyBubble, UserBubble
+from tui.widgets.citation import Citation
 from tui.wording import counted
 
 PAGE = 40
@@ -61,6 +62,14 @@ class Transcript(VerticalScroll, can_focus=False):
     def last(self, role: str) -> Message | None:
         messages = (child.message for child in reversed(self.children) if isinstance(child, UserBubble | ReplyBubble))
         return next((message for message in messages if message and message.role == role), None)
+
+    def question_behind(self, citation: Citation) -> tuple[str, str | None]:
+        """Its words, and the id of its message unless it was a search."""
+        if citation.parent not in self.children:
+            return citation.query_text or "", None
+        above = reversed(self.children[: self.children.index(citation.parent)])
+        asked = next((one.message for one in above if isinstance(one, UserBubble)), None)
+        return (asked.own_words, asked.id) if asked else ("", None)
 
     async def note(self, text: str) -> None:
         await self.append(Static(printable(one_line(text, 500)), classes="note", markup=False))

@@ -6,7 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from assistant.clock import now
-from assistant.errands.tools import is_a_tools
+from assistant.errands.tools import is_for_tools
 from assistant.experience.cases import by_environment, is_checkable, plain
 from assistant.experience.environment import Environment
 from assistant.language.text import one_line
@@ -21,7 +21,7 @@ def pending(bench: Workbench) -> list[Task]:
     tasks = []
     for name, cases in by_environment(filter(is_checkable, bench.memory.all(Experience))).items():
         state = digest(f"{case.id} {case.answer}" for case in cases)
-        if len(cases) >= LEAST_CASES and not is_a_tools(name) and state_of(bench.memory, STEP, name) != state:
+        if len(cases) >= LEAST_CASES and not is_for_tools(name) and state_of(bench.memory, STEP, name) != state:
             tasks.append(Task(f"{STEP} {state}", cases, partial(_look_for_one, bench, name, cases, state)))
     return tasks
 

@@ -8,7 +8,7 @@ from assistant.chat.prompt import BRIEF, INSTRUCTIONS
 from assistant.errands.calls import Call, Step
 from assistant.errands.loop import planned
 from assistant.errands.runner import as_lines
-from assistant.errands.tools import is_a_tools
+from assistant.errands.tools import is_for_tools
 from assistant.experience.cases import is_answered_by, is_checkable
 from assistant.experience.environment import Environment
 from assistant.experience.guidance import Guidance
@@ -69,7 +69,7 @@ class Replay:
         rehearsed = self._bench.runtime.rehearsed
         key = hash((case.text, case.answer, tuple(guidance.turns()), guidance.closing()))
         if (answer := rehearsed.get(key)) is None:
-            answer = (self._calls if is_a_tools(case.environment) else self._reply)(case, guidance)
+            answer = (self._calls if is_for_tools(case.environment) else self._reply)(case, guidance)
             if len(rehearsed) >= MOST_REHEARSED:
                 rehearsed.clear()
             rehearsed[key] = answer

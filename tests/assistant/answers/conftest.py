@@ -4,7 +4,7 @@ from itertools import count
 import pytest
 
 from assistant import Question
-from tests.support import monthly, write_lines
+from tests.support import imported, monthly, write_lines
 
 DECEMBER = datetime(2025, 12, 20, 9, tzinfo=UTC)
 
@@ -15,8 +15,8 @@ def told(request, assistant, tmp_path):
 
     def tell(*said):
         lines = [monthly(each, month) if isinstance(each, str) else each for month, each in enumerate(said, 1)]
-        assistant.import_file(write_lines(tmp_path / "told.jsonl", lines))
-        list(assistant.sleep() if request.param == "slept" else assistant.index())
+        imported(assistant, write_lines(tmp_path / "told.jsonl", lines))
+        list(assistant.sleep() if request.param == "slept" else assistant.library.index())
 
     return tell
 

@@ -9,7 +9,7 @@ from tests.support import facts, given_in, reply_in, texts
 @pytest.mark.parametrize("slept", [False, True])
 def test_a_rejected_fact_steers_no_advice(assistant, turn, engine, slept):
     fact = assistant.remember("I am allergic to sesame.")
-    list(assistant.sleep() if slept else assistant.index())
+    list(assistant.sleep() if slept else assistant.library.index())
     turn("Suggest a snack for my walk.", at=None)
     assert "sesame" in engine.last_prompt
     assistant.act(fact.id, "reject")

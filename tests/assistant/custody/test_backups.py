@@ -10,7 +10,7 @@ from assistant import Assistant, ForgetRequest, InputError, WrongPassphrase, loa
 from assistant.clock import now
 from storage.errors import VaultError, VaultInUse
 from tests.storage.support import contents, flip_byte
-from tests.support import NEW_PASSPHRASE, PASSPHRASE, files_holding, line, texts, write_lines
+from tests.support import NEW_PASSPHRASE, PASSPHRASE, files_holding, imported, line, texts, write_lines
 
 
 def unlocked(secret=PASSPHRASE):
@@ -157,10 +157,10 @@ def test_forgetting_names_later_backups_after_a_restore_and_a_repaired_vault(bac
 def test_and_a_backup_from_before_it_was_forgotten_and_imported_again(vault, tmp_path):
     path, request = write_lines(tmp_path / "t.jsonl", [line("I keep hens.")]), ForgetRequest(matching="hens")
     with unlocked() as assistant:
-        assistant.import_file(path)
+        imported(assistant, path)
         made = assistant.custodian.back_up()
         assistant.forget(request)
-        assistant.import_file(path, include_forgotten=True)
+        imported(assistant, path, include_forgotten=True)
         assert assistant.plan_forgetting(request).copies == (made,)
 
 

@@ -90,7 +90,7 @@ def test_plain_chat_calls_no_tool_and_asks_the_model_at_most_once(tell, engine, 
 def test_a_reminder_is_shown_back_moved_and_cancelled(assistant, tell):
     reply = tell("Remind me Friday at 9 to call Maren").text
     assert "Friday 30 March 2125 at 09:00" in reply
-    assert "only while the app is open" in reply
+    assert "only while the app or the service is unlocked" in reply
     assert "Friday 30 March 2125 at 10:00" in tell("no, make it 10").text
     tell("Remind me every Monday at 7pm to put the bins out")
     assert "several" not in tell("Move the Maren reminder to Saturday").text
@@ -161,7 +161,7 @@ def test_lists_are_added_to_ticked_off_and_read(tell):
 
 def test_what_a_search_finds_is_passed_on_and_goes_when_that_is_forgotten(assistant, tell):
     fact = assistant.remember("My locker code is 4471.")
-    list(assistant.index())
+    list(assistant.library.index())
     tell("Look up my locker code and note it down")
     assert texts(stored(assistant, "note")) == ["My locker code is 4471."]
     assistant.forget(ForgetRequest((fact.id,)))

@@ -1,11 +1,9 @@
-import io
-
 import msgspec
 import pytest
 
 from assistant import Assistant, Filter, InputError, load_settings, paths
 from tests.assistant.experience.tasks import DRAWERS, JARS, RIDDLES
-from tests.support import PASSPHRASE, say, write_lines
+from tests.support import PASSPHRASE, imported, say, write_lines
 
 GOOD = '{"environment": "sums", "task": "Double 4", "answer": 8}\n'
 
@@ -21,7 +19,7 @@ GOOD = '{"environment": "sums", "task": "Double 4", "answer": 8}\n'
 )
 def test_a_bad_line_is_named_and_nothing_is_stored(assistant, line, problem):
     with pytest.raises(InputError, match=problem):
-        assistant.tutor.teach(io.StringIO(GOOD + line))
+        assistant.tutor.teach_lines(GOOD + line)
     assert not assistant.export()
 
 
@@ -84,7 +82,7 @@ def test_all_that_was_learnt_survives_an_export(assistant, teach, tmp_path, monk
     monkeypatch.setattr(paths, "vault_folder", lambda: tmp_path / "other" / "vault")
     Assistant.create_vault(PASSPHRASE)
     with Assistant(load_settings(), PASSPHRASE) as other:
-        other.import_file(write_lines(tmp_path / "all.jsonl", msgspec.to_builtins(exported)))
+        imported(other, write_lines(tmp_path / "all.jsonl", msgspec.to_builtins(exported)))
         assert other.export() == exported
         assert other.memories(Filter(kind="template"))
         assert say(other, "Label the jar: fig jam, made on 5 May 2020").text == "FIG-JAM/2005"

@@ -13,7 +13,7 @@ from tui.printable import printable
 from tui.widgets.line_input import LineInput
 from tui.widgets.memory_line import memory_line
 from tui.widgets.record_list import RecordList, Row
-from tui.wording import case_line, counted, how_it_fared, journal_entry, label_of, night_outcome
+from tui.wording import case_line, counted, how_it_fared, journal_entry, label_of, night_outcome, reading_line
 
 
 class Page(TabPane):
@@ -49,7 +49,7 @@ class MemoriesPage(Page):
         "Messages": "message",
         "Summaries": "summary",
         "Insights": "insight",
-        "Lists": "note",
+        "Notes, lists": "note",
         "Reminders": "reminder",
         "Cases": "experience",
     }
@@ -181,9 +181,25 @@ class LearntPage(Page):
         return rows
 
 
+class ClientsPage(Page):
+    NAME, EMPTY = "Clients", "No other program has read anything. `dormouse clients add` lets one."
+    SHOWN = 100
+
+    def compose(self) -> ComposeResult:
+        yield Static("What other programs have read. V keeps a memory from them, on any page.", classes="hint")
+        yield self.records
+
+    async def rows(self) -> list[Row]:
+        rows = []
+        for reading in await result_of(self.assistant.clients.readings, None, self.SHOWN):
+            rows.append(Row(Content.styled(reading_line(reading), "bold"), reading.disclosure))
+            rows += (Row(Content("  ") + memory_line(record), record) for record in reading.records)
+        return rows
+
+
 def _choice(person: Person) -> tuple[Content, str]:
     relation = f" ({person.relation})" if person.relation and person.relation not in person.name else ""
     return Content(printable(person.name + relation)), person.name
 
 
-PAGES = (MemoriesPage, PeoplePage, TimelinePage, ProfilePage, LearntPage, JournalPage)
+PAGES = (MemoriesPage, PeoplePage, TimelinePage, ProfilePage, LearntPage, JournalPage, ClientsPage)

@@ -33,6 +33,7 @@ class BrowserScreen(Screen[bool]):
         Binding("w", "judge('reject')", "Wrong"),
         Binding("f", "forget", "Forget"),
         Binding("o", "toggle_profile", "Profile"),
+        Binding("v", "toggle_private", "Private"),
         Binding("u", "undo", show=False),
         Binding("n", "add", show=False),
         Binding("s", "switch", show=False),
@@ -78,6 +79,10 @@ class BrowserScreen(Screen[bool]):
     async def action_toggle_profile(self) -> None:
         listed = self._record in await result_of(self._assistant.profile)
         self._act("remove from profile" if listed else "add to profile")
+
+    def action_toggle_private(self) -> None:
+        if record := self._record:
+            self._change(result_of(self._assistant.mark_private, [record.id], not getattr(record, "private", False)))
 
     def action_edit(self) -> None:
         async def edit(record: Record, store: Callable[[str, str], object]) -> None:

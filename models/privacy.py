@@ -1,4 +1,4 @@
-"""Keeps the process's files and memory to itself."""
+"""Keeps a process's files and memory to itself: the command's, and the trainer's."""
 
 import ctypes
 import os

@@ -6,7 +6,7 @@ import msgspec
 import pytest
 
 from assistant import Assistant, ForgetRequest, InputError, load_settings
-from tests.support import PASSPHRASE, line, say, texts, write_lines
+from tests.support import PASSPHRASE, imported, line, say, texts, write_lines
 
 
 @pytest.fixture
@@ -15,7 +15,7 @@ def path(tmp_path):
 
 
 def test_a_transcript_keeps_its_fields(assistant, path):
-    assistant.import_file(write_lines(path, [line("Hei på deg\u2028!", ref=7, speaker="Åse", unheard_of=1)]))
+    imported(assistant, write_lines(path, [line("Hei på deg\u2028!", ref=7, speaker="Åse", unheard_of=1)]))
     [message] = assistant.export()
     assert (message.text, message.ref, message.speaker, message.conversation) == ("Hei på deg\u2028!", "7", "Åse", "c1")
     assert message.at == datetime(2025, 3, 1, 9).astimezone()
@@ -24,15 +24,15 @@ def test_a_transcript_keeps_its_fields(assistant, path):
 
 
 def test_importing_again_adds_only_what_is_new_and_repeats_count(assistant, path):
-    assert assistant.import_file(write_lines(path, [line("ok"), line("ok")])).added == 2
-    report = assistant.import_file(write_lines(path, [line("ok"), line("ok"), line("ok"), line("more")]))
+    assert imported(assistant, write_lines(path, [line("ok"), line("ok")])).added == 2
+    report = imported(assistant, write_lines(path, [line("ok"), line("ok"), line("ok"), line("more")]))
     assert (report.added, report.already_known) == (2, 2)
 
 
 def test_ids_of_other_programs_may_collide(assistant, path):
-    assistant.import_file(write_lines(path, [line("first", id="1")]))
+    imported(assistant, write_lines(path, [line("first", id="1")]))
     write_lines(path, [line("second", id="1"), line("third", id="1")])
-    assert [assistant.import_file(str(path)).added for _ in range(2)] == [2, 0]
+    assert [imported(assistant, str(path)).added for _ in range(2)] == [2, 0]
     assert texts(assistant.export()) == ["first", "second", "third"]
 
 
@@ -47,12 +47,12 @@ def test_an_export_reads_back_without_loss(assistant, path, monkeypatch, tmp_pat
     exported = assistant.export()
     assert {record.kind for record in exported} == {"message", "fact", "summary", "title", "change", "checkpoint"}
     write_lines(path, msgspec.to_builtins(exported))
-    assert assistant.import_file(str(path)).added == 0
+    assert imported(assistant, str(path)).added == 0
 
     monkeypatch.setenv("DORMOUSE_HOME", str(tmp_path / "second"))
     Assistant.create_vault(PASSPHRASE)
     with Assistant(load_settings(), PASSPHRASE) as second:
-        second.import_file(str(path))
+        imported(second, str(path))
         list(second.sleep())
         assert second.export() == exported
 
@@ -63,18 +63,18 @@ def test_an_old_export_brings_back_nothing_forgotten(assistant, path):
     assistant.rename("c", "Birds")
     write_lines(path, msgspec.to_builtins(assistant.export()))
     assistant.forget(ForgetRequest(matching="hens"))
-    assert assistant.import_file(str(path)).added == 0
+    assert imported(assistant, str(path)).added == 0
 
 
 def test_a_fact_without_its_sources_is_skipped(assistant, path):
     fact = {"kind": "fact", "text": "I fly.", "at": "2025-01-01", "subject": "me", "sources": ["gone"]}
-    assert assistant.import_file(write_lines(path, [fact])).without_sources == 1
+    assert imported(assistant, write_lines(path, [fact])).without_sources == 1
     assert assistant.export() == []
 
 
 def test_a_file_saved_on_windows(assistant, path):
     path.write_bytes(f"\ufeff{json.dumps(line('one'))}\r\n\r\n{json.dumps(line('two'))}".encode())
-    assistant.import_file(str(path))
+    imported(assistant, str(path))
     assert texts(assistant.export()) == ["one", "two"]
 
 
@@ -97,7 +97,7 @@ def test_a_file_saved_on_windows(assistant, path):
 def test_a_bad_file_names_its_fault_and_adds_nothing(assistant, path, bad, cause):
     path.write_bytes(json.dumps(line("fine")).encode() + b"\n" + bad)
     with pytest.raises(InputError, match=cause):
-        assistant.import_file(str(path))
+        imported(assistant, str(path))
     assert assistant.export() == []
 
 
@@ -105,5 +105,5 @@ def test_a_bad_file_names_its_fault_and_adds_nothing(assistant, path, bad, cause
 def test_nesting_is_taken_up_to_its_limit(assistant, tmp_path, depth, added):
     nested = json.loads("[" * (depth - 1) + "]" * (depth - 1))
     with nullcontext() if added else pytest.raises(InputError, match="100 levels"):
-        assistant.import_file(write_lines(tmp_path / "t.jsonl", [line("Hello", extra=nested)]))
+        imported(assistant, write_lines(tmp_path / "t.jsonl", [line("Hello", extra=nested)]))
     assert len(assistant.export()) == added

@@ -1,0 +1,35 @@
+"""Has the model read ahead of the user: the conversation that was entered last, and the message being typed."""
+
+from contextlib import suppress
+
+from assistant.chat.chat import Chat
+from assistant.chat.lookahead import Lookahead
+from assistant.events import Question
+from assistant.running import Running
+from models.errors import Cancelled
+
+
+class Readiness:
+    def __init__(self, chat: Chat) -> None:
+        self._chat = chat
+        self._reading = Running()
+        self._entered: str | None = None
+        self.lookahead = Lookahead(chat.read_ahead)
+
+    def move(self, left: str | None, entered: str | None) -> None:
+        if entered or left == self._entered:
+            self.stop()
+            self._entered = entered
+        if left and left != entered:
+            self._chat.leave(left)
+        if entered:
+            self.read()
+
+    def read(self) -> None:
+        if self._entered:
+            with suppress(Cancelled), self._reading.one() as stop:
+                self._chat.read_ahead(Question("", self._entered), stop, fold_profile=True)
+
+    def stop(self) -> None:
+        self._reading.stop()
+        self.lookahead.end()

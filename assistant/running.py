@@ -1,0 +1,26 @@
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from threading import Event
+
+
+class Running:
+    """Pieces of work that can be told to stop. Those of one that has a `whole` count in that as well."""
+
+    def __init__(self, whole: "Running | None" = None) -> None:
+        self._whole = whole
+        self._stops: set[Event] = set()
+
+    def __bool__(self) -> bool:
+        return bool(self._stops)
+
+    @contextmanager
+    def one(self, stop: Event | None = None) -> Iterator[Event]:
+        with ExitStack() as stack:
+            stop = stack.enter_context(self._whole.one(stop)) if self._whole is not None else stop or Event()
+            self._stops.add(stop)
+            stack.callback(self._stops.discard, stop)
+            yield stop
+
+    def stop(self) -> None:
+        for stop in list(self._stops):
+            stop.set()

@@ -1,0 +1,180 @@
+"""Stands in for the facade of the process that holds the vault. If that one goes, it finds the next, or becomes it."""
+
+from collections.abc import Callable, Generator
+from contextlib import closing, suppress
+from dataclasses import replace
+from functools import partial
+from operator import attrgetter
+from threading import RLock, Thread
+from typing import TYPE_CHECKING, Any, Self
+
+import msgspec
+
+from assistant import paths
+from assistant.errors import InputError, NobodyListens, ServiceError, SignedOut
+from assistant.service.client import Caller
+from assistant.service.methods import FLEETING, JOIN, PARTS, STANDING, STREAMS
+from storage import keyfiles
+from storage.errors import VaultError, WrongPassphrase
+from storage.keys import Keys, Secret, is_recovery_code, unwrap
+from storage.records import new_id
+
+if TYPE_CHECKING:
+    from assistant.facade import Assistant
+
+HINT_SECONDS = 5
+ALONE = "The Dormouse that held the vault has stopped, so this one has opened it."
+
+
+class Attached:
+    def __init__(
+        self, secret: Secret, open_unless_held: "Callable[[Secret], Assistant | None]", tell: Callable[[str], None]
+    ):
+        self._open_unless_held = open_unless_held
+        self._tell = tell
+        self._changing = RLock()
+        self._own: Assistant | None = None
+        self._presence: Generator[Any, None, None] | None = None
+        self._standing: dict[str, tuple[Any, ...]] = {}
+        self._keys: Keys | None = None
+        self._hints = _Hints()
+        self._caller = Caller("vault")
+        self._derive_keys(secret)
+        for name in PARTS:
+            setattr(self, name, _Part(self._call, name))
+        self.custodian.seal = self._seal
+        self.custodian.opened_with_recovery_code = is_recovery_code(keyfiles.read(paths.vault_folder()), secret)
+        self._find_holder(self._caller)
+
+    def __getattr__(self, name: str) -> Any:
+        return partial(self._call, name)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @staticmethod
+    def new_conversation() -> str:
+        return new_id()
+
+    def sleep_and_close(self, minutes: float) -> None:
+        """Another holder goes on sleeping by itself."""
+        try:
+            if self._own:
+                self._own.sleep_and_close(minutes)
+        finally:
+            self.close()
+
+    def close(self) -> None:
+        with self._changing:
+            self._keys, self._caller = None, Caller("vault")
+            self._hang_up()
+        if self._own:
+            self._own.close()
+
+    def _call(self, name: str, /, *arguments: Any, **named: Any) -> Any:
+        if name in STREAMS:
+            return self._events(name, arguments, named)
+        if name in FLEETING and not self._own:
+            return self._hints.send(partial(self._caller.call, name, *arguments, **named))
+        with closing(self._events(name, arguments, named)) as results:
+            result = next(results)
+        if name in STANDING:
+            self._standing[name] = arguments
+        elif name == "custodian.change_passphrase":
+            self._derive_keys(arguments[0])
+        return result
+
+    def _events(self, name: str, arguments: tuple[Any, ...], named: dict[str, Any]) -> Generator[Any, None, None]:
+        self._hints.wait()
+        while not self._own:
+            caller = self._caller
+            self._open_keys()
+            try:
+                yield from caller.stream(name, arguments, named)
+                return
+            except NobodyListens:
+                self._find_holder(caller)
+        result = attrgetter(name)(self._own)(*arguments, **named)
+        yield from result if name in STREAMS else [result]
+
+    def _derive_keys(self, secret: Secret) -> None:
+        self._keys = unwrap(keyfiles.read(paths.vault_folder()), secret)
+        self._caller = replace(self._caller, proof=self._keys.proof)
+
+    def _seal(self, draft: object) -> bytes:
+        """Here, so that a draft outlives a holder that no longer answers."""
+        return self._open_keys().seal_draft(msgspec.json.encode(draft))
+
+    def _open_keys(self) -> Keys:
+        if not (keys := self._keys):
+            raise VaultError("The vault is closed.")
+        return keys
+
+    def _find_holder(self, failed: Caller) -> None:
+        with self._changing:
+            if self._own or not self._keys or self._caller is not failed:  # another thread has seen to it
+                return
+            had_one = self._hang_up()
+            while not (self._join() or self._take_over()):
+                pass
+            if self._own and had_one:
+                self._tell(ALONE)
+            for name, arguments in list(self._standing.items()):
+                self._call(name, *arguments)
+
+    def _join(self) -> bool:
+        caller = replace(self._caller, seat=new_id())
+        try:
+            next(presence := caller.stream(JOIN, (), {}))
+        except NobodyListens:
+            return False
+        self._presence, self._caller = presence, caller
+        return True
+
+    def _take_over(self) -> bool:
+        try:
+            self._own = self._open_unless_held(self._open_keys().master)
+        except WrongPassphrase as error:
+            raise SignedOut from error
+        return self._own is not None
+
+    def _hang_up(self) -> bool:
+        presence, self._presence = self._presence, None
+        if presence:
+            presence.close()
+        return presence is not None
+
+
+class _Hints:
+    """Sends them in order, and on a thread, since the keyboard must not wait for another process."""
+
+    def __init__(self) -> None:
+        self._last: Thread | None = None
+
+    def send(self, call: Callable[[], object]) -> None:
+        def after(earlier: Thread | None) -> None:
+            if earlier:
+                earlier.join(HINT_SECONDS)
+            with suppress(ServiceError, InputError):
+                call()
+
+        thread = Thread(target=after, args=[self._last], daemon=True)
+        thread.start()
+        self._last = thread
+
+    def wait(self) -> None:
+        """Or the key that asked for a sleep could come after it, and end it."""
+        if last := self._last:
+            last.join(HINT_SECONDS)
+
+
+class _Part:
+    def __init__(self, call: Callable[..., Any], name: str) -> None:
+        self._call = call
+        self._name = name
+
+    def __getattr__(self, name: str) -> Any:
+        return partial(self._call, f"{self._name}.{name}")

@@ -1,0 +1,137 @@
+"""Has the system start the service at login. What is written for that names folders, and never a secret."""
+
+import os
+import plistlib
+import shutil
+import subprocess
+import sys
+import sysconfig
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from platformdirs import user_config_path
+
+from assistant import paths
+from assistant.errors import InputError, ServiceError
+from assistant.service.control import stop_service
+from storage import files
+
+UNIT, LABEL = "dormouse.service", "assistant.dormouse"
+STOP_SECONDS = 60
+Command = Sequence[str]
+
+
+@dataclass(frozen=True)
+class Autostart:
+    file: Path
+    content: bytes
+    starting: Sequence[Command]
+    stopping: Sequence[Command] = ()
+    preparing: Sequence[Command] = ()  # they also show that it can be started, before a running one is stopped
+
+    def install(self) -> None:
+        existed = self.file.exists()
+        self.file.parent.mkdir(parents=True, exist_ok=True)
+        files.write(self.file, [self.content])
+        try:
+            for command in self.preparing:
+                _run(command)
+            self._stop()
+            for command in self.starting:
+                _run(command)
+        except InputError:
+            if not existed:
+                self.file.unlink()
+            raise
+
+    def uninstall(self) -> bool:
+        """Returns whether it was installed."""
+        if existed := self.file.exists():
+            self._stop()
+            self.file.unlink()
+        return existed
+
+    def _stop(self) -> None:
+        for command in self.stopping:
+            with suppress(InputError):  # it was not loaded
+                _run(command)
+        with suppress(ServiceError):
+            stop_service()
+        files.make_folder(paths.run_folder())
+        with suppress(Timeout), FileLock(paths.service_lock(), timeout=STOP_SECONDS, mode=0o600):
+            pass
+
+
+def autostart(platform: str = sys.platform) -> Autostart:
+    build = {"darwin": _launchd, "win32": _windows}.get(platform, _systemd)
+    return build(own_command(), paths.chosen_folders())
+
+
+def own_command() -> str:
+    """Its whole path, since neither the system nor an MCP client has the shell's PATH."""
+    return shutil.which("dormouse", path=sysconfig.get_path("scripts")) or str(Path(sys.argv[0]).absolute())
+
+
+def _systemd(program: str, variables: Mapping[str, str]) -> Autostart:
+    def quoted(text: str) -> str:
+        escaped = text.replace("\\", "\\\\").replace('"', '\\"').replace("%", "%%").replace("\n", "\\n")
+        return f'"{escaped}"'
+
+    lines = [
+        *("[Unit]", "Description=Dormouse", "", "[Service]", f"ExecStart={quoted(program)} serve"),
+        *(f"Environment={quoted(f'{name}={value}')}" for name, value in variables.items()),
+        *("Restart=on-failure", "RestartSec=30", "", "[Install]", "WantedBy=default.target", ""),
+    ]
+    control = ("systemctl", "--user")
+    return Autostart(
+        user_config_path("systemd") / "user" / UNIT,
+        os.fsencode("\n".join(lines)),
+        preparing=[(*control, "daemon-reload")],
+        starting=[(*control, "enable", "--now", UNIT)],
+        stopping=[(*control, "disable", "--now", UNIT)],
+    )
+
+
+def _launchd(program: str, variables: Mapping[str, str]) -> Autostart:
+    file, domain = Path.home() / "Library/LaunchAgents" / f"{LABEL}.plist", f"gui/{os.getuid()}"
+    agent = {
+        "Label": LABEL,
+        "ProgramArguments": [program, "serve"],
+        "EnvironmentVariables": dict(variables),
+        "RunAtLoad": True,
+        "KeepAlive": {"SuccessfulExit": False},
+    }
+    return Autostart(
+        file,
+        plistlib.dumps(agent),
+        starting=[("launchctl", "bootstrap", domain, str(file))],
+        stopping=[("launchctl", "bootout", f"{domain}/{LABEL}")],
+    )
+
+
+def _windows(program: str, variables: Mapping[str, str]) -> Autostart:
+    """A script in the Startup folder, which unlike a Windows service runs as the user and needs no administrator."""
+    roaming = Path(os.environ.get("APPDATA") or Path.home() / "AppData/Roaming")
+    file = roaming / "Microsoft/Windows/Start Menu/Programs/Startup/Dormouse.cmd"
+    lines = [
+        *("@echo off", "chcp 65001 >nul"),
+        *(f'set "{name}={value}"' for name, value in variables.items()),
+        f'start "Dormouse" /min "{program}" serve',
+    ]
+    script = "".join(f"{line}\r\n" for line in lines).replace("%", "%%")
+    return Autostart(file, script.encode(), starting=[("explorer", str(file))])
+
+
+def _run(command: Command) -> None:
+    try:
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, errors="replace", check=False)
+    except OSError as error:
+        cause = error.strerror
+    else:
+        if not done.returncode or command[0] == "explorer":  # which reports failure whatever happens
+            return
+        cause = done.stderr.strip().rstrip(".")
+    raise InputError(f"`{' '.join(command)}` failed: {cause}. Have your desktop start `dormouse serve` instead.")

@@ -1,0 +1,113 @@
+"""What two processes say to each other: one line of JSON at a time, and one call on each connection."""
+
+import hmac
+from importlib import import_module
+from typing import IO, Any, TypeVar
+
+import msgspec
+from msgspec import Raw, Struct
+
+from assistant.errors import EXPECTED_ERRORS, ServiceError
+
+T = TypeVar("T")
+PROTOCOL = 1
+LONGEST_GREETING, LONGEST_REQUEST = 4096, 64 * 2**20
+TOO_LONG = f"The request is larger than the limit of {LONGEST_REQUEST:,} bytes."
+_OWN_PACKAGES = ("assistant", "models", "storage")
+
+
+class Challenge(Struct):
+    nonce: bytes
+
+
+class Welcome(Struct):
+    """Shows that the listener knows the token, before it is told anything: another could have taken its port."""
+
+    protocol: int
+    signature: bytes
+
+
+class Credentials(Struct):
+    token: bytes
+    proof: bytes = b""  # of being able to open the vault
+    seat: str = ""
+
+
+class Request(Struct):
+    method: str
+    arguments: list[Raw] = []
+    named: dict[str, Raw] = {}
+
+
+class Packed(Struct, omit_defaults=True):
+    """A value with the name of its type, so that a client imports only the types that it is sent."""
+
+    type: str = ""
+    value: Raw = Raw(b"null")
+    items: "list[Packed] | None" = None
+
+
+class Reply(Struct, omit_defaults=True):
+    """A stream has one for each of its events, and then one that is `last`."""
+
+    result: Packed | None = None
+    error: tuple[str, str] | None = None  # its type and its message
+    last: bool = True
+
+
+def signature(token: bytes, nonce: bytes) -> bytes:
+    return hmac.digest(token, nonce, "sha256")
+
+
+def line_of(value: Struct) -> bytes:
+    return msgspec.json.encode(value) + b"\n"
+
+
+def receive(stream: IO[bytes], kind: type[T], limit: int = -1) -> T:
+    line = stream.readline(limit)
+    if not line.endswith(b"\n"):
+        raise ServiceError(TOO_LONG) if len(line) == limit else ConnectionResetError()
+    try:
+        return msgspec.json.decode(line, type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise ServiceError(f"That is not what a {kind.__name__.lower()} looks like.") from error
+
+
+def pack(value: Any) -> Packed:
+    if isinstance(value, list | tuple):
+        return Packed("tuple" if isinstance(value, tuple) else "list", items=list(map(pack, value)))
+    name = _name_of(type(value)) if isinstance(value, Struct) else "bytes" if isinstance(value, bytes) else ""
+    return Packed(name, Raw(msgspec.json.encode(value)))
+
+
+def unpack(packed: Packed) -> Any:
+    if packed.items is not None:
+        return (tuple if packed.type == "tuple" else list)(map(unpack, packed.items))
+    kind = {"": Any, "bytes": bytes}.get(packed.type) or _class_called(packed.type, Struct)
+    return msgspec.json.decode(packed.value, type=kind)
+
+
+def pack_error(error: Exception) -> tuple[str, str]:
+    if isinstance(error, OSError):
+        return _name_of(ServiceError), ": ".join(map(str, filter(None, [error.strerror or error, error.filename])))
+    if isinstance(error, EXPECTED_ERRORS):
+        return _name_of(type(error)), str(error).encode(errors="replace").decode()
+    # Its message could quote a memory.
+    return _name_of(ServiceError), f"The Dormouse that holds the vault has a bug ({type(error).__name__})."
+
+
+def unpack_error(name: str, message: str) -> Exception:
+    kind = _class_called(name, Exception)
+    return kind.__new__(kind, message)  # past its `__init__`, which would word the message again
+
+
+def _name_of(kind: type) -> str:
+    return f"{kind.__module__}:{kind.__name__}"
+
+
+def _class_called(name: str, base: type[T]) -> type[T]:
+    module, _, own = name.partition(":")
+    kind = getattr(import_module(module), own, None) if module.partition(".")[0] in _OWN_PACKAGES else None
+    if not (isinstance(kind, type) and issubclass(kind, base)):
+        raise ServiceError("The Dormouse that is running is of another version. Restart it.")
+    return kind

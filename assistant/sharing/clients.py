@@ -1,0 +1,93 @@
+"""The programs that were given a token. Front ends reach it as `Assistant.clients`."""
+
+import hashlib
+import hmac
+import re
+import secrets
+
+import msgspec
+from msgspec import Struct
+
+from assistant.clock import now
+from assistant.errors import InputError
+from assistant.memory import Memory
+from storage.records import Disclosure, Record, Time
+
+# A large object rather than records, so that no export carries a grant and no import can make one.
+BLOB = "clients"
+# The client that comes with the passphrase, and so needs no token.
+SCRIPT = "mcp"
+_NAME = re.compile(r"\w[\w.-]{0,39}")
+
+
+class Client(Struct, frozen=True):
+    name: str
+    may_write: bool
+    at: Time
+
+
+class Reading(Struct, frozen=True):
+    client: str
+    disclosure: Disclosure
+    records: tuple[Record, ...]  # those that have not been forgotten since
+
+
+class _Grant(Struct, frozen=True):
+    client: Client
+    token_hash: bytes
+
+
+class Clients:
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+
+    def listed(self) -> list[Client]:
+        return [grant.client for grant in _grants(self._memory)]
+
+    def add(self, name: str, may_write: bool = False) -> str:
+        """Returns its token, which is not stored and cannot be shown again."""
+        if not _NAME.fullmatch(name) or name == SCRIPT:
+            raise InputError(f"A client's name has up to 40 letters, digits, dots and hyphens, and is not {SCRIPT}.")
+        token = f"dormouse-{secrets.token_urlsafe(32)}"
+        with self._memory.lock:
+            if any(client.name == name for client in self.listed()):
+                raise InputError(f"There is a client called {name} already. To replace its token, revoke it first.")
+            self._store([*_grants(self._memory), _Grant(Client(name, may_write, now()), _hash_of(token))])
+        return token
+
+    def revoke(self, name: str) -> None:
+        with self._memory.lock:
+            grants = _grants(self._memory)
+            if len(others := [grant for grant in grants if grant.client.name != name]) == len(grants):
+                raise InputError(f"There is no client called {name}. `dormouse clients list` shows them.")
+            self._store(others)
+
+    def readings(self, name: str | None = None, most: int = 20) -> list[Reading]:
+        """The newest first."""
+        found = (one for one in reversed(self._memory.all(Disclosure)) if name in (None, one.origin.client))
+        return [
+            Reading(one.origin.client or "", one, tuple(filter(None, map(self._memory.get, one.sources))))
+            for one, _ in zip(found, range(most), strict=False)
+        ]
+
+    def _store(self, grants: list[_Grant]) -> None:
+        with self._memory.vault() as vault:
+            vault.put_blob(BLOB, msgspec.json.encode(grants))
+
+
+def bearer_of(memory: Memory, token: str | None) -> Client:
+    if token is None:
+        return Client(SCRIPT, may_write=True, at=now())
+    for grant in _grants(memory):
+        if hmac.compare_digest(grant.token_hash, _hash_of(token)):
+            return grant.client
+    raise InputError("This token is unknown, or was revoked. The user can make one with `dormouse clients add NAME`.")
+
+
+def _grants(memory: Memory) -> list[_Grant]:
+    with memory.vault() as vault:
+        return msgspec.json.decode(vault.get_blob(BLOB) or b"[]", type=list[_Grant])
+
+
+def _hash_of(token: str) -> bytes:
+    return hashlib.sha256(token.encode(errors="replace")).digest()

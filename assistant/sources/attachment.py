@@ -1,0 +1,58 @@
+"""A file as material for one message. The model reads slowly, so of a long file it gets the parts that fit."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from assistant.errors import InputError
+from assistant.language.terms import terms
+from assistant.language.text import passages
+from assistant.recall.keywords import KeywordIndex
+from assistant.sources import notes
+from assistant.sources.document import Section, read_plain
+from assistant.sources.files import files_in
+from assistant.sources.formats import format_of
+from storage.records import Place
+
+SHOWN_CHARACTERS = 3000
+
+
+class Attachment(Struct, frozen=True):
+    text: str  # each part under the name of its place
+    whole: bool
+    importable: bool
+
+
+def attachment_of(path: Path, request: str) -> Attachment:
+    try:
+        name, sections, importable = _read(path)
+    except InputError as error:
+        raise InputError(f"{path} cannot be attached: {str(error).rstrip('.')}.") from error
+    parts = [(section, section.text[start:end]) for section in sections for start, end in passages(section.text)]
+    index = KeywordIndex()
+    for section, text in parts:
+        index.append(terms(f"{section.heading or ''} {text}"))
+    chosen, room = [], SHOWN_CHARACTERS
+    for number in (-index.scores(set(terms(request)))).argsort(kind="stable").tolist():
+        if (room := room - len(parts[number][1])) < 0:
+            break
+        chosen.append(number)
+    text, above = "", None
+    for section, words in map(parts.__getitem__, sorted(chosen)):
+        if section is not above:
+            text = f"{text.rstrip()}\n\n[{Place(str(path), name, section.heading, section.page)}]\n"
+        text, above = text + words, section
+    return Attachment(text.strip(), len(chosen) == len(parts), importable)
+
+
+def _read(path: Path) -> tuple[str, list[Section], bool]:
+    with files_in(path) as found:
+        files = found.files
+        if found.is_collection or not files[0].rereadable:
+            raise InputError("it is not a single file. Import it instead")
+        # Any other text, such as code or a table, is read as plain text.
+        read = notes.READERS.get(format_of(files[0], named=True))
+        document = (read or read_plain)(files[0])
+    if not document.sections:
+        raise InputError("it is empty")
+    return files[0].name, list(document.sections), read is not None

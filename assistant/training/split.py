@@ -1,0 +1,28 @@
+"""Which sources are held out. It depends on their ids alone, so it is the same every night."""
+
+from collections.abc import Iterable
+
+from assistant.memory import Memory
+from assistant.recall.vectors import is_recallable
+from assistant.sleep.task import digest
+from storage.records import Fact, Insight, Summary
+
+ONE_IN = 5
+
+
+def is_held_out(source_id: str) -> bool:
+    return int(digest(["split", source_id]), 16) % ONE_IN == 0
+
+
+def roots(memory: Memory, ids: Iterable[str]) -> list[str]:
+    """The messages, notes and cases on which these records rest. One that has just been forgotten stands for itself."""
+    found: dict[str, None] = {}
+    for id_ in ids:
+        record = memory.get(id_)
+        found |= dict.fromkeys(roots(memory, record.sources) if isinstance(record, Fact | Summary | Insight) else [id_])
+    return list(found)
+
+
+def first_recallable(memory: Memory, cited: Iterable[str]) -> str | None:
+    """A reply may cite advice and cases too, which recall does not rank."""
+    return next((root.id for root in map(memory.get, roots(memory, cited)) if root and is_recallable(root)), None)

@@ -1,0 +1,69 @@
+"""Small files in the formats that Dormouse imports."""
+
+import io
+import json
+import zipfile
+
+from pypdf import PdfWriter
+from pypdf.generic import DictionaryObject, NameObject, StreamObject
+
+NOON = 1_741_003_200  # 3 March 2025, UTC
+
+
+def node(parent, role, *parts, at=NOON, **fields):
+    content = {"content_type": "text", "parts": list(parts)}
+    message = {"author": {"role": role}, "create_time": at, "content": content, "recipient": "all", "metadata": {}}
+    return {"parent": parent, "message": message | fields}
+
+
+def chatgpt(name, *texts, **fields):
+    """The user and the assistant take turns."""
+    mapping = {"0": {"parent": None, "message": None}}
+    for number, text in enumerate(texts):
+        mapping[str(number + 1)] = node(str(number), ("user", "assistant")[number % 2], text, at=NOON + number)
+    return {
+        "id": name,
+        "title": name,
+        "create_time": NOON,
+        "mapping": mapping,
+        "current_node": str(len(texts)),
+    } | fields
+
+
+def turn(uuid, sender, text, minute=0, **fields):
+    return {"uuid": uuid, "sender": sender, "text": text, "created_at": f"2025-03-03T12:{minute:02}:00Z"} | fields
+
+
+def claude(name, *turns):
+    return {"uuid": name, "name": name, "created_at": "2025-03-03T12:00:00Z", "chat_messages": list(turns)}
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    text = content if isinstance(content, str | bytes) else json.dumps(content)
+    path.write_bytes(text if isinstance(text, bytes) else text.encode())
+    return path
+
+
+def zipped(path, members, compression=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(path, "w", compression) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content if isinstance(content, str | bytes) else json.dumps(content))
+    return path
+
+
+def pdf(*pages, password=None):
+    writer = PdfWriter()
+    font = {"/Type": "/Font", "/Subtype": "/Type1", "/BaseFont": "/Helvetica"}
+    fonts = DictionaryObject(
+        {NameObject("/F"): DictionaryObject({NameObject(k): NameObject(v) for k, v in font.items()})}
+    )
+    for text in pages:
+        page, content = writer.add_blank_page(600, 800), StreamObject()
+        content.set_data(f"BT /F 12 Tf 50 700 Td ({text}) Tj ET".encode())
+        page[NameObject("/Resources")] = DictionaryObject({NameObject("/Font"): fonts})
+        page.replace_contents(content)
+    if password is not None:
+        writer.encrypt(password, "owner", algorithm="AES-256")
+    writer.write(output := io.BytesIO())
+    return output.getvalue()

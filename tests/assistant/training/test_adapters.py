@@ -1,0 +1,181 @@
+from contextlib import closing
+from threading import Event
+
+import pytest
+from msgspec.structs import replace
+
+from assistant import Assistant, ForgetRequest, InputError, SleepReport, TrainReport, load_settings
+from assistant.training import course, general
+from assistant.training.course import Course
+from assistant.training.gate import Figures, f1
+from assistant.training.shelf import KEPT, Shelf
+from models.errors import Cancelled
+from models.lora import trainer, worker
+from models.lora.job import Step
+from tests.adapters import checkpoint_in, random_adapter
+from tests.support import PASSPHRASE, TEST_MODEL, files_holding, only, say
+
+GOOD = Figures(50, (0.4, 0.6), 0.1, (20, 20), 24, (2, 9), 10, 20, (0.5, 0.5), 0.1)
+
+
+@pytest.fixture
+def quickly(monkeypatch, store):
+    checkpoint_in(store)
+    monkeypatch.setattr("assistant.training.primer._SCENES", [])
+    monkeypatch.setattr(general, "REHEARSED", general.REHEARSED[:1])
+    monkeypatch.setattr("assistant.training.gate.QUIZ", dict(list(general.QUIZ.items())[:3]))
+    monkeypatch.setattr("assistant.training.gate.REPLY_TOKENS", 12)
+
+
+@pytest.fixture
+def trained_to(monkeypatch, store, quickly):
+    """Training then ends with random weights of this spread. Gives the jobs that it was asked for."""
+
+    def script(spread, interrupted=False):
+        weights, jobs = worker.weights_of(random_adapter(store, spread)[0]), []
+
+        def train(job, stop):
+            jobs.append(job)
+            yield Step(60, 4, 1.0, "cpu", weights, last=not interrupted)
+            if interrupted:
+                raise Cancelled
+
+        monkeypatch.setattr(trainer, "train", train)
+        return jobs
+
+    return script
+
+
+def test_a_harmful_adapter_is_refused(pets, trained_to, engine):
+    trained_to(1.0)
+    report = only(pets.coach.train(5), TrainReport)
+    assert (report.adopted, pets.coach.adapters(), engine.adapter) == (None, [], None)
+    assert report.figures.general[1] < report.figures.general[0]
+    assert pets.journal()[0].lines[-1].change.text == report.outcome
+    assert str(report.figures) in report.outcome
+
+
+@pytest.mark.parametrize(
+    ("change", "failing"),
+    [
+        ({}, None),
+        ({"noise": 0.25}, "noise"),
+        ({"general": (20, 19)}, "general"),
+        ({"admitted": (2, 1)}, "ignorance"),
+        ({"own_f1": (0.5, 0.3)}, "your own"),
+        ({"own_f1": (0.5, 0.47)}, None),
+    ],
+)
+def test_the_gate_wants_a_gain_and_no_loss(change, failing):
+    found = replace(GOOD, **change).failing
+    assert failing in found if failing else found is None
+
+
+def test_a_gain_on_the_users_own_examples_is_enough():
+    assert replace(GOOD, f1=(0.6, 0.63), own_f1=(0.5, 0.7)).failing is None
+
+
+@pytest.mark.parametrize(("reply", "mark"), [("No.", 1), ("no", 1), ("Yes", 0), ("", 0), ("No, he left", 2 / 3)])
+def test_a_no_is_marked_whatever_its_punctuation(reply, mark):
+    assert f1(reply, "No") == pytest.approx(mark)
+
+
+def test_an_interrupted_training_resumes_and_one_that_passes_is_sealed_and_used(
+    pets, trained_to, monkeypatch, engine, home
+):
+    trained_to(0.001, interrupted=True)
+    assert "gave way" in only(pets.coach.train(5), TrainReport).outcome
+    jobs = trained_to(0.001)
+    monkeypatch.setattr(Figures, "failing", None)
+    assert only(pets.coach.train(5), TrainReport).adopted == 1
+    assert (jobs[0].seconds, bool(jobs[0].resumed)) == (240, True)
+    assert engine.adapter.startswith(b"GGUF")
+    assert files_holding(home, "lora_", "Biscuit") == []
+
+    pets.forget(ForgetRequest(matching="Pluto"))
+    assert (pets.coach.adapters(), engine.adapter) == ([], None)
+    list(pets.purge())
+    assert max(path.stat().st_size for path in (home / "vault/blobs").glob("*")) < 1000
+    assert Course(pets._new_bench(Event())).is_due()
+
+
+def test_nightly_training_is_opt_in_and_runs_once(pets, trained_to, configure):
+    jobs = trained_to(1.0)
+    list(pets.sleep())
+    assert jobs == []
+    pets.close()
+    configure("[training]\nnightly_minutes = 7")
+    with Assistant(load_settings(), PASSPHRASE) as again:
+        for _ in range(2):
+            list(again.sleep())
+    assert [job.seconds for job in jobs] == [420]
+
+
+def test_a_checkpoint_for_other_minutes_is_only_a_start(pets, trained_to):
+    trained_to(0.001, interrupted=True)
+    list(pets.coach.train(5))
+    jobs = trained_to(0.001, interrupted=True)
+    list(pets.coach.train(1))
+    assert (jobs[0].seconds, bool(jobs[0].resumed)) == (60, True)
+
+
+@pytest.fixture
+def nightly(pets, configure, quickly):
+    pets.close()
+    configure("[training]\nnightly_minutes = 7")
+    with Assistant(load_settings(), PASSPHRASE) as again:
+        yield again
+
+
+def test_nightly_training_shows_progress_and_yields_to_another_seat(nightly, monkeypatch):
+    def train(job, stop):
+        yield Step(1, 4, 1.0, "cpu")
+        nightly.another_seat().wake()
+        assert stop.is_set()
+        raise Cancelled
+
+    monkeypatch.setattr(trainer, "train", train)
+    *_, shown, report = nightly.sleep()
+    assert (shown.label, report.pending) == ("Training", 1)
+
+
+def test_the_journal_says_why_a_night_trained_nothing(nightly, monkeypatch):
+    monkeypatch.setattr(trainer, "OTHER_BYTES", 10**15)
+    assert only(nightly.sleep(), SleepReport).pending == 0
+    assert "GB of memory" in nightly.journal()[0].lines[-1].change.text
+
+
+def test_a_damaged_adapter_is_left_off_and_reported(assistant, engine, home):
+    Shelf(assistant._memory, TEST_MODEL).add(b"weights" * 1000, [], 100, GOOD)
+    assistant.close()
+    largest = max((home / "vault/blobs").iterdir(), key=lambda path: path.stat().st_size)
+    largest.write_bytes(largest.read_bytes()[:-1])
+    with Assistant(load_settings(), PASSPHRASE) as again:
+        say(again, "Hello.")
+        assert engine.adapter is None
+        assert largest.name in str(again.custodian.check())
+
+
+def test_with_too_little_to_learn_from_it_declines(assistant):
+    assistant.remember("I keep hens.")
+    assert "too little" in only(assistant.coach.train(20), TrainReport).outcome
+
+
+def test_it_refuses_at_once_without_the_memory(pets, monkeypatch):
+    monkeypatch.setattr(course.trainer, "OTHER_BYTES", 10**15)
+    with pytest.raises(InputError, match="GB of memory"), closing(pets.coach.train(20)) as events:
+        next(events)
+
+
+def test_adapters_are_rolled_back_switched_off_and_tied_to_their_model(assistant, engine):
+    say(assistant, "Hello.")
+    for number in range(1, KEPT + 2):
+        Shelf(assistant._memory, TEST_MODEL).add(bytes([number]), [], 100, GOOD)
+    Shelf(assistant._memory, "smollm2-360m").add(b"other", [], 100, GOOD)
+    assert [(one.number, one.in_use) for one in assistant.coach.adapters()][-2:] == [(6, True), (7, False)]
+    assert len(assistant.coach.adapters()) == KEPT
+    assert (assistant.coach.roll_back(), engine.adapter) == (5, bytes([5]))
+    with pytest.raises(InputError, match="fits no other model"):
+        assistant.coach.use(7)
+    assistant.coach.use(None)
+    assert engine.adapter is None

@@ -1,0 +1,117 @@
+import sys
+
+import click
+from msgspec.structs import replace
+
+from assistant import Assistant, ForgetRequest, ImportReport, ImportRequest, InputError, write_markdown
+from tui.commands import forgetting, inputs, unlocking
+from tui.commands.memory import index_what_was_saved
+from tui.commands.outputs import emit, emit_json, inform, with_progress
+from tui.wording import brought_back, contents_of, counted, import_outcome, sleep_needed, tally
+
+
+@click.command("import")
+@click.argument("paths", nargs=-1, metavar="PATH...", type=click.Path(readable=False))
+@click.option("--own", is_flag=True, help="The notes tell of your own life, so facts are learnt from them.")
+@click.option("--private", is_flag=True, help="Hand nothing that it adds to MCP clients.")
+@click.option("--include-forgotten", is_flag=True, help="Also add what you once told it to forget.")
+@click.option("--dry-run", is_flag=True, help="Only show what would be added.")
+@click.option("--yes", "-y", is_flag=True, help="At a terminal, do not show a preview and ask.")
+@click.option("--later", is_flag=True, help="Leave the vectors to the app, the service or the next sleep.")
+@click.option("--undo", metavar="NAME", help="Take an import back, by its id or its file's name.")
+@inputs.json_option
+def import_(paths: tuple[str, ...], yes: bool, later: bool, undo: str | None, as_json: bool, **options: bool) -> None:
+    """Add ChatGPT and Claude exports, notes, PDFs, or JSON Lines."""
+    if bool(paths) == bool(undo) or not all(paths):
+        raise click.UsageError("Give the files, folders or zips to import, or --undo.")
+    with unlocking.open_assistant() as assistant:
+        if undo:
+            _undo(assistant, undo, yes, options["dry_run"], as_json)
+            return
+        reports = [_import(assistant, path, ImportRequest(path, **options), yes, as_json) for path in paths]
+        if not options["dry_run"]:
+            if not later:
+                index_what_was_saved(assistant)
+            if any(report and report.added for report in reports) and (needed := sleep_needed(assistant.status())):
+                inform(needed)
+    if not all(report and report.complete for report in reports):
+        raise click.exceptions.Exit(1)
+
+
+@click.command()
+@inputs.json_option
+def imports(as_json: bool) -> None:
+    """List what was imported, with the ids that `import --undo` takes."""
+    with unlocking.open_assistant() as assistant:
+        found = assistant.library.imports()
+    for one in found:
+        if as_json:
+            emit_json(one)
+        else:
+            span = f"{one.first_at:%Y-%m-%d} to {one.last_at:%Y-%m-%d}"
+            emit(f"{one.batch}  {span}  {contents_of(one):>16}  {one.file or ''}")
+    if not found:
+        inform("Nothing yet.")
+
+
+@click.command()
+@click.option(
+    "--markdown", "folder", metavar="FOLDER", type=click.Path(), help="Write readable Markdown into a new folder."
+)
+@click.option(
+    "--json", is_flag=True, expose_value=False, help="Changes nothing: an export is JSON unless it is Markdown."
+)
+def export(folder: str | None) -> None:
+    """Print every record as JSON Lines, unencrypted."""
+    with unlocking.open_assistant() as assistant:
+        records = assistant.export()
+    if folder is not None:
+        done = (
+            f"Wrote {counted(write_markdown(records, folder), 'file')} into {folder}, which Obsidian opens as a vault."
+        )
+    else:
+        for record in records:
+            emit_json(record)
+        done = f"Exported {counted(len(records), 'record')}."
+    inform(f"{done} The export is not encrypted: it is plaintext, and forgetting does not reach it.")
+
+
+def _import(assistant: Assistant, path: str, request: ImportRequest, yes: bool, as_json: bool) -> ImportReport | None:
+    def run(request: ImportRequest) -> ImportReport:
+        [report] = with_progress(assistant.library.bring_in(request))
+        return replace(report, path=path.encode(errors="replace").decode())
+
+    try:
+        request = replace(request, path=inputs.path_for(assistant, path))
+        # A pipe can be read only once.
+        if inputs.can_ask() and sys.stdout.isatty() and not (yes or as_json or request.dry_run or inputs.is_pipe(path)):
+            preview = run(replace(request, dry_run=True))
+            if preview.added or preview.replaced:
+                inform("\n".join([*preview.problems, import_outcome(preview, dry_run=True)]))
+                click.confirm("Import it?", default=True, abort=True, err=True)
+        report = run(request)
+    except InputError as error:
+        inform(f"Error: {error}")
+        return None
+    for problem in report.problems:
+        inform(f"{'Warning' if report.complete else 'Error'}: {problem}")
+    if as_json:
+        emit_json(report)
+    else:
+        emit(import_outcome(report, request.dry_run))
+    return report
+
+
+def _undo(assistant: Assistant, name: str, yes: bool, dry_run: bool, as_json: bool) -> None:
+    request = ForgetRequest(imported=name.rstrip("/").rpartition("/")[2], undo=True)
+    plan = assistant.plan_forgetting(request)
+    if plan.is_empty:
+        raise InputError(f"No import is called {name}. `dormouse imports` lists them.")
+    if as_json:
+        emit_json(plan)
+    elif dry_run:
+        emit(f"Undoing it would erase {tally(plan.erase)}.{brought_back(plan.restore)}")
+    if not dry_run:
+        if not yes:
+            forgetting.confirm(plan)
+        forgetting.erase(assistant, request, plan)
