@@ -32,6 +32,7 @@ def main() -> None:
     with new_assistant() as assistant:
         import_rows(assistant, sample.messages)
         list(assistant.library.index())
+        scores(assistant, sample, "Neither", use_memory=False)
         before, began = scores(assistant, sample, "Retrieval alone"), time.monotonic()
         [report] = (event for event in assistant.coach.train(float(minutes)) if isinstance(event, TrainReport))
         print(f"After {(time.monotonic() - began) / 60:.0f} minutes: {report.outcome}", flush=True)
