@@ -79,15 +79,17 @@ def _in_folder(folder: Path) -> Found:
     def refuse(error: OSError) -> None:
         raise InputError(f"{error.filename} cannot be read ({error.strerror})")
 
-    files: list[SourceFile] = []
+    files: dict[str, SourceFile] = {}  # by their real paths, so that a link to one of them adds nothing
     links = 0
     for parent, folders, names in os.walk(folder, onerror=refuse):
         folders[:] = sorted(filter(_is_shown, folders))
         links += sum(Path(parent, name).is_symlink() for name in folders)
-        paths = (Path(parent, name) for name in sorted(filter(_is_shown, names)))
-        files += (_on_disk(path, path.relative_to(folder).as_posix()) for path in paths if path.is_file())
+        for path in filter(Path.is_file, (Path(parent, name) for name in sorted(filter(_is_shown, names)))):
+            file = _on_disk(path, path.relative_to(folder).as_posix())
+            if not (path.is_symlink() and file.path in files):
+                files[file.path] = file
         _refuse_too_many(len(files))
-    found = _without_the_rest_of_exports(files)
+    found = _without_the_rest_of_exports(list(files.values()))
     found.passed_over["links to folders"] = links
     return found
 

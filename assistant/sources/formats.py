@@ -40,4 +40,8 @@ def format_of(file: SourceFile, *, named: bool) -> Format | None:
         return "transcript"
     if file.suffix == ".json":
         return "chats" if named or "conversations" in file.name.rpartition("/")[2].lower() else None
-    return "text" if file.suffix in OF_TEXT else "transcript" if opening or not file.suffix else None
+    if file.suffix in OF_TEXT:
+        return "text"
+    if file.suffix:
+        return "transcript" if opening else None
+    return "transcript" if opening or _FIELD.search(start) else "text"

@@ -17,8 +17,8 @@ UNDERSTOOD = {*DATES, *TAGS, *ALIASES, "own", "private", "modified", "updated", 
 
 _BLOCK = re.compile(rf"\s{{0,9}}---[ \t]*\n((?:.{{0,{LONGEST}}}?\n)??)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _BEFORE_AN_ENTRY = re.compile(r"^(?=[^\s-])", re.MULTILINE)
-_KEY = re.compile(r"""["']?(\w[\w -]{0,60})["']?:(?=\s)""")
-_SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_KEY = re.compile(r"""["']?(\w[\w -]{0,60})["']?:(?:(?=\s)|(?<=private:))""", re.IGNORECASE)
+_SWITCH = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys(("false", "no", "n", "off", "0"), False)
 
 
 @dataclass(frozen=True)
@@ -43,20 +43,23 @@ def split_off(text: str) -> tuple[Properties, str]:
 
     tags = [tag for value in all_of(TAGS) for tag in re.findall(r"[^\s,#]+", value)]
     is_clipped = all_of(CLIPPED_KEYS) or any(CLIPPED_TAGS.intersection(tag.lower().split("/")) for tag in tags)
-    own, private = (_SWITCH.get("".join(all_of((key,))).lower()) for key in ("own", "private"))
-    return Properties(
-        at=next(filter(None, map(_time, all_of(DATES))), None),
-        names=(*tags, *all_of(ALIASES)),
-        own=False if own is None and is_clipped else own,
-        private=bool(private),
-        others="".join(entry for entry, key in entries if not key or key[1].strip().lower() not in UNDERSTOOD),
-    ), text[block.end() :]
+    own, private = ("".join(all_of((key,))).lower() for key in ("own", "private"))
+    return (
+        Properties(
+            at=next(filter(None, map(_time, all_of(DATES))), None),
+            names=(*tags, *all_of(ALIASES)),
+            own=_SWITCH.get(own, False if is_clipped else None),
+            private=_SWITCH.get(private, bool(private)),  # a slip must not publish it
+            others="".join(entry for entry, key in entries if not key or key[1].strip().lower() not in UNDERSTOOD),
+        ),
+        text[block.end() :],
+    )
 
 
 def _values(written: str) -> list[str]:
     try:
         # This loader makes nothing but strings, lists and mappings.
-        value = yaml.load(f"key:{written}", yaml.BaseLoader)["key"]
+        value = yaml.load(f"key: {written}", yaml.BaseLoader)["key"]
     except (yaml.YAMLError, RecursionError, ValueError, OverflowError):
         value = written
     items = value if isinstance(value, list) else [value]

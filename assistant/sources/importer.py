@@ -1,5 +1,6 @@
 """One import: of a file, a folder or a zip, whatever is in it."""
 
+import dataclasses
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -18,7 +19,7 @@ from assistant.sources.intake import Intake
 from assistant.sources.reports import FORGOTTEN, KNOWN, ImportReport, ImportRequest, Tally
 from assistant.sources.talk import Talk, records_of
 from assistant.sources.transcript import Transcripts
-from assistant.sources.versions import Shelf, compared
+from assistant.sources.versions import KnownFiles, compared
 from models.progress import Progress
 from storage.records import Message, Note, Origin, Record, Title
 
@@ -123,10 +124,8 @@ class Importer:
     def _add_document(self, file: SourceFile, document: Document, may_be_own: bool) -> None:
         self._tally.has_notes = True
         self._tally.skipped["empty files"] += not document.sections
-        versions = self._shelf.take(file, document)
-        if not versions and self._shelf.has_a_copy_of(file, document):
-            self._tally.skipped[KNOWN] += len(document.sections)
-            return
+        path, versions = self._known_files.take(file, document)
+        file = dataclasses.replace(file, path=path)
         old = [(note, place) for note, place in versions if not note.replaced_in]
         own = (self._request.own and may_be_own) or any(place.own for _, place in old)
         read, known = notes.notes_of(file, document, self._origin, own, self._request.private), {n.text for n, _ in old}
@@ -150,8 +149,8 @@ class Importer:
             return not self._request.include_forgotten and vault.was_erased(record)
 
     @cached_property
-    def _shelf(self) -> Shelf:
-        return Shelf(self._memory.all(Note))
+    def _known_files(self) -> KnownFiles:
+        return KnownFiles(self._memory.all(Note))
 
     @cached_property
     def _transcripts(self) -> Transcripts:

@@ -14,7 +14,9 @@ from assistant.sleep.extract import is_extracted
 from assistant.sources.files import SourceFile
 from assistant.sources.jsonl import LARGEST_FILE, TOO_LARGE, read_records
 from assistant.sources.reports import FORGOTTEN, KNOWN, WITHOUT_SOURCES, ImportRequest, Tally
-from storage.records import Change, Checkpoint, Fact, Message, Note, Origin, Record, new_id, of_kind
+from storage.records import Change, Checkpoint, Fact, Insight, Message, Note, Origin, Record, Summary, new_id, of_kind
+
+DEEPEST_DERIVATION = 20
 
 
 class Transcripts:
@@ -44,6 +46,7 @@ class Transcripts:
             wanted = [record for record in fresh if record.id not in forgotten]
             ids = {theirs: ours for theirs, ours in ids.items() if ours not in forgotten}
             added = _grounded(memory, wanted, ids, foreign={record.id for record in incoming})
+            _refuse_endless_derivations(added, memory)
             all_of_it = [*added, *map(memory.get, ids.values())] if request.private else []
             marked = {one.id: replace(one, private=True) for one in all_of_it if isinstance(one, Message | Note)}
             if not request.dry_run:
@@ -111,6 +114,17 @@ def _grounded(memory: Memory, fresh: Sequence[Record], ids: dict[str, str], fore
         if dropped.isdisjoint(ids.values()):
             return [record for record in linked if record]
         ids = {theirs: ours for theirs, ours in ids.items() if ours not in dropped}
+
+
+def _refuse_endless_derivations(added: Sequence[Record], memory: Memory) -> None:
+    """Much else follows a derived record down to its messages, and would never arrive."""
+    known = {record.id: record for record in added}
+    level = set(known)
+    for _ in range(DEEPEST_DERIVATION + 1):
+        records = (known.get(id_) or memory.get(id_) for id_ in level)
+        level = {id_ for record in records if isinstance(record, Fact | Summary | Insight) for id_ in record.sources}
+    if level:
+        raise InputError(f"its records' `sources` run in a circle, or over {DEEPEST_DERIVATION} levels deep")
 
 
 def _is_same(ours: Record, theirs: Record) -> bool:

@@ -17,7 +17,7 @@ from storage.records import Fact, Note, Place, Record, of_kind
 Placed = tuple[Note, Place]
 
 
-class Shelf:
+class KnownFiles:
     """The sections of each file that was imported before."""
 
     def __init__(self, notes: Sequence[Note]) -> None:
@@ -33,21 +33,23 @@ class Shelf:
             self._paths[Path(path).name].append(path)
             self._paths[texts].append(path)
 
-    def take(self, file: SourceFile, document: Document) -> list[Placed]:
-        """With their old versions. One that is gone has moved here if it had this text, or this name and half."""
+    def take(self, file: SourceFile, document: Document) -> tuple[str, list[Placed]]:
+        """The path under which `file` is kept, and its sections so far, with their old versions.
+
+        One that is gone has moved here if it had this text, or this name and half. A copy, as when a folder is
+        imported and then its zip, stands for its original.
+        """
         if file.path in self._by_path:
-            return self._by_path.pop(file.path)
+            return file.path, self._by_path.pop(file.path)
         texts = frozenset(section.text for section in document.sections)
         for path in (*self._paths[texts], *self._paths[Path(file.path).name]):
             shared, known = (sum(map(len, some)) for some in (self._texts[path] & texts, self._texts[path]))
-            if shared and 2 * shared >= min(known, sum(map(len, texts))) and path in self._by_path and _is_gone(path):
-                return self._by_path.pop(path)
-        return []
-
-    def has_a_copy_of(self, file: SourceFile, document: Document) -> bool:
-        """As when a folder is imported and then its zip."""
-        twins = self._paths[frozenset(section.text for section in document.sections)]
-        return any(place.file == file.name for path in twins for _, place in self._by_path.get(path, ())[-1:])
+            if shared and 2 * shared >= known and path in self._by_path and _is_gone(path):
+                return file.path, self._by_path.pop(path)
+        for path in self._paths[texts]:
+            if (versions := self._by_path.get(path)) and versions[-1][1].file == file.name:
+                return path, versions
+        return file.path, []
 
 
 def _is_gone(path: str) -> bool:

@@ -184,6 +184,54 @@ def test_a_namesake_replaces_nothing_and_a_moved_note_is_not_doubled(assistant, 
     assert sorted(texts(notes(assistant))) == ["2 bar", "In Oslo", "In Rome", "Todo", "Todo"]
 
 
+def test_a_namesake_with_a_little_of_a_deleted_file_does_not_replace_it(assistant, folder):
+    path = write(folder / "a/index.md", "# Roof\nThe slates were laid in 1990 by Berg.\n# Footer\nMade by me.")
+    imported(assistant, path)
+    path.unlink()
+    assert imported(assistant, write(folder / "b/index.md", "# Footer\nMade by me.")).replaced == 0
+
+
+@pytest.mark.parametrize(("front_matter", "flag"), [("", True), ("---\nprivate: true\n---\n", False)])
+def test_a_private_copy_makes_its_original_private(assistant, folder, tmp_path, front_matter, flag):
+    imported(assistant, write(folder / "a.md", "I have gout."))
+    [original] = notes(assistant)
+    imported(assistant, zipped(tmp_path / "copy.zip", {"a.md": f"{front_matter}I have gout."}), private=flag)
+    assert [(note.id, note.place, note.private) for note in notes(assistant)] == [(original.id, original.place, True)]
+
+
+def test_a_copy_can_be_marked_as_the_users_own(assistant, folder, tmp_path):
+    imported(assistant, write(folder / "a.md", "I have gout."))
+    imported(assistant, zipped(tmp_path / "copy.zip", {"a.md": "I have gout."}), own=True)
+    assert imported(assistant, folder).added == 0
+    assert [note.place.own for note in notes(assistant)] == [True]
+
+
+@pytest.mark.parametrize(
+    ("line", "private"),
+    [
+        *((line, True) for line in ("private: 1", "private: y", "private: ture", "Private:true")),
+        *((line, False) for line in ("private: false", "private: 0", "private:", "private:no")),
+    ],
+)
+def test_a_note_that_may_mean_to_be_private_is(assistant, folder, line, private):
+    imported(assistant, write(folder / "a.md", f"---\n{line}\n---\nI have gout."))
+    assert [(note.text, note.private) for note in notes(assistant)] == [("I have gout.", private)]
+
+
+@pytest.mark.parametrize("link", ["a.md", "z.md"])
+def test_a_link_to_a_file_of_the_folder_adds_nothing(assistant, folder, link):
+    (folder / link).symlink_to(write(folder / "journal.md", "Rain."))
+    assert [imported(assistant, folder).added for _ in range(2)] == [1, 0]
+    assert [note.place.file for note in notes(assistant)] == ["journal.md"]
+
+
+def test_a_file_without_a_suffix_is_text_unless_it_holds_messages(assistant, folder):
+    imported(assistant, write(folder / "diary", "I went to Cork."))
+    assert texts(notes(assistant)) == ["I went to Cork."]
+    with pytest.raises(InputError, match="line 1"):
+        imported(assistant, write(folder / "chat", 'oops\n{"conversation": "c"}'))
+
+
 def test_a_forgotten_sentence_stays_away_when_its_section_is_edited(assistant, folder):
     imported(assistant, write(folder / "a.md", "I have gout. Peanuts."))
     assistant.forget(ForgetRequest(matching="gout"))

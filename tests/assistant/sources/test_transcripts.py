@@ -107,3 +107,21 @@ def test_nesting_is_taken_up_to_its_limit(assistant, tmp_path, depth, added):
     with nullcontext() if added else pytest.raises(InputError, match="100 levels"):
         imported(assistant, write_lines(tmp_path / "t.jsonl", [line("Hello", extra=nested)]))
     assert len(assistant.export()) == added
+
+
+def summary_of(source, id_):
+    fields = {"kind": "summary", "level": "topic", "scope": "s", "at": "2025-01-01"}
+    return fields | {"id": id_, "text": f"Summary {id_}", "sources": [source]}
+
+
+@pytest.mark.parametrize("sources", [["1"], ["2", "1"], [str(number) for number in range(21)]])
+def test_sources_that_run_in_a_circle_or_too_deep_are_refused(assistant, path, sources):
+    summaries = [summary_of(source, str(number)) for number, source in enumerate(sources, 1)]
+    with pytest.raises(InputError, match="circle, or over 20 levels"):
+        imported(assistant, write_lines(path, [line("Hello", id="0"), *summaries]))
+    assert assistant.export() == []
+
+
+def test_sources_are_taken_up_to_their_deepest(assistant, path):
+    summaries = [summary_of(str(number), str(number + 1)) for number in range(20)]
+    assert imported(assistant, write_lines(path, [line("Hello", id="0"), *summaries])).added == 21
