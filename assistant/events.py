@@ -21,10 +21,12 @@ class Question(Struct, frozen=True):
     brief: bool = False
     greedy: bool = False
     environment: str | None = None  # the kind of task, which is otherwise inferred
+    private: bool = False  # no client is handed the message, or its reply
 
-    def with_material(self, material: str) -> "Question":
+    def with_material(self, material: str, private: bool = False) -> "Question":
         text = f"{self.text}\n\n{material}"
-        return replace(self, text=text, pasted=(*self.pasted, (len(text) - len(material), len(text))))
+        pasted = (*self.pasted, (len(text) - len(material), len(text)))
+        return replace(self, text=text, pasted=pasted, private=self.private or private)
 
 
 class Recollection(Struct, frozen=True):

@@ -1,5 +1,6 @@
 """A file as material for one message. The model reads slowly, so of a long file it gets the parts that fit."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 from msgspec import Struct
@@ -9,8 +10,8 @@ from assistant.language.terms import terms
 from assistant.language.text import passages
 from assistant.recall.keywords import KeywordIndex
 from assistant.sources import notes
-from assistant.sources.document import Section, read_plain
-from assistant.sources.files import files_in
+from assistant.sources.document import Document, read_plain
+from assistant.sources.files import SourceFile, files_in
 from assistant.sources.formats import format_of
 from storage.records import Place
 
@@ -21,14 +22,15 @@ class Attachment(Struct, frozen=True):
     text: str  # each part under the name of its place
     whole: bool
     importable: bool
+    private: bool
 
 
-def attachment_of(path: Path, request: str) -> Attachment:
+def attachment_of(path: Path, request: str, private_paths: Collection[str]) -> Attachment:
     try:
-        name, sections, importable = _read(path)
+        file, document, importable = _read(path)
     except InputError as error:
         raise InputError(f"{path} cannot be attached: {str(error).rstrip('.')}.") from error
-    parts = [(section, section.text[start:end]) for section in sections for start, end in passages(section.text)]
+    parts = [(one, one.text[start:end]) for one in document.sections for start, end in passages(one.text)]
     index = KeywordIndex()
     for section, text in parts:
         index.append(terms(f"{section.heading or ''} {text}"))
@@ -40,12 +42,13 @@ def attachment_of(path: Path, request: str) -> Attachment:
     text, above = "", None
     for section, words in map(parts.__getitem__, sorted(chosen)):
         if section is not above:
-            text = f"{text.rstrip()}\n\n[{Place(str(path), name, section.heading, section.page)}]\n"
+            text = f"{text.rstrip()}\n\n[{Place(file.path, file.name, section.heading, section.page)}]\n"
         text, above = text + words, section
-    return Attachment(text.strip(), len(chosen) == len(parts), importable)
+    private = document.private or file.path in private_paths
+    return Attachment(text.strip(), len(chosen) == len(parts), importable, private)
 
 
-def _read(path: Path) -> tuple[str, list[Section], bool]:
+def _read(path: Path) -> tuple[SourceFile, Document, bool]:
     with files_in(path) as found:
         files = found.files
         if found.is_collection or not files[0].rereadable:
@@ -55,4 +58,4 @@ def _read(path: Path) -> tuple[str, list[Section], bool]:
         document = (read or read_plain)(files[0])
     if not document.sections:
         raise InputError("it is empty")
-    return files[0].name, list(document.sections), read is not None
+    return files[0], document, read is not None

@@ -56,7 +56,8 @@ class Library:
 
     def attachment(self, path: str, request: str) -> Attachment:
         """It stores nothing."""
-        return attachment_of(Path(path), request)
+        private = {note.place.path for note in self._memory.all(Note) if note.place and note.private}
+        return attachment_of(Path(path), request, private)
 
     def index(self) -> Iterator[Progress]:
         """Gives vectors to the records that have none, the newest first, and waits for replies. Sleep does the same."""

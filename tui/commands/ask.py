@@ -67,7 +67,7 @@ def ask(
     with unlocking.open_assistant(to_chat=True) as assistant:
         if attach:
             attachment = assistant.library.attachment(inputs.path_for(assistant, attach), text)
-            single = single.with_material(attachment.text)
+            single = single.with_material(attachment.text, attachment.private)
             if not attachment.whole:
                 inform(f"{attach} is long, so the model reads the parts that best match your message.")
         if batch:

@@ -202,12 +202,11 @@ class ChatScreen(Screen[None]):
             return question
         self.attach(None)
         try:
-            return question.with_material(
-                (await result_of(self._assistant.library.attachment, path, question.text)).text
-            )
+            attachment = await result_of(self._assistant.library.attachment, path, question.text)
         except EXPECTED_ERRORS:
             if_refused()
             raise
+        return question.with_material(attachment.text, attachment.private)
 
     def reply_to(self, question: Question, if_refused: Callable[[], None] = lambda: None) -> None:
         async def reply() -> None:

@@ -158,3 +158,13 @@ def test_the_user_sees_what_each_client_read_until_it_is_forgotten(assistant, to
     assert (by_editor.disclosure.text, fact in by_editor.records) == ("What pets do I have?", True)
     assistant.forget(ForgetRequest((fact.id,)))
     assert [reading.records for reading in assistant.clients.readings("editor")] == [()]
+
+
+@pytest.mark.parametrize("marked_by", ["front matter", "import", None])
+def test_attaching_a_private_file_does_not_publish_it(assistant, token, tmp_path, marked_by):
+    path = write(tmp_path / "health.md", "---\nprivate: true\n---\n" * (marked_by == "front matter") + ILLNESS)
+    if marked_by == "import":
+        imported(assistant, path, private=True)
+    attachment = assistant.library.attachment(str(path), "Sum it up.")
+    list(assistant.ask(Question("Sum it up.").with_material(attachment.text, attachment.private)))
+    assert ("epilepsy" in all_handed_out(assistant, token)) == (marked_by is None)
