@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 
+from assistant.errands.request import asks_for_a_change
 from assistant.facts import new_fact
 from assistant.language.attributes import OTHER
 from assistant.language.cues import NEGATION, clauses, closest, key_terms, names, numbers
@@ -22,7 +23,8 @@ _OWN_CLAUSE = re.compile(r"(?:I|im|ive|my|we|our)\b", re.IGNORECASE)
 _ORDER = re.compile(r"(?:Write|Draft|Make|Give|Tell|Explain|Suggest|Help|Plan|Find|Create|List|Please|Can|Could)\b")
 _DANGLING = re.compile(r"\b(?:it|its|they|them|their|this|that)\b(?! (?:morning|week|month|year))", re.IGNORECASE)
 _UNFINISHED = re.compile(r"\*|\b(?:said|says|wrote)\W*$")
-_LEAD_IN = re.compile(r"^\w+(?: [a-z]+)?: (?=(?:I|[Ww]e|[Mm]y)\b)")
+_LEAD_IN = re.compile(r"^(?:\w+(?: [a-z]+)?:|(?i:(?:hi|hello|hey)(?: there| dormouse)?),?) (?=(?:I|[Ww]e|[Mm]y)\b)")
+_DOER = re.compile(r"^(?:I|We) (?:will |(?:need|want|have) to )?")
 _CONTRAST = re.compile(r", (?:and )?not ")
 
 
@@ -72,6 +74,7 @@ class Pass:
         only_the_slip = _CONTRAST.search(sentence) and NEGATION.search(claim) and not _CONTRAST.search(claim)
         if (
             _ORDER.match(claim)
+            or _is_the_errand(claim, sentence)
             or _UNFINISHED.search(claim)
             or only_the_slip
             or not (key_terms(claim) or numbers(claim))
@@ -91,6 +94,11 @@ class Pass:
         """The model often leaves the date behind. An event may take it from anywhere in its sentence."""
         scopes = [claim, closest(claim, clauses(sentence)), sentence if reading.stance in ("began", "ended") else ""]
         return next(filter(None, (date_of(scope, self._message.at.date()) for scope in scopes)), None)
+
+
+def _is_the_errand(claim: str, sentence: str) -> bool:
+    """The model turns "Add tea to my list" into "I add tea to my list". What an errand tells in passing stays."""
+    return asks_for_a_change(sentence) and any(map(asks_for_a_change, (claim, _DOER.sub("", claim))))
 
 
 def _skipped_clauses(sentence: str, accepted: list[str]) -> list[str]:

@@ -86,6 +86,28 @@ def test_a_statement_inside_a_request_counts_even_if_the_model_skips_it(assistan
     assert texts(facts(assistant)) == ["I have sciatica."]
 
 
+@pytest.mark.parametrize(
+    ("said", "proposal", "learnt"),
+    [
+        ("Remind me tomorrow at 8 to ring the dentist", "Remind me tomorrow at 8 to ring the dentist.", []),
+        ("Add flour and candles to my shopping list", "I add flour and candles to my shopping list.", []),
+        ("We need flour on our shopping list", "We need flour on our shopping list.", []),
+        ("Make a note that I am allergic to latex", "I am allergic to latex.", ["I am allergic to latex."]),
+        ("I have asthma, so remind me at 8 to buy an inhaler", "I have asthma.", ["I have asthma."]),
+    ],
+)
+def test_an_errand_is_no_fact_but_what_it_tells_is(assistant, engine, sleep_on, said, proposal, learnt):
+    engine.sleep_answers["split", said] = proposal
+    sleep_on(said)
+    assert texts(facts(assistant)) == learnt
+
+
+@pytest.mark.parametrize("greeting", ["Hi,", "hello there", "Hey Dormouse,"])
+def test_a_greeting_is_no_part_of_a_fact(assistant, sleep_on, greeting):
+    sleep_on(f"{greeting} I live in Cork.")
+    assert texts(facts(assistant)) == ["I live in Cork."]
+
+
 def test_a_long_message_is_covered_to_its_end_in_small_steps(assistant, sleep_on):
     sleep_on("Thanks, that helps. " * 30 + "I am allergic to sesame.")
     assert texts(facts(assistant)) == ["I am allergic to sesame."]
