@@ -13,6 +13,8 @@ from assistant.answers.purpose import Purpose, asks_of_the_shared_past, purpose_
 from assistant.answers.updates import Updates
 from assistant.experience.guidance import Guidance
 from assistant.language.attributes import ATTRIBUTES, is_preference
+from assistant.language.questions import is_question
+from assistant.language.terms import terms
 from assistant.language.text import PASSAGE_CHARACTERS
 from assistant.language.voice import FIRST_PERSON
 from assistant.memory import Memory
@@ -101,7 +103,7 @@ class Briefer:
         if purpose not in ("fact", "account"):
             cases = set(self._told_as_cases())
             found = [note for note in found if not note.messages <= set(in_view) and note.record.id not in cases]
-            found = list(filter(_bears_on_it, found))
+            found = [note for note in found if _bears_on_it(note) and not _only_repeats(note, message)]
         attributes = _attributes_at_stake(query, purpose)
         on_topic = [said for name in attributes for said in self._search.stating(name, FOUND_BY_TOPIC)]
         updates = self._updates(message, [*earlier[-RECENT_MESSAGES:], *(note.record for note in found), *on_topic])
@@ -179,6 +181,11 @@ class Briefer:
 
 def _bears_on_it(note: Note) -> bool:
     return note.relevance is not None and note.relevance >= LEAST_UNASKED
+
+
+def _only_repeats(note: Note, message: Message) -> bool:
+    """Shown the same news twice, a small model says it a third time."""
+    return set(terms(note.words)) == set(terms(message.text)) and not is_question(message.text)
 
 
 def _attributes_at_stake(query: Query, purpose: Purpose) -> Sequence[str]:

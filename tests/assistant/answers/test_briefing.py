@@ -138,3 +138,9 @@ def test_the_users_own_order_and_the_steps_of_a_recipe_do(turn, engine):
     text = "Halve this\nWhisk two eggs. Add the flour. Bake for an hour."
     turn(text, pasted=((11, len(text)),))
     assert text in engine.last_prompt
+
+
+def test_news_that_is_told_again_is_not_shown_beside_itself(told, turn):
+    told("We moved to Bath.")
+    assert given_in(turn("We moved to Bath!")) == ""
+    assert "Bath" in given_in(turn("Since we moved to Bath I sleep badly."))
