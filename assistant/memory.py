@@ -5,7 +5,7 @@ import itertools
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from threading import RLock
 from typing import TypeVar, cast
@@ -19,6 +19,7 @@ from assistant.recall.index import Index
 from assistant.recall.vectors import embed, needs_vectors, vectors_of
 from models.encoders import Embedder, Vectors
 from models.progress import Progress
+from storage.errors import VaultDamaged
 from storage.records import Fact, Insight, Message, Note, R, Record, Reminder, Summary, of_kind
 from storage.rows import Entry, Removal
 from storage.vault import Vault
@@ -204,6 +205,12 @@ class Memory:
         """Whether the user forgot something that sleep wrote in these very words."""
         with self.lock:
             return self._vault.is_banned(record)
+
+    def blob_if_intact(self, name: str) -> bytes | None:
+        """For one that can be done without, whose damage must not stop the user. `dormouse check` reports it."""
+        with self.lock, suppress(VaultDamaged):
+            return self._vault.get_blob(name)
+        return None
 
     def decoded_blob(self, name: str, kind: type[T]) -> T | None:
         """For a small one in JSON that is read often."""

@@ -8,7 +8,7 @@ class Running:
 
     def __init__(self, whole: "Running | None" = None) -> None:
         self._whole = whole
-        self._stops: set[Event] = set()
+        self._stops: list[Event] = []  # one may be in it twice: a sleep, and the training that it runs
 
     def __bool__(self) -> bool:
         return bool(self._stops)
@@ -17,8 +17,8 @@ class Running:
     def one(self, stop: Event | None = None) -> Iterator[Event]:
         with ExitStack() as stack:
             stop = stack.enter_context(self._whole.one(stop)) if self._whole is not None else stop or Event()
-            self._stops.add(stop)
-            stack.callback(self._stops.discard, stop)
+            self._stops.append(stop)
+            stack.callback(self._stops.remove, stop)
             yield stop
 
     def stop(self) -> None:

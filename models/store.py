@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from models.catalogue import CHAT_MODELS, ENCODERS, EXPORTED, ChatModel, Encoder, Source
@@ -39,17 +40,11 @@ class ModelStore:
             return
         if name not in CHAT_MODELS and name not in ENCODERS:
             self.path(name)  # raises, naming the choices
-        from filelock import FileLock, Timeout
-
-        self.folder.mkdir(parents=True, exist_ok=True)
-        try:
-            with FileLock(self.folder / f"{name}.lock", blocking=False, thread_local=False):
-                if encoder := ENCODERS.get(name):
-                    yield from self._fetch_encoder(encoder)
-                else:
-                    yield from self._fetch_chat_model(CHAT_MODELS[name])
-        except Timeout as error:
-            raise ModelError(f"Another Dormouse is fetching {name}. Wait for it to finish.") from error
+        with self._alone_fetching(name):
+            if encoder := ENCODERS.get(name):
+                yield from self._fetch_encoder(encoder)
+            else:
+                yield from self._fetch_chat_model(CHAT_MODELS[name])
 
     def checkpoint_of(self, name: str) -> Path:
         """The folder of a chat model's safetensors, which only training needs."""
@@ -61,8 +56,19 @@ class ModelStore:
 
     def fetch_checkpoint(self, name: str) -> Iterator[Progress]:
         if (source := CHAT_MODELS[name].safetensors) and not self.has_checkpoint(name):
-            self.folder.mkdir(parents=True, exist_ok=True)
-            yield from self._download(source, self.checkpoint_of(name))
+            with self._alone_fetching(name):
+                yield from self._download(source, self.checkpoint_of(name))
+
+    @contextmanager
+    def _alone_fetching(self, name: str) -> Iterator[None]:
+        from filelock import FileLock, Timeout
+
+        self.folder.mkdir(parents=True, exist_ok=True)
+        try:
+            with FileLock(self.folder / f"{name}.lock", blocking=False, thread_local=False):
+                yield
+        except Timeout as error:
+            raise ModelError(f"Another Dormouse is fetching {name}. Wait for it to finish.") from error
 
     def _location(self, name: str) -> Path:
         if name in ENCODERS:

@@ -78,7 +78,7 @@ class Course:
 
     def is_due(self) -> bool:
         with self._bench.memory.vault() as vault:
-            noted, was_cut_short = vault.get_blob(LAST), CHECKPOINT in vault.blobs
+            noted, was_cut_short = self._bench.memory.blob_if_intact(LAST), CHECKPOINT in vault.blobs
         last = msgspec.json.decode(noted, type=_Last) if noted else None
         if not (self.is_possible and last and last.model == self._model):
             return self.is_possible
@@ -186,8 +186,7 @@ class Course:
         return len(self.taught) - examples >= NEW_EXAMPLES_FOR_A_NIGHT
 
     def _checkpoint(self) -> _Checkpoint | None:
-        with self._bench.memory.vault() as vault:
-            data = vault.get_blob(CHECKPOINT)
+        data = self._bench.memory.blob_if_intact(CHECKPOINT)
         earlier = msgspec.msgpack.decode(data, type=_Checkpoint) if data else None
         return earlier if earlier and earlier.model == self._model else None
 

@@ -1,7 +1,6 @@
 """The adapters in the vault. Each is a large object that names its sources, and so goes when any is forgotten."""
 
 from collections.abc import Collection
-from contextlib import suppress
 
 import msgspec
 from msgspec import Struct
@@ -11,7 +10,6 @@ from assistant.errors import InputError
 from assistant.memory import Memory
 from assistant.runtime import Runtime
 from assistant.training.gate import Figures
-from storage.errors import VaultDamaged
 from storage.records import Time
 
 KEPT = 5
@@ -40,16 +38,15 @@ class Shelf:
     def listed(self) -> list[Adapter]:
         """The oldest first."""
         with self._memory.vault() as vault:
-            cards = [vault.get_blob(name) or b"" for name in vault.blobs if name.startswith(CARD)]
+            cards = [self._memory.blob_if_intact(name) for name in vault.blobs if name.startswith(CARD)]
             chosen = self._choice().by_model.get(self._model)
-        adapters = sorted((msgspec.json.decode(card, type=Adapter) for card in cards), key=lambda one: one.number)
+        adapters = [msgspec.json.decode(card, type=Adapter) for card in cards if card]
+        adapters.sort(key=lambda one: one.number)
         return [msgspec.structs.replace(adapter, in_use=adapter.number == chosen) for adapter in adapters]
 
     def in_use(self) -> bytes | None:
-        """A damaged one must not shut the user out. `dormouse check` reports it."""
-        with self._memory.vault() as vault, suppress(VaultDamaged):
-            return vault.get_blob(f"adapter {self._choice().by_model.get(self._model)}")
-        return None
+        with self._memory.lock:
+            return self._memory.blob_if_intact(f"adapter {self._choice().by_model.get(self._model)}")
 
     def apply_to(self, runtime: Runtime) -> None:
         runtime.adapt(adapter := self.in_use())
@@ -64,7 +61,7 @@ class Shelf:
     def add(self, data: bytes, sources: Collection[str], examples: int, figures: Figures) -> Adapter:
         """It is put to use, and the oldest beyond a few go."""
         with self._memory.vault() as vault:
-            number = self._choice().last_number + 1
+            number = max([self._choice().last_number, *(one.number for one in self.listed())]) + 1
             adapter = Adapter(number, self._model, now(), examples, figures)
             vault.put_blob(f"adapter {number}", data, sources)
             vault.put_blob(f"{CARD} {number}", msgspec.json.encode(adapter), sources)
@@ -84,5 +81,4 @@ class Shelf:
             vault.put_blob(CHOICE, msgspec.json.encode(changed))
 
     def _choice(self) -> _Choice:
-        with self._memory.vault() as vault:
-            return msgspec.json.decode(vault.get_blob(CHOICE) or b"{}", type=_Choice)
+        return msgspec.json.decode(self._memory.blob_if_intact(CHOICE) or b"{}", type=_Choice)

@@ -1,12 +1,11 @@
 """What the training process is told, and what it tells."""
 
 from collections.abc import Iterator
-from typing import IO, TypeVar
+from typing import IO, Any
 
 import msgspec
 from msgspec import Struct
 
-T = TypeVar("T")
 RANK, ALPHA = 16, 32
 LENGTH_BYTES = 8
 
@@ -26,7 +25,7 @@ class Job(Struct, frozen=True):
     resumed: bytes | None = None  # the weights of an earlier step
 
 
-class Step(Struct, frozen=True):
+class Step(Struct, frozen=True, tag=True):
     seconds: float
     drills: int
     loss: float
@@ -35,13 +34,17 @@ class Step(Struct, frozen=True):
     last: bool = False
 
 
+class Failure(Struct, frozen=True, tag=True):
+    cause: str
+
+
 def send(stream: IO[bytes], value: Struct) -> None:
     data = msgspec.msgpack.encode(value)
     stream.write(len(data).to_bytes(LENGTH_BYTES) + data)
     stream.flush()
 
 
-def received(stream: IO[bytes], kind: type[T]) -> Iterator[T]:
+def received(stream: IO[bytes], kind: Any) -> Iterator[Any]:
     """Until the sender ends, or dies."""
     while (length := int.from_bytes(stream.read(LENGTH_BYTES))) and len(data := stream.read(length)) == length:
         yield msgspec.msgpack.decode(data, type=kind)

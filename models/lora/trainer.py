@@ -11,7 +11,7 @@ from threading import Event, Thread
 
 from models.catalogue import CHAT_MODELS, Source
 from models.errors import Cancelled, ModelError
-from models.lora.job import Job, Step, received, send
+from models.lora.job import Failure, Job, Step, received, send
 
 POLL_SECONDS = 0.05
 # Beside the model: torch and the optimiser.
@@ -46,7 +46,9 @@ def train(job: Job, stop: Event) -> Generator[Step, None, None]:
         try:
             with suppress(BrokenPipeError), process.stdin:
                 send(process.stdin, job)
-            for step in received(process.stdout, Step):
+            for step in received(process.stdout, Step | Failure):
+                if isinstance(step, Failure):
+                    raise ModelError(f"Training with the model in {job.checkpoint} failed. {step.cause}")
                 yield step
                 if step.last:
                     return
@@ -55,7 +57,7 @@ def train(job: Job, stop: Event) -> Generator[Step, None, None]:
             process.kill()
     if stop.is_set():
         raise Cancelled
-    cause = "It may have run out of memory" if status < 0 else f"If its files are damaged, delete {job.checkpoint}"
+    cause = "It may have run out of memory" if status < 0 else "Check that torch, transformers and peft can be imported"
     raise ModelError(f"The training process ended with status {status}. {cause}.")
 
 

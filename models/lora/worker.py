@@ -5,6 +5,7 @@ import itertools
 import os
 import random
 import sys
+import textwrap
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -15,7 +16,7 @@ from peft import LoraConfig, get_peft_model, get_peft_model_state_dict, set_peft
 from peft.helpers import disable_input_dtype_casting
 from transformers import AutoModelForCausalLM
 
-from models.lora.job import ALPHA, RANK, Drill, Job, Step, received, send
+from models.lora.job import ALPHA, RANK, Drill, Failure, Job, Step, received, send
 from models.privacy import keep_process_private
 
 LEARNING_RATE, WARM_UP_STEPS = 7e-4, 8
@@ -107,5 +108,8 @@ if __name__ == "__main__":
     keep_process_private()
     steps = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # whatever a library prints must not get among them
-    for step in train(next(received(sys.stdin.buffer, Job))):
-        send(steps, step)
+    try:
+        for step in train(next(received(sys.stdin.buffer, Job))):
+            send(steps, step)
+    except Exception as error:  # noqa: BLE001 (standard error goes nowhere)
+        send(steps, Failure(f"{type(error).__name__}: {textwrap.shorten(str(error), 200)}"))

@@ -4,6 +4,7 @@ from threading import Event
 import numpy as np
 import pytest
 import torch
+from filelock import FileLock
 
 from models.context import Context
 from models.engine import Engine
@@ -13,6 +14,7 @@ from models.lanes import Lane, Priority
 from models.lora import trainer
 from models.lora.gguf_form import as_gguf
 from models.lora.job import Drill, Job
+from models.store import ModelStore
 from models.template import Turn
 from models.weights import Weights
 from tests.adapters import checkpoint_in, random_adapter
@@ -71,6 +73,16 @@ def test_training_can_be_stopped(store):
     (stop := Event()).set()
     with pytest.raises(Cancelled):
         list(trainer.train(Job(str(checkpoint_in(store)), [Drill([1], [2])], 600, 1), stop))
+
+
+def test_a_failure_of_training_names_its_cause(store):
+    with pytest.raises(ModelError, match="IndexError"):
+        list(trainer.train(Job(str(checkpoint_in(store)), [Drill([10**6, 1], [2])], 600, 1), Event()))
+
+
+def test_only_one_process_fetches_a_checkpoint(tmp_path):
+    with FileLock(tmp_path / f"{TEST_MODEL}.lock"), pytest.raises(ModelError, match="Another Dormouse"):
+        next(ModelStore(tmp_path).fetch_checkpoint(TEST_MODEL))
 
 
 @pytest.mark.parametrize("model", ["qwen3-4b", "/models/own.gguf"])

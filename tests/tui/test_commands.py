@@ -83,7 +83,10 @@ def test_one_bad_file_does_not_stop_the_others(run, vault, tmp_path):
 
 @pytest.mark.parametrize(
     "arguments",
-    [["ask"], ["ask", "--batch"], ["recall", "x", "-k", "0"], ["forget"], ["memories", "--kind", "x"], ["nonsense"]],
+    [
+        *(["ask"], ["ask", "--batch"], ["recall", "x", "-k", "0"], ["forget"], ["memories", "--kind", "x"]),
+        *(["nonsense"], ["sleep", "--minutes", "nan"], ["train", "--minutes", "nan"]),
+    ],
     ids=" ".join,
 )
 def test_wrong_usage_exits_2(run, arguments):

@@ -1,5 +1,6 @@
 """What the commands read: text, paths and batches."""
 
+import math
 import os
 import sys
 from collections.abc import Callable
@@ -17,6 +18,16 @@ if TYPE_CHECKING:
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 batch_option = click.option("--batch", is_flag=True, help="Answer each JSON line of standard input. Needs --json.")
 text_argument = click.argument("words", nargs=-1, metavar="[TEXT]")
+
+
+class Minutes(click.FloatRange):
+    def __init__(self, most: int) -> None:
+        super().__init__(0, most, min_open=True)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if math.isnan(minutes := super().convert(value, param, ctx)):  # it passes every comparison
+            self.fail(f"{value} is not a number.", param, ctx)
+        return minutes
 
 
 def can_ask() -> bool:

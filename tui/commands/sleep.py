@@ -6,9 +6,7 @@ from tui.commands.models import warn_if_model_is_unfit
 from tui.commands.outputs import emit, emit_json, inform, with_progress
 from tui.wording import backup_outcome, counted, journal_entry, night_outcome, sleep_outcome
 
-minutes_option = click.option(
-    "--minutes", type=click.FloatRange(0, 10**6, min_open=True), metavar="N", help="Stop after N minutes."
-)
+minutes_option = click.option("--minutes", type=inputs.Minutes(10**6), metavar="N", help="Stop after N minutes.")
 
 
 @click.command()

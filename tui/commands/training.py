@@ -9,9 +9,7 @@ from tui.commands.outputs import emit, emit_all, emit_json, inform, with_progres
 
 
 @click.command()
-@click.option(
-    "--minutes", type=click.FloatRange(0, 10**4, min_open=True), default=20, metavar="N", help="For N minutes (20)."
-)
+@click.option("--minutes", type=inputs.Minutes(10**4), default=20, metavar="N", help="For N minutes (20).")
 @inputs.json_option
 def train(minutes: float, as_json: bool) -> None:
     """Train an adapter on your memories, and use it if it is better."""

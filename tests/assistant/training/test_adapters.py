@@ -5,6 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from assistant import Assistant, ForgetRequest, InputError, SleepReport, TrainReport, load_settings
+from assistant.running import Running
 from assistant.training import course, general
 from assistant.training.course import Course
 from assistant.training.gate import Figures, f1
@@ -154,6 +155,30 @@ def test_a_damaged_adapter_is_left_off_and_reported(assistant, engine, home):
         say(again, "Hello.")
         assert engine.adapter is None
         assert largest.name in str(again.custodian.check())
+
+
+@pytest.mark.parametrize("name", ["card of adapter 1", "adapter in use", "checkpoint", "last training"])
+def test_no_damaged_leftover_stands_in_the_way_of_training(nightly, trained_to, monkeypatch, home, name):
+    monkeypatch.setattr(Figures, "failing", None)
+    for interrupted in (False, True):
+        trained_to(0.001, interrupted)
+        list(nightly.coach.train(5))
+    with nightly._memory.vault() as vault:
+        (home / "vault/blobs" / vault.blobs[name].file).write_bytes(b"damaged")
+    trained_to(0.001)
+    assert only(nightly.sleep(), SleepReport).pending == 0
+    assert only(nightly.coach.train(5), TrainReport).adopted > 1
+    nightly.coach.use(None)
+
+
+def test_a_sleep_can_still_be_stopped_after_its_training():
+    naps = Running()
+    with naps.one() as stop:
+        with Running(naps).one(stop):
+            pass
+        naps.stop()
+        assert stop.is_set()
+    assert not naps
 
 
 def test_with_too_little_to_learn_from_it_declines(assistant):
