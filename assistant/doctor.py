@@ -67,7 +67,7 @@ Found = Iterator[tuple[State, str, str | None]]
 
 
 def _models(settings: Settings) -> Found:
-    setup = ModelSetup(settings.embedder, settings.sleep.model)
+    setup = ModelSetup.of(settings)
     for name in setup.needed_for(settings.model):
         if not setup.has(name):
             yield (

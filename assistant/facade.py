@@ -7,7 +7,7 @@ from datetime import datetime
 from threading import Event, Lock, Timer
 from typing import Self
 
-from assistant import browsing, conversations, curation, journal, paths
+from assistant import browsing, conversations, curation, journal, paths, rebuilding
 from assistant.browsing import Details, Filter, Person
 from assistant.chat.chat import Chat
 from assistant.chat.readiness import Readiness
@@ -325,7 +325,7 @@ class Assistant:
         """The next sleep derives everything again. The user's own acts stay."""
         self.wake(everyone=True)
         self._chat.reset()
-        return curation.discard_derived(self._memory)
+        return rebuilding.discard_derived(self._memory)
 
     def _take_seat(self) -> None:
         self._replies, self._naps = Running(self._all_replies), Running(self._all_naps)

@@ -4,11 +4,12 @@ import hashlib
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import Self
 
 from msgspec import Struct
 
 from assistant import paths
-from assistant.settings import load_settings, save_setting
+from assistant.settings import Settings, load_settings, save_setting
 from models import parcel
 from models.catalogue import (
     CHAT_MODELS,
@@ -53,6 +54,10 @@ class ModelSetup:
         self._embedder = embedder
         self._store = ModelStore(paths.models_folder())
         self.suggested = default_chat_model()
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        return cls(settings.embedder, settings.sleep.model)
 
     def catalogue(self) -> list[ModelInfo]:
         has = self.has

@@ -44,7 +44,6 @@ class Encoder:
     query_prefix: str = ""
     passage_prefix: str = ""
     similarity_band: tuple[float, float] = (0.0, 1.0)  # typical of unrelated texts, and of paraphrases
-    multilingual: bool = False
 
 
 _WEIGHTS = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
@@ -125,7 +124,6 @@ EMBEDDERS = {
             ),
             most_tokens=128,
             similarity_band=(0.05, 0.8),
-            multilingual=True,
         ),
     )
 }

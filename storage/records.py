@@ -1,5 +1,6 @@
 """What a vault holds. The same fields, as JSON, are what `dormouse export` prints."""
 
+import hashlib
 import re
 import secrets
 from collections.abc import Iterable
@@ -22,6 +23,11 @@ _LIST_MARK = re.compile(r"^[ \t]*(?:[-*+]|\d+[.)]) +", re.MULTILINE)
 
 def new_id() -> str:
     return secrets.token_hex(8)
+
+
+def digest(texts: Iterable[str]) -> str:
+    """An id that is the same for the same texts."""
+    return hashlib.blake2b("\0".join(texts).encode(), digest_size=8).hexdigest()
 
 
 class Origin(Struct, frozen=True, omit_defaults=True):

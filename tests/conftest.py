@@ -23,7 +23,7 @@ settings.load_profile("quick")
 def store():
     """The user's own model cache, so that nothing is downloaded twice."""
     store = ModelStore(paths.models_folder())
-    for name in (TEST_MODEL, *(name for name, entry in ENCODERS.items() if not entry.multilingual)):
+    for name in (TEST_MODEL, *(name for name in ENCODERS if "multilingual" not in name)):
         list(store.fetch(name))
     return store
 

@@ -93,7 +93,7 @@ class DormouseApp(App[None]):
 
     async def _lead_to_chat(self) -> None:
         passphrase, self._passphrase = self._passphrase, None
-        setup = ModelSetup(self._settings.embedder, self._settings.sleep.model)
+        setup = ModelSetup.of(self._settings)
         if is_new := not has_vault():
             await self.push_screen_wait(WelcomeScreen())
         if is_new or not setup.is_ready(self._settings.model):

@@ -12,8 +12,7 @@ from assistant.experience.guide import Guide
 from assistant.language.reader import Reader
 from assistant.language.statements import material_in
 from assistant.memory import Memory
-from assistant.sleep.task import digest
-from storage.records import Experience, Lesson, Message, Template, new_id
+from storage.records import Experience, Lesson, Message, Template, digest, new_id
 
 CHAT_PREFIX = "chat:"
 

@@ -10,6 +10,7 @@ from assistant.clock import modified_at
 from assistant.curation import is_users, restated
 from assistant.forgetting.echoes import earlier_wordings, echoes, restatements
 from assistant.forgetting.request import ForgetRequest, Records, batch_called, found_by, named_by
+from assistant.forgetting.versions import earlier_versions, restored
 from assistant.language.terms import terms
 from assistant.links import without
 from assistant.memory import Memory
@@ -17,7 +18,6 @@ from assistant.people import relinked_facts
 from assistant.sharing.privacy import withheld
 from assistant.sleep.extract import reopening
 from assistant.sources.bans import bans_on
-from assistant.sources.versions import earlier_versions, restored
 from assistant.training import examples
 from storage.copies import copies_holding
 from storage.records import (

@@ -5,8 +5,8 @@ from functools import partial
 
 from assistant.clock import now
 from assistant.facts import REMEMBERED
-from assistant.sleep.task import Task, Workbench, digest
-from storage.records import Message, Note, Reminder
+from assistant.sleep.task import Task, Workbench
+from storage.records import Message, Note, Reminder, digest
 
 
 def pending(bench: Workbench) -> list[Task]:

@@ -6,6 +6,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from assistant.checkpoints import checkpoint, checkpoint_id, state_of
 from assistant.conversations import by_conversation
 from assistant.facts import REMEMBERED, is_accounted_for
 from assistant.language.statements import own_sentences, sort_out
@@ -14,7 +15,7 @@ from assistant.memory import Memory
 from assistant.preferences import preference_facts
 from assistant.sleep import claims
 from assistant.sleep.reading import Pass
-from assistant.sleep.task import Task, Workbench, checkpoint, checkpoint_id, state_of
+from assistant.sleep.task import Task, Workbench
 from storage.records import Fact, Message, Note, Record
 
 STEP = "extract"

@@ -3,8 +3,8 @@
 from functools import partial
 
 from assistant.people import relinked_facts
-from assistant.sleep.task import Task, Workbench, digest
-from storage.records import Fact
+from assistant.sleep.task import Task, Workbench
+from storage.records import Fact, digest
 
 
 def pending(bench: Workbench) -> list[Task]:

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from assistant.clock import now
 from assistant.language.attributes import NEVER_FADING, OTHER, is_preference
-from assistant.sleep.task import Task, Workbench, digest
-from storage.records import Fact, Message, Record
+from assistant.sleep.task import Task, Workbench
+from storage.records import Fact, Message, Record, digest
 
 FADES_BELOW = 0.25
 # Things that merely happened matter less than things that hold.

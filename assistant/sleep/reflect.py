@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from functools import partial
 
+from assistant.checkpoints import checkpoint, state_of
 from assistant.facts import by_topic
 from assistant.language.cues import key_terms, names, numbers
 from assistant.sleep.prompt import Prompt
-from assistant.sleep.task import Task, Workbench, checkpoint, digest, state_of
-from storage.records import ME, Fact, Insight, Record
+from assistant.sleep.task import Task, Workbench
+from storage.records import ME, Fact, Insight, Record, digest
 
 STEP = "reflect"
 LEAST_FACTS, MOST_FACTS = 3, 10

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from assistant.sleep import classify, correct, embed, expire, extract, link, merge, prune, reflect, summarise, update
 from assistant.sleep.practice import exact, lessons, practise, skills, templates, thin, trials, workflows
 from assistant.sleep.task import Task, Workbench
-from assistant.training import course, examples, retriever
+from assistant.training import examples, nightly, retriever
 
 
 @dataclass(frozen=True)
@@ -48,5 +48,5 @@ STEPS = (
     Step("reflecting", reflect.pending, 5, deep=True),
     EXAMPLES,
     RANKING,
-    Step("training", course.pending, 1800, deep=True),
+    Step("training", nightly.pending, 1800, deep=True),
 )

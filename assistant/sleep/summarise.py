@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Literal
 
+from assistant.checkpoints import checkpoint, state_of
 from assistant.conversations import by_conversation
 from assistant.facts import REMEMBERED, by_topic
 from assistant.language.statements import own_sentences, sort_out
 from assistant.language.text import one_line, sentences
 from assistant.sleep.digests import SOURCE_CHARACTERS, digest_of
-from assistant.sleep.task import Task, Workbench, checkpoint, digest, state_of
-from storage.records import Message, Record, Summary
+from assistant.sleep.task import Task, Workbench
+from storage.records import Message, Record, Summary, digest
 
 STEP = "summarise"
 LINE_CHARACTERS = 400

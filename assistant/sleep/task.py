@@ -1,6 +1,5 @@
 """What the steps of sleep have in common."""
 
-import hashlib
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -15,7 +14,7 @@ from assistant.runtime import Runtime
 from assistant.settings import Settings
 from models.engine import Engine
 from models.progress import Progress
-from storage.records import Action, Change, Checkpoint, Fact, Record, new_id
+from storage.records import Action, Change, Fact, Record, new_id
 
 
 @dataclass(frozen=True)
@@ -62,22 +61,3 @@ def tasks_for_facts(bench: Workbench, stage: str, work: Callable[[Workbench, Fac
 
     waiting = [fact for fact in bench.memory.all(Fact) if fact.stage == stage]
     return [Task(f"{stage} {fact.id}", [fact], partial(run, fact.id)) for fact in waiting]
-
-
-def checkpoint(step: str, key: str, records: Iterable[Record], state: str = "") -> Checkpoint:
-    """It supersedes the last one with the same step and key."""
-    sources = tuple(record.id for record in records)
-    return Checkpoint(id=checkpoint_id(step, key), text=step, at=now(), sources=sources, state=state)
-
-
-def checkpoint_id(step: str, key: str) -> str:
-    return digest([step, key])
-
-
-def state_of(memory: Memory, step: str, key: str) -> str | None:
-    mark = memory.get(checkpoint_id(step, key))
-    return mark.state if isinstance(mark, Checkpoint) else None
-
-
-def digest(texts: Iterable[str]) -> str:
-    return hashlib.blake2b("\0".join(texts).encode(), digest_size=8).hexdigest()

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from assistant.checkpoints import checkpoint, checkpoint_id, state_of
 from assistant.memory import Memory
 from assistant.sleep.extract import withdrawn
-from assistant.sleep.task import checkpoint, checkpoint_id, state_of
 from assistant.sources.versions import carried_over
 from storage.log import LARGE_COMMIT
 from storage.records import Fact, Message, Note, Record, new_id, of_kind

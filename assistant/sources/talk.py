@@ -6,8 +6,7 @@ from datetime import datetime
 
 from assistant.errors import InputError
 from assistant.language.text import LONGEST_TEXT, one_line
-from assistant.sleep.task import digest
-from storage.records import Message, Origin, Role, Title
+from storage.records import Message, Origin, Role, Title, digest
 
 LONGEST_TITLE = 500
 

@@ -12,7 +12,7 @@ from assistant.events import Notice
 from assistant.recall.query import QUERY_CHARACTERS
 from assistant.sleep.sleeper import Sleeper
 from assistant.sleep.steps import EXAMPLES, INDEXING, RANKING, Step
-from assistant.sleep.task import Workbench, digest
+from assistant.sleep.task import Workbench
 from assistant.training import examples
 from assistant.training.course import Course, TrainReport, require_memory_for
 from assistant.training.shelf import Adapter, Shelf
@@ -21,7 +21,7 @@ from models.errors import Cancelled
 from models.lora import trainer
 from models.progress import Progress
 from models.store import ModelStore
-from storage.records import TYPED, Example
+from storage.records import TYPED, Example, digest
 
 SOURCES_FOR_A_MINUTE, MOST_SOURCES = 30, 3000
 # For each 1,000 MB of the published weights, on two cores.

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
-from datetime import timedelta
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,14 +12,14 @@ from msgspec import Struct
 from assistant import paths
 from assistant.clock import now
 from assistant.errors import InputError
-from assistant.sleep.task import Task, Workbench
+from assistant.sleep.task import Workbench
 from assistant.training import examples, general, primer
 from assistant.training.gate import Exam, Figures
 from assistant.training.shelf import Shelf
 from assistant.training.split import is_held_out
 from assistant.training.staging import turns_of
 from models.engine import Engine
-from models.errors import Cancelled, ModelError
+from models.errors import Cancelled
 from models.hardware import physical_cores
 from models.lora import trainer
 from models.lora.job import Drill, Job
@@ -31,7 +30,6 @@ from storage.records import Example, Time
 T = TypeVar("T")
 LAST, CHECKPOINT = "last training", "checkpoint"
 FEWEST_EXAMPLES, NEW_EXAMPLES_FOR_A_NIGHT = 40, 40
-BETWEEN_NIGHTS = timedelta(hours=20)
 CONTEXT_TOKENS, REHEARSED_TOKENS, LONGEST_DRILL = 2048, 100, 700
 LEAST_SECONDS = 30
 
@@ -42,7 +40,7 @@ class TrainReport(Struct, frozen=True, tag="trained"):
     figures: Figures | None = None
 
 
-class _Last(Struct, frozen=True):
+class Last(Struct, frozen=True):
     model: str
     at: Time
     examples: int
@@ -54,14 +52,6 @@ class _Checkpoint(Struct, frozen=True):
     planned: float
     seconds: float
     weights: bytes
-
-
-def pending(bench: Workbench) -> list[Task]:
-    minutes, model = bench.settings.training.nightly_minutes, bench.settings.model
-    if not (minutes and ModelStore(paths.models_folder()).has_checkpoint(model)):
-        return []
-    course = Course(bench)
-    return [Task(f"train {now():%F}", course.taught[-1:], lambda: course.nightly(minutes))] if course.is_due() else []
 
 
 class Course:
@@ -76,20 +66,14 @@ class Course:
         self._sources = {id_ for example in self.taught for id_ in (example.id, *example.sources)}
         self.is_possible = len(self.taught) >= FEWEST_EXAMPLES and Exam(self._held_out).is_large_enough
 
-    def is_due(self) -> bool:
-        with self._bench.memory.vault() as vault:
-            noted, was_cut_short = self._bench.memory.blob_if_intact(LAST), CHECKPOINT in vault.blobs
-        last = msgspec.json.decode(noted, type=_Last) if noted else None
-        if not (self.is_possible and last and last.model == self._model):
-            return self.is_possible
-        return now() - last.at > BETWEEN_NIGHTS and (was_cut_short or self._has_grown_since(last.examples))
+    def last(self) -> Last | None:
+        """The last training of this model that came to an end."""
+        noted = self._bench.memory.blob_if_intact(LAST)
+        last = msgspec.json.decode(noted, type=Last) if noted else None
+        return last if last and last.model == self._model else None
 
-    def nightly(self, minutes: float) -> Iterator[Progress]:
-        with self._bench.trainings.one(self._bench.stop):
-            try:
-                yield from (event for event in self.run(minutes) if isinstance(event, Progress))
-            except (InputError, ModelError) as error:
-                self._conclude(f"Nothing was trained. {error}", examples=0)
+    def has_grown_since(self, examples: int) -> bool:
+        return len(self.taught) - examples >= NEW_EXAMPLES_FOR_A_NIGHT
 
     def run(self, minutes: float) -> Iterator[Progress | TrainReport]:
         require_memory_for(self._model)
@@ -104,6 +88,13 @@ class Course:
             lambda engine: self._examined(engine, Exam(self._held_out, to_sit), candidate)
         )
         yield self._decided(candidate, figures)
+
+    def conclude(self, outcome: str, examples: int) -> None:
+        """The note of it goes with any adapter that is forgotten, and so makes the next training due."""
+        with self._bench.memory.vault() as vault:
+            note = msgspec.json.encode(Last(self._model, now(), examples))
+            vault.put_blob(LAST, note, vault.entries.keys() & (self._sources | self._shelf.sources()))
+            self._bench.commit([self._bench.change("trained", outcome, self.taught[-1].id)], self.taught[-1:])
 
     def _with_an_engine(self, work: Callable[[Engine], Generator[Progress, None, T]]) -> Generator[Progress, None, T]:
         """One of its own, so that chat never meets an adapter that has not passed."""
@@ -135,7 +126,7 @@ class Course:
     def _trained(self, folder: Path, drills: list[Drill], seconds: float) -> Generator[Progress, None, bytes]:
         earlier = self._checkpoint()
         weights = earlier.weights if earlier else None
-        goes_on = earlier and earlier.planned == seconds and not self._has_grown_since(earlier.examples)
+        goes_on = earlier and earlier.planned == seconds and not self.has_grown_since(earlier.examples)
         spent = earlier.seconds if earlier and goes_on else 0.0
         if weights and spent and seconds - spent < LEAST_SECONDS:
             return weights
@@ -171,19 +162,9 @@ class Course:
             verdict = (
                 f"Adapter {adapter.number} is in use" if adapter else f"The adapter was dropped: {figures.failing}"
             )
-            self._conclude(outcome := f"{verdict}. {figures}.", len(self.taught))
+            self.conclude(outcome := f"{verdict}. {figures}.", len(self.taught))
         self._shelf.apply_to(self._bench.runtime)
         return TrainReport(adapter.number if adapter else None, outcome, figures)
-
-    def _conclude(self, outcome: str, examples: int) -> None:
-        """The note of it goes with any adapter that is forgotten, and so makes the next training due."""
-        with self._bench.memory.vault() as vault:
-            note = msgspec.json.encode(_Last(self._model, now(), examples))
-            vault.put_blob(LAST, note, vault.entries.keys() & (self._sources | self._shelf.sources()))
-            self._bench.commit([self._bench.change("trained", outcome, self.taught[-1].id)], self.taught[-1:])
-
-    def _has_grown_since(self, examples: int) -> bool:
-        return len(self.taught) - examples >= NEW_EXAMPLES_FOR_A_NIGHT
 
     def _checkpoint(self) -> _Checkpoint | None:
         data = self._bench.memory.blob_if_intact(CHECKPOINT)

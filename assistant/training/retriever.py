@@ -9,12 +9,13 @@ from statistics import fmean
 import numpy as np
 from numpy.typing import NDArray
 
+from assistant.checkpoints import checkpoint, state_of
 from assistant.memory import Memory
 from assistant.recall.query import Query, understand
 from assistant.recall.ranking import best_first
 from assistant.recall.signals import WEIGHTS, signals, standing
 from assistant.recall.tuning import BLOB, Tuning, tuning_of
-from assistant.sleep.task import Task, Workbench, checkpoint, state_of
+from assistant.sleep.task import Task, Workbench
 from assistant.training import examples
 from assistant.training.gate import noise_in
 from assistant.training.split import first_recallable, is_held_out

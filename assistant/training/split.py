@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 from assistant.memory import Memory
 from assistant.recall.vectors import is_recallable
-from assistant.sleep.task import digest
-from storage.records import Fact, Insight, Summary
+from storage.records import Fact, Insight, Summary, digest
 
 ONE_IN = 5
 

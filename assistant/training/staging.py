@@ -17,13 +17,13 @@ from assistant.language.questions import form_of
 from assistant.language.terms import share_found, terms
 from assistant.language.voice import in_first_person
 from assistant.recall.search import Search
-from assistant.sleep.task import Workbench, digest
+from assistant.sleep.task import Workbench
 from assistant.training.questions import Asking
 from assistant.training.split import is_held_out, roots
 from models.engine import Engine
 from models.lanes import Lane, Priority
 from models.template import Turn
-from storage.records import Example, ExampleForm, Experience, Fact, Insight, Message, Record, Summary, place_of
+from storage.records import Example, ExampleForm, Experience, Fact, Insight, Message, Record, Summary, digest, place_of
 
 LANE = Lane("example", Priority.BACKGROUND)
 CANDIDATES, SENTENCE_TOKENS, LONGEST_DISTRACTOR = 10, 48, 300

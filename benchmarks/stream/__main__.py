@@ -4,10 +4,10 @@ import argparse
 from pathlib import Path
 
 from assistant import load_settings
-from assistant.sleep.task import digest
 from benchmarks.stream import report
 from benchmarks.stream.cell import METHODS, play, steps_of
 from benchmarks.stream.streams import GENERATED, read_stream
+from storage.records import digest
 
 
 def main() -> None:

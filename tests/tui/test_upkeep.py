@@ -75,7 +75,7 @@ def test_the_shell_completes_commands_and_settings(run, monkeypatch):
 
 def test_models_travel_in_one_file(run, monkeypatch, tmp_path):
     here, there, parcel = ModelStore(tmp_path / "here"), tmp_path / "there", tmp_path / "models.zip"
-    for name in (TEST_MODEL, *(name for name, entry in ENCODERS.items() if not entry.multilingual)):
+    for name in (TEST_MODEL, *(name for name in ENCODERS if "multilingual" not in name)):
         for path in here.files_of(name):
             write(path, f"weights of {name}")
     monkeypatch.setenv("DORMOUSE_MODELS", str(here.folder))

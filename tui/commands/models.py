@@ -19,7 +19,7 @@ def models() -> None:
 def list_(as_json: bool) -> None:
     """List the catalogue. A star marks the models in use."""
     settings = load_settings()
-    setup = ModelSetup(settings.embedder, settings.sleep.model)
+    setup = ModelSetup.of(settings)
     in_use = setup.needed_for(settings.model)
     for info in setup.catalogue():
         if as_json:
@@ -34,7 +34,7 @@ def list_(as_json: bool) -> None:
 def get(name: str | None) -> None:
     """Download NAME, or all that the settings need."""
     settings = load_settings()
-    setup = ModelSetup(settings.embedder, settings.sleep.model)
+    setup = ModelSetup.of(settings)
     names = [name] if name else setup.needed_for(settings.model)
     for info in setup.missing(names):
         inform(f"To download: {info.name}, {info.download_terms}.")
@@ -76,7 +76,7 @@ def path(as_json: bool) -> None:
 def pack(file: str, names: tuple[str, ...]) -> None:
     """Put all that the settings need, and each NAME, into FILE."""
     settings = load_settings()
-    setup = ModelSetup(settings.embedder, settings.sleep.model)
+    setup = ModelSetup.of(settings)
     with_progress(setup.pack(list(dict.fromkeys([*setup.needed_for(settings.model), *names])), file))
     inform(f"On the other machine, run `dormouse models unpack FILE`, then `dormouse models use {settings.model}`.")
 
@@ -86,7 +86,7 @@ def pack(file: str, names: tuple[str, ...]) -> None:
 def unpack(file: str) -> None:
     """Take the models from a packed FILE. It needs no network."""
     settings = load_settings()
-    setup = ModelSetup(settings.embedder, settings.sleep.model)
+    setup = ModelSetup.of(settings)
     with_progress(setup.unpack(file))
     missing = ", ".join(info.name for info in setup.missing(setup.needed_for(settings.model)))
     inform(

@@ -5,13 +5,14 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from assistant.checkpoints import checkpoint, state_of
 from assistant.clock import now
 from assistant.errands.tools import is_for_tools
 from assistant.experience.cases import by_environment, is_checkable, plain
 from assistant.experience.environment import Environment
 from assistant.language.text import one_line
-from assistant.sleep.task import Task, Workbench, checkpoint, digest, state_of
-from storage.records import Experience, Record, Template
+from assistant.sleep.task import Task, Workbench
+from storage.records import Experience, Record, Template, digest
 
 STEP = "exact templates"
 LEAST_CASES, SHOWN_CASES = 3, 3

@@ -6,6 +6,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from assistant.checkpoints import checkpoint, state_of
 from assistant.clock import now
 from assistant.curation import is_users
 from assistant.experience.cases import is_checkable, plain
@@ -13,8 +14,8 @@ from assistant.language.cues import names, numbers
 from assistant.language.text import one_line
 from assistant.sleep.practice.rules import solved
 from assistant.sleep.prompt import Prompt
-from assistant.sleep.task import Task, Workbench, checkpoint, digest, state_of
-from storage.records import Experience, Record, Skill
+from assistant.sleep.task import Task, Workbench
+from storage.records import Experience, Record, Skill, digest
 
 STEP = "skill"
 LEAST_CASES, SHOWN_CASES, RULES_TOKENS, SHORTEST_GIVEAWAY = 4, 4, 70, 3

@@ -14,8 +14,8 @@ from assistant.sleep.practice.practise import tasks_for_outcomes
 from assistant.sleep.practice.replay import Replay
 from assistant.sleep.practice.rules import GRAMMAR, rule_from, solved
 from assistant.sleep.prompt import Prompt
-from assistant.sleep.task import Task, Workbench, digest
-from storage.records import Experience, Record, Template
+from assistant.sleep.task import Task, Workbench
+from storage.records import Experience, Record, Template, digest
 
 MOST_TEMPLATES, VERIFIED_ON, MOST_SOURCES = 30, 3, 8
 

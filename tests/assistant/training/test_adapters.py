@@ -9,6 +9,7 @@ from assistant.running import Running
 from assistant.training import course, general
 from assistant.training.course import Course
 from assistant.training.gate import Figures, f1
+from assistant.training.nightly import is_due
 from assistant.training.shelf import KEPT, Shelf
 from models.errors import Cancelled
 from models.lora import trainer, worker
@@ -97,7 +98,8 @@ def test_an_interrupted_training_resumes_and_one_that_passes_is_sealed_and_used(
     assert (pets.coach.adapters(), engine.adapter) == ([], None)
     list(pets.purge())
     assert max(path.stat().st_size for path in (home / "vault/blobs").glob("*")) < 1000
-    assert Course(pets._new_bench(Event())).is_due()
+    bench = pets._new_bench(Event())
+    assert is_due(bench, Course(bench))
 
 
 def test_nightly_training_is_opt_in_and_runs_once(pets, trained_to, configure):
