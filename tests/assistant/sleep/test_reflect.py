@@ -28,6 +28,14 @@ def test_the_profile_holds_who_the_user_is_now(assistant, engine, sleep_on):
     assert "Galway" in engine.prompts[-1][0].text
 
 
+def test_a_town_with_an_everyday_name_is_a_home_and_a_teacher_is_no_student(assistant, sleep_on):
+    sleep_on("We moved to Bath.", "I teach French at a college.", "We moved to Teams last year.")
+    assert [(fact.attribute, fact.text) for fact in assistant.profile()] == [
+        ("home", "We moved to Bath."),
+        ("occupation", "I teach French at a college."),
+    ]
+
+
 def test_a_preference_holds_from_the_very_next_reply_and_follows_changes(assistant, engine):
     assert SHORT in only(assistant.ask(Question(SHORT)), Notice).text
     say(assistant, "Why is the sky blue?", "c")
