@@ -101,8 +101,12 @@ def _concerns(record: Record, person: str) -> bool:
 
 
 def recollection(
-    memory: Memory, record: Record, excerpt: str | None = None, why: Mapping[str, float] | None = None
+    memory: Memory,
+    record: Record,
+    excerpt: str | None = None,
+    why: Mapping[str, float] | None = None,
+    said: str | None = None,
 ) -> Recollection:
     sources = () if isinstance(record, Message) else record.sources
     evidence = tuple(sorted(filter(None, map(memory.get, sources)), key=lambda source: not memory.is_live(source)))
-    return Recollection(record, one_line(excerpt or record.text), evidence, dict(why or {}))
+    return Recollection(record, one_line(excerpt or record.text), evidence, dict(why or {}), said)

@@ -36,6 +36,11 @@ class Recollection(Struct, frozen=True):
     excerpt: str
     evidence: tuple[Record, ...] = ()
     why: dict[str, float] = {}
+    said: str | None = None  # the record's own words, if `excerpt` rewords them
+
+    @property
+    def quote(self) -> str:
+        return self.said or self.excerpt
 
 
 class Asked(Struct, frozen=True, tag="asked"):

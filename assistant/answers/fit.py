@@ -36,7 +36,7 @@ def judged_again(
         facts = _facts_in(note, glance)
         meant = [fact for fact in facts if cast.includes(fact, note.words)]
         if meant or not facts:
-            fitting.append(replace(note, words=cast.introduced(note.words), topic=_topic(meant, query)))
+            fitting.append(replace(note.reworded(cast.introduced(note.words)), topic=_topic(meant, query)))
     relevances = reranker.scores(query.text, [note.words for note in fitting]).tolist() if fitting else []
     judged = [*map(_weighed, fitting, relevances), *(note for note in notes if note.speaker)]
     return sorted(judged, key=lambda note: -note.score)

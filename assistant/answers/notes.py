@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
+from typing import Self
 
 from assistant.language.dates import Mention, mentions
 from assistant.language.periods import spell_mention, with_dates_spelt_out
@@ -27,6 +28,10 @@ class Note:
     until: date | None = None  # when it stopped being true
     finding: Finding | None = None  # its words that best answer the question
     mended: str | None = None  # the id of the record whose words these are, if `record` only corrects them
+    said: str | None = None  # the record's own words, if `words` rewords them for the model
+
+    def reworded(self, words: str) -> Self:
+        return self if words == self.words else replace(self, words=words, said=self.said or self.words)
 
     @property
     def said_on(self) -> date:

@@ -44,7 +44,7 @@ class Updates:
             if once_held and query.period and until and query.period.last < until:
                 continue
             if once_held and query.of_the_past:
-                yield replace(note, words=claim, until=until or note.said_on)
+                yield replace(note.reworded(claim), until=until or note.said_on)
             if successor:
                 yield from self.applied_to(replace(successor, why=note.why, relevance=note.relevance), query)
             words = _without(stating, words) if verbatim else ""
@@ -104,9 +104,8 @@ class Updates:
         slip, mistaken = slip_corrected(" ".join(own_sentences(message)), claim, just_said, last) or (None, ())
         if not (slip and mistaken):
             return None
-        return Update(
-            old.fact.text, Note(message, slip.mend(old.fact.text), mended=old.fact.sources[0]), once_held=False
-        )
+        mended = Note(message, slip.mend(old.fact.text), mended=old.fact.sources[0], said=message.text)
+        return Update(old.fact.text, mended, once_held=False)
 
     def _change(self, old: Statement, message: Message) -> Update | None:
         for new in self.glance(message).statements:

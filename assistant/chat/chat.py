@@ -146,7 +146,7 @@ class Chat:
         yield Answered(reply, stop.is_set(), self._recollections(cited))
 
     def _recollections(self, notes: Sequence[Note]) -> tuple[Recollection, ...]:
-        return tuple(recollection(self._memory, note.record, note.words, note.why) for note in notes)
+        return tuple(recollection(self._memory, note.record, note.words, note.why, note.said) for note in notes)
 
     def read_ahead(self, draft: Question, stop: Event, *, fold_profile: bool = False) -> None:
         """Has the model read the conversation, and the turn that `draft` would make. It changes no prompt by that."""

@@ -110,7 +110,7 @@ def _stream(assistant: Assistant, question: Question) -> None:
             cited = event.cited
     emit("")
     if cited and not question.brief:
-        inform("\n".join(["", "Sources:", *(record_line(memory.record, memory.excerpt) for memory in cited)]))
+        inform("\n".join(["", "Sources:", *(record_line(memory.record, memory.quote) for memory in cited)]))
 
 
 def _grant(assistant: Assistant, request: ForgetRequest, question: Question) -> None:

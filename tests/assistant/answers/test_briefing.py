@@ -2,7 +2,7 @@
 
 import pytest
 
-from assistant import Notice
+from assistant import Notice, Recalled
 from assistant.chat.prompt import OMISSION
 from tests.support import given_in, monthly, only, reply_in
 
@@ -144,3 +144,27 @@ def test_news_that_is_told_again_is_not_shown_beside_itself(told, turn):
     told("We moved to Bath.")
     assert given_in(turn("We moved to Bath!")) == ""
     assert "Bath" in given_in(turn("Since we moved to Bath I sleep badly."))
+
+
+@pytest.mark.parametrize(
+    ("said", "question", "given", "quote"),
+    [
+        (
+            ["My wife Ilse is tired.", "Ilse collects stamps."],
+            "What does my wife collect?",
+            "my wife Ilse collects stamps.",
+            "Ilse collects stamps.",
+        ),
+        (
+            ["My appointment with Dr Holt is at 3pm.", "Sorry, 4pm, not 3pm."],
+            "When is my appointment with Dr Holt?",
+            "Dr Holt is at 4pm",
+            "Sorry, 4pm, not 3pm.",
+        ),
+    ],
+)
+def test_a_note_that_was_reworded_for_the_model_is_quoted_as_it_was_said(turn, said, question, given, quote):
+    for text in said:
+        turn(text)
+    [memory] = [memory for memory in only(turn(question), Recalled).memories if given in memory.excerpt]
+    assert memory.quote == quote
