@@ -9,6 +9,7 @@ from models.template import Turn
 
 _SECOND_PERSON = re.compile(r"\b(?:you are|you're|you were|your|you)\b", re.IGNORECASE)
 _TURNED_BACK = {"you are": "I am", "you're": "I am", "you were": "I was", "your": "my"}
+_BULLET = re.compile(r"^[-*•] +")
 _CURRENCY = re.compile("[$£€]")
 
 
@@ -36,11 +37,11 @@ class Prompt:
 
 
 def tidied(line: str, source: str) -> str:
-    """The model is apt to answer the writer, as "you", and to guess a currency."""
+    """The model is apt to answer the writer, as "you", to set bullets, and to guess a currency."""
 
     def turn_back(found: re.Match[str]) -> str:
         return _TURNED_BACK.get(found[0].lower()) or ("me" if found.start() else "I")
 
-    line = _SECOND_PERSON.sub(turn_back, line)
+    line = _SECOND_PERSON.sub(turn_back, _BULLET.sub("", line))
     line = _CURRENCY.sub(lambda found: found[0] if found[0] in source else "", line)
     return line[:1].upper() + line[1:]

@@ -25,6 +25,7 @@ _DANGLING = re.compile(r"\b(?:it|its|they|them|their|this|that)\b(?! (?:morning|
 _UNFINISHED = re.compile(r"\*|\b(?:said|says|wrote)\W*$")
 _LEAD_IN = re.compile(r"^(?:\w+(?: [a-z]+)?:|(?i:(?:hi|hello|hey)(?: there| dormouse)?),?) (?=(?:I|[Ww]e|[Mm]y)\b)")
 _DOER = re.compile(r"^(?:I|We) (?:will |(?:need|want|have) to )?")
+_KEPT_BY_A_TOOL = re.compile(r"\b(?:list|note|reminder|alarm|timer)s?\b", re.IGNORECASE)
 _CONTRAST = re.compile(r", (?:and )?not ")
 
 
@@ -97,8 +98,9 @@ class Pass:
 
 
 def _is_the_errand(claim: str, sentence: str) -> bool:
-    """The model turns "Add tea to my list" into "I add tea to my list". What an errand tells in passing stays."""
-    return asks_for_a_change(sentence) and any(map(asks_for_a_change, (claim, _DOER.sub("", claim))))
+    """The model retells "Add tea to my list" as "Tea is on the list". What an errand tells in passing stays."""
+    retells = _KEPT_BY_A_TOOL.search(claim) or any(map(asks_for_a_change, (claim, _DOER.sub("", claim))))
+    return bool(retells) and asks_for_a_change(sentence)
 
 
 def _skipped_clauses(sentence: str, accepted: list[str]) -> list[str]:

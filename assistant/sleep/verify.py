@@ -10,6 +10,8 @@ from models.encoders import Verifier
 LEAST_ENTAILMENT, LEAST_FOR_A_NEW_WORD = 0.35, 0.9
 
 _APPOSITION = re.compile(r"\b(?:[Mm]y|[Oo]ur|her|his) (?P<person>\w+ [A-Z]\w+), (?P<role>an? \w+)")
+# It denies nothing.
+_DO_NOT_FORGET = re.compile(r"\b(?:don['’]?t|do not|never) (?:let me |ever )?forget\b", re.IGNORECASE)
 
 
 def is_supported(claim: str, source: str, verifier: Verifier) -> bool:
@@ -34,7 +36,7 @@ def is_supported(claim: str, source: str, verifier: Verifier) -> bool:
 
 def _drops_a_reservation(claim: str, source: str) -> bool:
     """A wish must stay a wish, and a denial a denial, in the words that the wish or denial governs."""
-    clause = closest(claim, clauses(source))
+    clause = closest(claim, clauses(_DO_NOT_FORGET.sub("", source)))
     for marker in (HEDGE, NEGATION):
         if (found := marker.search(clause)) and not marker.search(claim):
             governed = key_terms(clause[found.end() :]) - key_terms(clause[: found.start()])

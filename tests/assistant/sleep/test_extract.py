@@ -92,14 +92,37 @@ def test_a_statement_inside_a_request_counts_even_if_the_model_skips_it(assistan
         ("Remind me tomorrow at 8 to ring the dentist", "Remind me tomorrow at 8 to ring the dentist.", []),
         ("Add flour and candles to my shopping list", "I add flour and candles to my shopping list.", []),
         ("We need flour on our shopping list", "We need flour on our shopping list.", []),
-        ("Make a note that I am allergic to latex", "I am allergic to latex.", ["I am allergic to latex."]),
+        ("Add oat milk to my shopping list", "Oat milk is added to the shopping list.", []),
+        ("Remove rice from my shopping list", "My shopping list now does not include rice.", []),
+        ("Cancel that dentist reminder", "The dentist reminder has been canceled.", []),
+        ("These hills remind me of Wales, where I grew up.", "I grew up in Wales.", ["I grew up in Wales."]),
+        ("Don't let me forget I am allergic to latex", "I am allergic to latex.", ["I am allergic to latex."]),
+        ("Remind me on Monday to call my sister Maren", "My sister is called Maren.", ["My sister is called Maren."]),
+        ("Put tofu on my shopping list, I am a vegan", "I am a vegan.", ["I am a vegan."]),
         ("I have asthma, so remind me at 8 to buy an inhaler", "I have asthma.", ["I have asthma."]),
+        ("Make a note that I am allergic to latex", "I am allergic to latex.", ["I am allergic to latex."]),
     ],
 )
 def test_an_errand_is_no_fact_but_what_it_tells_is(assistant, engine, sleep_on, said, proposal, learnt):
     engine.sleep_answers["split", said] = proposal
     sleep_on(said)
     assert texts(facts(assistant)) == learnt
+
+
+def test_the_models_bullets_are_no_part_of_a_fact(assistant, engine, sleep_on):
+    engine.sleep_answers["split", "I live in Cork and keep hens."] = "- I live in Cork.\n• I keep hens."
+    sleep_on("I live in Cork and keep hens.")
+    assert texts(facts(assistant)) == ["I live in Cork.", "I keep hens."]
+
+
+@pytest.mark.parametrize(
+    ("said", "learnt"),
+    [("Don't forget I am allergic to latex.", True), ("Don't forget I am not allergic to latex.", False)],
+)
+def test_do_not_forget_is_no_denial(assistant, engine, sleep_on, said, learnt):
+    engine.sleep_answers["split", said] = "I am allergic to latex."
+    sleep_on(said)
+    assert ("I am allergic to latex." in texts(facts(assistant))) == learnt
 
 
 @pytest.mark.parametrize("greeting", ["Hi,", "hello there", "Hey Dormouse,"])
