@@ -4,7 +4,7 @@ import random
 import re
 import sys
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import mean, median
 
@@ -29,7 +29,7 @@ def f1(reply: str, answer: str) -> float:
 
 
 def main() -> None:
-    scores, seconds = [], []
+    scores, seconds = defaultdict(list), []
     for sample in read_samples(Path(sys.argv[1])):
         with new_assistant() as assistant:
             import_rows(assistant, sample.messages)
@@ -37,9 +37,12 @@ def main() -> None:
             for case in random.Random(sample.name).sample(sample.cases, QUESTIONS_EACH):
                 question = Question(case.question, at=sample.asked_at, save=False, brief=True, greedy=True)
                 began = time.perf_counter()
-                scores.append(f1(reply_to(assistant, question), case.answer))
+                scores[case.kind].append(f1(reply_to(assistant, question), case.answer))
                 seconds.append(time.perf_counter() - began)
-    print(f"F1 {mean(scores):.3f} on {len(scores)} questions, at a median of {median(seconds):.1f} s each")
+    overall = mean(score for some in scores.values() for score in some)
+    print(f"F1 {overall:.3f} on {len(seconds)} questions, at a median of {median(seconds):.1f} s each")
+    for kind, some in scores.items():
+        print(f"   {mean(some):.3f} on {len(some)} about {kind}")
 
 
 if __name__ == "__main__":

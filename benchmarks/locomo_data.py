@@ -11,8 +11,8 @@ from typing import Any
 
 from storage.records import Message
 
-# Its questions have no answer in the conversation.
-ADVERSARIAL = 5
+# The questions of the fifth category, which is adversarial, have no answer in the conversation.
+KINDS = {1: "several facts", 2: "times", 3: "open inferences", 4: "single facts"}
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Case:
     question: str
     answer: str
     evidence: frozenset[str]  # the refs of the messages that answer it
+    kind: str
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,9 @@ def read_samples(path: Path) -> Iterator[Sample]:
         messages = list(_messages(sample["conversation"]))
         refs = {message.ref for message in messages}
         cases = (
-            Case(asked["question"], str(asked["answer"]), _refs_in(asked["evidence"]) & refs)
+            Case(asked["question"], str(asked["answer"]), _refs_in(asked["evidence"]) & refs, KINDS[asked["category"]])
             for asked in sample["qa"]
-            if asked["category"] != ADVERSARIAL
+            if asked["category"] in KINDS
         )
         yield Sample(sample["sample_id"], messages, [case for case in cases if case.evidence])
 
