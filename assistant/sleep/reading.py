@@ -99,8 +99,9 @@ class Pass:
 
 def _is_the_errand(claim: str, sentence: str) -> bool:
     """The model retells "Add tea to my list" as "Tea is on the list". What an errand tells in passing stays."""
-    retells = _KEPT_BY_A_TOOL.search(claim) or any(map(asks_for_a_change, (claim, _DOER.sub("", claim))))
-    return bool(retells) and asks_for_a_change(sentence)
+    if not asks_for_a_change(sentence):
+        return False
+    return bool(_KEPT_BY_A_TOOL.search(claim)) or any(map(asks_for_a_change, (claim, _DOER.sub("", claim))))
 
 
 def _skipped_clauses(sentence: str, accepted: list[str]) -> list[str]:

@@ -32,12 +32,13 @@ class Citation(Static, can_focus=True):
         citation: "Citation"
 
     def __init__(self, memory: Recollection, query: str | None = None) -> None:
-        super().__init__(memory_line(memory.record, memory.quote))
+        self._folded = memory_line(memory.record, memory.quote)
+        super().__init__(self._folded)
         self.memory = memory
         self.query_text = query  # of a search, as opposed to a reply
 
     def on_focus(self) -> None:
-        lines = [memory_line(self.memory.record, self.memory.quote)]
+        lines = [self._folded]
         lines += (Content("  ↳ ") + memory_line(source) for source in self.memory.evidence)
         if self.memory.why:
             lines.append(Content.styled(f"  Why: {reasons(self.memory.why)}", "dim"))
@@ -45,7 +46,7 @@ class Citation(Static, can_focus=True):
         self.call_after_refresh(self.scroll_visible)
 
     def on_blur(self) -> None:
-        self.update(memory_line(self.memory.record, self.memory.quote))
+        self.update(self._folded)
 
     def on_click(self) -> None:
         self.action_open()
