@@ -1,18 +1,12 @@
-from .batch import BatchLine, read_batch
-from .browsing import Details, Filter, Person
-from .chat.pastes import is_material
-from .clock import spell_duration
-from .conversations import Conversation
-from .curation import Act
-from .custody.custodian import Custodian, Draft
-from .custody.passphrases import passphrase_from_keyring, remove_from_keyring, weakness_of
-from .custody.repairing import RepairReport, repair
-from .custody.restoring import RestoreReport, origin_of, restore
-from .doctor import examine
-from .errands.alarm import Alarm
-from .errands.reminders import described
-from .errors import EXPECTED_ERRORS, HolderDied, InputError, SignedOut
-from .events import (
+from .app.browsing import Details, Filter, Person
+from .app.local import Assistant
+from .app.model_setup import ModelInfo, ModelSetup
+from .base.clock import spell_duration
+from .base.errors import EXPECTED_ERRORS, HolderDied, InputError, SignedOut
+from .base.paths import chosen_folders, config_file
+from .base.settings import Settings, change_setting, flattened, load_settings, remove_setting, save_setting
+from .chat.batch import BatchLine, read_batch
+from .chat.events import (
     Answered,
     Asked,
     Called,
@@ -25,30 +19,32 @@ from .events import (
     Status,
     Words,
 )
-from .experience.teaching import TeachReport
-from .experience.tutor import Learnt, Subject, Tutor
-from .facade import Assistant
+from .chat.pastes import is_material
 from .forgetting.eraser import MoreToErase
 from .forgetting.plan import ForgetPlan
 from .forgetting.request import ForgetRequest
 from .forgetting.wishes import period_meant
-from .journal import JournalLine, Night
+from .importing.markdown_export import write_markdown
+from .importing.reports import Import, ImportReport, ImportRequest
 from .language.periods import period_of
-from .language.text import LONGEST_TEXT, one_line
-from .model_setup import ModelInfo, ModelSetup
-from .opening import Opening, has_vault, is_held, require_vault
-from .paths import chosen_folders, config_file
-from .readable import write_markdown
+from .language.sentences import LONGEST_TEXT, one_line
+from .learning.controls import Learnt, Subject, Tutor
+from .learning.teaching import TeachReport
+from .memory.conversations import Conversation
+from .memory.curation import Act
 from .recall.hit import Hit
 from .service.attached import Attached
 from .service.autostart import autostart, own_command
 from .service.control import lock_service, require_service, service_state, unlock_service
 from .service.daemon import Service
-from .settings import Settings, change_setting, flattened, load_settings, remove_setting, save_setting
+from .service.doctor import examine
+from .service.mcp_server import serve_mcp
+from .service.opening import Opening, has_vault, is_held, require_vault
 from .sharing.clients import Reading
-from .sharing.mcp_server import serve_mcp
+from .sleep.journal import JournalLine, Night
 from .sleep.sleeper import SleepReport
-from .sources.reports import Import, ImportReport, ImportRequest
+from .tools.alarm import Alarm
+from .tools.reminders import described
 from .training.course import TrainReport
 from .values import (
     KINDS,
@@ -68,6 +64,10 @@ from .values import (
     WrongPassphrase,
     place_of,
 )
+from .vault.maintenance import Custodian, Draft
+from .vault.passphrases import passphrase_from_keyring, remove_from_keyring, weakness_of
+from .vault.repairing import RepairReport, repair
+from .vault.restoring import RestoreReport, origin_of, restore
 
 __all__ = [
     "EXPECTED_ERRORS",

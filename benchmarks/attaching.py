@@ -10,7 +10,8 @@ from statistics import median
 
 import msgspec
 
-from assistant import Opening, load_settings, paths
+from assistant import Opening, load_settings
+from assistant.base import paths
 from benchmarks.harness import PASSPHRASE, import_rows, new_vault
 from benchmarks.scale import messages, milliseconds
 from storage import keyfiles

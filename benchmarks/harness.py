@@ -10,10 +10,11 @@ from typing import Any
 
 import msgspec
 
-from assistant import Answered, Assistant, ImportRequest, Question, load_settings, paths
-from assistant.memory import Memory
+from assistant import Answered, Assistant, ImportRequest, Question, load_settings
+from assistant.base import paths
+from assistant.inference.runtime import Runtime
+from assistant.memory.store import Memory
 from assistant.recall.search import Search
-from assistant.runtime import Runtime
 from storage.vault import Vault
 
 PASSPHRASE = "benchmark"

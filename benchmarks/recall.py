@@ -9,13 +9,13 @@ from statistics import mean
 import numpy as np
 
 from assistant import Message, load_settings
+from assistant.inference.runtime import Runtime
 from assistant.language.terms import terms
-from assistant.recall.keywords import KeywordIndex
+from assistant.memory.keywords import KeywordIndex
+from assistant.memory.vectors import searchable_text
 from assistant.recall.query import Query
 from assistant.recall.search import Search
 from assistant.recall.signals import WEIGHTS
-from assistant.recall.vectors import searchable_text
-from assistant.runtime import Runtime
 from benchmarks.harness import new_vault, opened_search
 from benchmarks.locomo_data import Sample, read_samples
 

@@ -19,11 +19,12 @@ from statistics import mean, median
 import numpy as np
 import psutil
 
-from assistant import Message, load_settings, paths
-from assistant.language.text import sentences
+from assistant import Message, load_settings
+from assistant.base import paths
+from assistant.inference.runtime import Runtime
+from assistant.language.sentences import sentences
+from assistant.memory.vectors import STORED_TYPE, embed, vectors_of
 from assistant.recall.search import RERANKED
-from assistant.recall.vectors import STORED_TYPE, embed, vectors_of
-from assistant.runtime import Runtime
 from benchmarks.harness import LIVES, PASSPHRASE, new_vault, opened_search, read_life
 from storage.log import COMMITS_BETWEEN_FOLDS
 from storage.rows import Embedding, Entry

@@ -15,8 +15,9 @@ from threading import Thread
 import numpy as np
 from msgspec.structs import replace
 
-from assistant import Assistant, ForgetRequest, Message, load_settings, paths
-from assistant.recall.vectors import STORED_TYPE
+from assistant import Assistant, ForgetRequest, Message, load_settings
+from assistant.base import paths
+from assistant.memory.vectors import STORED_TYPE
 from benchmarks.harness import PASSPHRASE, new_vault
 from benchmarks.scale import messages, milliseconds
 from storage.rows import Embedding, Entry

@@ -6,7 +6,8 @@ import psutil
 import pytest
 from hypothesis import settings
 
-from assistant import Assistant, SleepReport, load_settings, paths
+from assistant import Assistant, SleepReport, load_settings
+from assistant.base import paths
 from models.catalogue import ENCODERS
 from models.encoders import Embedder, Reranker, Verifier
 from models.finder import Finder
@@ -61,18 +62,19 @@ def readers(store):
 def encoders(monkeypatch, embedder, verifier, readers):
     """The real small models, loaded once for all tests."""
     reranker, finder = readers
-    monkeypatch.setattr("assistant.runtime.Reranker", lambda store: reranker)
-    monkeypatch.setattr("assistant.runtime.Finder", lambda store: finder)
+    monkeypatch.setattr("assistant.inference.runtime.Reranker", lambda store: reranker)
+    monkeypatch.setattr("assistant.inference.runtime.Finder", lambda store: finder)
     monkeypatch.setattr(
-        "assistant.runtime.Embedder", lambda store, name: embedder if name == embedder.name else Embedder(store, name)
+        "assistant.inference.runtime.Embedder",
+        lambda store, name: embedder if name == embedder.name else Embedder(store, name),
     )
-    monkeypatch.setattr("assistant.runtime.Verifier", lambda store: verifier)
+    monkeypatch.setattr("assistant.inference.runtime.Verifier", lambda store: verifier)
 
 
 @pytest.fixture
 def engine(monkeypatch, encoders):
     scripted = ScriptedEngine()
-    monkeypatch.setattr("assistant.runtime.Engine", lambda path, context_tokens, hardware, stop: scripted)
+    monkeypatch.setattr("assistant.inference.runtime.Engine", lambda path, context_tokens, hardware, stop: scripted)
     return scripted
 
 

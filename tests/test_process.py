@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from assistant.sources.jsonl import LARGEST_FILE
+from assistant.importing.jsonl import LARGEST_FILE
 from tests.support import PASSPHRASE
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="asks Linux about the process")
@@ -41,7 +41,7 @@ def test_help_and_version_load_no_heavy_library():
 def test_the_first_frame_does_not_wait_for_the_core():
     loaded = set(dormouse(program="import sys, tui.app; print(*sys.modules)").split())
     assert "tui.screens.secret" in loaded
-    assert not loaded & {"numpy", "assistant.memory", "tui.screens.chat"}
+    assert not loaded & {"numpy", "assistant.memory.store", "tui.screens.chat"}
 
 
 def test_answering_needs_no_torch(store, vault):

@@ -12,7 +12,8 @@ from pathlib import Path
 import pytest
 from mcp import Client, StdioServerParameters
 
-from assistant import Opening, is_held, load_settings, paths, service_state
+from assistant import Opening, is_held, load_settings, service_state
+from assistant.base import paths
 from tests.support import PASSPHRASE, texts
 from tests.test_process import after_main, dormouse
 
@@ -43,7 +44,7 @@ def test_the_life_of_the_service():
         dormouse("remember", "My tortoise is called Gus.")
         printed = dormouse("recall", "tortoise", program=after_main("print(*sys.modules)"))
         assert "Gus" in printed
-        assert not set(printed.split()) & {"numpy", "onnxruntime", "llama_cpp", "lancedb", "assistant.facade"}
+        assert not set(printed.split()) & {"numpy", "onnxruntime", "llama_cpp", "lancedb", "assistant.app.local"}
         printed = dormouse("ask", "--brief", "What is my tortoise called?", program=after_main("print(*sys.modules)"))
         assert not set(printed.split()) & {"onnxruntime", "tokenizers", "llama_cpp", "lancedb"}
         service.send_signal(signal.SIGTERM)

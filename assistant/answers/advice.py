@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from assistant.answers.notes import Note
+from assistant.answers.excerpts import Note
 from assistant.language.cues import NEGATION, clauses, key_terms
+from assistant.language.sentences import sentences
 from assistant.language.subjects import relations_in
 from assistant.language.terms import terms
-from assistant.language.text import sentences
 from assistant.recall.query import Query
 from storage.records import ME, Fact
 

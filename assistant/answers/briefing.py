@@ -6,22 +6,22 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 
 from assistant.answers import advice, choice, evidence, fit, hints
-from assistant.answers.glance import Glance
-from assistant.answers.material import without_orders
-from assistant.answers.notes import Note
+from assistant.answers.excerpts import Note
 from assistant.answers.purpose import Purpose, asks_of_the_shared_past, purpose_of
+from assistant.answers.quick_facts import Glance
 from assistant.answers.updates import Updates
-from assistant.experience.guidance import Guidance
+from assistant.inference.runtime import Runtime
 from assistant.language.attributes import ATTRIBUTES, is_preference
+from assistant.language.material import without_orders
 from assistant.language.questions import is_question
+from assistant.language.sentences import PASSAGE_CHARACTERS
 from assistant.language.terms import terms
-from assistant.language.text import PASSAGE_CHARACTERS
 from assistant.language.voice import FIRST_PERSON
-from assistant.memory import Memory
-from assistant.profile import profile
+from assistant.learning.guidance import Guidance
+from assistant.memory.profile import profile
+from assistant.memory.store import Memory
 from assistant.recall.query import Query
 from assistant.recall.search import Search
-from assistant.runtime import Runtime
 from assistant.sleep.extract import awaits_sleep
 from storage.records import Experience, Fact, Insight, Message, Record, Summary
 

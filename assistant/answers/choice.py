@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from assistant.answers.excerpts import Note
 from assistant.answers.fit import LEAST_TOPIC_SHARE
-from assistant.answers.glance import Glance
-from assistant.answers.notes import Note
+from assistant.answers.quick_facts import Glance
 from assistant.language.cues import ADDITION, closest, key_terms, numbers
 from assistant.language.dates import without_dates
 from assistant.language.questions import asking_which, asks, form_of
+from assistant.language.sentences import sentences
 from assistant.language.subjects import people_in, relations_in
-from assistant.language.text import sentences
 from assistant.language.voice import FIRST_PERSON, in_third_person
 from assistant.recall.query import Query
 from models.finder import Finder

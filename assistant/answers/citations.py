@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from assistant.answers.notes import Note
+from assistant.answers.excerpts import Note
 from assistant.language.cues import clauses, key_terms, numbers
+from assistant.language.sentences import sentences
 from assistant.language.terms import share_found, terms
-from assistant.language.text import sentences
 
 # The share of a clause that a reply must repeat.
 REPEATED = 0.6

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from assistant.answers.citations import content
-from assistant.answers.notes import Note
-from assistant.clock import spell_day
+from assistant.answers.excerpts import Note
+from assistant.base.clock import spell_day
 from assistant.language.cues import names, numbers
 from assistant.language.dates import without_dates
 from assistant.language.periods import without_times

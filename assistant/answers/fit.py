@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from assistant.answers.cast import Cast
-from assistant.answers.glance import Glance
-from assistant.answers.notes import Note
+from assistant.answers.excerpts import Note
+from assistant.answers.people_asked import Cast
+from assistant.answers.quick_facts import Glance
 from assistant.language.attributes import OTHER
-from assistant.language.text import PASSAGE_CHARACTERS
+from assistant.language.sentences import PASSAGE_CHARACTERS
 from assistant.recall.query import Query
 from assistant.recall.search import UNRELATED
 from models.encoders import Reranker

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from datetime import date
 
-from assistant.answers.notes import Note
-from assistant.clock import spell_day
+from assistant.answers.excerpts import Note
+from assistant.base.clock import spell_day
 from assistant.language.cues import ADDITION, closest, key_terms, numbers
 from assistant.language.dates import mentions
 from assistant.language.periods import spell_mention
 from assistant.language.questions import form_of
+from assistant.language.sentences import sentences
 from assistant.language.terms import terms
-from assistant.language.text import sentences
 from assistant.recall.query import Query
 from assistant.recall.search import day_of
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from assistant.answers.notes import Note
+from assistant.answers.excerpts import Note
 from assistant.language.questions import asks, is_question
+from assistant.language.sentences import sentences
 from assistant.language.subjects import people_in
 from assistant.language.terms import terms
-from assistant.language.text import sentences
 from assistant.language.voice import FIRST_PERSON
 from assistant.recall.query import Query
 from assistant.recall.search import ANSWERS

@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from assistant.answers.glance import Glance
-from assistant.answers.notes import REDUNDANT, Note
+from assistant.answers.excerpts import REDUNDANT, Note
+from assistant.answers.quick_facts import Glance
 from assistant.language.cues import clauses, closest
+from assistant.language.sentences import sentences
 from assistant.language.slips import JUST_SAID_SECONDS, may_correct, slip_corrected
 from assistant.language.statements import own_sentences
 from assistant.language.terms import share_found, terms
-from assistant.language.text import sentences
-from assistant.memory import Memory
+from assistant.memory.store import Memory
+from assistant.memory.succession import Statement, succession
 from assistant.recall.query import Query
-from assistant.sleep.succession import Statement, succession
 from models.encoders import Verifier
 from storage import records
 from storage.records import Fact, Message, Record, Summary

@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from assistant.answers.briefing import Briefing
-from assistant.answers.material import material_left_in, without_orders
+from assistant.base.settings import ChatSettings
 from assistant.chat import prompt
+from assistant.chat.events import Notice, Question
 from assistant.chat.window import TURN_OVERHEAD, Exchange, Window, clip
-from assistant.events import Notice, Question
-from assistant.experience.guidance import Guidance
+from assistant.inference.runtime import Runtime
+from assistant.language.material import material_left_in, without_orders
+from assistant.language.sentences import one_line
 from assistant.language.statements import material_in
-from assistant.language.text import one_line
-from assistant.runtime import Runtime
-from assistant.settings import ChatSettings
+from assistant.learning.guidance import Guidance
 from models.template import Turn
 from storage.records import Message
 

@@ -6,8 +6,8 @@ from threading import Event, Lock, Timer
 
 from msgspec.structs import replace
 
-from assistant.errors import EXPECTED_ERRORS
-from assistant.events import Question
+from assistant.base.errors import EXPECTED_ERRORS
+from assistant.chat.events import Question
 from models.encoders import interruptible
 from models.errors import Cancelled
 

@@ -1,9 +1,9 @@
 """From a question to the message that is stored."""
 
-from assistant.clock import now
-from assistant.errors import InputError
-from assistant.events import Question
-from assistant.language.text import checked
+from assistant.base.clock import now
+from assistant.base.errors import InputError
+from assistant.chat.events import Question
+from assistant.language.sentences import checked
 from storage.records import PASTED, TYPED, Message
 
 

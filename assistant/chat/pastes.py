@@ -1,6 +1,6 @@
 """Whether something pasted into a message is material, or a part of what the user says."""
 
-from assistant.errands.request import asks_for_a_change
+from assistant.tools.request import asks_for_a_change
 
 # A shorter paste is likely to be a name or an address.
 MATERIAL_CHARACTERS = 200

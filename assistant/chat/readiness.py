@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
+from assistant.base.cancelling import Running
 from assistant.chat.chat import Chat
+from assistant.chat.events import Question
 from assistant.chat.lookahead import Lookahead
-from assistant.events import Question
-from assistant.running import Running
 from models.errors import Cancelled
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from assistant.answers.material import without_orders
 from assistant.chat.window import Exchange, Window, exchanges_of
 from assistant.chat.writer import LANE
+from assistant.inference.runtime import Runtime
+from assistant.language.material import without_orders
 from assistant.language.statements import material_in
-from assistant.memory import Memory
-from assistant.profile import profile
-from assistant.runtime import Runtime
+from assistant.memory.profile import profile
+from assistant.memory.store import Memory
 from storage.records import Message
 
 # How much of a stored conversation is read again when it is resumed: up to half a minute on two cores.

@@ -9,13 +9,13 @@ from assistant.answers import advice, choice
 from assistant.answers.brevity import without_echo
 from assistant.answers.briefing import Briefing
 from assistant.answers.citations import supporting
+from assistant.answers.early_words import safe_lead
 from assistant.answers.evidence import Evidence
-from assistant.answers.lead import safe_lead
-from assistant.answers.notes import Note
-from assistant.errands.claims import DISCLAIMER, before_a_claim
-from assistant.events import ChatEvent, Notice, Question, Words
-from assistant.runtime import Runtime
-from assistant.settings import ChatSettings
+from assistant.answers.excerpts import Note
+from assistant.answers.false_claims import DISCLAIMER, before_a_claim
+from assistant.base.settings import ChatSettings
+from assistant.chat.events import ChatEvent, Notice, Question, Words
+from assistant.inference.runtime import Runtime
 from models.errors import Cancelled
 from models.lanes import Lane, Priority
 from models.progress import Progress

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable, Iterator
 from assistant.forgetting.request import Records, wording
 from assistant.language.cues import clauses
 from assistant.language.questions import is_question
+from assistant.language.sentences import sentences
 from assistant.language.subjects import subject_of
 from assistant.language.terms import terms
-from assistant.language.text import sentences
 from storage.records import Disclosure, Experience, Fact, Message, Note, Record, Reminder, Title, of_kind
 
 # A word that this many surviving messages use gives nothing away.

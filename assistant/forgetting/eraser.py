@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterator
 
-from assistant.errors import InputError
+from assistant.base.errors import InputError
 from assistant.forgetting.plan import ForgetPlan, Preview, carry_out, plan
 from assistant.forgetting.request import ForgetRequest
-from assistant.memory import Memory
+from assistant.memory.store import Memory
 from models.progress import Progress
 
 

@@ -5,19 +5,19 @@ from collections.abc import Collection
 from msgspec import Struct
 from msgspec.structs import replace
 
-from assistant import paths
-from assistant.clock import modified_at
-from assistant.curation import is_users, restated
+from assistant.base import paths
+from assistant.base.clock import modified_at
+from assistant.forgetting.bans import bans_on
 from assistant.forgetting.echoes import earlier_wordings, echoes, restatements
 from assistant.forgetting.request import ForgetRequest, Records, batch_called, found_by, named_by
 from assistant.forgetting.versions import earlier_versions, restored
 from assistant.language.terms import terms
-from assistant.links import without
-from assistant.memory import Memory
-from assistant.people import relinked_facts
-from assistant.sharing.privacy import withheld
+from assistant.memory.curation import is_users, restated
+from assistant.memory.people import relinked_facts
+from assistant.memory.privacy import withheld
+from assistant.memory.provenance import without
+from assistant.memory.store import Memory
 from assistant.sleep.extract import reopening
-from assistant.sources.bans import bans_on
 from assistant.training import examples
 from storage.copies import copies_holding
 from storage.records import (

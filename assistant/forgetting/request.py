@@ -6,9 +6,9 @@ from datetime import date
 
 from msgspec import Struct
 
-from assistant.errors import InputError
+from assistant.base.errors import InputError
 from assistant.language.naming import finder_of
-from assistant.people import names_for
+from assistant.memory.people import names_for
 from storage.records import (
     ME,
     Change,

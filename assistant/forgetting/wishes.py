@@ -10,7 +10,7 @@ from assistant.language.periods import period_asked, without_times
 from assistant.language.subjects import PERSON
 from assistant.language.terms import terms
 from assistant.language.wishes import Wish
-from assistant.memory import Memory
+from assistant.memory.store import Memory
 from storage.records import Example, Message, Title
 
 _QUOTED = re.compile(r"[\"“'‘](.+)[\"”'’]")

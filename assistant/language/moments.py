@@ -8,9 +8,9 @@ from typing import NamedTuple, cast
 from dateutil.relativedelta import relativedelta
 from msgspec.structs import replace
 
-from assistant.clock import YEARS
+from assistant.base.clock import YEARS
+from assistant.base.recurrence import is_within_a_day, length_of, next_after, wall_clock
 from assistant.language.dates import NUMBERS, WEEKDAYS, mentions
-from assistant.repeats import is_within_a_day, length_of, next_after, wall_clock
 from storage.records import Repeat, Unit
 
 LONGEST_PHRASE = 120

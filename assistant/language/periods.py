@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta
 
-from assistant.clock import spell_day
+from assistant.base.clock import spell_day
 from assistant.language.cues import numbers
 from assistant.language.dates import FUTURE, Mention, mentions, without_dates
 from storage.records import Span

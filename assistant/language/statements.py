@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from assistant.language.cues import clauses
 from assistant.language.questions import is_question
 from assistant.language.reader import Reader
+from assistant.language.sentences import sentences
 from assistant.language.terms import terms
-from assistant.language.text import sentences
 from storage.records import Message
 
 LEAST_STATEMENT, LEAST_IN_FIRST_PERSON = 0.15, 0.05

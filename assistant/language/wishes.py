@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from assistant.language.text import one_line, sentences
+from assistant.language.sentences import one_line, sentences
 
 LONGEST_WISH = 300
 

@@ -1,1 +1,1 @@
-"""The in-memory index, and ranking."""
+"""Searching memory: what a query asks for, the signals, and the ranking."""

@@ -3,10 +3,10 @@
 import itertools
 from collections.abc import Callable, Iterable, Iterator
 
+from assistant.language.sentences import sentences
 from assistant.language.subjects import Subject, may_be_one_person, other_words_for_people, people_in, relations_claimed
 from assistant.language.terms import terms
-from assistant.language.text import sentences
-from assistant.recall.index import Index, Role
+from assistant.memory.index import Index, Role
 from assistant.recall.ranking import best_first
 from storage.records import Fact, Record
 

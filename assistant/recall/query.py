@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal
 
+from assistant.inference.runtime import Runtime
 from assistant.language.dates import without_dates
 from assistant.language.follow_ups import standing_alone
 from assistant.language.periods import Period, period_asked, without_times
@@ -13,7 +14,6 @@ from assistant.language.questions import form_of
 from assistant.language.reader import Request
 from assistant.language.subjects import Subject, other_words_for_people
 from assistant.language.terms import terms
-from assistant.runtime import Runtime
 from models.encoders import Vectors
 
 QUERY_CHARACTERS = 1000

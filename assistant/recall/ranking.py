@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from assistant.memory.index import Index, Role
 from assistant.recall.hit import Hit
-from assistant.recall.index import Index, Role
 from assistant.recall.query import Query
 from assistant.recall.signals import Weights, signals, standing
 from models.encoders import Vectors

@@ -8,19 +8,19 @@ from datetime import date
 
 from msgspec.structs import replace
 
+from assistant.inference.runtime import Runtime
 from assistant.language.periods import Period
+from assistant.language.sentences import one_line
 from assistant.language.terms import share_found, terms
-from assistant.language.text import one_line
-from assistant.memory import Memory
+from assistant.memory.index import period_referred_to
+from assistant.memory.store import Memory
+from assistant.memory.vectors import searchable_text
 from assistant.recall.hit import Hit
-from assistant.recall.index import period_referred_to
 from assistant.recall.kin import people_meant
 from assistant.recall.query import Query, understand
 from assistant.recall.ranking import rank, statements_along
 from assistant.recall.signals import WEIGHTS, Weights
 from assistant.recall.tuning import tuning_of
-from assistant.recall.vectors import searchable_text
-from assistant.runtime import Runtime
 from storage.records import Fact, Message, Record, of_kind
 
 RERANKED = 24

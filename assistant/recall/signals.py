@@ -9,7 +9,7 @@ from assistant.language.attributes import ATTRIBUTES
 from assistant.language.cues import names
 from assistant.language.dates import without_dates
 from assistant.language.terms import terms
-from assistant.recall.index import Index, Role
+from assistant.memory.index import Index, Role
 from assistant.recall.query import Query
 from models.encoders import Vectors
 from storage.records import Fact

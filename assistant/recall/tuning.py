@@ -8,8 +8,8 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
-from assistant.memory import Memory
-from assistant.recall.vectors import STORED_TYPE
+from assistant.memory.store import Memory
+from assistant.memory.vectors import STORED_TYPE
 from models.encoders import Vectors
 from storage.errors import VaultDamaged
 

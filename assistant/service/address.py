@@ -11,7 +11,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from assistant import paths
+from assistant.base import paths
 from storage import files
 
 Door = Literal["vault", "service"]

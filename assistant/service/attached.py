@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 import msgspec
 
-from assistant import paths
-from assistant.errors import InputError, NobodyListens, ServiceError, SignedOut
+from assistant.base import paths
+from assistant.base.errors import InputError, NobodyListens, ServiceError, SignedOut
 from assistant.service.client import Caller
 from assistant.service.methods import FLEETING, JOIN, PARTS, STANDING, STREAMS
 from storage import keyfiles
@@ -20,7 +20,7 @@ from storage.keys import Keys, Secret, is_recovery_code, unwrap
 from storage.records import new_id
 
 if TYPE_CHECKING:
-    from assistant.facade import Assistant
+    from assistant.app.local import Assistant
 
 HINT_SECONDS = 5
 ALONE = "The Dormouse that held the vault has stopped, so this one has opened it."

@@ -14,8 +14,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from platformdirs import user_config_path
 
-from assistant import paths
-from assistant.errors import InputError, ServiceError
+from assistant.base import paths
+from assistant.base.errors import InputError, ServiceError
 from assistant.service.control import stop_service
 from storage import files
 

@@ -11,7 +11,7 @@ from typing import IO, Any
 import msgspec
 from msgspec import Raw
 
-from assistant.errors import HolderDied, InputError, NobodyListens, ServiceError
+from assistant.base.errors import HolderDied, InputError, NobodyListens, ServiceError
 from assistant.service import wire
 from assistant.service.address import Door, address_of
 from assistant.service.wire import Challenge, Credentials, Reply, Request, Welcome

@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from assistant import paths
-from assistant.errors import InputError, NobodyListens
+from assistant.base import paths
+from assistant.base.errors import InputError, NobodyListens
 from assistant.service.client import Caller
 from storage import keyfiles
 from storage.keys import unwrap

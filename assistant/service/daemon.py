@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock, Timeout
 
-from assistant import paths
-from assistant.errors import EXPECTED_ERRORS, InputError, ServiceError, SignedOut
-from assistant.opening import Opening
+from assistant.base import paths
+from assistant.base.errors import EXPECTED_ERRORS, InputError, ServiceError, SignedOut
+from assistant.base.settings import load_settings
 from assistant.service.control import ServiceState
 from assistant.service.notifier import Notifier
+from assistant.service.opening import Opening
 from assistant.service.server import Server
-from assistant.settings import load_settings
 from storage import files
 from storage.keys import Secret
 
 if TYPE_CHECKING:
-    from assistant.facade import Assistant
+    from assistant.app.local import Assistant
 
 TICK_SECONDS = 1
 LAST_CALLS_SECONDS = 2

@@ -8,14 +8,14 @@ from inspect import isroutine
 from threading import Event
 from typing import TYPE_CHECKING, Any
 
-from assistant.errors import NobodyListens, ServiceError, SignedOut
+from assistant.base.errors import NobodyListens, ServiceError, SignedOut
 from assistant.service.methods import HOLDERS_ONLY, JOIN, PARTS, RESUMABLE
 from assistant.service.server import Presence, Resolver, Server
 from assistant.service.wire import Credentials
-from assistant.sharing.gate import Gate
+from assistant.sharing.access import Gate
 
 if TYPE_CHECKING:
-    from assistant.facade import Assistant
+    from assistant.app.local import Assistant
 
 
 class Host:

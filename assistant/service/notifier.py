@@ -8,9 +8,9 @@ from functools import cache
 from threading import Event
 from typing import TYPE_CHECKING
 
-from assistant.clock import now
-from assistant.language.text import one_line
-from assistant.repeats import next_after
+from assistant.base.clock import now
+from assistant.base.recurrence import next_after
+from assistant.language.sentences import one_line
 from storage.records import Reminder
 
 if TYPE_CHECKING:

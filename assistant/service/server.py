@@ -11,7 +11,7 @@ from typing import IO, Any, get_type_hints
 
 import msgspec
 
-from assistant.errors import ServiceError
+from assistant.base.errors import ServiceError
 from assistant.service import wire
 from assistant.service.address import Door, listening
 from assistant.service.wire import Challenge, Credentials, Reply, Request, Welcome

@@ -7,7 +7,7 @@ from typing import IO, Any, TypeVar
 import msgspec
 from msgspec import Raw, Struct
 
-from assistant.errors import EXPECTED_ERRORS, ServiceError
+from assistant.base.errors import EXPECTED_ERRORS, ServiceError
 
 T = TypeVar("T")
 PROTOCOL = 1

@@ -8,9 +8,9 @@ import secrets
 import msgspec
 from msgspec import Struct
 
-from assistant.clock import now
-from assistant.errors import InputError
-from assistant.memory import Memory
+from assistant.base.clock import now
+from assistant.base.errors import InputError
+from assistant.memory.store import Memory
 from storage.records import Disclosure, Record, Time
 
 # A large object rather than records, so that no export carries a grant and no import can make one.

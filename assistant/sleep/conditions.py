@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 import psutil
 
-from assistant.settings import SleepSettings
+from assistant.base.settings import SleepSettings
 
 LEAST_SECONDS = 0.1
 

@@ -4,12 +4,12 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from assistant.checkpoints import checkpoint, state_of
-from assistant.clock import now
-from assistant.facts import ended
+from assistant.base.clock import now
 from assistant.language.dates import date_of
 from assistant.language.slips import JUST_SAID_SECONDS, Slip, may_correct, slip_corrected
 from assistant.language.statements import own_sentences
+from assistant.memory.checkpoints import checkpoint, state_of
+from assistant.memory.facts import ended
 from assistant.sleep.extract import is_extracted
 from assistant.sleep.task import Task, Workbench
 from storage.records import Fact, Message, Record, new_id

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from assistant.language.sentences import sentences
 from assistant.language.terms import terms
-from assistant.language.text import sentences
 from assistant.sleep.prompt import Prompt, tidied
 from assistant.sleep.task import Workbench
 from assistant.sleep.verify import is_supported

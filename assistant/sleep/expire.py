@@ -3,8 +3,8 @@
 from datetime import timedelta
 from functools import partial
 
-from assistant.clock import now
-from assistant.facts import REMEMBERED
+from assistant.base.clock import now
+from assistant.memory.facts import REMEMBERED
 from assistant.sleep.task import Task, Workbench
 from storage.records import Message, Note, Reminder, digest
 

@@ -6,15 +6,15 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from assistant.checkpoints import checkpoint, checkpoint_id, state_of
-from assistant.conversations import by_conversation
-from assistant.facts import REMEMBERED, is_accounted_for
 from assistant.language.statements import own_sentences, sort_out
-from assistant.links import Successors
-from assistant.memory import Memory
-from assistant.preferences import preference_facts
+from assistant.memory.checkpoints import checkpoint, checkpoint_id, state_of
+from assistant.memory.conversations import by_conversation
+from assistant.memory.facts import REMEMBERED, is_accounted_for
+from assistant.memory.preferences import preference_facts
+from assistant.memory.provenance import Successors
+from assistant.memory.store import Memory
 from assistant.sleep import claims
-from assistant.sleep.reading import Pass
+from assistant.sleep.proposals import Pass
 from assistant.sleep.task import Task, Workbench
 from storage.records import Fact, Message, Note, Record
 

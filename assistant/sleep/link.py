@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from assistant.people import relinked_facts
+from assistant.memory.people import relinked_facts
 from assistant.sleep.task import Task, Workbench
 from storage.records import Fact, digest
 

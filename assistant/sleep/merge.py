@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from assistant.curation import is_users
 from assistant.language.attributes import OTHER, is_preference
 from assistant.language.cues import NEGATION, key_terms, names, numbers
 from assistant.language.subjects import subject_of
 from assistant.language.terms import terms
+from assistant.memory.curation import is_users
 from assistant.sleep.task import Task, Workbench, tasks_for_facts
 from models.encoders import Verifier
 from storage.records import Change, Fact

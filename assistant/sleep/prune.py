@@ -9,7 +9,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from assistant.clock import now
+from assistant.base.clock import now
 from assistant.language.attributes import NEVER_FADING, OTHER, is_preference
 from assistant.sleep.task import Task, Workbench
 from storage.records import Fact, Message, Record, digest

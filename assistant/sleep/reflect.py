@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import partial
 
-from assistant.checkpoints import checkpoint, state_of
-from assistant.facts import by_topic
 from assistant.language.cues import key_terms, names, numbers
+from assistant.memory.checkpoints import checkpoint, state_of
+from assistant.memory.facts import by_topic
 from assistant.sleep.prompt import Prompt
 from assistant.sleep.task import Task, Workbench
 from storage.records import ME, Fact, Insight, Record, digest

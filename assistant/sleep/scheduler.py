@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 from threading import Event
 from typing import Any
 
-from assistant.clock import now
-from assistant.errors import EXPECTED_ERRORS
-from assistant.settings import SleepSettings
+from assistant.base.clock import now
+from assistant.base.errors import EXPECTED_ERRORS
+from assistant.base.settings import SleepSettings
 from assistant.sleep.conditions import Machine, night_has_passed
 from assistant.sleep.sleeper import Backlog, Sleeper
 

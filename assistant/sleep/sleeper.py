@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from assistant.checkpoints import checkpoint, state_of
-from assistant.clock import now, spell_duration
-from assistant.sleep.steps import STEPS, Step
+from assistant.app.sleep_steps import STEPS, Step
+from assistant.base.clock import now, spell_duration
+from assistant.memory.checkpoints import checkpoint, state_of
 from assistant.sleep.task import Task, Workbench
 from models.encoders import interruptible
 from models.errors import Cancelled, ModelUnavailable

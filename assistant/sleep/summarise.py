@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Literal
 
-from assistant.checkpoints import checkpoint, state_of
-from assistant.conversations import by_conversation
-from assistant.facts import REMEMBERED, by_topic
+from assistant.language.sentences import one_line, sentences
 from assistant.language.statements import own_sentences, sort_out
-from assistant.language.text import one_line, sentences
+from assistant.memory.checkpoints import checkpoint, state_of
+from assistant.memory.conversations import by_conversation
+from assistant.memory.facts import REMEMBERED, by_topic
 from assistant.sleep.digests import SOURCE_CHARACTERS, digest_of
 from assistant.sleep.task import Task, Workbench
 from storage.records import Message, Record, Summary, digest

@@ -6,12 +6,12 @@ from functools import partial
 from threading import Event
 from typing import Any
 
-from assistant.clock import now
-from assistant.links import Successors
-from assistant.memory import Memory
-from assistant.running import Running
-from assistant.runtime import Runtime
-from assistant.settings import Settings
+from assistant.base.cancelling import Running
+from assistant.base.clock import now
+from assistant.base.settings import Settings
+from assistant.inference.runtime import Runtime
+from assistant.memory.provenance import Successors
+from assistant.memory.store import Memory
 from models.engine import Engine
 from models.progress import Progress
 from storage.records import Action, Change, Fact, Record, new_id

@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from assistant.facts import ended
 from assistant.language.cues import closest
+from assistant.language.sentences import sentences
 from assistant.language.terms import terms
-from assistant.language.text import sentences
-from assistant.sleep.succession import Statement, succession
+from assistant.memory.facts import ended
+from assistant.memory.succession import Statement, succession
 from assistant.sleep.task import Task, Workbench, tasks_for_facts
 from storage.records import Change, Fact, Record
 

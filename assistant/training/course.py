@@ -9,13 +9,13 @@ import msgspec
 import psutil
 from msgspec import Struct
 
-from assistant import paths
-from assistant.clock import now
-from assistant.errors import InputError
+from assistant.base import paths
+from assistant.base.clock import now
+from assistant.base.errors import InputError
 from assistant.sleep.task import Workbench
 from assistant.training import examples, general, primer
+from assistant.training.adapters import Shelf
 from assistant.training.gate import Exam, Figures
-from assistant.training.shelf import Shelf
 from assistant.training.split import is_held_out
 from assistant.training.staging import turns_of
 from models.engine import Engine

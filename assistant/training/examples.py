@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from functools import partial
 
-from assistant.checkpoints import checkpoint, checkpoint_id, state_of
-from assistant.errands.tools import is_for_tools
 from assistant.language.terms import terms
-from assistant.memory import Memory
+from assistant.memory.checkpoints import checkpoint, checkpoint_id, state_of
+from assistant.memory.store import Memory
 from assistant.sleep.task import Task, Workbench
+from assistant.tools.registry import is_for_tools
 from assistant.training.questions import askings, telling_sentences
 from assistant.training.staging import Stage
 from storage.records import Example, Experience, Message, Note

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from importlib.resources import files
 from threading import Event
 
+from assistant.base.clock import now
 from assistant.chat import prompt
-from assistant.clock import now
 from models.engine import Engine
 from models.lanes import Lane, Priority
 from models.template import Turn

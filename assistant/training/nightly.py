@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from datetime import timedelta
 from functools import partial
 
-from assistant import paths
-from assistant.clock import now
-from assistant.errors import InputError
+from assistant.base import paths
+from assistant.base.clock import now
+from assistant.base.errors import InputError
 from assistant.sleep.task import Task, Workbench
 from assistant.training.course import CHECKPOINT, Course
 from models.errors import ModelError

@@ -8,8 +8,8 @@ from importlib.resources import files
 
 from assistant.answers import choice, hints
 from assistant.answers.briefing import Briefing
-from assistant.answers.notes import Note
-from assistant.clock import now
+from assistant.answers.excerpts import Note
+from assistant.base.clock import now
 from assistant.recall.query import understand
 from assistant.sleep.task import Workbench
 from assistant.training.questions import Asking

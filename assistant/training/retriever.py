@@ -9,8 +9,8 @@ from statistics import fmean
 import numpy as np
 from numpy.typing import NDArray
 
-from assistant.checkpoints import checkpoint, state_of
-from assistant.memory import Memory
+from assistant.memory.checkpoints import checkpoint, state_of
+from assistant.memory.store import Memory
 from assistant.recall.query import Query, understand
 from assistant.recall.ranking import best_first
 from assistant.recall.signals import WEIGHTS, signals, standing

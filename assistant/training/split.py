@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from assistant.memory import Memory
-from assistant.recall.vectors import is_recallable
+from assistant.memory.store import Memory
+from assistant.memory.vectors import is_recallable
 from storage.records import Fact, Insight, Summary, digest
 
 ONE_IN = 5

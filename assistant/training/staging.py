@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from assistant.answers import hints
 from assistant.answers.briefing import MOST_NOTES, Briefer, Briefing
-from assistant.answers.notes import Note
+from assistant.answers.excerpts import Note
+from assistant.base.clock import now
 from assistant.chat.assembly import Budget, append_message
+from assistant.chat.events import Question
 from assistant.chat.window import Window
 from assistant.chat.writer import ADMISSION, BRIEF_ADMISSION
-from assistant.clock import now
-from assistant.events import Question
 from assistant.language.cues import NEGATION
 from assistant.language.questions import form_of
 from assistant.language.terms import share_found, terms

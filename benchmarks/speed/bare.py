@@ -10,7 +10,7 @@ from llama_cpp import Llama
 
 from assistant import ModelSetup, load_settings
 from assistant.chat.prompt import BRIEF, INSTRUCTIONS
-from assistant.runtime import Runtime
+from assistant.inference.runtime import Runtime
 from benchmarks.harness import opened_search
 from benchmarks.speed.script import (
     ABOUT_THE_PAST,

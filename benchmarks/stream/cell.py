@@ -14,9 +14,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from assistant import Answered, Assistant, Message, Question, has_vault, load_settings
-from assistant.errands.tools import is_for_tools
-from assistant.experience.environment import Environment
-from assistant.settings import Aid
+from assistant.base.settings import Aid
+from assistant.learning.environment import Environment
+from assistant.tools.registry import is_for_tools
 from benchmarks.harness import PASSPHRASE
 from benchmarks.stream.streams import Task
 from models.engine import Engine

@@ -11,7 +11,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from assistant.experience.cases import plain
+from assistant.learning.cases import plain
 
 TESTS, BEFORE_THE_CHANGE = 30, 8
 

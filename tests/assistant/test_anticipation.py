@@ -146,7 +146,9 @@ def test_work_on_a_draft_goes_on_only_if_that_is_what_was_sent(sent, stopped):
 
 def test_models_loaded_before_unlocking_outlive_a_wrong_passphrase(vault, engine, monkeypatch):
     loads, loaded = [], Event()
-    monkeypatch.setattr("assistant.runtime.Engine", lambda *given: loads.append(given) or loaded.set() or engine)
+    monkeypatch.setattr(
+        "assistant.inference.runtime.Engine", lambda *given: loads.append(given) or loaded.set() or engine
+    )
     with closing(Opening(load_settings())) as opening:
         opening.begin_loading()
         assert loaded.wait(PATIENCE_SECONDS)

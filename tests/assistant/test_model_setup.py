@@ -1,7 +1,7 @@
 import pytest
 
 from assistant import ModelSetup
-from assistant.selfcheck import self_check
+from assistant.app.selfcheck import self_check
 from models.engine import Engine
 from models.errors import ModelError
 from models.hardware import HardwareSettings

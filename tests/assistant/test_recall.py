@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from assistant.language.sentences import PASSAGE_CHARACTERS, passages, sentences
 from assistant.language.terms import terms
-from assistant.language.text import PASSAGE_CHARACTERS, passages, sentences
 from tests.support import imported, line, monthly, texts, write_lines
 
 SAID = [

@@ -11,8 +11,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from assistant import paths
-from assistant.recall.vectors import vectors_of
+from assistant.base import paths
+from assistant.memory.vectors import vectors_of
 from tests.adapters import checkpoint_in
 from tests.leaks.terminal import in_a_terminal
 from tests.preloading import compiled, needs_preloading

@@ -3,7 +3,8 @@
 from contextlib import closing
 from threading import Event
 
-from assistant import Assistant, paths
+from assistant import Assistant
+from assistant.base import paths
 from models.engine import Engine
 from models.hardware import HardwareSettings
 from models.lora import trainer

@@ -18,7 +18,7 @@ def tried_out(store):
 @pytest.fixture
 def fixed_clock(monkeypatch):
     times = (datetime(2025, 3, 4, 9, tzinfo=UTC) + timedelta(seconds=second) for second in count())
-    for module in ("assistant.chat.chat", "assistant.chat.messages", "assistant.curation"):
+    for module in ("assistant.chat.chat", "assistant.chat.messages", "assistant.memory.curation"):
         monkeypatch.setattr(f"{module}.now", lambda: next(times))
 
 

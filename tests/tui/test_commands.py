@@ -94,7 +94,7 @@ def test_wrong_usage_exits_2(run, arguments):
 
 
 def test_expected_failures_name_their_cause(run, vault, home, monkeypatch):
-    monkeypatch.setattr("assistant.opening.WAIT_SECONDS", 0.2)
+    monkeypatch.setattr("assistant.service.opening.WAIT_SECONDS", 0.2)
     with Assistant(load_settings(), PASSPHRASE):
         assert "Another Dormouse" in run("memories", status=1).stderr
     flip_byte(home / "vault/keys.b")

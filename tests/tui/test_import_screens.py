@@ -1,7 +1,7 @@
 import pytest
 
 from assistant import Assistant, Filter, Opening, load_settings
-from tests.assistant.sources.samples import pdf, write
+from tests.assistant.importing.samples import pdf, write
 from tests.support import NEW_PASSPHRASE, PASSPHRASE, texts
 from tests.tui.driver import launch
 

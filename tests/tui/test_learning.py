@@ -2,8 +2,8 @@ import json
 from datetime import timedelta
 
 from assistant import Assistant, Filter, load_settings
-from assistant.clock import now
-from tests.assistant.experience.tasks import JARS
+from assistant.base.clock import now
+from tests.assistant.learning.tasks import JARS
 from tests.support import PASSPHRASE, objects, say, write_lines
 from tests.tui.driver import launch
 

@@ -2,10 +2,11 @@ import zipfile
 
 import pytest
 
-from assistant import load_settings, paths
+from assistant import load_settings
+from assistant.base import paths
 from models.catalogue import ENCODERS
 from models.store import ModelStore
-from tests.assistant.sources.samples import chatgpt, write
+from tests.assistant.importing.samples import chatgpt, write
 from tests.support import TEST_MODEL, objects
 
 

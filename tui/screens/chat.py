@@ -10,7 +10,7 @@ from textual.screen import Screen
 from textual.widgets import Footer, Static
 
 from assistant import EXPECTED_ERRORS, Assistant, Draft, ForgetRequest, Message, Note, Question, SleepReport
-from tui import custody
+from tui import vault_actions
 from tui.actions import ACTIONS, parse_command
 from tui.background import attempt, events_of, result_of
 from tui.printable import printable
@@ -136,7 +136,7 @@ class ChatScreen(Screen[None]):
         attempt(self, result_of(self._assistant.warm_up))
         await self.reload()
         if self._assistant.custodian.opened_with_recovery_code:
-            await self._actions.tell(custody.set_passphrase)
+            await self._actions.tell(vault_actions.set_passphrase)
         self._nights_told = {night.id for night in await result_of(self._assistant.journal, 1)}
         await self._greet_after_sleep()
         await result_of(self._assistant.sleep_when_idle)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from textual.app import App
 
 from assistant import Assistant, Custodian, ForgetRequest, ImportRequest, Question, Recollection
-from tui import custody
+from tui import vault_actions
 from tui.background import result_of
 from tui.paths import typed_path
 from tui.printable import printable
@@ -153,13 +153,13 @@ class ChatActions:
         await self._chat.app.run_action("lock")
 
     async def backup(self) -> None:
-        await self.tell(custody.back_up)
+        await self.tell(vault_actions.back_up)
 
     async def passphrase(self) -> None:
-        await self.tell(custody.change_passphrase)
+        await self.tell(vault_actions.change_passphrase)
 
     async def keyring(self) -> None:
-        await self.tell(custody.toggle_keyring)
+        await self.tell(vault_actions.toggle_keyring)
 
     async def theme(self) -> None:
         self._chat.app.search_themes()

@@ -5,13 +5,13 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from assistant.checkpoints import checkpoint, state_of
-from assistant.clock import now
-from assistant.errands.tools import is_for_tools
-from assistant.experience.cases import by_environment, is_checkable, plain
-from assistant.experience.environment import Environment
-from assistant.language.text import one_line
+from assistant.base.clock import now
+from assistant.language.sentences import one_line
+from assistant.learning.cases import by_environment, is_checkable, plain
+from assistant.learning.environment import Environment
+from assistant.memory.checkpoints import checkpoint, state_of
 from assistant.sleep.task import Task, Workbench
+from assistant.tools.registry import is_for_tools
 from storage.records import Experience, Record, Template, digest
 
 STEP = "exact templates"

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from assistant.clock import now
-from assistant.curation import is_users
+from assistant.base.clock import now
+from assistant.memory.curation import is_users
 from assistant.sleep.practice.practise import tasks_for_outcomes
 from assistant.sleep.practice.replay import Replay, advised
 from assistant.sleep.practice.rules import GRAMMAR, rule_from, shown

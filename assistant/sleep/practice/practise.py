@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from assistant.experience.cases import by_environment, is_answered_by, is_checkable
+from assistant.learning.cases import by_environment, is_answered_by, is_checkable
 from assistant.sleep.practice.replay import Replay
 from assistant.sleep.task import Task, Workbench
 from storage.records import Experience

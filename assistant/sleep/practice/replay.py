@@ -5,15 +5,15 @@ from contextlib import suppress
 from dataclasses import replace
 
 from assistant.chat.prompt import BRIEF, INSTRUCTIONS
-from assistant.errands.calls import Call, Step
-from assistant.errands.loop import planned
-from assistant.errands.runner import as_lines
-from assistant.errands.tools import is_for_tools
-from assistant.experience.cases import is_answered_by, is_checkable
-from assistant.experience.environment import Environment
-from assistant.experience.guidance import Guidance
-from assistant.experience.guide import Guide
+from assistant.chat.tool_loop import planned
+from assistant.chat.tool_runner import as_lines
+from assistant.learning.cases import is_answered_by, is_checkable
+from assistant.learning.environment import Environment
+from assistant.learning.guidance import Guidance
+from assistant.learning.guide import Guide
 from assistant.sleep.task import Workbench
+from assistant.tools.calls import Call, Step
+from assistant.tools.registry import is_for_tools
 from models.lanes import Lane, Priority
 from models.template import Turn
 from storage.records import Advice, Experience, Template, of_kind

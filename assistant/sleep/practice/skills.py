@@ -6,12 +6,12 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from assistant.checkpoints import checkpoint, state_of
-from assistant.clock import now
-from assistant.curation import is_users
-from assistant.experience.cases import is_checkable, plain
+from assistant.base.clock import now
 from assistant.language.cues import names, numbers
-from assistant.language.text import one_line
+from assistant.language.sentences import one_line
+from assistant.learning.cases import is_checkable, plain
+from assistant.memory.checkpoints import checkpoint, state_of
+from assistant.memory.curation import is_users
 from assistant.sleep.practice.rules import solved
 from assistant.sleep.prompt import Prompt
 from assistant.sleep.task import Task, Workbench

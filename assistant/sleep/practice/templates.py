@@ -6,10 +6,10 @@ from itertools import combinations
 
 from msgspec.structs import replace
 
-from assistant.clock import now
-from assistant.curation import is_users
-from assistant.experience.cases import is_checkable
-from assistant.experience.guide import LEAST_FOR_A_TEMPLATE
+from assistant.base.clock import now
+from assistant.learning.cases import is_checkable
+from assistant.learning.guide import LEAST_FOR_A_TEMPLATE
+from assistant.memory.curation import is_users
 from assistant.sleep.practice.practise import tasks_for_outcomes
 from assistant.sleep.practice.replay import Replay
 from assistant.sleep.practice.rules import GRAMMAR, rule_from, solved

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
-from assistant.experience.cases import by_environment, is_corrected, plain
+from assistant.learning.cases import by_environment, is_corrected, plain
 from assistant.sleep.task import Task, Workbench
 from storage.records import Experience, Lesson, Skill, Template
 

@@ -6,11 +6,11 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from assistant.clock import now
-from assistant.curation import is_users
-from assistant.experience.cases import is_answered_by, is_checkable, is_corrected
-from assistant.experience.guidance import Guidance
-from assistant.experience.standing import is_exact
+from assistant.base.clock import now
+from assistant.learning.cases import is_answered_by, is_checkable, is_corrected
+from assistant.learning.guidance import Guidance
+from assistant.learning.standing import is_exact
+from assistant.memory.curation import is_users
 from assistant.sleep.practice.replay import Replay, advised, by_the_model
 from assistant.sleep.task import Task, Workbench
 from storage.records import Advice, Experience, Lesson, Skill, Template, Trial

@@ -24,9 +24,9 @@ from assistant import (
     SleepReport,
     WrongPassphrase,
     is_held,
-    paths,
 )
-from assistant.errors import ServiceError, SignedOut
+from assistant.base import paths
+from assistant.base.errors import ServiceError, SignedOut
 from assistant.service import address, wire
 from assistant.service.client import Caller
 from assistant.service.methods import HOLDERS_ONLY, PARTS, STREAMS
@@ -80,7 +80,7 @@ def test_failures_arrive_as_themselves_and_a_bug_without_its_message(start, monk
     holder.remember("The hens are brown.")
     with pytest.raises(MoreToErase):
         guest.forget(request, shown=shown)
-    monkeypatch.setattr("assistant.browsing.people", lambda memory: {}["secret"])
+    monkeypatch.setattr("assistant.app.browsing.people", lambda memory: {}["secret"])
     with pytest.raises(ServiceError, match=r"has a bug \(KeyError\)\.$"):
         guest.people()
 
@@ -172,7 +172,7 @@ def test_a_client_that_goes_stops_its_own_reply_alone(start, engine):
 
 
 def test_a_reply_that_the_holder_cuts_off_ends_with_a_clear_message(start, engine, monkeypatch):
-    monkeypatch.setattr("assistant.opening.LAST_CALLS_SECONDS", 0)
+    monkeypatch.setattr("assistant.service.opening.LAST_CALLS_SECONDS", 0)
     holder, guest = start(), start()
     engine.pause_after = 0
     with ThreadPoolExecutor() as pool:

@@ -9,7 +9,7 @@ import pytest
 
 import assistant as core
 from assistant import InputError, Reminder, Service, WrongPassphrase
-from assistant.clock import now
+from assistant.base.clock import now
 from assistant.service import notifier
 from assistant.service.autostart import Autostart, autostart
 from storage.records import Repeat

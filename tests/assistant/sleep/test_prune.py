@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 
 from assistant import Assistant, Filter, Settings
-from assistant.clock import now
-from assistant.settings import MemorySettings
+from assistant.base.clock import now
+from assistant.base.settings import MemorySettings
 from tests.support import PASSPHRASE, TEST_MODEL, facts, line, say, texts
 
 WEAK = "I collect bottle tops."

@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from assistant import Assistant, Filter, Progress, Settings, SleepReport
-from assistant.settings import SleepSettings
+from assistant.base.settings import SleepSettings
 from assistant.sleep.conditions import night_has_passed
 from models.errors import ModelError, ModelUnavailable
 from tests.support import PASSPHRASE, TEST_MODEL, facts, only, say, texts

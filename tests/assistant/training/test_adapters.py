@@ -5,12 +5,12 @@ import pytest
 from msgspec.structs import replace
 
 from assistant import Assistant, ForgetRequest, InputError, SleepReport, TrainReport, load_settings
-from assistant.running import Running
+from assistant.base.cancelling import Running
 from assistant.training import course, general
+from assistant.training.adapters import KEPT, Shelf
 from assistant.training.course import Course
 from assistant.training.gate import Figures, f1
 from assistant.training.nightly import is_due
-from assistant.training.shelf import KEPT, Shelf
 from models.errors import Cancelled
 from models.lora import trainer, worker
 from models.lora.job import Step

@@ -1,0 +1,69 @@
+"""The people whom a question is about. Asked for a brother's name, a small model gives the sister's."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from assistant.answers.excerpts import Note
+from assistant.language.attributes import SINGLE
+from assistant.language.cues import names
+from assistant.language.sentences import sentences
+from assistant.language.subjects import may_be_one_person, people_in, relations_claimed, relations_in
+from assistant.language.voice import SPEAKER
+from assistant.recall.query import Query
+from storage.records import ME, Fact
+
+LIKELY = 0.5
+
+_OF_ONESELF = re.compile(r"\W*(?:where|what|which|how)\b.*\b(?:do|did|am|was) I\b", re.IGNORECASE)
+_ANOTHERS_SENTENCE = re.compile(r"[Ss]?[Hh]e |[A-Z]\w+ (?:lives|works|drives|takes|studies|moved)\b")
+_DESCRIPTION = re.compile(r"\b(?:the|my|our) (\w+)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Cast:
+    called: Mapping[str, str]  # by name: "my wife" or, if a note says that she is one, "the vet"
+    relations: set[str]
+    has_the_user: bool
+    own_attributes: set[str]  # those of which the user's own value is asked, so that nobody else's will do
+
+    @classmethod
+    def of(cls, query: Query, notes: Sequence[Note]) -> Self:
+        called = {name: words[0] for words in _DESCRIPTION.finditer(query.text) for name in _who_is(words[1], notes)}
+        called |= {person.about: f"my {person.relation}" for person in query.people}
+        relations = relations_claimed(query.text)
+        alone = _OF_ONESELF.match(query.text) and not (called or relations or names(query.text))
+        own = {name for name in (*SINGLE, "allergy", "medication") if alone and query.request.share_of(name) >= LIKELY}
+        return cls(called, relations, bool(SPEAKER.search(query.text)), own)
+
+    def includes(self, fact: Fact, words: str) -> bool:
+        """`words` are those of the note that states `fact`."""
+        if fact.attribute in self.own_attributes and _is_of_another(fact):
+            return False
+        if not (self.called or self.relations) or any(name in words for name in self.called):
+            return True
+        if self.relations and (named := relations_in(f"{words} {fact.relation or ''}")):
+            return any(may_be_one_person(one, other) for one in self.relations for other in named)
+        return self.has_the_user or (fact.subject != ME and not self.called)
+
+    def introduced(self, words: str) -> str:
+        """Asked about "my wife", the model does not see that a note about Ilse is one about her."""
+        for name, called in self.called.items():
+            if not (relations_in(called) & relations_in(words) or called.split()[-1] in words):
+                words = re.sub(rf"\b{re.escape(name)}\b", rf"{called} \g<0>", words, count=1)
+        return words
+
+
+def _is_of_another(fact: Fact) -> bool:
+    names_them = fact.relation or _ANOTHERS_SENTENCE.match(fact.text)
+    return bool(names_them) and fact.subject != ME and not SPEAKER.search(fact.text)
+
+
+def _who_is(noun: str, notes: Sequence[Note]) -> Iterator[str]:
+    says_so = re.compile(rf"(?:\bis|'s|\bas) an? (?:\w+ )?{noun}\b", re.IGNORECASE)
+    for note in notes:
+        for sentence in filter(says_so.search, sentences(note.words)):
+            subjects = [note.record.subject] if isinstance(note.record, Fact) else []
+            subjects += (person.about for person in people_in(sentence))
+            yield from (name for name in subjects[:1] if name[0].isupper())

@@ -1,0 +1,78 @@
+"""A quick reading of the user's messages, so that chat need not wait for sleep. Nothing of it is stored."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from assistant.language.cues import CEASED, CHANGE, HEDGE, clauses
+from assistant.language.dates import date_of
+from assistant.language.reader import Reader
+from assistant.language.sentences import sentences
+from assistant.language.statements import Said, own_sentences, sort_out
+from assistant.language.subjects import AGENT, PRONOUN, Subject, people_in, subject_of
+from assistant.language.voice import FIRST_PERSON, SPEAKER
+from assistant.memory.facts import new_fact
+from assistant.memory.succession import Statement
+from storage.records import ME, Message
+
+# Chat waits for this, so the rest of a long message is left to sleep.
+SENTENCES_AT_ONCE, CLAUSES_AT_ONCE = 6, 6
+
+
+@dataclass(frozen=True)
+class Glance:
+    message: Message
+    reader: Reader
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        """Each clause stands in for the fact that sleep would make of it."""
+        return [statement for sentence in self._said.statements for statement in self._statements_in(sentence)]
+
+    def statements_in(self, words: str) -> list[Statement]:
+        """Of a part of the message, or of a mended form of it."""
+        return [
+            statement
+            for sentence in sentences(words)[:SENTENCES_AT_ONCE]
+            for statement in self._statements_in(sentence)
+        ]
+
+    def without_others_lives(self, words: str) -> str:
+        """In a letter to proofread, a quotation or a game, "I" is not the user."""
+        own = [*self._said.unframed, *self._said.statements] if self._said.framed else own_sentences(self.message)
+
+        def own_part(sentence: str) -> str:
+            if sentence in own or not FIRST_PERSON.search(sentence):
+                return sentence
+            return " ".join(part for part in dict.fromkeys(own) if part in sentence)
+
+        return " ".join(filter(None, map(own_part, sentences(words))))
+
+    @cached_property
+    def _said(self) -> Said:
+        return sort_out(own_sentences(self.message)[:SENTENCES_AT_ONCE], self.reader)
+
+    def _statements_in(self, sentence: str) -> Iterator[Statement]:
+        subject = None
+        for clause in clauses(sentence)[:CLAUSES_AT_ONCE]:
+            subject = _subject(clause, subject)
+            reading = self.reader.read(clause)
+            if HEDGE.search(clause):
+                reading = replace(reading, stance="wish")
+            when = date_of(clause, self.message.at.date())
+            yield Statement(new_fact(clause, self.message, subject, reading, when), sentence)
+
+
+def _subject(clause: str, before: Subject | None) -> Subject:
+    """People drop the "I" from "Got a new job", so a clause is the writer's own unless it names someone else."""
+    capitalised = clause[0].upper() + clause[1:]
+    if named := subject_of(capitalised):
+        return named
+    if people := people_in(clause):
+        return Subject(ME) if SPEAKER.search(clause) else people[0]
+    if FIRST_PERSON.search(clause):
+        return Subject(ME)
+    if PRONOUN.match(capitalised):
+        return before if before and before.about != ME else Subject("someone")
+    agent = None if CEASED.match(clause) or CHANGE.match(clause) else AGENT.match(capitalised)
+    return Subject(agent[1]) if agent else before or Subject(ME)

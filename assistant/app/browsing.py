@@ -1,0 +1,112 @@
+"""Views of memory for people to look through."""
+
+from collections import Counter
+from collections.abc import Mapping
+from datetime import timedelta
+
+from msgspec import Struct
+
+from assistant.base.clock import now
+from assistant.chat.events import Recollection
+from assistant.language.sentences import one_line
+from assistant.language.terms import terms
+from assistant.memory.store import Memory
+from assistant.memory.vectors import is_recallable
+from assistant.sleep.journal import JournalLine, line_of
+from storage.records import ME, Change, Fact, Message, Record, Summary
+
+
+class Filter(Struct, frozen=True):
+    text: str = ""
+    kind: str | None = None
+    person: str | None = None
+    days: int | None = None
+    everything: bool = False  # also what is past, faded or replaced
+    private: bool = False  # only what is marked so
+
+
+class Person(Struct, frozen=True):
+    name: str
+    relation: str | None
+    facts: int
+    linked: tuple[str, ...]
+
+
+class Details(Struct, frozen=True):
+    record: Record
+    sources: tuple[Record, ...]
+    history: tuple[JournalLine, ...]
+    successor: Record | None
+
+
+def browse(memory: Memory, wanted: Filter) -> list[Record]:
+    """Oldest first."""
+    earliest = now() - timedelta(days=wanted.days) if wanted.days else None
+    found = [
+        record
+        for record in memory.records()
+        if (record.kind == wanted.kind if wanted.kind else is_recallable(record))
+        and (wanted.everything or memory.is_live(record))
+        and (not wanted.private or getattr(record, "private", False))
+        and (not earliest or record.at >= earliest)
+        and (not wanted.person or _concerns(record, wanted.person))
+        and all(word in record.text.casefold() for word in wanted.text.casefold().split())
+    ]
+    return sorted(found, key=lambda record: record.at)
+
+
+def people(memory: Memory) -> list[Person]:
+    """The user first, then by how much is known of each."""
+    facts = memory.live(Fact)
+    counts = Counter(fact.subject for fact in facts)
+    relations = {fact.subject: fact.relation for fact in facts if fact.relation}
+    links: dict[str, Counter[str]] = {name: Counter() for name in counts}
+    for fact in facts:
+        links[fact.subject].update(fact.mentions)
+        for name in links.keys() & fact.mentions:
+            links[name][fact.subject] += 1
+    return [
+        Person(name, relations.get(name), counts[name], tuple(other for other, _ in links[name].most_common(12)))
+        for name in sorted(counts, key=lambda name: (name != ME, -counts[name], name))
+    ]
+
+
+def timeline(memory: Memory) -> list[tuple[str, Record]]:
+    """Dated facts, changes and the months' summaries, each with its ISO day, month or year. Newest first."""
+    dated: list[tuple[str, Record]] = [
+        (fact.when or f"{fact.since or fact.at:%Y-%m-%d}", fact)
+        for fact in memory.all(Fact)
+        if fact.verdict != "rejected" and (fact.when or fact.stance in ("began", "ended", "once"))
+    ]
+    dated += [(summary.scope, summary) for summary in memory.live(Summary) if summary.level == "month"]
+    return sorted(dated, key=lambda pair: f"{pair[0]}~", reverse=True)  # "~" puts a month above its days
+
+
+def details(memory: Memory, record_id: str) -> Details | None:
+    with memory.lock:
+        if not (record := memory.get(record_id)):
+            return None
+        history = (line_of(memory, change) for change in memory.all(Change) if record_id in change.sources[:2])
+        successor = memory.get(record.replaced_by) if isinstance(record, Fact) else None
+        sources = map(memory.get, record.sources)
+        return Details(record, tuple(filter(None, sources)), tuple(filter(None, history)), successor)
+
+
+def _concerns(record: Record, person: str) -> bool:
+    if isinstance(record, Fact):
+        return person in (record.subject, *record.mentions)
+    if isinstance(record, Message) and person == (record.speaker or ME):
+        return record.role == "user"
+    return person != ME and set(terms(person)) <= set(terms(record.text))
+
+
+def recollection(
+    memory: Memory,
+    record: Record,
+    excerpt: str | None = None,
+    why: Mapping[str, float] | None = None,
+    said: str | None = None,
+) -> Recollection:
+    sources = () if isinstance(record, Message) else record.sources
+    evidence = tuple(sorted(filter(None, map(memory.get, sources)), key=lambda source: not memory.is_live(source)))
+    return Recollection(record, one_line(excerpt or record.text), evidence, dict(why or {}), said)

@@ -1,0 +1,160 @@
+"""Choosing, fetching and trying out models. None of it needs the vault."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Self
+
+from msgspec import Struct
+
+from assistant.base import paths
+from assistant.base.settings import Settings, load_settings, save_setting
+from models import parcel
+from models.catalogue import (
+    CHAT_MODELS,
+    DEFAULT_EMBEDDER,
+    EMBEDDERS,
+    ENCODERS,
+    FALLBACK_MODEL,
+    JUDGES,
+    default_chat_model,
+)
+from models.errors import ModelError
+from models.hardware import Build, llama_build
+from models.progress import Progress
+from models.store import ModelStore
+
+SELF_CHECK_CONTEXT = 1024
+PASSED = "passed"
+
+
+class ModelInfo(Struct, frozen=True):
+    name: str
+    role: str
+    about: str
+    licence: str
+    megabytes: int
+    fallback_megabytes: int | None  # the download if the publisher's GGUF is refused
+    downloaded: bool
+
+    @property
+    def download_terms(self) -> str:
+        otherwise = (
+            f" ({_size(self.fallback_megabytes)} if it must be converted here)" if self.fallback_megabytes else ""
+        )
+        return f"{_size(self.megabytes)}{otherwise}, {self.licence} licence"
+
+
+class ModelSetup:
+    fallback = FALLBACK_MODEL
+
+    def __init__(self, embedder: str = DEFAULT_EMBEDDER, sleep_model: str | None = None) -> None:
+        self._sleep_model = sleep_model
+        self._embedder = embedder
+        self._store = ModelStore(paths.models_folder())
+        self.suggested = default_chat_model()
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        return cls(settings.embedder, settings.sleep.model)
+
+    def catalogue(self) -> list[ModelInfo]:
+        has = self.has
+        listed = []
+        for model in CHAT_MODELS.values():
+            first, *second = (source.megabytes for source in model.sources)
+            otherwise = second[0] if second else None
+            listed.append(ModelInfo(model.name, "chat", model.about, model.licence, first, otherwise, has(model.name)))
+        return listed + [
+            ModelInfo(name, "memory", encoder.about, encoder.licence, encoder.source.megabytes, None, has(name))
+            for name, encoder in ENCODERS.items()
+        ]
+
+    @staticmethod
+    def build() -> Build:
+        return llama_build()
+
+    def has(self, model: str) -> bool:
+        return self._store.has(model)
+
+    def needed_for(self, model: str) -> list[str]:
+        return list(dict.fromkeys([model, self._embedder, *JUDGES, *filter(None, [self._sleep_model])]))
+
+    def missing(self, names: list[str]) -> list[ModelInfo]:
+        return [info for info in self.catalogue() if info.name in names and not info.downloaded]
+
+    def is_ready(self, model: str) -> bool:
+        """Whether all that chatting with `model` needs is downloaded, and it has been tried out."""
+        return all(map(self.has, self.needed_for(model))) and self._verdict_file(model).exists()
+
+    def fetch(self, names: list[str]) -> Iterator[Progress]:
+        for name in names:
+            yield from self._store.fetch(name)
+
+    def path(self, model: str) -> Path:
+        return self._store.path(model).absolute()
+
+    def use(self, model: str) -> None:
+        if model in EMBEDDERS:
+            save_setting("embedder", model)
+        elif model in JUDGES:
+            raise ModelError(f"{model} has no alternative, and is always in use.")
+        else:
+            save_setting("model", self.setting_for(model))
+
+    def setting_for(self, chat_model: str) -> str:
+        return chat_model if chat_model in CHAT_MODELS else str(self.path(chat_model))
+
+    def pack(self, names: list[str], target: str) -> Iterator[Progress]:
+        return parcel.pack(self._store, names, Path(target).absolute())
+
+    def unpack(self, source: str) -> Iterator[Progress]:
+        return parcel.unpack(self._store, Path(source))
+
+    def verify(self, model: str) -> None:
+        """Raises unless it loads."""
+        from models.encoders import LazyModel
+        from models.engine import Engine
+
+        if model in ENCODERS:
+            LazyModel(self._store, ENCODERS[model]).load()
+        else:
+            Engine(self.path(model), SELF_CHECK_CONTEXT, load_settings().hardware).close()
+
+    def verdict_on(self, model: str) -> str | None:
+        """PASSED, or what its self-check found, if it has had one."""
+        file = self._verdict_file(model)
+        return file.read_text(encoding="utf-8") if file.exists() else None
+
+    def try_out(self, model: str) -> Iterator[Progress]:
+        """Runs the self-check at a model file's first use, and raises if it fails. Later it does nothing."""
+        verdict_file = self._verdict_file(model)
+        if verdict_file.exists():
+            return
+        yield Progress(f"Loading {model}")
+        from assistant.app.selfcheck import self_check
+        from models.engine import Engine
+
+        with closing(Engine(self.path(model), SELF_CHECK_CONTEXT, load_settings().hardware)) as engine:
+            try:
+                yield from self_check(engine, model)
+            except ModelError as error:
+                _note(verdict_file, str(error))
+                raise
+        _note(verdict_file, PASSED)
+
+    def _verdict_file(self, model: str) -> Path:
+        path = self.path(model)
+        identity = f"{path.name} {path.stat().st_size} {path.stat().st_mtime_ns}"
+        return self._store.folder / "self-checks" / hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:16]
+
+
+def _note(file: Path, verdict: str) -> None:
+    with suppress(OSError):  # the models may lie on a read-only disk
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(verdict, encoding="utf-8")
+
+
+def _size(megabytes: int) -> str:
+    return f"{megabytes / 1000:.1f} GB" if megabytes >= 1000 else f"{megabytes} MB"

@@ -1,0 +1,1 @@
+"""What every other part needs: errors, the clock, folders, settings and cancelling."""

@@ -1,0 +1,52 @@
+"""Times always carry an offset. One given without is local."""
+
+from contextlib import suppress
+from datetime import date, datetime
+from decimal import Decimal
+from pathlib import Path
+
+from assistant.base.errors import InputError
+
+# Dates are reckoned from a message's time, which must leave room for that.
+YEARS = range(1900, 3000)
+MILLISECONDS_FROM = 10**11
+
+
+def now() -> datetime:
+    return datetime.now().astimezone()
+
+
+def modified_at(path: Path) -> datetime:
+    return datetime.fromtimestamp(path.stat().st_mtime).astimezone()
+
+
+def parse_time(text: str) -> datetime:
+    try:
+        time = datetime.fromisoformat(text.strip())
+        if time.year not in YEARS:
+            raise InputError(f"{text[:40]!r} is not a time in the years {YEARS[0]} to {YEARS[-1]}")
+        return time if time.tzinfo else time.astimezone()
+    except (ValueError, OverflowError, OSError) as error:
+        raise InputError(f"{text[:40]!r} is not an ISO time such as 2025-03-01T09:00:00") from error
+
+
+def time_or_none(value: object) -> datetime | None:
+    """From another program's ISO time, or its seconds since 1970, where a missing time must not cost the message."""
+    with suppress(InputError, ValueError, OverflowError, OSError):
+        if isinstance(value, str):
+            return parse_time(value).astimezone()
+        if isinstance(value, int | float | Decimal) and value > 1:
+            seconds = float(value) / 1000 if value > MILLISECONDS_FROM else float(value)
+            time = datetime.fromtimestamp(seconds).astimezone()
+            return time if time.year in YEARS else None
+    return None
+
+
+def spell_duration(seconds: float) -> str:
+    if seconds < 60:
+        return "under a minute"
+    return f"about {round(seconds / 60)} min" if seconds < 2 * 3600 else f"about {round(seconds / 3600):,} h"
+
+
+def spell_day(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"

@@ -1,0 +1,113 @@
+"""Carries out an errand. The reply is the tools' own reports, so it cannot claim what was not done."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from threading import Event
+
+from assistant.chat.events import Called, ChatEvent, Notice, Words
+from assistant.chat.tool_loop import Plan, planned
+from assistant.inference.runtime import Runtime
+from assistant.language.questions import asks
+from assistant.learning.guidance import Guidance
+from assistant.learning.guide import Guide
+from assistant.tools.calls import Call, Outcome, Refusal, is_pronoun
+from assistant.tools.lists import list_names
+from assistant.tools.registry import TOOLS
+from assistant.tools.request import Errand
+from models.errors import Cancelled
+from models.progress import Progress
+from storage.records import Record
+
+NOT_STORED = "Nothing is stored from this conversation, so I did not do that."
+NOT_UNDERSTOOD = "I could not work out how to do {}. Try one thing at a time, in plain words."
+
+
+class Runner:
+    def __init__(self, errand: Errand, guide: Guide | None, runtime: Runtime, may_change: bool, stop: Event) -> None:
+        self._errand = errand
+        self._guide = guide
+        self._runtime = runtime
+        self._may_change = may_change
+        self._stop = stop
+        self._reports: list[str] = []
+        self.guidance = Guidance()
+        self.calls: list[Call] = []
+        self.done: list[Call] = []
+        self.handled: list[Record] = []
+        self.refusal: str | None = None
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self._reports)
+
+    @property
+    def succeeded(self) -> bool:
+        return len(self.done) == len(self._errand.steps)
+
+    def run(self) -> Iterator[ChatEvent]:
+        errand = self._errand
+        if not self._may_change and any(TOOLS[step.tool].changes for step in errand.steps):
+            yield self._report(NOT_STORED)
+            return
+        faulted = self._guide.faulted(errand.environment) if self._guide else set()
+        if not (plan := usual_plan(errand, faulted)):
+            yield Progress("Working out the steps")
+            if self._guide:
+                self.guidance = self._guide.for_task(errand.text, errand.environment)
+            doubted = {line for attempt in faulted for line in (attempt or "").splitlines()}
+            steps = [replace(step, call=None) if str(step.call) in doubted else step for step in errand.steps]
+            lists = list_names(errand.desk.memory)
+            plan = planned(self._runtime.engine, errand.text, steps, lists, self.guidance, self._stop)
+        with suppress(StopIteration, Cancelled):
+            call = next(plan)
+            while not self._stop.is_set():
+                self.calls.append(call)
+                yield Called(str(call))
+                report, succeeded = self._attempt(call)
+                yield self._report(report)
+                call = plan.send((report, succeeded))
+        untried = Counter(step.tool for step in errand.steps) - Counter(call.tool for call in self.calls)
+        if untried and not self._stop.is_set():
+            yield self._report(NOT_UNDERSTOOD.format("the rest" if self.calls else "that"))
+        if any(map(asks, errand.asides)):
+            yield Notice("Only the errand was done. Ask the rest in a message of its own.")
+
+    def _attempt(self, call: Call) -> tuple[str, bool]:
+        desk = self._errand.desk
+        try:
+            with desk.memory.lock:
+                outcome = TOOLS[call.tool].run(desk, *call.arguments)
+                if not all(desk.memory.get(id_) for record in outcome.changed for id_ in record.sources):
+                    raise Refusal("What that rests on is not stored, so nothing was changed.")
+                desk.memory.save(outcome.changed)
+        except Refusal as refusal:
+            desk.last, self.refusal = Outcome(""), str(refusal)
+            return self.refusal, False
+        desk.last = outcome
+        self.done.append(call)
+        self.handled += [*outcome.read, *outcome.changed]
+        return outcome.report, True
+
+    def _report(self, text: str) -> Words:
+        self._reports.append(text)
+        return Words("\n" * (len(self._reports) > 1) + text)
+
+
+def usual_plan(errand: Errand, faulted: Collection[str | None]) -> Plan | None:
+    """Unless it was these very calls that the user found wrong."""
+    calls = [step.call for step in errand.steps if step.call]
+    return _in_order(calls) if len(calls) == len(errand.steps) and as_lines(calls) not in faulted else None
+
+
+def as_lines(calls: Sequence[Call]) -> str:
+    return "\n".join(map(str, calls))
+
+
+def _in_order(calls: Sequence[Call]) -> Plan:
+    succeeded = True
+    for call in calls:
+        if not succeeded and any(map(is_pronoun, call.arguments)):
+            return
+        _, succeeded = yield call

@@ -1,0 +1,94 @@
+"""An errand as a turn of the conversation: its reply, and the experience that it leaves."""
+
+from collections.abc import Iterator, Sequence
+from threading import Event
+
+from assistant.base.clock import now
+from assistant.base.errors import InputError
+from assistant.chat.events import Answered, ChatEvent, Question
+from assistant.chat.tool_runner import Runner, as_lines
+from assistant.inference.runtime import Runtime
+from assistant.learning.feedback import case_id
+from assistant.learning.guide import Guide
+from assistant.memory.store import Memory
+from assistant.recall.search import Search
+from assistant.tools.calls import Call, Desk
+from assistant.tools.registry import TOOLS, is_for_tools
+from assistant.tools.request import Errand, errand_in
+from storage.records import Experience, Message, Note, Reminder, place_of
+
+
+class Clerk:
+    def __init__(self, memory: Memory, runtime: Runtime, guide: Guide) -> None:
+        self._memory = memory
+        self._runtime = runtime
+        self._guide = guide
+        self._search = Search(memory, runtime)
+
+    def errand_in(
+        self, message: Message, earlier: Sequence[Message], question: Question, retried: Message | None
+    ) -> Errand | None:
+        """None within a task of another kind, as in "Tag this: cancel my reminder"."""
+        named = question.environment
+        if not is_for_tools(named) if named else self._guide.is_framed_as_known(message.text):
+            return None
+        calls = filter(None, map(Call.parse, retried.calls if retried else ()))
+        if any(call.tool in TOOLS and TOOLS[call.tool].changes for call in calls):
+            raise InputError("That errand has been run, and is not run twice. Edit the message, or send another.")
+        desk = Desk(self._memory, self._search if question.use_memory else None, message)
+        return errand_in(desk, earlier, self._runtime.reader)
+
+    def run(self, errand: Errand, question: Question, retried: Message | None, stop: Event) -> Iterator[ChatEvent]:
+        """What was done is stored with its reply, even if the reader goes away."""
+        message = errand.desk.message
+        runner = Runner(errand, self._guide if question.use_memory else None, self._runtime, question.save, stop)
+        try:
+            yield from runner.run()
+        finally:
+            kept = [
+                record.id for record in runner.handled if isinstance(record, Note | Reminder) and not place_of(record)
+            ]
+            drawn_on = (record.id for record in (*runner.handled, *runner.guidance.advice))
+            reply = Message(
+                text=runner.text,
+                at=max(question.at or now(), message.at),
+                conversation=message.conversation,
+                role="assistant",
+                sources=tuple(dict.fromkeys(id_ for id_ in drawn_on if id_ not in kept)),
+                parent=message.id,
+                replaces=retried.id if retried else None,
+                context=tuple(dict.fromkeys([*kept, *errand.desk.basis])),
+                calls=tuple(map(str, runner.calls)),
+            )
+            if question.save and reply.text:
+                self._store(reply, [] if stop.is_set() else [_experience_of(errand, runner, reply)])
+        yield Answered(reply, stop.is_set(), ())
+
+    def _store(self, reply: Message, experiences: list[Experience]) -> None:
+        with self._memory.lock:
+            if all(map(self._memory.get, (reply.parent, *reply.sources, *reply.context))):
+                self._memory.save([reply, *experiences])
+
+
+def _experience_of(errand: Errand, runner: Runner, reply: Message) -> Experience:
+    """One refused call makes it a failure, even if a later one got there."""
+    # A follow-up such as "at five" is no example of how to read a whole request.
+    is_an_example = runner.succeeded and not errand.follows_up and not _holds_a_guessed_sum(errand, runner.done)
+    return Experience(
+        id=case_id(reply),
+        text=errand.text,
+        at=now(),
+        sources=(errand.desk.message.id, reply.id),
+        environment=errand.environment,
+        judge="tool",
+        outcome="success" if runner.succeeded and not runner.refusal else "failure",
+        attempt=as_lines(runner.calls),
+        answer=as_lines(runner.done) if is_an_example else None,
+        feedback=runner.refusal,
+    )
+
+
+def _holds_a_guessed_sum(errand: Errand, done: Sequence[Call]) -> bool:
+    """A wrong sum runs as well as the right one, and the model would go on copying it."""
+    read_by_rule = {step.call for step in errand.steps}
+    return any(call.tool == "calculate" and call not in read_by_rule for call in done)

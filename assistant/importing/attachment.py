@@ -1,0 +1,61 @@
+"""A file as material for one message. The model reads slowly, so of a long file it gets the parts that fit."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from msgspec import Struct
+
+from assistant.base.errors import InputError
+from assistant.importing import notes
+from assistant.importing.document import Document, read_plain
+from assistant.importing.files import SourceFile, files_in
+from assistant.importing.formats import format_of
+from assistant.language.sentences import passages
+from assistant.language.terms import terms
+from assistant.memory.keywords import KeywordIndex
+from storage.records import Place
+
+SHOWN_CHARACTERS = 3000
+
+
+class Attachment(Struct, frozen=True):
+    text: str  # each part under the name of its place
+    whole: bool
+    importable: bool
+    private: bool
+
+
+def attachment_of(path: Path, request: str, private_paths: Collection[str]) -> Attachment:
+    try:
+        file, document, importable = _read(path)
+    except InputError as error:
+        raise InputError(f"{path} cannot be attached: {str(error).rstrip('.')}.") from error
+    parts = [(one, one.text[start:end]) for one in document.sections for start, end in passages(one.text)]
+    index = KeywordIndex()
+    for section, text in parts:
+        index.append(terms(f"{section.heading or ''} {text}"))
+    chosen, room = [], SHOWN_CHARACTERS
+    for number in (-index.scores(set(terms(request)))).argsort(kind="stable").tolist():
+        if (room := room - len(parts[number][1])) < 0:
+            break
+        chosen.append(number)
+    text, above = "", None
+    for section, words in map(parts.__getitem__, sorted(chosen)):
+        if section is not above:
+            text = f"{text.rstrip()}\n\n[{Place(file.path, file.name, section.heading, section.page)}]\n"
+        text, above = text + words, section
+    private = document.private or file.path in private_paths
+    return Attachment(text.strip(), len(chosen) == len(parts), importable, private)
+
+
+def _read(path: Path) -> tuple[SourceFile, Document, bool]:
+    with files_in(path) as found:
+        files = found.files
+        if found.is_collection or not files[0].rereadable:
+            raise InputError("it is not a single file. Import it instead")
+        # Any other text, such as code or a table, is read as plain text.
+        read = notes.READERS.get(format_of(files[0], named=True))
+        document = (read or read_plain)(files[0])
+    if not document.sections:
+        raise InputError("it is empty")
+    return files[0], document, read is not None

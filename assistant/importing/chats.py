@@ -1,0 +1,60 @@
+"""An export of ChatGPT or Claude, conversation by conversation. A broken one is reported, and the others go in."""
+
+from collections.abc import Iterator
+from typing import IO, Any
+
+import msgspec
+
+from assistant.base.errors import InputError
+from assistant.importing import chatgpt, claude
+from assistant.importing.conversation import Talk
+from assistant.importing.files import SourceFile
+from assistant.importing.json_stream import conversations_in
+from assistant.importing.reports import Tally
+from assistant.language.sentences import one_line
+
+READERS = {chatgpt.MARK: chatgpt.read, claude.MARK: claude.read}
+FOREIGN = "it is in neither ChatGPT's format nor Claude's"
+
+
+def talks_in(file: SourceFile, stream: IO[bytes], tally: Tally) -> Iterator[Talk]:
+    known = number = 0
+    for number, fields in _numbered(stream):
+        known += isinstance(fields, InputError) or (isinstance(fields, dict) and not READERS.keys().isdisjoint(fields))
+        try:
+            talk = _read(fields)
+        except (InputError, msgspec.ValidationError) as error:
+            cause = one_line(str(error).replace("`$.", "`"), 200)
+            tally.problem("broken conversations", f"{file.name}, conversation {number}{_title_of(fields)}", cause)
+            continue
+        if talk.withheld:
+            tally.skipped["conversations marked “do not remember”"] += 1
+        elif not any(said.text.strip() or said.material for said in talk.said):
+            tally.skipped["conversations without text"] += 1
+        else:
+            yield talk
+    if number and not known:
+        raise InputError(FOREIGN)
+
+
+def _numbered(stream: IO[bytes]) -> Iterator[tuple[int, Any]]:
+    number = 0
+    try:
+        for number, fields in enumerate(conversations_in(stream), 1):
+            yield number, fields
+    except InputError as error:
+        raise InputError(f"after conversation {number}, {error}" if number else str(error)) from error
+
+
+def _read(fields: Any) -> Talk:
+    if isinstance(fields, InputError):
+        raise fields
+    for mark, read in READERS.items():
+        if isinstance(fields, dict) and mark in fields:
+            return read(fields)
+    raise InputError(FOREIGN)
+
+
+def _title_of(fields: Any) -> str:
+    title = fields.get("title") or fields.get("name") if isinstance(fields, dict) else None
+    return f" (“{one_line(title, 60)}”)" if isinstance(title, str) else ""

@@ -1,0 +1,179 @@
+"""A file, a folder or a zip, as the files in it. Nothing is unpacked to disk."""
+
+import os
+import re
+import unicodedata
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from assistant.base.clock import modified_at
+from assistant.base.errors import NOT_UTF8, InputError
+
+LARGEST_UNPACKED = 8_000_000_000
+MOST_FILES = 200_000
+ZIP_MARK = b"PK\3\4"
+SIGNS_OF_AN_EXPORT = {"chat.html", "user.json", "users.json", "projects.json", "export_manifest.json"}
+_OF_AN_EXPORT = re.compile(r"conversations(?:-\d+)?\.json", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    path: str
+    name: str  # the part of `path` below the folder or the zip
+    size: int
+    modified: datetime
+    opener: Callable[[], IO[bytes]]
+    rereadable: bool = True  # unlike a pipe
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix.lower()
+
+    @contextmanager
+    def opened(self) -> Iterator[IO[bytes]]:
+        with reading(), self.opener() as stream:
+            yield stream
+
+    def read(self, limit: int) -> bytes:
+        if self.size > limit:
+            raise InputError(f"it is larger than the limit of {limit:,} bytes")
+        with self.opened() as stream:
+            return stream.read(limit)
+
+
+@dataclass(frozen=True)
+class Found:
+    files: list[SourceFile]
+    is_collection: bool = True
+    passed_over: Counter[str] = field(default_factory=Counter)  # by reason
+
+
+@contextmanager
+def files_in(path: Path) -> Iterator[Found]:
+    with ExitStack() as stack:
+        with reading():
+            suffix = path.suffix.lower()
+            if path.is_dir():
+                found = _in_folder(path)
+            elif suffix == ".zip" or (not suffix and path.is_file() and _start_of(path) == ZIP_MARK):
+                found = _in_zip(stack.enter_context(zipfile.ZipFile(path)), path)
+            else:
+                found = Found([_on_disk(path, path.name)], is_collection=False)
+        yield found
+
+
+def storable(name: object) -> str:
+    """macOS spells accents in file names apart, and Linux allows names that are not text."""
+    return unicodedata.normalize("NFC", str(name).encode(errors="replace").decode())
+
+
+def _in_folder(folder: Path) -> Found:
+    def refuse(error: OSError) -> None:
+        raise InputError(f"{error.filename} cannot be read ({error.strerror})")
+
+    files: dict[str, SourceFile] = {}  # by their real paths, so that a link to one of them adds nothing
+    links = 0
+    for parent, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = sorted(filter(_is_shown, folders))
+        links += sum(Path(parent, name).is_symlink() for name in folders)
+        for path in filter(Path.is_file, (Path(parent, name) for name in sorted(filter(_is_shown, names)))):
+            file = _on_disk(path, path.relative_to(folder).as_posix())
+            if not (path.is_symlink() and file.path in files):
+                files[file.path] = file
+        _refuse_too_many(len(files))
+    found = _without_the_rest_of_exports(list(files.values()))
+    found.passed_over["links to folders"] = links
+    return found
+
+
+def _on_disk(path: Path, name: str) -> SourceFile:
+    where, size = storable(path.resolve()), path.stat().st_size
+    return SourceFile(where, storable(name), size, modified_at(path), lambda: path.open("rb"), path.is_file())
+
+
+def _in_zip(archive: zipfile.ZipFile, path: Path) -> Found:
+    _refuse_too_many(len(archive.infolist()))
+    where, modified = storable(path.resolve()), modified_at(path)
+    found = _without_the_rest_of_exports(
+        [
+            SourceFile(
+                f"{where}/{storable(info.filename)}",
+                storable(info.filename),
+                info.file_size,
+                _time_of(info) or modified,
+                partial(_open_member, archive, info),
+            )
+            for info in archive.infolist()
+            if PurePosixPath(info.filename).name
+            and not info.is_dir()
+            and all(map(_is_shown, PurePosixPath(info.filename).parts))
+        ]
+    )
+    # A member never gives more than it declares.
+    if sum(file.size for file in found.files) > LARGEST_UNPACKED:
+        raise InputError(f"it expands past the limit of {LARGEST_UNPACKED:,} bytes")
+    return found
+
+
+def _open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
+    if info.flag_bits & 1:
+        raise InputError("it has a password. Unpack the zip, and import the folder")
+    # Python expands the other methods without any bound on memory.
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise InputError("it is compressed in an unusual way. Unpack the zip, and import the folder")
+    return archive.open(info)
+
+
+def _time_of(info: zipfile.ZipInfo) -> datetime | None:
+    try:
+        return datetime(*info.date_time).astimezone()
+    except ValueError:
+        return None
+
+
+def _without_the_rest_of_exports(files: list[SourceFile]) -> Found:
+    """Beside its conversations an export has pictures, uploads and account data, which are no notes of the user's."""
+    names = [PurePosixPath(file.name) for file in files]
+    homes = {name.parent for name in names if _OF_AN_EXPORT.fullmatch(name.name)}
+    homes &= {name.parent for name in names if name.name in SIGNS_OF_AN_EXPORT}
+    kept = [
+        file
+        for file, name in zip(files, names, strict=True)
+        if _OF_AN_EXPORT.fullmatch(name.name) or homes.isdisjoint(name.parents)
+    ]
+    return Found(kept, passed_over=Counter({"other files of the export": len(files) - len(kept)}))
+
+
+def _is_shown(name: str) -> bool:
+    return not name.startswith(".") and name != "__MACOSX"
+
+
+def _start_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(len(ZIP_MARK))
+
+
+def _refuse_too_many(count: int) -> None:
+    if count > MOST_FILES:
+        raise InputError(f"it holds more than the limit of {MOST_FILES:,} files")
+
+
+@contextmanager
+def reading() -> Iterator[None]:
+    """Words a failure for the user."""
+    try:
+        yield
+    except UnicodeDecodeError as error:
+        raise InputError(NOT_UTF8) from error
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+        raise InputError(f"the zip is damaged or incomplete ({error}). Download it again") from error
+    except OSError as error:
+        raise InputError(f"it cannot be read ({error.strerror or error})") from error

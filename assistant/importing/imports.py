@@ -1,0 +1,82 @@
+"""What comes from files. Front ends reach it as `Assistant.library`."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from threading import Lock
+from typing import TypeVar
+
+from assistant.importing.attachment import Attachment, attachment_of
+from assistant.importing.importer import Importer
+from assistant.importing.reports import Import, ImportReport, ImportRequest
+from assistant.memory.store import Memory
+from assistant.sleep import embed
+from models.progress import Progress
+from storage.records import Experience, Message, Note, Record, of_kind
+
+T = TypeVar("T")
+PAUSE_SECONDS = 0.2
+
+
+class Library:
+    def __init__(self, memory: Memory, is_replying: Callable[[], bool]) -> None:
+        self._memory = memory
+        self._is_replying = is_replying
+        self._importing, self._indexing = Lock(), Lock()
+        self.progress: Progress | None = None
+
+    def bring_in(self, request: ImportRequest) -> Iterator[Progress | ImportReport]:
+        """Keywords find what was imported at once, and its meaning after `index`."""
+        with self._importing:
+            yield from self._shown(Importer(self._memory, request).run())
+
+    def imports(self) -> list[Import]:
+        batches: defaultdict[str, list[Record]] = defaultdict(list)
+        brought: list[Record] = [*self._memory.all(Message), *self._memory.all(Note), *self._memory.all(Experience)]
+        for record in sorted(brought, key=lambda record: record.at):
+            if record.origin.batch:
+                batches[record.origin.batch].append(record)
+        removing = {note.replaced_in: note for note in self._memory.all(Note) if note.replaced_in not in batches}
+        return [
+            *(
+                Import(
+                    batch=batch,
+                    file=own[0].origin.file,
+                    first_at=own[0].at,
+                    last_at=own[-1].at,
+                    messages=len(of_kind(own, Message)),
+                    tasks=len(of_kind(own, Experience)),
+                    notes=len(of_kind(own, Note)),
+                )
+                for batch, own in batches.items()
+            ),
+            *(Import(batch, note.origin.file, 0, note.at, note.at) for batch, note in removing.items() if batch),
+        ]
+
+    def attachment(self, path: str, request: str) -> Attachment:
+        """It stores nothing."""
+        private = {note.place.path for note in self._memory.all(Note) if note.place and note.private}
+        return attachment_of(Path(path), request, private)
+
+    def index(self) -> Iterator[Progress]:
+        """Gives vectors to the records that have none, the newest first, and waits for replies. Sleep does the same."""
+        yield from self._shown(self._index())
+
+    def _index(self) -> Iterator[Progress]:
+        waiting, done = self._memory.lacking_vectors(), 0
+        for batch in embed.batches(waiting):
+            yield Progress("Indexing", done, len(waiting))
+            while self._is_replying():
+                time.sleep(PAUSE_SECONDS)
+            with self._indexing:  # or two that run at once would do all the work twice
+                self._memory.add_vectors(self._memory.lacking_vectors(among=batch))
+            done += len(batch)
+
+    def _shown(self, events: Iterator[T]) -> Iterator[T]:
+        try:
+            for event in events:
+                self.progress = event if isinstance(event, Progress) else None
+                yield event
+        finally:
+            self.progress = None

@@ -1,0 +1,31 @@
+"""From a file of notes to its records."""
+
+from collections.abc import Callable
+
+from assistant.base.clock import YEARS, now
+from assistant.importing import markdown, pdf
+from assistant.importing.document import Document, read_plain
+from assistant.importing.files import SourceFile
+from assistant.importing.formats import Format
+from assistant.importing.versions import Placed
+from storage.records import Note, Origin, Place
+
+READERS: dict[Format | None, Callable[[SourceFile], Document]] = {
+    "markdown": markdown.read,
+    "text": read_plain,
+    "pdf": pdf.read,
+}
+
+
+def notes_of(file: SourceFile, document: Document, origin: Origin, own: bool, private: bool) -> list[Placed]:
+    """What the document says of itself comes before `own`."""
+    own = own if document.own is None else document.own
+    at = document.at or (file.modified if file.modified.year in YEARS else now())
+    placed = []
+    for section in document.sections:
+        place = Place(file.path, file.name, section.heading, section.page, section.links, own)
+        note = Note(
+            text=section.text, at=section.at or at, origin=origin, place=place, private=private or document.private
+        )
+        placed.append((note, place))
+    return placed

@@ -1,0 +1,102 @@
+"""A changed file replaces the sections that changed. The old ones stay, out of use, so that it can be undone."""
+
+import os
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from datetime import datetime
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from assistant.importing.document import Document
+from assistant.importing.files import SourceFile
+from assistant.language.cues import closest
+from assistant.language.sentences import sentences
+from storage.records import Fact, Note, Place
+
+Placed = tuple[Note, Place]
+
+
+class KnownFiles:
+    """The sections of each file that was imported before."""
+
+    def __init__(self, notes: Sequence[Note]) -> None:
+        self._by_path: defaultdict[str, list[Placed]] = defaultdict(list)
+        for note in notes:
+            if note.place:
+                self._by_path[note.place.path].append((note, note.place))
+        self._texts = {
+            path: frozenset(note.text for note, _ in own if not note.replaced_in) for path, own in self._by_path.items()
+        }
+        self._paths: defaultdict[Hashable, list[str]] = defaultdict(list)  # by the file's name, and by its texts
+        for path, texts in self._texts.items():
+            self._paths[Path(path).name].append(path)
+            self._paths[texts].append(path)
+
+    def take(self, file: SourceFile, document: Document) -> tuple[str, list[Placed]]:
+        """The path under which `file` is kept, and its sections so far, with their old versions.
+
+        One that is gone has moved here if it had this text, or this name and half. A copy, as when a folder is
+        imported and then its zip, stands for its original.
+        """
+        if file.path in self._by_path:
+            return file.path, self._by_path.pop(file.path)
+        texts = frozenset(section.text for section in document.sections)
+        for path in (*self._paths[texts], *self._paths[Path(file.path).name]):
+            shared, known = (sum(map(len, some)) for some in (self._texts[path] & texts, self._texts[path]))
+            if shared and 2 * shared >= known and path in self._by_path and _is_gone(path):
+                return file.path, self._by_path.pop(path)
+        for path in self._paths[texts]:
+            if (versions := self._by_path.get(path)) and versions[-1][1].file == file.name:
+                return path, versions
+        return file.path, []
+
+
+def _is_gone(path: str) -> bool:
+    """One in a zip is there as long as the zip is."""
+    return not (os.path.exists(path) or any(map(os.path.isfile, Path(path).parents)))  # noqa: PTH110
+
+
+def compared(
+    old: Sequence[Placed], new: Sequence[Placed], undated: datetime
+) -> tuple[list[Note], list[Note], list[Note]]:
+    """The new sections, the old ones that are gone, and those that stay, at the place that they have now."""
+    waiting: defaultdict[Hashable, list[tuple[Note, Place]]] = defaultdict(list)
+    for note, place in old:
+        waiting[_identity(note, place)].append((note, place))
+    fresh, staying = [], []
+    for note, place in new:
+        if twins := waiting[_identity(note, place)]:
+            twin, _ = twins.pop(0)
+            staying.append(
+                replace(
+                    twin,
+                    at=twin.at if note.at == undated else note.at,
+                    place=place,
+                    private=twin.private or note.private,
+                )
+            )
+        else:
+            fresh.append(note)
+    gone = [note for twins in waiting.values() for note, _ in twins]
+    if any(note.private for note in gone) or (old and all(note.private for note, _ in old)):
+        fresh = [replace(note, private=True) for note in fresh]
+    return fresh, gone, staying
+
+
+def carried_over(facts: Sequence[Fact], gone: Sequence[Note], fresh: Sequence[Note]) -> Iterator[Fact]:
+    """Those whose sentence outlives its section, with the new one as a source. The user's acts on them stand."""
+    said_in = {note.id: sentences(note.as_message().text) for note in gone}
+    homes = {
+        (note.place and note.place.path, line): note for note in fresh for line in sentences(note.as_message().text)
+    }
+    paths = {note.id: note.place and note.place.path for note in gone}
+    for fact in facts:
+        sources = (source for source in fact.sources if source in said_in)
+        found = (homes.get((paths[source], closest(fact.text, said_in[source]))) for source in sources)
+        if (home := next(filter(None, found), None)) and home.place and home.place.own:
+            yield replace(fact, sources=(*fact.sources, home.id))
+
+
+def _identity(note: Note, place: Place) -> Hashable:
+    return note.text, place.heading, place.own

@@ -1,0 +1,1 @@
+"""The models that a running assistant has loaded."""

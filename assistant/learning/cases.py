@@ -1,0 +1,35 @@
+"""What holds for any stored case."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from assistant.language.sentences import one_line
+from assistant.tools.registry import is_for_tools
+from storage.records import Experience
+
+LONGEST_TASK = 4000
+# A longer answer can be right in other words, so a replay cannot judge it.
+LONGEST_CHECKABLE = 120
+
+
+def plain(answer: str) -> str:
+    return one_line(answer).strip(" .\"'`()").casefold()
+
+
+def is_checkable(case: Experience) -> bool:
+    return bool(case.answer) and (is_for_tools(case.environment) or len(case.answer or "") <= LONGEST_CHECKABLE)
+
+
+def is_answered_by(case: Experience, attempt: str | None) -> bool:
+    return bool(attempt and case.answer and plain(attempt) == plain(case.answer))
+
+
+def is_corrected(case: Experience) -> bool:
+    return case.judge == "user" and case.outcome == "failure"
+
+
+def by_environment(cases: Iterable[Experience]) -> dict[str, list[Experience]]:
+    grouped = defaultdict(list)
+    for case in cases:
+        grouped[case.environment].append(case)
+    return grouped

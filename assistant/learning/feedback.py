@@ -1,0 +1,91 @@
+"""Turns the user's verdict on a reply into a case. A reply that gets none teaches nothing."""
+
+from msgspec.structs import replace
+
+from assistant.base.clock import now
+from assistant.base.errors import InputError
+from assistant.language.material import without_orders
+from assistant.language.reader import Reader
+from assistant.language.statements import material_in
+from assistant.learning.cases import LONGEST_TASK
+from assistant.learning.corrections import answer_in
+from assistant.learning.guide import Guide
+from assistant.memory.store import Memory
+from assistant.tools.registry import is_for_tools
+from storage.records import Experience, Lesson, Message, Template, digest, new_id
+
+CHAT_PREFIX = "chat:"
+
+
+def case_id(reply: Message) -> str:
+    return digest(["experience", reply.id])
+
+
+class Feedback:
+    def __init__(self, memory: Memory, guide: Guide, reader: Reader) -> None:
+        self._memory = memory
+        self._guide = guide
+        self._reader = reader
+
+    def rate(self, reply_id: str, good: bool) -> Experience:
+        reply = self._memory.get(reply_id)
+        if not isinstance(reply, Message) or not (case := self._case_of(reply)):
+            raise InputError("Only a stored reply can be rated, and a private conversation stores nothing.")
+        given = "\n".join(reply.calls) or reply.text[:LONGEST_TASK]
+        if case.id != case_id(reply):  # a second try does not undo the first one's failure
+            stands = case.answer if case.answer != given else None
+            return self._store(replace(case, answer=given if good else stands), reply)
+        if case.judge == "tool" and case.outcome == "failure":
+            return self._store(replace(case, judge="user"), reply)
+        if good:
+            return self._store(replace(case, judge="user", outcome="success", answer=given, feedback=None), reply)
+        stands = case.answer if case.feedback else None
+        return self._store(replace(case, judge="user", outcome="failure", answer=stands), reply)
+
+    def correct(self, reply: Message, correction: Message) -> Experience | None:
+        if not (case := self._case_of(reply)):
+            return None
+        feedback, environment = self._harmless(correction), self._guide.environments().get(case.environment)
+        known = {each.answer for each in environment.cases if each.answer} if environment else set()
+        answer = None if is_for_tools(case.environment) else answer_in(feedback, known)
+        corrected = replace(case, judge="user", outcome="failure", feedback=feedback, answer=answer)
+        return self._store(corrected, reply, correction)
+
+    def _case_of(self, reply: Message) -> Experience | None:
+        """A reply to a correction is another try at the task that was corrected."""
+        asked = self._memory.get(reply.parent)
+        if reply.role != "assistant" or not isinstance(asked, Message):
+            return None
+        if isinstance(known := self._memory.get(case_id(reply)), Experience):
+            return known
+        if tried := next((case for case in self._memory.all(Experience) if asked.id in case.sources[2:]), None):
+            return tried
+        task = self._harmless(asked)
+        return Experience(
+            id=case_id(reply),
+            text=task or asked.own_words[:LONGEST_TASK] or "…",
+            at=now(),
+            sources=(asked.id, reply.id),
+            environment=self._environment_of(task, reply),
+            judge="user",
+            attempt=reply.text[:LONGEST_TASK],
+        )
+
+    def _environment_of(self, task: str, reply: Message) -> str:
+        """A new one gets a name that tells nothing, since it may outlive the case."""
+        for record in map(self._memory.get, reply.sources):
+            if isinstance(record, Experience | Template | Lesson):
+                return record.environment
+        inferred = self._guide.environment_of(task)
+        return inferred.name if inferred else CHAT_PREFIX + new_id()[:6]
+
+    def _harmless(self, message: Message) -> str:
+        text = message.text[:LONGEST_TASK]
+        material = [piece[:LONGEST_TASK] for piece in material_in(message)]
+        return without_orders(text, self._reader, material)[0].strip()
+
+    def _store(self, case: Experience, *basis: Message) -> Experience:
+        sources = tuple(dict.fromkeys([*case.sources, *(message.id for message in basis)]))
+        case = replace(case, at=now(), sources=sources, digested=False)
+        self._memory.save_derived([case], basis)
+        return case

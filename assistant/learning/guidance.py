@@ -1,0 +1,54 @@
+"""What experience has to say about one task, and the words in which the model is told."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from assistant.language.sentences import one_line
+from assistant.learning.corrections import instruction_in
+from models.template import Turn
+from storage.records import Advice, Experience, Record, Template
+
+RULES_HEADING = "Follow these rules:"
+FAULTED = 'This answer was wrong, so give another: "{}"'
+QUOTED_CHARACTERS = 200
+
+
+@dataclass(frozen=True)
+class Guidance:
+    examples: Sequence[Experience] = ()  # the nearest last, where a small model heeds it most
+    failures: Sequence[Experience] = ()  # whose right answer is not known
+    corrections: Sequence[Experience] = ()  # in which the user said what to do differently
+    advice: Sequence[Advice] = ()
+    template: Template | None = None  # the one that worked out `answer`
+    answer: str | None = None
+    is_sure: bool = False  # whether the kind of task was named or framed, and not merely guessed
+    is_taught: bool = False
+
+    @property
+    def is_self_contained(self) -> bool:
+        """Whether personal memories could only distract from it."""
+        return self.is_sure and (self.is_taught or self.answer is not None)
+
+    @property
+    def records(self) -> list[Record]:
+        if self.template:
+            return [self.template]
+        return [*self.advice, *self.corrections, *self.failures, *self.examples]
+
+    @property
+    def cited(self) -> list[Record]:
+        """What a reply is said to rest on."""
+        return [self.template] if self.template else [*self.advice, *(self.corrections or self.examples[-1:])]
+
+    def turns(self) -> list[Turn]:
+        pairs = ((Turn("user", case.text), Turn("assistant", case.answer or "")) for case in self.examples)
+        return [turn for pair in pairs for turn in pair]
+
+    def closing(self) -> str:
+        """What follows the task."""
+        rules = [advice.text for advice in self.advice] + [
+            instruction_in(case.feedback or "") for case in self.corrections
+        ]
+        lines = [RULES_HEADING] * bool(rules) + [f"- {one_line(rule, 2 * QUOTED_CHARACTERS)}" for rule in rules]
+        lines += [FAULTED.format(one_line(case.attempt or "", QUOTED_CHARACTERS)) for case in self.failures]
+        return "\n\n" + "\n".join(lines) if lines else ""

@@ -1,0 +1,194 @@
+"""Finds the kind of a task, and the experience that bears on it."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace as revised
+
+from msgspec.structs import replace
+
+from assistant.base.settings import LearningSettings
+from assistant.inference.runtime import Runtime
+from assistant.language.sentences import PASSAGE_CHARACTERS, one_line
+from assistant.learning.cases import by_environment, is_corrected
+from assistant.learning.corrections import answer_in, are_worded_alike, instruction_in
+from assistant.learning.environment import Environment
+from assistant.learning.frames import is_framed, opening
+from assistant.learning.guidance import Guidance
+from assistant.learning.standing import is_in_use
+from assistant.memory.store import Memory
+from assistant.tools.registry import is_for_tools
+from models.encoders import Vectors
+from storage.records import A, Advice, Experience, Lesson, Skill, Template, of_kind
+
+EXAMPLES, TEMPLATES, SKILLS, CORRECTIONS, FAILURES = 4, 3, 2, 2, 2
+LEAST_FOR_A_TEMPLATE, LEAST_FOR_A_FAILURE = 0.7, 1.25
+CLIPPED_TASK = 200
+Ranked = Sequence[tuple[float, Experience]]
+
+
+class Guide:
+    def __init__(self, memory: Memory, runtime: Runtime, settings: LearningSettings) -> None:
+        self._memory = memory
+        self._runtime = runtime
+        self._settings = settings
+        self._environments: dict[str, Environment] = {}
+
+    def reset(self) -> None:
+        self._environments = {}
+
+    def environments(self) -> Mapping[str, Environment]:
+        """What was worked out for one is kept until its cases change."""
+        known = self._environments
+        self._environments = current = {
+            name: known[name] if name in known and known[name].cases == cases else self._new(name, cases)
+            for name, cases in by_environment(self._memory.all(Experience)).items()
+        }
+        return current
+
+    def is_framed_as_known(self, task: str) -> bool:
+        return is_framed(task) and any(opening(task) in each.openings for each in self._of_chat())
+
+    def environment_of(self, task: str) -> Environment | None:
+        if not (environments := self._of_chat()):
+            return None
+        vector, words = self._vector(task), opening(task)
+        closeness = {each: each.nearest(vector)[0][0] for each in environments}
+        fitting = [each for each in environments if words in each.openings]
+        fitting = fitting or [each for each in environments if closeness[each] >= each.least_closeness]
+        return max(fitting, key=closeness.__getitem__, default=None)
+
+    def for_task(self, task: str, named: str | None = None) -> Guidance:
+        """A kind of task that is named but new gets skills alone. One that fits no kind gets nothing."""
+        environment = self.environments().get(named, self._new(named, [])) if named else self.environment_of(task)
+        if not environment:
+            return Guidance()
+        is_sure = bool(named) or (is_framed(task) and opening(task) in environment.openings)
+        return revised(self.within(environment, task), is_sure=is_sure and bool(environment.cases))
+
+    def faulted(self, name: str) -> set[str | None]:
+        """The attempts that the user found wrong there."""
+        environment = self.environments().get(name)
+        return {case.attempt for case in environment.cases if is_corrected(case)} if environment else set()
+
+    def within(self, environment: Environment, task: str, vector: Vectors | None = None) -> Guidance:
+        vector = self._vector(task) if vector is None else vector
+        ranked = environment.nearest(vector)
+        corrections = self._corrections(environment)
+        examples = self._examples(ranked, corrections)
+        templates = self._in_use(Template, environment)
+        exact = ((each, environment.solve(each.method, task, vector)) for each in templates)
+        template, answer = next(((each, answer) for each, answer in exact if answer), (None, None))
+        if not answer and "templates" in self._settings.use and not is_for_tools(environment.name):
+            answer = environment.as_just_corrected(task)
+        advice: list[Advice] = [
+            *self._skills(examples, environment, vector),
+            *self._closest((each for each in templates if each.method == "prose"), vector, LEAST_FOR_A_TEMPLATE)[
+                :TEMPLATES
+            ],
+            *self._lessons(environment),
+        ]
+        failures = list(self._failures(ranked, environment))[:FAILURES]
+        return Guidance(examples, failures, corrections, advice, template, answer, is_taught=environment.is_taught)
+
+    def _examples(self, ranked: Ranked, corrections: Sequence[Experience]) -> list[Experience]:
+        """What the user approved before correcting it is in the old manner."""
+        since = max((case.at for case in corrections), default=None)
+        solved = [
+            case for _, case in ranked if case.answer and not (since and case.judge == "user" and case.at < since)
+        ]
+        room = self._settings.example_tokens if "examples" in self._settings.use else 0
+        chosen: list[Experience] = []
+        for case in solved[:EXAMPLES] if room else ():
+            if not chosen and self._tokens(case) > room:
+                case = replace(case, text=one_line(case.text, CLIPPED_TASK))
+            if (cost := self._tokens(case)) <= room:
+                chosen.append(case)
+                room -= cost
+        return chosen[::-1]
+
+    def _failures(self, ranked: Ranked, environment: Environment) -> Iterator[Experience]:
+        """A reply that was corrected in words is not quoted, since a small model would copy it."""
+        with_tools = is_for_tools(environment.name)
+        least = -math.inf if with_tools else LEAST_FOR_A_FAILURE
+        for closeness, case in ranked[:EXAMPLES] if "examples" in self._settings.use else ():
+            is_unsolved = case.outcome == "failure" and case.attempt and not case.answer
+            if is_unsolved and closeness >= least and (with_tools or not _gives_an_instruction(case)):
+                yield case
+
+    def _corrections(self, environment: Environment) -> list[Experience]:
+        """The latest on each matter, such as length or tone."""
+        if "examples" not in self._settings.use or is_for_tools(environment.name):
+            return []
+        worded = list(filter(_gives_an_instruction, environment.cases))[-2 * CORRECTIONS :]
+        words = [instruction_in(case.feedback or "") for case in worded]
+        matters = list(map(self._runtime.reader.preference_attribute, words))
+        return [
+            case
+            for place, case in enumerate(worded)
+            if matters[place] not in matters[place + 1 :]
+            and not any(are_worded_alike(later, words[place]) for later in words[place + 1 :])
+        ][-CORRECTIONS:]
+
+    def _lessons(self, environment: Environment) -> Iterator[Lesson]:
+        room = self._settings.lesson_tokens
+        for lesson in sorted(
+            self._in_use(Lesson, environment), key=lambda each: -(each.trial.mended if each.trial else 0)
+        ):
+            if (cost := self._runtime.engine.count(lesson.text)) <= room:
+                room -= cost
+                yield lesson
+
+    def _skills(self, examples: Sequence[Experience], environment: Environment, vector: Vectors) -> list[Skill]:
+        skills, workflows = self._in_use(Skill), {case.workflow for case in examples}
+        if environment.cases:
+            skills = [skill for skill in skills if skill.workflow in workflows]
+        else:  # rules for calling tools are of no use in a written answer, nor the reverse
+            with_tools = is_for_tools(environment.name)
+            skills = [
+                skill
+                for skill in skills
+                if any(is_for_tools(case.environment) == with_tools for case in self._cases_of(skill))
+            ]
+        return self._closest(skills, vector, -math.inf)[:SKILLS]
+
+    def _closest(self, advice: Iterable[A], vector: Vectors, least: float) -> list[A]:
+        """By the nearest of the cases that each rests on."""
+        scale = self._runtime.embedder.closeness
+        closeness = {
+            each: max((float(self._memory.vector_of(case) @ vector) for case in self._cases_of(each)), default=0)
+            for each in advice
+        }
+        return sorted(
+            (each for each in closeness if scale(closeness[each]) >= least), key=closeness.__getitem__, reverse=True
+        )
+
+    def _in_use(self, kind: type[A], environment: Environment | None = None) -> list[A]:
+        return [
+            each
+            for each in self._memory.all(kind)
+            if f"{each.kind}s" in self._settings.use
+            and is_in_use(each, self._runtime.model)
+            and (isinstance(each, Skill) or (environment and each.environment == environment.name))
+        ]
+
+    def _cases_of(self, advice: A) -> list[Experience]:
+        return of_kind(filter(None, map(self._memory.get, advice.sources)), Experience)
+
+    def _of_chat(self) -> list[Environment]:
+        return [each for name, each in self.environments().items() if not is_for_tools(name)]
+
+    def _new(self, name: str, cases: Sequence[Experience]) -> Environment:
+        return Environment(name, cases, self._memory, self._runtime.embedder)
+
+    def _vector(self, task: str) -> Vectors:
+        vector: Vectors = self._runtime.embedder.passages([task[:PASSAGE_CHARACTERS]])[0]
+        return vector
+
+    def _tokens(self, case: Experience) -> int:
+        return self._runtime.engine.count(f"{case.text}\n{case.answer}")
+
+
+def _gives_an_instruction(case: Experience) -> bool:
+    """And not merely the right answer, which serves better as an example."""
+    words = instruction_in(case.feedback or "") if is_corrected(case) else ""
+    return bool(words) and not answer_in(words, [case.answer] if case.answer else [])

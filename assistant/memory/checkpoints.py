@@ -1,0 +1,22 @@
+"""Marks in the vault of how far a step of sleep, or an import, has come."""
+
+from collections.abc import Iterable
+
+from assistant.base.clock import now
+from assistant.memory.store import Memory
+from storage.records import Checkpoint, Record, digest
+
+
+def checkpoint(step: str, key: str, records: Iterable[Record], state: str = "") -> Checkpoint:
+    """It supersedes the last one with the same step and key."""
+    sources = tuple(record.id for record in records)
+    return Checkpoint(id=checkpoint_id(step, key), text=step, at=now(), sources=sources, state=state)
+
+
+def checkpoint_id(step: str, key: str) -> str:
+    return digest([step, key])
+
+
+def state_of(memory: Memory, step: str, key: str) -> str | None:
+    mark = memory.get(checkpoint_id(step, key))
+    return mark.state if isinstance(mark, Checkpoint) else None

@@ -1,0 +1,49 @@
+"""Messages, seen as conversations."""
+
+from collections import defaultdict
+
+from msgspec import Struct
+
+from assistant.base.clock import now
+from assistant.base.errors import InputError
+from assistant.language.sentences import checked, one_line
+from assistant.memory.store import Memory
+from storage.records import TYPED, Message, Time, Title, new_id
+
+TITLE_CHARACTERS = 60
+
+
+class Conversation(Struct, frozen=True):
+    id: str
+    title: str
+    last_at: Time
+    length: int
+
+
+def by_conversation(memory: Memory) -> dict[str, list[Message]]:
+    grouped = defaultdict(list)
+    for message in memory.live(Message):
+        grouped[message.conversation].append(message)
+    return dict(grouped)
+
+
+def list_conversations(memory: Memory, search: str) -> list[Conversation]:
+    """Newest first, and only those whose title or messages hold every word of `search`."""
+    titles = {title.conversation: title.text for title in memory.live(Title)}
+    wanted = search.casefold().split()
+    found = []
+    for conversation, messages in by_conversation(memory).items():
+        # A default title is never stored, so it goes when its message is forgotten.
+        title = titles.get(conversation) or one_line(messages[0].text, TITLE_CHARACTERS)
+        everything = "\n".join([title, *(message.text for message in messages)]).casefold() if wanted else ""
+        if all(word in everything for word in wanted):
+            found.append(Conversation(conversation, title, messages[-1].at, len(messages)))
+    return sorted(found, key=lambda conversation: conversation.last_at, reverse=True)
+
+
+def rename_conversation(memory: Memory, conversation: str, title: str) -> None:
+    if conversation not in by_conversation(memory):
+        raise InputError("That conversation has no saved messages.")
+    title_id = next((old.id for old in memory.live(Title) if old.conversation == conversation), new_id())
+    text = one_line(checked(title), TITLE_CHARACTERS)
+    memory.save([Title(id=title_id, text=text, at=now(), origin=TYPED, conversation=conversation)])

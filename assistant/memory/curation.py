@@ -1,0 +1,130 @@
+"""The user's own acts on facts. Sleep honours them, and a rebuild keeps them."""
+
+from collections.abc import Collection
+from typing import Any, Literal
+
+from msgspec.structs import replace
+
+from assistant.base.clock import now
+from assistant.base.errors import InputError
+from assistant.language.attributes import OTHER
+from assistant.language.dates import date_of
+from assistant.language.reader import Reading
+from assistant.language.sentences import checked
+from assistant.language.subjects import Subject, subject_of
+from assistant.memory.facts import REMEMBERED, ended, new_fact
+from assistant.memory.privacy import withheld_in
+from assistant.memory.store import Memory
+from storage.records import (
+    ME,
+    TYPED,
+    Change,
+    Checkpoint,
+    Example,
+    Fact,
+    Insight,
+    Lesson,
+    Message,
+    Origin,
+    Record,
+    Skill,
+    Summary,
+    Template,
+)
+
+Act = Literal["pin", "unpin", "confirm", "reject", "end", "add to profile", "remove from profile"]
+
+
+def statement(text: str, origin: Origin = TYPED) -> tuple[Message, Fact]:
+    """A fact in the user's own words. Sleep works out its attribute, so that storing it needs no model."""
+    text = checked(text).strip()
+    message = Message(text=text, at=now(), origin=origin, conversation=REMEMBERED, role="user")
+    subject = subject_of(text[0].upper() + text[1:]) or Subject(ME)
+    fact = new_fact(text, message, subject, Reading(OTHER, "holds", junk=0), date_of(text, message.at.date()))
+    return message, replace(fact, origin=origin, stage="unread")
+
+
+def restated(fact: Fact) -> tuple[Message, Fact]:
+    """A fact that is to outlive its messages becomes a statement of the user's own."""
+    message = Message(
+        text=fact.text, at=fact.at, origin=TYPED, conversation=REMEMBERED, role="user", speaker=fact.speaker
+    )
+    return message, replace(fact, origin=TYPED, sources=(message.id,), wording_sources=1)
+
+
+def remember(memory: Memory, text: str, private: bool = False) -> Fact:
+    message, fact = statement(text)
+    pinned = replace(fact, pinned=True, private=private)
+    memory.save([message, pinned])
+    return pinned
+
+
+def edit(memory: Memory, fact_id: str, text: str) -> Fact:
+    message, fact = statement(text)
+    with memory.lock:
+        old = memory.get(fact_id)
+        if not isinstance(old, Fact):
+            raise InputError("Only a fact can be edited.")
+        new = replace(
+            confirmed(fact), pinned=old.pinned, in_profile=old.in_profile, private=old.id in withheld_in(memory)
+        )
+        memory.save([message, new, ended(rejected(old), new)])
+    return new
+
+
+def act(memory: Memory, record_id: str, what: Act) -> None:
+    with memory.lock:
+        record = memory.get(record_id)
+        if isinstance(record, Insight) and what in ("confirm", "reject"):
+            memory.save([replace(record, verdict="rejected" if what == "reject" else "confirmed")])
+        elif isinstance(record, Fact):
+            memory.save([_after(what, record), *reinstated(memory, [record.id] if what == "reject" else [])])
+        else:
+            raise InputError("That can only be done to a fact.")
+
+
+def confirmed(fact: Fact) -> Fact:
+    """Current again. Only something said from now on can end it."""
+    return replace(fact, status="current", until=None, replaced_by=None, verdict="confirmed", judged_at=now())
+
+
+def rejected(fact: Fact) -> Fact:
+    return replace(fact, status="past", until=fact.until or now(), verdict="rejected", judged_at=now())
+
+
+def reinstated(memory: Memory, wrong: Collection[str]) -> list[Fact]:
+    """What the `wrong` facts had ended holds again, unless sleep finds that something else ended it too."""
+    return [
+        replace(fact, status="current", until=None, replaced_by=None, stage="merged")
+        for fact in memory.all(Fact)
+        if fact.replaced_by in wrong and fact.verdict != "rejected"
+    ]
+
+
+def is_users(record: Record) -> bool:
+    """Whether the user or a client of theirs made a record, or the user has ruled on it."""
+    match record:
+        case Fact():
+            ruled_on = record.pinned or record.private or record.verdict is not None or record.in_profile is not None
+            return ruled_on or record.origin.via in ("typed", "client")
+        case Insight():
+            return record.verdict is not None
+        case Template() | Lesson() | Skill():
+            return record.origin == TYPED or record.switched_off
+        case Example():
+            return record.form == "opened"
+    return not isinstance(record, Summary | Change | Checkpoint)
+
+
+def _after(what: Act, fact: Fact) -> Fact:
+    if what in ("confirm", "reject"):
+        return confirmed(fact) if what == "confirm" else rejected(fact)
+    back_in_use = {"status": "current"} if fact.status == "faded" else {}
+    changes: dict[str, dict[str, Any]] = {
+        "pin": {"pinned": True} | back_in_use,
+        "unpin": {"pinned": False},
+        "end": {"status": "past", "until": now(), "verdict": "confirmed", "judged_at": now()},
+        "add to profile": {"in_profile": True} | back_in_use,
+        "remove from profile": {"in_profile": False},
+    }
+    return replace(fact, **changes[what])

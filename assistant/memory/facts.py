@@ -1,0 +1,82 @@
+"""Making, ending and grouping facts."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import timedelta
+
+from msgspec.structs import replace
+
+from assistant.base.clock import now
+from assistant.language.attributes import topic_of
+from assistant.language.cues import CEASED, key_terms
+from assistant.language.reader import Reading
+from assistant.language.subjects import Subject
+from assistant.memory.store import Memory
+from storage.records import ME, Fact, Message, Stance
+
+# The conversation of statements that the user made as facts. Sleep does not read these again.
+REMEMBERED = "remembered"
+
+
+def new_fact(
+    claim: str,
+    message: Message,
+    subject: Subject,
+    reading: Reading,
+    when: str | None = None,
+    also_from: str | None = None,
+) -> Fact:
+    """In a message with a speaker, "I" is that speaker."""
+    sources = tuple(dict.fromkeys((message.id, also_from or message.id)))
+    about = subject.about
+    if message.speaker:
+        about = message.speaker if about == ME else about.replace("my ", f"{message.speaker}'s ", 1)
+    return Fact(
+        text=f"{message.speaker}: {claim}" if message.speaker else claim,
+        at=message.at,
+        sources=sources,
+        wording_sources=len(sources),
+        subject=about,
+        about=about,
+        relation=subject.relation,
+        speaker=message.speaker,
+        attribute=reading.attribute,
+        stance=_stance(claim, reading, when, message),
+        when=when,
+        since=message.at,
+        learnt_at=now(),
+    )
+
+
+def _stance(claim: str, reading: Reading, when: str | None, message: Message) -> Stance:
+    if CEASED.search(claim) and reading.stance != "wish":
+        return "ended"
+    # Being hired yesterday happened once, and still holds.
+    recent = when is not None and when >= f"{message.at - timedelta(days=62):%Y-%m}"
+    lasts = recent and reading.attribute in ("home", "employer")
+    return "began" if reading.stance == "once" and lasts else reading.stance
+
+
+def ended(old: Fact, successor: Fact) -> Fact:
+    return replace(old, status="past", until=successor.at, replaced_by=successor.id)
+
+
+def is_accounted_for(fact: Fact, known: Iterable[Fact]) -> bool:
+    """Whether its message has given this fact before. One that the user ruled on may have been worded differently."""
+    words = key_terms(fact.text)
+    for other in known:
+        if fact.sources[0] in other.sources:
+            theirs = key_terms(other.text)
+            alike = other.verdict and len(words & theirs) > len(words | theirs) / 2
+            if alike or other.text.casefold() == fact.text.casefold():
+                return True
+    return False
+
+
+def by_topic(memory: Memory) -> dict[str, list[Fact]]:
+    """The user's current facts, oldest first."""
+    grouped = defaultdict(list)
+    for fact in memory.live(Fact):
+        if (topic := topic_of(fact.attribute)) and not fact.hearsay_of:
+            grouped[topic].append(fact)
+    return dict(grouped)

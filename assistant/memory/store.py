@@ -1,0 +1,282 @@
+"""The vault and its index, kept in step, for any thread to use."""
+
+import heapq
+import itertools
+import time
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from threading import RLock
+from typing import TypeVar, cast
+
+import msgspec
+from msgspec.structs import replace
+
+from assistant.language.terms import forget_stems
+from assistant.memory.index import Index
+from assistant.memory.provenance import Successors, without
+from assistant.memory.vectors import embed, needs_vectors, vectors_of
+from models.encoders import Embedder, Vectors
+from models.progress import Progress
+from storage.errors import VaultDamaged
+from storage.records import Fact, Insight, Message, Note, R, Record, Reminder, Summary, of_kind
+from storage.rows import Entry, Removal
+from storage.vault import Vault
+
+T = TypeVar("T")
+# A lock goes to whoever asks first, which without a pause is the thread that has just let go.
+HANDOVER_SECONDS = 0.02
+
+
+class Memory:
+    def __init__(self, vault: Vault, embedder: Embedder) -> None:
+        self._vault = vault
+        self._embedder = embedder
+        self.lock = RLock()  # hold it to read and then write as one step
+        self._index: Index | None = None
+        self._unindexed: str | None = None
+        self.revision = 0
+        self._reload()
+
+    def get(self, record_id: str | None) -> Record | None:
+        with self.lock:
+            entry = self._vault.entries.get(record_id or "")
+        return entry.record if entry else None
+
+    def records(self) -> list[Record]:
+        with self.lock:
+            return [entry.record for entry in self._vault.entries.values()]
+
+    def all(self, kind: type[R]) -> list[R]:
+        """The records of one kind, oldest first."""
+        with self.lock:
+            return sorted(of_kind(self._by_kind[kind].values(), kind), key=lambda record: record.at)
+
+    def live(self, kind: type[R]) -> list[R]:
+        return list(filter(self.is_live, self.all(kind)))
+
+    def is_live(self, record: Record | None) -> bool:
+        """False for what an edit or a retry has replaced, facts that are past or faded, and what rests on those."""
+        match record:
+            case Message():
+                return record.id not in self._replaced and record.parent not in self._replaced
+            case Fact():
+                return record.status == "current"
+            case Note(done=True) | Note(replaced_in=str()) | Reminder(status="done" | "cancelled"):
+                return False
+            case Note() | Reminder():
+                return self._replaced.isdisjoint(record.sources[:1])
+            case Insight(verdict="rejected") | None:
+                return False
+            case Summary() | Insight():
+                return all(self.is_live(self.get(source)) for source in record.sources)
+        return True
+
+    def once_held(self, fact: Fact) -> bool:
+        """False for a past fact that was never true: one that the user rejected, took back or put right."""
+        if (later := self.get(fact.replaced_by)) and later.sources[:1] == fact.sources[:1]:
+            return False
+        return fact.verdict != "rejected" and any(self.is_live(self.get(source)) for source in fact.sources)
+
+    def facts_of(self, message: Message | Note) -> list[Fact]:
+        with self.lock:
+            return of_kind(filter(None, map(self.get, self.index().facts_of(message.id))), Fact)
+
+    def moment(self, said: Message | Fact) -> tuple[datetime, int]:
+        """Orders what was said. Where a transcript gives a whole sitting one time, its order decides."""
+        with self.lock:
+            index = self.index()
+            sources = filter(None, map(self.get, said.sources)) if isinstance(said, Fact) else [said]
+            rows = [row for message in sources if message.at == said.at for row in index.rows_of(message.id)[:1]]
+            return said.at, max(rows, default=len(index.passages))
+
+    def conversation(self, name: str) -> list[Message]:
+        with self.lock:
+            messages = of_kind(filter(None, map(self.get, self._said_in.get(name, ()))), Message)
+        return sorted(filter(self.is_live, messages), key=lambda message: message.at)
+
+    def latest(self, count: int) -> list[Message]:
+        """The messages that were stored last."""
+        with self.lock:
+            return of_kind(
+                itertools.islice(filter(self.is_live, reversed(self._by_kind[Message].values())), count), Message
+            )
+
+    def nearest(self, text: str, among: Sequence[R], limit: int) -> list[R]:
+        """By meaning alone."""
+        vector = self._embedder.query(text)
+        with self.lock:
+            index = self.index()
+            similarity = index.vectors.similarities(vector, len(index.passages))
+            return heapq.nlargest(limit, among, lambda record: similarity[index.rows_of(record.id)].max(initial=0))
+
+    def vector_of(self, record: Record) -> Vectors:
+        """That of its first passage."""
+        with self.lock:
+            entry = self._vault.entries.get(record.id)
+        if not (entry and entry.embedding and entry.embedding.embedder == self._embedder.name):
+            [entry] = embed([record], self._embedder)
+        assert entry.embedding
+        vector: Vectors = vectors_of(entry.embedding)[0]
+        return vector
+
+    def index(self) -> Index:
+        with self.lock:
+            if self._index is None:
+                indexed = (entry for id_, entry in self._vault.entries.items() if id_ != self._unindexed)
+                self._index = Index(self._embedder.name, indexed)
+            return self._index
+
+    @contextmanager
+    def not_yet_indexed(self, record_id: str) -> Iterator[None]:
+        """The record can be saved meanwhile, and sways no search until afterwards."""
+        self._unindexed = record_id
+        try:
+            yield
+        finally:
+            with self.lock:
+                self._unindexed = None
+                if self._index and (entry := self._vault.entries.get(record_id)):
+                    self._index.put(entry)
+
+    def save(self, records: Sequence[Record], removed: Successors | None = None) -> None:
+        """Commits at once, without waiting for the embedder. Keywords find the records until `add_vectors` runs."""
+        with self.lock:
+            self._commit([self._entry_for(record) for record in records], removed)
+
+    def save_derived(
+        self, records: Sequence[Record], basis: Collection[Record], removed: Successors | None = None
+    ) -> bool:
+        """Commits `records` with their vectors, unless any of `basis` was changed or forgotten meanwhile."""
+        with self.lock:
+            entries = {record.id: self._entry_for(record) for record in records}
+        bare = [entry.record for entry in entries.values() if not entry.embedding]
+        entries |= {entry.record.id: entry for entry in embed(bare, self._embedder)}
+        with self.lock:
+            unchanged = all(self.get(record.id) == record and record.id not in self._replaced for record in basis)
+            if unchanged:
+                self._commit(list(entries.values()), removed)
+        return unchanged
+
+    def lacking_vectors(self, among: Iterable[Record] | None = None) -> list[Record]:
+        with self.lock:
+            entries = self._vault.entries
+            return [
+                entry.record
+                for entry in (
+                    entries.values() if among is None else filter(None, (entries.get(one.id) for one in among))
+                )
+                if needs_vectors(entry.record)
+                and not (entry.embedding and entry.embedding.embedder == self._embedder.name)
+            ]
+
+    def add_vectors(self, records: Sequence[Record]) -> None:
+        entries = embed(records, self._embedder)
+        with self.lock:
+            self._commit([entry for entry in entries if self.get(entry.record.id) == entry.record])
+
+    def erase(self, ids: Collection[str], revised: Sequence[Record], banned: Iterable[Record], *, mark: bool) -> None:
+        """They are gone from memory at once, and from the disk after `purge`."""
+        with self.lock:
+            entries = [self._entry_for(record) for record in revised]
+            self._vault.erase(ids, entries, banned, mark=mark)
+            # Past half, it is quicker to build the index again.
+            index = self._index if len(ids) < len(self._vault.entries) else None
+            self._reload()
+            if index:
+                index.erase(ids)
+                for entry in entries:
+                    index.put(entry)
+                self._index = index
+            forget_stems()
+
+    def purge(self) -> Iterator[Progress]:
+        """Others get the lock between its steps."""
+        while True:
+            with self.lock:
+                if not (self._vault.is_open and self._vault.awaits_purge):
+                    return
+                done, total = self._vault.purge_some()
+            yield Progress("Erasing from the disk", done, total)
+            time.sleep(HANDOVER_SECONDS)
+
+    def is_banned(self, record: Record) -> bool:
+        """Whether the user forgot something that sleep wrote in these very words."""
+        with self.lock:
+            return self._vault.is_banned(record)
+
+    def blob_if_intact(self, name: str) -> bytes | None:
+        """For one that can be done without, whose damage must not stop the user. `dormouse check` reports it."""
+        with self.lock, suppress(VaultDamaged):
+            return self._vault.get_blob(name)
+        return None
+
+    def decoded_blob(self, name: str, kind: type[T]) -> T | None:
+        """For a small one in JSON that is read often."""
+        with self.lock:
+            if not (blob := self._vault.blobs.get(name)):
+                return None
+            if blob.file not in self._decoded:
+                self._decoded[blob.file] = msgspec.json.decode(self._vault.get_blob(name) or b"", type=kind)
+            return cast(T, self._decoded[blob.file])
+
+    def proof(self) -> bytes:
+        """It does not wait for the lock, since a key press in an attached app waits for it."""
+        return self._vault.keys.proof
+
+    @contextmanager
+    def vault(self) -> Iterator[Vault]:
+        """For what concerns the vault as a whole. Records must be changed through the other methods."""
+        with self.lock:
+            yield self._vault
+
+    def close(self) -> None:
+        with self.lock:
+            self._vault.close()
+            self._reload()
+            forget_stems()
+
+    def _entry_for(self, record: Record) -> Entry:
+        """A revision that leaves the text alone keeps its vectors."""
+        known = self._vault.entries.get(record.id)
+        return Entry(record, known.embedding if known and known.record.text == record.text else None)
+
+    def _commit(self, entries: Sequence[Entry], removed: Successors | None = None) -> None:
+        removals: list[Removal] = []
+        if removed:
+            given = {entry.record.id: entry for entry in entries}
+            everything = {record.id: record for record in (*self.records(), *(entry.record for entry in entries))}
+            revised, gone = without(everything.values(), removed)
+            for record in revised:
+                given[record.id] = replace(given.get(record.id) or self._entry_for(record), record=record)
+            entries = [entry for id_, entry in given.items() if id_ not in gone]
+            removals = [Removal(id_) for id_ in gone]
+        if not entries and not removals:
+            return
+        self._vault.commit([*entries, *removals])
+        self._note(entries)
+        for removal in removals:
+            for records in self._by_kind.values():
+                records.pop(removal.id, None)
+            if self._index:
+                self._index.remove(removal.id)
+
+    def _reload(self) -> None:
+        self._index = None
+        self._decoded: dict[str, object] = {}
+        self._by_kind: defaultdict[type, dict[str, Record]] = defaultdict(dict)
+        self._replaced: set[str] = set()
+        self._said_in: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        self._note(self._vault.entries.values())
+
+    def _note(self, entries: Iterable[Entry]) -> None:
+        self.revision += 1
+        for entry in entries:
+            record = entry.record
+            self._by_kind[type(record)][record.id] = record
+            if isinstance(record, Message):
+                self._said_in[record.conversation][record.id] = None
+                self._replaced.update(filter(None, [record.replaces]))
+            if self._index and record.id != self._unindexed:
+                self._index.put(entry)

@@ -1,0 +1,110 @@
+"""The time before the vault is open. Importing this is quick, so a front end can draw first."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from threading import RLock, Thread
+from typing import TYPE_CHECKING, cast
+
+from assistant.base import paths
+from assistant.base.errors import EXPECTED_ERRORS
+from assistant.base.settings import Settings
+from assistant.service.attached import Attached
+from assistant.service.client import Caller
+from storage import founding
+from storage.errors import VaultInUse
+from storage.keys import Secret
+
+if TYPE_CHECKING:
+    from assistant.app.local import Assistant
+    from assistant.inference.runtime import Runtime
+
+# A holder does not listen while it reads the vault, or while it finishes its last calls.
+WAIT_SECONDS, POLL_SECONDS, QUIET_SECONDS = 120.0, 0.1, 5.0
+LAST_CALLS_SECONDS = 3.0
+
+
+def has_vault() -> bool:
+    return founding.is_vault(paths.vault_folder())
+
+
+def require_vault() -> None:
+    founding.require_vault(paths.vault_folder())
+
+
+def is_held() -> bool:
+    """Whether another process has the vault open, and can be attached to."""
+    return Caller("vault").is_answered()
+
+
+class Opening:
+    """Loads the models while the passphrase is typed and checked. Close it when it is done with."""
+
+    def __init__(
+        self, settings: Settings, tell: Callable[[str], None] = lambda text: None, *, patient: bool = False
+    ) -> None:
+        """If it is `patient`, closing the vault waits for the calls that other processes have in hand."""
+        self._settings = settings
+        self._tell = tell
+        self._patience = None if patient else LAST_CALLS_SECONDS
+        self._runtime: Runtime | None = None
+        self._importing = RLock()
+        self._closed = False
+        self._loader = Thread(target=self._load, daemon=True)
+
+    def begin_loading(self) -> None:
+        self._loader.start()
+
+    def unlock(self, secret: Secret) -> "Assistant":
+        """Opens the vault for this process and others, or attaches to the one that has."""
+        require_vault()
+        if not is_held() and (assistant := self._open_unless_held(secret)):
+            return assistant
+        attached = Attached(secret, self._open_unless_held, self._tell)
+        self.close()
+        return cast("Assistant", attached)
+
+    def close(self) -> None:
+        """Unloads the models, unless an assistant has taken them over."""
+        if self._loader.ident:
+            with self._importing:
+                runtime, self._runtime, self._closed = self._runtime, None, True
+            if runtime:
+                runtime.close()
+                self._loader.join()
+
+    def _open_unless_held(self, secret: Secret) -> "Assistant | None":
+        runtime = self._shared_runtime()
+        from assistant.app.local import Assistant
+
+        started, told = time.monotonic(), ""
+        while not is_held():
+            try:
+                assistant = Assistant(self._settings, secret, runtime)
+            except VaultInUse:
+                if (waited := time.monotonic() - started) > WAIT_SECONDS:
+                    raise
+                if waited > QUIET_SECONDS and not told:
+                    self._tell(told := "Waiting for another Dormouse, which is busy with the vault.")
+                time.sleep(POLL_SECONDS)
+            else:
+                with self._importing:
+                    self._runtime, self._closed = None, True
+                assistant.host(self._patience)
+                return assistant
+        return None
+
+    def _load(self) -> None:
+        with suppress(*EXPECTED_ERRORS):  # it is met again, and reported, where the model is needed
+            with self._importing:
+                runtime = None if self._closed or is_held() else self._shared_runtime()
+            if runtime:
+                runtime.warm_up()
+
+    def _shared_runtime(self) -> "Runtime":
+        with self._importing:
+            import assistant.app.local  # noqa: F401 (or two threads would import the same modules at once)
+            from assistant.inference.runtime import Runtime
+
+            self._runtime = self._runtime or Runtime(self._settings)
+            return self._runtime

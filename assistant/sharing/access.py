@@ -1,0 +1,74 @@
+"""All that a client can do. Each method takes its token, or None from one that has the passphrase."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Literal
+
+from assistant.base.clock import now
+from assistant.base.errors import InputError
+from assistant.inference.runtime import Runtime
+from assistant.language.sentences import checked
+from assistant.memory.curation import statement
+from assistant.memory.privacy import withheld_in
+from assistant.memory.profile import profile
+from assistant.memory.store import Memory
+from assistant.recall.search import Search
+from assistant.sharing.clients import Client, bearer_of
+from assistant.sharing.shared import Shared
+from models.errors import ModelError
+from storage.records import Disclosure, Fact, Origin
+
+LONGEST_TEXT, MOST_RESULTS = 2000, 50
+
+
+class Gate:
+    def __init__(self, memory: Memory, runtime: Runtime) -> None:
+        self._memory = memory
+        self._search = Search(memory, runtime)
+
+    def recall(self, token: str | None, query: str, limit: int = 10) -> list[Shared]:
+        client, private = bearer_of(self._memory, token), withheld_in(self._memory)
+        if not 1 <= limit <= MOST_RESULTS:
+            raise InputError(f"The limit must be from 1 to {MOST_RESULTS}.")
+        understood = self._search.query(_short(query), now().date())
+        hits = self._search.find(understood, limit, accept=lambda record: record.id not in private)
+        return self._disclose(client, "recall", query, [Shared.of(hit.record, hit.text) for hit in hits])
+
+    def profile(self, token: str | None) -> list[Shared]:
+        client = bearer_of(self._memory, token)
+        return self._disclose(client, "profile", "the profile", list(map(Shared.of, profile(self._memory))))
+
+    def remember(self, token: str | None, text: str) -> Shared:
+        """The fact is not pinned, and stays out of the profile until the user vouches for it."""
+        if not (client := bearer_of(self._memory, token)).may_write:
+            raise InputError("This token is read-only. The user can make one with `dormouse clients add NAME --write`.")
+        message, fact = statement(_short(text), _origin(client))
+        with self._memory.lock:
+            for known in self._memory.live(Fact):
+                if (known.text, known.origin) == (fact.text, fact.origin):
+                    return Shared.of(known)
+            self._memory.save([message, fact])
+        with suppress(ModelError):  # keywords find it until the next sleep
+            self._memory.add_vectors([message, fact])
+        return Shared.of(fact)
+
+    def _disclose(
+        self, client: Client, tool: Literal["recall", "profile"], query: str, shared: Sequence[Shared]
+    ) -> list[Shared]:
+        """Nothing is handed out unless that could be written down."""
+        with self._memory.lock:
+            private = withheld_in(self._memory)  # something may have come or been marked during the search
+            still_there = [one for one in shared if self._memory.get(one.id) and one.id not in private]
+            sources = tuple(one.id for one in still_there)
+            self._memory.save([Disclosure(text=query, at=now(), origin=_origin(client), sources=sources, tool=tool)])
+        return still_there
+
+
+def _origin(client: Client) -> Origin:
+    return Origin("client", client=client.name)
+
+
+def _short(text: str) -> str:
+    if len(text) > LONGEST_TEXT:
+        raise InputError(f"The text is longer than the limit of {LONGEST_TEXT:,} characters.")
+    return checked(text)

@@ -1,0 +1,100 @@
+"""What each sleep changed and why, the questions that it left, and undoing it."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from assistant.base.errors import InputError
+from assistant.memory.curation import confirmed, reinstated, rejected
+from assistant.memory.privacy import withheld_in
+from assistant.memory.store import Memory
+from assistant.sleep.extract import reopening
+from storage.records import Change, Fact, Insight, Lesson, Record, Skill, Template, Time
+
+
+class JournalLine(Struct, frozen=True):
+    change: Change
+    record: Record
+    other: Record | None  # what was merged into it, replaced it, or put it in doubt
+
+
+class Night(Struct, frozen=True):
+    id: str
+    at: Time
+    lines: tuple[JournalLine, ...]
+
+
+def nights(memory: Memory, most: int) -> list[Night]:
+    """Newest first."""
+    changes = defaultdict(list)
+    with memory.lock:
+        for change in memory.all(Change):
+            changes[change.sleep].append(change)
+        return [
+            Night(sleep, own[0].at, tuple(filter(None, (line_of(memory, change) for change in own))))
+            for sleep, own in list(changes.items())[::-1][:most]
+        ]
+
+
+def line_of(memory: Memory, change: Change) -> JournalLine | None:
+    record, *others = map(memory.get, change.sources[:2])
+    return JournalLine(change, record, change.absorbed or next(iter(others), None)) if record else None
+
+
+def open_question(memory: Memory) -> JournalLine | None:
+    """The newest doubt that is still one: both facts stand, and the user has not ruled on the older."""
+    for change in reversed(memory.all(Change)):
+        line = line_of(memory, change) if change.action == "doubted" and not change.undone else None
+        unjudged = line and isinstance(line.record, Fact) and not line.record.verdict
+        if line and unjudged and memory.is_live(line.record) and memory.is_live(line.other):
+            return line
+    return None
+
+
+def undo(memory: Memory, ids: Collection[str]) -> int:
+    """Undoes the changes, or whole sleeps, with these ids, in one commit. Returns how many changes that was."""
+    with memory.lock:
+        journal = memory.all(Change)
+        if unknown := set(ids) - {id_ for change in journal for id_ in (change.id, change.sleep)}:
+            raise InputError(f"The journal has no change or sleep with the id {min(unknown)}.")
+        if any(change.action == "trained" and change.id in ids for change in journal):
+            raise InputError(
+                "For that, use `dormouse adapters rollback` or `dormouse config set training.ranking false`."
+            )
+        undoable = (change for change in journal if not change.undone and change.action != "trained")
+        chosen = [change for change in undoable if change.id in ids or change.sleep in ids]
+        unlearnt = {change.sources[0] for change in chosen if change.action == "learnt"}
+        revised: dict[str, Record] = {fact.id: fact for fact in reinstated(memory, unlearnt)}
+        private = withheld_in(memory)
+        for change in reversed(chosen):
+            if record := revised.get(change.sources[0]) or memory.get(change.sources[0]):
+                revised |= {result.id: result for result in _reversal(change, record, ids, record.id in private)}
+            revised[change.id] = replace(change, undone=True)
+        retried = [reopening(change.sources[0]) for change in chosen if change.action == "set aside"]
+        memory.save(list(revised.values()), dict.fromkeys(filter(memory.get, retried)))
+    return len(chosen)
+
+
+def _reversal(change: Change, record: Record, undone: Collection[str], private: bool) -> list[Record]:
+    """Nothing, if the change's effect no longer stands."""
+    match change.action, record:
+        case "inferred", Insight():
+            return [replace(record, verdict="rejected")]
+        case "learnt", Fact():
+            return [rejected(record)]
+        case "learnt", Template() | Lesson() | Skill():
+            return [replace(record, switched_off=True)]
+        case "faded", Fact(status="faded"):
+            return [confirmed(record)]
+        case "replaced", Fact(status="past", verdict=None | "confirmed") if record.replaced_by in change.sources:
+            return [confirmed(record)]
+        case "merged", Fact() if absorbed := change.absorbed:
+            repetitions = (id_ for id_ in record.sources[record.wording_sources :] if id_ not in absorbed.sources)
+            own = (*record.sources[: record.wording_sources], *repetitions)
+            # Both now count as the user's, which keeps them apart.
+            parted = replace(record, sources=own, private=private, verdict=record.verdict or "confirmed")
+            judge = rejected if change.absorbed_learnt_in in undone else confirmed
+            return [parted, replace(judge(absorbed), stage="merged", private=private)]
+    return []

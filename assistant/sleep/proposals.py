@@ -1,0 +1,121 @@
+"""From the model's proposals for one sentence to facts: verified, worth keeping, with a subject and a date."""
+
+import math
+import re
+from collections.abc import Iterator
+
+from assistant.language.attributes import OTHER
+from assistant.language.cues import NEGATION, clauses, closest, key_terms, names, numbers
+from assistant.language.dates import date_of
+from assistant.language.reader import Reading
+from assistant.language.subjects import PRONOUN, Subject, people_in, subject_of
+from assistant.language.terms import share_found, terms
+from assistant.memory.facts import new_fact
+from assistant.sleep import claims
+from assistant.sleep.task import Workbench
+from assistant.sleep.verify import is_supported
+from assistant.tools.request import asks_for_a_change
+from storage.records import ME, Fact, Message
+
+LEAST_WORTH, LEAST_WORTH_IF_VAGUE = 0.2, 0.7
+
+_OWN_CLAUSE = re.compile(r"(?:I|im|ive|my|we|our)\b", re.IGNORECASE)
+_ORDER = re.compile(r"(?:Write|Draft|Make|Give|Tell|Explain|Suggest|Help|Plan|Find|Create|List|Please|Can|Could)\b")
+_DANGLING = re.compile(r"\b(?:it|its|they|them|their|this|that)\b(?! (?:morning|week|month|year))", re.IGNORECASE)
+_UNFINISHED = re.compile(r"\*|\b(?:said|says|wrote)\W*$")
+_LEAD_IN = re.compile(r"^(?:\w+(?: [a-z]+)?:|(?i:(?:hi|hello|hey)(?: there| dormouse)?),?) (?=(?:I|[Ww]e|[Mm]y)\b)")
+_DOER = re.compile(r"^(?:I|We) (?:will |(?:need|want|have) to )?")
+_KEPT_BY_A_TOOL = re.compile(r"\b(?:list|note|reminder|alarm|timer)s?\b", re.IGNORECASE)
+_CONTRAST = re.compile(r", (?:and )?not ")
+
+
+class Pass:
+    """One pass through a message, which remembers who was last spoken of."""
+
+    def __init__(self, bench: Workbench, message: Message, facts_before: list[Fact]) -> None:
+        self._bench = bench
+        self._message = message
+        self._people = [(Subject(fact.about or ME, fact.relation), fact.sources[0]) for fact in facts_before]
+
+    def facts_of(self, sentence: str, proposed: list[str]) -> Iterator[Fact]:
+        self._people += [(person, self._message.id) for person in people_in(sentence)]
+        accepted = self._verified(sentence, proposed)
+        for clause in _skipped_clauses(sentence, accepted):
+            accepted += self._verified(clause, claims.split(clause, self._bench))
+        for proposal in accepted:
+            claim, subject, source = self._without_pronoun(proposal)
+            reading = self._bench.runtime.reader.read(claim)
+            if not PRONOUN.match(claim) and self._is_worth_keeping(claim, reading, sentence):
+                if subject is None:
+                    subject = Subject(ME) if reading.attribute == "name" else claims.subject_by_name(claim, self._bench)
+                self._people.append((subject, source))
+                when = self._when(claim, reading, sentence)
+                yield new_fact(claim, self._message, subject, reading, when, also_from=source)
+
+    def _verified(self, source: str, proposed: list[str]) -> list[str]:
+        """Where the model only garbled a simple sentence, the user's own wording stands in."""
+        verifier = self._bench.runtime.verifier
+        accepted = [_as_sentence(claim) for claim in proposed if is_supported(claim, source, verifier)]
+        garbled = any(terms(claim) and share_found(claim, set(terms(source))) >= 0.5 for claim in proposed)
+        if not accepted and garbled and not source.endswith("?") and len(clauses(source)) == 1:
+            return [_as_sentence(source)]
+        return accepted
+
+    def _without_pronoun(self, claim: str) -> tuple[str, Subject | None, str]:
+        """The claim with a leading pronoun spelt out, its subject if known, and the message that named that."""
+        subject = subject_of(claim)
+        if match := PRONOUN.match(claim):
+            for person, source in reversed(self._people):
+                if person.fits(match["pronoun"]):
+                    ending = "'s" if match["pronoun"] in ("His", "Her") or match["contraction"] else ""
+                    return _as_sentence(person.about + ending + claim[match.end() :]), subject or person, source
+        return claim, subject, self._message.id
+
+    def _is_worth_keeping(self, claim: str, reading: Reading, sentence: str) -> bool:
+        only_the_slip = _CONTRAST.search(sentence) and NEGATION.search(claim) and not _CONTRAST.search(claim)
+        if (
+            _ORDER.match(claim)
+            or _is_the_errand(claim, sentence)
+            or _UNFINISHED.search(claim)
+            or only_the_slip
+            or not (key_terms(claim) or numbers(claim))
+        ):
+            return False
+        particular = bool(names(claim) or numbers(claim))
+        if _DANGLING.search(claim) and not particular and len(key_terms(claim)) < 3:
+            return False
+        states = max(
+            self._bench.runtime.reader.kinds(text)["statement"] for text in (claim, closest(claim, clauses(sentence)))
+        )
+        worth = (1 - reading.junk) * math.sqrt(states)
+        vague = not particular and (reading.attribute == OTHER or bool(_DANGLING.search(claim)))
+        return worth >= (LEAST_WORTH_IF_VAGUE if vague else LEAST_WORTH)
+
+    def _when(self, claim: str, reading: Reading, sentence: str) -> str | None:
+        """The model often leaves the date behind. An event may take it from anywhere in its sentence."""
+        scopes = [claim, closest(claim, clauses(sentence)), sentence if reading.stance in ("began", "ended") else ""]
+        return next(filter(None, (date_of(scope, self._message.at.date()) for scope in scopes)), None)
+
+
+def _is_the_errand(claim: str, sentence: str) -> bool:
+    """The model retells "Add tea to my list" as "Tea is on the list". What an errand tells in passing stays."""
+    if not asks_for_a_change(sentence):
+        return False
+    return bool(_KEPT_BY_A_TOOL.search(claim)) or any(map(asks_for_a_change, (claim, _DOER.sub("", claim))))
+
+
+def _skipped_clauses(sentence: str, accepted: list[str]) -> list[str]:
+    """Clauses that plainly say something, of which the model kept nothing. They get a second try, alone."""
+    covered = {term for claim in accepted for term in terms(claim)}
+    parts = clauses(sentence)
+    return [
+        clause
+        for clause in (parts if len(parts) > 1 else [])
+        if (key_terms(clause) and key_terms(clause).isdisjoint(covered) and _OWN_CLAUSE.match(clause))
+        or (len(clause.split()) > 2 and not covered.issuperset(terms(" ".join(names(clause)))))
+    ]
+
+
+def _as_sentence(clause: str) -> str:
+    clause = _LEAD_IN.sub("", clause)
+    return clause[0].upper() + clause[1:] + ("." if clause[-1].isalnum() else "")

@@ -1,0 +1,44 @@
+"""Rings the reminders that are due. One goes on ringing, across restarts too, until the user has seen it."""
+
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from assistant.base.clock import now
+from assistant.base.recurrence import goes_on_after, next_after
+from assistant.memory.store import Memory
+from assistant.tools.reminders import USUAL_SNOOZE, upcoming
+from storage.records import Reminder
+
+
+class Alarm:
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+
+    def reminders(self) -> list[Reminder]:
+        """The next one first."""
+        return upcoming(self._memory)
+
+    def ring_what_is_due(self) -> None:
+        with self._memory.lock:
+            due = [each for each in self.reminders() if each.status == "pending" and each.due <= now()]
+            self._memory.save([replace(reminder, status="ringing") for reminder in due])
+
+    def ringing(self) -> tuple[Reminder, ...]:
+        return tuple(reminder for reminder in self.reminders() if reminder.status == "ringing")
+
+    def acknowledge(self, ids: Collection[str]) -> None:
+        """A repeating one that was missed several times has rung once for them all."""
+        with self._memory.lock:
+            self._memory.save([_after_ringing(reminder) for reminder in self.ringing() if reminder.id in ids])
+
+    def snooze(self, ids: Collection[str]) -> None:
+        with self._memory.lock:
+            rung = (reminder for reminder in self.ringing() if reminder.id in ids)
+            self._memory.save([replace(reminder, status="pending", due=now() + USUAL_SNOOZE) for reminder in rung])
+
+
+def _after_ringing(reminder: Reminder) -> Reminder:
+    if reminder.repeat and goes_on_after(reminder.repeat, now()):
+        return replace(reminder, status="pending", seen_at=now(), due=next_after(reminder.repeat, now()))
+    return replace(reminder, status="done", seen_at=now())

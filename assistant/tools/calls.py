@@ -1,0 +1,75 @@
+"""A call of a tool, what it works with, and what comes of it."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from assistant.memory.store import Memory
+from assistant.recall.search import Search
+from storage.records import Message, Record
+
+PRONOUN = r"(?:it|that|this|them|these|those|the (?:result|answer|total))"
+_CALL = re.compile(r"(\w+)\((.*)\)")
+
+
+class Call(NamedTuple):
+    tool: str
+    arguments: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return f"{self.tool}({json.dumps(self.arguments, ensure_ascii=False)[1:-1]})"
+
+    @classmethod
+    def parse(cls, line: str) -> "Call | None":
+        try:
+            found = _CALL.fullmatch(line.strip())
+            return cls(found[1], tuple(map(str, json.loads(f"[{found[2]}]")))) if found else None
+        except (ValueError, RecursionError):
+            return None
+
+
+@dataclass(frozen=True)
+class Step:
+    tool: str
+    call: Call | None  # None if the model has to work it out
+    words: str = ""  # what the model may take its arguments from
+
+
+class Refusal(Exception):
+    """A tool did nothing, and tells the user why."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    report: str
+    value: str | None = None  # what "it" means in the next step
+    read: Sequence[Record] = ()
+    changed: Sequence[Record] = ()
+
+
+@dataclass
+class Desk:
+    """Tools only read from it. What they change is in their outcome."""
+
+    memory: Memory
+    search: Search | None
+    message: Message
+    basis: tuple[str, ...] = ()  # the earlier messages whose words a call uses
+    material: Mapping[str, str] = field(default_factory=dict)  # by the mark that stands for it
+    last: Outcome = Outcome("")
+
+    def spelt_out(self, argument: str) -> tuple[str, tuple[str, ...]]:
+        """What `argument` stands for, and the ids that those words come from."""
+        sources = (self.message.id, *self.basis)
+        if is_pronoun(argument):
+            if not self.last.value:
+                raise Refusal(f"I don't know what “{argument}” is, so nothing was changed.")
+            return self.last.value, tuple(dict.fromkeys([*sources, *(record.id for record in self.last.read)]))
+        marks = "|".join(map(re.escape, self.material))
+        return (re.sub(marks, lambda mark: self.material[mark[0]], argument) if marks else argument), sources
+
+
+def is_pronoun(argument: str) -> bool:
+    return bool(re.fullmatch(PRONOUN, argument, re.IGNORECASE))

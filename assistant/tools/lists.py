@@ -1,0 +1,113 @@
+"""Adding to lists, ticking off and reading. Notes are the list whose items are never split up."""
+
+import re
+
+from msgspec.structs import replace
+
+from assistant.language.sentences import one_line
+from assistant.language.terms import terms
+from assistant.memory.store import Memory
+from assistant.tools.calls import Desk, Outcome, Refusal, is_pronoun
+from assistant.tools.matching import meant_by
+from storage.records import NOTES, TYPED, Note, of_kind
+
+MOST_ITEMS_AT_ONCE, LONGEST_NAME, SHOWN_CHARACTERS = 200, 60, 300
+# "Bread and butter" is two items, and "ring the bank and ask about the loan" is one.
+WORDS_IN_AN_ITEM = 3
+
+_AROUND_A_NAME = re.compile(r"^(?:(?:my|our|the|a|new) )+| ?\blists?$", re.IGNORECASE)
+_BETWEEN_ITEMS = re.compile(r'(?:,? and |,? & |, |; )(?![^"“”]*\S["”](?!\w))')
+_BULLET = re.compile(r"^\s*(?:[-*•☐]|\d+[.)])\s+")
+
+
+def add(desk: Desk, items: str, name: str) -> Outcome:
+    name = _list_meant(desk, name)
+    open_ = {note.text.casefold(): note for note in open_items(desk.memory, name)}
+    added, known = [], []
+    for text, sources in _items(desk, items, whole=name == NOTES):
+        if text.casefold() in open_:
+            known.append(open_[text.casefold()])
+        else:
+            open_[text.casefold()] = Note(text=text, at=desk.message.at, origin=TYPED, sources=sources, list=name)
+            added.append(open_[text.casefold()])
+    reports = [f"Added to {_title(name)}: {_joined(added)}"] * bool(added)
+    reports += [f"Already there: {_joined(known)}"] * bool(known)
+    return Outcome("\n".join(reports), read=known, changed=added)
+
+
+def tick(desk: Desk, items: str, name: str) -> Outcome:
+    name = _list_meant(desk, name) if _bare(name) else ""
+    among = open_items(desk.memory, name) if name else open_items(desk.memory)
+    if re.fullmatch(r"(?i)all|everything", items) and name:
+        found, missing = among, [] if among else ["anything"]
+    else:
+        meant = {text: meant_by(text, among) for text, _ in _items(desk, items, whole=name == NOTES)}
+        found, missing = list(dict.fromkeys(filter(None, meant.values()))), [text for text in meant if not meant[text]]
+    lacking = f"I did not find {', '.join(missing)} on {_title(name) if name else 'your lists'}."
+    if not found:
+        raise Refusal(f"{lacking} Nothing was changed.")
+    report = f"Ticked off: {_joined(found)}" + f"\n{lacking}" * bool(missing)
+    return Outcome(report, changed=[replace(note, done=True) for note in found])
+
+
+def read(desk: Desk, name: str) -> Outcome:
+    names = [_list_meant(desk, name)] if _bare(name) else list_names(desk.memory)
+    lines, items = [], []
+    for each in names:
+        items += (own := open_items(desk.memory, each))
+        lines += [f"On {_title(each)}:" if own else f"There is nothing on {_title(each)}."]
+        lines += [f"• {note.text}" for note in own]
+    return Outcome("\n".join(lines) or "You have no lists.", "\n".join(note.text for note in items), read=items)
+
+
+def list_names(memory: Memory) -> list[str]:
+    return list(dict.fromkeys(note.list for note in memory.all(Note) if not note.place))
+
+
+def known_as(memory: Memory, name: str) -> str | None:
+    """The list that the user has under this name, or one spelt much like it."""
+    return next((known for known in list_names(memory) if _key(known) == _key(_bare(name))), None)
+
+
+def _list_meant(desk: Desk, name: str) -> str:
+    if bare := one_line(_bare(desk.spelt_out(name)[0] if not is_pronoun(name) else ""), LONGEST_NAME):
+        return known_as(desk.memory, bare) or (NOTES if _key(bare) == _key(NOTES) else bare.lower())
+    lately = [note.list for note in of_kind([*desk.last.read, *desk.last.changed], Note) if not note.place]
+    options = list(dict.fromkeys(lately)) or [known for known in list_names(desk.memory) if known != NOTES]
+    if len(options) > 1:
+        raise Refusal(f"Nothing was changed. Say which list: {', '.join(options)}.")
+    return options[0] if options else "to-do"
+
+
+def _items(desk: Desk, items: str, whole: bool) -> list[tuple[str, tuple[str, ...]]]:
+    parts = [items] if whole else [part.strip('"“”') for part in _BETWEEN_ITEMS.split(items)]
+    if "," not in items and any(len(part.split()) > WORDS_IN_AN_ITEM for part in parts):
+        parts = [items]
+    found = []
+    for text, sources in map(desk.spelt_out, parts):
+        lines = [text] if whole else [_BULLET.sub("", line) for line in text.splitlines()]
+        found += [(line.strip(), sources) for line in lines if line.strip()]
+    if not 0 < len(found) <= MOST_ITEMS_AT_ONCE:
+        raise Refusal(f"Nothing was changed. Name from 1 to {MOST_ITEMS_AT_ONCE} items at once.")
+    return found
+
+
+def open_items(memory: Memory, name: str | None = None) -> list[Note]:
+    return [note for note in memory.live(Note) if not note.place and name in (None, note.list)]
+
+
+def _bare(name: str) -> str:
+    return _AROUND_A_NAME.sub("", name.strip())
+
+
+def _key(name: str) -> str:
+    joined = re.sub(r"[\s-]", "", name.casefold())
+    return "".join(terms(joined)) or joined
+
+
+def _title(name: str) -> str:
+    return "your notes" if name == NOTES else f"your {name} list"
+
+
+def _joined(notes: list[Note]) -> str:
+    return ", ".join(one_line(note.text, SHOWN_CHARACTERS) for note in notes)

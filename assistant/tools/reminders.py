@@ -1,0 +1,158 @@
+"""Setting, listing, moving, snoozing and cancelling reminders."""
+
+import calendar
+import re
+from datetime import datetime, timedelta
+
+from msgspec.structs import replace
+
+from assistant.base.clock import spell_day
+from assistant.base.recurrence import goes_on_after, is_within_a_day
+from assistant.language.moments import Moment, moment_of
+from assistant.language.sentences import one_line
+from assistant.memory.store import Memory
+from assistant.tools.calls import Desk, Outcome, Refusal, is_pronoun
+from assistant.tools.matching import meant_by
+from storage.records import TYPED, Reminder, Repeat, of_kind
+
+LONGEST_TEXT = 500
+USUAL_SNOOZE = timedelta(minutes=10)
+# For so long after it has rung, a reminder can be snoozed or moved.
+STILL_AT_HAND = timedelta(days=1)
+CAVEAT = "It rings only while the app or the service is unlocked. If it cannot, you will see it at the next start."
+ASK_FOR_A_TIME = "Say a time such as “Friday at 9”, “in 20 minutes” or “every weekday at 8”."
+
+
+def remind(desk: Desk, what: str, when: str) -> Outcome:
+    text, sources = desk.spelt_out(what)
+    if not (text := one_line(text, LONGEST_TEXT)):
+        raise Refusal("No reminder is set yet. Say what it is for, as in “remind me at 5 to leave”.")
+    due, repeat = _moment(when, desk.message.at, "No reminder is set yet.")
+    for known in desk.memory.live(Reminder):
+        if (known.text.casefold(), known.due, bool(known.repeat)) == (text.casefold(), due, bool(repeat)):
+            return Outcome(f"That is set already: {described(known)}.", read=[known])
+    reminder = Reminder(text=text, at=desk.message.at, origin=TYPED, sources=sources, due=due, repeat=repeat)
+    return Outcome(f"Reminder set: {described(reminder)}.\n{CAVEAT}", changed=[reminder])
+
+
+def reminders(desk: Desk) -> Outcome:
+    if not (found := upcoming(desk.memory)):
+        return Outcome("You have no reminders.")
+    return Outcome("\n".join(["Your reminders:", *(f"• {described(each)}" for each in found)]), read=found)
+
+
+def move(desk: Desk, which: str, when: str) -> Outcome:
+    reminder = _meant(desk, which)
+    due, repeat = _moment(when, desk.message.at, "Nothing was changed.", reminder.due)
+    if (old := reminder.repeat) and not repeat:
+        weekdays = old.weekdays if due.weekday() in old.weekdays else (due.weekday(),) * bool(old.weekdays)
+        repeat = replace(old, start=due, weekdays=weekdays)
+    moved = replace(reminder, due=due, repeat=repeat, status="pending")
+    return Outcome(f"Reminder moved: {described(moved)}.", changed=[moved])
+
+
+def reword(desk: Desk, which: str, what: str) -> Outcome:
+    """A new record, so that forgetting either message erases the words that it gave."""
+    old = _meant(desk, which)
+    text, sources = desk.spelt_out(what)
+    new = Reminder(
+        text=one_line(text, LONGEST_TEXT),
+        at=desk.message.at,
+        origin=TYPED,
+        sources=sources,
+        due=old.due,
+        repeat=old.repeat,
+        status=old.status,
+    )
+    return Outcome(f"Reminder changed: {described(new)}.", changed=[replace(old, status="cancelled"), new])
+
+
+def snooze(desk: Desk, which: str, when: str) -> Outcome:
+    """Unlike a move, it leaves the later repeats where they are."""
+    now = desk.message.at
+    rung = [reminder for reminder in _at_hand(desk) if _has_just_rung(reminder, now)]
+    latest = max(rung, key=lambda reminder: reminder.seen_at or now) if rung and _names_nothing(which) else None
+    reminder = latest or _meant(desk, which)
+    current = None if reminder in rung else reminder.due
+    due = _moment(when, now, "Nothing was changed.", current).due if when else (current or now) + USUAL_SNOOZE
+    snoozed = replace(reminder, due=due, status="pending")
+    return Outcome(f"Snoozed until {spell_time(due)}: {reminder.text}.", changed=[snoozed])
+
+
+def cancel(desk: Desk, which: str) -> Outcome:
+    found = upcoming(desk.memory) if re.fullmatch(r"(?i)all|every|everything", which) else [_meant(desk, which)]
+    if not found:
+        raise Refusal("You have no reminders.")
+    report = "\n".join(f"Reminder cancelled: {described(reminder)}." for reminder in found)
+    return Outcome(report, changed=[replace(reminder, status="cancelled") for reminder in found])
+
+
+def upcoming(memory: Memory) -> list[Reminder]:
+    return sorted(memory.live(Reminder), key=lambda reminder: reminder.due)
+
+
+def described(reminder: Reminder) -> str:
+    first = f"{reminder.text}, on {spell_time(reminder.due)}"
+    if not ((repeat := reminder.repeat) and goes_on_after(repeat, reminder.due)):
+        return first
+    if not repeat.until:
+        return f"{first}, then {_spell_repeat(repeat)}"
+    last = spell_time(repeat.until) if is_within_a_day(repeat.unit) else spell_day(repeat.until.astimezone())
+    return f"{first}, then {_spell_repeat(repeat)} until {last}"
+
+
+def spell_time(moment: datetime) -> str:
+    local = moment.astimezone()
+    return f"{local:%A} {spell_day(local)} at {local:%H:%M}"
+
+
+def _spell_repeat(repeat: Repeat) -> str:
+    period = repeat.unit if repeat.count == 1 else f"{repeat.count} {repeat.unit}s"
+    days = ", ".join(calendar.day_name[day] for day in repeat.weekdays)
+    if not days:
+        return f"every {period}"
+    days = "weekday" if repeat.weekdays == tuple(range(5)) else days
+    return f"every {days}" if repeat.count == 1 else f"every {period} on {days}"
+
+
+def _moment(when: str, now: datetime, otherwise: str, current: datetime | None = None) -> Moment:
+    if not (moment := moment_of(when, now, current)):
+        problem = f"I cannot read “{one_line(when, 60)}” as a time." if when else "When should it ring?"
+        raise Refusal(f"{otherwise} {problem} {ASK_FOR_A_TIME}")
+    if moment.due <= now:
+        raise Refusal(f"{otherwise} {spell_time(moment.due)} has passed. Say another time.")
+    return moment
+
+
+def _meant(desk: Desk, which: str) -> Reminder:
+    at_hand = _at_hand(desk)
+    if _names_nothing(which):
+        mentioned = {record.id for record in of_kind([*desk.last.read, *desk.last.changed], Reminder)}
+        options = [reminder for reminder in at_hand if reminder.id in mentioned] or at_hand
+        if len(options) > 1:
+            raise Refusal("You have several reminders, so nothing was changed. Say which.")
+        found = next(iter(options), None)
+    else:
+        words = desk.spelt_out(which)[0]
+        found = meant_by(words, upcoming(desk.memory), described) or meant_by(words, at_hand)
+    if not found:
+        raise Refusal("I found no such reminder, so nothing was changed.")
+    return found
+
+
+def _names_nothing(which: str) -> bool:
+    return not which or is_pronoun(which)
+
+
+def _at_hand(desk: Desk) -> list[Reminder]:
+    return [
+        reminder
+        for reminder in desk.memory.all(Reminder)
+        if desk.memory.is_live(reminder) or (reminder.status == "done" and _has_just_rung(reminder, desk.message.at))
+    ]
+
+
+def _has_just_rung(reminder: Reminder, now: datetime) -> bool:
+    if reminder.status != "done" and reminder.due <= now:
+        return True
+    return bool(reminder.seen_at and now - reminder.seen_at < STILL_AT_HAND)

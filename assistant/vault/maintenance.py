@@ -1,0 +1,105 @@
+"""What can be done for an open vault as a whole. Front ends reach it as `Assistant.custodian`."""
+
+import time
+
+import msgspec
+from msgspec import Struct
+
+from assistant.base.errors import EXPECTED_ERRORS, InputError
+from assistant.base.settings import BackupSettings, load_settings
+from assistant.memory.store import Memory
+from assistant.vault import backups, passphrases
+from storage.errors import NotTidied
+from storage.keys import Secret, is_recovery_code, unwrap
+from storage.rows import Copy
+
+SECONDS_BEFORE_A_RETRY = 3600
+
+
+class Draft(Struct, frozen=True):
+    """Where the user was when the vault locked."""
+
+    conversation: str
+    private: bool = False
+    text: str = ""
+    pastes: tuple[str, ...] = ()
+
+
+class Custodian:
+    def __init__(self, memory: Memory, settings: BackupSettings, opened_with: Secret) -> None:
+        self._memory = memory
+        self._settings = settings
+        self._retry_at = 0.0
+        self.backup_failure: str | None = None
+        with memory.vault() as vault:
+            self.opened_with_recovery_code = is_recovery_code(vault.keys.wrapped, opened_with)
+
+    def check(self) -> list[str]:
+        """Damage short of what would have stopped the vault from opening."""
+        with self._memory.vault() as vault:
+            return vault.check()
+
+    def verify(self, secret: str) -> None:
+        """Raises unless it is the passphrase or the recovery code."""
+        with self._memory.vault() as vault:
+            wrapped = vault.keys.wrapped
+        unwrap(wrapped, secret)
+
+    def change_passphrase(self, passphrase: str, recovery_code: str) -> list[str]:
+        """The old passphrase and recovery code stop working. Returns warnings, of what could not be done as well."""
+        warnings = []
+        try:
+            with self._memory.vault() as vault:
+                vault.change_secrets(passphrases.usable(passphrase), recovery_code)
+        except NotTidied as error:
+            warnings.append(str(error))
+        try:
+            if load_settings().keyring:
+                passphrases.keep_in_keyring(passphrase)
+        except InputError as error:
+            warnings.append(f"The keyring still has the old passphrase. {error}")
+        return warnings
+
+    def keep_in_keyring(self, passphrase: str) -> None:
+        self.verify(passphrase)
+        passphrases.keep_in_keyring(passphrase)
+
+    def backups(self) -> list[Copy]:
+        """The known ones, oldest first. They may have been moved or deleted since."""
+        with self._memory.vault() as vault:
+            return [copy for copy in vault.copies if copy.is_backup]
+
+    def lacks_a_backup(self) -> bool:
+        """An empty vault needs none."""
+        with self._memory.vault() as vault:
+            return bool(vault.entries) and not self.backups()
+
+    def backup_folder(self) -> str:
+        return str(backups.usual_folder(self._settings))
+
+    def back_up(self, target: str | None = None) -> Copy:
+        """`target` is a new file, or a folder."""
+        with self._memory.vault() as vault:
+            return backups.back_up(vault, self._settings, target)
+
+    def back_up_if_due(self) -> Copy | None:
+        """A failure is left in `backup_failure`."""
+        with self._memory.vault() as vault:
+            if time.monotonic() < self._retry_at or not backups.is_due(vault, self._settings):
+                return None
+            try:
+                self.backup_failure = None
+                return backups.back_up(vault, self._settings, None, scheduled=True)
+            except EXPECTED_ERRORS as error:
+                self.backup_failure, self._retry_at = str(error), time.monotonic() + SECONDS_BEFORE_A_RETRY
+                return None
+
+    def seal(self, draft: Draft) -> bytes:
+        with self._memory.vault() as vault:
+            return vault.keys.seal_draft(msgspec.json.encode(draft))
+
+    def unseal(self, box: bytes) -> Draft | None:
+        """None if another vault has taken this one's place."""
+        with self._memory.vault() as vault:
+            data = vault.keys.unseal_draft(box)
+        return msgspec.json.decode(data, type=Draft) if data else None

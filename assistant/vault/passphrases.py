@@ -1,0 +1,67 @@
+"""How good a passphrase is, and keeping it in the system's keyring."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from assistant.base import paths
+from assistant.base.errors import InputError
+from assistant.base.settings import load_settings, save_setting
+
+SERVICE = "dormouse"
+# zxcvbn's scale runs to 4, which means over ten billion guesses. It reads no more than 72 characters.
+STRONG, RATED_CHARACTERS = 4, 72
+
+
+def usable(passphrase: str) -> str:
+    if not passphrase:
+        raise InputError("The passphrase cannot be empty.")
+    return passphrase
+
+
+def weakness_of(passphrase: str) -> str | None:
+    """A warning, if someone with a copy of the vault could hope to guess it."""
+    from zxcvbn import zxcvbn
+
+    rating = zxcvbn(usable(passphrase)[:RATED_CHARACTERS], user_inputs=[SERVICE])
+    if rating["score"] >= STRONG:
+        return None
+    parts = ["That passphrase is weak.", rating["feedback"]["warning"], "Four or five unrelated words make a good one."]
+    return " ".join(filter(None, parts))
+
+
+def passphrase_from_keyring() -> str | None:
+    """The keyring is not even contacted unless the user opted in."""
+    if not load_settings().keyring:
+        return None
+    with _keyring() as keyring:
+        passphrase: str | None = keyring.get_password(SERVICE, str(paths.vault_folder()))
+    return passphrase
+
+
+def keep_in_keyring(passphrase: str) -> None:
+    with _keyring() as keyring:
+        keyring.set_password(SERVICE, str(paths.vault_folder()), passphrase)
+    save_setting("keyring", True)
+
+
+def remove_from_keyring() -> None:
+    save_setting("keyring", False)
+    with _keyring() as keyring:
+        if keyring.get_password(SERVICE, str(paths.vault_folder())) is not None:
+            keyring.delete_password(SERVICE, str(paths.vault_folder()))
+
+
+@contextmanager
+def _keyring() -> Iterator[Any]:
+    import keyring
+
+    try:
+        chosen = keyring.get_keyring()
+        # A chain falls back on whatever is installed, and some of that keeps passwords in a plain file.
+        backend = next(iter(getattr(chosen, "backends", ())), chosen)
+        if not keyring.core.recommended(backend):
+            raise LookupError("this machine has none that encrypts")
+        yield backend
+    except Exception as error:  # each platform's keyring has its own kinds of error
+        raise InputError(f"The system keyring cannot be used: {error}.") from error
