@@ -5,6 +5,7 @@ from .base.clock import spell_duration
 from .base.errors import EXPECTED_ERRORS, HolderDied, InputError, SignedOut
 from .base.paths import chosen_folders, config_file
 from .base.settings import Settings, change_setting, flattened, load_settings, remove_setting, save_setting
+from .base.text import LONGEST_TEXT, one_line
 from .chat.batch import BatchLine, read_batch
 from .chat.events import (
     Answered,
@@ -27,7 +28,6 @@ from .forgetting.wishes import period_meant
 from .importing.markdown_export import write_markdown
 from .importing.reports import Import, ImportReport, ImportRequest
 from .language.periods import period_of
-from .language.sentences import LONGEST_TEXT, one_line
 from .learning.controls import Learnt, Subject, Tutor
 from .learning.teaching import TeachReport
 from .memory.conversations import Conversation
@@ -64,7 +64,8 @@ from .values import (
     WrongPassphrase,
     place_of,
 )
-from .vault.maintenance import Custodian, Draft
+from .vault.drafts import Draft
+from .vault.maintenance import Custodian
 from .vault.passphrases import passphrase_from_keyring, remove_from_keyring, weakness_of
 from .vault.repairing import RepairReport, repair
 from .vault.restoring import RestoreReport, origin_of, restore

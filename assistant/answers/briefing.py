@@ -18,11 +18,11 @@ from assistant.language.sentences import PASSAGE_CHARACTERS
 from assistant.language.terms import terms
 from assistant.language.voice import FIRST_PERSON
 from assistant.learning.guidance import Guidance
+from assistant.memory.extraction import awaits_sleep
 from assistant.memory.profile import profile
 from assistant.memory.store import Memory
 from assistant.recall.query import Query
 from assistant.recall.search import Search
-from assistant.sleep.extract import awaits_sleep
 from storage.records import Experience, Fact, Insight, Message, Record, Summary
 
 CANDIDATES, MOST_NOTES, FOUND_BY_TOPIC = 12, 4, 6

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Self
 
+from assistant.base.text import one_line
 from assistant.language.dates import Mention, mentions
 from assistant.language.periods import spell_mention, with_dates_spelt_out
-from assistant.language.sentences import one_line, sentences
+from assistant.language.sentences import sentences
 from assistant.language.terms import share_found, terms
 from models.finder import Finding
 from storage.records import Fact, Message, Place, Record, Summary, place_of

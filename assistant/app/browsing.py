@@ -1,14 +1,11 @@
 """Views of memory for people to look through."""
 
 from collections import Counter
-from collections.abc import Mapping
 from datetime import timedelta
 
 from msgspec import Struct
 
 from assistant.base.clock import now
-from assistant.chat.events import Recollection
-from assistant.language.sentences import one_line
 from assistant.language.terms import terms
 from assistant.memory.store import Memory
 from assistant.memory.vectors import is_recallable
@@ -98,15 +95,3 @@ def _concerns(record: Record, person: str) -> bool:
     if isinstance(record, Message) and person == (record.speaker or ME):
         return record.role == "user"
     return person != ME and set(terms(person)) <= set(terms(record.text))
-
-
-def recollection(
-    memory: Memory,
-    record: Record,
-    excerpt: str | None = None,
-    why: Mapping[str, float] | None = None,
-    said: str | None = None,
-) -> Recollection:
-    sources = () if isinstance(record, Message) else record.sources
-    evidence = tuple(sorted(filter(None, map(memory.get, sources)), key=lambda source: not memory.is_live(source)))
-    return Recollection(record, one_line(excerpt or record.text), evidence, dict(why or {}), said)

@@ -9,21 +9,22 @@ from typing import Self
 
 from assistant.app import browsing
 from assistant.app.browsing import Details, Filter, Person
-from assistant.app.sleep_steps import PRACTICE
+from assistant.app.sleep_steps import PRACTICE, STEPS
 from assistant.app.training import Coach
 from assistant.base import paths
 from assistant.base.cancelling import Running
 from assistant.base.clock import now
 from assistant.base.settings import Settings
+from assistant.base.text import checked
 from assistant.chat.chat import Chat
 from assistant.chat.events import ChatEvent, Question, Recollection, Status, Words
 from assistant.chat.readiness import Readiness
+from assistant.chat.recollections import recollection
 from assistant.forgetting.eraser import Eraser
 from assistant.forgetting.plan import ForgetPlan, Preview
 from assistant.forgetting.request import ForgetRequest
 from assistant.importing.imports import Library
 from assistant.inference.runtime import Runtime
-from assistant.language.sentences import checked
 from assistant.learning.controls import Tutor
 from assistant.memory import conversations, curation, privacy
 from assistant.memory.conversations import Conversation
@@ -73,7 +74,7 @@ class Assistant:
         self.library = Library(self._memory, self._all_replies.__bool__)
         self.clients = Clients(self._memory)
         self.gate = Gate(self._memory, self._runtime)
-        self._sleeper = Sleeper(self._new_bench)
+        self._sleeper = Sleeper(self._new_bench, STEPS)
         self._scheduler = SleepScheduler(self._sleeper, settings.sleep, self._is_busy, self._readiness.read)
         self.coach = Coach(self._sleeper, self._new_bench, self._scheduler.wake)
         self.coach.apply()
@@ -225,7 +226,7 @@ class Assistant:
 
     def recollections(self, ids: Collection[str]) -> list[Recollection]:
         """The records with these ids that still exist, each with the messages on which it rests."""
-        return [browsing.recollection(self._memory, record) for record in map(self._memory.get, ids) if record]
+        return [recollection(self._memory, record) for record in map(self._memory.get, ids) if record]
 
     def memories(self, wanted: Filter | None = None) -> list[Record]:
         return browsing.browse(self._memory, wanted or Filter())

@@ -1,21 +1,9 @@
 """The steps of sleep, most urgent first. The quick ones that tidy up after learning come before learning more."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
 from assistant.sleep import classify, correct, embed, expire, extract, link, merge, prune, reflect, summarise, update
 from assistant.sleep.practice import exact, lessons, practise, skills, templates, thin, trials, workflows
-from assistant.sleep.task import Task, Workbench
+from assistant.sleep.task import Step
 from assistant.training import examples, nightly, retriever
-
-
-@dataclass(frozen=True)
-class Step:
-    label: str
-    pending: Callable[[Workbench], list[Task]]  # it must load no model
-    seconds: float  # what a task is taken to cost until one has been timed
-    deep: bool = False
-
 
 INDEXING = Step("indexing", embed.pending, 1)
 EXAMPLES = Step("making examples", examples.pending, 5, deep=True)

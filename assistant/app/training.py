@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from threading import Event
 
-from assistant.app.sleep_steps import EXAMPLES, INDEXING, RANKING, Step
+from assistant.app.sleep_steps import EXAMPLES, INDEXING, RANKING
 from assistant.base import paths
 from assistant.base.clock import now, spell_duration
 from assistant.base.errors import InputError
 from assistant.chat.events import Notice
 from assistant.recall.query import QUERY_CHARACTERS
 from assistant.sleep.sleeper import Sleeper
-from assistant.sleep.task import Workbench
+from assistant.sleep.task import Step, Workbench
 from assistant.training import examples
 from assistant.training.adapters import Adapter, Shelf
 from assistant.training.course import Course, TrainReport, require_memory_for

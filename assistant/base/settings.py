@@ -11,7 +11,7 @@ from tomlkit.exceptions import TOMLKitError
 
 from assistant.base import paths
 from assistant.base.errors import InputError
-from assistant.language.sentences import checked
+from assistant.base.text import checked
 from models.catalogue import DEFAULT_EMBEDDER, EMBEDDERS, default_chat_model
 from models.hardware import HardwareSettings
 from storage import files

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from assistant.answers.briefing import Briefing
 from assistant.base.settings import ChatSettings
+from assistant.base.text import one_line
 from assistant.chat import prompt
 from assistant.chat.events import Notice, Question
 from assistant.chat.window import TURN_OVERHEAD, Exchange, Window, clip
 from assistant.inference.runtime import Runtime
 from assistant.language.material import material_left_in, without_orders
-from assistant.language.sentences import one_line
 from assistant.language.statements import material_in
 from assistant.learning.guidance import Guidance
 from models.template import Turn

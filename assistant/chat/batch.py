@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from assistant.base.clock import parse_time
 from assistant.base.errors import InputError
-from assistant.importing.jsonl import numbered_lines, parse_object
-from assistant.language.sentences import checked
+from assistant.base.json_lines import numbered_lines, parse_object
+from assistant.base.text import checked
 
 
 class BatchLine(Struct, frozen=True):

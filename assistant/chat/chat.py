@@ -7,13 +7,13 @@ from threading import Event, Lock
 
 from assistant.answers.briefing import Briefer, Briefing
 from assistant.answers.excerpts import Note
-from assistant.app.browsing import recollection
 from assistant.base.clock import now
 from assistant.base.settings import Settings
 from assistant.chat import prompt
 from assistant.chat.assembly import Budget, append_message, left_behind
 from assistant.chat.events import Answered, Asked, ChatEvent, ForgetWished, Notice, Question, Recalled, Recollection
 from assistant.chat.messages import message_for, new_message
+from assistant.chat.recollections import recollection
 from assistant.chat.tool_turn import Clerk
 from assistant.chat.window import Window
 from assistant.chat.windows import Windows
@@ -24,10 +24,10 @@ from assistant.language.wishes import wish_to_forget
 from assistant.learning.corrections import is_correction
 from assistant.learning.feedback import Feedback
 from assistant.learning.guide import Guide
+from assistant.memory.extraction import withdrawn
 from assistant.memory.preferences import note_preferences
 from assistant.memory.profile import profile
 from assistant.memory.store import Memory
-from assistant.sleep.extract import withdrawn
 from assistant.tools.request import Errand
 from models.errors import Cancelled
 from models.progress import Progress

@@ -2,8 +2,8 @@
 
 from assistant.base.clock import now
 from assistant.base.errors import InputError
+from assistant.base.text import checked
 from assistant.chat.events import Question
-from assistant.language.sentences import checked
 from storage.records import PASTED, TYPED, Message
 
 

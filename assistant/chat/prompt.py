@@ -9,7 +9,7 @@ from datetime import date
 from assistant.answers.briefing import Briefing
 from assistant.answers.excerpts import Note
 from assistant.base.clock import spell_day
-from assistant.language.sentences import one_line
+from assistant.base.text import one_line
 from assistant.memory.vectors import caption_of
 from models.template import Turn
 from storage.records import Fact, Insight, Message, Summary

@@ -3,7 +3,7 @@
 from collections.abc import Generator, Sequence
 from threading import Event
 
-from assistant.language.sentences import one_line
+from assistant.base.text import one_line
 from assistant.learning.guidance import Guidance
 from assistant.tools.calls import Call, Step
 from assistant.tools.grammar import grammar_for

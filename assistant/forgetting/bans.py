@@ -5,7 +5,8 @@ from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
-from assistant.language.sentences import one_line, sentence_spans, sentences
+from assistant.base.text import one_line
+from assistant.language.sentences import sentence_spans, sentences
 from storage.records import Note, Record
 
 # A shorter one, such as "Peanuts.", is kept out of files of the same name alone. The shortest are marks of lists.

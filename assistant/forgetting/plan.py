@@ -8,17 +8,17 @@ from msgspec.structs import replace
 from assistant.base import paths
 from assistant.base.clock import modified_at
 from assistant.forgetting.bans import bans_on
-from assistant.forgetting.echoes import earlier_wordings, echoes, restatements
-from assistant.forgetting.request import ForgetRequest, Records, batch_called, found_by, named_by
+from assistant.forgetting.echoes import echoes
+from assistant.forgetting.request import ForgetRequest, batch_called, found_by, named_by
 from assistant.forgetting.versions import earlier_versions, restored
 from assistant.language.terms import terms
 from assistant.memory.curation import is_users, restated
+from assistant.memory.extraction import reopening, reopening_for_examples
 from assistant.memory.people import relinked_facts
 from assistant.memory.privacy import withheld
-from assistant.memory.provenance import without
+from assistant.memory.provenance import Records, without
+from assistant.memory.restatements import earlier_wordings, restatements
 from assistant.memory.store import Memory
-from assistant.sleep.extract import reopening
-from assistant.training import examples
 from storage.copies import copies_holding
 from storage.records import (
     Advice,
@@ -111,7 +111,7 @@ def carry_out(memory: Memory, request: ForgetRequest, agreed: ForgetPlan) -> Non
     kept |= {record.id: record for record in _restored(request, records)}
     # What had other sources too is derived again from those.
     reread = [reopening(source) for fact in of_kind(agreed.erase, Fact) for source in fact.sources]
-    reread += map(examples.reopening, of_kind(agreed.erase, Example))
+    reread += (reopening_for_examples(example.sources[0]) for example in of_kind(agreed.erase, Example))
     removed = dict.fromkeys([*(record.id for record in agreed.erase), *(id_ for id_ in reread if id_ in records)])
     relinked, gone = without((records | kept).values(), removed)
     revised = kept | {record.id: record for record in relinked}

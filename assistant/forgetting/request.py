@@ -1,7 +1,7 @@
 """A request to forget, and the records that it means."""
 
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from datetime import date
 
 from msgspec import Struct
@@ -9,6 +9,7 @@ from msgspec import Struct
 from assistant.base.errors import InputError
 from assistant.language.naming import finder_of
 from assistant.memory.people import names_for
+from assistant.memory.provenance import Records
 from storage.records import (
     ME,
     Change,
@@ -26,8 +27,6 @@ from storage.records import (
     of_kind,
     place_of,
 )
-
-Records = Mapping[str, Record]
 
 
 class ForgetRequest(Struct, frozen=True):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable, Iterator
 
 from msgspec.structs import replace
 
-from assistant.forgetting.request import Records
+from assistant.memory.provenance import Records
 from storage.records import Fact, Note, Record, of_kind
 
 

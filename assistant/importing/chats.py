@@ -6,12 +6,12 @@ from typing import IO, Any
 import msgspec
 
 from assistant.base.errors import InputError
+from assistant.base.text import one_line
 from assistant.importing import chatgpt, claude
 from assistant.importing.conversation import Talk
 from assistant.importing.files import SourceFile
 from assistant.importing.json_stream import conversations_in
 from assistant.importing.reports import Tally
-from assistant.language.sentences import one_line
 
 READERS = {chatgpt.MARK: chatgpt.read, claude.MARK: claude.read}
 FOREIGN = "it is in neither ChatGPT's format nor Claude's"

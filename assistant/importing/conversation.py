@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from assistant.base.errors import InputError
-from assistant.language.sentences import LONGEST_TEXT, one_line
+from assistant.base.text import LONGEST_TEXT, one_line
 from storage.records import Message, Origin, Role, Title, digest
 
 LONGEST_TITLE = 500

@@ -11,7 +11,7 @@ from assistant.importing.attachment import Attachment, attachment_of
 from assistant.importing.importer import Importer
 from assistant.importing.reports import Import, ImportReport, ImportRequest
 from assistant.memory.store import Memory
-from assistant.sleep import embed
+from assistant.memory.vectors import batches
 from models.progress import Progress
 from storage.records import Experience, Message, Note, Record, of_kind
 
@@ -65,7 +65,7 @@ class Library:
 
     def _index(self) -> Iterator[Progress]:
         waiting, done = self._memory.lacking_vectors(), 0
-        for batch in embed.batches(waiting):
+        for batch in batches(waiting):
             yield Progress("Indexing", done, len(waiting))
             while self._is_replying():
                 time.sleep(PAUSE_SECONDS)

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from assistant.importing.versions import carried_over
 from assistant.memory.checkpoints import checkpoint, checkpoint_id, state_of
+from assistant.memory.extraction import withdrawn
 from assistant.memory.store import Memory
-from assistant.sleep.extract import withdrawn
 from storage.log import LARGE_COMMIT
 from storage.records import Fact, Message, Note, Record, new_id, of_kind
 

@@ -7,10 +7,10 @@ from pathlib import PurePosixPath
 
 from markdown_it import MarkdownIt
 
+from assistant.base.text import one_line
 from assistant.importing import front_matter
 from assistant.importing.document import Document, Section, day_in, pieces, text_of
 from assistant.importing.files import SourceFile
-from assistant.language.sentences import one_line
 
 LONGEST_HEADING = 200
 _BLOCKS = MarkdownIt("commonmark", {"html": False, "maxNesting": 200}).disable("inline")

@@ -14,7 +14,7 @@ from pathvalidate import sanitize_filename
 
 from assistant.base import paths
 from assistant.base.errors import InputError
-from assistant.language.sentences import one_line
+from assistant.base.text import one_line
 from assistant.tools.reminders import described
 from storage import files
 from storage.records import (

@@ -11,9 +11,9 @@ from assistant.importing.files import SourceFile
 from assistant.importing.jsonl import LARGEST_FILE, TOO_LARGE, read_records
 from assistant.importing.reports import FORGOTTEN, KNOWN, WITHOUT_SOURCES, ImportRequest, Tally
 from assistant.memory.curation import is_users
+from assistant.memory.extraction import is_extracted
 from assistant.memory.provenance import relinked
 from assistant.memory.store import Memory
-from assistant.sleep.extract import is_extracted
 from storage.records import Change, Checkpoint, Fact, Insight, Message, Note, Origin, Record, Summary, new_id, of_kind
 
 DEEPEST_DERIVATION = 20

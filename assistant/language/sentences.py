@@ -1,36 +1,16 @@
-"""Checking and cutting text."""
+"""Cuts text into sentences and passages."""
 
 import re
 from collections.abc import Iterator
 
-from assistant.base.errors import InputError
 from storage.records import Span
 
-LONGEST_TEXT = 1_000_000
 PASSAGE_CHARACTERS = 500
 
 _ABBREVIATIONS = "".join(
     rf"(?<!\b{word}\.)" for word in ("Mr", "Mrs", "Ms", "Dr", "St", "Prof", "vs", r"e\.g", r"i\.e")
 )
 _SENTENCE_END = re.compile(rf"(?<=[.!?]){_ABBREVIATIONS}[\"”')]*\s+|[。！？]|\n")
-
-
-def checked(text: str) -> str:
-    """Returns `text` if it can be stored."""
-    if not text.strip():
-        raise InputError("There is no text.")
-    if len(text) > LONGEST_TEXT:
-        raise InputError(f"The text is longer than the limit of {LONGEST_TEXT:,} characters. Split it up.")
-    try:
-        text.encode()
-    except UnicodeEncodeError as error:
-        raise InputError("The text is not valid UTF-8.") from error
-    return text
-
-
-def one_line(text: str, limit: int | None = None) -> str:
-    line = " ".join(text.split())
-    return line if limit is None or len(line) <= limit else line[: limit - 1].rstrip() + "…"
 
 
 def sentences(text: str) -> list[str]:

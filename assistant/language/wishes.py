@@ -3,7 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
-from assistant.language.sentences import one_line, sentences
+from assistant.base.text import one_line
+from assistant.language.sentences import sentences
 
 LONGEST_WISH = 300
 

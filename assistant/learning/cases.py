@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from assistant.language.sentences import one_line
+from assistant.base.text import one_line
 from assistant.tools.registry import is_for_tools
 from storage.records import Experience
 

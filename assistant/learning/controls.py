@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from assistant.base.clock import now
 from assistant.base.errors import InputError
 from assistant.base.settings import LearningSettings
+from assistant.base.text import checked, one_line
 from assistant.inference.runtime import Runtime
-from assistant.language.sentences import checked, one_line
 from assistant.learning.feedback import CHAT_PREFIX, Feedback
 from assistant.learning.guide import Guide
 from assistant.learning.standing import Standing, is_exact, standing_of

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from assistant.language.sentences import one_line
+from assistant.base.text import one_line
 from assistant.learning.corrections import instruction_in
 from models.template import Turn
 from storage.records import Advice, Experience, Record, Template

@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from assistant.base.clock import now
 from assistant.base.errors import InputError
-from assistant.importing.jsonl import numbered_lines, parse_object
-from assistant.language.sentences import checked
+from assistant.base.json_lines import numbered_lines, parse_object
+from assistant.base.text import checked
 from assistant.learning.cases import LONGEST_TASK
 from assistant.memory.store import Memory
 from assistant.tools.calls import Call

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from assistant.base.clock import now
 from assistant.base.errors import InputError
-from assistant.language.sentences import checked, one_line
+from assistant.base.text import checked, one_line
 from assistant.memory.store import Memory
 from storage.records import TYPED, Message, Time, Title, new_id
 

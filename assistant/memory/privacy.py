@@ -6,9 +6,8 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from assistant.base.errors import InputError
-from assistant.forgetting.echoes import earlier_wordings, restatements
-from assistant.forgetting.request import Records
-from assistant.memory.provenance import references
+from assistant.memory.provenance import Records, references
+from assistant.memory.restatements import earlier_wordings, restatements
 from assistant.memory.store import Memory
 from storage.records import Fact, Message, Note, of_kind
 

@@ -4,11 +4,23 @@ from collections.abc import Callable, Iterable, Mapping
 
 from msgspec.structs import replace
 
-from storage.records import Change, Checkpoint, Disclosure, Experience, Fact, Message, Note, Record, Reminder, Title
+from storage.records import (
+    Change,
+    Checkpoint,
+    Disclosure,
+    Experience,
+    Fact,
+    Message,
+    Note,
+    Record,
+    Reminder,
+    Title,
+)
 
 # For each record that goes, the one that takes its place in others' references, if any does.
 Successors = Mapping[str, str | None]
 _MAY_STAND_ALONE = Checkpoint | Experience | Note | Reminder
+Records = Mapping[str, Record]
 
 
 def relinked(record: Record, resolve: Callable[[str], str | None]) -> Record | None:

@@ -1,7 +1,7 @@
 """Records to vectors, and an exact search over them."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -14,6 +14,7 @@ from storage.rows import Embedding, Entry
 
 STORED_TYPE = np.dtype("<f2")
 CAPTION_CHARACTERS = 150
+CHARACTERS_AT_ONCE = 12_000
 
 
 def is_recallable(record: Record) -> bool:
@@ -77,3 +78,17 @@ class VectorIndex:
         if self._matrix is not None:
             scores[: len(self._matrix)] = self._matrix[:rows] @ query
         return scores
+
+
+def batches(records: Sequence[Record]) -> Iterator[list[Record]]:
+    """The newest first."""
+    batch: list[Record] = []
+    characters = 0
+    for record in sorted(records, key=lambda record: record.at, reverse=True):
+        batch.append(record)
+        characters += len(record.text)
+        if characters >= CHARACTERS_AT_ONCE:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch

@@ -8,9 +8,9 @@ from datetime import date
 
 from msgspec.structs import replace
 
+from assistant.base.text import one_line
 from assistant.inference.runtime import Runtime
 from assistant.language.periods import Period
-from assistant.language.sentences import one_line
 from assistant.language.terms import share_found, terms
 from assistant.memory.index import period_referred_to
 from assistant.memory.store import Memory

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from assistant.base.clock import now
 from assistant.base.recurrence import next_after
-from assistant.language.sentences import one_line
+from assistant.base.text import one_line
 from storage.records import Reminder
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from typing import Literal
 
 from assistant.base.clock import now
 from assistant.base.errors import InputError
+from assistant.base.text import checked
 from assistant.inference.runtime import Runtime
-from assistant.language.sentences import checked
 from assistant.memory.curation import statement
 from assistant.memory.privacy import withheld_in
 from assistant.memory.profile import profile

@@ -9,8 +9,8 @@ from assistant.language.dates import date_of
 from assistant.language.slips import JUST_SAID_SECONDS, Slip, may_correct, slip_corrected
 from assistant.language.statements import own_sentences
 from assistant.memory.checkpoints import checkpoint, state_of
+from assistant.memory.extraction import is_extracted
 from assistant.memory.facts import ended
-from assistant.sleep.extract import is_extracted
 from assistant.sleep.task import Task, Workbench
 from storage.records import Fact, Message, Record, new_id
 

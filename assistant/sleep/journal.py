@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from assistant.base.errors import InputError
 from assistant.memory.curation import confirmed, reinstated, rejected
+from assistant.memory.extraction import reopening
 from assistant.memory.privacy import withheld_in
 from assistant.memory.store import Memory
-from assistant.sleep.extract import reopening
 from storage.records import Change, Fact, Insight, Lesson, Record, Skill, Template, Time
 
 

@@ -10,10 +10,9 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from assistant.app.sleep_steps import STEPS, Step
 from assistant.base.clock import now, spell_duration
 from assistant.memory.checkpoints import checkpoint, state_of
-from assistant.sleep.task import Task, Workbench
+from assistant.sleep.task import Step, Task, Workbench
 from models.encoders import interruptible
 from models.errors import Cancelled, ModelUnavailable
 from models.progress import Progress
@@ -41,7 +40,8 @@ class Backlog(NamedTuple):
 
 
 class Sleeper:
-    def __init__(self, new_bench: Callable[[Event], Workbench]) -> None:
+    def __init__(self, new_bench: Callable[[Event], Workbench], steps: Sequence[Step]) -> None:
+        self._steps = steps
         self._new_bench = new_bench
         self._idle_bench = new_bench(Event())
         self._one_at_a_time = Lock()
@@ -51,7 +51,7 @@ class Sleeper:
     def pending(self, deep: bool) -> Backlog:
         occasion = (self._idle_bench.memory.revision, deep, now().date())
         if self._counted[0] != occasion:
-            waiting = _backlog(self._idle_bench, _within_reach(STEPS, deep))
+            waiting = _backlog(self._idle_bench, _within_reach(self._steps, deep))
             seconds = sum(step.seconds * len(tasks) for step, tasks in waiting.items())
             self._counted = occasion, Backlog(sum(map(len, waiting.values())), seconds)
         return self._counted[1]
@@ -71,14 +71,14 @@ class Sleeper:
         finally:
             self._one_at_a_time.release()
 
-    def sleep(self, stop: Event, deep: bool, steps: Sequence[Step] = STEPS) -> Iterator[Progress | SleepReport]:
+    def sleep(self, stop: Event, deep: bool, steps: Sequence[Step] | None = None) -> Iterator[Progress | SleepReport]:
         """Setting `stop` drops the task in hand. Those before it stay committed."""
         bench = self._new_bench(stop)
         timings: defaultdict[Step, list[float]] = defaultdict(list)
-        started = time.monotonic()
+        due, started = _within_reach(steps or self._steps, deep), time.monotonic()
         with suppress(Cancelled), self.alone(stop):
             try:
-                for self.progress in _work_off(bench, _within_reach(steps, deep), timings):
+                for self.progress in _work_off(bench, due, timings):
                     yield self.progress
                 if deep and any(step.deep for step in timings):
                     bench.commit([checkpoint(DEEP, "", [], now().isoformat())], [])

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Literal
 
-from assistant.language.sentences import one_line, sentences
+from assistant.base.text import one_line
+from assistant.language.sentences import sentences
 from assistant.language.statements import own_sentences, sort_out
 from assistant.memory.checkpoints import checkpoint, state_of
 from assistant.memory.conversations import by_conversation

@@ -61,3 +61,11 @@ def tasks_for_facts(bench: Workbench, stage: str, work: Callable[[Workbench, Fac
 
     waiting = [fact for fact in bench.memory.all(Fact) if fact.stage == stage]
     return [Task(f"{stage} {fact.id}", [fact], partial(run, fact.id)) for fact in waiting]
+
+
+@dataclass(frozen=True)
+class Step:
+    label: str
+    pending: Callable[[Workbench], list[Task]]  # it must load no model
+    seconds: float  # what a task is taken to cost until one has been timed
+    deep: bool = False

@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from assistant.language.sentences import one_line
+from assistant.base.text import one_line
 from assistant.language.terms import terms
 from assistant.memory.store import Memory
 from assistant.tools.calls import Desk, Outcome, Refusal, is_pronoun

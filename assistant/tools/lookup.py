@@ -1,7 +1,7 @@
 """Searching memory, as a step of an errand."""
 
 from assistant.base.clock import spell_day
-from assistant.language.sentences import one_line
+from assistant.base.text import one_line
 from assistant.recall.hit import Hit
 from assistant.tools.calls import Desk, Outcome, Refusal
 from storage.records import Fact, Message, Record, place_of

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from assistant.language.sentences import one_line
+from assistant.base.text import one_line
 from assistant.language.terms import terms
 from assistant.tools.calls import Refusal
 from storage.records import R

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from assistant.base.clock import spell_day
 from assistant.base.recurrence import goes_on_after, is_within_a_day
+from assistant.base.text import one_line
 from assistant.language.moments import Moment, moment_of
-from assistant.language.sentences import one_line
 from assistant.memory.store import Memory
 from assistant.tools.calls import Desk, Outcome, Refusal, is_pronoun
 from assistant.tools.matching import meant_by

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from assistant.language.terms import terms
-from assistant.memory.checkpoints import checkpoint, checkpoint_id, state_of
+from assistant.memory.checkpoints import checkpoint, state_of
+from assistant.memory.extraction import EXAMPLES_STEP
 from assistant.memory.store import Memory
 from assistant.sleep.task import Task, Workbench
 from assistant.tools.registry import is_for_tools
@@ -12,7 +13,6 @@ from assistant.training.questions import askings, telling_sentences
 from assistant.training.staging import Stage
 from storage.records import Example, Experience, Message, Note
 
-STEP = "examples"
 # With fewer, too little can be held out to tell whether anything was learnt.
 FEWEST_SOURCES = 150
 SOURCES_IN_SLEEP, MOST_CASES = 300, 100
@@ -34,9 +34,9 @@ def pending(bench: Workbench, most: int = SOURCES_IN_SLEEP) -> list[Task]:
     if len(told) + len(cases) < FEWEST_SOURCES:
         return []
     return [
-        Task(f"{STEP} {source.id}", [source], partial(_make, bench, source))
+        Task(f"{EXAMPLES_STEP} {source.id}", [source], partial(_make, bench, source))
         for source in (*told[:most], *cases)
-        if state_of(memory, STEP, source.id) is None
+        if state_of(memory, EXAMPLES_STEP, source.id) is None
     ]
 
 
@@ -48,11 +48,6 @@ def usable(memory: Memory) -> list[Example]:
         return memory.is_live(source) and (not isinstance(source, Experience) or _answer_of(source) == example.answer)
 
     return list(filter(stands, memory.all(Example)))
-
-
-def reopening(example: Example) -> str:
-    """The id of the record whose removal has the example's source read again."""
-    return checkpoint_id(STEP, example.sources[0])
 
 
 def _make(bench: Workbench, source: Source) -> None:
@@ -68,7 +63,7 @@ def _make(bench: Workbench, source: Source) -> None:
                 made += stage.examples_of(asking, message)
     shown = [bench.memory.get(id_) for example in made for id_ in example.sources]
     if all(shown):
-        bench.commit([*made, checkpoint(STEP, source.id, [source])], [source, *filter(None, shown)])
+        bench.commit([*made, checkpoint(EXAMPLES_STEP, source.id, [source])], [source, *filter(None, shown)])
 
 
 def _answer_of(case: Experience) -> str | None:

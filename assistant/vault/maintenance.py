@@ -3,26 +3,17 @@
 import time
 
 import msgspec
-from msgspec import Struct
 
 from assistant.base.errors import EXPECTED_ERRORS, InputError
 from assistant.base.settings import BackupSettings, load_settings
 from assistant.memory.store import Memory
 from assistant.vault import backups, passphrases
+from assistant.vault.drafts import Draft
 from storage.errors import NotTidied
 from storage.keys import Secret, is_recovery_code, unwrap
 from storage.rows import Copy
 
 SECONDS_BEFORE_A_RETRY = 3600
-
-
-class Draft(Struct, frozen=True):
-    """Where the user was when the vault locked."""
-
-    conversation: str
-    private: bool = False
-    text: str = ""
-    pastes: tuple[str, ...] = ()
 
 
 class Custodian:

@@ -6,7 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from assistant.base.clock import now
-from assistant.language.sentences import one_line
+from assistant.base.text import one_line
 from assistant.learning.cases import by_environment, is_checkable, plain
 from assistant.learning.environment import Environment
 from assistant.memory.checkpoints import checkpoint, state_of

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from assistant.language.sentences import one_line
+from assistant.base.text import one_line
 from assistant.sleep.prompt import Prompt
 from assistant.sleep.task import Workbench
 from storage.records import Experience
