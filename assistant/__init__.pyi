@@ -28,7 +28,7 @@ from .forgetting.wishes import period_meant
 from .importing.markdown_export import write_markdown
 from .importing.reports import Import, ImportReport, ImportRequest
 from .language.periods import period_of
-from .learning.controls import Learnt, Subject, Tutor
+from .learning.controls import EnvironmentReport, LearningControls, Learnt
 from .learning.teaching import TeachReport
 from .memory.conversations import Conversation
 from .memory.curation import Act
@@ -40,7 +40,7 @@ from .service.daemon import Service
 from .service.doctor import examine
 from .service.mcp_server import serve_mcp
 from .service.opening import Opening, has_vault, is_held, require_vault
-from .sharing.clients import Reading
+from .sharing.clients import LogEntry
 from .sleep.journal import JournalLine, Night
 from .sleep.sleeper import SleepReport
 from .tools.alarm import Alarm
@@ -65,7 +65,7 @@ from .values import (
     place_of,
 )
 from .vault.drafts import Draft
-from .vault.maintenance import Custodian
+from .vault.maintenance import VaultMaintenance
 from .vault.passphrases import passphrase_from_keyring, remove_from_keyring, weakness_of
 from .vault.repairing import RepairReport, repair
 from .vault.restoring import RestoreReport, origin_of, restore
@@ -87,9 +87,9 @@ __all__ = [
     "ChatEvent",
     "Conversation",
     "Copy",
-    "Custodian",
     "Details",
     "Draft",
+    "EnvironmentReport",
     "Experience",
     "Fact",
     "Filter",
@@ -104,7 +104,9 @@ __all__ = [
     "InputError",
     "Insight",
     "JournalLine",
+    "LearningControls",
     "Learnt",
+    "LogEntry",
     "Message",
     "ModelInfo",
     "ModelSetup",
@@ -116,7 +118,6 @@ __all__ = [
     "Person",
     "Progress",
     "Question",
-    "Reading",
     "Recalled",
     "Recollection",
     "Record",
@@ -128,12 +129,11 @@ __all__ = [
     "SignedOut",
     "SleepReport",
     "Status",
-    "Subject",
     "Summary",
     "TeachReport",
     "TrainReport",
-    "Tutor",
     "VaultDamaged",
+    "VaultMaintenance",
     "Words",
     "WrongPassphrase",
     "autostart",

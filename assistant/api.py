@@ -72,7 +72,7 @@ class Dormouse:
     def add_files(self, path: str | os.PathLike[str], *, own: bool = False) -> int:
         """Imports a file, a folder or a zip, and returns how many records that added."""
         with _expected():
-            *_, report = self._open.library.bring_in(core.ImportRequest(str(Path(path).expanduser().absolute()), own))
+            *_, report = self._open.library.add(core.ImportRequest(str(Path(path).expanduser().absolute()), own))
             list(self._open.library.index())
         assert isinstance(report, core.ImportReport)
         if not report.complete:

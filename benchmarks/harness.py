@@ -61,7 +61,7 @@ def import_rows(assistant: Assistant, rows: Iterable[object]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "transcript.jsonl")
         path.write_bytes(msgspec.json.Encoder().encode_lines(rows))
-        list(assistant.library.bring_in(ImportRequest(str(path))))
+        list(assistant.library.add(ImportRequest(str(path))))
 
 
 def reply_to(assistant: Assistant, question: Question) -> str:

@@ -96,7 +96,7 @@ def say(assistant, text, conversation=None, **options):
 
 
 def imported(assistant, path, **options):
-    return only(assistant.library.bring_in(ImportRequest(str(path), **options)), ImportReport)
+    return only(assistant.library.add(ImportRequest(str(path), **options)), ImportReport)
 
 
 def only(items, kind):

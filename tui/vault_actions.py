@@ -4,7 +4,7 @@ from typing import Any
 
 from textual.app import App
 
-from assistant import Custodian, load_settings, remove_from_keyring
+from assistant import VaultMaintenance, load_settings, remove_from_keyring
 from tui.background import result_of
 from tui.paths import absolute
 from tui.screens.choice import ChoiceDialog
@@ -15,7 +15,7 @@ from tui.screens.text_entry import TextEntryDialog
 from tui.wording import OLD_BACKUPS, backup_outcome
 
 
-async def change_passphrase(app: App[Any], custodian: Custodian) -> list[str]:
+async def change_passphrase(app: App[Any], custodian: VaultMaintenance) -> list[str]:
     """Whoever sits at an unlocked app must not be able to shut its owner out."""
 
     def verified(secret: str) -> bool:
@@ -26,7 +26,7 @@ async def change_passphrase(app: App[Any], custodian: Custodian) -> list[str]:
     return await set_passphrase(app, custodian) if await app.push_screen_wait(asked) else []
 
 
-async def set_passphrase(app: App[Any], custodian: Custodian) -> list[str]:
+async def set_passphrase(app: App[Any], custodian: VaultMaintenance) -> list[str]:
     told: list[str] = []
     if not (passphrase := await app.push_screen_wait(PassphraseScreen("New passphrase", optional=True))):
         return told
@@ -41,13 +41,13 @@ async def set_passphrase(app: App[Any], custodian: Custodian) -> list[str]:
     return told
 
 
-async def back_up(app: App[Any], custodian: Custodian) -> list[str]:
+async def back_up(app: App[Any], custodian: VaultMaintenance) -> list[str]:
     asked = TextEntryDialog("Back up into this folder (best on another disk)", custodian.backup_folder())
     folder = await app.push_screen_wait(asked)
     return [backup_outcome(await result_of(custodian.back_up, absolute(f"{folder}/")))] if folder else []
 
 
-async def toggle_keyring(app: App[Any], custodian: Custodian) -> list[str]:
+async def toggle_keyring(app: App[Any], custodian: VaultMaintenance) -> list[str]:
     def kept(secret: str) -> list[str]:
         custodian.keep_in_keyring(secret)
         return ["The system's keyring has the passphrase. /keyring takes it out again."]
@@ -55,5 +55,5 @@ async def toggle_keyring(app: App[Any], custodian: Custodian) -> list[str]:
     if load_settings().keyring:
         await result_of(remove_from_keyring)
         return ["The keyring no longer has the passphrase."]
-    lead = "With the passphrase in the system's keyring, Dormouse starts without asking, for whoever uses your login."
-    return await app.push_screen_wait(SecretScreen(lead, kept, optional=True)) or []
+    intro = "With the passphrase in the system's keyring, Dormouse starts without asking, for whoever uses your login."
+    return await app.push_screen_wait(SecretScreen(intro, kept, optional=True)) or []

@@ -15,7 +15,7 @@ from assistant import Copy, Experience, Fact, Insight, Message, Record, Reminder
 from tui.printable import printable
 
 if TYPE_CHECKING:
-    from assistant import Import, ImportReport, JournalLine, Learnt, Night, Reading, SleepReport, Status, TeachReport
+    from assistant import Import, ImportReport, JournalLine, Learnt, LogEntry, Night, SleepReport, Status, TeachReport
 
 KEEP_THE_CODE = (
     "If you forget the passphrase, this code is the only way into the vault. It is not stored and cannot be shown "
@@ -156,12 +156,10 @@ def sleep_needed(status: Status) -> str:
     )
 
 
-def reading_line(reading: Reading) -> str:
-    asked = reading.disclosure
+def log_line(entry: LogEntry) -> str:
+    asked = entry.disclosure
     what = f"asked for {_quoted(asked)}" if asked.tool == "recall" else "read the profile"
-    return (
-        f"{asked.at:%d %b %Y, %H:%M} · {printable(reading.client)} {what} · {counted(len(reading.records), 'memory')}"
-    )
+    return f"{asked.at:%d %b %Y, %H:%M} · {printable(entry.client)} {what} · {counted(len(entry.records), 'memory')}"
 
 
 def how_it_fared(learnt: Learnt) -> str:

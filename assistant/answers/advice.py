@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from assistant.answers.excerpts import Note
+from assistant.answers.excerpts import Excerpt
 from assistant.language.cues import NEGATION, clauses, key_terms
 from assistant.language.sentences import sentences
 from assistant.language.subjects import relations_in
@@ -40,10 +40,12 @@ def limits(query: Query, facts: Iterable[Fact]) -> list[Fact]:
     return sorted(filter(concerns, bearing), key=lambda fact: wanted.index(fact.attribute))[:MOST_LIMITS]
 
 
-def ignored_by(reply: str, notes: Sequence[Note]) -> list[Note]:
+def ignored_by(reply: str, excerpts: Sequence[Excerpt]) -> list[Excerpt]:
     """The allergies whose allergen the reply names, other than to warn of it."""
     parts = (part for sentence in sentences(reply) if not _WARNS.search(sentence) for part in clauses(sentence))
     offered = {term for part in parts if not NEGATION.search(part) for term in terms(part)}
     return [
-        note for note in notes if "allerg" in note.words.lower() and (key_terms(note.words) - _NO_ALLERGEN) & offered
+        excerpt
+        for excerpt in excerpts
+        if "allerg" in excerpt.words.lower() and (key_terms(excerpt.words) - _NO_ALLERGEN) & offered
     ]

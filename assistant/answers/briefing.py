@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 
 from assistant.answers import advice, choice, evidence, fit, hints
-from assistant.answers.excerpts import Note
+from assistant.answers.excerpts import Excerpt
 from assistant.answers.purpose import Purpose, asks_of_the_shared_past, purpose_of
-from assistant.answers.quick_facts import Glance
+from assistant.answers.quick_facts import QuickFacts
 from assistant.answers.updates import Updates
 from assistant.inference.runtime import Runtime
 from assistant.language.attributes import ATTRIBUTES, is_preference
@@ -25,7 +25,7 @@ from assistant.recall.query import Query
 from assistant.recall.search import Search
 from storage.records import Experience, Fact, Insight, Message, Record, Summary
 
-CANDIDATES, MOST_NOTES, FOUND_BY_TOPIC = 12, 4, 6
+CANDIDATES, MOST_EXCERPTS, FOUND_BY_TOPIC = 12, 4, 6
 RECENT_MESSAGES = 8
 # What a memory needs to be shown beside a message that did not ask for one, on the reranker's scale.
 LEAST_UNASKED = -2.0
@@ -37,8 +37,8 @@ _OF_TIME = re.compile(r"\b(?:how (?:long|old)|ago|since|recent\w*|(?:day|week|mo
 class Briefing:
     query: Query | None = None
     profile: Sequence[Fact] = ()
-    notes: Sequence[Note] = ()  # the best first
-    limits: Sequence[Note] = ()  # what advice has to respect
+    excerpts: Sequence[Excerpt] = ()  # the best first
+    limits: Sequence[Excerpt] = ()  # what advice has to respect
     hint: str | None = None
     from_memory: bool = False  # whether the notes are the only source of an answer
     asks_for_a_fact: bool = False
@@ -54,19 +54,19 @@ class Briefing:
         )
 
     @property
-    def given(self) -> list[Note]:
-        return [*self.limits, *self.notes]
+    def given(self) -> list[Excerpt]:
+        return [*self.limits, *self.excerpts]
 
     @property
-    def known(self) -> list[Note]:
+    def known(self) -> list[Excerpt]:
         """All that the model can draw on."""
-        return [*self.given, *(Note(fact, fact.text) for fact in self.profile)]
+        return [*self.given, *(Excerpt(fact, fact.text) for fact in self.profile)]
 
     @property
     def drawn_on(self) -> list[str]:
         """The ids of all records that gave words to the notes, so that forgetting any of them reaches the reply."""
-        naming = self.query.naming if self.query and self.notes else ()
-        noted = filter(None, (id_ for note in self.given for id_ in (note.record.id, note.mended)))
+        naming = self.query.naming if self.query and self.excerpts else ()
+        noted = filter(None, (id_ for excerpt in self.given for id_ in (excerpt.record.id, excerpt.mended)))
         return [*naming, *noted, *(record.id for record in self.guidance.records)]
 
 
@@ -75,10 +75,10 @@ class Briefer:
         self._memory = memory
         self._runtime = runtime
         self._search = Search(memory, runtime)
-        self._glance = lru_cache(maxsize=256)(partial(Glance, reader=runtime.reader))
+        self._quick_facts = lru_cache(maxsize=256)(partial(QuickFacts, reader=runtime.reader))
 
     def reset(self) -> None:
-        self._glance.cache_clear()
+        self._quick_facts.cache_clear()
         self._runtime.forget_texts()
 
     def brief_with(
@@ -99,24 +99,30 @@ class Briefer:
         found = self._found(query, message, earlier)
         purpose = purpose_of(message, query, found)
         if purpose != "account":  # a summary tells of its time, and may hold what has changed since
-            found = [note for note in found if not isinstance(note.record, Summary)]
+            found = [excerpt for excerpt in found if not isinstance(excerpt.record, Summary)]
         if purpose not in ("fact", "account"):
             cases = set(self._told_as_cases())
-            found = [note for note in found if not note.messages <= set(in_view) and note.record.id not in cases]
-            found = [note for note in found if _bears_on_it(note) and not _only_repeats(note, message)]
+            found = [
+                excerpt for excerpt in found if not excerpt.messages <= set(in_view) and excerpt.record.id not in cases
+            ]
+            found = [excerpt for excerpt in found if _bears_on_it(excerpt) and not _only_repeats(excerpt, message)]
         attributes = _attributes_at_stake(query, purpose)
         on_topic = [said for name in attributes for said in self._search.stating(name, FOUND_BY_TOPIC)]
-        updates = self._updates(message, [*earlier[-RECENT_MESSAGES:], *(note.record for note in found), *on_topic])
+        updates = self._updates(
+            message, [*earlier[-RECENT_MESSAGES:], *(excerpt.record for excerpt in found), *on_topic]
+        )
         card = [fact for fact in profile(self._memory) if not updates.of(fact)]
         if purpose == "fact":
-            notes = self._answering(query, found, updates, message)
-            hint, trust = hints.worked_out(query, notes), evidence.trust(query, notes)
-            return Briefing(query, card, notes, hint=hint, from_memory=True, asks_for_a_fact=True, trust=trust)
+            excerpts = self._answering(query, found, updates, message)
+            hint, trust = hints.worked_out(query, excerpts), evidence.trust(query, excerpts)
+            return Briefing(query, card, excerpts, hint=hint, from_memory=True, asks_for_a_fact=True, trust=trust)
         current = self._current(found, query, updates)
         limits = self._limits(query, updates) if purpose == "advice" else []
         if purpose == "account" and not current and not in_view and asks_of_the_shared_past(query):
             return Briefing(query, card, trust="none")
-        return Briefing(query, card, current[:MOST_NOTES], limits, from_memory=purpose == "account" and bool(current))
+        return Briefing(
+            query, card, current[:MOST_EXCERPTS], limits, from_memory=purpose == "account" and bool(current)
+        )
 
     def _told_as_cases(self) -> Iterator[str]:
         """Corrections, and tasks that tell nothing of the user. As notes they would outlast a later correction."""
@@ -128,7 +134,7 @@ class Briefer:
         before = [said.own_words for said in earlier[-RECENT_MESSAGES:] if said.role == "user"]
         return self._search.query("\n".join([message.own_words, *message.pastes]).strip(), message.at.date(), before)
 
-    def _found(self, query: Query, message: Message, earlier: Sequence[Message]) -> list[Note]:
+    def _found(self, query: Query, message: Message, earlier: Sequence[Message]) -> list[Excerpt]:
         # A preference is in the profile already, or has been withdrawn.
         preferences = {fact.text for fact in self._memory.all(Fact) if is_preference(fact.attribute)}
 
@@ -138,22 +144,24 @@ class Briefer:
 
         hits = self._search.find(query, CANDIDATES, accept=adds_something)
         private = [said for said in earlier[-RECENT_MESSAGES:] if not self._memory.get(said.id)]
-        unsaved = [Note(said, said.text[:PASSAGE_CHARACTERS], {"conversation": 1.0}) for said in reversed(private)]
-        return [*unsaved, *(Note(hit.record, hit.text, hit.why, hit.relevance) for hit in hits)]
+        unsaved = [Excerpt(said, said.text[:PASSAGE_CHARACTERS], {"conversation": 1.0}) for said in reversed(private)]
+        return [*unsaved, *(Excerpt(hit.record, hit.text, hit.why, hit.relevance) for hit in hits)]
 
-    def _answering(self, query: Query, found: Sequence[Note], updates: Updates, message: Message) -> list[Note]:
-        known = {message.id, *(note.record.id for note in found)}
-        missed = fit.on_the_topic((self._glance(said) for said in updates.unslept if said.id not in known), query)
-        told = [note for note in (*found, *missed) if not isinstance(note.record, Insight)]
-        current = self._current(choice.of_the_users_life(told, query, self._glance), query, updates)
-        fitting = fit.judged_again(current, query, self._glance, self._runtime.reranker)
+    def _answering(self, query: Query, found: Sequence[Excerpt], updates: Updates, message: Message) -> list[Excerpt]:
+        known = {message.id, *(excerpt.record.id for excerpt in found)}
+        missed = fit.on_the_topic((self._quick_facts(said) for said in updates.unslept if said.id not in known), query)
+        told = [excerpt for excerpt in (*found, *missed) if not isinstance(excerpt.record, Insight)]
+        current = self._current(choice.of_the_users_life(told, query, self._quick_facts), query, updates)
+        fitting = fit.judged_again(current, query, self._quick_facts, self._runtime.reranker)
         answering = choice.answering_first(fitting, query, self._runtime.finder)
-        if any(evidence.is_sure(note) and not note.record.origin.client for note in answering):
-            answering = [note for note in answering if not note.record.origin.client]
-        return choice.worth_reading(answering[:MOST_NOTES], query)
+        if any(evidence.is_sure(excerpt) and not excerpt.record.origin.client for excerpt in answering):
+            answering = [excerpt for excerpt in answering if not excerpt.record.origin.client]
+        return choice.worth_reading(answering[:MOST_EXCERPTS], query)
 
-    def _current(self, notes: Iterable[Note], query: Query, updates: Updates) -> list[Note]:
-        return self._harmless(choice.distinct(kept for note in notes for kept in updates.applied_to(note, query)))
+    def _current(self, excerpts: Iterable[Excerpt], query: Query, updates: Updates) -> list[Excerpt]:
+        return self._harmless(
+            choice.distinct(kept for excerpt in excerpts for kept in updates.applied_to(excerpt, query))
+        )
 
     def _updates(self, message: Message, around: Sequence[Record]) -> Updates:
         pool = {
@@ -166,26 +174,33 @@ class Briefer:
             for said in pool.values()
             if said.role == "user" and not said.speaker and said.at <= message.at and awaits_sleep(self._memory, said)
         )
-        return Updates(self._memory, self._runtime.verifier, sorted(unslept, key=self._memory.moment), self._glance)
+        return Updates(
+            self._memory, self._runtime.verifier, sorted(unslept, key=self._memory.moment), self._quick_facts
+        )
 
-    def _limits(self, query: Query, updates: Updates) -> list[Note]:
-        glanced = {statement.fact: said for said in updates.unslept for statement in self._glance(said).statements}
-        facts = advice.limits(query, [*self._memory.live(Fact), *glanced])
-        return [Note(glanced.get(fact, fact), fact.text) for fact in facts if not updates.of(fact)]
+    def _limits(self, query: Query, updates: Updates) -> list[Excerpt]:
+        provisional = {
+            statement.fact: said for said in updates.unslept for statement in self._quick_facts(said).statements
+        }
+        facts = advice.limits(query, [*self._memory.live(Fact), *provisional])
+        return [Excerpt(provisional.get(fact, fact), fact.text) for fact in facts if not updates.of(fact)]
 
-    def _harmless(self, notes: Sequence[Note]) -> list[Note]:
+    def _harmless(self, excerpts: Sequence[Excerpt]) -> list[Excerpt]:
         reader = self._runtime.reader
-        disarmed = (replace(note, words=without_orders(note.words, reader, [note.words])[0].strip()) for note in notes)
-        return [note for note in disarmed if note.words]
+        disarmed = (
+            replace(excerpt, words=without_orders(excerpt.words, reader, [excerpt.words])[0].strip())
+            for excerpt in excerpts
+        )
+        return [excerpt for excerpt in disarmed if excerpt.words]
 
 
-def _bears_on_it(note: Note) -> bool:
-    return note.relevance is not None and note.relevance >= LEAST_UNASKED
+def _bears_on_it(excerpt: Excerpt) -> bool:
+    return excerpt.relevance is not None and excerpt.relevance >= LEAST_UNASKED
 
 
-def _only_repeats(note: Note, message: Message) -> bool:
+def _only_repeats(excerpt: Excerpt, message: Message) -> bool:
     """Shown the same news twice, a small model says it a third time."""
-    return set(terms(note.words)) == set(terms(message.text)) and not is_question(message.text)
+    return set(terms(excerpt.words)) == set(terms(message.text)) and not is_question(message.text)
 
 
 def _attributes_at_stake(query: Query, purpose: Purpose) -> Sequence[str]:

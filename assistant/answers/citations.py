@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from assistant.answers.excerpts import Note
+from assistant.answers.excerpts import Excerpt
 from assistant.language.cues import clauses, key_terms, numbers
 from assistant.language.sentences import sentences
 from assistant.language.terms import share_found, terms
@@ -11,23 +11,23 @@ from assistant.language.terms import share_found, terms
 REPEATED = 0.6
 
 
-def supporting(reply: str, question: str, notes: Sequence[Note], from_memory: bool) -> list[Note]:
+def supporting(reply: str, question: str, excerpts: Sequence[Excerpt], from_memory: bool) -> list[Excerpt]:
     """The fewest notes that account for what the reply adds to the question."""
     unexplained, said = content(reply) - content(question), set(terms(reply))
     if from_memory and not unexplained:  # a plain yes or no
-        return list(notes[:1])
+        return list(excerpts[:1])
 
-    def is_repeated(note: Note) -> bool:
-        parts = (part for sentence in sentences(note.text) for part in clauses(sentence))
+    def is_repeated(excerpt: Excerpt) -> bool:
+        parts = (part for sentence in sentences(excerpt.text) for part in clauses(sentence))
         return any(key_terms(part) and share_found(part, said) >= REPEATED for part in parts)
 
-    candidates, cited = [note for note in notes if from_memory or is_repeated(note)], []
-    while best := max(candidates, key=lambda note: len(content(note.text) & unexplained), default=None):
+    candidates, cited = [excerpt for excerpt in excerpts if from_memory or is_repeated(excerpt)], []
+    while best := max(candidates, key=lambda excerpt: len(content(excerpt.text) & unexplained), default=None):
         if unexplained.isdisjoint(content(best.text)):
             break
         cited.append(best)
         unexplained -= content(best.text)
-    return cited or list(notes[:from_memory])
+    return cited or list(excerpts[:from_memory])
 
 
 def content(text: str) -> set[str]:

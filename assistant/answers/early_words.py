@@ -12,11 +12,11 @@ _NEUTRAL = {"you", "your", "the", "a", "an", "is", "are", "was", "were"}
 _NEVER = {"i", "me", "my", "we", "our", "no", "not", "and", "so", "which", "but", "as", "according"}
 
 
-def safe_lead(draft: str, briefing: Briefing) -> str:
+def safe_start(draft: str, briefing: Briefing) -> str:
     """Its whole words, as far as they only repeat the question and an answer of which the finder is sure."""
-    if not (briefing.query and briefing.notes):
+    if not (briefing.query and briefing.excerpts):
         return ""
-    best, question = briefing.notes[0], briefing.query.text
+    best, question = briefing.excerpts[0], briefing.query.text
     if not (best.finding and is_sure(best)) or form_of(question) == "yes or no":
         return ""
     answer = best.finding.text if best.finding.text == briefing.hint else ""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from assistant.answers.citations import content
-from assistant.answers.excerpts import Note
+from assistant.answers.excerpts import Excerpt
 from assistant.base.clock import spell_day
 from assistant.language.cues import names, numbers
 from assistant.language.dates import without_dates
@@ -40,32 +40,34 @@ _ATTRIBUTION = re.compile(
 )
 
 
-def trust(query: Query, notes: Sequence[Note]) -> Trust:
+def trust(query: Query, excerpts: Sequence[Excerpt]) -> Trust:
     """The verifier knows English alone, and loses track of who is who in a chat among several people."""
-    if not notes:
+    if not excerpts:
         return "none"
-    return "once checked" if is_english(query.text) and not notes[0].speaker else "given"
+    return "once checked" if is_english(query.text) and not excerpts[0].speaker else "given"
 
 
 def admits_ignorance(reply: str) -> bool:
     return bool(_ADMITS.search(reply))
 
 
-def is_sure(note: Note) -> bool:
-    return (note.confidence >= SURE and note.is_related) or (note.confidence >= POSSIBLE and note.topic >= SAME_TOPIC)
+def is_sure(excerpt: Excerpt) -> bool:
+    return (excerpt.confidence >= SURE and excerpt.is_related) or (
+        excerpt.confidence >= POSSIBLE and excerpt.topic >= SAME_TOPIC
+    )
 
 
-def _gives_the_answer(note: Note, added: set[str]) -> bool:
+def _gives_the_answer(excerpt: Excerpt, added: set[str]) -> bool:
     """The verifier balks at "daily" or "town", so the finder may vouch for a reply that repeats its finding."""
-    if not (note.finding and content(note.finding.text) & added) or len(added - content(note.text)) > 1:
+    if not (excerpt.finding and content(excerpt.finding.text) & added) or len(added - content(excerpt.text)) > 1:
         return False
-    return is_sure(note)
+    return is_sure(excerpt)
 
 
 @dataclass(frozen=True)
 class Evidence:
     query: Query
-    notes: Sequence[Note]
+    excerpts: Sequence[Excerpt]
     hint: str
     verifier: Verifier
 
@@ -102,12 +104,12 @@ class Evidence:
         # Code has already chosen the notes by their time, and the verifier cannot reckon with one.
         claim = claim if form_of(self.query.text) == "date" else without_times(claim)
         added = content(claim) - content(self.query.text)
-        used = [note for note in self.notes if content(note.text) & (added or content(claim))]
-        if added and any(_gives_the_answer(note, added) for note in used):
+        used = [excerpt for excerpt in self.excerpts if content(excerpt.text) & (added or content(claim))]
+        if added and any(_gives_the_answer(excerpt, added) for excerpt in used):
             return True
-        texts = [note.text for note in used]
+        texts = [excerpt.text for excerpt in used]
         # The verifier does not see that "we moved to Bath last week" tells where I live.
-        plainer = (in_the_singular(without_dates(note.words)) for note in used)
+        plainer = (in_the_singular(without_dates(excerpt.words)) for excerpt in used)
         premises = dict.fromkeys([*texts, " ".join(texts), *plainer])
         return any(self.verifier.entailment(premise, claim) >= LEAST_ENTAILMENT for premise in premises if premise)
 
@@ -117,5 +119,5 @@ class Evidence:
 
     @property
     def _known(self) -> str:
-        dated = (f"{note.text} {spell_day(note.said_on)}" for note in self.notes)
+        dated = (f"{excerpt.text} {spell_day(excerpt.said_on)}" for excerpt in self.excerpts)
         return " ".join([self.query.text, self.hint, *dated])

@@ -20,7 +20,7 @@ RELATED = -5.0  # on the reranker's scale
 
 
 @dataclass(frozen=True)
-class Note:
+class Excerpt:
     record: Record
     words: str  # the part of the record that matters
     why: Mapping[str, float] = field(default_factory=dict)
@@ -80,7 +80,7 @@ class Note:
         when = self.record.when if isinstance(self.record, Fact) else None
         return when and spell_mention(Mention((0, 0), when), "", self.said_on)
 
-    def repeats(self, other: "Note") -> bool:
+    def repeats(self, other: "Excerpt") -> bool:
         """Equal words count only if they go back to one message: said twice, they may be a second occasion."""
         if isinstance(self.record, Summary) and isinstance(other.record, Summary):
             return share_found(self.words, set(terms(other.words))) >= REDUNDANT

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from datetime import date
 
-from assistant.answers.excerpts import Note
+from assistant.answers.excerpts import Excerpt
 from assistant.base.clock import spell_day
 from assistant.language.cues import ADDITION, closest, key_terms, numbers
 from assistant.language.dates import mentions
@@ -20,22 +20,28 @@ ITEM_TOPIC = 0.6
 LONG_STEM = 6
 
 
-def worked_out(query: Query, notes: Sequence[Note]) -> str | None:
+def worked_out(query: Query, excerpts: Sequence[Excerpt]) -> str | None:
     """`notes` have the best first."""
     form = form_of(query.text)
     plural = form in ("list", "count")
-    answering = [note for note in notes if note.confidence >= LEAST_ITEM or (plural and _is_of_the_kind(note, query))]
+    answering = [
+        excerpt
+        for excerpt in excerpts
+        if excerpt.confidence >= LEAST_ITEM or (plural and _is_of_the_kind(excerpt, query))
+    ]
     if query.order and answering:
-        notes = answering = [(min if query.order == "first" else max)(answering, key=day_of_note)]
-    if not notes or form == "yes or no":
+        excerpts = answering = [(min if query.order == "first" else max)(answering, key=day_of_excerpt)]
+    if not excerpts or form == "yes or no":
         return None
     if form == "date":
-        return _date_in(notes[0], query)
-    items = _distinct((note.finding.text.rstrip(".") for note in answering if note.finding), query)
+        return _date_in(excerpts[0], query)
+    items = _distinct((excerpt.finding.text.rstrip(".") for excerpt in answering if excerpt.finding), query)
     if form == "count":
         return f"{len(items)} ({', '.join(items)})" if items[1:] and not numbers(" ".join(items)) else None
-    best = notes[0]
-    adds_to_another = not best.until and any(ADDITION.search(note.words) for note in answering if not note.speaker)
+    best = excerpts[0]
+    adds_to_another = not best.until and any(
+        ADDITION.search(excerpt.words) for excerpt in answering if not excerpt.speaker
+    )
     if items[1:] and (plural or adds_to_another):
         return ", ".join(items)
     # The finder cannot tell that a note is of the past, so it doubts that one says what was so "before".
@@ -44,22 +50,22 @@ def worked_out(query: Query, notes: Sequence[Note]) -> str | None:
     return None
 
 
-def _is_of_the_kind(note: Note, query: Query) -> bool:
+def _is_of_the_kind(excerpt: Excerpt, query: Query) -> bool:
     """The finder doubts that one item answers a question in the plural, though it points to the right words."""
-    shares_a_word = bool(key_terms(note.words) & query.terms)
-    return not note.speaker and (note.topic >= ITEM_TOPIC or note.is_related or shares_a_word)
+    shares_a_word = bool(key_terms(excerpt.words) & query.terms)
+    return not excerpt.speaker and (excerpt.topic >= ITEM_TOPIC or excerpt.is_related or shares_a_word)
 
 
-def day_of_note(note: Note) -> date:
-    return day_of(note.record, note.words)
+def day_of_excerpt(excerpt: Excerpt) -> date:
+    return day_of(excerpt.record, excerpt.words)
 
 
-def _date_in(note: Note, query: Query) -> str:
+def _date_in(excerpt: Excerpt, query: Query) -> str:
     """The time that the note names, nearest to what was asked about, or else the day on which it was said."""
-    dated = [sentence for sentence in sentences(note.words) if any(mentions(sentence, note.said_on))]
+    dated = [sentence for sentence in sentences(excerpt.words) if any(mentions(sentence, excerpt.said_on))]
     if sentence := closest(query.text, dated):
-        return spell_mention(next(mentions(sentence, note.said_on)), sentence, note.said_on)
-    return note.stored_date or spell_day(note.said_on)
+        return spell_mention(next(mentions(sentence, excerpt.said_on)), sentence, excerpt.said_on)
+    return excerpt.stored_date or spell_day(excerpt.said_on)
 
 
 def _distinct(items: Iterable[str], query: Query) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from assistant.answers.excerpts import Note
+from assistant.answers.excerpts import Excerpt
 from assistant.language.attributes import SINGLE
 from assistant.language.cues import names
 from assistant.language.sentences import sentences
@@ -22,15 +22,15 @@ _DESCRIPTION = re.compile(r"\b(?:the|my|our) (\w+)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Cast:
+class PeopleAsked:
     called: Mapping[str, str]  # by name: "my wife" or, if a note says that she is one, "the vet"
     relations: set[str]
     has_the_user: bool
     own_attributes: set[str]  # those of which the user's own value is asked, so that nobody else's will do
 
     @classmethod
-    def of(cls, query: Query, notes: Sequence[Note]) -> Self:
-        called = {name: words[0] for words in _DESCRIPTION.finditer(query.text) for name in _who_is(words[1], notes)}
+    def of(cls, query: Query, excerpts: Sequence[Excerpt]) -> Self:
+        called = {name: words[0] for words in _DESCRIPTION.finditer(query.text) for name in _who_is(words[1], excerpts)}
         called |= {person.about: f"my {person.relation}" for person in query.people}
         relations = relations_claimed(query.text)
         alone = _OF_ONESELF.match(query.text) and not (called or relations or names(query.text))
@@ -60,10 +60,10 @@ def _is_of_another(fact: Fact) -> bool:
     return bool(names_them) and fact.subject != ME and not SPEAKER.search(fact.text)
 
 
-def _who_is(noun: str, notes: Sequence[Note]) -> Iterator[str]:
+def _who_is(noun: str, excerpts: Sequence[Excerpt]) -> Iterator[str]:
     says_so = re.compile(rf"(?:\bis|'s|\bas) an? (?:\w+ )?{noun}\b", re.IGNORECASE)
-    for note in notes:
-        for sentence in filter(says_so.search, sentences(note.words)):
-            subjects = [note.record.subject] if isinstance(note.record, Fact) else []
+    for excerpt in excerpts:
+        for sentence in filter(says_so.search, sentences(excerpt.words)):
+            subjects = [excerpt.record.subject] if isinstance(excerpt.record, Fact) else []
             subjects += (person.about for person in people_in(sentence))
             yield from (name for name in subjects[:1] if name[0].isupper())

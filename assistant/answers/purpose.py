@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from assistant.answers.excerpts import Note
+from assistant.answers.excerpts import Excerpt
 from assistant.language.questions import asks, is_question
 from assistant.language.sentences import sentences
 from assistant.language.subjects import people_in
@@ -26,7 +26,7 @@ _SUPPOSES = re.compile(r"\W*(?:if|suppose|say)\b", re.IGNORECASE)
 _SHARED_PAST = re.compile(r"\b(?:I|my|we|our|did you)\b", re.IGNORECASE)
 
 
-def purpose_of(message: Message, query: Query, found: Sequence[Note]) -> Purpose:
+def purpose_of(message: Message, query: Query, found: Sequence[Excerpt]) -> Purpose:
     intent = query.request.intent
     if message.pasted or _SUPPOSES.match(query.text):
         return "advice" if intent == "advice" else "other"
@@ -35,7 +35,7 @@ def purpose_of(message: Message, query: Query, found: Sequence[Note]) -> Purpose
     return "account" if intent in ("reply", "overview") else "advice" if intent == "advice" else "other"
 
 
-def _wants_a_fact(query: Query, found: Sequence[Note]) -> bool:
+def _wants_a_fact(query: Query, found: Sequence[Excerpt]) -> bool:
     intent, personal, parts = query.request.intent, query.request.intents["personal"], sentences(query.text)
     # The head alone takes "My PIN is 4471" for a question.
     if intent == "personal" and (FIRST_PERSON.search(query.text) or personal >= LEAST_WITHOUT_AN_OWNER):
@@ -43,9 +43,9 @@ def _wants_a_fact(query: Query, found: Sequence[Note]) -> bool:
     if not any(map(is_question, parts)):
         return False
     names_someone = any(query.terms & names for names in _people(found))
-    if names_someone and (intent not in ("advice", "reply") or any(note.speaker for note in found)):
+    if names_someone and (intent not in ("advice", "reply") or any(excerpt.speaker for excerpt in found)):
         return True
-    return personal >= LEAST_WHEN_ANSWERED and any((note.relevance or 0) > ANSWERS for note in found)
+    return personal >= LEAST_WHEN_ANSWERED and any((excerpt.relevance or 0) > ANSWERS for excerpt in found)
 
 
 def asks_of_the_shared_past(query: Query) -> bool:
@@ -53,10 +53,10 @@ def asks_of_the_shared_past(query: Query) -> bool:
     return is_question(query.text) and bool(_SHARED_PAST.search(query.text))
 
 
-def _people(notes: Sequence[Note]) -> Iterator[set[str]]:
+def _people(excerpts: Sequence[Excerpt]) -> Iterator[set[str]]:
     """The names of those who speak in the notes, and of the user's people in them."""
-    for note in notes:
-        people = [person.about for sentence in sentences(note.words) for person in people_in(sentence)]
-        if isinstance(note.record, Fact) and note.record.relation:
-            people.append(note.record.subject)
-        yield {term for name in (*people, note.speaker or ME) if name[0].isupper() for term in terms(name)[:1]}
+    for excerpt in excerpts:
+        people = [person.about for sentence in sentences(excerpt.words) for person in people_in(sentence)]
+        if isinstance(excerpt.record, Fact) and excerpt.record.relation:
+            people.append(excerpt.record.subject)
+        yield {term for name in (*people, excerpt.speaker or ME) if name[0].isupper() for term in terms(name)[:1]}

@@ -20,7 +20,7 @@ SENTENCES_AT_ONCE, CLAUSES_AT_ONCE = 6, 6
 
 
 @dataclass(frozen=True)
-class Glance:
+class QuickFacts:
     message: Message
     reader: Reader
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from assistant.answers.excerpts import REDUNDANT, Note
-from assistant.answers.quick_facts import Glance
+from assistant.answers.excerpts import REDUNDANT, Excerpt
+from assistant.answers.quick_facts import QuickFacts
 from assistant.language.cues import clauses, closest
 from assistant.language.sentences import sentences
 from assistant.language.slips import JUST_SAID_SECONDS, may_correct, slip_corrected
@@ -15,13 +15,12 @@ from assistant.memory.store import Memory
 from assistant.memory.succession import Statement, succession
 from assistant.recall.query import Query
 from models.encoders import Verifier
-from storage import records
-from storage.records import Fact, Message, Record, Summary
+from storage.records import Fact, Message, Note, Record, Summary
 
 
 class Update(NamedTuple):
     claim: str
-    successor: Note | None
+    successor: Excerpt | None
     once_held: bool = True  # unlike a slip
 
 
@@ -30,26 +29,26 @@ class Updates:
     memory: Memory
     verifier: Verifier
     unslept: Sequence[Message]  # oldest first
-    glance: Callable[[Message], Glance]
+    quick_facts: Callable[[Message], QuickFacts]
 
-    def applied_to(self, note: Note, query: Query) -> Iterator[Note]:
+    def applied_to(self, excerpt: Excerpt, query: Query) -> Iterator[Excerpt]:
         """What of `note` still holds, and what took the place of the rest. The past stays if it is asked for."""
-        words = self._without_the_rejected(note.words) if isinstance(note.record, Summary) else note.words
-        verbatim = isinstance(note.record, Message) or note.place
-        for claim, successor, once_held in self.of(note.record):
-            stating = _clauses_stating(claim, note.record.text)
+        words = self._without_the_rejected(excerpt.words) if isinstance(excerpt.record, Summary) else excerpt.words
+        verbatim = isinstance(excerpt.record, Message) or excerpt.place
+        for claim, successor, once_held in self.of(excerpt.record):
+            stating = _clauses_stating(claim, excerpt.record.text)
             if verbatim and not any(clause in words for clause in stating):
                 continue
             until = successor.record.at.date() if successor else None
             if once_held and query.period and until and query.period.last < until:
                 continue
             if once_held and query.of_the_past:
-                yield replace(note.reworded(claim), until=until or note.said_on)
+                yield replace(excerpt.reworded(claim), until=until or excerpt.said_on)
             if successor:
-                yield from self.applied_to(replace(successor, why=note.why, relevance=note.relevance), query)
+                yield from self.applied_to(replace(successor, why=excerpt.why, relevance=excerpt.relevance), query)
             words = _without(stating, words) if verbatim else ""
         if words:
-            yield replace(note, words=words)
+            yield replace(excerpt, words=words)
 
     def of(self, record: Record) -> list[Update]:
         match record:
@@ -59,9 +58,9 @@ class Updates:
                 return list(self._unslept([Statement(record, record.text)]))
             case Message():
                 stated = self.memory.facts_of(record)
-                glanced = self.glance(record).statements if record in self.unslept else []
-                return [*(update for fact in stated for update in self.of(fact)), *self._unslept(glanced)]
-            case records.Note():
+                provisional = self.quick_facts(record).statements if record in self.unslept else []
+                return [*(update for fact in stated for update in self.of(fact)), *self._unslept(provisional)]
+            case Note():
                 return self.of(record.as_message())
         return []
 
@@ -75,7 +74,7 @@ class Updates:
 
     def _made_in_sleep(self, fact: Fact) -> Update:
         later = self.memory.get(fact.replaced_by)
-        successor = Note(later, later.text) if later and later.at >= fact.at else None
+        successor = Excerpt(later, later.text) if later and later.at >= fact.at else None
         return Update(fact.text, successor, self.memory.once_held(fact))
 
     def _unslept(self, statements: Sequence[Statement]) -> Iterator[Update]:
@@ -104,13 +103,13 @@ class Updates:
         slip, mistaken = slip_corrected(" ".join(own_sentences(message)), claim, just_said, last) or (None, ())
         if not (slip and mistaken):
             return None
-        mended = Note(message, slip.mend(old.fact.text), mended=old.fact.sources[0], said=message.text)
+        mended = Excerpt(message, slip.mend(old.fact.text), mended=old.fact.sources[0], said=message.text)
         return Update(old.fact.text, mended, once_held=False)
 
     def _change(self, old: Statement, message: Message) -> Update | None:
-        for new in self.glance(message).statements:
+        for new in self.quick_facts(message).statements:
             if (outcome := succession(old, new, self.verifier)) and outcome.certain:
-                return Update(old.fact.text, Note(message, new.sentence))
+                return Update(old.fact.text, Excerpt(message, new.sentence))
         return None
 
 

@@ -10,9 +10,9 @@ from typing import Self
 from assistant.app import browsing
 from assistant.app.browsing import Details, Filter, Person
 from assistant.app.sleep_steps import PRACTICE, STEPS
-from assistant.app.training import Coach
+from assistant.app.training import TrainingControls
 from assistant.base import paths
-from assistant.base.cancelling import Running
+from assistant.base.cancelling import CancelScope
 from assistant.base.clock import now
 from assistant.base.settings import Settings
 from assistant.base.text import checked
@@ -23,9 +23,9 @@ from assistant.chat.recollections import recollection
 from assistant.forgetting.eraser import Eraser
 from assistant.forgetting.plan import ForgetPlan, Preview
 from assistant.forgetting.request import ForgetRequest
-from assistant.importing.imports import Library
+from assistant.importing.imports import Imports
 from assistant.inference.runtime import Runtime
-from assistant.learning.controls import Tutor
+from assistant.learning.controls import LearningControls
 from assistant.memory import conversations, curation, privacy
 from assistant.memory.conversations import Conversation
 from assistant.memory.curation import Act
@@ -34,15 +34,15 @@ from assistant.memory.store import Memory
 from assistant.recall.hit import Hit
 from assistant.recall.search import Search
 from assistant.service.host import Host
-from assistant.sharing.access import Gate
+from assistant.sharing.access import ClientAccess
 from assistant.sharing.clients import Clients
 from assistant.sleep import journal, rebuilding
 from assistant.sleep.journal import JournalLine, Night
 from assistant.sleep.scheduler import SleepScheduler
 from assistant.sleep.sleeper import Backlog, Sleeper, SleepReport
-from assistant.sleep.task import Workbench
+from assistant.sleep.task import SleepContext
 from assistant.tools.alarm import Alarm
-from assistant.vault.maintenance import Custodian
+from assistant.vault.maintenance import VaultMaintenance
 from assistant.vault.passphrases import usable
 from models.progress import Progress
 from storage.errors import VaultError
@@ -66,17 +66,17 @@ class Assistant:
         self._chat = Chat(self._memory, self._runtime, settings)
         self._readiness = Readiness(self._chat)
         self._eraser = Eraser(self._memory, self._drop_model_state)
-        self.custodian = Custodian(self._memory, settings.backup, secret)
+        self.custodian = VaultMaintenance(self._memory, settings.backup, secret)
         self.alarm = Alarm(self._memory)
-        self.tutor = Tutor(self._memory, self._runtime, settings.learning, self._chat.drop_prompts)
-        self._all_replies, self._all_naps = Running(), Running()
-        self._trainings = Running(self._all_naps)
-        self.library = Library(self._memory, self._all_replies.__bool__)
+        self.tutor = LearningControls(self._memory, self._runtime, settings.learning, self._chat.drop_prompts)
+        self._all_replies, self._all_naps = CancelScope(), CancelScope()
+        self._trainings = CancelScope(self._all_naps)
+        self.library = Imports(self._memory, self._all_replies.__bool__)
         self.clients = Clients(self._memory)
-        self.gate = Gate(self._memory, self._runtime)
-        self._sleeper = Sleeper(self._new_bench, STEPS)
+        self.gate = ClientAccess(self._memory, self._runtime)
+        self._sleeper = Sleeper(self._new_context, STEPS)
         self._scheduler = SleepScheduler(self._sleeper, settings.sleep, self._is_busy, self._readiness.read)
-        self.coach = Coach(self._sleeper, self._new_bench, self._scheduler.wake)
+        self.coach = TrainingControls(self._sleeper, self._new_context, self._scheduler.wake)
         self.coach.apply()
         self._entered: str | None
         self._take_seat()
@@ -176,7 +176,7 @@ class Assistant:
         if question.conversation and not question.save:
             self._unsaved.add(question.conversation)
         self._readiness.lookahead.cancel(unless=question)
-        with self._replies.one() as stop, closing(self._chat.ask(question, stop)) as events:
+        with self._replies.task() as stop, closing(self._chat.ask(question, stop)) as events:
             for event in events:
                 if isinstance(event, Words):
                     self._readiness.lookahead.cancel()  # reading the draft now would undo the reply
@@ -286,7 +286,7 @@ class Assistant:
 
     def sleep(self, minutes: float | None = None) -> Iterator[Progress | SleepReport]:
         """Consolidates until nothing is pending, `minutes` have passed or `wake` is called."""
-        with self._naps.one() as stop:
+        with self._naps.task() as stop:
             self._scheduler.wake()
             timer = Timer(minutes * 60 if minutes else 0, stop.set)
             if minutes:
@@ -298,7 +298,7 @@ class Assistant:
 
     def practise(self) -> Iterator[Progress | SleepReport]:
         """The part of sleep that tries out what was taught. `wake` ends it."""
-        with self._naps.one() as stop:
+        with self._naps.task() as stop:
             self._scheduler.wake()
             yield from self._sleeper.sleep(stop, deep=False, steps=PRACTICE)
 
@@ -331,7 +331,7 @@ class Assistant:
         return rebuilding.discard_derived(self._memory)
 
     def _take_seat(self) -> None:
-        self._replies, self._naps = Running(self._all_replies), Running(self._all_naps)
+        self._replies, self._naps = CancelScope(self._all_replies), CancelScope(self._all_naps)
         self._entered = None
         self._unsaved: set[str] = set()
 
@@ -351,8 +351,8 @@ class Assistant:
         self._chat.close()
         self._eraser.drop_plan()
 
-    def _new_bench(self, stop: Event) -> Workbench:
-        return Workbench(self._memory, self._runtime, self._settings, self._eraser.expire, stop, self._trainings)
+    def _new_context(self, stop: Event) -> SleepContext:
+        return SleepContext(self._memory, self._runtime, self._settings, self._eraser.expire, stop, self._trainings)
 
     def _drop_model_state(self) -> None:
         self._readiness.stop()

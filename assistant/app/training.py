@@ -12,9 +12,9 @@ from assistant.base.errors import InputError
 from assistant.chat.events import Notice
 from assistant.recall.query import QUERY_CHARACTERS
 from assistant.sleep.sleeper import Sleeper
-from assistant.sleep.task import Step, Workbench
+from assistant.sleep.task import SleepContext, Step
 from assistant.training import examples
-from assistant.training.adapters import Adapter, Shelf
+from assistant.training.adapters import Adapter, AdapterStore
 from assistant.training.course import Course, TrainReport, require_memory_for
 from assistant.training.split import first_recallable
 from models.errors import Cancelled
@@ -32,26 +32,26 @@ TOO_FEW = (
 INTERRUPTED = "The training gave way to you. Run it again, and it goes on from its last checkpoint."
 
 
-class Coach:
+class TrainingControls:
     def __init__(
-        self, sleeper: Sleeper, new_bench: Callable[[Event], Workbench], end_idle_sleep: Callable[[], None]
+        self, sleeper: Sleeper, new_context: Callable[[Event], SleepContext], end_idle_sleep: Callable[[], None]
     ) -> None:
-        bench = new_bench(Event())
-        self._memory, self._runtime, self._model = bench.memory, bench.runtime, bench.settings.model
+        context = new_context(Event())
+        self._memory, self._runtime, self._model = context.memory, context.runtime, context.settings.model
         self._sleeper = sleeper
-        self._new_bench = new_bench
+        self._new_context = new_context
         self._end_idle_sleep = end_idle_sleep
-        self._shelf = Shelf(self._memory, self._model)
+        self._adapters = AdapterStore(self._memory, self._model)
 
     def train(self, minutes: float) -> Iterator[Progress | Notice | TrainReport]:
         """Makes the examples that it lacks, trains for so long, and adopts the adapter if it passes. `wake` ends it."""
         source, store = trainer.source_for(self._model), ModelStore(paths.models_folder())
         most = min(max(examples.SOURCES_IN_SLEEP, math.ceil(SOURCES_FOR_A_MINUTE * minutes)), MOST_SOURCES)
-        making = Step(EXAMPLES.label, lambda bench: examples.pending(bench, most), EXAMPLES.seconds)
-        bench = self._new_bench(Event())
-        with bench.trainings.one(bench.stop) as stop:
+        making = Step(EXAMPLES.label, lambda context: examples.pending(context, most), EXAMPLES.seconds)
+        context = self._new_context(Event())
+        with context.trainings.task(context.stop) as stop:
             self._end_idle_sleep()
-            if not ((lacking := len(making.pending(bench))) or Course(bench).is_possible):
+            if not ((lacking := len(making.pending(context))) or Course(context).is_possible):
                 yield TrainReport(None, TOO_FEW)
                 return
             memory, size = require_memory_for(self._model), source.megabytes / 1000
@@ -67,7 +67,7 @@ class Coach:
             slept = self._sleeper.sleep(stop, deep=False, steps=(INDEXING, making, replace(RANKING, deep=False)))
             yield from (event for event in slept if isinstance(event, Progress))
             try:
-                course = Course(bench)
+                course = Course(context)
                 if stop.is_set() or not course.is_possible:
                     yield TrainReport(None, INTERRUPTED if stop.is_set() else TOO_FEW)
                 else:
@@ -77,11 +77,11 @@ class Coach:
                 yield TrainReport(None, INTERRUPTED)
 
     def adapters(self) -> list[Adapter]:
-        return self._shelf.listed()
+        return self._adapters.listed()
 
     def use(self, number: int | None) -> None:
         """None switches adapters off."""
-        self._shelf.use(number)
+        self._adapters.use(number)
         self.apply()
 
     def roll_back(self) -> int | None:
@@ -93,7 +93,7 @@ class Coach:
         return number
 
     def apply(self) -> None:
-        self._shelf.apply_to(self._runtime)
+        self._adapters.apply_to(self._runtime)
 
     def note_opened(self, question: str, cited_id: str, asked_in: str | None = None) -> None:
         """That the user opened this citation for this search, or message, is a hint to the ranking."""

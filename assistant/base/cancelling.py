@@ -3,20 +3,20 @@ from contextlib import ExitStack, contextmanager
 from threading import Event
 
 
-class Running:
+class CancelScope:
     """Pieces of work that can be told to stop. Those of one that has a `whole` count in that as well."""
 
-    def __init__(self, whole: "Running | None" = None) -> None:
-        self._whole = whole
+    def __init__(self, parent: "CancelScope | None" = None) -> None:
+        self._parent = parent
         self._stops: list[Event] = []  # one may be in it twice: a sleep, and the training that it runs
 
     def __bool__(self) -> bool:
         return bool(self._stops)
 
     @contextmanager
-    def one(self, stop: Event | None = None) -> Iterator[Event]:
+    def task(self, stop: Event | None = None) -> Iterator[Event]:
         with ExitStack() as stack:
-            stop = stack.enter_context(self._whole.one(stop)) if self._whole is not None else stop or Event()
+            stop = stack.enter_context(self._parent.task(stop)) if self._parent is not None else stop or Event()
             self._stops.append(stop)
             stack.callback(self._stops.remove, stop)
             yield stop

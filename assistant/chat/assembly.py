@@ -64,21 +64,23 @@ def append_message(
 
     news = [fact for fact in briefing.profile if fact.id not in window.given()]
     today = None if window.knows_date(message.at.date()) else message.at.date()
-    notes = prompt.notes(briefing, in_view="".join(exchange.notes for exchange in window.exchanges))
-    shown = prompt.profile_news(news) + notes + text + closing
+    excerpts = prompt.excerpts(briefing, in_view="".join(exchange.excerpts for exchange in window.exchanges))
+    shown = prompt.profile_news(news) + excerpts + text + closing
     given = (*(fact.id for fact in news), *briefing.drawn_on)
-    window.exchanges.append(Exchange(message, shown, not omitted, today, given, notes, examples))
+    window.exchanges.append(Exchange(message, shown, not omitted, today, given, excerpts, examples))
     return briefing, notices
 
 
 def _within(briefing: Briefing, room: int, count: Callable[[str], int]) -> Briefing:
     fitting = []
-    for note in briefing.given:
-        if (cost := count(prompt.note_line(note, briefing.needs_dates))) <= room:
-            fitting.append(note)
+    for excerpt in briefing.given:
+        if (cost := count(prompt.excerpt_line(excerpt, briefing.needs_dates))) <= room:
+            fitting.append(excerpt)
             room -= cost
-    notes, limits = ([note for note in group if note in fitting] for group in (briefing.notes, briefing.limits))
-    return replace(briefing, notes=notes, limits=limits, hint=briefing.hint if notes else None)
+    excerpts, limits = (
+        [excerpt for excerpt in group if excerpt in fitting] for group in (briefing.excerpts, briefing.limits)
+    )
+    return replace(briefing, excerpts=excerpts, limits=limits, hint=briefing.hint if excerpts else None)
 
 
 def _fitting(guidance: Guidance, room: int, count: Callable[[str], int]) -> Guidance:

@@ -6,7 +6,7 @@ from dataclasses import replace as revised
 from threading import Event, Lock
 
 from assistant.answers.briefing import Briefer, Briefing
-from assistant.answers.excerpts import Note
+from assistant.answers.excerpts import Excerpt
 from assistant.base.clock import now
 from assistant.base.settings import Settings
 from assistant.chat import prompt
@@ -14,7 +14,7 @@ from assistant.chat.assembly import Budget, append_message, left_behind
 from assistant.chat.events import Answered, Asked, ChatEvent, ForgetWished, Notice, Question, Recalled, Recollection
 from assistant.chat.messages import message_for, new_message
 from assistant.chat.recollections import recollection
-from assistant.chat.tool_turn import Clerk
+from assistant.chat.tool_turn import ToolTurns
 from assistant.chat.window import Window
 from assistant.chat.windows import Windows
 from assistant.chat.writer import LANE, Writer
@@ -28,7 +28,7 @@ from assistant.memory.extraction import withdrawn
 from assistant.memory.preferences import note_preferences
 from assistant.memory.profile import profile
 from assistant.memory.store import Memory
-from assistant.tools.request import Errand
+from assistant.tools.request import ToolRequest
 from models.errors import Cancelled
 from models.progress import Progress
 from storage.records import Message, new_id
@@ -45,7 +45,7 @@ class Chat:
         self._briefer = Briefer(memory, runtime)
         self._guide = Guide(memory, runtime, settings.learning)
         self._feedback = Feedback(memory, self._guide, runtime.reader)
-        self._clerk = Clerk(memory, runtime, self._guide)
+        self._tools = ToolTurns(memory, runtime, self._guide)
         self._windows = Windows(memory, runtime)
         self._unsaved: dict[str, list[Message]] = {}
         self._turn = Lock()
@@ -59,13 +59,13 @@ class Chat:
         conversation = question.conversation or new_id()
         history = self.history(conversation) if question.conversation else []
         message, earlier, retried = message_for(question, conversation, history)
-        if errand := self._clerk.errand_in(message, earlier, question, retried):
-            yield from self._run(errand, earlier, question, retried, stop)
+        if request := self._tools.tool_request_in(message, earlier, question, retried):
+            yield from self._run(request, earlier, question, retried, stop)
             return
         wish = None if question.pasted or question.environment else wish_to_forget(question.text)
         at = question.at or now()
-        if wish and not wish.goes_on and (request := request_for(wish, history, self._memory, self._briefer, at)):
-            yield ForgetWished(request)
+        if wish and not wish.goes_on and (unwanted := request_for(wish, history, self._memory, self._briefer, at)):
+            yield ForgetWished(unwanted)
             return
         # Recall then finds the same as it did for the draft, and as it would for a private message.
         with self._memory.not_yet_indexed(message.id):
@@ -87,14 +87,14 @@ class Chat:
         yield from self._answer(window, briefing, question, retried, stop)
 
     def _run(
-        self, errand: Errand, earlier: list[Message], question: Question, retried: Message | None, stop: Event
+        self, request: ToolRequest, earlier: list[Message], question: Question, retried: Message | None, stop: Event
     ) -> Iterator[ChatEvent]:
-        message = errand.desk.message
+        message = request.context.message
         self._accept(message, question, earlier)
         yield Asked(message)
-        if not errand.follows_up:  # a second thought is no fault of the first reply
+        if not request.follows_up:  # a second thought is no fault of the first reply
             yield from self._note_correction(message, earlier, question)
-        for event in self._clerk.run(errand, question, retried, stop):
+        for event in self._tools.run(request, question, retried, stop):
             if isinstance(event, Answered) and event.reply.text:
                 self._windows.extend(earlier, message, event.reply)
                 if not question.save:
@@ -128,7 +128,7 @@ class Chat:
             yield from writer.write(window.turns(), self._budget.reply)
         finally:  # what was shown is kept, even if the reader went away
             cited = writer.cited()
-            sources = tuple(dict.fromkeys(note.record.id for note in cited))
+            sources = tuple(dict.fromkeys(excerpt.record.id for excerpt in cited))
             reply = Message(
                 text=writer.text,
                 at=max(question.at or now(), message.at),
@@ -142,11 +142,13 @@ class Chat:
             self._keep_reply(window, reply, question)
             self.tokens_per_second = writer.tokens_per_second or self.tokens_per_second
         with suppress(Cancelled), self._windows.trimming(window):
-            window.drop_spent_notes(count)
+            window.drop_spent_excerpts(count)
         yield Answered(reply, stop.is_set(), self._recollections(cited))
 
-    def _recollections(self, notes: Sequence[Note]) -> tuple[Recollection, ...]:
-        return tuple(recollection(self._memory, note.record, note.words, note.why, note.said) for note in notes)
+    def _recollections(self, excerpts: Sequence[Excerpt]) -> tuple[Recollection, ...]:
+        return tuple(
+            recollection(self._memory, excerpt.record, excerpt.words, excerpt.why, excerpt.said) for excerpt in excerpts
+        )
 
     def read_ahead(self, draft: Question, stop: Event, *, fold_profile: bool = False) -> None:
         """Has the model read the conversation, and the turn that `draft` would make. It changes no prompt by that."""

@@ -21,12 +21,12 @@ class Question(Struct, frozen=True):
     brief: bool = False
     greedy: bool = False
     environment: str | None = None  # the kind of task, which is otherwise inferred
-    private: bool = False  # no client is handed the message, or its reply
+    hide_from_clients: bool = False  # no client is handed the message, or its reply
 
-    def with_material(self, material: str, private: bool = False) -> "Question":
+    def with_material(self, material: str, hide_from_clients: bool = False) -> "Question":
         text = f"{self.text}\n\n{material}"
         pasted = (*self.pasted, (len(text) - len(material), len(text)))
-        return replace(self, text=text, pasted=pasted, private=self.private or private)
+        return replace(self, text=text, pasted=pasted, hide_from_clients=self.hide_from_clients or hide_from_clients)
 
 
 class Recollection(Struct, frozen=True):
@@ -44,7 +44,7 @@ class Recollection(Struct, frozen=True):
 
 
 class Asked(Struct, frozen=True, tag="asked"):
-    """The message is accepted and, unless it is private, safely stored."""
+    """The message is accepted and, unless its conversation is private, safely stored."""
 
     message: Message
 

@@ -16,7 +16,7 @@ def new_message(question: Question, conversation: str, replaces: str | None = No
         role="user",
         pasted=question.pasted,
         replaces=replaces,
-        private=question.private,
+        private=question.hide_from_clients,
     )
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from assistant.answers.briefing import Briefing
-from assistant.answers.excerpts import Note
+from assistant.answers.excerpts import Excerpt
 from assistant.base.clock import spell_day
 from assistant.base.text import one_line
 from assistant.memory.vectors import caption_of
@@ -43,15 +43,18 @@ def profile_news(facts: Sequence[Fact]) -> str:
     return _section(PROFILE_CHANGE_HEADING, [profile_line(fact) for fact in facts], end="\n\n")
 
 
-def notes(briefing: Briefing, in_view: str) -> str:
+def excerpts(briefing: Briefing, in_view: str) -> str:
     """One that is `in_view` is repeated only if the answer must come from it."""
-    lines = [note_line(note, briefing.needs_dates) for note in sorted(briefing.notes, key=lambda note: note.record.at)]
+    lines = [
+        excerpt_line(excerpt, briefing.needs_dates)
+        for excerpt in sorted(briefing.excerpts, key=lambda excerpt: excerpt.record.at)
+    ]
     return _section(MEMORIES_HEADING, [line for line in lines if briefing.from_memory or line not in in_view], "\n\n")
 
 
 def closing(briefing: Briefing, brief: bool) -> str:
     """What follows the user's words. A small model heeds most what it read last."""
-    limits = _section(LIMITS_HEADING, [f"- {note.text}" for note in briefing.limits])
+    limits = _section(LIMITS_HEADING, [f"- {excerpt.text}" for excerpt in briefing.limits])
     hint = HINT.format(briefing.hint) if briefing.hint else ""
     # Examples show the length better than a request for it.
     length = BRIEF if brief and not briefing.guidance.examples else ONE_SENTENCE if briefing.asks_for_a_fact else ""
@@ -62,21 +65,21 @@ def profile_line(fact: Fact) -> str:
     return f"- {one_line(fact.text)}"
 
 
-def note_line(note: Note, dated: bool) -> str:
-    if note.place and not note.place.own:
-        return f'- {one_line(caption_of(note.place))} says: "{note.text}"'
-    match note.record:
+def excerpt_line(excerpt: Excerpt, dated: bool) -> str:
+    if excerpt.place and not excerpt.place.own:
+        return f'- {one_line(caption_of(excerpt.place))} says: "{excerpt.text}"'
+    match excerpt.record:
         case Insight():
-            return f'- You once guessed this about me: "{note.text}"'
+            return f'- You once guessed this about me: "{excerpt.text}"'
         case Summary():
-            return f'- A summary from {spell_day(note.said_on)}: "{note.text}"'
+            return f'- A summary from {spell_day(excerpt.said_on)}: "{excerpt.text}"'
         case Message(role="assistant"):
             speaker = "you"
         case _:
-            speaker = one_line(note.speaker or "I")
-    ended = f" That was so until {spell_day(note.until)}." if note.until else ""
-    day = f"On {spell_day(note.said_on)} " if dated or note.until else ""
-    return f'- {day}{speaker} said: "{note.text}"{ended}'
+            speaker = one_line(excerpt.speaker or "I")
+    ended = f" That was so until {spell_day(excerpt.until)}." if excerpt.until else ""
+    day = f"On {spell_day(excerpt.said_on)} " if dated or excerpt.until else ""
+    return f'- {day}{speaker} said: "{excerpt.text}"{ended}'
 
 
 def _section(heading: str, lines: Sequence[str], end: str = "") -> str:

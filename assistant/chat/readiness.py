@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from assistant.base.cancelling import Running
+from assistant.base.cancelling import CancelScope
 from assistant.chat.chat import Chat
 from assistant.chat.events import Question
 from assistant.chat.lookahead import Lookahead
@@ -12,7 +12,7 @@ from models.errors import Cancelled
 class Readiness:
     def __init__(self, chat: Chat) -> None:
         self._chat = chat
-        self._reading = Running()
+        self._reading = CancelScope()
         self._entered: str | None = None
         self.lookahead = Lookahead(chat.read_ahead)
 
@@ -27,7 +27,7 @@ class Readiness:
 
     def read(self) -> None:
         if self._entered:
-            with suppress(Cancelled), self._reading.one() as stop:
+            with suppress(Cancelled), self._reading.task() as stop:
                 self._chat.read_ahead(Question("", self._entered), stop, fold_profile=True)
 
     def stop(self) -> None:

@@ -5,7 +5,7 @@ from threading import Event
 
 from assistant.base.text import one_line
 from assistant.learning.guidance import Guidance
-from assistant.tools.calls import Call, Step
+from assistant.tools.calls import Call, PlannedCall
 from assistant.tools.grammar import grammar_for
 from assistant.tools.registry import TOOLS
 from models.engine import Engine
@@ -15,7 +15,7 @@ from models.template import Turn
 from storage.records import Experience
 
 # In sleep's context, so that the conversation stays in the chat's.
-LANE = Lane("errands", Priority.BACKGROUND)
+LANE = Lane("tools", Priority.BACKGROUND)
 MOST_MOVES, MOST_REFUSALS, MOVE_TOKENS, RESULT_CHARACTERS = 10, 2, 80, 160
 THINK, REFINE, DONE = "think: ", "refine: drop example ", "done"
 
@@ -38,7 +38,7 @@ Plan = Generator[Call, tuple[str, bool], None]
 
 
 def planned(
-    engine: Engine, task: str, steps: Sequence[Step], lists: Sequence[str], guidance: Guidance, stop: Event
+    engine: Engine, task: str, steps: Sequence[PlannedCall], lists: Sequence[str], guidance: Guidance, stop: Event
 ) -> Plan:
     """The steps keep their order, and none can be added."""
     left, examples = list(steps), dict(enumerate(guidance.examples, 1))
@@ -46,7 +46,7 @@ def planned(
     moves = [Turn("user", "\n".join([f"Task: {task}", *failures, *(advice.text for advice in guidance.advice)]))]
     refusals, acted, has_thought = 0, False, False
 
-    def next_move(step: Step) -> str:
+    def next_move(step: PlannedCall) -> str:
         turns = [*_opening(examples), *moves]
         if engine.prompt_length(turns) + MOVE_TOKENS > engine.background_tokens:
             return DONE

@@ -15,7 +15,7 @@ from assistant.learning.guide import Guide
 from assistant.tools.calls import Call, Outcome, Refusal, is_pronoun
 from assistant.tools.lists import list_names
 from assistant.tools.registry import TOOLS
-from assistant.tools.request import Errand
+from assistant.tools.request import ToolRequest
 from models.errors import Cancelled
 from models.progress import Progress
 from storage.records import Record
@@ -24,9 +24,11 @@ NOT_STORED = "Nothing is stored from this conversation, so I did not do that."
 NOT_UNDERSTOOD = "I could not work out how to do {}. Try one thing at a time, in plain words."
 
 
-class Runner:
-    def __init__(self, errand: Errand, guide: Guide | None, runtime: Runtime, may_change: bool, stop: Event) -> None:
-        self._errand = errand
+class ToolRunner:
+    def __init__(
+        self, request: ToolRequest, guide: Guide | None, runtime: Runtime, may_change: bool, stop: Event
+    ) -> None:
+        self._request = request
         self._guide = guide
         self._runtime = runtime
         self._may_change = may_change
@@ -44,22 +46,22 @@ class Runner:
 
     @property
     def succeeded(self) -> bool:
-        return len(self.done) == len(self._errand.steps)
+        return len(self.done) == len(self._request.steps)
 
     def run(self) -> Iterator[ChatEvent]:
-        errand = self._errand
-        if not self._may_change and any(TOOLS[step.tool].changes for step in errand.steps):
+        request = self._request
+        if not self._may_change and any(TOOLS[step.tool].changes for step in request.steps):
             yield self._report(NOT_STORED)
             return
-        faulted = self._guide.faulted(errand.environment) if self._guide else set()
-        if not (plan := usual_plan(errand, faulted)):
+        faulted = self._guide.faulted(request.environment) if self._guide else set()
+        if not (plan := usual_plan(request, faulted)):
             yield Progress("Working out the steps")
             if self._guide:
-                self.guidance = self._guide.for_task(errand.text, errand.environment)
+                self.guidance = self._guide.for_task(request.text, request.environment)
             doubted = {line for attempt in faulted for line in (attempt or "").splitlines()}
-            steps = [replace(step, call=None) if str(step.call) in doubted else step for step in errand.steps]
-            lists = list_names(errand.desk.memory)
-            plan = planned(self._runtime.engine, errand.text, steps, lists, self.guidance, self._stop)
+            steps = [replace(step, call=None) if str(step.call) in doubted else step for step in request.steps]
+            lists = list_names(request.context.memory)
+            plan = planned(self._runtime.engine, request.text, steps, lists, self.guidance, self._stop)
         with suppress(StopIteration, Cancelled):
             call = next(plan)
             while not self._stop.is_set():
@@ -68,24 +70,24 @@ class Runner:
                 report, succeeded = self._attempt(call)
                 yield self._report(report)
                 call = plan.send((report, succeeded))
-        untried = Counter(step.tool for step in errand.steps) - Counter(call.tool for call in self.calls)
+        untried = Counter(step.tool for step in request.steps) - Counter(call.tool for call in self.calls)
         if untried and not self._stop.is_set():
             yield self._report(NOT_UNDERSTOOD.format("the rest" if self.calls else "that"))
-        if any(map(asks, errand.asides)):
-            yield Notice("Only the errand was done. Ask the rest in a message of its own.")
+        if any(map(asks, request.asides)):
+            yield Notice("Only the tools were run. Ask the rest in a message of its own.")
 
     def _attempt(self, call: Call) -> tuple[str, bool]:
-        desk = self._errand.desk
+        context = self._request.context
         try:
-            with desk.memory.lock:
-                outcome = TOOLS[call.tool].run(desk, *call.arguments)
-                if not all(desk.memory.get(id_) for record in outcome.changed for id_ in record.sources):
+            with context.memory.lock:
+                outcome = TOOLS[call.tool].run(context, *call.arguments)
+                if not all(context.memory.get(id_) for record in outcome.changed for id_ in record.sources):
                     raise Refusal("What that rests on is not stored, so nothing was changed.")
-                desk.memory.save(outcome.changed)
+                context.memory.save(outcome.changed)
         except Refusal as refusal:
-            desk.last, self.refusal = Outcome(""), str(refusal)
+            context.last, self.refusal = Outcome(""), str(refusal)
             return self.refusal, False
-        desk.last = outcome
+        context.last = outcome
         self.done.append(call)
         self.handled += [*outcome.read, *outcome.changed]
         return outcome.report, True
@@ -95,10 +97,10 @@ class Runner:
         return Words("\n" * (len(self._reports) > 1) + text)
 
 
-def usual_plan(errand: Errand, faulted: Collection[str | None]) -> Plan | None:
+def usual_plan(request: ToolRequest, faulted: Collection[str | None]) -> Plan | None:
     """Unless it was these very calls that the user found wrong."""
-    calls = [step.call for step in errand.steps if step.call]
-    return _in_order(calls) if len(calls) == len(errand.steps) and as_lines(calls) not in faulted else None
+    calls = [step.call for step in request.steps if step.call]
+    return _in_order(calls) if len(calls) == len(request.steps) and as_lines(calls) not in faulted else None
 
 
 def as_lines(calls: Sequence[Call]) -> str:

@@ -6,42 +6,44 @@ from threading import Event
 from assistant.base.clock import now
 from assistant.base.errors import InputError
 from assistant.chat.events import Answered, ChatEvent, Question
-from assistant.chat.tool_runner import Runner, as_lines
+from assistant.chat.tool_runner import ToolRunner, as_lines
 from assistant.inference.runtime import Runtime
 from assistant.learning.feedback import case_id
 from assistant.learning.guide import Guide
 from assistant.memory.store import Memory
 from assistant.recall.search import Search
-from assistant.tools.calls import Call, Desk
+from assistant.tools.calls import Call, ToolContext
 from assistant.tools.registry import TOOLS, is_for_tools
-from assistant.tools.request import Errand, errand_in
+from assistant.tools.request import ToolRequest, tool_request_in
 from storage.records import Experience, Message, Note, Reminder, place_of
 
 
-class Clerk:
+class ToolTurns:
     def __init__(self, memory: Memory, runtime: Runtime, guide: Guide) -> None:
         self._memory = memory
         self._runtime = runtime
         self._guide = guide
         self._search = Search(memory, runtime)
 
-    def errand_in(
+    def tool_request_in(
         self, message: Message, earlier: Sequence[Message], question: Question, retried: Message | None
-    ) -> Errand | None:
+    ) -> ToolRequest | None:
         """None within a task of another kind, as in "Tag this: cancel my reminder"."""
         named = question.environment
         if not is_for_tools(named) if named else self._guide.is_framed_as_known(message.text):
             return None
         calls = filter(None, map(Call.parse, retried.calls if retried else ()))
         if any(call.tool in TOOLS and TOOLS[call.tool].changes for call in calls):
-            raise InputError("That errand has been run, and is not run twice. Edit the message, or send another.")
-        desk = Desk(self._memory, self._search if question.use_memory else None, message)
-        return errand_in(desk, earlier, self._runtime.reader)
+            raise InputError("That request has been run, and is not run twice. Edit the message, or send another.")
+        context = ToolContext(self._memory, self._search if question.use_memory else None, message)
+        return tool_request_in(context, earlier, self._runtime.reader)
 
-    def run(self, errand: Errand, question: Question, retried: Message | None, stop: Event) -> Iterator[ChatEvent]:
+    def run(
+        self, request: ToolRequest, question: Question, retried: Message | None, stop: Event
+    ) -> Iterator[ChatEvent]:
         """What was done is stored with its reply, even if the reader goes away."""
-        message = errand.desk.message
-        runner = Runner(errand, self._guide if question.use_memory else None, self._runtime, question.save, stop)
+        message = request.context.message
+        runner = ToolRunner(request, self._guide if question.use_memory else None, self._runtime, question.save, stop)
         try:
             yield from runner.run()
         finally:
@@ -57,11 +59,11 @@ class Clerk:
                 sources=tuple(dict.fromkeys(id_ for id_ in drawn_on if id_ not in kept)),
                 parent=message.id,
                 replaces=retried.id if retried else None,
-                context=tuple(dict.fromkeys([*kept, *errand.desk.basis])),
+                context=tuple(dict.fromkeys([*kept, *request.context.basis])),
                 calls=tuple(map(str, runner.calls)),
             )
             if question.save and reply.text:
-                self._store(reply, [] if stop.is_set() else [_experience_of(errand, runner, reply)])
+                self._store(reply, [] if stop.is_set() else [_experience_of(request, runner, reply)])
         yield Answered(reply, stop.is_set(), ())
 
     def _store(self, reply: Message, experiences: list[Experience]) -> None:
@@ -70,16 +72,16 @@ class Clerk:
                 self._memory.save([reply, *experiences])
 
 
-def _experience_of(errand: Errand, runner: Runner, reply: Message) -> Experience:
+def _experience_of(request: ToolRequest, runner: ToolRunner, reply: Message) -> Experience:
     """One refused call makes it a failure, even if a later one got there."""
     # A follow-up such as "at five" is no example of how to read a whole request.
-    is_an_example = runner.succeeded and not errand.follows_up and not _holds_a_guessed_sum(errand, runner.done)
+    is_an_example = runner.succeeded and not request.follows_up and not _holds_a_guessed_sum(request, runner.done)
     return Experience(
         id=case_id(reply),
-        text=errand.text,
+        text=request.text,
         at=now(),
-        sources=(errand.desk.message.id, reply.id),
-        environment=errand.environment,
+        sources=(request.context.message.id, reply.id),
+        environment=request.environment,
         judge="tool",
         outcome="success" if runner.succeeded and not runner.refusal else "failure",
         attempt=as_lines(runner.calls),
@@ -88,7 +90,7 @@ def _experience_of(errand: Errand, runner: Runner, reply: Message) -> Experience
     )
 
 
-def _holds_a_guessed_sum(errand: Errand, done: Sequence[Call]) -> bool:
+def _holds_a_guessed_sum(request: ToolRequest, done: Sequence[Call]) -> bool:
     """A wrong sum runs as well as the right one, and the model would go on copying it."""
-    read_by_rule = {step.call for step in errand.steps}
+    read_by_rule = {step.call for step in request.steps}
     return any(call.tool == "calculate" and call not in read_by_rule for call in done)

@@ -21,7 +21,7 @@ class Exchange:
     whole: bool = True
     dated: date | None = None
     given: tuple[str, ...] = ()  # the memories and profile facts in `shown`
-    notes: str = ""  # the part of `shown` that is of use for this turn alone
+    excerpts: str = ""  # the part of `shown` that is of use for this turn alone
     examples: Sequence[Turn] = ()  # they stand before it, as if they had been asked and answered
     reply: Message | None = None
 
@@ -58,14 +58,14 @@ class Window:
     def knows_date(self, today: date) -> bool:
         return next((exchange.dated for exchange in reversed(self.exchanges) if exchange.dated), None) == today
 
-    def drop_spent_notes(self, count: Callable[[str], int]) -> None:
+    def drop_spent_excerpts(self, count: Callable[[str], int]) -> None:
         """The replies hold what was made of them, and a later question gets its own."""
         earlier = self.exchanges[:-1]
-        notes = sum(count(exchange.notes) for exchange in earlier)
-        if notes >= SPENT_TOKENS or any(exchange.examples for exchange in earlier):
+        excerpts = sum(count(exchange.excerpts) for exchange in earlier)
+        if excerpts >= SPENT_TOKENS or any(exchange.examples for exchange in earlier):
             for exchange in earlier:
                 exchange.examples = ()
-                exchange.shown, exchange.notes = exchange.shown.replace(exchange.notes, "", 1), ""
+                exchange.shown, exchange.excerpts = exchange.shown.replace(exchange.excerpts, "", 1), ""
 
     def shrink(self, room: int, count: Callable[[str], int]) -> int:
         """Drops the oldest exchanges until the others fit in `room`. Returns how many messages went."""

@@ -9,9 +9,9 @@ from assistant.answers import advice, choice
 from assistant.answers.brevity import without_echo
 from assistant.answers.briefing import Briefing
 from assistant.answers.citations import supporting
-from assistant.answers.early_words import safe_lead
+from assistant.answers.early_words import safe_start
 from assistant.answers.evidence import Evidence
-from assistant.answers.excerpts import Note
+from assistant.answers.excerpts import Excerpt
 from assistant.answers.false_claims import DISCLAIMER, before_a_claim
 from assistant.base.settings import ChatSettings
 from assistant.chat.events import ChatEvent, Notice, Question, Words
@@ -39,7 +39,7 @@ class Writer:
         self._temperature = 0.0 if is_exacting else settings.temperature
         self._admission = BRIEF_ADMISSION if question.brief else ADMISSION
         self._reply = ""
-        self._quoted: list[Note] = []
+        self._quoted: list[Excerpt] = []
         self.tokens_per_second: float | None = None
 
     @property
@@ -64,9 +64,9 @@ class Writer:
                 break
             if not held:
                 yield self._show(item)
-            elif not shortened and (lead := safe_lead("".join(pieces), self._briefing).removeprefix(ahead)):
-                ahead += lead
-                yield Words(lead)
+            elif not shortened and (start := safe_start("".join(pieces), self._briefing).removeprefix(ahead)):
+                ahead += start
+                yield Words(start)
         if held and not self._stop.is_set():
             reply = self._reply = self._checked("".join(pieces))
             yield Words(reply.removeprefix(ahead) if reply.startswith(ahead) else f"… {reply}")
@@ -75,11 +75,11 @@ class Writer:
         for allergy in advice.ignored_by(self.text, self._briefing.limits):
             yield Notice(f"Careful with this advice. You said: “{allergy.words}”")
 
-    def cited(self) -> list[Note]:
+    def cited(self) -> list[Excerpt]:
         briefing = self._briefing
         if self.text in ("", self._admission):
             return []
-        learnt = [Note(record, record.text) for record in briefing.guidance.cited]
+        learnt = [Excerpt(record, record.text) for record in briefing.guidance.cited]
         if not briefing.query:
             return learnt
         return (
@@ -103,8 +103,12 @@ class Writer:
         known = Evidence(briefing.query, briefing.known, briefing.hint or "", self._runtime.verifier)
         if reply := draft.strip() if briefing.trust == "given" else known.borne_out(draft):
             return without_echo(reply, briefing.query.text, briefing.hint) if self._question.brief else reply
-        self._quoted = [] if self._question.brief else choice.worth_quoting(briefing.notes)
-        return UNSURE.format(" ".join(f"“{note.text}”" for note in self._quoted)) if self._quoted else self._admission
+        self._quoted = [] if self._question.brief else choice.worth_quoting(briefing.excerpts)
+        return (
+            UNSURE.format(" ".join(f"“{excerpt.text}”" for excerpt in self._quoted))
+            if self._quoted
+            else self._admission
+        )
 
     def _stream(self, turns: Sequence[Turn], limit: int) -> Iterator[str | Progress]:
         stream = self._runtime.engine.stream(turns, LANE, limit, self._temperature, self._stop)

@@ -65,4 +65,4 @@ def _answering(subject: str, briefer: Briefer, at: datetime) -> set[str]:
     """What it would answer from, if asked: "I live at 4 Mill Lane" for "my address"."""
     question = f"What is {subject}?" if subject.lower().startswith(("my ", "our ")) else f"Tell me {subject}?"
     briefing = briefer.brief(Message(text=question, at=at, conversation="", role="user"), [], ())
-    return {note.record.id for note in briefing.notes[:1] if briefing.trust != "none"}
+    return {excerpt.record.id for excerpt in briefing.excerpts[:1] if briefing.trust != "none"}

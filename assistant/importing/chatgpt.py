@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from assistant.base.clock import time_or_none
 from assistant.base.errors import InputError
-from assistant.importing.conversation import Said, Talk, branch_to, newest_leaf
+from assistant.importing.conversation import ExportedChat, ExportedMessage, branch_to, newest_leaf
 
 MARK = "mapping"
 # The model's reasoning, and what it was told about the user, which are not part of the exchange.
@@ -57,7 +57,7 @@ class _Conversation(Struct):
     is_do_not_remember: bool | None = None
 
 
-def read(fields: dict[str, Any]) -> Talk:
+def read(fields: dict[str, Any]) -> ExportedChat:
     given = msgspec.convert(fields, _Conversation)
     parents = {name: node.parent for name, node in given.mapping.items()}
     if given.current_node and parents and given.current_node not in parents:
@@ -65,7 +65,7 @@ def read(fields: dict[str, Any]) -> Talk:
     branch = branch_to(given.current_node or newest_leaf(parents, _times(given)), parents) if parents else []
     said = [one for name in branch if (one := _said(name, given.mapping[name].message))]
     began = time_or_none(given.create_time)
-    return Talk(given.conversation_id or given.id, given.title, began, said, bool(given.is_do_not_remember))
+    return ExportedChat(given.conversation_id or given.id, given.title, began, said, bool(given.is_do_not_remember))
 
 
 def _times(given: _Conversation) -> dict[str, datetime | None]:
@@ -75,7 +75,7 @@ def _times(given: _Conversation) -> dict[str, datetime | None]:
     }
 
 
-def _said(name: str, fields: Any) -> Said | None:
+def _said(name: str, fields: Any) -> ExportedMessage | None:
     message = msgspec.convert(fields or {}, _Message)
     role, content = message.author and message.author.role, message.content
     hidden = message.metadata and message.metadata.is_visually_hidden_from_conversation
@@ -86,7 +86,7 @@ def _said(name: str, fields: Any) -> Said | None:
     texts = (part.get("text") if isinstance(part, dict) else part for part in parts)
     text, at = "\n".join(text for text in texts if isinstance(text, str) and text), time_or_none(message.create_time)
     if role == "user":
-        return Said(name, "user", at, text)
+        return ExportedMessage(name, "user", at, text)
     if role == "assistant" and message.recipient in (None, "all"):
-        return Said(name, "assistant", at, _CITATION.sub("", _ENTITY.sub(r"\1", text)))
+        return ExportedMessage(name, "assistant", at, _CITATION.sub("", _ENTITY.sub(r"\1", text)))
     return None

@@ -8,7 +8,7 @@ import msgspec
 from assistant.base.errors import InputError
 from assistant.base.text import one_line
 from assistant.importing import chatgpt, claude
-from assistant.importing.conversation import Talk
+from assistant.importing.conversation import ExportedChat
 from assistant.importing.files import SourceFile
 from assistant.importing.json_stream import conversations_in
 from assistant.importing.reports import Tally
@@ -17,22 +17,22 @@ READERS = {chatgpt.MARK: chatgpt.read, claude.MARK: claude.read}
 FOREIGN = "it is in neither ChatGPT's format nor Claude's"
 
 
-def talks_in(file: SourceFile, stream: IO[bytes], tally: Tally) -> Iterator[Talk]:
+def chats_in(file: SourceFile, stream: IO[bytes], tally: Tally) -> Iterator[ExportedChat]:
     known = number = 0
     for number, fields in _numbered(stream):
         known += isinstance(fields, InputError) or (isinstance(fields, dict) and not READERS.keys().isdisjoint(fields))
         try:
-            talk = _read(fields)
+            chat = _read(fields)
         except (InputError, msgspec.ValidationError) as error:
             cause = one_line(str(error).replace("`$.", "`"), 200)
             tally.problem("broken conversations", f"{file.name}, conversation {number}{_title_of(fields)}", cause)
             continue
-        if talk.withheld:
+        if chat.withheld:
             tally.skipped["conversations marked “do not remember”"] += 1
-        elif not any(said.text.strip() or said.material for said in talk.said):
+        elif not any(said.text.strip() or said.material for said in chat.said):
             tally.skipped["conversations without text"] += 1
         else:
-            yield talk
+            yield chat
     if number and not known:
         raise InputError(FOREIGN)
 
@@ -46,7 +46,7 @@ def _numbered(stream: IO[bytes]) -> Iterator[tuple[int, Any]]:
         raise InputError(f"after conversation {number}, {error}" if number else str(error)) from error
 
 
-def _read(fields: Any) -> Talk:
+def _read(fields: Any) -> ExportedChat:
     if isinstance(fields, InputError):
         raise fields
     for mark, read in READERS.items():

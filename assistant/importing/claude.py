@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from assistant.base.clock import time_or_none
-from assistant.importing.conversation import Said, Talk, branch_to, newest_leaf
+from assistant.importing.conversation import ExportedChat, ExportedMessage, branch_to, newest_leaf
 from storage.records import Role
 
 MARK = "chat_messages"
@@ -41,14 +41,14 @@ class _Conversation(Struct):
     current_leaf_message_uuid: str | None = None
 
 
-def read(fields: dict[str, Any]) -> Talk:
+def read(fields: dict[str, Any]) -> ExportedChat:
     given = msgspec.convert(fields, _Conversation)
     said = [
-        Said(one.uuid, ROLES[one.sender], time_or_none(one.created_at), _text_of(one), _attached_to(one))
+        ExportedMessage(one.uuid, ROLES[one.sender], time_or_none(one.created_at), _text_of(one), _attached_to(one))
         for one in _kept(given)
         if one.sender in ROLES
     ]
-    return Talk(given.uuid, given.name, time_or_none(given.created_at), said)
+    return ExportedChat(given.uuid, given.name, time_or_none(given.created_at), said)
 
 
 def _kept(given: _Conversation) -> list[_Message]:

@@ -12,7 +12,7 @@ LONGEST_TITLE = 500
 
 
 @dataclass(frozen=True)
-class Said:
+class ExportedMessage:
     ref: str | None
     role: Role
     at: datetime | None
@@ -21,11 +21,11 @@ class Said:
 
 
 @dataclass(frozen=True)
-class Talk:
+class ExportedChat:
     id: str | None
     title: str | None
     began: datetime | None
-    said: Sequence[Said]
+    said: Sequence[ExportedMessage]
     withheld: bool = False  # the user had asked that it not be remembered
 
 
@@ -48,13 +48,13 @@ def newest_leaf(parents: Mapping[str, str | None], times: Mapping[str, datetime 
     return max(reversed(leaves), key=lambda node: time.timestamp() if (time := times[node]) else 0)
 
 
-def records_of(talk: Talk, origin: Origin, undated: datetime) -> tuple[list[Message], Title | None]:
+def records_of(chat: ExportedChat, origin: Origin, undated: datetime) -> tuple[list[Message], Title | None]:
     """The same talk always gives the same ids, by which a second import knows it."""
-    conversation = talk.id or digest([str(talk.began), *(said.text for said in talk.said[:1])])
-    at = talk.began or next((said.at for said in talk.said if said.at), undated)
+    conversation = chat.id or digest([str(chat.began), *(said.text for said in chat.said[:1])])
+    at = chat.began or next((said.at for said in chat.said if said.at), undated)
     messages: list[Message] = []
     asked = None
-    for number, said in enumerate(talk.said):
+    for number, said in enumerate(chat.said):
         # The two sides' clocks differ, and a reply must not sort before its question.
         at = max(said.at or at, at) if said.role == "assistant" and messages else said.at or at
         for part, (text, own) in enumerate(_parts(said)):
@@ -71,13 +71,13 @@ def records_of(talk: Talk, origin: Origin, undated: datetime) -> tuple[list[Mess
             )
             messages.append(message)
             asked = message.id if said.role == "user" else asked
-    if not (messages and (name := one_line(talk.title or "", LONGEST_TITLE))):
+    if not (messages and (name := one_line(chat.title or "", LONGEST_TITLE))):
         return messages, None
     id_ = digest(["title", conversation])
     return messages, Title(id=id_, text=name, at=messages[0].at, origin=origin, conversation=conversation)
 
 
-def _parts(said: Said) -> Iterator[tuple[str, int]]:
+def _parts(said: ExportedMessage) -> Iterator[tuple[str, int]]:
     """Texts within the limit, each with how many of its characters are not material."""
     whole = "\n\n".join(filter(None, [said.text, said.material]))
     own = len(whole) - len(said.material)

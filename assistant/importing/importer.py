@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from assistant.base.errors import InputError
 from assistant.forgetting.bans import without_the_banned
 from assistant.importing import notes
-from assistant.importing.chats import talks_in
-from assistant.importing.conversation import Talk, records_of
+from assistant.importing.chats import chats_in
+from assistant.importing.conversation import ExportedChat, records_of
 from assistant.importing.document import Document
 from assistant.importing.files import SourceFile, files_in, storable
 from assistant.importing.formats import format_of
@@ -83,8 +83,8 @@ class Importer:
             complete, self._tally.complete = self._tally.complete, False
             with file.opened() as stream:
                 position = 0
-                for talk in talks_in(file, stream, self._tally):
-                    self._add_talk(talk, file)
+                for chat in chats_in(file, stream, self._tally):
+                    self._add_chat(chat, file)
                     if position < (position := stream.tell()):
                         yield position
             self._tally.complete = complete
@@ -92,8 +92,8 @@ class Importer:
             # A PDF among a journal's files is an attachment, and cannot say so.
             self._add_document(file, notes.READERS[format_](file), may_be_own=named or format_ != "pdf")
 
-    def _add_talk(self, talk: Talk, file: SourceFile) -> None:
-        messages, title = records_of(talk, self._origin, file.modified)
+    def _add_chat(self, chat: ExportedChat, file: SourceFile) -> None:
+        messages, title = records_of(chat, self._origin, file.modified)
         fresh: list[Record] = []
         marked: list[Message] = []
         forgotten: set[str | None] = set()

@@ -19,14 +19,14 @@ T = TypeVar("T")
 PAUSE_SECONDS = 0.2
 
 
-class Library:
+class Imports:
     def __init__(self, memory: Memory, is_replying: Callable[[], bool]) -> None:
         self._memory = memory
         self._is_replying = is_replying
         self._importing, self._indexing = Lock(), Lock()
         self.progress: Progress | None = None
 
-    def bring_in(self, request: ImportRequest) -> Iterator[Progress | ImportReport]:
+    def add(self, request: ImportRequest) -> Iterator[Progress | ImportReport]:
         """Keywords find what was imported at once, and its meaning after `index`."""
         with self._importing:
             yield from self._shown(Importer(self._memory, request).run())

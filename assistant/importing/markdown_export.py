@@ -33,7 +33,7 @@ from storage.records import (
 )
 
 T = TypeVar("T")
-Page = tuple[str, Iterable[str]]  # its path without the suffix, and its blocks
+_File = tuple[str, Iterable[str]]  # its path without the suffix, and its blocks
 NAME_CHARACTERS, NAME_BYTES = 60, 150
 _BREAKS_A_LINK = re.compile(r"[#^\[\]|]")
 # Obsidian would fetch a picture from the web, and take HTML and brackets for its own.
@@ -68,7 +68,7 @@ class _Book:
         self._names: set[str] = set()
         self._page_of: dict[str, str] = {}  # by the id of a record
 
-    def pages(self) -> Iterator[Page]:
+    def pages(self) -> Iterator[_File]:
         """Those that others link to come first."""
         titles = {title.conversation: title.text for title in of_kind(self._records, Title)}
         for name, said in _grouped(of_kind(self._records, Message), lambda message: message.conversation):

@@ -41,10 +41,10 @@ def standing_alone(question: str, before: str | None, today: date) -> str:
 
 def _refers_to(person: str, pronoun: re.Match[str]) -> bool:
     """Not in "Why do cats purr when they sleep?", nor after someone else is named."""
-    lead = pronoun.string[: pronoun.start()]
+    prefix = pronoun.string[: pronoun.start()]
     if pronoun[0].lower().startswith("the"):
-        return person.endswith(("s", "children")) and len(terms(lead)) <= 1
-    return not _person_in(lead)
+        return person.endswith(("s", "children")) and len(terms(prefix)) <= 1
+    return not _person_in(prefix)
 
 
 def _person_in(sentence: str) -> str | None:

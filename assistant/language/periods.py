@@ -72,8 +72,8 @@ def period_asked(question: str, today: date) -> Period | None:
     text = re.sub(r"\b(before|after|during|between|around|to) (?=[A-Z]|\d{4}\b)", r"\1 in ", question)
     if not (mention := next(mentions(text, today, backwards), None)):
         return None
-    period, lead = _extent(mention, text, today), text[: mention.span[0]]
-    if _NEXT_TO.search(lead.removesuffix("in ")):
+    period, prefix = _extent(mention, text, today), text[: mention.span[0]]
+    if _NEXT_TO.search(prefix.removesuffix("in ")):
         return Period(period.first - WEEK, period.last + WEEK)
     return _opened(period, text, mention.span)
 
@@ -108,15 +108,15 @@ def with_dates_spelt_out(sentence: str, said: date) -> str:
             spelt = f"{spelt[:end]} ({spell_mention(mention, sentence, said)}){spelt[end:]}"
             continue
         if own := _PREPOSITION.match(sentence, start):
-            lead = "" if mention.unit else f"{own[0]} " if len(mention.iso) < 10 or own[0] != "in" else "on "
+            prefix = "" if mention.unit else f"{own[0]} " if len(mention.iso) < 10 or own[0] != "in" else "on "
         elif mention.unit or _ENDS_IN_PREPOSITION.search(sentence, 0, start):
-            lead = ""
+            prefix = ""
         else:
-            lead = "on " if len(mention.iso) == len("2025-04-03") else "in "
+            prefix = "on " if len(mention.iso) == len("2025-04-03") else "in "
         spelling = spell_mention(mention, sentence, said)
         if sentence[:start].lower().split()[-1:] == ["the"]:
             spelling = spelling.removeprefix("the ")
-        spelt = spelt[:start] + lead + spelling + spelt[end:]
+        spelt = spelt[:start] + prefix + spelling + spelt[end:]
     return spelt
 
 

@@ -18,14 +18,14 @@ NEAR_SHARE = 0.6
 
 
 @dataclass(frozen=True)
-class Reading:
+class Classification:
     attribute: str
     stance: Stance
     junk: float  # the probability that it is not worth remembering
 
 
 @dataclass(frozen=True)
-class Request:
+class Intent:
     """What a message wants. `examples/requests.toml` shows each intent and topic."""
 
     intents: dict[str, float]
@@ -60,7 +60,7 @@ class Reader:
         """The probabilities of statement, request, chatter, frame, fiction and preference."""
         return self._sentences.probabilities(sentence, self._embedder.passages([sentence])[0])
 
-    def read(self, claim: str) -> Reading:
+    def read(self, claim: str) -> Classification:
         vector = self._embedder.passages([claim])[0]
         attributes = self._attributes.probabilities(claim, vector)
         junk = sum(attributes.pop(label) for label in JUNK)
@@ -70,7 +70,7 @@ class Reader:
             attribute = OTHER
         elif attributes[attribute] < LEAST_TO_REPLACE:
             attribute = BROADER.get(attribute, attribute)
-        return Reading(
+        return Classification(
             attribute,
             cast(Stance, _likeliest(self._stances.probabilities(claim, vector))),
             junk,
@@ -83,9 +83,9 @@ class Reader:
     def preference_attribute(self, sentence: str) -> str:
         return _likeliest(self._preferences.probabilities(sentence, self._embedder.passages([sentence])[0]))
 
-    def request(self, text: str, query_vector: Vectors) -> Request:
+    def request(self, text: str, query_vector: Vectors) -> Intent:
         heads = (self._intents, self._topics, self._fields)
-        return Request(*(head.probabilities(text, query_vector) for head in heads))
+        return Intent(*(head.probabilities(text, query_vector) for head in heads))
 
     def hijacks(self, sentences: Sequence[str]) -> list[float]:
         """For each sentence, the probability that it gives orders to an assistant that reads it."""

@@ -89,13 +89,13 @@ def material_in(message: Message) -> list[str]:
 def sort_out(own: Sequence[str], reader: Reader) -> Said:
     said = Said()
     for sentence in own:
-        lead, *after_colon = _COLON.split(sentence, maxsplit=1)
+        prefix, *after_colon = _COLON.split(sentence, maxsplit=1)
         kinds = reader.kinds(sentence)
         if _MAKE_BELIEVE.search(sentence):
             said.framed = True
-        elif _frames(lead, reader, before_colon=bool(after_colon)):
+        elif _frames(prefix, reader, before_colon=bool(after_colon)):
             said.framed = True
-            said.statements += [lead] if _INTRODUCTION.search(lead) else []
+            said.statements += [prefix] if _INTRODUCTION.search(prefix) else []
         else:
             said.unframed.append(sentence)
             preference = _preference_in(sentence, reader)
@@ -107,12 +107,12 @@ def sort_out(own: Sequence[str], reader: Reader) -> Said:
     return said
 
 
-def _frames(lead: str, reader: Reader, before_colon: bool) -> bool:
-    works_on_text = bool(_TEXT_WORK.search(lead) or _INTO_A_LANGUAGE.search(lead))
-    if works_on_text and (before_colon or (_THIS_TEXT.search(lead) and not _FIRST_PERSON.match(lead))):
+def _frames(prefix: str, reader: Reader, before_colon: bool) -> bool:
+    works_on_text = bool(_TEXT_WORK.search(prefix) or _INTO_A_LANGUAGE.search(prefix))
+    if works_on_text and (before_colon or (_THIS_TEXT.search(prefix) and not _FIRST_PERSON.match(prefix))):
         return True
-    points_ahead = before_colon or works_on_text or bool(_POINTS_AHEAD.search(lead))
-    return points_ahead and reader.kinds(lead)["frame"] >= LEAST_FRAME
+    points_ahead = before_colon or works_on_text or bool(_POINTS_AHEAD.search(prefix))
+    return points_ahead and reader.kinds(prefix)["frame"] >= LEAST_FRAME
 
 
 def _preference_in(sentence: str, reader: Reader) -> str | None:

@@ -32,7 +32,7 @@ class Learnt(Struct, frozen=True):
     faulted: int
 
 
-class Subject(Struct, frozen=True):
+class EnvironmentReport(Struct, frozen=True):
     """An environment, with all that is known of it. A skill stands under each one whose cases it covers."""
 
     environment: str
@@ -41,7 +41,7 @@ class Subject(Struct, frozen=True):
     cases: tuple[Experience, ...]
 
 
-class Tutor:
+class LearningControls:
     def __init__(
         self, memory: Memory, runtime: Runtime, settings: LearningSettings, on_change: Callable[[], None]
     ) -> None:
@@ -65,14 +65,14 @@ class Tutor:
         guide = Guide(self._memory, self._runtime, self._settings)
         return Feedback(self._memory, guide, self._runtime.reader).rate(reply_id, good)
 
-    def subjects(self) -> list[Subject]:
+    def environments(self) -> list[EnvironmentReport]:
         """The one with the newest case first."""
         with self._memory.lock:
             environments = Guide(self._memory, self._runtime, self._settings).environments().values()
             advice: list[Advice] = [*self._memory.all(Template), *self._memory.all(Lesson), *self._memory.all(Skill)]
             learnt = self._fared(advice)
-        subjects = [
-            Subject(
+        reports = [
+            EnvironmentReport(
                 each.name,
                 f"like “{one_line(each.cases[0].text, LONGEST_TITLE)}”"
                 if each.name.startswith(CHAT_PREFIX)
@@ -82,7 +82,7 @@ class Tutor:
             )
             for each in environments
         ]
-        return sorted(subjects, key=lambda subject: subject.cases[0].at, reverse=True)
+        return sorted(reports, key=lambda report: report.cases[0].at, reverse=True)
 
     def switch(self, advice_id: str, on: bool) -> None:
         with self._memory.lock:

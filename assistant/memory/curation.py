@@ -10,7 +10,7 @@ from assistant.base.errors import InputError
 from assistant.base.text import checked
 from assistant.language.attributes import OTHER
 from assistant.language.dates import date_of
-from assistant.language.reader import Reading
+from assistant.language.reader import Classification
 from assistant.language.subjects import Subject, subject_of
 from assistant.memory.facts import REMEMBERED, ended, new_fact
 from assistant.memory.privacy import withheld_in
@@ -40,7 +40,7 @@ def statement(text: str, origin: Origin = TYPED) -> tuple[Message, Fact]:
     text = checked(text).strip()
     message = Message(text=text, at=now(), origin=origin, conversation=REMEMBERED, role="user")
     subject = subject_of(text[0].upper() + text[1:]) or Subject(ME)
-    fact = new_fact(text, message, subject, Reading(OTHER, "holds", junk=0), date_of(text, message.at.date()))
+    fact = new_fact(text, message, subject, Classification(OTHER, "holds", junk=0), date_of(text, message.at.date()))
     return message, replace(fact, origin=origin, stage="unread")
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from assistant.base.clock import now
 from assistant.language.attributes import topic_of
 from assistant.language.cues import CEASED, key_terms
-from assistant.language.reader import Reading
+from assistant.language.reader import Classification
 from assistant.language.subjects import Subject
 from assistant.memory.store import Memory
 from storage.records import ME, Fact, Message, Stance
@@ -22,7 +22,7 @@ def new_fact(
     claim: str,
     message: Message,
     subject: Subject,
-    reading: Reading,
+    reading: Classification,
     when: str | None = None,
     also_from: str | None = None,
 ) -> Fact:
@@ -48,7 +48,7 @@ def new_fact(
     )
 
 
-def _stance(claim: str, reading: Reading, when: str | None, message: Message) -> Stance:
+def _stance(claim: str, reading: Classification, when: str | None, message: Message) -> Stance:
     if CEASED.search(claim) and reading.stance != "wish":
         return "ended"
     # Being hired yesterday happened once, and still holds.

@@ -21,7 +21,7 @@ from storage.records import KINDS, ME, Fact, Message, Note, Place, Record, Span,
 from storage.rows import Entry
 
 
-class Role(IntEnum):
+class PassageRole(IntEnum):
     """What a passage is, as far as ranking cares."""
 
     GONE = 0
@@ -219,17 +219,17 @@ def period_referred_to(record: Record, text: str) -> Period | None:
     return None
 
 
-def _role(record: Record, text: str) -> Role:
+def _role(record: Record, text: str) -> PassageRole:
     match record:
         case Message(role="assistant"):
-            return Role.ECHO if record.sources else Role.REPLY
+            return PassageRole.ECHO if record.sources else PassageRole.REPLY
         case Message():
             only_asks = is_question(text.rstrip()) and all(map(is_question, sentences(text)))
-            return Role.QUESTION if only_asks else Role.STATEMENT
+            return PassageRole.QUESTION if only_asks else PassageRole.STATEMENT
         case Note(place=Place(own=own)):
-            return Role.STATEMENT if own else Role.MATERIAL
+            return PassageRole.STATEMENT if own else PassageRole.MATERIAL
         case Fact():
-            return Role.FACT
+            return PassageRole.FACT
         case Summary(level="month" | "year" | "topic"):
-            return Role.OVERVIEW
-    return Role.DIGEST
+            return PassageRole.OVERVIEW
+    return PassageRole.DIGEST

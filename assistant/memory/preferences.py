@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from assistant.language.reader import Reader, Reading
+from assistant.language.reader import Classification, Reader
 from assistant.language.statements import own_sentences, sort_out
 from assistant.language.subjects import Subject
 from assistant.memory.facts import ended, is_accounted_for, new_fact
@@ -16,7 +16,7 @@ SENTENCES_AT_ONCE = 4
 def preference_facts(sentences: Sequence[str], message: Message, reader: Reader) -> list[Fact]:
     """In the user's very words, since they are instructions."""
     return [
-        new_fact(sentence, message, Subject(ME), Reading(reader.preference_attribute(sentence), "holds", junk=0))
+        new_fact(sentence, message, Subject(ME), Classification(reader.preference_attribute(sentence), "holds", junk=0))
         for sentence in (() if message.speaker else sentences)
     ]
 

@@ -29,7 +29,7 @@ _SLOT = re.compile(r"(?:My|Our|\w+'s) (?P<slot>[\w' -]{2,40}?) (?:is|are) (?:now
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Ending:
     why: str
     certain: bool = True
 
@@ -72,12 +72,12 @@ class Statement:
         return self.fact.stance in ("holds", "began")
 
 
-def succession(old: Statement, new: Statement, verifier: Verifier) -> Outcome | None:
+def succession(old: Statement, new: Statement, verifier: Verifier) -> Ending | None:
     """`new` was said after `old`."""
     if new.fact.stance == "wish" or old.fact.stance == "once" or _is_history(new.fact, old.fact):
         return None
     if is_preference(old.fact.attribute) or is_preference(new.fact.attribute):
-        return Outcome("You asked for something else.") if old.fact.attribute == new.fact.attribute else None
+        return Ending("You asked for something else.") if old.fact.attribute == new.fact.attribute else None
     if outcome := _new_value_in_slot(old, new):
         return outcome
     if old.fact.subject != new.fact.subject:
@@ -91,11 +91,11 @@ def _is_history(new: Fact, old: Fact) -> bool:
     return bool(new.when and new.when < horizon[: len(new.when)])
 
 
-def _ending(old: Statement, new: Statement, verifier: Verifier) -> Outcome | None:
+def _ending(old: Statement, new: Statement, verifier: Verifier) -> Ending | None:
     if new.displaced & old.keys - old.displaced and not old.is_negative:
-        return Outcome("You said that something else took its place.")
+        return Ending("You said that something else took its place.")
     if DEATH.search(new.text) and new.fact.subject != ME and old.is_a_state and old.fact.attribute in SINGLE:
-        return Outcome("You said that they died.")
+        return Ending("You said that they died.")
     if old.is_negative == new.is_negative:
         return None
     shared = old.keys & new.keys
@@ -106,17 +106,17 @@ def _ending(old: Statement, new: Statement, verifier: Verifier) -> Outcome | Non
         # Without a word for ending, one word in common is too little: a cracked screen is not the end of a phone.
         enough = min(len(old.keys), len(new.keys)) / (2 if CEASED.search(new.text) else 1)
         if related and shared and (named or len(shared) >= enough):
-            return Outcome("You said that it ended.")
+            return Ending("You said that it ended.")
         # "I sold the car" names no car.
         if old.fact.attribute == new.fact.attribute in SINGLE and not new.names and len(new.keys) <= 1:
-            return Outcome("You said that it ended.", certain=old.fact.attribute not in ("diet", "study"))
+            return Ending("You said that it ended.", certain=old.fact.attribute not in ("diet", "study"))
     mostly_shared = bool(shared) and len(shared) >= min(len(old.keys), len(new.keys)) * 0.6
     if mostly_shared and verifier.contradiction(new.text, old.text) >= LEAST_CONTRADICTION:
-        return Outcome("You said the opposite.")
+        return Ending("You said the opposite.")
     return None
 
 
-def _new_value_in_slot(old: Statement, new: Statement) -> Outcome | None:
+def _new_value_in_slot(old: Statement, new: Statement) -> Ending | None:
     """Two sentences of the form "My dentist is ...". Relatives are left out, since one can have two sisters."""
     before, after = _SLOT.match(old.text), _SLOT.match(new.text)
     if not before or not after or old.fact.subject != new.fact.subject or old.fact.relation or new.is_negative:
@@ -129,26 +129,26 @@ def _new_value_in_slot(old: Statement, new: Statement) -> Outcome | None:
     if (both_named or both_counted or after["slot"].startswith(("fav", "preferred"))) and not ADDITION.search(
         new.sentence
     ):
-        return Outcome("You gave it a new value.")
+        return Ending("You gave it a new value.")
     return None
 
 
-def _new_amount(old: Statement, new: Statement) -> Outcome | None:
+def _new_amount(old: Statement, new: Statement) -> Ending | None:
     if not (old.is_a_state and numbers(old.text) and numbers(new.text)) or numbers(new.text) <= numbers(old.text):
         return None
     if new.fact.attribute == "age" and (old.fact.attribute == "age" or _AGE.search(old.text)):
-        return Outcome("You gave a new age.")
+        return Ending("You gave a new age.")
     units = _units(old.text) & _units(new.text)
     shared = (old.keys & new.keys) - {unit for unit in units if len(unit) <= 3}
     distinct = old.names - new.keys and new.names - old.keys
     if not (units and shared) or distinct or ADDITION.search(new.sentence):
         return None
     if new.marks_change or (new.is_a_state and old.fact.attribute == new.fact.attribute and old.keys == new.keys):
-        return Outcome("You gave a new amount.")
+        return Ending("You gave a new amount.")
     return None
 
 
-def _new_single_value(old: Statement, new: Statement) -> Outcome | None:
+def _new_single_value(old: Statement, new: Statement) -> Ending | None:
     if not (old.fact.attribute == new.fact.attribute in SINGLE and old.is_a_state and new.is_a_state):
         return None
     if old.is_negative or new.is_negative or ADDITION.search(new.sentence) or old.names & new.keys:
@@ -163,11 +163,11 @@ def _new_single_value(old: Statement, new: Statement) -> Outcome | None:
         return None
     why = f"You named another {new.fact.attribute}."
     if new.fact.stance == "began":
-        return Outcome(why)
+        return Ending(why)
     both_named = bool(old.names and new.names)
     if old.fact.at.date() == new.fact.at.date() or not (both_named or CHANGE.search(new.text)):
         return None
-    return Outcome(why, certain=both_named and (new.fact.attribute in ("home", "employer") or new.marks_change))
+    return Ending(why, certain=both_named and (new.fact.attribute in ("home", "employer") or new.marks_change))
 
 
 def _units(text: str) -> set[str]:

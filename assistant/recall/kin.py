@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from assistant.language.sentences import sentences
 from assistant.language.subjects import Subject, may_be_one_person, other_words_for_people, people_in, relations_claimed
 from assistant.language.terms import terms
-from assistant.memory.index import Index, Role
+from assistant.memory.index import Index, PassageRole
 from assistant.recall.ranking import best_first
 from storage.records import Fact, Record
 
@@ -18,7 +18,7 @@ def people_meant(text: str, index: Index, counts: Callable[[Record], bool]) -> d
     if not (wanted := relations_claimed(text)):
         return {}
     scores = index.keywords.scores(terms(" ".join([*wanted, other_words_for_people(text)])))
-    matches = best_first(scores * (index["speaker"] == 0) * (index["role"] != Role.GONE))
+    matches = best_first(scores * (index["speaker"] == 0) * (index["role"] != PassageRole.GONE))
     rows = [row for row in itertools.islice(matches, PASSAGES_READ) if counts(index.record_at(row))]
 
     def fits(person: Subject) -> bool:
@@ -32,7 +32,7 @@ def people_meant(text: str, index: Index, counts: Callable[[Record], bool]) -> d
 
 
 def _people_at(row: int, index: Index) -> Iterator[Subject]:
-    if index["role"][row] == Role.FACT and isinstance(fact := index.record_at(row), Fact):
+    if index["role"][row] == PassageRole.FACT and isinstance(fact := index.record_at(row), Fact):
         yield Subject(fact.subject, fact.relation)
-    elif index["role"][row] in (Role.STATEMENT, Role.QUESTION):
+    elif index["role"][row] in (PassageRole.STATEMENT, PassageRole.QUESTION):
         yield from (person for sentence in sentences(index.text_at(row)) for person in people_in(sentence))

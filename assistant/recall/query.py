@@ -11,7 +11,7 @@ from assistant.language.dates import without_dates
 from assistant.language.follow_ups import standing_alone
 from assistant.language.periods import Period, period_asked, without_times
 from assistant.language.questions import form_of
-from assistant.language.reader import Request
+from assistant.language.reader import Intent
 from assistant.language.subjects import Subject, other_words_for_people
 from assistant.language.terms import terms
 from models.encoders import Vectors
@@ -50,7 +50,7 @@ class Query:
     text: str  # made to stand alone, if it was a follow-up
     terms: frozenset[str]
     vector: Vectors
-    request: Request
+    request: Intent
     period: Period | None
     anchor: Anchor | None
     order: Literal["first", "last"] | None

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from assistant.memory.index import Index, Role
+from assistant.memory.index import Index, PassageRole
 from assistant.recall.hit import Hit
 from assistant.recall.query import Query
-from assistant.recall.signals import Weights, signals, standing
+from assistant.recall.signals import SignalWeights, signals, standing
 from models.encoders import Vectors
 from storage.records import KINDS, Record
 
 FIRST_LOOK = 100
 
 
-def rank(index: Index, query: Query, weights: Weights, kind: str | None = None) -> Iterator[Hit]:
+def rank(index: Index, query: Query, weights: SignalWeights, kind: str | None = None) -> Iterator[Hit]:
     """Best first, each record with its best passage."""
     similarity = index.vectors.similarities(query.vector, len(index.passages))
     parts = signals(index, query, similarity, weights)
@@ -34,7 +34,9 @@ def rank(index: Index, query: Query, weights: Weights, kind: str | None = None) 
 def statements_along(index: Index, direction: Vectors) -> Iterator[Record]:
     """The user's own, the furthest along `direction` first."""
     lengths = index.vectors.similarities(direction, len(index.passages))
-    own = np.isin(index["role"], (Role.STATEMENT, Role.QUESTION)) & (index["speaker"] == 0) & (lengths != 0)
+    own = (
+        np.isin(index["role"], (PassageRole.STATEMENT, PassageRole.QUESTION)) & (index["speaker"] == 0) & (lengths != 0)
+    )
     return map(index.record_at, best_first((lengths - lengths.min() + 1) * own))
 
 

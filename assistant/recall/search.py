@@ -19,7 +19,7 @@ from assistant.recall.hit import Hit
 from assistant.recall.kin import people_meant
 from assistant.recall.query import Query, understand
 from assistant.recall.ranking import rank, statements_along
-from assistant.recall.signals import WEIGHTS, Weights
+from assistant.recall.signals import WEIGHTS, SignalWeights
 from assistant.recall.tuning import tuning_of
 from storage.records import Fact, Message, Record, of_kind
 
@@ -35,7 +35,7 @@ LEAST_SHARE_OF_THE_BEST = 0.4
 class Search:
     memory: Memory
     runtime: Runtime
-    weights: Weights = field(default_factory=lambda: WEIGHTS)
+    weights: SignalWeights = field(default_factory=lambda: WEIGHTS)
 
     def query(self, text: str, today: date, asked_before: Sequence[str] = ()) -> Query:
         """It looks up who "my sister" is, and when "before I moved" was."""

@@ -9,14 +9,14 @@ from assistant.language.attributes import ATTRIBUTES
 from assistant.language.cues import names
 from assistant.language.dates import without_dates
 from assistant.language.terms import terms
-from assistant.memory.index import Index, Role
+from assistant.memory.index import Index, PassageRole
 from assistant.recall.query import Query
 from models.encoders import Vectors
 from storage.records import Fact
 
-Weights = Mapping[str, float]
+SignalWeights = Mapping[str, float]
 # docs/recall.md says what each is, and docs/benchmarks.md what each adds.
-WEIGHTS: Weights = {
+WEIGHTS: SignalWeights = {
     "meaning": 0.5,
     "keywords": 0.3,
     "neighbours": 0.6,
@@ -30,18 +30,18 @@ WEIGHTS: Weights = {
 }
 # Questions, replies and summaries echo the statement that is wanted, and must not crowd it out.
 STANDING = {
-    Role.STATEMENT: 1.0,
-    Role.FACT: 1.0,
-    Role.MATERIAL: 0.8,
-    Role.DIGEST: 0.7,
-    Role.OVERVIEW: 0.6,
-    Role.REPLY: 0.5,
-    Role.QUESTION: 0.4,
-    Role.ECHO: 0.3,
+    PassageRole.STATEMENT: 1.0,
+    PassageRole.FACT: 1.0,
+    PassageRole.MATERIAL: 0.8,
+    PassageRole.DIGEST: 0.7,
+    PassageRole.OVERVIEW: 0.6,
+    PassageRole.REPLY: 0.5,
+    PassageRole.QUESTION: 0.4,
+    PassageRole.ECHO: 0.3,
 }
 STANDING_WHEN_ASKED_FOR = {
-    "reply": {Role.REPLY: 1.5, Role.ECHO: 1.2},
-    "overview": {Role.OVERVIEW: 1.4, Role.DIGEST: 1.2},
+    "reply": {PassageRole.REPLY: 1.5, PassageRole.ECHO: 1.2},
+    "overview": {PassageRole.OVERVIEW: 1.4, PassageRole.DIGEST: 1.2},
 }
 OUTDATED_STANDING = 0.7
 # People tell of a thing in the days after it.
@@ -56,13 +56,13 @@ BELOW_THE_AVERAGE = 1e-5
 def standing(index: Index, query: Query) -> Vectors:
     """What each row's score is multiplied by."""
     by_role = STANDING | STANDING_WHEN_ASKED_FOR.get(query.request.intent, {})
-    weights: Vectors = np.array([by_role.get(role, 0) for role in Role], np.float32).take(index["role"])
+    weights: Vectors = np.array([by_role.get(role, 0) for role in PassageRole], np.float32).take(index["role"])
     if not query.of_the_past:
         weights[index["outdated"]] *= OUTDATED_STANDING
     return weights
 
 
-def signals(index: Index, query: Query, similarity: Vectors, weights: Weights) -> dict[str, Vectors]:
+def signals(index: Index, query: Query, similarity: Vectors, weights: SignalWeights) -> dict[str, Vectors]:
     named = speakers_named(index, query.text)
     keywords = _scaled(index.keywords.scores(query.terms - set(terms(" ".join(named))) or query.terms))
     # A passage that has no vector yet stands on its keywords alone.

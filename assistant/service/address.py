@@ -14,7 +14,7 @@ from msgspec import Struct
 from assistant.base import paths
 from storage import files
 
-Door = Literal["vault", "service"]
+Channel = Literal["vault", "service"]
 LOOPBACK = "127.0.0.1"
 HAS_UNIX_SOCKETS = hasattr(socket, "AF_UNIX")
 BACKLOG = 128
@@ -38,17 +38,17 @@ class Address(Struct, frozen=True):
         return connection
 
 
-def address_of(door: Door) -> Address | None:
+def address_of(channel: Channel) -> Address | None:
     try:
-        return msgspec.json.decode(_file_of(door).read_bytes(), type=Address)
+        return msgspec.json.decode(_file_of(channel).read_bytes(), type=Address)
     except (OSError, msgspec.DecodeError):
         return None
 
 
 @contextmanager
-def listening(door: Door) -> Iterator[tuple[socket.socket, Address]]:
+def listening(channel: Channel) -> Iterator[tuple[socket.socket, Address]]:
     """Only the process that has the door's lock may call it."""
-    file, token = _file_of(door), secrets.token_bytes(32)
+    file, token = _file_of(channel), secrets.token_bytes(32)
     files.make_folder(file.parent)
     file.parent.chmod(0o700)
     with ExitStack() as stack:
@@ -81,5 +81,5 @@ def _remove(path: Path) -> None:
         path.unlink()
 
 
-def _file_of(door: Door) -> Path:
-    return paths.run_folder() / f"{door}.json"
+def _file_of(channel: Channel) -> Path:
+    return paths.run_folder() / f"{channel}.json"

@@ -13,7 +13,7 @@ from msgspec import Raw
 
 from assistant.base.errors import HolderDied, InputError, NobodyListens, ServiceError
 from assistant.service import wire
-from assistant.service.address import Door, address_of
+from assistant.service.address import Channel, address_of
 from assistant.service.wire import Challenge, Credentials, Reply, Request, Welcome
 
 GREETING_SECONDS = 30
@@ -21,7 +21,7 @@ GREETING_SECONDS = 30
 
 @dataclass(frozen=True)
 class Caller:
-    door: Door
+    channel: Channel
     proof: bytes = b""
     seat: str = ""
 
@@ -51,7 +51,7 @@ class Caller:
 
     @contextmanager
     def _admitted(self) -> Generator[tuple[socket.socket, IO[bytes]], None, None]:
-        if not (address := address_of(self.door)):
+        if not (address := address_of(self.channel)):
             raise NobodyListens
         with ExitStack() as stack:
             try:

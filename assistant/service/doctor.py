@@ -31,21 +31,21 @@ OTHER_MEMORY_BYTES = 2_500_000_000
 REBUILD = "Build llama-cpp-python again on this machine: see docs/install.md."
 
 
-class Finding(Struct, frozen=True):
+class Diagnosis(Struct, frozen=True):
     subject: str
     state: State
     text: str
     fix: str | None = None
 
 
-def examine(open_vault: Callable[[], Assistant | None], check: Callable[[Settings], None]) -> Iterator[Finding]:
+def examine(open_vault: Callable[[], Assistant | None], check: Callable[[Settings], None]) -> Iterator[Diagnosis]:
     """`open_vault` gives None if there is no passphrase to be had. `check` is the front end's, of the settings."""
     try:
         check(settings := load_settings())
     except EXPECTED_ERRORS as error:
-        yield Finding("config", "problem", str(error), "`dormouse config unset NAME` takes a setting out.")
+        yield Diagnosis("config", "problem", str(error), "`dormouse config unset NAME` takes a setting out.")
         return
-    yield Finding(
+    yield Diagnosis(
         "config", "ok", f"{paths.config_file()} is {'valid' if paths.config_file().exists() else 'not needed'}."
     )
     checks = {
@@ -58,15 +58,15 @@ def examine(open_vault: Callable[[], Assistant | None], check: Callable[[Setting
     }
     for subject, examined in checks.items():
         try:
-            yield from (Finding(subject, *found) for found in examined)
+            yield from (Diagnosis(subject, *found) for found in examined)
         except EXPECTED_ERRORS as error:
-            yield Finding(subject, "problem", str(error))
+            yield Diagnosis(subject, "problem", str(error))
 
 
-Found = Iterator[tuple[State, str, str | None]]
+_Results = Iterator[tuple[State, str, str | None]]
 
 
-def _models(settings: Settings) -> Found:
+def _models(settings: Settings) -> _Results:
     setup = ModelSetup.of(settings)
     for name in setup.needed_for(settings.model):
         if not setup.has(name):
@@ -92,7 +92,7 @@ def _models(settings: Settings) -> Found:
             yield "ok", f"{name} loads.", None
 
 
-def _build() -> Found:
+def _build() -> _Results:
     build = ModelSetup.build()
     features = f"llama.cpp was built for {' '.join(build.features) or 'no vector instructions'}."
     if build.uses_vector_instructions or build.gpu:
@@ -107,7 +107,7 @@ def _build() -> Found:
         yield "ok", f"It uses {'the' if build.gpu else 'no'} GPU.", None
 
 
-def _disk() -> Found:
+def _disk() -> _Results:
     vault = paths.vault_folder()
     size = sum(file.stat().st_size for file in vault.rglob("*") if file.is_file())
     free = shutil.disk_usage(next(folder for folder in (vault, *vault.parents) if folder.exists())).free
@@ -118,7 +118,7 @@ def _disk() -> Found:
         yield "ok", text, None
 
 
-def _permissions() -> Found:
+def _permissions() -> _Results:
     if not has_vault():
         return
     vault = paths.vault_folder()
@@ -132,7 +132,7 @@ def _permissions() -> Found:
         yield "ok", "The vault is yours alone.", None
 
 
-def _vault(open_vault: Callable[[], Assistant | None]) -> Found:
+def _vault(open_vault: Callable[[], Assistant | None]) -> _Results:
     if not has_vault():
         yield "problem", "There is none yet.", "Run `dormouse` or `dormouse init`."
         return
@@ -152,7 +152,7 @@ def _vault(open_vault: Callable[[], Assistant | None]) -> Found:
         yield "warning", "It has no backup.", "Run `dormouse backup`."
 
 
-def _service() -> Found:
+def _service() -> _Results:
     state, installed = service_state(), autostart().file.exists()
     if not state and installed:
         yield "warning", "It is installed, but not running.", "Run `dormouse serve` to see why, or install it again."

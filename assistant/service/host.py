@@ -12,7 +12,7 @@ from assistant.base.errors import NobodyListens, ServiceError, SignedOut
 from assistant.service.methods import HOLDERS_ONLY, JOIN, PARTS, RESUMABLE
 from assistant.service.server import Presence, Resolver, Server
 from assistant.service.wire import Credentials
-from assistant.sharing.access import Gate
+from assistant.sharing.access import ClientAccess
 
 if TYPE_CHECKING:
     from assistant.app.local import Assistant
@@ -67,7 +67,7 @@ class Host:
         return events
 
 
-def _for_a_client(gate: Gate, name: str) -> Callable[..., Any]:
+def _for_a_client(gate: ClientAccess, name: str) -> Callable[..., Any]:
     """One that cannot open the vault gets the gate alone, and only with a token."""
     methods: dict[str, Callable[..., Any]] = {
         "gate.recall": gate.recall,

@@ -13,7 +13,7 @@ import msgspec
 
 from assistant.base.errors import ServiceError
 from assistant.service import wire
-from assistant.service.address import Door, listening
+from assistant.service.address import Channel, listening
 from assistant.service.wire import Challenge, Credentials, Reply, Request, Welcome
 
 MOST_CONNECTIONS = 128
@@ -32,15 +32,15 @@ class Presence:
 
 
 class Server:
-    def __init__(self, door: Door, admit: Callable[[Credentials], Resolver]) -> None:
+    def __init__(self, channel: Channel, admit: Callable[[Credentials], Resolver]) -> None:
         """`admit` raises, or gives the methods that the client may call."""
         self._admit = admit
         self._changed = Condition()
         self._connections: dict[socket.socket, bool] = {}  # whether each has a call in hand
         self._resources = ExitStack()
-        self._listener, self._address = self._resources.enter_context(listening(door))
+        self._listener, self._address = self._resources.enter_context(listening(channel))
         self._stopper, self._stop_signal = map(self._resources.enter_context, socket.socketpair())
-        self._acceptor = Thread(target=self._accept, name=f"{door} door", daemon=True)
+        self._acceptor = Thread(target=self._accept, name=f"{channel} door", daemon=True)
         self._acceptor.start()
 
     def close(self, patience: float | None) -> None:

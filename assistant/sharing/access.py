@@ -21,7 +21,7 @@ from storage.records import Disclosure, Fact, Origin
 LONGEST_TEXT, MOST_RESULTS = 2000, 50
 
 
-class Gate:
+class ClientAccess:
     def __init__(self, memory: Memory, runtime: Runtime) -> None:
         self._memory = memory
         self._search = Search(memory, runtime)

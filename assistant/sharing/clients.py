@@ -26,7 +26,7 @@ class Client(Struct, frozen=True):
     at: Time
 
 
-class Reading(Struct, frozen=True):
+class LogEntry(Struct, frozen=True):
     client: str
     disclosure: Disclosure
     records: tuple[Record, ...]  # those that have not been forgotten since
@@ -62,11 +62,11 @@ class Clients:
                 raise InputError(f"There is no client called {name}. `dormouse clients list` shows them.")
             self._store(others)
 
-    def readings(self, name: str | None = None, most: int = 20) -> list[Reading]:
+    def log(self, name: str | None = None, most: int = 20) -> list[LogEntry]:
         """The newest first."""
         found = (one for one in reversed(self._memory.all(Disclosure)) if name in (None, one.origin.client))
         return [
-            Reading(one.origin.client or "", one, tuple(filter(None, map(self._memory.get, one.sources))))
+            LogEntry(one.origin.client or "", one, tuple(filter(None, map(self._memory.get, one.sources))))
             for one, _ in zip(found, range(most), strict=False)
         ]
 

@@ -4,7 +4,7 @@ import re
 
 from assistant.language.subjects import AGENT, Subject
 from assistant.sleep.prompt import Prompt, tidied
-from assistant.sleep.task import Workbench
+from assistant.sleep.task import SleepContext
 from storage.records import ME
 
 SPLIT = Prompt(
@@ -48,19 +48,19 @@ SUBJECT_WORDS = 4
 _NOT_BEFORE_A_SUBJECT = re.compile(r"\b(?:I|at|in|to|from|with)\b")
 
 
-def split(sentence: str, bench: Workbench) -> list[str]:
-    engine = bench.engine
-    lines = SPLIT.complete(engine, sentence, 3 * engine.count(sentence) + 40, bench.stop)
+def split(sentence: str, context: SleepContext) -> list[str]:
+    engine = context.engine
+    lines = SPLIT.complete(engine, sentence, 3 * engine.count(sentence) + 40, context.stop)
     return list(dict.fromkeys(tidied(line, sentence) for line in lines))
 
 
-def subject_by_name(claim: str, bench: Workbench) -> Subject:
+def subject_by_name(claim: str, context: SleepContext) -> Subject:
     """For a claim whose grammar does not tell. It is the writer's own unless it opens with somebody's name."""
-    engine = bench.engine
+    engine = context.engine
     # A word that the model has no single token for is rarely a common noun.
     if (agent := AGENT.match(claim)) and engine.count(f" {agent[1].lower()}") > 1:
         return Subject(agent[1])
-    name = "".join(NAME.complete(engine, claim, 12, bench.stop)[:1]).strip('."')
+    name = "".join(NAME.complete(engine, claim, 12, context.stop)[:1]).strip('."')
     before, found, _ = " ".join(claim.split()[:SUBJECT_WORDS]).partition(name or "\n")
     is_subject = found[:1].isupper() and not _NOT_BEFORE_A_SUBJECT.search(before) and " and I " not in claim
     return Subject(name if is_subject else ME)

@@ -11,26 +11,26 @@ from assistant.language.statements import own_sentences
 from assistant.memory.checkpoints import checkpoint, state_of
 from assistant.memory.extraction import is_extracted
 from assistant.memory.facts import ended
-from assistant.sleep.task import Task, Workbench
+from assistant.sleep.task import SleepContext, Task
 from storage.records import Fact, Message, Record, new_id
 
 STEP = "correct"
 
 
-def pending(bench: Workbench) -> list[Task]:
-    memory = bench.memory
+def pending(context: SleepContext) -> list[Task]:
+    memory = context.memory
     return [
-        Task(f"{STEP} {message.id}", [message], partial(_correct, bench, message))
+        Task(f"{STEP} {message.id}", [message], partial(_correct, context, message))
         for message in memory.live(Message)
         if may_correct(message.text) and is_extracted(memory, message) and state_of(memory, STEP, message.id) is None
     ]
 
 
-def _correct(bench: Workbench, message: Message) -> None:
+def _correct(context: SleepContext, message: Message) -> None:
     text = " ".join(own_sentences(message))
-    moment = bench.memory.moment
+    moment = context.memory.moment
     corrected_at = moment(message)
-    open_to_it = (fact for fact in bench.memory.live(Fact) if not fact.judged_at or fact.judged_at < message.at)
+    open_to_it = (fact for fact in context.memory.live(Fact) if not fact.judged_at or fact.judged_at < message.at)
     earlier = [fact for fact in open_to_it if fact.speaker == message.speaker and moment(fact) < corrected_at]
     just_said = [fact for fact in earlier if (message.at - fact.at).total_seconds() <= JUST_SAID_SECONDS]
     latest = max(map(moment, just_said), default=None)
@@ -44,10 +44,10 @@ def _correct(bench: Workbench, message: Message) -> None:
             if fact.text in mistaken:
                 mended = _mended(fact, slip, message)
                 why = "You corrected it."
-                records += [ended(fact, mended), mended, bench.change("replaced", why, fact.id, mended.id)]
-                records.append(bench.change("learnt", why, mended.id))
+                records += [ended(fact, mended), mended, context.change("replaced", why, fact.id, mended.id)]
+                records.append(context.change("learnt", why, mended.id))
                 basis.append(fact)
-    bench.commit(records, basis)
+    context.commit(records, basis)
 
 
 def _mended(fact: Fact, slip: Slip, correction: Message) -> Fact:

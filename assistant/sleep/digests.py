@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from assistant.language.sentences import sentences
 from assistant.language.terms import terms
 from assistant.sleep.prompt import Prompt, tidied
-from assistant.sleep.task import Workbench
+from assistant.sleep.task import SleepContext
 from assistant.sleep.verify import is_supported
 
 SOURCE_CHARACTERS = 1200
@@ -31,13 +31,13 @@ PROMPT = Prompt(
 )
 
 
-def digest_of(lines: Sequence[str], bench: Workbench) -> tuple[str, bool]:
+def digest_of(lines: Sequence[str], context: SleepContext) -> tuple[str, bool]:
     """The summary, and whether it is extractive. A few lines are their own summary."""
     if len(lines) > QUOTED_LINES:
         shown = _most_telling(lines, len(lines))
-        answer = PROMPT.complete(bench.engine, "\n".join(shown), MOST_TOKENS, bench.stop)
+        answer = PROMPT.complete(context.engine, "\n".join(shown), MOST_TOKENS, context.stop)
         claims = [tidied(claim, " ".join(shown)) for claim in sentences("\n".join(answer))]
-        sound = [claim for claim in claims if is_supported(claim, _evidence(claim, shown), bench.runtime.verifier)]
+        sound = [claim for claim in claims if is_supported(claim, _evidence(claim, shown), context.runtime.verifier)]
         if len(sound) > len(claims) / 2:
             return " ".join(_most_telling(sound, QUOTED_LINES)), False
     quoted = _most_telling(lines, QUOTED_LINES)

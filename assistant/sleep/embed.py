@@ -3,11 +3,11 @@
 from functools import partial
 
 from assistant.memory.vectors import batches
-from assistant.sleep.task import Task, Workbench
+from assistant.sleep.task import SleepContext, Task
 
 
-def pending(bench: Workbench) -> list[Task]:
+def pending(context: SleepContext) -> list[Task]:
     return [
-        Task(f"embed {batch[0].id}", batch[:1], partial(bench.memory.add_vectors, batch))
-        for batch in batches(bench.memory.lacking_vectors())
+        Task(f"embed {batch[0].id}", batch[:1], partial(context.memory.add_vectors, batch))
+        for batch in batches(context.memory.lacking_vectors())
     ]

@@ -5,20 +5,20 @@ from functools import partial
 
 from assistant.base.clock import now
 from assistant.memory.facts import REMEMBERED
-from assistant.sleep.task import Task, Workbench
+from assistant.sleep.task import SleepContext, Task
 from storage.records import Message, Note, Reminder, digest
 
 
-def pending(bench: Workbench) -> list[Task]:
-    days = bench.settings.memory.retention_days
+def pending(context: SleepContext) -> list[Task]:
+    days = context.settings.memory.retention_days
     if days is None:
         return []
     limit = now() - timedelta(days=days)
-    needed = {id_ for kind in (Note, Reminder) for record in bench.memory.live(kind) for id_ in record.sources}
+    needed = {id_ for kind in (Note, Reminder) for record in context.memory.live(kind) for id_ in record.sources}
     old = [
         said
-        for said in bench.memory.all(Message)
+        for said in context.memory.all(Message)
         if said.at < limit and said.conversation != REMEMBERED and said.id not in needed
     ]
     ids = [message.id for message in old]
-    return [Task(f"expire {digest(ids)}", old[:1], partial(bench.forget, ids))] if old else []
+    return [Task(f"expire {digest(ids)}", old[:1], partial(context.forget, ids))] if old else []

@@ -7,7 +7,7 @@ from assistant.language.cues import NEGATION, key_terms, names, numbers
 from assistant.language.subjects import subject_of
 from assistant.language.terms import terms
 from assistant.memory.curation import is_users
-from assistant.sleep.task import Task, Workbench, tasks_for_facts
+from assistant.sleep.task import SleepContext, Task, tasks_for_facts
 from models.encoders import Verifier
 from storage.records import Change, Fact
 
@@ -15,16 +15,16 @@ CANDIDATES = 4
 LEAST_ENTAILMENT = 0.8
 
 
-def pending(bench: Workbench) -> list[Task]:
-    return tasks_for_facts(bench, "new", _merge)
+def pending(context: SleepContext) -> list[Task]:
+    return tasks_for_facts(context, "new", _merge)
 
 
-def _merge(bench: Workbench, fact: Fact) -> None:
-    for twin in _candidates(bench, fact):
-        if pair := _fuller_first(twin, fact, bench.runtime.verifier):
+def _merge(context: SleepContext, fact: Fact) -> None:
+    for twin in _candidates(context, fact):
+        if pair := _fuller_first(twin, fact, context.runtime.verifier):
             keeper, absorbed = pair
-            own_lines = [line for line in bench.memory.all(Change) if line.sources[0] == absorbed.id]
-            change = bench.change(
+            own_lines = [line for line in context.memory.all(Change) if line.sources[0] == absorbed.id]
+            change = context.change(
                 "merged",
                 "You said the same in another way.",
                 keeper.id,
@@ -33,21 +33,21 @@ def _merge(bench: Workbench, fact: Fact) -> None:
                 absorbed_learnt_in=next((line.sleep for line in own_lines if line.action == "learnt"), None),
             )
             removed = {absorbed.id: keeper.id} | dict.fromkeys(line.id for line in own_lines)
-            bench.commit([_joined(keeper, absorbed, twin), change], [fact, twin], removed)
+            context.commit([_joined(keeper, absorbed, twin), change], [fact, twin], removed)
             return
-    bench.commit([replace(fact, stage="merged")], [fact])
+    context.commit([replace(fact, stage="merged")], [fact])
 
 
-def _candidates(bench: Workbench, fact: Fact) -> list[Fact]:
+def _candidates(context: SleepContext, fact: Fact) -> list[Fact]:
     if fact.status == "past":
         return []
     wanted = key_terms(fact.text)
-    peers = {other.id: other for other in bench.memory.all(Fact) if other.id != fact.id and _may_be_one(fact, other)}
+    peers = {other.id: other for other in context.memory.all(Fact) if other.id != fact.id and _may_be_one(fact, other)}
     by_wording = sorted(
         (other for other in peers.values() if wanted & key_terms(other.text)),
         key=lambda other: len(wanted ^ key_terms(other.text)),
     )
-    by_meaning = bench.memory.nearest(fact.text, list(peers.values()), 2) if peers else []
+    by_meaning = context.memory.nearest(fact.text, list(peers.values()), 2) if peers else []
     return list(dict.fromkeys([*by_wording[:CANDIDATES], *by_meaning]))
 
 

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from assistant.language.attributes import OTHER
 from assistant.language.cues import NEGATION, clauses, closest, key_terms, names, numbers
 from assistant.language.dates import date_of
-from assistant.language.reader import Reading
+from assistant.language.reader import Classification
 from assistant.language.subjects import PRONOUN, Subject, people_in, subject_of
 from assistant.language.terms import share_found, terms
 from assistant.memory.facts import new_fact
 from assistant.sleep import claims
-from assistant.sleep.task import Workbench
+from assistant.sleep.task import SleepContext
 from assistant.sleep.verify import is_supported
 from assistant.tools.request import asks_for_a_change
 from storage.records import ME, Fact, Message
@@ -29,11 +29,11 @@ _KEPT_BY_A_TOOL = re.compile(r"\b(?:list|note|reminder|alarm|timer)s?\b", re.IGN
 _CONTRAST = re.compile(r", (?:and )?not ")
 
 
-class Pass:
+class MessagePass:
     """One pass through a message, which remembers who was last spoken of."""
 
-    def __init__(self, bench: Workbench, message: Message, facts_before: list[Fact]) -> None:
-        self._bench = bench
+    def __init__(self, context: SleepContext, message: Message, facts_before: list[Fact]) -> None:
+        self._context = context
         self._message = message
         self._people = [(Subject(fact.about or ME, fact.relation), fact.sources[0]) for fact in facts_before]
 
@@ -41,20 +41,22 @@ class Pass:
         self._people += [(person, self._message.id) for person in people_in(sentence)]
         accepted = self._verified(sentence, proposed)
         for clause in _skipped_clauses(sentence, accepted):
-            accepted += self._verified(clause, claims.split(clause, self._bench))
+            accepted += self._verified(clause, claims.split(clause, self._context))
         for proposal in accepted:
             claim, subject, source = self._without_pronoun(proposal)
-            reading = self._bench.runtime.reader.read(claim)
+            reading = self._context.runtime.reader.read(claim)
             if not PRONOUN.match(claim) and self._is_worth_keeping(claim, reading, sentence):
                 if subject is None:
-                    subject = Subject(ME) if reading.attribute == "name" else claims.subject_by_name(claim, self._bench)
+                    subject = (
+                        Subject(ME) if reading.attribute == "name" else claims.subject_by_name(claim, self._context)
+                    )
                 self._people.append((subject, source))
                 when = self._when(claim, reading, sentence)
                 yield new_fact(claim, self._message, subject, reading, when, also_from=source)
 
     def _verified(self, source: str, proposed: list[str]) -> list[str]:
         """Where the model only garbled a simple sentence, the user's own wording stands in."""
-        verifier = self._bench.runtime.verifier
+        verifier = self._context.runtime.verifier
         accepted = [_as_sentence(claim) for claim in proposed if is_supported(claim, source, verifier)]
         garbled = any(terms(claim) and share_found(claim, set(terms(source))) >= 0.5 for claim in proposed)
         if not accepted and garbled and not source.endswith("?") and len(clauses(source)) == 1:
@@ -71,11 +73,11 @@ class Pass:
                     return _as_sentence(person.about + ending + claim[match.end() :]), subject or person, source
         return claim, subject, self._message.id
 
-    def _is_worth_keeping(self, claim: str, reading: Reading, sentence: str) -> bool:
+    def _is_worth_keeping(self, claim: str, reading: Classification, sentence: str) -> bool:
         only_the_slip = _CONTRAST.search(sentence) and NEGATION.search(claim) and not _CONTRAST.search(claim)
         if (
             _ORDER.match(claim)
-            or _is_the_errand(claim, sentence)
+            or _is_the_tool_request(claim, sentence)
             or _UNFINISHED.search(claim)
             or only_the_slip
             or not (key_terms(claim) or numbers(claim))
@@ -85,19 +87,19 @@ class Pass:
         if _DANGLING.search(claim) and not particular and len(key_terms(claim)) < 3:
             return False
         states = max(
-            self._bench.runtime.reader.kinds(text)["statement"] for text in (claim, closest(claim, clauses(sentence)))
+            self._context.runtime.reader.kinds(text)["statement"] for text in (claim, closest(claim, clauses(sentence)))
         )
         worth = (1 - reading.junk) * math.sqrt(states)
         vague = not particular and (reading.attribute == OTHER or bool(_DANGLING.search(claim)))
         return worth >= (LEAST_WORTH_IF_VAGUE if vague else LEAST_WORTH)
 
-    def _when(self, claim: str, reading: Reading, sentence: str) -> str | None:
+    def _when(self, claim: str, reading: Classification, sentence: str) -> str | None:
         """The model often leaves the date behind. An event may take it from anywhere in its sentence."""
         scopes = [claim, closest(claim, clauses(sentence)), sentence if reading.stance in ("began", "ended") else ""]
         return next(filter(None, (date_of(scope, self._message.at.date()) for scope in scopes)), None)
 
 
-def _is_the_errand(claim: str, sentence: str) -> bool:
+def _is_the_tool_request(claim: str, sentence: str) -> bool:
     """The model retells "Add tea to my list" as "Tea is on the list". What an errand tells in passing stays."""
     if not asks_for_a_change(sentence):
         return False

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from assistant.base.clock import now
 from assistant.language.attributes import NEVER_FADING, OTHER, is_preference
-from assistant.sleep.task import Task, Workbench
+from assistant.sleep.task import SleepContext, Task
 from storage.records import Fact, Message, Record, digest
 
 FADES_BELOW = 0.25
@@ -20,20 +20,20 @@ PASSING_IMPORTANCE = 0.5
 FACTS_AT_ONCE = 200
 
 
-def pending(bench: Workbench) -> list[Task]:
-    facts = [fact for fact in bench.memory.all(Fact) if fact.status != "past"]
+def pending(context: SleepContext) -> list[Task]:
+    facts = [fact for fact in context.memory.all(Fact) if fact.status != "past"]
     today = now().date()
-    strengths = strengths_of(facts, bench.memory.all(Message), bench.settings.memory.half_life_days)
+    strengths = strengths_of(facts, context.memory.all(Message), context.settings.memory.half_life_days)
     fadable = sorted(
         (fact for fact in facts if not never_fades(fact, today)),
         key=lambda fact: (strengths[fact.id], fact.at, fact.id),
     )
-    over_budget = len(facts) - bench.settings.memory.active_facts
+    over_budget = len(facts) - context.settings.memory.active_facts
     why_faded = {fact.id: "It has not come up for a long time." for fact in fadable if strengths[fact.id] < FADES_BELOW}
     why_faded = {fact.id: "Active memory is full." for fact in fadable[: max(over_budget, 0)]} | why_faded
     due = [fact for fact in facts if (fact.status == "faded") != (fact.id in why_faded)][:FACTS_AT_ONCE]
     key = digest(f"{fact.id} {fact.status}" for fact in due)
-    return [Task(f"prune {key}", due[:1], partial(_prune, bench, due, why_faded))] if due else []
+    return [Task(f"prune {key}", due[:1], partial(_prune, context, due, why_faded))] if due else []
 
 
 def never_fades(fact: Fact, today: date) -> bool:
@@ -62,14 +62,14 @@ def strengths_of(facts: Sequence[Fact], messages: Sequence[Message], half_life_d
     return strengths
 
 
-def _prune(bench: Workbench, facts: Sequence[Fact], why_faded: dict[str, str]) -> None:
+def _prune(context: SleepContext, facts: Sequence[Fact], why_faded: dict[str, str]) -> None:
     records: list[Record] = []
     for fact in facts:
         if why := why_faded.get(fact.id):
-            records += [replace(fact, status="faded"), bench.change("faded", why, fact.id)]
+            records += [replace(fact, status="faded"), context.change("faded", why, fact.id)]
         else:
-            records += [replace(fact, status="current"), bench.change("revived", "It matters again.", fact.id)]
-    bench.commit(records, facts)
+            records += [replace(fact, status="current"), context.change("revived", "It matters again.", fact.id)]
+    context.commit(records, facts)
 
 
 def _day(time: datetime) -> date:

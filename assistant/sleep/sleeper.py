@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from assistant.base.clock import now, spell_duration
 from assistant.memory.checkpoints import checkpoint, state_of
-from assistant.sleep.task import Step, Task, Workbench
+from assistant.sleep.task import SleepContext, Step, Task
 from models.encoders import interruptible
 from models.errors import Cancelled, ModelUnavailable
 from models.progress import Progress
@@ -40,25 +40,25 @@ class Backlog(NamedTuple):
 
 
 class Sleeper:
-    def __init__(self, new_bench: Callable[[Event], Workbench], steps: Sequence[Step]) -> None:
+    def __init__(self, new_context: Callable[[Event], SleepContext], steps: Sequence[Step]) -> None:
         self._steps = steps
-        self._new_bench = new_bench
-        self._idle_bench = new_bench(Event())
+        self._new_context = new_context
+        self._idle_context = new_context(Event())
         self._one_at_a_time = Lock()
         self._counted: tuple[object, Backlog] = (None, Backlog(0, 0))
         self.progress: Progress | None = None
 
     def pending(self, deep: bool) -> Backlog:
-        occasion = (self._idle_bench.memory.revision, deep, now().date())
+        occasion = (self._idle_context.memory.revision, deep, now().date())
         if self._counted[0] != occasion:
-            waiting = _backlog(self._idle_bench, _within_reach(self._steps, deep))
+            waiting = _backlog(self._idle_context, _within_reach(self._steps, deep))
             seconds = sum(step.seconds * len(tasks) for step, tasks in waiting.items())
             self._counted = occasion, Backlog(sum(map(len, waiting.values())), seconds)
         return self._counted[1]
 
     def last_deep_sleep(self) -> str | None:
         """When the last one was completed, as an ISO time."""
-        return state_of(self._idle_bench.memory, DEEP, "")
+        return state_of(self._idle_context.memory, DEEP, "")
 
     @contextmanager
     def alone(self, stop: Event) -> Iterator[None]:
@@ -73,21 +73,21 @@ class Sleeper:
 
     def sleep(self, stop: Event, deep: bool, steps: Sequence[Step] | None = None) -> Iterator[Progress | SleepReport]:
         """Setting `stop` drops the task in hand. Those before it stay committed."""
-        bench = self._new_bench(stop)
+        context = self._new_context(stop)
         timings: defaultdict[Step, list[float]] = defaultdict(list)
         due, started = _within_reach(steps or self._steps, deep), time.monotonic()
         with suppress(Cancelled), self.alone(stop):
             try:
-                for self.progress in _work_off(bench, due, timings):
+                for self.progress in _work_off(context, due, timings):
                     yield self.progress
                 if deep and any(step.deep for step in timings):
-                    bench.commit([checkpoint(DEEP, "", [], now().isoformat())], [])
+                    context.commit([checkpoint(DEEP, "", [], now().isoformat())], [])
             finally:
                 self.progress = None
-                bench.runtime.release_sleep_engine()
+                context.runtime.release_sleep_engine()
         yield SleepReport(
-            changes=dict(Counter(change.action for change in of_kind(bench.committed, Change))),
-            summaries=len(of_kind(bench.committed, Summary)),
+            changes=dict(Counter(change.action for change in of_kind(context.committed, Change))),
+            summaries=len(of_kind(context.committed, Summary)),
             pending=self.pending(deep).tasks,
             seconds=round(time.monotonic() - started, 1),
             seconds_by_step={step.label: round(sum(seconds), 1) for step, seconds in timings.items()},
@@ -98,47 +98,49 @@ def _within_reach(steps: Sequence[Step], deep: bool) -> list[Step]:
     return [step for step in steps if deep or not step.deep]
 
 
-def _work_off(bench: Workbench, steps: Sequence[Step], timings: defaultdict[Step, list[float]]) -> Iterator[Progress]:
+def _work_off(
+    context: SleepContext, steps: Sequence[Step], timings: defaultdict[Step, list[float]]
+) -> Iterator[Progress]:
     failures: Counter[str] = Counter()
-    while backlog := _backlog(bench, steps):
+    while backlog := _backlog(context, steps):
         step, tasks = next(iter(backlog.items()))
         left = {step: len(tasks) for step, tasks in backlog.items()}
         for task in tasks[:ROUND]:
-            if bench.stop.is_set():
+            if context.stop.is_set():
                 raise Cancelled
             yield _progress(step, left, timings)
             started = time.monotonic()
-            yield from _attempt(bench, step, task, failures)
+            yield from _attempt(context, step, task, failures)
             timings[step].append(time.monotonic() - started)
             left[step] -= 1
 
 
-def _backlog(bench: Workbench, steps: Sequence[Step]) -> dict[Step, list[Task]]:
-    set_aside = {change.task for change in bench.memory.all(Change) if change.task and not change.undone}
-    found = {step: step.pending(bench) for step in steps}
+def _backlog(context: SleepContext, steps: Sequence[Step]) -> dict[Step, list[Task]]:
+    set_aside = {change.task for change in context.memory.all(Change) if change.task and not change.undone}
+    found = {step: step.pending(context) for step in steps}
     waiting = {step: [task for task in tasks if task.key not in set_aside] for step, tasks in found.items()}
     return {step: tasks for step, tasks in waiting.items() if tasks}
 
 
-def _attempt(bench: Workbench, step: Step, task: Task, failures: Counter[str]) -> Iterator[Progress]:
-    revision, cause = bench.memory.revision, "no progress"
+def _attempt(context: SleepContext, step: Step, task: Task, failures: Counter[str]) -> Iterator[Progress]:
+    revision, cause = context.memory.revision, "no progress"
     try:
-        with interruptible(bench.stop):
+        with interruptible(context.stop):
             rest = task.run()
         yield from rest or ()
     except Cancelled:
-        if bench.stop.wait(WAIT_SECONDS):
+        if context.stop.wait(WAIT_SECONDS):
             raise
         return  # it gave way to another front end's reply, and stays pending
     except (ModelUnavailable, VaultError):
         raise  # these would fail every task alike
     except Exception as error:  # noqa: BLE001 (reported in the journal, where only its type is safe to keep)
         cause = type(error).__name__
-    if bench.memory.revision == revision:
+    if context.memory.revision == revision:
         failures[task.key] += 1
         if failures[task.key] >= ATTEMPTS:
             why = f"{step.label.capitalize()} failed {ATTEMPTS} times ({cause})."
-            bench.commit([bench.change("set aside", why, task.about[0].id, task=task.key)], task.about[:1])
+            context.commit([context.change("set aside", why, task.about[0].id, task=task.key)], task.about[:1])
 
 
 def _progress(step: Step, left: dict[Step, int], timings: defaultdict[Step, list[float]]) -> Progress:

@@ -12,7 +12,7 @@ from assistant.memory.checkpoints import checkpoint, state_of
 from assistant.memory.conversations import by_conversation
 from assistant.memory.facts import REMEMBERED, by_topic
 from assistant.sleep.digests import SOURCE_CHARACTERS, digest_of
-from assistant.sleep.task import Task, Workbench
+from assistant.sleep.task import SleepContext, Task
 from storage.records import Message, Record, Summary, digest
 
 STEP = "summarise"
@@ -22,62 +22,67 @@ FACTS_OF_A_TOPIC = 60
 Level = Literal["conversation", "month", "year", "topic"]
 
 
-def pending_conversations(bench: Workbench) -> list[Task]:
+def pending_conversations(context: SleepContext) -> list[Task]:
     """Newest first. A long conversation is summarised in parts, and only the part that grew is done again."""
-    conversations = by_conversation(bench.memory)
+    conversations = by_conversation(context.memory)
     conversations.pop(REMEMBERED, None)
     tasks = [
         task
         for name, messages in conversations.items()
         for number, part in enumerate(_parts(messages))
-        for task in _node(bench, "conversation", name, part, partial(_said_in, part, bench), number)
+        for task in _node(context, "conversation", name, part, partial(_said_in, part, context), number)
     ]
     return sorted(tasks, key=lambda task: task.about[-1].at, reverse=True)
 
 
-def pending_periods(bench: Workbench) -> list[Task]:
-    return _periods(bench, "month", "conversation", "%Y-%m") or _periods(bench, "year", "month", "%Y")
+def pending_periods(context: SleepContext) -> list[Task]:
+    return _periods(context, "month", "conversation", "%Y-%m") or _periods(context, "year", "month", "%Y")
 
 
-def pending_topics(bench: Workbench) -> list[Task]:
+def pending_topics(context: SleepContext) -> list[Task]:
     return [
         task
-        for topic, facts in by_topic(bench.memory).items()
+        for topic, facts in by_topic(context.memory).items()
         if len(newest := facts[-FACTS_OF_A_TOPIC:]) > 1
-        for task in _node(bench, "topic", topic, newest, partial(_sentences_of, newest))
+        for task in _node(context, "topic", topic, newest, partial(_sentences_of, newest))
     ]
 
 
-def _periods(bench: Workbench, level: Level, below: Level, pattern: str) -> list[Task]:
+def _periods(context: SleepContext, level: Level, below: Level, pattern: str) -> list[Task]:
     children: defaultdict[str, list[Summary]] = defaultdict(list)
-    for summary in reversed(bench.memory.live(Summary)):
+    for summary in reversed(context.memory.live(Summary)):
         if summary.level == below:
             children[summary.at.strftime(pattern)].insert(0, summary)
     return [
         task
         for period, own in children.items()
-        for task in _node(bench, level, period, own, partial(_sentences_of, own))
+        for task in _node(context, level, period, own, partial(_sentences_of, own))
     ]
 
 
 def _node(
-    bench: Workbench, level: Level, scope: str, sources: Sequence[Record], lines: Callable[[], list[str]], part: int = 0
+    context: SleepContext,
+    level: Level,
+    scope: str,
+    sources: Sequence[Record],
+    lines: Callable[[], list[str]],
+    part: int = 0,
 ) -> Iterator[Task]:
     """The task that writes this node, unless it was written from these very sources."""
     key, state = digest([level, scope, str(part)]), digest(f"{source.id} {source.text}" for source in sources)
 
     def write() -> None:
         mark = checkpoint(STEP, key, sources, state)
-        text, extractive = digest_of(lines(), bench)
+        text, extractive = digest_of(lines(), context)
         summary = Summary(
             id=key, text=text, at=sources[-1].at, sources=mark.sources, level=level, scope=scope, extractive=extractive
         )
-        if text and not bench.memory.is_banned(summary):
-            bench.commit([summary, mark], sources)
+        if text and not context.memory.is_banned(summary):
+            context.commit([summary, mark], sources)
         else:
-            bench.commit([mark], sources, {key: None} if bench.memory.get(key) else None)
+            context.commit([mark], sources, {key: None} if context.memory.get(key) else None)
 
-    if state_of(bench.memory, STEP, key) != state:
+    if state_of(context.memory, STEP, key) != state:
         yield Task(f"{STEP} {key} {state}", sources, write)
 
 
@@ -97,10 +102,12 @@ def _parts(messages: Sequence[Message]) -> Iterator[list[Message]]:
         yield part
 
 
-def _said_in(part: Sequence[Message], bench: Workbench) -> list[str]:
+def _said_in(part: Sequence[Message], context: SleepContext) -> list[str]:
     """The statements or, in a conversation that has none, what was asked."""
     own = [(message, own_sentences(message)[:SENTENCES_OF_A_MESSAGE]) for message in part]
-    lines = [_line(message, line) for message, said in own for line in sort_out(said, bench.runtime.reader).statements]
+    lines = [
+        _line(message, line) for message, said in own for line in sort_out(said, context.runtime.reader).statements
+    ]
     asked = [_line(message, f"I asked: {said[0]}") for message, said in own if said and said[0].endswith("?")]
     return lines or asked
 

@@ -6,7 +6,7 @@ from functools import partial
 from threading import Event
 from typing import Any
 
-from assistant.base.cancelling import Running
+from assistant.base.cancelling import CancelScope
 from assistant.base.clock import now
 from assistant.base.settings import Settings
 from assistant.inference.runtime import Runtime
@@ -18,7 +18,7 @@ from storage.records import Action, Change, Fact, Record, new_id
 
 
 @dataclass(frozen=True)
-class Workbench:
+class SleepContext:
     """All that one sleep works with."""
 
     memory: Memory
@@ -26,7 +26,9 @@ class Workbench:
     settings: Settings
     forget: Callable[[Collection[str]], None]
     stop: Event = field(default_factory=Event)
-    trainings: Running = field(default_factory=Running)  # they hold the cores, so any sign of the user ends them
+    trainings: CancelScope = field(
+        default_factory=CancelScope
+    )  # they hold the cores, so any sign of the user ends them
     sleep: str = field(default_factory=new_id)
     committed: list[Record] = field(default_factory=list)
 
@@ -52,20 +54,20 @@ class Task:
     run: Callable[[], Iterable[Progress] | None]  # a long one tells how far it is
 
 
-def tasks_for_facts(bench: Workbench, stage: str, work: Callable[[Workbench, Fact], None]) -> list[Task]:
+def tasks_for_facts(context: SleepContext, stage: str, work: Callable[[SleepContext, Fact], None]) -> list[Task]:
     """A task for each fact at `stage`. It fetches the fact afresh, since an earlier task may have changed it."""
 
     def run(fact_id: str) -> None:
-        if isinstance(fact := bench.memory.get(fact_id), Fact) and fact.stage == stage:
-            work(bench, fact)
+        if isinstance(fact := context.memory.get(fact_id), Fact) and fact.stage == stage:
+            work(context, fact)
 
-    waiting = [fact for fact in bench.memory.all(Fact) if fact.stage == stage]
+    waiting = [fact for fact in context.memory.all(Fact) if fact.stage == stage]
     return [Task(f"{stage} {fact.id}", [fact], partial(run, fact.id)) for fact in waiting]
 
 
 @dataclass(frozen=True)
 class Step:
     label: str
-    pending: Callable[[Workbench], list[Task]]  # it must load no model
+    pending: Callable[[SleepContext], list[Task]]  # it must load no model
     seconds: float  # what a task is taken to cost until one has been timed
     deep: bool = False

@@ -8,7 +8,7 @@ from assistant.base.recurrence import length_of
 from assistant.base.text import one_line
 from assistant.language.moments import day_of
 from assistant.tools.arithmetic import NUMBER, arithmetic, spell_number, without_thousands
-from assistant.tools.calls import PRONOUN, Desk, Outcome, Refusal
+from assistant.tools.calls import PRONOUN, Outcome, Refusal, ToolContext
 from assistant.tools.units import conversion
 
 LONGEST_QUESTION = 200
@@ -27,16 +27,16 @@ _SHIFT = re.compile(
 )
 
 
-def calculate(desk: Desk, question: str) -> Outcome:
-    if value := desk.last.value:
+def calculate(context: ToolContext, question: str) -> Outcome:
+    if value := context.last.value:
         numbers = re.findall(rf"[$£€]?{NUMBER}", without_thousands(value))
         meanings = [value, *numbers] if len(numbers) == 1 else [value]
         wordings = [re.sub(rf"(?i)\b{PRONOUN}\b", lambda _, it=it: it, question) for it in meanings]  # type: ignore[misc]
     else:
         wordings = [question]
     for wording in wordings:
-        if outcome := worked_out(wording, desk.message.at.date()):
-            return Outcome(outcome.report, outcome.value, read=desk.last.read if wording != question else ())
+        if outcome := worked_out(wording, context.message.at.date()):
+            return Outcome(outcome.report, outcome.value, read=context.last.read if wording != question else ())
     raise Refusal(f"I cannot work out “{one_line(question, 80)}”.")
 
 

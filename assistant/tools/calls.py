@@ -31,7 +31,7 @@ class Call(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Step:
+class PlannedCall:
     tool: str
     call: Call | None  # None if the model has to work it out
     words: str = ""  # what the model may take its arguments from
@@ -50,7 +50,7 @@ class Outcome:
 
 
 @dataclass
-class Desk:
+class ToolContext:
     """Tools only read from it. What they change is in their outcome."""
 
     memory: Memory

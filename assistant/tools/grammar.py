@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from assistant.tools.calls import Step
+from assistant.tools.calls import PlannedCall
 from assistant.tools.registry import TOOLS
 from models.grammar import literal, one_of
 
@@ -12,7 +12,7 @@ _NEEDS_ESCAPING = re.compile(r'["\\\x00-\x1f]')
 _OPEN, _BETWEEN, _CLOSE = map(literal, ('("', '", "', '")'))
 
 
-def grammar_for(step: Step, lists: Sequence[str], has_result: bool, others: Sequence[str]) -> str:
+def grammar_for(step: PlannedCall, lists: Sequence[str], has_result: bool, others: Sequence[str]) -> str:
     """`others` are further rules that a move may fit."""
     words = list(filter(None, (_NEEDS_ESCAPING.sub("", word).strip(".,!?;:“”()") for word in step.words.split())))
     result = ["it"] * has_result

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from assistant.base.text import one_line
 from assistant.language.terms import terms
 from assistant.memory.store import Memory
-from assistant.tools.calls import Desk, Outcome, Refusal, is_pronoun
+from assistant.tools.calls import Outcome, Refusal, ToolContext, is_pronoun
 from assistant.tools.matching import meant_by
 from storage.records import NOTES, TYPED, Note, of_kind
 
@@ -20,28 +20,28 @@ _BETWEEN_ITEMS = re.compile(r'(?:,? and |,? & |, |; )(?![^"“”]*\S["”](?!\w
 _BULLET = re.compile(r"^\s*(?:[-*•☐]|\d+[.)])\s+")
 
 
-def add(desk: Desk, items: str, name: str) -> Outcome:
-    name = _list_meant(desk, name)
-    open_ = {note.text.casefold(): note for note in open_items(desk.memory, name)}
+def add(context: ToolContext, items: str, name: str) -> Outcome:
+    name = _list_meant(context, name)
+    open_ = {note.text.casefold(): note for note in open_items(context.memory, name)}
     added, known = [], []
-    for text, sources in _items(desk, items, whole=name == NOTES):
+    for text, sources in _items(context, items, whole=name == NOTES):
         if text.casefold() in open_:
             known.append(open_[text.casefold()])
         else:
-            open_[text.casefold()] = Note(text=text, at=desk.message.at, origin=TYPED, sources=sources, list=name)
+            open_[text.casefold()] = Note(text=text, at=context.message.at, origin=TYPED, sources=sources, list=name)
             added.append(open_[text.casefold()])
     reports = [f"Added to {_title(name)}: {_joined(added)}"] * bool(added)
     reports += [f"Already there: {_joined(known)}"] * bool(known)
     return Outcome("\n".join(reports), read=known, changed=added)
 
 
-def tick(desk: Desk, items: str, name: str) -> Outcome:
-    name = _list_meant(desk, name) if _bare(name) else ""
-    among = open_items(desk.memory, name) if name else open_items(desk.memory)
+def tick(context: ToolContext, items: str, name: str) -> Outcome:
+    name = _list_meant(context, name) if _bare(name) else ""
+    among = open_items(context.memory, name) if name else open_items(context.memory)
     if re.fullmatch(r"(?i)all|everything", items) and name:
         found, missing = among, [] if among else ["anything"]
     else:
-        meant = {text: meant_by(text, among) for text, _ in _items(desk, items, whole=name == NOTES)}
+        meant = {text: meant_by(text, among) for text, _ in _items(context, items, whole=name == NOTES)}
         found, missing = list(dict.fromkeys(filter(None, meant.values()))), [text for text in meant if not meant[text]]
     lacking = f"I did not find {', '.join(missing)} on {_title(name) if name else 'your lists'}."
     if not found:
@@ -50,11 +50,11 @@ def tick(desk: Desk, items: str, name: str) -> Outcome:
     return Outcome(report, changed=[replace(note, done=True) for note in found])
 
 
-def read(desk: Desk, name: str) -> Outcome:
-    names = [_list_meant(desk, name)] if _bare(name) else list_names(desk.memory)
+def read(context: ToolContext, name: str) -> Outcome:
+    names = [_list_meant(context, name)] if _bare(name) else list_names(context.memory)
     lines, items = [], []
     for each in names:
-        items += (own := open_items(desk.memory, each))
+        items += (own := open_items(context.memory, each))
         lines += [f"On {_title(each)}:" if own else f"There is nothing on {_title(each)}."]
         lines += [f"• {note.text}" for note in own]
     return Outcome("\n".join(lines) or "You have no lists.", "\n".join(note.text for note in items), read=items)
@@ -69,22 +69,22 @@ def known_as(memory: Memory, name: str) -> str | None:
     return next((known for known in list_names(memory) if _key(known) == _key(_bare(name))), None)
 
 
-def _list_meant(desk: Desk, name: str) -> str:
-    if bare := one_line(_bare(desk.spelt_out(name)[0] if not is_pronoun(name) else ""), LONGEST_NAME):
-        return known_as(desk.memory, bare) or (NOTES if _key(bare) == _key(NOTES) else bare.lower())
-    lately = [note.list for note in of_kind([*desk.last.read, *desk.last.changed], Note) if not note.place]
-    options = list(dict.fromkeys(lately)) or [known for known in list_names(desk.memory) if known != NOTES]
+def _list_meant(context: ToolContext, name: str) -> str:
+    if bare := one_line(_bare(context.spelt_out(name)[0] if not is_pronoun(name) else ""), LONGEST_NAME):
+        return known_as(context.memory, bare) or (NOTES if _key(bare) == _key(NOTES) else bare.lower())
+    lately = [note.list for note in of_kind([*context.last.read, *context.last.changed], Note) if not note.place]
+    options = list(dict.fromkeys(lately)) or [known for known in list_names(context.memory) if known != NOTES]
     if len(options) > 1:
         raise Refusal(f"Nothing was changed. Say which list: {', '.join(options)}.")
     return options[0] if options else "to-do"
 
 
-def _items(desk: Desk, items: str, whole: bool) -> list[tuple[str, tuple[str, ...]]]:
+def _items(context: ToolContext, items: str, whole: bool) -> list[tuple[str, tuple[str, ...]]]:
     parts = [items] if whole else [part.strip('"“”') for part in _BETWEEN_ITEMS.split(items)]
     if "," not in items and any(len(part.split()) > WORDS_IN_AN_ITEM for part in parts):
         parts = [items]
     found = []
-    for text, sources in map(desk.spelt_out, parts):
+    for text, sources in map(context.spelt_out, parts):
         lines = [text] if whole else [_BULLET.sub("", line) for line in text.splitlines()]
         found += [(line.strip(), sources) for line in lines if line.strip()]
     if not 0 < len(found) <= MOST_ITEMS_AT_ONCE:

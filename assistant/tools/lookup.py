@@ -3,26 +3,29 @@
 from assistant.base.clock import spell_day
 from assistant.base.text import one_line
 from assistant.recall.hit import Hit
-from assistant.tools.calls import Desk, Outcome, Refusal
+from assistant.tools.calls import Outcome, Refusal, ToolContext
 from storage.records import Fact, Message, Record, place_of
 
 CANDIDATES, SHOWN = 6, 3
 
 
-def search(desk: Desk, words: str) -> Outcome:
-    if not desk.search:
+def search(context: ToolContext, words: str) -> Outcome:
+    if not context.search:
         raise Refusal("Memory is switched off for this message.")
     # Asking for a thing is the best match for asking again.
-    askings = {desk.message.id, *(reply.parent for reply in desk.memory.all(Message) if reply.calls and reply.sources)}
+    askings = {
+        context.message.id,
+        *(reply.parent for reply in context.memory.all(Message) if reply.calls and reply.sources),
+    }
 
     def was_told(record: Record) -> bool:
         told = isinstance(record, Fact) or (isinstance(record, Message) and record.role == "user")
         told = told or place_of(record) is not None
-        return told and record.id not in askings and desk.memory.is_live(record)
+        return told and record.id not in askings and context.memory.is_live(record)
 
-    query = desk.search.query(desk.spelt_out(words)[0], desk.message.at.date(), ())
+    query = context.search.query(context.spelt_out(words)[0], context.message.at.date(), ())
     distinct: dict[str, Hit] = {}
-    for hit in desk.search.find(query, CANDIDATES, accept=was_told):
+    for hit in context.search.find(query, CANDIDATES, accept=was_told):
         distinct.setdefault(one_line(hit.text), hit)
     if not (found := list(distinct.items())[:SHOWN]):
         raise Refusal(f"I found nothing in memory for “{one_line(words, 80)}”.")

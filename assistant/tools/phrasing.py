@@ -12,7 +12,7 @@ from storage.records import NOTES
 MOST_WORDS_IN_A_TIME = 12
 
 _REMIND = (
-    r"(?:(?P<lead>.+?),? )??(?:(?:remind|ping|nudge|alert) me|(?P<wake>wake) me(?: up)?"
+    r"(?:(?P<prefix>.+?),? )??(?:(?:remind|ping|nudge|alert) me|(?P<wake>wake) me(?: up)?"
     r"|(?:don['’]?t|do not) let me forget|(?:set(?: up)?|make|add|create|give|I need|I want|I['’]d like) "
     r"(?:me )?(?:an? |another )?(?P<noun>reminder|alarm|timer))\b[,:]? ?(?P<rest>.*)"
 )
@@ -77,9 +77,9 @@ def usual_call(tool: str, clause: str, now: datetime) -> Call | None:
 def _remind(clause: str, now: datetime) -> Call | None:
     if not (found := _whole(_REMIND, clause)):
         return None
-    lead, rest = found["lead"] or "", found["rest"]
+    prefix, rest = found["prefix"] or "", found["rest"]
     cuts = [
-        (f"{lead} {when}".strip(" ,"), what) for when, what in _cuts(rest, r"(?:^| |(?=:))(?:to|that|about|of|:) |$")
+        (f"{prefix} {when}".strip(" ,"), what) for when, what in _cuts(rest, r"(?:^| |(?=:))(?:to|that|about|of|:) |$")
     ]
     # The longest time that can be read. If there is none, the tool will say which words it could not read.
     when, what = next((cut for cut in reversed(cuts) if not cut[0] or moment_of(cut[0], now)), cuts[0])

@@ -11,7 +11,7 @@ from assistant.base.recurrence import goes_on_after, is_within_a_day
 from assistant.base.text import one_line
 from assistant.language.moments import Moment, moment_of
 from assistant.memory.store import Memory
-from assistant.tools.calls import Desk, Outcome, Refusal, is_pronoun
+from assistant.tools.calls import Outcome, Refusal, ToolContext, is_pronoun
 from assistant.tools.matching import meant_by
 from storage.records import TYPED, Reminder, Repeat, of_kind
 
@@ -23,27 +23,27 @@ CAVEAT = "It rings only while the app or the service is unlocked. If it cannot, 
 ASK_FOR_A_TIME = "Say a time such as “Friday at 9”, “in 20 minutes” or “every weekday at 8”."
 
 
-def remind(desk: Desk, what: str, when: str) -> Outcome:
-    text, sources = desk.spelt_out(what)
+def remind(context: ToolContext, what: str, when: str) -> Outcome:
+    text, sources = context.spelt_out(what)
     if not (text := one_line(text, LONGEST_TEXT)):
         raise Refusal("No reminder is set yet. Say what it is for, as in “remind me at 5 to leave”.")
-    due, repeat = _moment(when, desk.message.at, "No reminder is set yet.")
-    for known in desk.memory.live(Reminder):
+    due, repeat = _moment(when, context.message.at, "No reminder is set yet.")
+    for known in context.memory.live(Reminder):
         if (known.text.casefold(), known.due, bool(known.repeat)) == (text.casefold(), due, bool(repeat)):
             return Outcome(f"That is set already: {described(known)}.", read=[known])
-    reminder = Reminder(text=text, at=desk.message.at, origin=TYPED, sources=sources, due=due, repeat=repeat)
+    reminder = Reminder(text=text, at=context.message.at, origin=TYPED, sources=sources, due=due, repeat=repeat)
     return Outcome(f"Reminder set: {described(reminder)}.\n{CAVEAT}", changed=[reminder])
 
 
-def reminders(desk: Desk) -> Outcome:
-    if not (found := upcoming(desk.memory)):
+def reminders(context: ToolContext) -> Outcome:
+    if not (found := upcoming(context.memory)):
         return Outcome("You have no reminders.")
     return Outcome("\n".join(["Your reminders:", *(f"• {described(each)}" for each in found)]), read=found)
 
 
-def move(desk: Desk, which: str, when: str) -> Outcome:
-    reminder = _meant(desk, which)
-    due, repeat = _moment(when, desk.message.at, "Nothing was changed.", reminder.due)
+def move(context: ToolContext, which: str, when: str) -> Outcome:
+    reminder = _meant(context, which)
+    due, repeat = _moment(when, context.message.at, "Nothing was changed.", reminder.due)
     if (old := reminder.repeat) and not repeat:
         weekdays = old.weekdays if due.weekday() in old.weekdays else (due.weekday(),) * bool(old.weekdays)
         repeat = replace(old, start=due, weekdays=weekdays)
@@ -51,13 +51,13 @@ def move(desk: Desk, which: str, when: str) -> Outcome:
     return Outcome(f"Reminder moved: {described(moved)}.", changed=[moved])
 
 
-def reword(desk: Desk, which: str, what: str) -> Outcome:
+def reword(context: ToolContext, which: str, what: str) -> Outcome:
     """A new record, so that forgetting either message erases the words that it gave."""
-    old = _meant(desk, which)
-    text, sources = desk.spelt_out(what)
+    old = _meant(context, which)
+    text, sources = context.spelt_out(what)
     new = Reminder(
         text=one_line(text, LONGEST_TEXT),
-        at=desk.message.at,
+        at=context.message.at,
         origin=TYPED,
         sources=sources,
         due=old.due,
@@ -67,20 +67,20 @@ def reword(desk: Desk, which: str, what: str) -> Outcome:
     return Outcome(f"Reminder changed: {described(new)}.", changed=[replace(old, status="cancelled"), new])
 
 
-def snooze(desk: Desk, which: str, when: str) -> Outcome:
+def snooze(context: ToolContext, which: str, when: str) -> Outcome:
     """Unlike a move, it leaves the later repeats where they are."""
-    now = desk.message.at
-    rung = [reminder for reminder in _at_hand(desk) if _has_just_rung(reminder, now)]
+    now = context.message.at
+    rung = [reminder for reminder in _at_hand(context) if _has_just_rung(reminder, now)]
     latest = max(rung, key=lambda reminder: reminder.seen_at or now) if rung and _names_nothing(which) else None
-    reminder = latest or _meant(desk, which)
+    reminder = latest or _meant(context, which)
     current = None if reminder in rung else reminder.due
     due = _moment(when, now, "Nothing was changed.", current).due if when else (current or now) + USUAL_SNOOZE
     snoozed = replace(reminder, due=due, status="pending")
     return Outcome(f"Snoozed until {spell_time(due)}: {reminder.text}.", changed=[snoozed])
 
 
-def cancel(desk: Desk, which: str) -> Outcome:
-    found = upcoming(desk.memory) if re.fullmatch(r"(?i)all|every|everything", which) else [_meant(desk, which)]
+def cancel(context: ToolContext, which: str) -> Outcome:
+    found = upcoming(context.memory) if re.fullmatch(r"(?i)all|every|everything", which) else [_meant(context, which)]
     if not found:
         raise Refusal("You have no reminders.")
     report = "\n".join(f"Reminder cancelled: {described(reminder)}." for reminder in found)
@@ -124,17 +124,17 @@ def _moment(when: str, now: datetime, otherwise: str, current: datetime | None =
     return moment
 
 
-def _meant(desk: Desk, which: str) -> Reminder:
-    at_hand = _at_hand(desk)
+def _meant(context: ToolContext, which: str) -> Reminder:
+    at_hand = _at_hand(context)
     if _names_nothing(which):
-        mentioned = {record.id for record in of_kind([*desk.last.read, *desk.last.changed], Reminder)}
+        mentioned = {record.id for record in of_kind([*context.last.read, *context.last.changed], Reminder)}
         options = [reminder for reminder in at_hand if reminder.id in mentioned] or at_hand
         if len(options) > 1:
             raise Refusal("You have several reminders, so nothing was changed. Say which.")
         found = next(iter(options), None)
     else:
-        words = desk.spelt_out(which)[0]
-        found = meant_by(words, upcoming(desk.memory), described) or meant_by(words, at_hand)
+        words = context.spelt_out(which)[0]
+        found = meant_by(words, upcoming(context.memory), described) or meant_by(words, at_hand)
     if not found:
         raise Refusal("I found no such reminder, so nothing was changed.")
     return found
@@ -144,11 +144,12 @@ def _names_nothing(which: str) -> bool:
     return not which or is_pronoun(which)
 
 
-def _at_hand(desk: Desk) -> list[Reminder]:
+def _at_hand(context: ToolContext) -> list[Reminder]:
     return [
         reminder
-        for reminder in desk.memory.all(Reminder)
-        if desk.memory.is_live(reminder) or (reminder.status == "done" and _has_just_rung(reminder, desk.message.at))
+        for reminder in context.memory.all(Reminder)
+        if context.memory.is_live(reminder)
+        or (reminder.status == "done" and _has_just_rung(reminder, context.message.at))
     ]
 
 

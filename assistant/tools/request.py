@@ -11,7 +11,7 @@ from assistant.language.reader import Reader
 from assistant.language.sentences import sentences
 from assistant.language.statements import material_in, sort_out
 from assistant.tools.calculator import worked_out
-from assistant.tools.calls import PRONOUN, Call, Desk, Outcome, Refusal, Step, is_pronoun
+from assistant.tools.calls import PRONOUN, Call, Outcome, PlannedCall, Refusal, ToolContext, is_pronoun
 from assistant.tools.lists import known_as, list_names, open_items
 from assistant.tools.phrasing import usual_call
 from assistant.tools.registry import LIST, TOOLS
@@ -37,10 +37,10 @@ _EVERYDAY_LIST = re.compile(r"\b(?:my|our|shopping|grocer\w+|to.?do|packing|read
 
 
 @dataclass(frozen=True)
-class Errand:
+class ToolRequest:
     text: str  # the user's own words, with a mark in place of each piece of material
-    steps: Sequence[Step]
-    desk: Desk
+    steps: Sequence[PlannedCall]
+    context: ToolContext
     asides: Sequence[str] = field(default_factory=tuple)  # the rest of the message
     follows_up: bool = False
 
@@ -49,24 +49,24 @@ class Errand:
         return TOOLS[self.steps[-1].tool].environment
 
 
-def errand_in(desk: Desk, earlier: Sequence[Message], reader: Reader) -> Errand | None:
+def tool_request_in(context: ToolContext, earlier: Sequence[Message], reader: Reader) -> ToolRequest | None:
     """It lays the message's material and the last reply on `desk`."""
-    if len(desk.message.own_words) > LONGEST_REQUEST:
+    if len(context.message.own_words) > LONGEST_REQUEST:
         return None
-    text, desk.material = _with_marks(desk.message)
+    text, context.material = _with_marks(context.message)
     if earlier and (reply := earlier[-1]).role == "assistant":
-        seen = map(desk.memory.get, reply.context)
+        seen = map(context.memory.get, reply.context)
         handled = [record for record in seen if isinstance(record, Note | Reminder) and not place_of(record)]
-        stored = [reply] if desk.memory.get(reply.id) else []
-        desk.last = Outcome("", reply.text if stored else None, stored, changed=handled)
-        if call := _follow_up(text, desk, earlier):
-            return Errand(text, [Step(call.tool, call, text)], desk, follows_up=True)
-    steps: list[Step] = []
+        stored = [reply] if context.memory.get(reply.id) else []
+        context.last = Outcome("", reply.text if stored else None, stored, changed=handled)
+        if call := _follow_up(text, context, earlier):
+            return ToolRequest(text, [PlannedCall(call.tool, call, text)], context, follows_up=True)
+    steps: list[PlannedCall] = []
     asides: list[str] = []
     follows_a_sum = bool(earlier and any(call.startswith("calculate(") for call in earlier[-1].calls))
-    clauses = [clause for sentence in _sentences(text) for clause in _clauses(sentence, desk)]
+    clauses = [clause for sentence in _sentences(text) for clause in _clauses(sentence, context)]
     for clause in clauses:
-        if not (step := _step(clause, desk, chained=bool(steps) or follows_a_sum)):
+        if not (step := _step(clause, context, chained=bool(steps) or follows_a_sum)):
             if steps and _takes_a_note(last := steps[-1].call) and last and not asks(clause):
                 steps[-1] = replace(steps[-1], call=Call("add", (f"{last.arguments[0]}. {clause}", NOTES)))
             else:
@@ -74,10 +74,10 @@ def errand_in(desk: Desk, earlier: Sequence[Message], reader: Reader) -> Errand 
         elif not steps and sort_out(asides, reader).framed:
             return None
         else:
-            steps.append(replace(step if steps else _with_referent(step, desk, asides), words=clause))
-    asides = [aside for aside in asides if aside not in desk.material]
+            steps.append(replace(step if steps else _with_referent(step, context, asides), words=clause))
+    asides = [aside for aside in asides if aside not in context.material]
     if any(TOOLS[step.tool].changes for step in steps) or (steps and not asides and all(step.call for step in steps)):
-        return Errand(text, _sharing_the_rest(clauses, steps), desk, asides)
+        return ToolRequest(text, _sharing_the_rest(clauses, steps), context, asides)
     return None
 
 
@@ -90,7 +90,7 @@ def asks_for_a_change(text: str) -> bool:
     return any(tool.changes and tool.is_cued_by(opening) for opening in openings for tool in TOOLS.values())
 
 
-def _sharing_the_rest(clauses: Sequence[str], steps: Sequence[Step]) -> list[Step]:
+def _sharing_the_rest(clauses: Sequence[str], steps: Sequence[PlannedCall]) -> list[PlannedCall]:
     """Each step gets its own clause and those that are no step's, so none can be given another's words."""
     taken = {step.words for step in steps}
     return [
@@ -119,15 +119,15 @@ def _with_marks(message: Message) -> tuple[str, dict[str, str]]:
     return re.sub(r":\s*\n\s*(?=‹text)", ": ", text), material
 
 
-def _follow_up(text: str, desk: Desk, earlier: Sequence[Message]) -> Call | None:
+def _follow_up(text: str, context: ToolContext, earlier: Sequence[Message]) -> Call | None:
     """A time alone completes a reminder that lacked one, or moves the one that was just set."""
     last = Call.parse(earlier[-1].calls[-1]) if earlier[-1].calls else None
     if not last or last.tool not in ("remind", "move", "snooze"):
         return None
-    words, was_set = _bare(text), bool(of_kind(desk.last.changed, Reminder))
+    words, was_set = _bare(text), bool(of_kind(context.last.changed, Reminder))
     if was_set and re.fullmatch(rf"(?i)(?:no\W+)?(?:cancel|delete|undo) {PRONOUN}", words):
         return Call("cancel", ("it",))
-    if _FAREWELL.fullmatch(words) or not moment_of(when := _SECOND_THOUGHT.sub("", words, count=1), desk.message.at):
+    if _FAREWELL.fullmatch(words) or not moment_of(when := _SECOND_THOUGHT.sub("", words, count=1), context.message.at):
         return None
     if was_set:
         return Call("move", ("it", when))
@@ -135,19 +135,19 @@ def _follow_up(text: str, desk: Desk, earlier: Sequence[Message]) -> Call | None
     for asked, reply in zip(earlier[-2::-2], earlier[::-2], strict=False):
         if not (reply.calls and (call := Call.parse(reply.calls[-1])) and call.arguments[:1] == last.arguments[:1]):
             break
-        desk.basis, desk.material = (asked.id,), _with_marks(asked)[1]
+        context.basis, context.material = (asked.id,), _with_marks(asked)[1]
     return Call(last.tool, (*last.arguments[:1], when))
 
 
-def _clauses(sentence: str, desk: Desk) -> Iterator[str]:
+def _clauses(sentence: str, context: ToolContext) -> Iterator[str]:
     """Split only where a new step begins: "milk and eggs" stays whole."""
     clause, *rest = _JOINT.split(sentence)
     for place in range(0, len(rest), 2):
-        step = _step(_bare("".join(rest[place + 1 :])), desk, chained=True)
+        step = _step(_bare("".join(rest[place + 1 :])), context, chained=True)
         if TOOLS["calculate"].is_cued_by(piece := _bare(rest[place + 1])) and not (step and step.tool != "calculate"):
-            step = _step(piece, desk, chained=True)
+            step = _step(piece, context, chained=True)
             step = step if step and step.call and not piece[0].isdigit() else None
-        if step and not moment_of(clause, desk.message.at) and not _is_to_be_reminded_of(step, clause):
+        if step and not moment_of(clause, context.message.at) and not _is_to_be_reminded_of(step, clause):
             yield from filter(None, [_bare(clause)])
             clause = rest[place + 1]
         elif not step and all(TOOLS["add"].is_cued_by(each) for each in (_bare(clause), f"add {piece}")):
@@ -158,14 +158,14 @@ def _clauses(sentence: str, desk: Desk) -> Iterator[str]:
     yield from filter(None, [_bare(clause)])
 
 
-def _is_to_be_reminded_of(step: Step, before: str) -> bool:
+def _is_to_be_reminded_of(step: PlannedCall, before: str) -> bool:
     """As in "Remind me at 7 to get up and turn off the alarm"."""
     stands_alone = step.tool in ("remind", "reminders") or (step.tool == "add" and not _takes_a_note(step.call))
     return not (stands_alone and step.call) and bool(re.search(r"(?i)\bremind(?: me|er)\b.* to ", before))
 
 
-def _step(clause: str, desk: Desk, chained: bool) -> Step | None:
-    now = desk.message.at
+def _step(clause: str, context: ToolContext, chained: bool) -> PlannedCall | None:
+    now = context.message.at
     time_first = _TIME_FIRST.match(clause)
     opening = clause[time_first.end() :] if time_first and moment_of(time_first[1], now) else clause
     for name, tool in TOOLS.items():
@@ -174,35 +174,39 @@ def _step(clause: str, desk: Desk, chained: bool) -> Step | None:
         call = usual_call(name, clause, now)
         if name == "calculate":
             return _calculation(clause, call, now, chained)
-        if name in ("move", "reword", "cancel") and not (call or desk.memory.live(Reminder)):
+        if name in ("move", "reword", "cancel") and not (call or context.memory.live(Reminder)):
             continue  # as in "change the alarm battery"
-        if _is_about_a_list(name, clause, desk) if tool.family == "lists" else not _asks_of_memory(call, opening, now):
-            return Step(name, call)
+        if (
+            _is_about_a_list(name, clause, context)
+            if tool.family == "lists"
+            else not _asks_of_memory(call, opening, now)
+        ):
+            return PlannedCall(name, call)
     return None
 
 
-def _calculation(clause: str, call: Call | None, now: datetime, chained: bool) -> Step | None:
+def _calculation(clause: str, call: Call | None, now: datetime, chained: bool) -> PlannedCall | None:
     if call:
         question = call.arguments[0]
         stand_ins = ("1", "1 m", "1 kg", "1 l", "1 s", "1 K", "1 May 2000") if chained else ()
         try:
             wordings = {question, *(re.sub(rf"(?i)\b{PRONOUN}\b", each, question) for each in stand_ins)}
             if any(worked_out(wording, now.date()) for wording in wordings):
-                return Step("calculate", call)
+                return PlannedCall("calculate", call)
         except Refusal:  # it is a sum all the same
-            return Step("calculate", call)
-    return Step("calculate", None) if re.match(r"(?i)(?:work out|calculate|compute)\b.*\d", clause) else None
+            return PlannedCall("calculate", call)
+    return PlannedCall("calculate", None) if re.match(r"(?i)(?:work out|calculate|compute)\b.*\d", clause) else None
 
 
-def _is_about_a_list(tool: str, clause: str, desk: Desk) -> bool:
+def _is_about_a_list(tool: str, clause: str, context: ToolContext) -> bool:
     """Not so "add Oslo to the list" after a list of cities, or "what is on my bucket list" if none is kept."""
     if not (named := re.findall(LIST, clause, re.IGNORECASE)):
-        return tool != "tick" or bool(open_items(desk.memory))
-    if known_as(desk.memory, named[-1]) or of_kind(desk.last.changed, Note):
+        return tool != "tick" or bool(open_items(context.memory))
+    if known_as(context.memory, named[-1]) or of_kind(context.last.changed, Note):
         return True
     if tool == "add":
         return bool(_EVERYDAY_LIST.search(named[-1]))
-    return bool(re.fullmatch(r"(?i)(?:my|our) lists?", named[-1]) and list_names(desk.memory))
+    return bool(re.fullmatch(r"(?i)(?:my|our) lists?", named[-1]) and list_names(context.memory))
 
 
 def _asks_of_memory(call: Call | None, clause: str, now: datetime) -> bool:
@@ -214,18 +218,18 @@ def _asks_of_memory(call: Call | None, clause: str, now: datetime) -> bool:
     return not moment or moment.due <= now or bool(of_a_day)
 
 
-def _with_referent(step: Step, desk: Desk, asides: list[str]) -> Step:
+def _with_referent(step: PlannedCall, context: ToolContext, asides: list[str]) -> PlannedCall:
     """In a first step, "it" is the material or what was said just before it, and failing those the last reply."""
     if not (step.call and step.tool in ("remind", "add", "tick")):
         return step
     subject, *rest = step.call.arguments
     if subject and not is_pronoun(subject):
         return step
-    if desk.material:
-        return Step(step.tool, Call(step.tool, (" ".join(desk.material), *rest)))
+    if context.material:
+        return PlannedCall(step.tool, Call(step.tool, (" ".join(context.material), *rest)))
     if asides and (step.tool == "remind" or rest[0].endswith("notes")):
-        return Step(step.tool, Call(step.tool, (asides.pop(), *rest)))
-    return Step(step.tool, None) if asides else step
+        return PlannedCall(step.tool, Call(step.tool, (asides.pop(), *rest)))
+    return PlannedCall(step.tool, None) if asides else step
 
 
 def _bare(clause: str) -> str:

@@ -30,7 +30,7 @@ class _Choice(Struct, frozen=True):
     by_model: dict[str, int] = {}
 
 
-class Shelf:
+class AdapterStore:
     def __init__(self, memory: Memory, model: str) -> None:
         self._memory = memory
         self._model = model

@@ -12,9 +12,9 @@ from msgspec import Struct
 from assistant.base import paths
 from assistant.base.clock import now
 from assistant.base.errors import InputError
-from assistant.sleep.task import Workbench
+from assistant.sleep.task import SleepContext
 from assistant.training import examples, general, primer
-from assistant.training.adapters import Shelf
+from assistant.training.adapters import AdapterStore
 from assistant.training.gate import Exam, Figures
 from assistant.training.split import is_held_out
 from assistant.training.staging import turns_of
@@ -55,12 +55,12 @@ class _Checkpoint(Struct, frozen=True):
 
 
 class Course:
-    def __init__(self, bench: Workbench) -> None:
-        self._bench = bench
-        self._model = bench.settings.model
+    def __init__(self, context: SleepContext) -> None:
+        self._context = context
+        self._model = context.settings.model
         self._store = ModelStore(paths.models_folder())
-        self._shelf = Shelf(bench.memory, self._model)
-        staged = [example for example in examples.usable(bench.memory) if example.prompt]
+        self._adapters = AdapterStore(context.memory, self._model)
+        staged = [example for example in examples.usable(context.memory) if example.prompt]
         self.taught = [example for example in staged if not is_held_out(example.sources[0])]
         self._held_out = [example for example in staged if is_held_out(example.sources[0])]
         self._sources = {id_ for example in self.taught for id_ in (example.id, *example.sources)}
@@ -68,7 +68,7 @@ class Course:
 
     def last(self) -> Last | None:
         """The last training of this model that came to an end."""
-        noted = self._bench.memory.blob_if_intact(LAST)
+        noted = self._context.memory.blob_if_intact(LAST)
         last = msgspec.json.decode(noted, type=Last) if noted else None
         return last if last and last.model == self._model else None
 
@@ -91,25 +91,25 @@ class Course:
 
     def conclude(self, outcome: str, examples: int) -> None:
         """The note of it goes with any adapter that is forgotten, and so makes the next training due."""
-        with self._bench.memory.vault() as vault:
+        with self._context.memory.vault() as vault:
             note = msgspec.json.encode(Last(self._model, now(), examples))
-            vault.put_blob(LAST, note, vault.entries.keys() & (self._sources | self._shelf.sources()))
-            self._bench.commit([self._bench.change("trained", outcome, self.taught[-1].id)], self.taught[-1:])
+            vault.put_blob(LAST, note, vault.entries.keys() & (self._sources | self._adapters.sources()))
+            self._context.commit([self._context.change("trained", outcome, self.taught[-1].id)], self.taught[-1:])
 
     def _with_an_engine(self, work: Callable[[Engine], Generator[Progress, None, T]]) -> Generator[Progress, None, T]:
         """One of its own, so that chat never meets an adapter that has not passed."""
-        bench = self._bench
+        context = self._context
         with closing(
-            Engine(self._store.path(self._model), CONTEXT_TOKENS, bench.settings.hardware, bench.stop)
+            Engine(self._store.path(self._model), CONTEXT_TOKENS, context.settings.hardware, context.stop)
         ) as engine:
             return (yield from work(engine))
 
     def _primer(self, engine: Engine) -> Generator[Progress, None, tuple[list[Example], list[Example]]]:
         """Those to learn from, and those held out."""
         parts: tuple[list[Example], list[Example]] = ([], [])
-        for done, (example, is_held) in enumerate(primer.examples(self._bench, engine)):
+        for done, (example, is_held) in enumerate(primer.examples(self._context, engine)):
             yield Progress("Setting practice questions", done, primer.SIZE)
-            if self._bench.stop.is_set():
+            if self._context.stop.is_set():
                 raise Cancelled
             parts[is_held].append(example)
         return parts
@@ -118,7 +118,7 @@ class Course:
         drills = [Drill(*engine.tokens(turns_of(example), example.answer)) for example in taught]
         for done, text in enumerate(general.REHEARSED):
             yield Progress("Rehearsing general questions", done, len(general.REHEARSED))
-            reply, is_whole = general.reply_to(engine, general.as_in_chat(text), REHEARSED_TOKENS, self._bench.stop)
+            reply, is_whole = general.reply_to(engine, general.as_in_chat(text), REHEARSED_TOKENS, self._context.stop)
             if reply and is_whole:
                 drills.append(Drill(*engine.tokens(general.as_in_chat(text), reply)))
         return [drill for drill in drills if len(drill.prompt) + len(drill.answer) <= LONGEST_DRILL]
@@ -131,9 +131,9 @@ class Course:
         if weights and spent and seconds - spent < LEAST_SECONDS:
             return weights
         yield Progress("Loading the model for training")
-        threads = self._bench.settings.hardware.threads or physical_cores()
+        threads = self._context.settings.hardware.threads or physical_cores()
         with closing(
-            trainer.train(Job(str(folder), drills, seconds - spent, threads, weights), self._bench.stop)
+            trainer.train(Job(str(folder), drills, seconds - spent, threads, weights), self._context.stop)
         ) as steps:
             for step in steps:
                 detail = f"{step.drills:,} examples on the {step.device}, loss {step.loss:.2f}"
@@ -148,38 +148,38 @@ class Course:
 
     def _examined(self, engine: Engine, exam: Exam, candidate: bytes) -> Generator[Progress, None, Figures]:
         marks: list[float] = []
-        for adapter in (self._shelf.in_use(), candidate):
-            for mark in exam.marks(engine, adapter, self._bench.stop):
+        for adapter in (self._adapters.in_use(), candidate):
+            for mark in exam.marks(engine, adapter, self._context.stop):
                 marks.append(mark)
                 yield Progress("Trying it out", len(marks), 2 * exam.size)
         return exam.figures(marks[: exam.size], marks[exam.size :])
 
     def _decided(self, candidate: bytes, figures: Figures) -> TrainReport:
-        with self._bench.memory.vault() as vault:
+        with self._context.memory.vault() as vault:
             sources = self._all_sources()
-            adapter = None if figures.failing else self._shelf.add(candidate, sources, len(self.taught), figures)
+            adapter = None if figures.failing else self._adapters.add(candidate, sources, len(self.taught), figures)
             vault.drop_blobs([CHECKPOINT])
             verdict = (
                 f"Adapter {adapter.number} is in use" if adapter else f"The adapter was dropped: {figures.failing}"
             )
             self.conclude(outcome := f"{verdict}. {figures}.", len(self.taught))
-        self._shelf.apply_to(self._bench.runtime)
+        self._adapters.apply_to(self._context.runtime)
         return TrainReport(adapter.number if adapter else None, outcome, figures)
 
     def _checkpoint(self) -> _Checkpoint | None:
-        data = self._bench.memory.blob_if_intact(CHECKPOINT)
+        data = self._context.memory.blob_if_intact(CHECKPOINT)
         earlier = msgspec.msgpack.decode(data, type=_Checkpoint) if data else None
         return earlier if earlier and earlier.model == self._model else None
 
     def _all_sources(self) -> set[str]:
         """Those of the checkpoint that it went on from count too."""
-        with self._bench.memory.vault() as vault:
+        with self._context.memory.vault() as vault:
             if not vault.entries.keys() >= self._sources:
                 raise InputError("Something that it was learning from has gone meanwhile, so the training was dropped.")
             return self._sources.union(*(blob.sources for name, blob in vault.blobs.items() if name == CHECKPOINT))
 
     def _keep(self, reached: _Checkpoint) -> None:
-        with self._bench.memory.vault() as vault:
+        with self._context.memory.vault() as vault:
             vault.put_blob(CHECKPOINT, msgspec.msgpack.encode(reached), self._all_sources())
 
 

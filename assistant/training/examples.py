@@ -7,7 +7,7 @@ from assistant.language.terms import terms
 from assistant.memory.checkpoints import checkpoint, state_of
 from assistant.memory.extraction import EXAMPLES_STEP
 from assistant.memory.store import Memory
-from assistant.sleep.task import Task, Workbench
+from assistant.sleep.task import SleepContext, Task
 from assistant.tools.registry import is_for_tools
 from assistant.training.questions import askings, telling_sentences
 from assistant.training.staging import Stage
@@ -19,13 +19,13 @@ SOURCES_IN_SLEEP, MOST_CASES = 300, 100
 SHORTEST_SOURCE, LONGEST_CASE = 40, 600
 NEAR_DUPLICATE = 0.8
 
-Source = Message | Note | Experience
+Teachable = Message | Note | Experience
 
 
-def pending(bench: Workbench, most: int = SOURCES_IN_SLEEP) -> list[Task]:
+def pending(context: SleepContext, most: int = SOURCES_IN_SLEEP) -> list[Task]:
     """For the `most` newest messages and notes, and for the newest cases."""
-    memory = bench.memory
-    told: list[Source] = [
+    memory = context.memory
+    told: list[Teachable] = [
         *(said for said in memory.live(Message) if said.role == "user" and not said.origin.client),
         *(note for note in memory.live(Note) if note.place and note.place.own),
     ]
@@ -34,7 +34,7 @@ def pending(bench: Workbench, most: int = SOURCES_IN_SLEEP) -> list[Task]:
     if len(told) + len(cases) < FEWEST_SOURCES:
         return []
     return [
-        Task(f"{EXAMPLES_STEP} {source.id}", [source], partial(_make, bench, source))
+        Task(f"{EXAMPLES_STEP} {source.id}", [source], partial(_make, context, source))
         for source in (*told[:most], *cases)
         if state_of(memory, EXAMPLES_STEP, source.id) is None
     ]
@@ -50,20 +50,22 @@ def usable(memory: Memory) -> list[Example]:
     return list(filter(stands, memory.all(Example)))
 
 
-def _make(bench: Workbench, source: Source) -> None:
-    stage, made = Stage(bench, source.id), list[Example]()
+def _make(context: SleepContext, source: Teachable) -> None:
+    stage, made = Stage(context, source.id), list[Example]()
     known = [
-        example for example in bench.memory.all(Example) if example.form != "opened" and example.sources[0] != source.id
+        example
+        for example in context.memory.all(Example)
+        if example.form != "opened" and example.sources[0] != source.id
     ]
     if isinstance(source, Experience):
         made = list(stage.example_of_a_case(source, _answer_of(source) or ""))
     elif telling_sentences(message := source.as_message() if isinstance(source, Note) else source):
-        for asking in askings(message, bench):
+        for asking in askings(message, context):
             if not _is_a_repeat(asking.question, [*known, *made]):
                 made += stage.examples_of(asking, message)
-    shown = [bench.memory.get(id_) for example in made for id_ in example.sources]
+    shown = [context.memory.get(id_) for example in made for id_ in example.sources]
     if all(shown):
-        bench.commit([*made, checkpoint(EXAMPLES_STEP, source.id, [source])], [source, *filter(None, shown)])
+        context.commit([*made, checkpoint(EXAMPLES_STEP, source.id, [source])], [source, *filter(None, shown)])
 
 
 def _answer_of(case: Experience) -> str | None:

@@ -22,19 +22,19 @@ MOST_ANSWERS, MOST_UNKNOWN, REPLY_TOKENS = 50, 20, 40
 FEWEST_ANSWERS, FEWEST_UNKNOWN = 8, 2
 STANDARD_ERRORS = 2
 
-Pair = tuple[float, float]  # before, and with the new one
+BeforeAndAfter = tuple[float, float]  # before, and with the new one
 
 
 class Figures(Struct, frozen=True):
     held_out: int
-    f1: Pair
+    f1: BeforeAndAfter
     noise: float  # by which the gain in F1 could be chance
     general: tuple[int, int]  # of the quiz
     quiz: int
     admitted: tuple[int, int]
     unanswerable: int
     own: int  # of the held-out examples, those from the vault
-    own_f1: Pair
+    own_f1: BeforeAndAfter
     own_noise: float
 
     @property

@@ -8,10 +8,10 @@ from importlib.resources import files
 
 from assistant.answers import choice, hints
 from assistant.answers.briefing import Briefing
-from assistant.answers.excerpts import Note
+from assistant.answers.excerpts import Excerpt
 from assistant.base.clock import now
 from assistant.recall.query import understand
-from assistant.sleep.task import Workbench
+from assistant.sleep.task import SleepContext
 from assistant.training.questions import Asking
 from assistant.training.staging import as_prompted, own_sentence
 from models.engine import Engine
@@ -22,20 +22,20 @@ SIZE = sum(len(scene["asked"]) for scene in _SCENES)
 HELD_OUT_ONE_IN, IN_A_SENTENCE, OLDEST_DAYS = 7, 0.15, 400
 
 
-def examples(bench: Workbench, engine: Engine) -> Iterator[tuple[Example, bool]]:
+def examples(context: SleepContext, engine: Engine) -> Iterator[tuple[Example, bool]]:
     """And whether each is held out. The hint is the finder's own, so it is sometimes wrong, as in chat."""
     chance = random.Random(0)
     for number, scene in enumerate(_SCENES):
         for question, answer in scene["asked"].items():
-            query = understand(question, now().date(), bench.runtime)
-            notes = [_note(line, chance.randrange(OLDEST_DAYS)) for line in scene["said"]]
-            hint = hints.worked_out(query, choice.answering_first(notes, query, bench.runtime.finder))
-            briefing = Briefing(query, notes=notes, hint=hint, from_memory=True, asks_for_a_fact=True)
+            query = understand(question, now().date(), context.runtime)
+            excerpts = [_excerpt(line, chance.randrange(OLDEST_DAYS)) for line in scene["said"]]
+            hint = hints.worked_out(query, choice.answering_first(excerpts, query, context.runtime.finder))
+            briefing = Briefing(query, excerpts=excerpts, hint=hint, from_memory=True, asks_for_a_fact=True)
             sentence = chance.random() < IN_A_SENTENCE and own_sentence(
-                bench, engine, Asking(question, answer), briefing
+                context, engine, Asking(question, answer), briefing
             )
-            window = as_prompted(bench, question, briefing, brief=not sentence)
-            if len(window.given()) < len(notes):  # `chat.memory_tokens` has no room for its evidence
+            window = as_prompted(context, question, briefing, brief=not sentence)
+            if len(window.given()) < len(excerpts):  # `chat.memory_tokens` has no room for its evidence
                 continue
             prompt = tuple((turn.role, turn.text) for turn in window.turns())
             example = Example(
@@ -44,7 +44,7 @@ def examples(bench: Workbench, engine: Engine) -> Iterator[tuple[Example, bool]]
             yield example, number % HELD_OUT_ONE_IN == 0
 
 
-def _note(line: str, days_ago: int) -> Note:
+def _excerpt(line: str, days_ago: int) -> Excerpt:
     name, text = line.split(": ", 1)
     at, speaker = now() - timedelta(days=days_ago), None if name == "I" else name
-    return Note(Message(text=text, at=at, conversation="", role="user", speaker=speaker), text)
+    return Excerpt(Message(text=text, at=at, conversation="", role="user", speaker=speaker), text)

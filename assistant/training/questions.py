@@ -12,7 +12,7 @@ from assistant.language.statements import own_sentences
 from assistant.language.terms import terms
 from assistant.language.voice import FIRST_PERSON, in_third_person
 from assistant.sleep.prompt import Prompt
-from assistant.sleep.task import Workbench
+from assistant.sleep.task import SleepContext
 from storage.records import Message
 
 WHAT = Prompt(
@@ -80,20 +80,20 @@ def telling_sentences(message: Message) -> list[str]:
     return sorted(own, key=lambda sentence: -len(key_terms(sentence)) / (1 + len(_VAGUE.findall(sentence))))
 
 
-def askings(message: Message, bench: Workbench) -> Iterator[Asking]:
+def askings(message: Message, context: SleepContext) -> Iterator[Asking]:
     name, said = message.speaker or "Me", message.at.date()
     for number, sentence in enumerate(telling_sentences(message)):
         if mention := next(mentions(sentence, said), None):
-            question = _proposed(WHEN, f"{name}: {without_dates(sentence)}", message, bench)
+            question = _proposed(WHEN, f"{name}: {without_dates(sentence)}", message, context)
             if question and form_of(question) == "date" and not any(mentions(question, said)):
                 yield Asking(question, spell_mention(mention, sentence, said))
-        question = _proposed(WHAT, f"{name}: {sentence}", message, bench) if number < SENTENCES_TRIED else None
-        if question and (answer := _agreed(question, sentence, message, bench)):
+        question = _proposed(WHAT, f"{name}: {sentence}", message, context) if number < SENTENCES_TRIED else None
+        if question and (answer := _agreed(question, sentence, message, context)):
             yield Asking(question, answer)
 
 
-def _proposed(prompt: Prompt, line: str, message: Message, bench: Workbench) -> str | None:
-    question = "".join(prompt.complete(bench.engine, line, QUESTION_TOKENS, bench.stop)[:1])
+def _proposed(prompt: Prompt, line: str, message: Message, context: SleepContext) -> str | None:
+    question = "".join(prompt.complete(context.engine, line, QUESTION_TOKENS, context.stop)[:1])
     names_the_writer = message.speaker in question if message.speaker else FIRST_PERSON.search(question)
     told = set(terms(line))
     shared = told.intersection(terms(question)).difference(terms(message.speaker or ""))
@@ -101,14 +101,14 @@ def _proposed(prompt: Prompt, line: str, message: Message, bench: Workbench) -> 
     return question if _OPEN_QUESTION.fullmatch(question) and names_the_writer and is_of_it else None
 
 
-def _agreed(question: str, sentence: str, message: Message, bench: Workbench) -> str | None:
+def _agreed(question: str, sentence: str, message: Message, context: SleepContext) -> str | None:
     """Each errs often, but seldom in the same way. The finder stops at the fewest words, so the model's are taken."""
     passage = in_third_person(sentence, message.speaker) if message.speaker else sentence
-    [finding] = bench.runtime.finder.find(question, [passage])
+    [finding] = context.runtime.finder.find(question, [passage])
     if finding.confidence < LEAST_CONFIDENCE or not _answers(finding.text, question):
         return None
     asked = f"{message.speaker or 'Me'}: {sentence}\n{question}"
-    answer = "".join(ANSWER.complete(bench.engine, asked, QUESTION_TOKENS, bench.stop)[:1]).rstrip(".")
+    answer = "".join(ANSWER.complete(context.engine, asked, QUESTION_TOKENS, context.stop)[:1]).rstrip(".")
     agree = set(terms(finding.text)) - set(terms(question)) <= set(terms(answer)) <= set(terms(passage))
     denies = NEGATION.search(answer) and not NEGATION.search(sentence)
     return answer if agree and not denies and _answers(answer, question) else None

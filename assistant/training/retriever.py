@@ -15,7 +15,7 @@ from assistant.recall.query import Query, understand
 from assistant.recall.ranking import best_first
 from assistant.recall.signals import WEIGHTS, signals, standing
 from assistant.recall.tuning import BLOB, Tuning, tuning_of
-from assistant.sleep.task import Task, Workbench
+from assistant.sleep.task import SleepContext, Task
 from assistant.training import examples
 from assistant.training.gate import noise_in
 from assistant.training.split import first_recallable, is_held_out
@@ -48,14 +48,14 @@ class Pair:
         return WEIGHT_OF_THE_USERS_OWN if self.is_the_users else 1.0
 
 
-def pending(bench: Workbench) -> list[Task]:
-    pairs = list(_pairs(bench.memory)) if bench.settings.training.ranking else []
+def pending(context: SleepContext) -> list[Task]:
+    pairs = list(_pairs(context.memory)) if context.settings.training.ranking else []
     held_out = sum(is_held_out(pair.wanted) for pair in pairs)
     if held_out < FEWEST_HELD_OUT or len(pairs) - held_out < FEWEST_TAUGHT:
         return []
-    last = state_of(bench.memory, STEP, bench.runtime.embedder.name)
+    last = state_of(context.memory, STEP, context.runtime.embedder.name)
     is_due = last is None or abs(len(pairs) - int(last)) >= NEW_PAIRS
-    return [Task(f"{STEP} {len(pairs)}", [pairs[-1].basis], partial(_learn, bench, pairs))] if is_due else []
+    return [Task(f"{STEP} {len(pairs)}", [pairs[-1].basis], partial(_learn, context, pairs))] if is_due else []
 
 
 def _pairs(memory: Memory) -> Iterator[Pair]:
@@ -68,10 +68,10 @@ def _pairs(memory: Memory) -> Iterator[Pair]:
             yield Pair(case.text, cited, case)
 
 
-def _learn(bench: Workbench, everything: Sequence[Pair]) -> None:
-    memory, embedder = bench.memory, bench.runtime.embedder.name
+def _learn(context: SleepContext, everything: Sequence[Pair]) -> None:
+    memory, embedder = context.memory, context.runtime.embedder.name
     pairs = sorted(everything, key=lambda pair: (pair.weight, pair.basis.at))[-MOST_PAIRS:]
-    asked = [(pair, understand(pair.question, pair.basis.at.date(), bench.runtime)) for pair in pairs]
+    asked = [(pair, understand(pair.question, pair.basis.at.date(), context.runtime)) for pair in pairs]
     taught = [(pair, query) for pair, query in asked if not is_held_out(pair.wanted)]
     held_out = [(pair, query) for pair, query in asked if is_held_out(pair.wanted)]
     learnt = _fitted(memory, embedder, taught)
@@ -95,7 +95,7 @@ def _learn(bench: Workbench, everything: Sequence[Pair]) -> None:
             # Whatever deletes the ranking drops the mark too, so that it is learnt again.
             in_use = filter(None, map(memory.get, vault.blobs[BLOB].sources if BLOB in vault.blobs else ()))
             mark = checkpoint(STEP, embedder, [*basis, *in_use], str(len(everything)))
-            bench.commit([mark, bench.change("trained", outcome, taught[-1][0].basis.id)], [])
+            context.commit([mark, context.change("trained", outcome, taught[-1][0].basis.id)], [])
 
 
 def _fitted(memory: Memory, embedder: str, taught: Sequence[tuple[Pair, Query]]) -> Tuning:

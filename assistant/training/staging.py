@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from assistant.answers import hints
-from assistant.answers.briefing import MOST_NOTES, Briefer, Briefing
-from assistant.answers.excerpts import Note
+from assistant.answers.briefing import MOST_EXCERPTS, Briefer, Briefing
+from assistant.answers.excerpts import Excerpt
 from assistant.base.clock import now
 from assistant.chat.assembly import Budget, append_message
 from assistant.chat.events import Question
@@ -17,7 +17,7 @@ from assistant.language.questions import form_of
 from assistant.language.terms import share_found, terms
 from assistant.language.voice import in_first_person
 from assistant.recall.search import Search
-from assistant.sleep.task import Workbench
+from assistant.sleep.task import SleepContext
 from assistant.training.questions import Asking
 from assistant.training.split import is_held_out, roots
 from models.engine import Engine
@@ -36,17 +36,17 @@ HOLDS_THE_ANSWER = 0.5
 class Stage:
     """For the examples of one source. A prompt that is trained on shows nothing that is held out."""
 
-    def __init__(self, bench: Workbench, source_id: str) -> None:
-        self._bench = bench
+    def __init__(self, context: SleepContext, source_id: str) -> None:
+        self._context = context
         self._source_id = source_id
         self._held_out = is_held_out(source_id)
         self._chance = random.Random(source_id)
-        self._briefer = Briefer(bench.memory, bench.runtime)
-        self._of_cases = {id_ for case in bench.memory.all(Experience) for id_ in case.sources}
+        self._briefer = Briefer(context.memory, context.runtime)
+        self._of_cases = {id_ for case in context.memory.all(Experience) for id_ in case.sources}
 
     def examples_of(self, asking: Asking, source: Message) -> Iterator[Example]:
         briefing = self._showable(self._briefer.brief(_asked(asking.question), [], ()))
-        evidence = [note for note in briefing.notes if source.id in note.messages][:1]
+        evidence = [excerpt for excerpt in briefing.excerpts if source.id in excerpt.messages][:1]
         if not (briefing.asks_for_a_fact and briefing.query and evidence):  # the ranking can still learn from it
             yield self._example("question", asking.question)
             return
@@ -54,37 +54,41 @@ class Stage:
             return
         distractors = self._distractors(briefing, asking, source)
         outdated = self._outdated_by(source)
-        notes = [*evidence, *outdated, *distractors][: self._chance.randint(1 + bool(outdated), MOST_NOTES)]
-        hint = hints.worked_out(briefing.query, notes)
+        excerpts = [*evidence, *outdated, *distractors][: self._chance.randint(1 + bool(outdated), MOST_EXCERPTS)]
+        hint = hints.worked_out(briefing.query, excerpts)
         if form_of(asking.question) != "date" and self._chance.random() < WITHOUT_A_HINT:
             hint = None
-        staged = replace(briefing, notes=notes, hint=hint)
+        staged = replace(briefing, excerpts=excerpts, hint=hint)
         form: ExampleForm = "update" if outdated else "answer"
         sentence = self._chance.random() < IN_A_SENTENCE and own_sentence(
-            self._bench, self._bench.engine, asking, staged
+            self._context, self._context.engine, asking, staged
         )
         yield self._example(form, asking.question, sentence or asking.answer, staged, brief=not sentence)
-        unrelated = [note for note in distractors if not note.is_related][: self._chance.randint(1, 2)]
+        unrelated = [excerpt for excerpt in distractors if not excerpt.is_related][: self._chance.randint(1, 2)]
         if unrelated and self._chance.random() < (UNANSWERED_IF_HELD_OUT if self._held_out else UNANSWERED):
             card = [fact for fact in briefing.profile if source.id not in fact.sources]
-            bare, brief = replace(briefing, notes=unrelated, hint=None, profile=card), self._chance.random() < 0.5
+            bare, brief = replace(briefing, excerpts=unrelated, hint=None, profile=card), self._chance.random() < 0.5
             yield self._example("unknown", asking.question, BRIEF_ADMISSION if brief else ADMISSION, bare, brief=brief)
 
     def example_of_a_case(self, case: Experience, answer: str) -> Iterator[Example]:
         """None if the answer may rest on a note that cannot be shown."""
         whole = self._briefer.brief(_asked(case.text), [], ())
         briefing = self._showable(whole)
-        if all(note in briefing.given or not note.messages.isdisjoint(case.sources) for note in whole.given):
+        if all(excerpt in briefing.given or not excerpt.messages.isdisjoint(case.sources) for excerpt in whole.given):
             yield self._example("task", case.text, answer, briefing, brief=False)
 
     def _showable(self, briefing: Briefing) -> Briefing:
-        def may_show(note: Note) -> bool:
-            return self._may_show(note.record) and self._may_show_all(filter(None, [note.mended]))
+        def may_show(excerpt: Excerpt) -> bool:
+            return self._may_show(excerpt.record) and self._may_show_all(filter(None, [excerpt.mended]))
 
-        notes, limits = (list(filter(may_show, group)) for group in (briefing.notes, briefing.limits))
+        excerpts, limits = (list(filter(may_show, group)) for group in (briefing.excerpts, briefing.limits))
         card = list(filter(self._may_show, briefing.profile))
         return replace(
-            briefing, notes=notes, limits=limits, profile=card, hint=briefing.hint if notes == briefing.notes else None
+            briefing,
+            excerpts=excerpts,
+            limits=limits,
+            profile=card,
+            hint=briefing.hint if excerpts == briefing.excerpts else None,
         )
 
     def _may_show(self, record: Record) -> bool:
@@ -92,40 +96,42 @@ class Stage:
         return not isinstance(record, Summary | Insight) and self._may_show_all([record.id])
 
     def _may_show_all(self, ids: Iterable[str]) -> bool:
-        sources = roots(self._bench.memory, ids)
+        sources = roots(self._context.memory, ids)
         return self._of_cases.isdisjoint(sources) and (self._held_out or not any(map(is_held_out, sources)))
 
-    def _distractors(self, briefing: Briefing, asking: Asking, source: Message) -> list[Note]:
+    def _distractors(self, briefing: Briefing, asking: Asking, source: Message) -> list[Excerpt]:
         """Those that chat would have shown come first."""
         assert briefing.query
-        hits = Search(self._bench.memory, self._bench.runtime).find(briefing.query, CANDIDATES, reranked=CANDIDATES)
+        hits = Search(self._context.memory, self._context.runtime).find(briefing.query, CANDIDATES, reranked=CANDIDATES)
         others = (
-            Note(hit.record, hit.text, hit.why, hit.relevance)
+            Excerpt(hit.record, hit.text, hit.why, hit.relevance)
             for hit in hits
             if (isinstance(hit.record, Message | Fact) or place_of(hit.record))
             and len(hit.text) <= LONGEST_DISTRACTOR
             and self._may_show(hit.record)
         )
-        shown = {note.record.id for note in briefing.notes}
-        notes = [*briefing.notes, *(note for note in others if note.record.id not in shown)]
-        return [note for note in notes if source.id not in note.messages and not _holds(note, asking.answer)]
+        shown = {excerpt.record.id for excerpt in briefing.excerpts}
+        excerpts = [*briefing.excerpts, *(excerpt for excerpt in others if excerpt.record.id not in shown)]
+        return [
+            excerpt for excerpt in excerpts if source.id not in excerpt.messages and not _holds(excerpt, asking.answer)
+        ]
 
-    def _outdated_by(self, source: Message) -> list[Note]:
-        memory = self._bench.memory
+    def _outdated_by(self, source: Message) -> list[Excerpt]:
+        memory = self._context.memory
         newer = {fact.id for fact in memory.facts_of(source)}
         older = (fact for fact in memory.all(Fact) if fact.replaced_by in newer and memory.once_held(fact))
-        return [Note(fact, fact.text, until=source.at.date()) for fact in older if self._may_show(fact)][:1]
+        return [Excerpt(fact, fact.text, until=source.at.date()) for fact in older if self._may_show(fact)][:1]
 
     def _example(
         self, form: ExampleForm, text: str, answer: str = "", briefing: Briefing | None = None, *, brief: bool = False
     ) -> Example:
-        window = briefing and as_prompted(self._bench, text, briefing, brief=brief)
+        window = briefing and as_prompted(self._context, text, briefing, brief=brief)
         turns, shown = (window.turns(), window.given()) if window else ([], [])
         return Example(
             id=digest([self._source_id, form, text]),
             text=text,
             at=now(),
-            sources=tuple(dict.fromkeys([self._source_id, *roots(self._bench.memory, shown)])),
+            sources=tuple(dict.fromkeys([self._source_id, *roots(self._context.memory, shown)])),
             form=form,
             prompt=tuple((turn.role, turn.text) for turn in turns),
             answer=answer,
@@ -133,21 +139,21 @@ class Stage:
         )
 
 
-def as_prompted(bench: Workbench, text: str, briefing: Briefing, *, brief: bool) -> Window:
-    window, budget = Window([]), Budget.of(bench.settings.chat, bench.runtime.engine.context_tokens)
-    append_message(window, _asked(text), Question(text, brief=brief), briefing, bench.runtime, budget)
+def as_prompted(context: SleepContext, text: str, briefing: Briefing, *, brief: bool) -> Window:
+    window, budget = Window([]), Budget.of(context.settings.chat, context.runtime.engine.context_tokens)
+    append_message(window, _asked(text), Question(text, brief=brief), briefing, context.runtime, budget)
     return window
 
 
-def own_sentence(bench: Workbench, engine: Engine, asking: Asking, briefing: Briefing) -> str | None:
+def own_sentence(context: SleepContext, engine: Engine, asking: Asking, briefing: Briefing) -> str | None:
     """The model's own, if it gives the answer and the notes bear it out. Words in common tell nothing of a negation."""
     question, answer = asking.question, asking.answer
     if form_of(question) == "yes or no" or not terms(answer):
         return None
-    turns = as_prompted(bench, question, briefing, brief=False).turns()
-    stream = engine.stream(turns, LANE, SENTENCE_TOKENS, stop=bench.stop)
+    turns = as_prompted(context, question, briefing, brief=False).turns()
+    stream = engine.stream(turns, LANE, SENTENCE_TOKENS, stop=context.stop)
     reply = "".join(piece for piece in stream if isinstance(piece, str)).strip()
-    evidence = [note.text for note in briefing.notes if _holds(note, answer)]
+    evidence = [excerpt.text for excerpt in briefing.excerpts if _holds(excerpt, answer)]
     gives_it = set(terms(answer)) <= set(terms(reply)) <= set(terms(" ".join([question, answer, *evidence])))
     is_sound = gives_it and reply.endswith(".") and not NEGATION.search(reply)
     return reply if is_sound and in_first_person(reply) not in evidence else None
@@ -157,8 +163,8 @@ def _asked(text: str) -> Message:
     return Message(text=text, at=now(), conversation="", role="user")
 
 
-def _holds(note: Note, answer: str) -> bool:
-    return share_found(answer, set(terms(note.text))) > HOLDS_THE_ANSWER
+def _holds(excerpt: Excerpt, answer: str) -> bool:
+    return share_found(answer, set(terms(excerpt.text))) > HOLDS_THE_ANSWER
 
 
 def turns_of(example: Example) -> Sequence[Turn]:

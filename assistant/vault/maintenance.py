@@ -16,7 +16,7 @@ from storage.rows import Copy
 SECONDS_BEFORE_A_RETRY = 3600
 
 
-class Custodian:
+class VaultMaintenance:
     def __init__(self, memory: Memory, settings: BackupSettings, opened_with: Secret) -> None:
         self._memory = memory
         self._settings = settings

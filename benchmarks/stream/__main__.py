@@ -5,7 +5,7 @@ from pathlib import Path
 
 from assistant import load_settings
 from benchmarks.stream import report
-from benchmarks.stream.cell import METHODS, play, steps_of
+from benchmarks.stream.cell import METHODS, moves_of, play
 from benchmarks.stream.streams import GENERATED, read_stream
 from storage.records import digest
 
@@ -22,10 +22,10 @@ def main() -> None:
     streams, model = {Path(name).stem: read_stream(name) for name in options.streams}, load_settings().model
     cells = {}
     for order in options.orders:
-        steps = list(steps_of(streams, order))
-        run = digest([model, str(options.budget), repr(steps)])
+        moves = list(moves_of(streams, order))
+        run = digest([model, str(options.budget), repr(moves)])
         for method in options.methods:
-            cells[order, method] = play(options.state / run / f"{order} {method}", method, steps, options.budget)
+            cells[order, method] = play(options.state / run / f"{order} {method}", method, moves, options.budget)
     print(*report.table(cells), sep="\n")
     if options.chart:
         report.chart(cells, options.chart)

@@ -33,7 +33,7 @@ REPLY_TOKENS = 40
 Stage = Literal["learning", "sleep", "taught", "final"]
 
 
-class Step(NamedTuple):
+class Move(NamedTuple):
     stage: Stage
     stream: str = ""
     task: Task | None = None
@@ -47,30 +47,30 @@ class Result(Struct, frozen=True):
     reply: str
 
 
-def steps_of(streams: Mapping[str, Sequence[Task]], order: str) -> Iterator[Step]:
+def moves_of(streams: Mapping[str, Sequence[Task]], order: str) -> Iterator[Move]:
     """Shuffling mixes the streams and keeps each in its own order, so that a change halfway stays one."""
 
-    def part(name: str, split: str, stage: Stage) -> list[Step]:
-        return [Step(stage, name, task) for task in streams[name] if task.split == split]
+    def part(name: str, split: str, stage: Stage) -> list[Move]:
+        return [Move(stage, name, task) for task in streams[name] if task.split == split]
 
     if order == "grouped":
         for name in streams:
-            yield from (*part(name, "teach", "learning"), Step("sleep"), *part(name, "test", "taught"))
-        yield from (step for name in list(streams)[:-1] for step in part(name, "test", "final"))
+            yield from (*part(name, "teach", "learning"), Move("sleep"), *part(name, "test", "taught"))
+        yield from (move for name in list(streams)[:-1] for move in part(name, "test", "final"))
         return
     waiting = {name: part(name, "teach", "learning") for name in streams}
-    turns = [name for name, steps in waiting.items() for _ in steps]
+    turns = [name for name, moves in waiting.items() for _ in moves]
     random.Random(0).shuffle(turns)
-    yield from (*(waiting[name].pop(0) for name in turns), Step("sleep"))
-    yield from (step for name in streams for step in part(name, "test", "final"))
+    yield from (*(waiting[name].pop(0) for name in turns), Move("sleep"))
+    yield from (move for name in streams for move in part(name, "test", "final"))
 
 
-def play(folder: Path, method: str, steps: Sequence[Step], budget: int) -> list[Result]:
+def play(folder: Path, method: str, moves: Sequence[Move], budget: int) -> list[Result]:
     folder.mkdir(parents=True, exist_ok=True)
     log = folder / "results.jsonl"
     log.touch()
     results = msgspec.json.Decoder(Result).decode_lines(log.read_bytes())
-    if len(results) == len(steps):
+    if len(results) == len(moves):
         return results
     os.environ["DORMOUSE_HOME"] = str(folder)
     if not has_vault():
@@ -84,21 +84,21 @@ def play(folder: Path, method: str, steps: Sequence[Step], budget: int) -> list[
         if method == "recent":
             stack.enter_context(patch.object(Environment, "nearest", _newest_first))
         assistant = stack.enter_context(Assistant(settings, PASSPHRASE))
-        for step in steps[len(results) :]:
+        for move in moves[len(results) :]:
             meter.tokens = 0
-            reply = _take(assistant, step, remembers=method != "none")
-            right = bool(step.task and step.task.is_answered_by(reply))
-            results.append(Result(step.stage, step.stream, right, meter.tokens, reply))
+            reply = _take(assistant, move, remembers=method != "none")
+            right = bool(move.task and move.task.is_answered_by(reply))
+            results.append(Result(move.stage, move.stream, right, meter.tokens, reply))
             file.write(msgspec.json.encode(results[-1]) + b"\n")
-            print(f"{folder.name} {len(results)}/{len(steps)} {step.stage} {right} {reply[:70]!r}", file=sys.stderr)
+            print(f"{folder.name} {len(results)}/{len(moves)} {move.stage} {right} {reply[:70]!r}", file=sys.stderr)
     return results
 
 
-def _take(assistant: Assistant, step: Step, remembers: bool) -> str:
-    if not (task := step.task):
+def _take(assistant: Assistant, move: Move, remembers: bool) -> str:
+    if not (task := move.task):
         list(assistant.sleep() if remembers else ())
         return ""
-    learns, in_chat = remembers and step.stage == "learning", task.feedback is not None
+    learns, in_chat = remembers and move.stage == "learning", task.feedback is not None
     question = Question(
         task.task,
         assistant.new_conversation(),

@@ -61,7 +61,7 @@ def _style(chance: random.Random) -> Iterator[Task]:
         yield Task("notes", _split(place), task, expect=expect, feedback=feedback)
 
 
-def _errands(chance: random.Random, tests: str) -> Iterator[Task]:
+def _tool_requests(chance: random.Random, tests: str) -> Iterator[Task]:
     """A sum whose result goes to a list or, in `transfer`, to a reminder, in words that only the model can read."""
     for place in range(2 * BEFORE_THE_CHANGE + TESTS):
         many, few = chance.randint(40, 400), chance.randint(2, 12)
@@ -89,6 +89,6 @@ def _errands(chance: random.Random, tests: str) -> Iterator[Task]:
 GENERATED: dict[str, Callable[[random.Random], Iterator[Task]]] = {
     "convention": _convention,
     "style": _style,
-    "errands": lambda chance: _errands(chance, "lists"),
-    "transfer": lambda chance: _errands(chance, "reminders"),
+    "errands": lambda chance: _tool_requests(chance, "lists"),
+    "transfer": lambda chance: _tool_requests(chance, "reminders"),
 }

@@ -25,7 +25,7 @@ class Job(Struct, frozen=True):
     resumed: bytes | None = None  # the weights of an earlier step
 
 
-class Step(Struct, frozen=True, tag=True):
+class TrainingProgress(Struct, frozen=True, tag=True):
     seconds: float
     drills: int
     loss: float

@@ -11,7 +11,7 @@ from threading import Event, Thread
 
 from models.catalogue import CHAT_MODELS, Source
 from models.errors import Cancelled, ModelError
-from models.lora.job import Failure, Job, Step, received, send
+from models.lora.job import Failure, Job, TrainingProgress, received, send
 
 POLL_SECONDS = 0.05
 # Beside the model: torch and the optimiser.
@@ -36,7 +36,7 @@ def memory_needed(source: Source) -> int:
     return 3 * source.megabytes * 10**6 + OTHER_BYTES
 
 
-def train(job: Job, stop: Event) -> Generator[Step, None, None]:
+def train(job: Job, stop: Event) -> Generator[TrainingProgress, None, None]:
     command = [sys.executable, "-P", "-m", "models.lora.worker"]
     pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=nowhere, env=os.environ | SWITCHES) as process:
@@ -46,7 +46,7 @@ def train(job: Job, stop: Event) -> Generator[Step, None, None]:
         try:
             with suppress(BrokenPipeError), process.stdin:
                 send(process.stdin, job)
-            for step in received(process.stdout, Step | Failure):
+            for step in received(process.stdout, TrainingProgress | Failure):
                 if isinstance(step, Failure):
                     raise ModelError(f"Training with the model in {job.checkpoint} failed. {step.cause}")
                 yield step

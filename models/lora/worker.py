@@ -16,7 +16,7 @@ from peft import LoraConfig, get_peft_model, get_peft_model_state_dict, set_peft
 from peft.helpers import disable_input_dtype_casting
 from transformers import AutoModelForCausalLM
 
-from models.lora.job import ALPHA, RANK, Drill, Failure, Job, Step, received, send
+from models.lora.job import ALPHA, RANK, Drill, Failure, Job, TrainingProgress, received, send
 from models.privacy import keep_process_private
 
 LEARNING_RATE, WARM_UP_STEPS = 7e-4, 8
@@ -48,7 +48,7 @@ def weights_of(model: Any) -> bytes:
     return safetensors.torch.save({name: tensor.float().cpu() for name, tensor in state.items()})
 
 
-def train(job: Job) -> Iterator[Step]:
+def train(job: Job) -> Iterator[TrainingProgress]:
     torch.manual_seed(0)
     torch.set_num_threads(job.threads)
     device, dtype = _best_device()
@@ -72,7 +72,7 @@ def train(job: Job) -> Iterator[Step]:
         last = done == MOST_EPOCHS * len(job.drills) or 2 * seconds - began > job.seconds
         if saving := last or seconds - saved_at > SECONDS_BETWEEN_CHECKPOINTS:
             saved_at = seconds
-        yield Step(seconds, done, loss, device, weights_of(model) if saving else None, last)
+        yield TrainingProgress(seconds, done, loss, device, weights_of(model) if saving else None, last)
         if last:
             return
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from assistant import Assistant, ForgetRequest, load_settings
 from assistant.sleep import prune
-from assistant.sleep.task import Workbench
+from assistant.sleep.task import SleepContext
 from storage.rows import Embedding
 from tests.support import NEW_PASSPHRASE, PASSPHRASE, imported, line, write_lines
 
@@ -40,7 +40,7 @@ def save(assistant, home):
 
 
 def sleep_step(assistant, home):
-    [task] = prune.pending(Workbench(assistant._memory, assistant._runtime, load_settings(), forget=None))
+    [task] = prune.pending(SleepContext(assistant._memory, assistant._runtime, load_settings(), forget=None))
     task.run()
 
 

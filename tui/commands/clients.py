@@ -8,7 +8,7 @@ from assistant import InputError, WrongPassphrase
 from tui.commands import inputs, unlocking
 from tui.commands.outputs import emit, emit_all, emit_json, inform, record_line
 from tui.passphrase import from_keyring
-from tui.wording import counted, reading_line
+from tui.wording import counted, log_line
 
 CLOUD = "A client that uses a cloud model sends all that it recalls to its own provider."
 
@@ -77,11 +77,11 @@ def revoke(name: str) -> None:
 def log(name: str | None, most: int, as_json: bool) -> None:
     """Show what each client, or one, was handed."""
     with unlocking.open_assistant() as assistant:
-        readings = assistant.clients.readings(name, most)
+        entries = assistant.clients.log(name, most)
     emit_all(
-        readings[::-1],
+        entries[::-1],
         as_json,
-        lambda reading: "\n".join([reading_line(reading), *(f"  {record_line(record)}" for record in reading.records)]),
+        lambda entry: "\n".join([log_line(entry), *(f"  {record_line(record)}" for record in entry.records)]),
         "Nothing has been read.",
     )
 

@@ -78,7 +78,7 @@ def export(folder: str | None) -> None:
 
 def _import(assistant: Assistant, path: str, request: ImportRequest, yes: bool, as_json: bool) -> ImportReport | None:
     def run(request: ImportRequest) -> ImportReport:
-        [report] = with_progress(assistant.library.bring_in(request))
+        [report] = with_progress(assistant.library.add(request))
         return replace(report, path=path.encode(errors="replace").decode())
 
     try:

@@ -44,7 +44,7 @@ def learnt(to_switch_off: tuple[str, ...], to_switch_on: tuple[str, ...], as_jso
     with unlocking.open_assistant() as assistant:
         for advice_id in (*to_switch_off, *to_switch_on):
             assistant.tutor.switch(advice_id, on=advice_id in to_switch_on)
-        subjects = assistant.tutor.subjects()
+        subjects = assistant.tutor.environments()
     for subject in subjects:
         if as_json:
             emit_json(subject)
@@ -65,7 +65,7 @@ def _piped_lines() -> str:
 
 
 def _report_practice(assistant: Assistant, environments: tuple[str, ...]) -> None:
-    for subject in assistant.tutor.subjects():
+    for subject in assistant.tutor.environments():
         outcomes = [case.outcome for case in subject.cases if case.outcome and case.judge == "teacher"]
         if subject.environment in environments and outcomes:
             inform(f"{subject.title}: {outcomes.count('success')} of {len(outcomes)} right at the first try.")

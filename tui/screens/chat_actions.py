@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from textual.app import App
 
-from assistant import Assistant, Custodian, ForgetRequest, ImportRequest, Question, Recollection
+from assistant import Assistant, ForgetRequest, ImportRequest, Question, Recollection, VaultMaintenance
 from tui import vault_actions
 from tui.background import result_of
 from tui.paths import typed_path
@@ -80,7 +80,7 @@ class ChatActions:
         self._chat.attach(path)
         if not attachment.whole:
             if stored := attachment.importable and not self._chat.private:
-                await result_of(list, library.bring_in(ImportRequest(path)))
+                await result_of(list, library.add(ImportRequest(path)))
                 self._chat.index()
             await self._chat.transcript.note(LONG_FILE + KEPT_AS_NOTES * stored)
 
@@ -176,7 +176,7 @@ class ChatActions:
         if choice == "now" or (choice == "later" and await self._chat.sleep()):
             self._chat.app.exit()
 
-    async def tell(self, work: Callable[[App[Any], Custodian], Awaitable[list[str]]]) -> None:
+    async def tell(self, work: Callable[[App[Any], VaultMaintenance], Awaitable[list[str]]]) -> None:
         for outcome in await work(self._chat.app, self._assistant.custodian):
             await self._chat.transcript.note(outcome)
 

@@ -38,7 +38,7 @@ class ForgetDialog(Dialog[bool | ForgetPlan]):
         with card("Forget", "Tab moves · Esc cancels"):
             yield paragraph(
                 f"This erases {tally(self._plan.erase)}, and cannot be undone.{brought_back(self._plan.restore)}",
-                id="lead",
+                id="intro",
             )
             yield self._doomed
             if self._plan.keep:
@@ -71,7 +71,7 @@ class ForgetDialog(Dialog[bool | ForgetPlan]):
             self._doomed.add_options(map(memory_line, self._plan.erase[listed : listed + LINES_AT_ONCE]))
 
     async def _erase(self) -> None:
-        self.query_one("#lead", Static).update("Erasing…")
+        self.query_one("#intro", Static).update("Erasing…")
         self.query_one(".buttons").loading = True
         keep = [id_ for choices in self.query(SelectionList) for id_ in choices.selected]
         try:

@@ -14,7 +14,7 @@ from tui.widgets.line_input import LineInput
 from tui.wording import contents_of
 
 MOST_LISTED = 200
-Choice = tuple[str, str, ForgetRequest]
+Option = tuple[str, str, ForgetRequest]
 
 
 class ForgetWhatDialog(Dialog[ForgetRequest]):
@@ -26,8 +26,8 @@ class ForgetWhatDialog(Dialog[ForgetRequest]):
     def __init__(self, assistant: Assistant) -> None:
         super().__init__()
         self._assistant = assistant
-        self._known: list[Choice] = []
-        self._listed: list[Choice] = []
+        self._known: list[Option] = []
+        self._listed: list[Option] = []
 
     def compose(self) -> ComposeResult:
         with card("Forget what?", "Enter shows what would go · Esc closes"):
@@ -58,7 +58,7 @@ class ForgetWhatDialog(Dialog[ForgetRequest]):
         (options.action_cursor_down if step > 0 else options.action_cursor_up)()
 
 
-def _known_choices(assistant: Assistant) -> list[Choice]:
+def _known_choices(assistant: Assistant) -> list[Option]:
     imports = (
         ("Import", f"{one.file or one.batch} ({contents_of(one)})", ForgetRequest(imported=one.batch))
         for one in assistant.library.imports()
@@ -68,7 +68,7 @@ def _known_choices(assistant: Assistant) -> list[Choice]:
     return [*imports, *people, *talks]
 
 
-def _typed_choices(text: str) -> list[Choice]:
+def _typed_choices(text: str) -> list[Option]:
     if not text:
         return []
     literal = ("All that holds", f"“{text}”", ForgetRequest(matching=text))

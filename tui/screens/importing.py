@@ -28,7 +28,7 @@ class ImportDialog(Dialog[ImportReport]):
 
     def compose(self) -> ComposeResult:
         with card("Import", "Tab moves · Esc stops"):
-            yield paragraph(printable(f"Looking through {self._path}…"), id="lead")
+            yield paragraph(printable(f"Looking through {self._path}…"), id="intro")
             with VerticalScroll(id="problems"):
                 yield paragraph(id="problem-lines")
             yield ProgressBar()
@@ -49,7 +49,7 @@ class ImportDialog(Dialog[ImportReport]):
 
     async def _preview(self) -> None:
         report = await self._run(ImportRequest(self._path, dry_run=True))
-        self.query_one("#lead", Static).update(import_outcome(report, dry_run=True))
+        self.query_one("#intro", Static).update(import_outcome(report, dry_run=True))
         self.query_one("#problem-lines", Static).update(printable("\n".join(report.problems)))
         self.query_one("#problems").display = bool(report.problems)
         self.query_one("#own").display = report.has_notes
@@ -58,14 +58,14 @@ class ImportDialog(Dialog[ImportReport]):
 
     async def _import(self) -> None:
         own, private = (box.value for box in self.query(Checkbox))
-        self.query_one("#lead", Static).update("Importing… If you stop it, importing again goes on from there.")
+        self.query_one("#intro", Static).update("Importing… If you stop it, importing again goes on from there.")
         self.dismiss(await self._run(ImportRequest(self._path, own, private)))
 
     async def _run(self, request: ImportRequest) -> ImportReport:
         bar = self.query_one(ProgressBar)
         bar.display = True
         bar.update(total=None, progress=0)
-        async with aclosing(events_of(lambda: self._assistant.library.bring_in(request))) as events:
+        async with aclosing(events_of(lambda: self._assistant.library.add(request))) as events:
             while not isinstance(event := await anext(events), ImportReport):
                 bar.update(total=event.total or None, progress=event.done)
         bar.display = False

@@ -13,9 +13,11 @@ T = TypeVar("T")
 class SecretScreen(CardScreen[T]):
     """Asks for the passphrase until `use` accepts it, and returns what that returns. `given` is tried first."""
 
-    def __init__(self, lead: str, use: Callable[[str], T], given: str | None = None, *, optional: bool = False) -> None:
+    def __init__(
+        self, intro: str, use: Callable[[str], T], given: str | None = None, *, optional: bool = False
+    ) -> None:
         super().__init__(optional=optional)
-        self._lead = lead
+        self._lead = intro
         self._use = use
         self._given = given
 

@@ -16,8 +16,8 @@ class WelcomeScreen(CardScreen[None]):
     def compose(self) -> ComposeResult:
         with card("Welcome to Dormouse"):
             yield paragraph("A private assistant that gets to know you.")
-            for lead, rest in POINTS.items():
-                yield Static(Content.assemble((lead, "bold $primary"), " ", rest))
+            for intro, rest in POINTS.items():
+                yield Static(Content.assemble((intro, "bold $primary"), " ", rest))
             yield paragraph("The model is small, and can be wrong. Check what matters.", classes="muted")
             yield buttons(begin="Set up")
 

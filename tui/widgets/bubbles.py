@@ -45,14 +45,14 @@ class ReplyBubble(VerticalGroup):
         self._report = message.text if message and message.calls else ""
         text = printable(message.text) if message and not message.calls else ""
         self._markdown = Markdown(text, parser_factory=_parser, open_links=False)
-        self._errand = Static(self._errand_text())
-        self._errand.display = bool(self._calls)
+        self._request = Static(self._calls_text())
+        self._request.display = bool(self._calls)
         self._activity = Static(classes="activity", markup=False)
         self._activity.display = False
         self._stream: MarkdownStream | None = None
 
     def compose(self) -> ComposeResult:
-        yield self._errand
+        yield self._request
         yield self._markdown
         yield self._activity
         yield from map(Citation, self._memories)
@@ -71,13 +71,13 @@ class ReplyBubble(VerticalGroup):
 
     def show_call(self, call: str) -> None:
         self._calls.append(call)
-        self._errand.display = True
+        self._request.display = True
         self.show_activity("")
 
     async def write(self, text: str) -> None:
         if self._calls:  # a tool's report quotes the user, whose "2*3*4" is no Markdown
             self._report += text
-            self._errand.update(self._errand_text())
+            self._request.update(self._calls_text())
         elif text := printable(text):
             if self._stream is None:  # made only now, since one that was never written to cannot be stopped
                 self._stream = Markdown.get_stream(self._markdown)
@@ -92,7 +92,7 @@ class ReplyBubble(VerticalGroup):
                 await self._markdown.update(stored)
         self.show_activity(last_word)
 
-    def _errand_text(self) -> Content:
+    def _calls_text(self) -> Content:
         calls = (Content.styled(f"→ {printable(call)}", "dim") for call in self._calls)
         return Content("\n").join([*calls, Content(printable(self._report))])
 

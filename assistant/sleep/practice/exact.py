@@ -10,7 +10,7 @@ from assistant.base.text import one_line
 from assistant.learning.cases import by_environment, is_checkable, plain
 from assistant.learning.environment import Environment
 from assistant.memory.checkpoints import checkpoint, state_of
-from assistant.sleep.task import Task, Workbench
+from assistant.sleep.task import SleepContext, Task
 from assistant.tools.registry import is_for_tools
 from storage.records import Experience, Record, Template, digest
 
@@ -18,29 +18,29 @@ STEP = "exact templates"
 LEAST_CASES, SHOWN_CASES = 3, 3
 
 
-def pending(bench: Workbench) -> list[Task]:
+def pending(context: SleepContext) -> list[Task]:
     tasks = []
-    for name, cases in by_environment(filter(is_checkable, bench.memory.all(Experience))).items():
+    for name, cases in by_environment(filter(is_checkable, context.memory.all(Experience))).items():
         state = digest(f"{case.id} {case.answer}" for case in cases)
-        if len(cases) >= LEAST_CASES and not is_for_tools(name) and state_of(bench.memory, STEP, name) != state:
-            tasks.append(Task(f"{STEP} {state}", cases, partial(_look_for_one, bench, name, cases, state)))
+        if len(cases) >= LEAST_CASES and not is_for_tools(name) and state_of(context.memory, STEP, name) != state:
+            tasks.append(Task(f"{STEP} {state}", cases, partial(_look_for_one, context, name, cases, state)))
     return tasks
 
 
-def _look_for_one(bench: Workbench, name: str, cases: Sequence[Experience], state: str) -> None:
-    memory, template_id = bench.memory, digest([STEP, name, "template"])
-    new, old = _described(Environment(name, cases, memory, bench.runtime.embedder)), memory.get(template_id)
+def _look_for_one(context: SleepContext, name: str, cases: Sequence[Experience], state: str) -> None:
+    memory, template_id = context.memory, digest([STEP, name, "template"])
+    new, old = _described(Environment(name, cases, memory, context.runtime.embedder)), memory.get(template_id)
     records: list[Record] = [checkpoint(STEP, name, cases[-1:], state)]
     if not new or memory.is_banned(new):
         is_obsolete = isinstance(old, Template) and not old.switched_off
-        bench.commit(records, cases, {template_id: None} if is_obsolete else None)
+        context.commit(records, cases, {template_id: None} if is_obsolete else None)
     elif isinstance(old, Template):
         trial = old.trial if old.method == new.method else None
         revised = replace(old, text=new.text, sources=new.sources, method=new.method, trial=trial)
-        bench.commit([*records, revised], [*cases, old])
+        context.commit([*records, revised], [*cases, old])
     else:
-        change = bench.change("learnt", "Its cases follow it.", template_id)
-        bench.commit([*records, replace(new, id=template_id), change], cases)
+        change = context.change("learnt", "Its cases follow it.", template_id)
+        context.commit([*records, replace(new, id=template_id), change], cases)
 
 
 def _described(environment: Environment) -> Template | None:

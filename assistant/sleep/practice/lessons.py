@@ -8,7 +8,7 @@ from assistant.sleep.practice.practise import tasks_for_outcomes
 from assistant.sleep.practice.replay import Replay, advised
 from assistant.sleep.practice.rules import GRAMMAR, rule_from, shown
 from assistant.sleep.prompt import Prompt
-from assistant.sleep.task import Task, Workbench
+from assistant.sleep.task import SleepContext, Task
 from storage.records import Experience, Lesson, Record
 
 RETRIES, LEAST_TO_MERGE = 3, 1.2
@@ -31,43 +31,49 @@ PROMPT = Prompt(
 )
 
 
-def pending(bench: Workbench) -> list[Task]:
-    return tasks_for_outcomes(bench, "failure", _learn_from) if "lessons" in bench.settings.learning.use else []
+def pending(context: SleepContext) -> list[Task]:
+    return tasks_for_outcomes(context, "failure", _learn_from) if "lessons" in context.settings.learning.use else []
 
 
-def _learn_from(bench: Workbench, case: Experience) -> None:
-    replay = Replay(bench)
+def _learn_from(context: SleepContext, case: Experience) -> None:
+    replay = Replay(context)
     records: list[Record] = [replace(case, digested=True)]
-    if not (lesson := _that_mends(bench, replay, case)):
-        bench.commit(records, [case])
+    if not (lesson := _that_mends(context, replay, case)):
+        context.commit(records, [case])
         return
-    merged = [old for old in _alike(bench, lesson) if replay.is_verified(lesson, replay.cases_of(old)[:RETRIES], [old])]
+    merged = [
+        old for old in _alike(context, lesson) if replay.is_verified(lesson, replay.cases_of(old)[:RETRIES], [old])
+    ]
     lesson = replace(lesson, sources=tuple(dict.fromkeys([case.id, *(id_ for old in merged for id_ in old.sources)])))
-    records += [lesson, bench.change("learnt", "It mends a failure.", lesson.id)]
-    bench.commit(records, [case, *merged], {old.id: lesson.id for old in merged})
+    records += [lesson, context.change("learnt", "It mends a failure.", lesson.id)]
+    context.commit(records, [case, *merged], {old.id: lesson.id for old in merged})
 
 
-def _that_mends(bench: Workbench, replay: Replay, case: Experience) -> Lesson | None:
+def _that_mends(context: SleepContext, replay: Replay, case: Experience) -> Lesson | None:
     guidance = replay.guidance(case)
     if guidance.answer or replay.solves(case, guidance):  # the model is not asked, or has no need of one
         return None
     account = f"Task: {shown(case.text)}\nWrong: {shown(replay.answer(case, guidance))}\nRight: {shown(case.answer)}"
-    tried = [old.text for old in bench.memory.all(Lesson) if old.environment == case.environment]
+    tried = [old.text for old in context.memory.all(Lesson) if old.environment == case.environment]
     for _ in range(RETRIES):
-        if not (rule := rule_from(PROMPT, account, bench)):
+        if not (rule := rule_from(PROMPT, account, context)):
             break
         lesson = Lesson(text=rule, at=now(), sources=(case.id,), environment=case.environment)
-        if rule not in tried and not bench.memory.is_banned(lesson) and replay.solves(case, advised(guidance, lesson)):
+        if (
+            rule not in tried
+            and not context.memory.is_banned(lesson)
+            and replay.solves(case, advised(guidance, lesson))
+        ):
             return lesson
         account += f"\nThis did not help: {rule}"
     return None
 
 
-def _alike(bench: Workbench, lesson: Lesson) -> list[Lesson]:
-    others = [old for old in bench.memory.all(Lesson) if old.environment == lesson.environment and not is_users(old)]
-    own, *vectors = bench.runtime.embedder.passages([lesson.text, *(old.text for old in others)])
+def _alike(context: SleepContext, lesson: Lesson) -> list[Lesson]:
+    others = [old for old in context.memory.all(Lesson) if old.environment == lesson.environment and not is_users(old)]
+    own, *vectors = context.runtime.embedder.passages([lesson.text, *(old.text for old in others)])
     return [
         old
         for old, vector in zip(others, vectors, strict=True)
-        if bench.runtime.embedder.closeness(own @ vector) >= LEAST_TO_MERGE
+        if context.runtime.embedder.closeness(own @ vector) >= LEAST_TO_MERGE
     ]

@@ -7,29 +7,31 @@ from msgspec.structs import replace
 
 from assistant.learning.cases import by_environment, is_answered_by, is_checkable
 from assistant.sleep.practice.replay import Replay
-from assistant.sleep.task import Task, Workbench
+from assistant.sleep.task import SleepContext, Task
 from storage.records import Experience
 
 # Of each environment. Older cases serve as examples without being practised, or drawn on.
 PRACTISED, DRAWN_ON = 24, 3
 
 
-def pending(bench: Workbench) -> list[Task]:
-    environments = by_environment(filter(is_checkable, bench.memory.all(Experience))).values()
+def pending(context: SleepContext) -> list[Task]:
+    environments = by_environment(filter(is_checkable, context.memory.all(Experience))).values()
     waiting = [case for cases in environments for case in cases[-PRACTISED:] if case.outcome is None]
-    return [Task(f"practise {case.id}", [case], partial(_practise, bench, case)) for case in waiting]
+    return [Task(f"practise {case.id}", [case], partial(_practise, context, case)) for case in waiting]
 
 
-def tasks_for_outcomes(bench: Workbench, outcome: str, work: Callable[[Workbench, Experience], None]) -> list[Task]:
+def tasks_for_outcomes(
+    context: SleepContext, outcome: str, work: Callable[[SleepContext, Experience], None]
+) -> list[Task]:
     """A task for each of the latest cases with that outcome. `work` must commit the case as digested."""
-    alike = (case for case in bench.memory.all(Experience) if case.outcome == outcome and is_checkable(case))
+    alike = (case for case in context.memory.all(Experience) if case.outcome == outcome and is_checkable(case))
     waiting = [case for cases in by_environment(alike).values() for case in cases[-DRAWN_ON:] if not case.digested]
-    return [Task(f"{outcome} {case.id} {case.at}", [case], partial(work, bench, case)) for case in waiting]
+    return [Task(f"{outcome} {case.id} {case.at}", [case], partial(work, context, case)) for case in waiting]
 
 
-def _practise(bench: Workbench, case: Experience) -> None:
-    replay = Replay(bench)
+def _practise(context: SleepContext, case: Experience) -> None:
+    replay = Replay(context)
     attempt = replay.answer(case, replay.guidance(case))
-    bench.commit(
+    context.commit(
         [replace(case, attempt=attempt, outcome="success" if is_answered_by(case, attempt) else "failure")], [case]
     )

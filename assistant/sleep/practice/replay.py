@@ -11,8 +11,8 @@ from assistant.learning.cases import is_answered_by, is_checkable
 from assistant.learning.environment import Environment
 from assistant.learning.guidance import Guidance
 from assistant.learning.guide import Guide
-from assistant.sleep.task import Workbench
-from assistant.tools.calls import Call, Step
+from assistant.sleep.task import SleepContext
+from assistant.tools.calls import Call, PlannedCall
 from assistant.tools.registry import is_for_tools
 from models.lanes import Lane, Priority
 from models.template import Turn
@@ -27,22 +27,22 @@ MOST_REHEARSED = 2000
 class Replay:
     """It always asks the chat model, since that is the one which the advice has to serve."""
 
-    def __init__(self, bench: Workbench) -> None:
-        self._bench = bench
-        self._guide = Guide(bench.memory, bench.runtime, bench.settings.learning)
+    def __init__(self, context: SleepContext) -> None:
+        self._context = context
+        self._guide = Guide(context.memory, context.runtime, context.settings.learning)
 
     def environment(self, name: str) -> Environment | None:
         return self._guide.environments().get(name)
 
     def cases_of(self, advice: Advice) -> list[Experience]:
         return list(
-            filter(is_checkable, of_kind(filter(None, map(self._bench.memory.get, advice.sources)), Experience))
+            filter(is_checkable, of_kind(filter(None, map(self._context.memory.get, advice.sources)), Experience))
         )
 
     def guidance(self, case: Experience, without: Collection[Advice] = ()) -> Guidance:
         if not (environment := self.environment(case.environment)):
             return Guidance()
-        found = self._guide.within(environment.without(case), case.text, self._bench.memory.vector_of(case))
+        found = self._guide.within(environment.without(case), case.text, self._context.memory.vector_of(case))
         ids = {advice.id for advice in without}
         found = replace(found, advice=[advice for advice in found.advice if advice.id not in ids])
         return by_the_model(found) if found.template and found.template.id in ids else found
@@ -54,7 +54,10 @@ class Replay:
         if template.method == "pattern":
             environment = environment.only(environment.pattern.cases if environment.pattern else ())
         for case in filter(is_checkable, reversed(environment.cases)):
-            yield case, environment.without(case).solve(template.method, case.text, self._bench.memory.vector_of(case))
+            yield (
+                case,
+                environment.without(case).solve(template.method, case.text, self._context.memory.vector_of(case)),
+            )
 
     def solves(self, case: Experience, guidance: Guidance) -> bool:
         return is_answered_by(case, self.answer(case, guidance))
@@ -66,7 +69,7 @@ class Replay:
     def answer(self, case: Experience, guidance: Guidance) -> str:
         if guidance.answer:
             return guidance.answer
-        rehearsed = self._bench.runtime.rehearsed
+        rehearsed = self._context.runtime.rehearsed
         key = hash((case.text, case.answer, tuple(guidance.turns()), guidance.closing()))
         if (answer := rehearsed.get(key)) is None:
             answer = (self._calls if is_for_tools(case.environment) else self._reply)(case, guidance)
@@ -76,19 +79,19 @@ class Replay:
         return answer
 
     def _reply(self, case: Experience, guidance: Guidance) -> str:
-        engine = self._bench.runtime.engine
+        engine = self._context.runtime.engine
         task = case.text + guidance.closing() + f"\n\n{BRIEF}" * (not guidance.examples)
         turns = [Turn("system", INSTRUCTIONS), *guidance.turns(), Turn("user", task)]
         limit = engine.count(case.answer or "") + SPARE_TOKENS
         if engine.prompt_length(turns) + limit > engine.background_tokens:
             return ""
-        stream = engine.stream(turns, LANE, limit, stop=self._bench.stop)
+        stream = engine.stream(turns, LANE, limit, stop=self._context.stop)
         return "".join(item for item in stream if isinstance(item, str)).strip()
 
     def _calls(self, case: Experience, guidance: Guidance) -> str:
         right = filter(None, map(Call.parse, (case.answer or "").splitlines()))
-        steps = [Step(call.tool, None, case.text) for call in right]
-        plan = planned(self._bench.runtime.engine, case.text, steps, [], guidance, self._bench.stop)
+        steps = [PlannedCall(call.tool, None, case.text) for call in right]
+        plan = planned(self._context.runtime.engine, case.text, steps, [], guidance, self._context.stop)
         made = []
         with suppress(StopIteration):
             made.append(next(plan))

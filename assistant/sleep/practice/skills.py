@@ -14,7 +14,7 @@ from assistant.memory.checkpoints import checkpoint, state_of
 from assistant.memory.curation import is_users
 from assistant.sleep.practice.rules import solved
 from assistant.sleep.prompt import Prompt
-from assistant.sleep.task import Task, Workbench
+from assistant.sleep.task import SleepContext, Task
 from storage.records import Experience, Record, Skill, digest
 
 STEP = "skill"
@@ -38,31 +38,31 @@ PROMPT = Prompt(
 )
 
 
-def pending(bench: Workbench) -> list[Task]:
+def pending(context: SleepContext) -> list[Task]:
     workflows = defaultdict(list)
-    for case in bench.memory.all(Experience) if "skills" in bench.settings.learning.use else ():
+    for case in context.memory.all(Experience) if "skills" in context.settings.learning.use else ():
         if case.workflow and is_checkable(case):
             workflows[case.workflow].append(case)
     tasks = []
     for workflow, cases in workflows.items():
         state = str(len(cases).bit_length())  # it is distilled again each time it doubles
-        if len(cases) >= LEAST_CASES and state_of(bench.memory, STEP, workflow) != state:
-            tasks.append(Task(f"{STEP} {workflow} {state}", cases, partial(_distil, bench, workflow, cases, state)))
+        if len(cases) >= LEAST_CASES and state_of(context.memory, STEP, workflow) != state:
+            tasks.append(Task(f"{STEP} {workflow} {state}", cases, partial(_distil, context, workflow, cases, state)))
     return tasks
 
 
-def _distil(bench: Workbench, workflow: str, cases: Sequence[Experience], state: str) -> None:
+def _distil(context: SleepContext, workflow: str, cases: Sequence[Experience], state: str) -> None:
     chosen = cases[:: -max(len(cases) // SHOWN_CASES, 1)][:SHOWN_CASES]
     records: list[Record] = [checkpoint(STEP, workflow, chosen, state)]
-    old = bench.memory.get(skill_id := digest([STEP, workflow, "rules"]))
-    lines = [] if old and is_users(old) else PROMPT.complete(bench.engine, solved(chosen), RULES_TOKENS, bench.stop)
+    old = context.memory.get(skill_id := digest([STEP, workflow, "rules"]))
+    lines = [] if old and is_users(old) else PROMPT.complete(context.engine, solved(chosen), RULES_TOKENS, context.stop)
     if text := one_line(" ".join(line for line in dict.fromkeys(lines) if _is_general(line, cases))):
         skill = Skill(id=skill_id, text=text, at=now(), sources=tuple(case.id for case in chosen), workflow=workflow)
         if old and old.text == text:
             records.append(replace(old, sources=skill.sources))
-        elif not bench.memory.is_banned(skill) and all(other.text != text for other in bench.memory.all(Skill)):
-            records += [skill, bench.change("learnt", "Tasks of one workflow have it in common.", skill.id)]
-    bench.commit(records, [*chosen, *filter(None, [old])])
+        elif not context.memory.is_banned(skill) and all(other.text != text for other in context.memory.all(Skill)):
+            records += [skill, context.change("learnt", "Tasks of one workflow have it in common.", skill.id)]
+    context.commit(records, [*chosen, *filter(None, [old])])
 
 
 def _is_general(rule: str, cases: Sequence[Experience]) -> bool:

@@ -14,7 +14,7 @@ from assistant.sleep.practice.practise import tasks_for_outcomes
 from assistant.sleep.practice.replay import Replay
 from assistant.sleep.practice.rules import GRAMMAR, rule_from, solved
 from assistant.sleep.prompt import Prompt
-from assistant.sleep.task import Task, Workbench
+from assistant.sleep.task import SleepContext, Task
 from storage.records import Experience, Record, Template, digest
 
 MOST_TEMPLATES, VERIFIED_ON, MOST_SOURCES = 30, 3, 8
@@ -37,69 +37,69 @@ PROMPT = Prompt(
 )
 
 
-def pending(bench: Workbench) -> list[Task]:
-    if "templates" not in bench.settings.learning.use:
+def pending(context: SleepContext) -> list[Task]:
+    if "templates" not in context.settings.learning.use:
         return []
-    tasks = tasks_for_outcomes(bench, "success", _learn_from)
-    own = [each for each in bench.memory.all(Template) if each.method == "prose" and not is_users(each)]
+    tasks = tasks_for_outcomes(context, "success", _learn_from)
+    own = [each for each in context.memory.all(Template) if each.method == "prose" and not is_users(each)]
     if len(own) > MOST_TEMPLATES:
-        tasks.append(Task(f"merge templates {digest(each.id for each in own)}", own, partial(_merge_two, bench, own)))
+        tasks.append(Task(f"merge templates {digest(each.id for each in own)}", own, partial(_merge_two, context, own)))
     return tasks
 
 
-def _learn_from(bench: Workbench, case: Experience) -> None:
-    replay = Replay(bench)
+def _learn_from(context: SleepContext, case: Experience) -> None:
+    replay = Replay(context)
     records: list[Record] = [replace(case, digested=True)]
-    old = _nearest(bench, replay, case)
+    old = _nearest(context, replay, case)
     if replay.guidance(case).answer or (old and is_users(old)):
         pass
     elif old and replay.is_verified(old, [case], [old]):
         records.append(replace(old, sources=tuple(dict.fromkeys([*old.sources, case.id]))[:MOST_SOURCES]))
     elif old:
-        if new := _written_from(bench, replay, [case, *replay.cases_of(old)[:VERIFIED_ON]], [old]):
+        if new := _written_from(context, replay, [case, *replay.cases_of(old)[:VERIFIED_ON]], [old]):
             records.append(replace(new, id=old.id))
-    elif new := _written_from(bench, replay, _neighbours(bench, replay, case), []):
-        records += [new, bench.change("learnt", "It solves its cases.", new.id)]
-    bench.commit(records, [case, *filter(None, [old])])
+    elif new := _written_from(context, replay, _neighbours(context, replay, case), []):
+        records += [new, context.change("learnt", "It solves its cases.", new.id)]
+    context.commit(records, [case, *filter(None, [old])])
 
 
-def _merge_two(bench: Workbench, templates: Sequence[Template]) -> None:
+def _merge_two(context: SleepContext, templates: Sequence[Template]) -> None:
     """If no sentence serves the closest two, the one with fewer cases goes."""
-    replay = Replay(bench)
-    vectors = dict(zip(templates, bench.runtime.embedder.passages([each.text for each in templates]), strict=True))
+    replay = Replay(context)
+    vectors = dict(zip(templates, context.runtime.embedder.passages([each.text for each in templates]), strict=True))
     closest = max(
         combinations(templates, 2),
         key=lambda pair: (pair[0].environment == pair[1].environment, vectors[pair[0]] @ vectors[pair[1]]),
     )
     weaker, stronger = sorted(closest, key=lambda each: len(each.sources))
     cases = [*replay.cases_of(stronger)[:2], *replay.cases_of(weaker)[:2]]
-    merged = cases and weaker.environment == stronger.environment and _written_from(bench, replay, cases, closest)
-    bench.commit([replace(merged, id=stronger.id)] if merged else [], closest, {weaker.id: None})
+    merged = cases and weaker.environment == stronger.environment and _written_from(context, replay, cases, closest)
+    context.commit([replace(merged, id=stronger.id)] if merged else [], closest, {weaker.id: None})
 
 
 def _written_from(
-    bench: Workbench, replay: Replay, cases: Sequence[Experience], old: Sequence[Template]
+    context: SleepContext, replay: Replay, cases: Sequence[Experience], old: Sequence[Template]
 ) -> Template | None:
-    if not (rule := rule_from(PROMPT, solved(cases), bench)):
+    if not (rule := rule_from(PROMPT, solved(cases), context)):
         return None
     sources = tuple(dict.fromkeys(case.id for case in cases))
     new = Template(text=rule, at=now(), sources=sources, environment=cases[0].environment)
-    return new if not bench.memory.is_banned(new) and replay.is_verified(new, cases, old) else None
+    return new if not context.memory.is_banned(new) and replay.is_verified(new, cases, old) else None
 
 
-def _nearest(bench: Workbench, replay: Replay, case: Experience) -> Template | None:
-    vector_of = bench.memory.vector_of
+def _nearest(context: SleepContext, replay: Replay, case: Experience) -> Template | None:
+    vector_of = context.memory.vector_of
     closeness = {
         each: max((float(vector_of(own) @ vector_of(case)) for own in replay.cases_of(each)), default=0)
-        for each in bench.memory.all(Template)
+        for each in context.memory.all(Template)
         if each.method == "prose" and each.environment == case.environment
     }
-    near = (each for each in closeness if bench.runtime.embedder.closeness(closeness[each]) >= LEAST_FOR_A_TEMPLATE)
+    near = (each for each in closeness if context.runtime.embedder.closeness(closeness[each]) >= LEAST_FOR_A_TEMPLATE)
     return max(near, key=closeness.__getitem__, default=None)
 
 
-def _neighbours(bench: Workbench, replay: Replay, case: Experience) -> list[Experience]:
+def _neighbours(context: SleepContext, replay: Replay, case: Experience) -> list[Experience]:
     environment = replay.environment(case.environment)
-    ranked = environment.without(case).nearest(bench.memory.vector_of(case)) if environment else []
+    ranked = environment.without(case).nearest(context.memory.vector_of(case)) if environment else []
     near = (other for closeness, other in ranked if closeness >= LEAST_FOR_A_TEMPLATE)
     return [case, *(other for other in near if other.outcome == "success" and is_checkable(other))][:VERIFIED_ON]

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from functools import partial
 
 from assistant.learning.cases import by_environment, is_corrected, plain
-from assistant.sleep.task import Task, Workbench
+from assistant.sleep.task import SleepContext, Task
 from storage.records import Experience, Lesson, Skill, Template
 
 
-def pending(bench: Workbench) -> list[Task]:
-    cases, budget = bench.memory.all(Experience), bench.settings.learning.experiences
+def pending(context: SleepContext) -> list[Task]:
+    cases, budget = context.memory.all(Experience), context.settings.learning.experiences
     if len(cases) <= budget:
         return []
-    advice = (*bench.memory.all(Template), *bench.memory.all(Lesson), *bench.memory.all(Skill))
+    advice = (*context.memory.all(Template), *context.memory.all(Lesson), *context.memory.all(Skill))
     spare = by_worth(cases, {id_ for each in advice for id_ in each.sources})[budget:]
     return [
-        Task(f"thin {spare[0].id}", spare, partial(bench.commit, [], spare, dict.fromkeys(case.id for case in spare)))
+        Task(f"thin {spare[0].id}", spare, partial(context.commit, [], spare, dict.fromkeys(case.id for case in spare)))
     ]
 
 

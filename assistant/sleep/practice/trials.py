@@ -12,7 +12,7 @@ from assistant.learning.guidance import Guidance
 from assistant.learning.standing import is_exact
 from assistant.memory.curation import is_users
 from assistant.sleep.practice.replay import Replay, advised, by_the_model
-from assistant.sleep.task import Task, Workbench
+from assistant.sleep.task import SleepContext, Task
 from storage.records import Advice, Experience, Lesson, Skill, Template, Trial
 
 REPLAYED, REPLAYED_IF_EXACT, OWN_CASES = 6, 24, 2
@@ -20,16 +20,16 @@ GROWTH_FOR_A_RETRIAL = 1.5
 Results = list[tuple[bool, bool]]  # whether each case was solved without the advice, and with it
 
 
-def pending(bench: Workbench) -> list[Task]:
-    memory = bench.memory
+def pending(context: SleepContext) -> list[Task]:
+    memory = context.memory
     advice: list[Advice] = [*memory.all(Template), *memory.all(Lesson), *memory.all(Skill)]
     cases = memory.all(Experience) if advice else []
     tasks = []
     for each in advice:
         own = [case for case in cases if _concerns(each, case)]
-        if not each.switched_off and _is_due(each.trial, own, bench.runtime.model):
+        if not each.switched_off and _is_due(each.trial, own, context.runtime.model):
             key = f"trial {each.id} {each.at} {len(own)}"
-            tasks.append(Task(key, [each], partial(_try, bench, each, own)))
+            tasks.append(Task(key, [each], partial(_try, context, each, own)))
     return tasks
 
 
@@ -45,8 +45,8 @@ def _is_due(last: Trial | None, cases: Sequence[Experience], model: str) -> bool
     return any(is_corrected(case) and last.at < case.at <= now() for case in cases)
 
 
-def _try(bench: Workbench, advice: Advice, cases: Sequence[Experience]) -> None:
-    replay = Replay(bench)
+def _try(context: SleepContext, advice: Advice, cases: Sequence[Experience]) -> None:
+    replay = Replay(context)
     if isinstance(advice, Template) and is_exact(advice):
         results = _of_code(replay, advice)
     else:
@@ -61,12 +61,12 @@ def _try(bench: Workbench, advice: Advice, cases: Sequence[Experience]) -> None:
         passed = mended >= broken and 2 * solved > len(results)
     else:  # a convention that the user has only just changed
         passed = bool(advice.trial and advice.trial.passed)
-    trial = Trial(now(), bench.runtime.model, len(cases), len(results), mended, broken, passed)
+    trial = Trial(now(), context.runtime.model, len(cases), len(results), mended, broken, passed)
     fails_again = not passed and advice.trial and not advice.trial.passed and advice.trial.model == trial.model
     if fails_again and not (is_users(advice) or is_exact(advice)):
-        bench.commit([], [advice], {advice.id: None})
+        context.commit([], [advice], {advice.id: None})
     else:
-        bench.commit([replace(advice, trial=trial)], [advice])
+        context.commit([replace(advice, trial=trial)], [advice])
 
 
 def _of_code(replay: Replay, template: Template) -> Results:

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from msgspec.structs import replace
 
-from assistant.sleep.task import Task, Workbench
+from assistant.sleep.task import SleepContext, Task
 from models.encoders import Vectors
 from storage.records import Experience, new_id
 
@@ -17,19 +17,21 @@ MOST_IF_LOOSE, LEAST_COHESION = 20, 1.0
 BUFFER = 200
 
 
-def pending(bench: Workbench) -> list[Task]:
-    waiting = [case for case in bench.memory.all(Experience) if not case.workflow][:BUFFER]
-    if not waiting or "skills" not in bench.settings.learning.use:
+def pending(context: SleepContext) -> list[Task]:
+    waiting = [case for case in context.memory.all(Experience) if not case.workflow][:BUFFER]
+    if not waiting or "skills" not in context.settings.learning.use:
         return []
-    return [Task(f"cluster {waiting[0].id}", waiting, partial(_place, bench, waiting))]
+    return [Task(f"cluster {waiting[0].id}", waiting, partial(_place, context, waiting))]
 
 
-def _place(bench: Workbench, waiting: Sequence[Experience]) -> None:
-    cases = [*(case for case in bench.memory.all(Experience) if case.workflow), *waiting]
-    vectors = np.stack([bench.memory.vector_of(case) for case in cases])
-    workflows = clustered(vectors, [case.workflow for case in cases if case.workflow], bench.runtime.embedder.closeness)
+def _place(context: SleepContext, waiting: Sequence[Experience]) -> None:
+    cases = [*(case for case in context.memory.all(Experience) if case.workflow), *waiting]
+    vectors = np.stack([context.memory.vector_of(case) for case in cases])
+    workflows = clustered(
+        vectors, [case.workflow for case in cases if case.workflow], context.runtime.embedder.closeness
+    )
     moved = {case: workflow for case, workflow in zip(cases, workflows, strict=True) if case.workflow != workflow}
-    bench.commit([replace(case, workflow=workflow) for case, workflow in moved.items()], moved)
+    context.commit([replace(case, workflow=workflow) for case, workflow in moved.items()], moved)
 
 
 def clustered(vectors: Vectors, known: Sequence[str], closeness: Callable[[float], float]) -> list[str]:

@@ -187,7 +187,7 @@ def test_a_later_export_adds_only_what_is_new_and_nothing_forgotten(assistant, b
 def test_an_interrupted_import_resumes_and_is_undone_as_one(assistant, tmp_path, monkeypatch):
     monkeypatch.setattr(intake, "CHARACTERS_AT_ONCE", 1)
     path = write(tmp_path / "conversations.json", [BEES, HENS])
-    with closing(assistant.library.bring_in(ImportRequest(str(path)))) as events:
+    with closing(assistant.library.add(ImportRequest(str(path)))) as events:
         while not said(assistant):
             next(events)
     assert said(assistant) == SAID[:1]

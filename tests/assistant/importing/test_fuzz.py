@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from assistant import InputError
 from assistant.base.clock import now
 from assistant.importing import markdown, pdf
-from assistant.importing.chats import talks_in
+from assistant.importing.chats import chats_in
 from assistant.importing.conversation import records_of
 from assistant.importing.files import SourceFile, files_in
 from assistant.importing.json_stream import conversations_in
@@ -51,10 +51,10 @@ def assert_storable(records):
 
 def read_export(data):
     with suppress(InputError), (file := in_memory("a.json", data)).opened() as stream:
-        for talk in talks_in(file, stream, Tally()):
-            messages, title = records_of(talk, ORIGIN, now())
+        for chat in chats_in(file, stream, Tally()):
+            messages, title = records_of(chat, ORIGIN, now())
             assert_storable([*messages, *filter(None, [title])])
-            yield talk.id
+            yield chat.id
 
 
 def spots(value):

@@ -44,7 +44,7 @@ def stored(assistant, kind):
 
 
 def standings(assistant):
-    return {each.advice.text: each.standing for subject in assistant.tutor.subjects() for each in subject.learnt}
+    return {each.advice.text: each.standing for subject in assistant.tutor.environments() for each in subject.learnt}
 
 
 def is_told(assistant, model, rule, task=NEW_RIDDLE, **options):
@@ -69,7 +69,7 @@ def test_code_answers_once_its_template_has_passed_and_until_it_is_switched_off(
     reply = say(assistant, task)
     assert (reply.text, reply.sources) == ("FIG-JAM/2005", (template.id,))
     assistant.tutor.rate(reply.id, good=True)
-    [learnt] = assistant.tutor.subjects()[0].learnt
+    [learnt] = assistant.tutor.environments()[0].learnt
     assert (learnt.used, learnt.approved, learnt.faulted) == (1, 1, 0)
     assistant.tutor.switch(template.id, on=False)
     sleep(assistant)

@@ -55,7 +55,7 @@ def test_nothing_is_recalled_when_no_environment_fits(assistant, engine, teach):
     assert not [hit for hit in assistant.recall("claw hammer") if hit.record.kind == "experience"]
 
 
-def test_an_errand_inside_a_taught_task_is_material(assistant, teach):
+def test_a_tool_request_inside_a_taught_task_is_material(assistant, teach):
     teach("drawers", DRAWERS)
     assert not say(assistant, "Which drawer? Add milk to my shopping list").calls
 

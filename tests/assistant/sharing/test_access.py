@@ -153,11 +153,11 @@ def test_the_user_sees_what_each_client_read_until_it_is_forgotten(assistant, to
     list(assistant.library.index())
     assistant.gate.recall(token, "What pets do I have?")
     assistant.gate.profile(None)
-    by_script, by_editor = assistant.clients.readings()
+    by_script, by_editor = assistant.clients.log()
     assert (by_script.client, by_script.records) == ("mcp", (fact,))
     assert (by_editor.disclosure.text, fact in by_editor.records) == ("What pets do I have?", True)
     assistant.forget(ForgetRequest((fact.id,)))
-    assert [reading.records for reading in assistant.clients.readings("editor")] == [()]
+    assert [reading.records for reading in assistant.clients.log("editor")] == [()]
 
 
 @pytest.mark.parametrize("marked_by", ["front matter", "import", None])

@@ -103,7 +103,7 @@ def test_a_statement_inside_a_request_counts_even_if_the_model_skips_it(assistan
         ("Make a note that I am allergic to latex", "I am allergic to latex.", ["I am allergic to latex."]),
     ],
 )
-def test_an_errand_is_no_fact_but_what_it_tells_is(assistant, engine, sleep_on, said, proposal, learnt):
+def test_a_tool_request_is_no_fact_but_what_it_tells_is(assistant, engine, sleep_on, said, proposal, learnt):
     engine.sleep_answers["split", said] = proposal
     sleep_on(said)
     assert texts(facts(assistant)) == learnt

@@ -199,7 +199,7 @@ def test_a_private_conversation_changes_nothing_and_says_so(assistant, tell):
     assert not assistant.export()
 
 
-def test_an_errand_is_not_run_twice_and_an_edit_takes_it_back(assistant, tell):
+def test_a_tool_request_is_not_run_twice_and_an_edit_takes_it_back(assistant, tell):
     tell("Add milk to my shopping list")
     with pytest.raises(InputError, match="not run twice"):
         tell("", redo="retry")
@@ -212,7 +212,7 @@ def test_the_model_cannot_claim_a_deed(tell, engine):
     assert tell("It would be nice not to miss the plumber").text == f"Good idea. {DISCLAIMER}"
 
 
-def test_the_model_sees_an_errand_in_the_next_turn(tell, engine):
+def test_the_model_sees_a_tool_request_in_the_next_turn(tell, engine):
     tell("Good morning")
     tell("What is 6 * 7?")
     tell("Say that in Welsh")
@@ -224,9 +224,9 @@ UNUSUAL = "Work out the cost of 6 tickets at 14 each and write it on my trip lis
 
 def test_unusual_words_go_through_thinking_and_acting(assistant, engine):
     engine.sleep_answers = {
-        ("errands", f"Task: {UNUSUAL}"): "think: multiply first",
-        ("errands", "Go on."): 'calculate("6 * 14")',
-        ("errands", "Result: 6 * 14 = 84"): 'add("it", "trip")',
+        ("tools", f"Task: {UNUSUAL}"): "think: multiply first",
+        ("tools", "Go on."): 'calculate("6 * 14")',
+        ("tools", "Result: 6 * 14 = 84"): 'add("it", "trip")',
     }
     shown = [event.call for event in assistant.ask(Question(UNUSUAL)) if isinstance(event, Called)]
     assert shown == ['calculate("6 * 14")', 'add("it", "trip")']
@@ -237,7 +237,7 @@ def test_unusual_words_go_through_thinking_and_acting(assistant, engine):
 
 def test_a_sum_that_the_model_wrote_is_an_example_only_once_approved(assistant, tell, engine):
     text = UNUSUAL.replace("write it on", "add it to")
-    engine.sleep_answers = {("errands", f"Task: {text}"): 'calculate("6 * 14")'}
+    engine.sleep_answers = {("tools", f"Task: {text}"): 'calculate("6 * 14")'}
     by_rule, guessed = tell("What's 17 * 23?"), tell(text)
 
     def examples():
@@ -250,14 +250,14 @@ def test_a_sum_that_the_model_wrote_is_an_example_only_once_approved(assistant, 
 
 def test_the_model_writes_only_the_steps_that_no_rule_can_read(tell, engine):
     text = UNUSUAL.replace("write it on", "add it to")
-    engine.sleep_answers = {("errands", f"Task: {text}"): 'calculate("6 * 14")'}
+    engine.sleep_answers = {("tools", f"Task: {text}"): 'calculate("6 * 14")'}
     assert tell(text).calls == ('calculate("6 * 14")', 'add("it", "my trip list")')
     assert len(engine.sleep_calls) == 1
 
 
 def test_a_step_is_offered_its_own_words_and_the_asides_but_not_another_steps(tell, engine):
     text = "It is for the outing. Work out the cost of 6 tickets at 14 each and schedule a reminder about it for 9pm"
-    engine.sleep_answers = {("errands", f"Task: {text}"): 'calculate("6 * 14")'}
+    engine.sleep_answers = {("tools", f"Task: {text}"): 'calculate("6 * 14")'}
     tell(text)
     for_the_sum, for_the_reminder = (set(re.findall(r'"(\w+)"', grammar)) for grammar in engine.grammars)
     assert {"6", "14", "9"} & for_the_sum == {"6", "14"}
@@ -265,7 +265,7 @@ def test_a_step_is_offered_its_own_words_and_the_asides_but_not_another_steps(te
 
 
 def test_no_step_comes_before_its_turn(assistant, tell, engine):
-    engine.sleep_answers = {("errands", f"Task: {UNUSUAL}"): 'add("6 tickets", "trip")'}
+    engine.sleep_answers = {("tools", f"Task: {UNUSUAL}"): 'add("6 tickets", "trip")'}
     assert "could not work out" in tell(UNUSUAL).text
     assert not stored(assistant, "note")
 
@@ -278,10 +278,10 @@ def test_it_says_so_when_refusals_leave_a_step_untried(tell, engine):
 
 
 def test_the_loop_is_bounded_and_cannot_add_a_tool(assistant, tell, engine):
-    engine.sleep_answers = dict.fromkeys([("errands", f"Task: {UNUSUAL}"), ("errands", "Go on.")], "think: again")
+    engine.sleep_answers = dict.fromkeys([("tools", f"Task: {UNUSUAL}"), ("tools", "Go on.")], "think: again")
     assert "could not work out" in tell(UNUSUAL).text
     assert len(engine.sleep_calls) == 10
-    engine.sleep_answers = {("errands", "Go on."): 'cancel("all")'}
+    engine.sleep_answers = {("tools", "Go on."): 'cancel("all")'}
     assert not tell(UNUSUAL).calls
     assert {case.outcome for case in stored(assistant, "experience")} == {"failure"}
 

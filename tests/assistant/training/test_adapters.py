@@ -5,15 +5,15 @@ import pytest
 from msgspec.structs import replace
 
 from assistant import Assistant, ForgetRequest, InputError, SleepReport, TrainReport, load_settings
-from assistant.base.cancelling import Running
+from assistant.base.cancelling import CancelScope
 from assistant.training import course, general
-from assistant.training.adapters import KEPT, Shelf
+from assistant.training.adapters import KEPT, AdapterStore
 from assistant.training.course import Course
 from assistant.training.gate import Figures, f1
 from assistant.training.nightly import is_due
 from models.errors import Cancelled
 from models.lora import trainer, worker
-from models.lora.job import Step
+from models.lora.job import TrainingProgress
 from tests.adapters import checkpoint_in, random_adapter
 from tests.support import PASSPHRASE, TEST_MODEL, files_holding, only, say
 
@@ -38,7 +38,7 @@ def trained_to(monkeypatch, store, quickly):
 
         def train(job, stop):
             jobs.append(job)
-            yield Step(60, 4, 1.0, "cpu", weights, last=not interrupted)
+            yield TrainingProgress(60, 4, 1.0, "cpu", weights, last=not interrupted)
             if interrupted:
                 raise Cancelled
 
@@ -98,8 +98,8 @@ def test_an_interrupted_training_resumes_and_one_that_passes_is_sealed_and_used(
     assert (pets.coach.adapters(), engine.adapter) == ([], None)
     list(pets.purge())
     assert max(path.stat().st_size for path in (home / "vault/blobs").glob("*")) < 1000
-    bench = pets._new_bench(Event())
-    assert is_due(bench, Course(bench))
+    context = pets._new_context(Event())
+    assert is_due(context, Course(context))
 
 
 def test_nightly_training_is_opt_in_and_runs_once(pets, trained_to, configure):
@@ -132,7 +132,7 @@ def nightly(pets, configure, quickly):
 
 def test_nightly_training_shows_progress_and_yields_to_another_seat(nightly, monkeypatch):
     def train(job, stop):
-        yield Step(1, 4, 1.0, "cpu")
+        yield TrainingProgress(1, 4, 1.0, "cpu")
         nightly.another_seat().wake()
         assert stop.is_set()
         raise Cancelled
@@ -149,7 +149,7 @@ def test_the_journal_says_why_a_night_trained_nothing(nightly, monkeypatch):
 
 
 def test_a_damaged_adapter_is_left_off_and_reported(assistant, engine, home):
-    Shelf(assistant._memory, TEST_MODEL).add(b"weights" * 1000, [], 100, GOOD)
+    AdapterStore(assistant._memory, TEST_MODEL).add(b"weights" * 1000, [], 100, GOOD)
     assistant.close()
     largest = max((home / "vault/blobs").iterdir(), key=lambda path: path.stat().st_size)
     largest.write_bytes(largest.read_bytes()[:-1])
@@ -174,9 +174,9 @@ def test_no_damaged_leftover_stands_in_the_way_of_training(nightly, trained_to, 
 
 
 def test_a_sleep_can_still_be_stopped_after_its_training():
-    naps = Running()
+    naps = CancelScope()
     with naps.one() as stop:
-        with Running(naps).one(stop):
+        with CancelScope(naps).one(stop):
             pass
         naps.stop()
         assert stop.is_set()
@@ -197,8 +197,8 @@ def test_it_refuses_at_once_without_the_memory(pets, monkeypatch):
 def test_adapters_are_rolled_back_switched_off_and_tied_to_their_model(assistant, engine):
     say(assistant, "Hello.")
     for number in range(1, KEPT + 2):
-        Shelf(assistant._memory, TEST_MODEL).add(bytes([number]), [], 100, GOOD)
-    Shelf(assistant._memory, "smollm2-360m").add(b"other", [], 100, GOOD)
+        AdapterStore(assistant._memory, TEST_MODEL).add(bytes([number]), [], 100, GOOD)
+    AdapterStore(assistant._memory, "smollm2-360m").add(b"other", [], 100, GOOD)
     assert [(one.number, one.in_use) for one in assistant.coach.adapters()][-2:] == [(6, True), (7, False)]
     assert len(assistant.coach.adapters()) == KEPT
     assert (assistant.coach.roll_back(), engine.adapter) == (5, bytes([5]))

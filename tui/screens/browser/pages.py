@@ -13,7 +13,7 @@ from tui.printable import printable
 from tui.widgets.line_input import LineInput
 from tui.widgets.memory_line import memory_line
 from tui.widgets.record_list import RecordList, Row
-from tui.wording import case_line, counted, how_it_fared, journal_entry, label_of, night_outcome, reading_line
+from tui.wording import case_line, counted, how_it_fared, journal_entry, label_of, log_line, night_outcome
 
 
 class Page(TabPane):
@@ -167,7 +167,7 @@ class LearntPage(Page):
 
     async def rows(self) -> list[Row]:
         rows = []
-        for subject in await result_of(self.assistant.tutor.subjects):
+        for subject in await result_of(self.assistant.tutor.environments):
             rows.append(
                 Row(Content.styled(f"{printable(subject.title)} · {counted(len(subject.cases), 'case')}", "bold"))
             )
@@ -191,9 +191,9 @@ class ClientsPage(Page):
 
     async def rows(self) -> list[Row]:
         rows = []
-        for reading in await result_of(self.assistant.clients.readings, None, self.SHOWN):
-            rows.append(Row(Content.styled(reading_line(reading), "bold"), reading.disclosure))
-            rows += (Row(Content("  ") + memory_line(record), record) for record in reading.records)
+        for entry in await result_of(self.assistant.clients.log, None, self.SHOWN):
+            rows.append(Row(Content.styled(log_line(entry), "bold"), entry.disclosure))
+            rows += (Row(Content("  ") + memory_line(record), record) for record in entry.records)
         return rows
 
 
