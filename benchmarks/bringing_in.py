@@ -29,7 +29,7 @@ RESIDENT = f"""
 import psutil
 from assistant import Assistant, load_settings
 assistant = Assistant(load_settings(), {PASSPHRASE!r})
-assistant._memory.index()
+assistant._memory.load_index()
 print(psutil.Process().memory_info().rss)
 """
 

@@ -77,8 +77,8 @@ def measure() -> dict[str, float]:
     resident, began = psutil.Process().memory_info().rss, time.perf_counter()
     with opened_search(runtime) as search:
         unlocked = time.perf_counter()
-        index = search.memory.index()
-        figures = {"Unlock, s": unlocked - began, "Index, s": time.perf_counter() - unlocked}
+        with search.memory.index() as index:
+            figures = {"Unlock, s": unlocked - began, "Index, s": time.perf_counter() - unlocked}
 
         def floor(text: str) -> None:
             index.vectors.similarities(runtime.embedder.query(text), len(index.passages))

@@ -73,7 +73,7 @@ def large_vault() -> None:
         with closing(Vault.open(paths.vault_folder(), PASSPHRASE)) as vault:
             vault.commit(list(itertools.islice(entries(), RECORDS)))
         with Assistant(load_settings(), PASSPHRASE) as assistant, tempfile.TemporaryDirectory() as folder:
-            assistant._memory.index()  # as in the app, where it must be kept in step
+            assistant._memory.load_index()  # as in the app, where it must be kept in step
             midway = next(said for said in assistant.export()[RECORDS // 2 :] if isinstance(said, Message))
             forgetting(assistant, ForgetRequest(conversation=midway.conversation))
             forgetting(assistant, ForgetRequest(person=midway.text.rstrip(".").split()[-1]))  # a frequent name

@@ -80,7 +80,7 @@ def timeline(memory: Memory) -> list[tuple[str, Record]]:
 
 
 def details(memory: Memory, record_id: str) -> Details | None:
-    with memory.lock:
+    with memory.snapshot():
         if not (record := memory.get(record_id)):
             return None
         history = (line_of(memory, change) for change in memory.all(Change) if record_id in change.sources[:2])

@@ -140,7 +140,7 @@ class Assistant:
         """Loads what the first reply will need. `status` names the step."""
         try:
             self._loading = "Loading memory"
-            self._memory.index()
+            self._memory.load_index()
             self._runtime.warm_up()
         finally:
             self._loading = None
@@ -205,7 +205,7 @@ class Assistant:
         return conversations.list_conversations(self._memory, search)
 
     def messages(self, conversation: str) -> list[Message]:
-        return self._chat.history(conversation)
+        return self._chat.history.of(conversation)
 
     def rename(self, conversation: str, title: str) -> None:
         conversations.rename_conversation(self._memory, conversation, title)

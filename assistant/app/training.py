@@ -97,9 +97,9 @@ class TrainingControls:
 
     def note_opened(self, question: str, cited_id: str, asked_in: str | None = None) -> None:
         """That the user opened this citation for this search, or message, is a hint to the ranking."""
-        with self._memory.lock:
+        with self._memory.transaction() as transaction:
             wanted = first_recallable(self._memory, [cited_id])
             if wanted and question.strip() and (not asked_in or self._memory.get(asked_in)):
                 text, id_ = question[:QUERY_CHARACTERS], digest([wanted, "opened", question])
                 sources = (wanted, asked_in) if asked_in else (wanted,)
-                self._memory.save([Example(id=id_, text=text, at=now(), origin=TYPED, sources=sources, form="opened")])
+                transaction.save([Example(id=id_, text=text, at=now(), origin=TYPED, sources=sources, form="opened")])

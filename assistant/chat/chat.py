@@ -12,6 +12,7 @@ from assistant.base.settings import Settings
 from assistant.chat import prompt
 from assistant.chat.assembly import Budget, append_message, left_behind
 from assistant.chat.events import Answered, Asked, ChatEvent, ForgetWished, Notice, Question, Recalled, Recollection
+from assistant.chat.history import History
 from assistant.chat.messages import message_for, new_message
 from assistant.chat.recollections import recollection
 from assistant.chat.tool_turn import ToolTurns
@@ -24,7 +25,6 @@ from assistant.language.wishes import wish_to_forget
 from assistant.learning.corrections import is_correction
 from assistant.learning.feedback import Feedback
 from assistant.learning.guide import Guide
-from assistant.memory.extraction import withdrawn
 from assistant.memory.preferences import note_preferences
 from assistant.memory.profile import profile
 from assistant.memory.store import Memory
@@ -45,9 +45,9 @@ class Chat:
         self._briefer = Briefer(memory, runtime)
         self._guide = Guide(memory, runtime, settings.learning)
         self._feedback = Feedback(memory, self._guide, runtime.reader)
-        self._tools = ToolTurns(memory, runtime, self._guide)
+        self.history = History(memory)
+        self._tools = ToolTurns(memory, runtime, self._guide, self.history)
         self._windows = Windows(memory, runtime)
-        self._unsaved: dict[str, list[Message]] = {}
         self._turn = Lock()
         self.tokens_per_second: float | None = None
 
@@ -57,7 +57,7 @@ class Chat:
 
     def _take_turn(self, question: Question, stop: Event) -> Iterator[ChatEvent]:
         conversation = question.conversation or new_id()
-        history = self.history(conversation) if question.conversation else []
+        history = self.history.of(conversation) if question.conversation else []
         message, earlier, retried = message_for(question, conversation, history)
         if request := self._tools.tool_request_in(message, earlier, question, retried):
             yield from self._run(request, earlier, question, retried, stop)
@@ -69,7 +69,7 @@ class Chat:
             return
         # Recall then finds the same as it did for the draft, and as it would for a private message.
         with self._memory.not_yet_indexed(message.id):
-            self._accept(message, question, earlier)
+            self.history.add_message(message, question, earlier)
             yield Asked(message)
             if wish and wish.is_explicit:  # the model may well say that it has forgotten
                 yield Notice("Nothing was erased. To erase something for good, ask for that in a message of its own.")
@@ -90,15 +90,13 @@ class Chat:
         self, request: ToolRequest, earlier: list[Message], question: Question, retried: Message | None, stop: Event
     ) -> Iterator[ChatEvent]:
         message = request.context.message
-        self._accept(message, question, earlier)
+        self.history.add_message(message, question, earlier)
         yield Asked(message)
         if not request.follows_up:  # a second thought is no fault of the first reply
             yield from self._note_correction(message, earlier, question)
         for event in self._tools.run(request, question, retried, stop):
             if isinstance(event, Answered) and event.reply.text:
                 self._windows.extend(earlier, message, event.reply)
-                if not question.save:
-                    self._hold(event.reply, question)
             yield event
 
     def _note_correction(self, message: Message, earlier: list[Message], question: Question) -> Iterator[Notice]:
@@ -122,7 +120,7 @@ class Chat:
         yield Recalled(self._recollections(briefing.given))
         message, count = window.exchanges[-1].message, self._runtime.engine.count
         in_prompt = dict.fromkeys([*window.given(), *(seen.id for seen in window.messages())])
-        stored = [id_ for id_ in in_prompt if id_ != message.id and self._memory.get(id_)]
+        seen = [id_ for id_ in in_prompt if id_ != message.id and self.history.has(id_, question)]
         writer = Writer(self._runtime, self._settings, question, briefing, stop)
         try:
             yield from writer.write(window.turns(), self._budget.reply)
@@ -137,7 +135,7 @@ class Chat:
                 sources=sources,
                 parent=message.id,
                 replaces=retried.id if retried else None,
-                context=tuple(id_ for id_ in stored if id_ not in sources),
+                context=tuple(id_ for id_ in seen if id_ not in sources),
             )
             self._keep_reply(window, reply, question)
             self.tokens_per_second = writer.tokens_per_second or self.tokens_per_second
@@ -157,10 +155,10 @@ class Chat:
         if not self._turn.acquire(blocking=False):
             return
         try:
-            earlier = self.history(draft.conversation)
+            earlier = self.history.of(draft.conversation)
             window = self._windows.ending_with(earlier, draft.conversation, draft.use_memory)
             if not draft.save:
-                self._unsaved.setdefault(draft.conversation, [])
+                self.history.mark_as_private(draft.conversation)
             if fold_profile:
                 window.profile = profile(self._memory)
             trial = revised(window, exchanges=list(window.exchanges))
@@ -181,7 +179,7 @@ class Chat:
 
     def leave(self, conversation: str) -> None:
         self._windows.drop(conversation)
-        if self._unsaved.pop(conversation, None) is not None:
+        if self.history.drop_private(conversation):
             self._briefer.reset()
             with suppress(Cancelled):
                 self._runtime.wipe()
@@ -195,46 +193,20 @@ class Chat:
         self.drop_prompts()
         self._briefer.reset()
         self._guide.reset()
-        self._unsaved = {name: [said for said in held if said.role == "user"] for name, held in self._unsaved.items()}
+        self.history.drop_private_replies()
 
     def close(self) -> None:
-        self._unsaved = {}
+        self.history.clear()
         self.reset()
-
-    def history(self, conversation: str) -> list[Message]:
-        return [*self._memory.conversation(conversation), *self._unsaved.get(conversation, [])]
 
     @property
     def _budget(self) -> Budget:
         return Budget.of(self._settings, self._runtime.engine.context_tokens)
 
-    def _accept(self, message: Message, question: Question, earlier: list[Message]) -> None:
-        if question.redo and (held := self._unsaved.get(message.conversation)):
-            self._unsaved[message.conversation] = [old for old in held if old in earlier]
-        if not question.save:
-            self._hold(message, question)
-        elif question.redo != "retry":
-            self._save_with_losses(message)
-
-    def _save_with_losses(self, message: Message) -> None:
-        """The message that it edits loses its facts."""
-        with self._memory.lock:
-            past, reread = withdrawn(self._memory, [message.replaces] if message.replaces else [], message.at)
-            self._memory.save([message, *past], reread)
-
     def _keep_reply(self, window: Window, reply: Message, question: Question) -> None:
-        message = window.exchanges[-1].message
-        if reply.text:
-            window.exchanges[-1].reply = reply
-            if question.save:
-                with self._memory.lock:  # what it drew on may have been forgotten while it was written
-                    if all(map(self._memory.get, (message.id, *reply.sources, *reply.context))):
-                        self._memory.save([reply])
-            else:
-                self._hold(reply, question)
+        exchange = window.exchanges[-1]
+        exchange.reply = reply if reply.text else None
+        self.history.add_reply(reply, question)
         if question.save:
-            self._memory.add_vectors([said for said in (message, reply) if 0 < len(said.text) <= EMBEDDED_AT_ONCE])
-
-    def _hold(self, message: Message, question: Question) -> None:
-        if question.conversation:
-            self._unsaved.setdefault(question.conversation, []).append(message)
+            short = [said for said in (exchange.message, reply) if 0 < len(said.text) <= EMBEDDED_AT_ONCE]
+            self._memory.add_vectors(short)

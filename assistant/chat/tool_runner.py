@@ -12,7 +12,7 @@ from assistant.inference.runtime import Runtime
 from assistant.language.questions import asks
 from assistant.learning.guidance import Guidance
 from assistant.learning.guide import Guide
-from assistant.tools.calls import Call, Outcome, Refusal, is_pronoun
+from assistant.tools.calls import Call, Outcome, Refusal, ToolContext, is_pronoun
 from assistant.tools.lists import list_names
 from assistant.tools.registry import TOOLS
 from assistant.tools.request import ToolRequest
@@ -79,11 +79,7 @@ class ToolRunner:
     def _attempt(self, call: Call) -> tuple[str, bool]:
         context = self._request.context
         try:
-            with context.memory.lock:
-                outcome = TOOLS[call.tool].run(context, *call.arguments)
-                if not all(context.memory.get(id_) for record in outcome.changed for id_ in record.sources):
-                    raise Refusal("What that rests on is not stored, so nothing was changed.")
-                context.memory.save(outcome.changed)
+            outcome = _carry_out(call, context)
         except Refusal as refusal:
             context.last, self.refusal = Outcome(""), str(refusal)
             return self.refusal, False
@@ -95,6 +91,19 @@ class ToolRunner:
     def _report(self, text: str) -> Words:
         self._reports.append(text)
         return Words("\n" * (len(self._reports) > 1) + text)
+
+
+def _carry_out(call: Call, context: ToolContext) -> Outcome:
+    """Runs the tool, and saves what it changed. One that only reads gets no transaction, since it may need a model."""
+    tool, memory = TOOLS[call.tool], context.memory
+    if not tool.changes:
+        return tool.run(context, *call.arguments)
+    with memory.transaction() as transaction:
+        outcome = tool.run(context, *call.arguments)
+        if not all(memory.get(id_) for record in outcome.changed for id_ in record.sources):
+            raise Refusal("What that rests on is not stored, so nothing was changed.")
+        transaction.save(outcome.changed)
+    return outcome
 
 
 def usual_plan(request: ToolRequest, faulted: Collection[str | None]) -> Plan | None:

@@ -6,6 +6,7 @@ from threading import Event
 from assistant.base.clock import now
 from assistant.base.errors import InputError
 from assistant.chat.events import Answered, ChatEvent, Question
+from assistant.chat.history import History
 from assistant.chat.tool_runner import ToolRunner, as_lines
 from assistant.inference.runtime import Runtime
 from assistant.learning.feedback import case_id
@@ -19,7 +20,8 @@ from storage.records import Experience, Message, Note, Reminder, place_of
 
 
 class ToolTurns:
-    def __init__(self, memory: Memory, runtime: Runtime, guide: Guide) -> None:
+    def __init__(self, memory: Memory, runtime: Runtime, guide: Guide, history: History) -> None:
+        self._history = history
         self._memory = memory
         self._runtime = runtime
         self._guide = guide
@@ -62,14 +64,10 @@ class ToolTurns:
                 context=tuple(dict.fromkeys([*kept, *request.context.basis])),
                 calls=tuple(map(str, runner.calls)),
             )
-            if question.save and reply.text:
-                self._store(reply, [] if stop.is_set() else [_experience_of(request, runner, reply)])
+            self._history.add_reply(
+                reply, question, [] if stop.is_set() or not reply.text else [_experience_of(request, runner, reply)]
+            )
         yield Answered(reply, stop.is_set(), ())
-
-    def _store(self, reply: Message, experiences: list[Experience]) -> None:
-        with self._memory.lock:
-            if all(map(self._memory.get, (reply.parent, *reply.sources, *reply.context))):
-                self._memory.save([reply, *experiences])
 
 
 def _experience_of(request: ToolRequest, runner: ToolRunner, reply: Message) -> Experience:

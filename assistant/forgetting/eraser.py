@@ -29,7 +29,7 @@ class Eraser:
         self._latest = None
 
     def erase(self, request: ForgetRequest, keep: Collection[str] | None, shown: Preview | None = None) -> ForgetPlan:
-        with self._memory.lock:
+        with self._memory.snapshot():
             agreed = self._as_shown(request, keep, shown) if shown else plan(self._memory, request, keep)
             if agreed.is_empty:
                 return agreed

@@ -102,7 +102,7 @@ def plan(memory: Memory, request: ForgetRequest, keep_only: Collection[str] | No
 
 
 def carry_out(memory: Memory, request: ForgetRequest, agreed: ForgetPlan) -> None:
-    """Call it with the memory's lock held, and at the plan's revision."""
+    """Erases what the plan lists. The caller holds a snapshot of memory at the plan's revision."""
     records = {record.id: record for record in memory.records()}
     private = withheld(records) if agreed.keep else set()  # the message that made one so may be going
     kept: dict[str, Record] = {

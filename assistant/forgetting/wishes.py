@@ -54,8 +54,7 @@ def period_meant(text: str, today: date) -> tuple[date, date] | None:
 
 def _holding_the_words(subject: str, memory: Memory) -> set[str]:
     words = set(terms(subject))
-    with memory.lock:
-        index = memory.index()
+    with memory.index() as index:
         candidates = {index.passages[row][0] for row in index.keywords.scores(words).nonzero()[0]}
         records = [*map(memory.get, candidates), *memory.all(Title), *filter(is_a_search, memory.all(Example))]
     return {record.id for record in filter(None, records) if words and words <= set(terms(record.text))}

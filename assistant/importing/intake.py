@@ -50,12 +50,12 @@ class Intake:
 
     def _commit(self, *, finished: bool) -> None:
         memory, mark = self._memory, checkpoint_id(STEP, self._path)
-        with memory.lock:
+        with memory.transaction() as transaction:
             revised = [note for note in self._revised if memory.get(note.id)]  # it may have been forgotten meanwhile
             gone = [note for note in of_kind(revised, Note) if note.replaced_in and memory.is_live(memory.get(note.id))]
             carried = list(carried_over(memory.all(Fact), gone, of_kind(self._new, Note))) if gone else []
             past, removed = withdrawn(memory, {note.id for note in gone}, but={fact.id for fact in carried})
             begun = [] if finished or memory.get(mark) else [checkpoint(STEP, self._path, [], self.batch)]
             ended = {mark: None} if finished and memory.get(mark) else {}
-            memory.save([*self._new, *revised, *carried, *past, *begun], {**removed, **ended})
+            transaction.save([*self._new, *revised, *carried, *past, *begun], {**removed, **ended})
         self._new, self._revised, self._characters = [], [], 0

@@ -67,7 +67,7 @@ class LearningControls:
 
     def environments(self) -> list[EnvironmentReport]:
         """The one with the newest case first."""
-        with self._memory.lock:
+        with self._memory.snapshot():
             environments = Guide(self._memory, self._runtime, self._settings).environments().values()
             advice: list[Advice] = [*self._memory.all(Template), *self._memory.all(Lesson), *self._memory.all(Skill)]
             learnt = self._fared(advice)
@@ -85,23 +85,23 @@ class LearningControls:
         return sorted(reports, key=lambda report: report.cases[0].at, reverse=True)
 
     def switch(self, advice_id: str, on: bool) -> None:
-        with self._memory.lock:
-            self._memory.save([replace(self._advice(advice_id), switched_off=not on)])
+        with self._memory.transaction() as transaction:
+            transaction.save([replace(self._advice(advice_id), switched_off=not on)])
         self._on_change()
 
     def edit(self, advice_id: str, text: str) -> Advice:
         """The new words are used once they pass a trial. Those for an exact template take its place, as prose."""
         if len(text := one_line(checked(text))) > LONGEST_ADVICE:
             raise InputError(f"Advice can have at most {LONGEST_ADVICE} characters.")
-        with self._memory.lock:
+        with self._memory.transaction() as transaction:
             old = self._advice(advice_id)
             if isinstance(old, Template) and is_exact(old):
                 new: Advice = Template(
                     text=text, at=now(), origin=TYPED, sources=old.sources, environment=old.environment
                 )
-                self._memory.save([new, replace(old, switched_off=True)])
+                transaction.save([new, replace(old, switched_off=True)])
             else:
-                self._memory.save([new := replace(old, text=text, at=now(), origin=TYPED, trial=None)])
+                transaction.save([new := replace(old, text=text, at=now(), origin=TYPED, trial=None)])
         self._on_change()
         return new
 

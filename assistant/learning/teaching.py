@@ -42,14 +42,14 @@ def teach(memory: Memory, file: IO[str], name: str, budget: int) -> TeachReport:
     if not lines:
         raise InputError(f"Nothing was taught, since {name} holds no tasks.")
     cases = {(case.environment, case.text): case for case in lines}
-    with memory.lock:
+    with memory.transaction() as transaction:
         stored = memory.all(Experience)
         known = {(case.environment, case.text): case for case in stored}
         added = [case for key, case in cases.items() if key not in known or known[key].answer != case.answer]
         outdated = [
             old.id for case in added if (old := known.get((case.environment, case.text))) and old.judge == "teacher"
         ]
-        memory.save(added, dict.fromkeys(outdated))
+        transaction.save(added, dict.fromkeys(outdated))
     environments = tuple(dict.fromkeys(case.environment for case in lines))
     excess = max(len(stored) + len(added) - len(outdated) - budget, 0)
     return TeachReport(len(added), len(lines) - len(added), environments, excess)

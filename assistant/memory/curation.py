@@ -61,24 +61,24 @@ def remember(memory: Memory, text: str, private: bool = False) -> Fact:
 
 def edit(memory: Memory, fact_id: str, text: str) -> Fact:
     message, fact = statement(text)
-    with memory.lock:
+    with memory.transaction() as transaction:
         old = memory.get(fact_id)
         if not isinstance(old, Fact):
             raise InputError("Only a fact can be edited.")
         new = replace(
             confirmed(fact), pinned=old.pinned, in_profile=old.in_profile, private=old.id in withheld_in(memory)
         )
-        memory.save([message, new, ended(rejected(old), new)])
+        transaction.save([message, new, ended(rejected(old), new)])
     return new
 
 
 def act(memory: Memory, record_id: str, what: Act) -> None:
-    with memory.lock:
+    with memory.transaction() as transaction:
         record = memory.get(record_id)
         if isinstance(record, Insight) and what in ("confirm", "reject"):
-            memory.save([replace(record, verdict="rejected" if what == "reject" else "confirmed")])
+            transaction.save([replace(record, verdict="rejected" if what == "reject" else "confirmed")])
         elif isinstance(record, Fact):
-            memory.save([_after(what, record), *reinstated(memory, [record.id] if what == "reject" else [])])
+            transaction.save([_after(what, record), *reinstated(memory, [record.id] if what == "reject" else [])])
         else:
             raise InputError("That can only be done to a fact.")
 

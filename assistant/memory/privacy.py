@@ -15,7 +15,7 @@ Markable = Message | Fact | Note
 
 
 def mark(memory: Memory, ids: Collection[str], private: bool) -> None:
-    with memory.lock:
+    with memory.transaction() as transaction:
         records = []
         for id_ in ids:
             if not (record := memory.get(id_)):
@@ -23,7 +23,7 @@ def mark(memory: Memory, ids: Collection[str], private: bool) -> None:
             if not isinstance(record, Markable):
                 raise InputError("Mark a message, a fact or a note. All that is made from it is then private too.")
             records.append(replace(record, private=private))
-        memory.save(records)
+        transaction.save(records)
 
 
 def withheld_in(memory: Memory) -> set[str]:

@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from datetime import datetime
 from threading import RLock
 from typing import TypeVar, cast
@@ -29,28 +30,40 @@ T = TypeVar("T")
 HANDOVER_SECONDS = 0.02
 
 
+@dataclass
+class Transaction:
+    """The changes that `Memory.transaction` commits at its end. Until then, reads do not see them."""
+
+    records: list[Record] = field(default_factory=list)
+    removed: dict[str, str | None] = field(default_factory=dict)
+
+    def save(self, records: Iterable[Record], removed: Successors | None = None) -> None:
+        self.records += records
+        self.removed |= removed or {}
+
+
 class Memory:
     def __init__(self, vault: Vault, embedder: Embedder) -> None:
         self._vault = vault
         self._embedder = embedder
-        self.lock = RLock()  # hold it to read and then write as one step
+        self._lock = RLock()
         self._index: Index | None = None
         self._unindexed: str | None = None
         self.revision = 0
         self._reload()
 
     def get(self, record_id: str | None) -> Record | None:
-        with self.lock:
+        with self._lock:
             entry = self._vault.entries.get(record_id or "")
         return entry.record if entry else None
 
     def records(self) -> list[Record]:
-        with self.lock:
+        with self._lock:
             return [entry.record for entry in self._vault.entries.values()]
 
     def all(self, kind: type[R]) -> list[R]:
         """The records of one kind, oldest first."""
-        with self.lock:
+        with self._lock:
             return sorted(of_kind(self._by_kind[kind].values(), kind), key=lambda record: record.at)
 
     def live(self, kind: type[R]) -> list[R]:
@@ -80,25 +93,25 @@ class Memory:
         return fact.verdict != "rejected" and any(self.is_live(self.get(source)) for source in fact.sources)
 
     def facts_of(self, message: Message | Note) -> list[Fact]:
-        with self.lock:
-            return of_kind(filter(None, map(self.get, self.index().facts_of(message.id))), Fact)
+        with self._lock:
+            return of_kind(filter(None, map(self.get, self._built_index().facts_of(message.id))), Fact)
 
     def moment(self, said: Message | Fact) -> tuple[datetime, int]:
         """Orders what was said. Where a transcript gives a whole sitting one time, its order decides."""
-        with self.lock:
-            index = self.index()
+        with self._lock:
+            index = self._built_index()
             sources = filter(None, map(self.get, said.sources)) if isinstance(said, Fact) else [said]
             rows = [row for message in sources if message.at == said.at for row in index.rows_of(message.id)[:1]]
             return said.at, max(rows, default=len(index.passages))
 
     def conversation(self, name: str) -> list[Message]:
-        with self.lock:
+        with self._lock:
             messages = of_kind(filter(None, map(self.get, self._said_in.get(name, ()))), Message)
         return sorted(filter(self.is_live, messages), key=lambda message: message.at)
 
     def latest(self, count: int) -> list[Message]:
         """The messages that were stored last."""
-        with self.lock:
+        with self._lock:
             return of_kind(
                 itertools.islice(filter(self.is_live, reversed(self._by_kind[Message].values())), count), Message
             )
@@ -106,14 +119,14 @@ class Memory:
     def nearest(self, text: str, among: Sequence[R], limit: int) -> list[R]:
         """By meaning alone."""
         vector = self._embedder.query(text)
-        with self.lock:
-            index = self.index()
+        with self._lock:
+            index = self._built_index()
             similarity = index.vectors.similarities(vector, len(index.passages))
             return heapq.nlargest(limit, among, lambda record: similarity[index.rows_of(record.id)].max(initial=0))
 
     def vector_of(self, record: Record) -> Vectors:
         """That of its first passage."""
-        with self.lock:
+        with self._lock:
             entry = self._vault.entries.get(record.id)
         if not (entry and entry.embedding and entry.embedding.embedder == self._embedder.name):
             [entry] = embed([record], self._embedder)
@@ -121,12 +134,30 @@ class Memory:
         vector: Vectors = vectors_of(entry.embedding)[0]
         return vector
 
-    def index(self) -> Index:
-        with self.lock:
-            if self._index is None:
-                indexed = (entry for id_, entry in self._vault.entries.items() if id_ != self._unindexed)
-                self._index = Index(self._embedder.name, indexed)
-            return self._index
+    @contextmanager
+    def transaction(self) -> Iterator[Transaction]:
+        """Lets the caller read and then write as one step. What it saves is committed at the end, or not at all.
+
+        Other threads wait meanwhile, so no model may run inside. Work that needs one uses `save_derived`.
+        """
+        with self._lock:
+            yield (transaction := Transaction())
+            self.save(transaction.records, transaction.removed)
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Keeps other threads from changing anything, so that several reads agree. No model may run inside."""
+        with self._lock:
+            yield
+
+    @contextmanager
+    def index(self) -> Iterator[Index]:
+        """Lends the search index for the length of a snapshot, and builds it at the first use."""
+        with self._lock:
+            yield self._built_index()
+
+    def load_index(self) -> None:
+        self._built_index()
 
     @contextmanager
     def not_yet_indexed(self, record_id: str) -> Iterator[None]:
@@ -135,32 +166,32 @@ class Memory:
         try:
             yield
         finally:
-            with self.lock:
+            with self._lock:
                 self._unindexed = None
                 if self._index and (entry := self._vault.entries.get(record_id)):
                     self._index.put(entry)
 
     def save(self, records: Sequence[Record], removed: Successors | None = None) -> None:
         """Commits at once, without waiting for the embedder. Keywords find the records until `add_vectors` runs."""
-        with self.lock:
+        with self._lock:
             self._commit([self._entry_for(record) for record in records], removed)
 
     def save_derived(
         self, records: Sequence[Record], basis: Collection[Record], removed: Successors | None = None
     ) -> bool:
         """Commits `records` with their vectors, unless any of `basis` was changed or forgotten meanwhile."""
-        with self.lock:
+        with self._lock:
             entries = {record.id: self._entry_for(record) for record in records}
         bare = [entry.record for entry in entries.values() if not entry.embedding]
         entries |= {entry.record.id: entry for entry in embed(bare, self._embedder)}
-        with self.lock:
+        with self._lock:
             unchanged = all(self.get(record.id) == record and record.id not in self._replaced for record in basis)
             if unchanged:
                 self._commit(list(entries.values()), removed)
         return unchanged
 
     def lacking_vectors(self, among: Iterable[Record] | None = None) -> list[Record]:
-        with self.lock:
+        with self._lock:
             entries = self._vault.entries
             return [
                 entry.record
@@ -173,12 +204,12 @@ class Memory:
 
     def add_vectors(self, records: Sequence[Record]) -> None:
         entries = embed(records, self._embedder)
-        with self.lock:
+        with self._lock:
             self._commit([entry for entry in entries if self.get(entry.record.id) == entry.record])
 
     def erase(self, ids: Collection[str], revised: Sequence[Record], banned: Iterable[Record], *, mark: bool) -> None:
         """They are gone from memory at once, and from the disk after `purge`."""
-        with self.lock:
+        with self._lock:
             entries = [self._entry_for(record) for record in revised]
             self._vault.erase(ids, entries, banned, mark=mark)
             # Past half, it is quicker to build the index again.
@@ -194,7 +225,7 @@ class Memory:
     def purge(self) -> Iterator[Progress]:
         """Others get the lock between its steps."""
         while True:
-            with self.lock:
+            with self._lock:
                 if not (self._vault.is_open and self._vault.awaits_purge):
                     return
                 done, total = self._vault.purge_some()
@@ -203,18 +234,18 @@ class Memory:
 
     def is_banned(self, record: Record) -> bool:
         """Whether the user forgot something that sleep wrote in these very words."""
-        with self.lock:
+        with self._lock:
             return self._vault.is_banned(record)
 
     def blob_if_intact(self, name: str) -> bytes | None:
         """For one that can be done without, whose damage must not stop the user. `dormouse check` reports it."""
-        with self.lock, suppress(VaultDamaged):
+        with self._lock, suppress(VaultDamaged):
             return self._vault.get_blob(name)
         return None
 
     def decoded_blob(self, name: str, kind: type[T]) -> T | None:
         """For a small one in JSON that is read often."""
-        with self.lock:
+        with self._lock:
             if not (blob := self._vault.blobs.get(name)):
                 return None
             if blob.file not in self._decoded:
@@ -228,14 +259,21 @@ class Memory:
     @contextmanager
     def vault(self) -> Iterator[Vault]:
         """For what concerns the vault as a whole. Records must be changed through the other methods."""
-        with self.lock:
+        with self._lock:
             yield self._vault
 
     def close(self) -> None:
-        with self.lock:
+        with self._lock:
             self._vault.close()
             self._reload()
             forget_stems()
+
+    def _built_index(self) -> Index:
+        with self._lock:
+            if self._index is None:
+                indexed = (entry for id_, entry in self._vault.entries.items() if id_ != self._unindexed)
+                self._index = Index(self._embedder.name, indexed)
+            return self._index
 
     def _entry_for(self, record: Record) -> Entry:
         """A revision that leaves the text alone keeps its vectors."""

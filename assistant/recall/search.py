@@ -40,8 +40,8 @@ class Search:
     def query(self, text: str, today: date, asked_before: Sequence[str] = ()) -> Query:
         """It looks up who "my sister" is, and when "before I moved" was."""
         query = understand(text, today, self.runtime, asked_before)
-        with self.memory.lock:
-            people = people_meant(query.text, self.memory.index(), self._stands)
+        with self.memory.index() as index:
+            people = people_meant(query.text, index, self._stands)
         with_names = query.terms.union(*(terms(person.about) for person in people))
         query = revised(query, people=tuple(people), naming=tuple(people.values()), terms=with_names)
         if query.anchor and (events := self.find(understand(query.anchor.event, today, self.runtime), 1, reranked=4)):
@@ -75,21 +75,21 @@ class Search:
         self, query: Query, limit: int, kind: str | None = None, accept: Callable[[Record], bool] = lambda record: True
     ) -> list[Hit]:
         """The ranking before the reranker has seen it."""
-        with self.memory.lock:
+        with self.memory.index() as index:
             weights = self.weights
             if self.runtime.settings.training.ranking and (
                 tuning := tuning_of(self.memory, self.runtime.embedder.name)
             ):
                 query, weights = revised(query, vector=tuning.moved(query.vector)), tuning.over(weights)
-            ranked = rank(self.memory.index(), query, weights, kind)
+            ranked = rank(index, query, weights, kind)
             wanted = (hit for hit in ranked if self._still_counts(hit.record, query) and accept(hit.record))
             return list(itertools.islice(wanted, limit))
 
     def stating(self, attribute: str, limit: int) -> list[Record]:
         """The user's messages that are likeliest to state a value of `attribute`, whatever their words."""
         direction = self.runtime.reader.direction_of(attribute)
-        with self.memory.lock:
-            likeliest = statements_along(self.memory.index(), direction)
+        with self.memory.index() as index:
+            likeliest = statements_along(index, direction)
             return list(itertools.islice(filter(self.memory.is_live, likeliest), limit))
 
     def _stands(self, record: Record) -> bool:

@@ -43,11 +43,11 @@ class ClientAccess:
         if not (client := bearer_of(self._memory, token)).may_write:
             raise InputError("This token is read-only. The user can make one with `dormouse clients add NAME --write`.")
         message, fact = statement(_short(text), _origin(client))
-        with self._memory.lock:
+        with self._memory.transaction() as transaction:
             for known in self._memory.live(Fact):
                 if (known.text, known.origin) == (fact.text, fact.origin):
                     return Shared.of(known)
-            self._memory.save([message, fact])
+            transaction.save([message, fact])
         with suppress(ModelError):  # keywords find it until the next sleep
             self._memory.add_vectors([message, fact])
         return Shared.of(fact)
@@ -56,11 +56,11 @@ class ClientAccess:
         self, client: Client, tool: Literal["recall", "profile"], query: str, shared: Sequence[Shared]
     ) -> list[Shared]:
         """Nothing is handed out unless that could be written down."""
-        with self._memory.lock:
+        with self._memory.transaction() as transaction:
             private = withheld_in(self._memory)  # something may have come or been marked during the search
             still_there = [one for one in shared if self._memory.get(one.id) and one.id not in private]
             sources = tuple(one.id for one in still_there)
-            self._memory.save([Disclosure(text=query, at=now(), origin=_origin(client), sources=sources, tool=tool)])
+            transaction.save([Disclosure(text=query, at=now(), origin=_origin(client), sources=sources, tool=tool)])
         return still_there
 
 

@@ -12,6 +12,7 @@ from assistant.base.clock import now
 from assistant.base.errors import InputError
 from assistant.memory.store import Memory
 from storage.records import Disclosure, Record, Time
+from storage.vault import Vault
 
 # A large object rather than records, so that no export carries a grant and no import can make one.
 BLOB = "clients"
@@ -49,18 +50,18 @@ class Clients:
         if not _NAME.fullmatch(name) or name == SCRIPT:
             raise InputError(f"A client's name has up to 40 letters, digits, dots and hyphens, and is not {SCRIPT}.")
         token = f"dormouse-{secrets.token_urlsafe(32)}"
-        with self._memory.lock:
+        with self._memory.vault() as vault:
             if any(client.name == name for client in self.listed()):
                 raise InputError(f"There is a client called {name} already. To replace its token, revoke it first.")
-            self._store([*_grants(self._memory), _Grant(Client(name, may_write, now()), _hash_of(token))])
+            _store(vault, [*_grants(self._memory), _Grant(Client(name, may_write, now()), _hash_of(token))])
         return token
 
     def revoke(self, name: str) -> None:
-        with self._memory.lock:
+        with self._memory.vault() as vault:
             grants = _grants(self._memory)
             if len(others := [grant for grant in grants if grant.client.name != name]) == len(grants):
                 raise InputError(f"There is no client called {name}. `dormouse clients list` shows them.")
-            self._store(others)
+            _store(vault, others)
 
     def log(self, name: str | None = None, most: int = 20) -> list[LogEntry]:
         """The newest first."""
@@ -69,10 +70,6 @@ class Clients:
             LogEntry(one.origin.client or "", one, tuple(filter(None, map(self._memory.get, one.sources))))
             for one, _ in zip(found, range(most), strict=False)
         ]
-
-    def _store(self, grants: list[_Grant]) -> None:
-        with self._memory.vault() as vault:
-            vault.put_blob(BLOB, msgspec.json.encode(grants))
 
 
 def bearer_of(memory: Memory, token: str | None) -> Client:
@@ -91,3 +88,7 @@ def _grants(memory: Memory) -> list[_Grant]:
 
 def _hash_of(token: str) -> bytes:
     return hashlib.sha256(token.encode(errors="replace")).digest()
+
+
+def _store(vault: Vault, grants: list[_Grant]) -> None:
+    vault.put_blob(BLOB, msgspec.json.encode(grants))

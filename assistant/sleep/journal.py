@@ -29,7 +29,7 @@ class Night(Struct, frozen=True):
 def nights(memory: Memory, most: int) -> list[Night]:
     """Newest first."""
     changes = defaultdict(list)
-    with memory.lock:
+    with memory.snapshot():
         for change in memory.all(Change):
             changes[change.sleep].append(change)
         return [
@@ -55,7 +55,7 @@ def open_question(memory: Memory) -> JournalLine | None:
 
 def undo(memory: Memory, ids: Collection[str]) -> int:
     """Undoes the changes, or whole sleeps, with these ids, in one commit. Returns how many changes that was."""
-    with memory.lock:
+    with memory.transaction() as transaction:
         journal = memory.all(Change)
         if unknown := set(ids) - {id_ for change in journal for id_ in (change.id, change.sleep)}:
             raise InputError(f"The journal has no change or sleep with the id {min(unknown)}.")
@@ -73,7 +73,7 @@ def undo(memory: Memory, ids: Collection[str]) -> int:
                 revised |= {result.id: result for result in _reversal(change, record, ids, record.id in private)}
             revised[change.id] = replace(change, undone=True)
         retried = [reopening(change.sources[0]) for change in chosen if change.action == "set aside"]
-        memory.save(list(revised.values()), dict.fromkeys(filter(memory.get, retried)))
+        transaction.save(list(revised.values()), dict.fromkeys(filter(memory.get, retried)))
     return len(chosen)
 
 

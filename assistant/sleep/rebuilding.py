@@ -9,7 +9,7 @@ from storage.records import Experience, Fact, Message, Note, Record
 
 def discard_derived(memory: Memory) -> int:
     """The next sleep makes it again. Returns how many records went."""
-    with memory.lock:
+    with memory.transaction() as transaction:
         records = {record.id: record for record in memory.records()}
         # What referred to a dropped record refers to a message behind it, so that forgetting can still follow.
         successors = {id_: _root(record, records) for id_, record in records.items() if not is_users(record)}
@@ -19,7 +19,7 @@ def discard_derived(memory: Memory) -> int:
             if is_users(fact)
         ]
         kept += [replace(case, digested=False) for case in memory.all(Experience) if case.digested]
-        memory.save(kept, successors)
+        transaction.save(kept, successors)
     return len(successors)
 
 

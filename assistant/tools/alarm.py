@@ -20,22 +20,22 @@ class Alarm:
         return upcoming(self._memory)
 
     def ring_what_is_due(self) -> None:
-        with self._memory.lock:
+        with self._memory.transaction() as transaction:
             due = [each for each in self.reminders() if each.status == "pending" and each.due <= now()]
-            self._memory.save([replace(reminder, status="ringing") for reminder in due])
+            transaction.save([replace(reminder, status="ringing") for reminder in due])
 
     def ringing(self) -> tuple[Reminder, ...]:
         return tuple(reminder for reminder in self.reminders() if reminder.status == "ringing")
 
     def acknowledge(self, ids: Collection[str]) -> None:
         """A repeating one that was missed several times has rung once for them all."""
-        with self._memory.lock:
-            self._memory.save([_after_ringing(reminder) for reminder in self.ringing() if reminder.id in ids])
+        with self._memory.transaction() as transaction:
+            transaction.save([_after_ringing(reminder) for reminder in self.ringing() if reminder.id in ids])
 
     def snooze(self, ids: Collection[str]) -> None:
-        with self._memory.lock:
+        with self._memory.transaction() as transaction:
             rung = (reminder for reminder in self.ringing() if reminder.id in ids)
-            self._memory.save([replace(reminder, status="pending", due=now() + USUAL_SNOOZE) for reminder in rung])
+            transaction.save([replace(reminder, status="pending", due=now() + USUAL_SNOOZE) for reminder in rung])
 
 
 def _after_ringing(reminder: Reminder) -> Reminder:

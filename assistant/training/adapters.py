@@ -45,7 +45,7 @@ class AdapterStore:
         return [msgspec.structs.replace(adapter, in_use=adapter.number == chosen) for adapter in adapters]
 
     def in_use(self) -> bytes | None:
-        with self._memory.lock:
+        with self._memory.snapshot():
             return self._memory.blob_if_intact(f"adapter {self._choice().by_model.get(self._model)}")
 
     def apply_to(self, runtime: Runtime) -> None:

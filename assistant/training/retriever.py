@@ -132,8 +132,7 @@ def _fitted(memory: Memory, embedder: str, taught: Sequence[tuple[Pair, Query]])
 
 def _contest(memory: Memory, pair: Pair, query: Query) -> tuple[NDArray[np.float32], NDArray[np.bool_]] | None:
     """For the leading rows: their learnt signals and the sum of the others, and which of them are wanted."""
-    with memory.lock:
-        parts, wanted = _parts(memory, pair, query, None)
+    parts, wanted = _parts(memory, pair, query, None)
     fixed = sum(WEIGHTS[name] * part for name, part in parts.items() if name not in LEARNT)
     table = np.column_stack([*(parts[name] for name in LEARNT), fixed])
     scores = table @ np.array([*(WEIGHTS[name] for name in LEARNT), 1], np.float32)
@@ -142,8 +141,7 @@ def _contest(memory: Memory, pair: Pair, query: Query) -> tuple[NDArray[np.float
 
 
 def _reciprocal_rank(memory: Memory, pair: Pair, query: Query, tuning: Tuning | None) -> float:
-    with memory.lock:
-        parts, wanted = _parts(memory, pair, query, tuning)
+    parts, wanted = _parts(memory, pair, query, tuning)
     weights = tuning.over(WEIGHTS) if tuning else WEIGHTS
     scores = np.sum([weights[name] * part for name, part in parts.items()], axis=0)
     leading = itertools.islice(best_first(scores), RANKS_THAT_COUNT)
@@ -154,8 +152,10 @@ def _parts(
     memory: Memory, pair: Pair, query: Query, tuning: Tuning | None
 ) -> tuple[dict[str, NDArray[np.float32]], list[int]]:
     """Each signal times each row's standing, and the rows of what is wanted and of its facts."""
-    index = memory.index()
-    similarity = index.vectors.similarities(tuning.moved(query.vector) if tuning else query.vector, len(index.passages))
-    factors = standing(index, query)
-    parts = {name: part * factors for name, part in signals(index, query, similarity, WEIGHTS).items()}
-    return parts, [row for id_ in (pair.wanted, *index.facts_of(pair.wanted)) for row in index.rows_of(id_)]
+    with memory.index() as index:
+        similarity = index.vectors.similarities(
+            tuning.moved(query.vector) if tuning else query.vector, len(index.passages)
+        )
+        factors = standing(index, query)
+        parts = {name: part * factors for name, part in signals(index, query, similarity, WEIGHTS).items()}
+        return parts, [row for id_ in (pair.wanted, *index.facts_of(pair.wanted)) for row in index.rows_of(id_)]

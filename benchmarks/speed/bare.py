@@ -68,11 +68,13 @@ def _with_memories(turns: list[ScriptedTurn]) -> Iterator[tuple[ScriptedTurn, Ca
     runtime = Runtime(load_settings())
     runtime.embedder.load()
     with opened_search(runtime) as search:
-        index = search.memory.index()
+        search.memory.load_index()
 
         def system(text: str) -> str:
-            similarities = index.vectors.similarities(runtime.embedder.query(text), len(index.passages))
-            nearest = map(index.record_at, (-similarities).argsort()[:MEMORIES])
+            vector = runtime.embedder.query(text)
+            with search.memory.index() as index:
+                similarities = index.vectors.similarities(vector, len(index.passages))
+                nearest = list(map(index.record_at, (-similarities).argsort()[:MEMORIES]))
             return "\n".join([INSTRUCTIONS, "Memories:", *(f"- {said.at:%Y-%m-%d}: {said.text}" for said in nearest)])
 
         yield from ((turn, partial(system, turn.text)) for turn in turns)

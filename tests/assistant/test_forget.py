@@ -200,10 +200,11 @@ def test_the_index_keeps_no_word_name_or_vector_of_it(assistant, tmp_path):
     secret = line("I see Ngozi.", id="secret", speaker="Ottoline", conversation="clinic")
     imported(assistant, write_lines(tmp_path / "t.jsonl", [secret, *others]))
     list(assistant.library.index())
-    index = assistant._memory.index()
-    [row] = index.rows_of("secret")
+    with assistant._memory.index() as index:
+        [row] = index.rows_of("secret")
     assistant.forget(ForgetRequest(ids=("secret",)))
-    assert assistant._memory.index() is index
+    with assistant._memory.index() as afterwards:
+        assert afterwards is index
     assert not any(
         word in repr([vars(index), vars(index.keywords)]).lower() for word in ("ngozi", "ottoline", "clinic")
     )

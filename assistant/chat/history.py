@@ -1,0 +1,60 @@
+"""The messages of each conversation: in the vault or, for a private conversation, in RAM alone."""
+
+from collections.abc import Sequence
+
+from assistant.chat.events import Question
+from assistant.memory.extraction import withdrawn
+from assistant.memory.store import Memory
+from storage.records import Experience, Message
+
+
+class History:
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        self._private: dict[str, list[Message]] = {}
+
+    def of(self, conversation: str) -> list[Message]:
+        return [*self._memory.conversation(conversation), *self._private.get(conversation, [])]
+
+    def has(self, record_id: str | None, question: Question) -> bool:
+        """Whether a reply to `question` can rest on this record: it is stored, or in the same private conversation."""
+        private = [] if question.save else self._private.get(question.conversation or "", [])
+        return bool(self._memory.get(record_id)) or any(message.id == record_id for message in private)
+
+    def add_message(self, message: Message, question: Question, earlier: Sequence[Message]) -> None:
+        """Keeps the user's message. If that edits an older one, the facts from the older one are withdrawn."""
+        if question.redo and (private := self._private.get(message.conversation)):
+            self._private[message.conversation] = [old for old in private if old in earlier]
+        if not question.save:
+            self._hold(message, question)
+        elif question.redo != "retry":
+            with self._memory.transaction() as transaction:
+                past, reread = withdrawn(self._memory, [message.replaces] if message.replaces else [], message.at)
+                transaction.save([message, *past], reread)
+
+    def add_reply(self, reply: Message, question: Question, experiences: Sequence[Experience] = ()) -> None:
+        """Keeps a reply, unless something that it drew on was forgotten while it was being written."""
+        with self._memory.transaction() as transaction:
+            if reply.text and all(self.has(id_, question) for id_ in (reply.parent, *reply.sources, *reply.context)):
+                if question.save:
+                    transaction.save([reply, *experiences])
+                else:
+                    self._hold(reply, question)
+
+    def mark_as_private(self, conversation: str) -> None:
+        """Notes that the model has read a draft of this conversation, although no message was sent yet."""
+        self._private.setdefault(conversation, [])
+
+    def drop_private(self, conversation: str) -> bool:
+        """Drops a private conversation, and returns whether there was one of that name."""
+        return self._private.pop(conversation, None) is not None
+
+    def drop_private_replies(self) -> None:
+        self._private = {name: [said for said in held if said.role == "user"] for name, held in self._private.items()}
+
+    def clear(self) -> None:
+        self._private = {}
+
+    def _hold(self, message: Message, question: Question) -> None:
+        if question.conversation:
+            self._private.setdefault(question.conversation, []).append(message)
