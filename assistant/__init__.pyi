@@ -1,7 +1,9 @@
 from .app.browsing import Details, Filter, Person
-from .app.local import Assistant
+from .app.interface import Assistant, RemindersPart, VaultPart
+from .app.local import LocalAssistant
 from .app.model_setup import ModelInfo, ModelSetup
 from .base.clock import spell_duration
+from .base.crashes import note_crash
 from .base.errors import EXPECTED_ERRORS, HolderDied, InputError, SignedOut
 from .base.paths import chosen_folders, config_file
 from .base.settings import Settings, change_setting, flattened, load_settings, remove_setting, save_setting
@@ -28,12 +30,11 @@ from .forgetting.wishes import period_meant
 from .importing.markdown_export import write_markdown
 from .importing.reports import Import, ImportReport, ImportRequest
 from .language.periods import period_of
-from .learning.controls import EnvironmentReport, LearningControls, Learnt
+from .learning.controls import EnvironmentReport, Learnt
 from .learning.teaching import TeachReport
 from .memory.conversations import Conversation
 from .memory.curation import Act
 from .recall.hit import Hit
-from .service.attached import Attached
 from .service.autostart import autostart, own_command
 from .service.control import lock_service, require_service, service_state, unlock_service
 from .service.daemon import Service
@@ -43,7 +44,6 @@ from .service.opening import Opening, has_vault, is_held, require_vault
 from .sharing.clients import LogEntry
 from .sleep.journal import JournalLine, Night
 from .sleep.sleeper import SleepReport
-from .tools.alarm import Alarm
 from .tools.reminders import described
 from .training.course import TrainReport
 from .values import (
@@ -62,11 +62,12 @@ from .values import (
     Summary,
     VaultDamaged,
     WrongPassphrase,
+    new_id,
+    new_recovery_code,
     place_of,
 )
 from .vault.drafts import Draft
-from .vault.maintenance import VaultMaintenance
-from .vault.passphrases import passphrase_from_keyring, remove_from_keyring, weakness_of
+from .vault.passphrases import create_vault, passphrase_from_keyring, remove_from_keyring, weakness_of
 from .vault.repairing import RepairReport, repair
 from .vault.restoring import RestoreReport, origin_of, restore
 
@@ -76,11 +77,9 @@ __all__ = [
     "LONGEST_TEXT",
     "Act",
     "Advice",
-    "Alarm",
     "Answered",
     "Asked",
     "Assistant",
-    "Attached",
     "BatchLine",
     "Build",
     "Called",
@@ -104,8 +103,8 @@ __all__ = [
     "InputError",
     "Insight",
     "JournalLine",
-    "LearningControls",
     "Learnt",
+    "LocalAssistant",
     "LogEntry",
     "Message",
     "ModelInfo",
@@ -122,6 +121,7 @@ __all__ = [
     "Recollection",
     "Record",
     "Reminder",
+    "RemindersPart",
     "RepairReport",
     "RestoreReport",
     "Service",
@@ -133,13 +133,14 @@ __all__ = [
     "TeachReport",
     "TrainReport",
     "VaultDamaged",
-    "VaultMaintenance",
+    "VaultPart",
     "Words",
     "WrongPassphrase",
     "autostart",
     "change_setting",
     "chosen_folders",
     "config_file",
+    "create_vault",
     "described",
     "examine",
     "flattened",
@@ -148,6 +149,9 @@ __all__ = [
     "is_material",
     "load_settings",
     "lock_service",
+    "new_id",
+    "new_recovery_code",
+    "note_crash",
     "one_line",
     "origin_of",
     "own_command",

@@ -52,19 +52,19 @@ class Dormouse:
     def remember(self, text: str) -> Memory:
         """Stores a statement as a pinned fact."""
         with _expected():
-            fact = self._open.remember(text)
-            list(self._open.library.index())
+            fact = self._open.memory.remember(text)
+            list(self._open.imports.index())
         return _memory(fact)
 
     def recall(self, query: str, limit: int = 10) -> list[Memory]:
         """The best first. It needs no chat model."""
         with _expected():
-            return [_memory(hit.record) for hit in self._open.recall(query, limit)]
+            return [_memory(hit.record) for hit in self._open.memory.recall(query, limit)]
 
     def ask(self, text: str, *, conversation: str | None = None, save: bool = True) -> Answer:
         """Calls that give the same `conversation` continue it."""
         with _expected():
-            *_, last = self._open.ask(core.Question(text, conversation, save=save))
+            *_, last = self._open.chat.ask(core.Question(text, conversation, save=save))
         if not isinstance(last, core.Answered):
             raise DormouseError("That asks to forget something, which needs the user's consent. Nothing was erased.")
         return Answer(last.reply.text, tuple(_memory(cited.record) for cited in last.cited))
@@ -72,8 +72,8 @@ class Dormouse:
     def add_files(self, path: str | os.PathLike[str], *, own: bool = False) -> int:
         """Imports a file, a folder or a zip, and returns how many records that added."""
         with _expected():
-            *_, report = self._open.library.add(core.ImportRequest(str(Path(path).expanduser().absolute()), own))
-            list(self._open.library.index())
+            *_, report = self._open.imports.add(core.ImportRequest(str(Path(path).expanduser().absolute()), own))
+            list(self._open.imports.index())
         assert isinstance(report, core.ImportReport)
         if not report.complete:
             raise DormouseError(" ".join([f"Only {report.added:,} records were added.", *report.problems]))

@@ -3,7 +3,21 @@
 from models.hardware import Build
 from models.progress import Progress
 from storage.errors import VaultDamaged, WrongPassphrase
-from storage.records import KINDS, Advice, Experience, Fact, Insight, Message, Note, Record, Reminder, Summary, place_of
+from storage.keys import new_recovery_code
+from storage.records import (
+    KINDS,
+    Advice,
+    Experience,
+    Fact,
+    Insight,
+    Message,
+    Note,
+    Record,
+    Reminder,
+    Summary,
+    new_id,
+    place_of,
+)
 from storage.rows import Copy
 
 __all__ = [
@@ -22,5 +36,7 @@ __all__ = [
     "Summary",
     "VaultDamaged",
     "WrongPassphrase",
+    "new_id",
+    "new_recovery_code",
     "place_of",
 ]

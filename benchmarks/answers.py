@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 
-from assistant import Assistant, Question
+from assistant import Assistant, Question, new_id
 from benchmarks.harness import Life, Verdict, reply_to
 
 ADMITS = r"(n't|\bnot|\bnever) (\w+ ){0,2}(remember|know|sure|told|mention|have (any |that |this )?information)"
@@ -18,7 +18,7 @@ def verdicts(life: Life, assistant: Assistant) -> Iterator[Verdict]:
         return reply.replace("’", "'").replace("*", "")
 
     for case in life["questions"]:
-        conversation = assistant.new_conversation()
+        conversation = new_id()
         if "after" in case:
             answer(case["after"], conversation)
         reply = answer(case["text"], conversation)

@@ -29,8 +29,8 @@ def main() -> None:
     with new_vault(), closing(Opening(load_settings()).unlock(PASSPHRASE)) as holder:
         said = list(itertools.islice(messages(seed=0), MESSAGES))
         import_rows(holder, msgspec.to_builtins(said))
-        list(holder.library.index())
-        holder.recall("Has all of it loaded?")
+        list(holder.imports.index())
+        holder.memory.recall("Has all of it loaded?")
         rounds = [
             (
                 milliseconds(partial(run, "--version")),

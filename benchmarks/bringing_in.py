@@ -27,9 +27,9 @@ DORMOUSE = "from tui.commands import main; main()"
 # What the vault and its index hold once all else has been freed.
 RESIDENT = f"""
 import psutil
-from assistant import Assistant, load_settings
-assistant = Assistant(load_settings(), {PASSPHRASE!r})
-assistant._memory.load_index()
+from assistant import LocalAssistant, load_settings
+assistant = LocalAssistant.open(load_settings(), {PASSPHRASE!r})
+assistant.core.memory.load_index()
 print(psutil.Process().memory_info().rss)
 """
 

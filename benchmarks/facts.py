@@ -17,7 +17,7 @@ SAYS_IT_IS_OVER = re.compile(
 
 
 def verdicts(life: Life, assistant: Assistant) -> Iterator[Verdict]:
-    facts = [record for record in assistant.export() if isinstance(record, Fact)]
+    facts = [record for record in assistant.memory.export() if isinstance(record, Fact)]
     cited = {source for fact in facts for source in fact.sources}
 
     def fitting(rule: dict[str, Any], *, past_too: bool = False) -> list[Fact]:
@@ -28,7 +28,7 @@ def verdicts(life: Life, assistant: Assistant) -> Iterator[Verdict]:
 
     yield from (("known", bool(fitting(rule)), rule) for rule in life["known"])
     yield from (("clean", not fitting(rule), rule) for rule in life["never"])
-    for message in assistant.export():
+    for message in assistant.memory.export():
         if isinstance(message, Message) and "nothing" in life["messages"][int(message.ref or 0)][3:]:
             yield "clean", message.id not in cited, message.text
     for rule in life["outdated"]:

@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from assistant import Answered, Assistant, ImportRequest, Question, load_settings
+from assistant import Answered, Assistant, ImportRequest, LocalAssistant, Question, create_vault, load_settings
 from assistant.base import paths
 from assistant.inference.runtime import Runtime
 from assistant.memory.store import Memory
@@ -31,13 +31,13 @@ def read_life(path: Path) -> Life:
 def new_vault() -> Iterator[None]:
     with tempfile.TemporaryDirectory() as home:
         os.environ["DORMOUSE_HOME"] = home
-        Assistant.create_vault(PASSPHRASE)
+        create_vault(PASSPHRASE)
         yield
 
 
 @contextmanager
 def new_assistant() -> Iterator[Assistant]:
-    with new_vault(), Assistant(load_settings(), PASSPHRASE) as assistant:
+    with new_vault(), LocalAssistant.open(load_settings(), PASSPHRASE) as assistant:
         yield assistant
 
 
@@ -61,9 +61,9 @@ def import_rows(assistant: Assistant, rows: Iterable[object]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "transcript.jsonl")
         path.write_bytes(msgspec.json.Encoder().encode_lines(rows))
-        list(assistant.library.add(ImportRequest(str(path))))
+        list(assistant.imports.add(ImportRequest(str(path))))
 
 
 def reply_to(assistant: Assistant, question: Question) -> str:
-    [reply] = (event.reply.text for event in assistant.ask(question) if isinstance(event, Answered))
+    [reply] = (event.reply.text for event in assistant.chat.ask(question) if isinstance(event, Answered))
     return reply

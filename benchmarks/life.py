@@ -13,9 +13,9 @@ from benchmarks.harness import Life, Verdict, new_assistant, read_life, tell
 def verdicts(life: Life) -> Iterator[Verdict]:
     with new_assistant() as assistant:
         tell(assistant, life["messages"])
-        list(assistant.library.index())
+        list(assistant.imports.index())
         yield from ((f"{name} awake", passed, what) for name, passed, what in answers.verdicts(life, assistant))
-        list(assistant.sleep())
+        list(assistant.sleep.run())
         yield from facts.verdicts(life, assistant)
         yield from answers.verdicts(life, assistant)
 

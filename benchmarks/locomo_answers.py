@@ -33,7 +33,7 @@ def main() -> None:
     for sample in read_samples(Path(sys.argv[1])):
         with new_assistant() as assistant:
             import_rows(assistant, sample.messages)
-            list(assistant.library.index())
+            list(assistant.imports.index())
             for case in random.Random(sample.name).sample(sample.cases, QUESTIONS_EACH):
                 question = Question(case.question, at=sample.asked_at, save=False, brief=True, greedy=True)
                 began = time.perf_counter()

@@ -46,7 +46,7 @@ def reusing_answers() -> Iterator[None]:
 
 
 def slept(assistant: Assistant) -> SleepReport:
-    *_, report = assistant.sleep()
+    *_, report = assistant.sleep.run()
     assert isinstance(report, SleepReport)
     return report
 
@@ -69,7 +69,7 @@ def main() -> None:
                     f"First sleep: {100 * first.seconds / len(LIFE):.0f} s for each 100 messages", first.seconds_by_step
                 )
             sleep_on_a_day(assistant, "2026-03-01", WARM_UP_DAY)
-            size = Counter(record.kind for record in assistant.export())
+            size = Counter(record.kind for record in assistant.memory.export())
             report = sleep_on_a_day(assistant, "2026-03-02", NEW_DAY)
             seconds[copies] = report.seconds
             print(f"A new day: {report.seconds} s in a vault of {dict(size)}", report.seconds_by_step)

@@ -31,15 +31,15 @@ def main() -> None:
     sample = list(read_samples(Path(path)))[int(number)]
     with new_assistant() as assistant:
         import_rows(assistant, sample.messages)
-        list(assistant.library.index())
+        list(assistant.imports.index())
         scores(assistant, sample, "Neither", use_memory=False)
         before, began = scores(assistant, sample, "Retrieval alone"), time.monotonic()
-        [report] = (event for event in assistant.coach.train(float(minutes)) if isinstance(event, TrainReport))
+        [report] = (event for event in assistant.training.train(float(minutes)) if isinstance(event, TrainReport))
         print(f"After {(time.monotonic() - began) / 60:.0f} minutes: {report.outcome}", flush=True)
         after = scores(assistant, sample, "Both")
         print(f"Gain {mean(after) - mean(before):.3f}, noise {noise_in(before, after):.3f}", flush=True)
         scores(assistant, sample, "Adapter alone", use_memory=False)
-        print(*(line.change.text for night in assistant.journal() for line in night.lines), sep="\n")
+        print(*(line.change.text for night in assistant.sleep.journal() for line in night.lines), sep="\n")
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from threading import Thread
 import numpy as np
 from msgspec.structs import replace
 
-from assistant import Assistant, ForgetRequest, Message, load_settings
+from assistant import Assistant, ForgetRequest, LocalAssistant, Message, load_settings
 from assistant.base import paths
 from assistant.memory.vectors import STORED_TYPE
 from benchmarks.harness import PASSPHRASE, new_vault
@@ -56,13 +56,15 @@ def single_saves() -> None:
 
 def forgetting(assistant: Assistant, request: ForgetRequest) -> None:
     began = time.perf_counter()
-    plan = assistant.plan_forgetting(request)
+    plan = assistant.forgetting.plan(request)
     print(f"Preview of {len(plan.erase):,} records: {time.perf_counter() - began:.1f} s")
-    print(f"Out of memory: {milliseconds(partial(assistant.forget, request, shown=plan.preview)) / 1000:.1f} s")
-    purge, began, waits = Thread(target=list, args=[assistant.purge()]), time.perf_counter(), []
+    print(
+        f"Out of memory: {milliseconds(partial(assistant.forgetting.erase, request, shown=plan.preview)) / 1000:.1f} s"
+    )
+    purge, began, waits = Thread(target=list, args=[assistant.forgetting.purge()]), time.perf_counter(), []
     purge.start()
     while purge.is_alive():
-        waits.append(milliseconds(partial(assistant.remember, "Something new.")))
+        waits.append(milliseconds(partial(assistant.memory.remember, "Something new.")))
         purge.join(SECONDS_BETWEEN_SAVES)
     print(f"Off the disk: {time.perf_counter() - began:.1f} s", end=", ")
     print(f"while {len(waits)} saves waited a median of {median(waits):.0f} ms, and at most {max(waits):.0f} ms")
@@ -72,12 +74,12 @@ def large_vault() -> None:
     with new_vault():
         with closing(Vault.open(paths.vault_folder(), PASSPHRASE)) as vault:
             vault.commit(list(itertools.islice(entries(), RECORDS)))
-        with Assistant(load_settings(), PASSPHRASE) as assistant, tempfile.TemporaryDirectory() as folder:
-            assistant._memory.load_index()  # as in the app, where it must be kept in step
-            midway = next(said for said in assistant.export()[RECORDS // 2 :] if isinstance(said, Message))
+        with LocalAssistant.open(load_settings(), PASSPHRASE) as assistant, tempfile.TemporaryDirectory() as folder:
+            assistant.core.memory.load_index()  # as in the app, where it must be kept in step
+            midway = next(said for said in assistant.memory.export()[RECORDS // 2 :] if isinstance(said, Message))
             forgetting(assistant, ForgetRequest(conversation=midway.conversation))
             forgetting(assistant, ForgetRequest(person=midway.text.rstrip(".").split()[-1]))  # a frequent name
-            seconds = milliseconds(partial(assistant.custodian.back_up, folder)) / 1000
+            seconds = milliseconds(partial(assistant.vault.back_up, folder)) / 1000
             print(f"A verified backup of {footprint()[1]:.0f} MB: {seconds:.1f} s")
 
 

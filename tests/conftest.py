@@ -1,15 +1,19 @@
 import itertools
 import os
+import traceback
+import weakref
 from threading import Thread
 
 import psutil
 import pytest
 from hypothesis import settings
 
-from assistant import Assistant, SleepReport, load_settings
+from assistant import LocalAssistant, SleepReport, create_vault, load_settings
 from assistant.base import paths
+from assistant.memory.store import Memory
 from models.catalogue import ENCODERS
-from models.encoders import Embedder, Reranker, Verifier
+from models.encoders import Embedder, LazyModel, Reranker, Verifier
+from models.engine import Engine
 from models.finder import Finder
 from models.store import ModelStore
 from storage import keys
@@ -53,6 +57,26 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+@pytest.fixture(autouse=True)
+def no_model_runs_while_memory_is_held(monkeypatch):
+    """Holds every test to the rule of `Memory.transaction`."""
+    memories, offences, create = weakref.WeakSet(), [], Memory.__init__
+
+    def watched(run):
+        def checked(*arguments, **options):
+            if any(memory._lock._is_owned() for memory in list(memories)):
+                offences.append("".join(traceback.format_stack()))
+            return run(*arguments, **options)
+
+        return checked
+
+    monkeypatch.setattr(Memory, "__init__", lambda memory, *given: create(memory, *given) or memories.add(memory))
+    for model, method in ((LazyModel, "_output"), (LazyModel, "_run"), (Engine, "stream"), (ScriptedEngine, "stream")):
+        monkeypatch.setattr(model, method, watched(getattr(model, method)))
+    yield
+    assert not offences, offences[0]
+
+
 @pytest.fixture(scope="session")
 def readers(store):
     return Reranker(store), Finder(store)
@@ -86,7 +110,7 @@ def sleep_on(assistant, tmp_path):
     def run(*said):
         lines = [monthly(each, next(months)) if isinstance(each, str) else each for each in said]
         imported(assistant, write_lines(tmp_path / "transcript.jsonl", lines))
-        return only(assistant.sleep(), SleepReport)
+        return only(assistant.sleep.run(), SleepReport)
 
     return run
 
@@ -94,12 +118,12 @@ def sleep_on(assistant, tmp_path):
 @pytest.fixture
 def vault():
     """Creates the vault, and gives its recovery code."""
-    return Assistant.create_vault(PASSPHRASE)
+    return create_vault(PASSPHRASE)
 
 
 @pytest.fixture
 def assistant(vault, engine):
-    with Assistant(load_settings(), PASSPHRASE) as opened:
+    with LocalAssistant.open(load_settings(), PASSPHRASE) as opened:
         yield opened
 
 

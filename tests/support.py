@@ -1,5 +1,6 @@
 import json
 import re
+import time
 from collections import deque
 from queue import SimpleQueue
 from threading import Event
@@ -92,16 +93,24 @@ class MemoryKeyring:
 
 def say(assistant, text, conversation=None, **options):
     """Asks, and returns the reply."""
-    return only(assistant.ask(Question(text, conversation, **options)), Answered).reply
+    return only(assistant.chat.ask(Question(text, conversation, **options)), Answered).reply
 
 
 def imported(assistant, path, **options):
-    return only(assistant.library.add(ImportRequest(str(path), **options)), ImportReport)
+    return only(assistant.imports.add(ImportRequest(str(path), **options)), ImportReport)
 
 
 def only(items, kind):
     [found] = [item for item in items if isinstance(item, kind)]
     return found
+
+
+def eventually(holds):
+    """Waits for something that another thread does."""
+    deadline = time.monotonic() + 30
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
 
 
 def texts(records):
@@ -117,7 +126,7 @@ def monthly(text, month, **fields):
 
 
 def facts(assistant, status="current"):
-    return [fact for fact in assistant.memories(Filter(kind="fact", everything=True)) if fact.status == status]
+    return [fact for fact in assistant.memory.browse(Filter(kind="fact", everything=True)) if fact.status == status]
 
 
 def write_lines(path, rows):

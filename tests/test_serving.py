@@ -44,7 +44,7 @@ def test_the_life_of_the_service():
         dormouse("remember", "My tortoise is called Gus.")
         printed = dormouse("recall", "tortoise", program=after_main("print(*sys.modules)"))
         assert "Gus" in printed
-        assert not set(printed.split()) & {"numpy", "onnxruntime", "llama_cpp", "lancedb", "assistant.app.local"}
+        assert not set(printed.split()) & {"numpy", "onnxruntime", "llama_cpp", "lancedb", "assistant.app.core"}
         printed = dormouse("ask", "--brief", "What is my tortoise called?", program=after_main("print(*sys.modules)"))
         assert not set(printed.split()) & {"onnxruntime", "tokenizers", "llama_cpp", "lancedb"}
         service.send_signal(signal.SIGTERM)
@@ -71,8 +71,8 @@ async def test_mcp_with_the_passphrase_holds_the_vault_and_lets_the_app_in():
         assert {tool.name for tool in (await client.list_tools()).tools} == {"recall", "remember", "profile"}
         assert not (await client.call_tool("remember", {"text": "My bike is blue."})).is_error
         with Opening(load_settings()).unlock(PASSPHRASE) as app:
-            assert texts(app.memories()) == ["My bike is blue."] * 2
-            app.remember("I live in Cork.")
+            assert texts(app.memory.browse()) == ["My bike is blue."] * 2
+            app.memory.remember("I live in Cork.")
         found = await client.call_tool("recall", {"query": "What colour is my bike?", "limit": 1})
         assert [one["text"] for one in found.structured_content["results"]] == ["My bike is blue."]
         assert "Cork" in (await client.call_tool("profile", {})).content[0].text

@@ -69,7 +69,7 @@ class DormouseApp(App[None]):
             if self._lock_if_idle():  # after a suspend, a key can come before the timer
                 return
             self._idle.restart()
-            self.assistant.wake()
+            self.assistant.sleep.wake()
         await super().on_event(event)
 
     def action_lock(self, sleep_minutes: float = 0) -> None:
@@ -99,7 +99,7 @@ class DormouseApp(App[None]):
         if is_new or not setup.is_ready(self._settings.model):
             from tui import first_run
 
-            passphrase = await first_run.create_vault(self, passphrase) if is_new else passphrase
+            passphrase = await first_run.set_up_vault(self, passphrase) if is_new else passphrase
             model = await first_run.choose_model(self, setup, self._settings.model, is_new)
             self._settings = msgspec.structs.replace(self._settings, model=model)
         await self._unlock(passphrase, at_launch=True)
@@ -121,7 +121,7 @@ class DormouseApp(App[None]):
         assert assistant
         self.assistant, self._opening = assistant, None
         self._idle.restart()
-        draft = assistant.custodian.unseal(sealed_draft) if sealed_draft else None
+        draft = assistant.unseal(sealed_draft) if sealed_draft else None
         from tui.screens.chat import ChatScreen
 
         self._chat = ChatScreen(assistant, self._keys, draft)
@@ -129,13 +129,13 @@ class DormouseApp(App[None]):
 
     async def _lock(self, assistant: "Assistant", draft: "Draft", sleep_minutes: float) -> None:
         """The screen goes first, since sealing the draft may have to wait for the vault."""
-        assistant.stop()
+        assistant.chat.stop()
         with self.batch_update():
             while len(self.screen_stack) > 1:
                 await self.pop_screen()
             self.clear_notifications()
             self._clipboard = ""
-        self.run_worker(self._unlock(sealed_draft=await result_of(assistant.custodian.seal, draft)))
+        self.run_worker(self._unlock(sealed_draft=await result_of(assistant.seal, draft)))
         attempt(self, self._finish_locking(assistant, sleep_minutes))
 
     async def _finish_locking(self, assistant: "Assistant", sleep_minutes: float) -> None:

@@ -1,7 +1,6 @@
 """What went wrong, in words for the user."""
 
-import traceback
-
+from assistant import note_crash
 from tui.printable import printable
 
 
@@ -12,6 +11,7 @@ def failure(error: BaseException) -> str:
 
 
 def crash_report(error: BaseException) -> str:
-    """Where it happened, and nothing else: variables and the error's own message can hold secrets."""
-    frames = "".join(traceback.format_tb(error.__traceback__))
-    return f"{frames}{type(error).__name__}\n\nDormouse has a bug, and stopped. All that it had saved is safe."
+    """Logs a bug, and says where it struck. Variables and the error's message are left out: they can hold secrets."""
+    crash = note_crash(error)
+    ending = "Dormouse has a bug, and stopped. All that it had saved is safe. `dormouse doctor` shows this again."
+    return "\n".join([*(f"  {frame}" for frame in crash.frames), crash.error, "", ending])

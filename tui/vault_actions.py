@@ -4,7 +4,7 @@ from typing import Any
 
 from textual.app import App
 
-from assistant import VaultMaintenance, load_settings, remove_from_keyring
+from assistant import VaultPart, load_settings, remove_from_keyring
 from tui.background import result_of
 from tui.paths import absolute
 from tui.screens.choice import ChoiceDialog
@@ -15,41 +15,41 @@ from tui.screens.text_entry import TextEntryDialog
 from tui.wording import OLD_BACKUPS, backup_outcome
 
 
-async def change_passphrase(app: App[Any], custodian: VaultMaintenance) -> list[str]:
+async def change_passphrase(app: App[Any], vault: VaultPart) -> list[str]:
     """Whoever sits at an unlocked app must not be able to shut its owner out."""
 
     def verified(secret: str) -> bool:
-        custodian.verify(secret)
+        vault.verify(secret)
         return True
 
     asked = SecretScreen("To change the passphrase, first give the present one.", verified, optional=True)
-    return await set_passphrase(app, custodian) if await app.push_screen_wait(asked) else []
+    return await set_passphrase(app, vault) if await app.push_screen_wait(asked) else []
 
 
-async def set_passphrase(app: App[Any], custodian: VaultMaintenance) -> list[str]:
+async def set_passphrase(app: App[Any], vault: VaultPart) -> list[str]:
     told: list[str] = []
     if not (passphrase := await app.push_screen_wait(PassphraseScreen("New passphrase", optional=True))):
         return told
 
     def adopt(code: str) -> None:
-        told.extend(["The passphrase is changed.", *custodian.change_passphrase(passphrase, code)])
+        told.extend(["The passphrase is changed.", *vault.change_passphrase(passphrase, code)])
 
     if await app.push_screen_wait(RecoveryCodeScreen("New recovery code", adopt, optional=True)):
         offer = ChoiceDialog(f"{OLD_BACKUPS} Make a new one now?", no="Not now", yes="Back up")
         if await app.push_screen_wait(offer) == "yes":
-            told += await back_up(app, custodian)
+            told += await back_up(app, vault)
     return told
 
 
-async def back_up(app: App[Any], custodian: VaultMaintenance) -> list[str]:
-    asked = TextEntryDialog("Back up into this folder (best on another disk)", custodian.backup_folder())
+async def back_up(app: App[Any], vault: VaultPart) -> list[str]:
+    asked = TextEntryDialog("Back up into this folder (best on another disk)", vault.backup_folder())
     folder = await app.push_screen_wait(asked)
-    return [backup_outcome(await result_of(custodian.back_up, absolute(f"{folder}/")))] if folder else []
+    return [backup_outcome(await result_of(vault.back_up, absolute(f"{folder}/")))] if folder else []
 
 
-async def toggle_keyring(app: App[Any], custodian: VaultMaintenance) -> list[str]:
+async def toggle_keyring(app: App[Any], vault: VaultPart) -> list[str]:
     def kept(secret: str) -> list[str]:
-        custodian.keep_in_keyring(secret)
+        vault.keep_in_keyring(secret)
         return ["The system's keyring has the passphrase. /keyring takes it out again."]
 
     if load_settings().keyring:

@@ -29,6 +29,10 @@ def run_folder() -> Path:
     return vault_folder().with_name("run")
 
 
+def crash_log() -> Path:
+    return vault_folder().with_name("crashes.json")
+
+
 def service_lock() -> Path:
     return run_folder() / "service.lock"
 

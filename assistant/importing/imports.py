@@ -31,7 +31,7 @@ class Imports:
         with self._importing:
             yield from self._shown(Importer(self._memory, request).run())
 
-    def imports(self) -> list[Import]:
+    def listed(self) -> list[Import]:
         batches: defaultdict[str, list[Record]] = defaultdict(list)
         brought: list[Record] = [*self._memory.all(Message), *self._memory.all(Note), *self._memory.all(Experience)]
         for record in sorted(brought, key=lambda record: record.at):

@@ -1,4 +1,4 @@
-"""Stands in for the facade of the process that holds the vault. If that one goes, it finds the next, or becomes it."""
+"""The assistant of a process that does not hold the vault. If the holder goes, it finds the next, or becomes it."""
 
 from collections.abc import Callable, Generator
 from contextlib import closing, suppress
@@ -6,29 +6,32 @@ from dataclasses import replace
 from functools import partial
 from operator import attrgetter
 from threading import RLock, Thread
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
-import msgspec
-
+from assistant.app import interface
+from assistant.app.interface import Assistant
 from assistant.base import paths
 from assistant.base.errors import InputError, NobodyListens, ServiceError, SignedOut
 from assistant.service.client import Caller
-from assistant.service.methods import FLEETING, JOIN, PARTS, STANDING, STREAMS
+from assistant.service.methods import HINTS, JOIN, STANDING, STREAMS
+from assistant.service.remote import remote
+from assistant.vault import drafts
+from assistant.vault.drafts import Draft
 from storage import keyfiles
 from storage.errors import VaultError, WrongPassphrase
 from storage.keys import Keys, Secret, is_recovery_code, unwrap
 from storage.records import new_id
 
 if TYPE_CHECKING:
-    from assistant.app.local import Assistant
+    from assistant.chat.events import Status
 
 HINT_SECONDS = 5
 ALONE = "The Dormouse that held the vault has stopped, so this one has opened it."
 
 
-class Attached:
+class AttachedAssistant(Assistant):
     def __init__(
-        self, secret: Secret, open_unless_held: "Callable[[Secret], Assistant | None]", tell: Callable[[str], None]
+        self, secret: Secret, open_unless_held: Callable[[Secret], Assistant | None], tell: Callable[[str], None]
     ):
         self._open_unless_held = open_unless_held
         self._tell = tell
@@ -40,24 +43,31 @@ class Attached:
         self._hints = _Hints()
         self._caller = Caller("vault")
         self._derive_keys(secret)
-        for name in PARTS:
-            setattr(self, name, _Part(self._call, name))
-        self.custodian.seal = self._seal
-        self.custodian.opened_with_recovery_code = is_recovery_code(keyfiles.read(paths.vault_folder()), secret)
+        self.is_attached = True
+        self.opened_with_recovery_code = is_recovery_code(keyfiles.read(paths.vault_folder()), secret)
+        self.chat = remote(interface.ChatPart, self._call)
+        self.memory = remote(interface.MemoryPart, self._call)
+        self.forgetting = remote(interface.ForgettingPart, self._call)
+        self.sleep = remote(interface.SleepPart, self._call)
+        self.reminders = remote(interface.RemindersPart, self._call)
+        self.learning = remote(interface.LearningPart, self._call)
+        self.training = remote(interface.TrainingPart, self._call)
+        self.imports = remote(interface.ImportsPart, self._call)
+        self.vault = remote(interface.VaultPart, self._call)
+        self.clients = remote(interface.ClientsPart, self._call)
+        self.access = remote(interface.AccessPart, self._call)
         self._find_holder(self._caller)
 
-    def __getattr__(self, name: str) -> Any:
-        return partial(self._call, name)
+    def status(self) -> "Status":
+        status: Status = self._call("status")
+        return status
 
-    def __enter__(self) -> Self:
-        return self
+    def seal(self, draft: Draft) -> bytes:
+        """Seals with this process's own keys, so that a draft outlives a holder that no longer answers."""
+        return drafts.seal(draft, self._open_keys())
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    @staticmethod
-    def new_conversation() -> str:
-        return new_id()
+    def unseal(self, box: bytes) -> Draft | None:
+        return drafts.unseal(box, self._open_keys())
 
     def sleep_and_close(self, minutes: float) -> None:
         """Another holder goes on sleeping by itself."""
@@ -77,13 +87,13 @@ class Attached:
     def _call(self, name: str, /, *arguments: Any, **named: Any) -> Any:
         if name in STREAMS:
             return self._events(name, arguments, named)
-        if name in FLEETING and not self._own:
+        if name in HINTS and not self._own:
             return self._hints.send(partial(self._caller.call, name, *arguments, **named))
         with closing(self._events(name, arguments, named)) as results:
             result = next(results)
         if name in STANDING:
             self._standing[name] = arguments
-        elif name == "custodian.change_passphrase":
+        elif name == "vault.change_passphrase":
             self._derive_keys(arguments[0])
         return result
 
@@ -104,10 +114,6 @@ class Attached:
         self._keys = unwrap(keyfiles.read(paths.vault_folder()), secret)
         self._caller = replace(self._caller, proof=self._keys.proof)
 
-    def _seal(self, draft: object) -> bytes:
-        """Here, so that a draft outlives a holder that no longer answers."""
-        return self._open_keys().seal_draft(msgspec.json.encode(draft))
-
     def _open_keys(self) -> Keys:
         if not (keys := self._keys):
             raise VaultError("The vault is closed.")
@@ -126,7 +132,7 @@ class Attached:
                 self._call(name, *arguments)
 
     def _join(self) -> bool:
-        caller = replace(self._caller, seat=new_id())
+        caller = replace(self._caller, front_end=new_id())
         try:
             next(presence := caller.stream(JOIN, (), {}))
         except NobodyListens:
@@ -169,12 +175,3 @@ class _Hints:
         """Or the key that asked for a sleep could come after it, and end it."""
         if last := self._last:
             last.join(HINT_SECONDS)
-
-
-class _Part:
-    def __init__(self, call: Callable[..., Any], name: str) -> None:
-        self._call = call
-        self._name = name
-
-    def __getattr__(self, name: str) -> Any:
-        return partial(self._call, f"{self._name}.{name}")

@@ -23,7 +23,7 @@ GREETING_SECONDS = 30
 class Caller:
     channel: Channel
     proof: bytes = b""
-    seat: str = ""
+    front_end: str = ""
 
     def call(self, method: str, *arguments: Any, **named: Any) -> Any:
         with closing(self.stream(method, arguments, named)) as results:
@@ -59,7 +59,7 @@ class Caller:
                 stream = stack.enter_context(connection.makefile("rb"))
                 connection.sendall(wire.line_of(Challenge(nonce := secrets.token_bytes(32))))
                 _verify(stream, wire.signature(address.token, nonce))
-                connection.sendall(wire.line_of(Credentials(address.token, self.proof, self.seat)))
+                connection.sendall(wire.line_of(Credentials(address.token, self.proof, self.front_end)))
                 _checked(wire.receive(stream, Reply, wire.LONGEST_GREETING))
             except TimeoutError as error:
                 raise ServiceError("The Dormouse that is running does not answer. Is it suspended?") from error

@@ -4,10 +4,11 @@ import os
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from threading import Event, RLock, Thread
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from filelock import FileLock, Timeout
 
+from assistant.app.interface import Assistant
 from assistant.base import paths
 from assistant.base.errors import EXPECTED_ERRORS, InputError, ServiceError, SignedOut
 from assistant.base.settings import load_settings
@@ -17,9 +18,6 @@ from assistant.service.opening import Opening
 from assistant.service.server import Server
 from storage import files
 from storage.keys import Secret
-
-if TYPE_CHECKING:
-    from assistant.app.local import Assistant
 
 TICK_SECONDS = 1
 LAST_CALLS_SECONDS = 2
@@ -68,7 +66,7 @@ class Service:
                 self._settings = load_settings()
                 with closing(Opening(self._settings, self._log)) as opening:
                     self._assistant = assistant = opening.unlock(secret)
-                assistant.sleep_when_idle()
+                assistant.sleep.schedule()
                 Thread(target=self._get_ready, args=[assistant], daemon=True).start()
                 self._log("The vault is unlocked.")
 
@@ -85,17 +83,17 @@ class Service:
         method: Callable[..., Any] = getattr(self, name)
         return method
 
-    def _get_ready(self, assistant: "Assistant") -> None:
+    def _get_ready(self, assistant: Assistant) -> None:
         with suppress(*EXPECTED_ERRORS):  # it is met again, and reported, where a model is needed
-            assistant.warm_up()
-            list(assistant.library.index())
+            assistant.chat.warm_up()
+            list(assistant.imports.index())
 
     def _tick(self) -> None:
         if not self._assistant:
             return
         try:
-            self._notifier.announce(self._assistant.alarm.ringing(), self._settings.service.reminder_text)
-            self._assistant.rest(self._settings.service.unload_minutes)
+            self._notifier.announce(self._assistant.reminders.ringing(), self._settings.service.reminder_text)
+            self._assistant.chat.unload_if_idle(self._settings.service.unload_minutes)
         except EXPECTED_ERRORS as error:
             self._log(str(error))
             if isinstance(error, SignedOut) or not isinstance(error, ServiceError):

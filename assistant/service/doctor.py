@@ -11,9 +11,10 @@ from typing import Literal
 import psutil
 from msgspec import Struct
 
-from assistant.app.local import Assistant
+from assistant.app.interface import Assistant
 from assistant.app.model_setup import PASSED, ModelSetup
 from assistant.base import paths
+from assistant.base.crashes import crashes
 from assistant.base.errors import EXPECTED_ERRORS
 from assistant.base.settings import Settings, load_settings
 from assistant.service.autostart import autostart
@@ -55,6 +56,7 @@ def examine(open_vault: Callable[[], Assistant | None], check: Callable[[Setting
         "permissions": _permissions(),
         "vault": _vault(open_vault),
         "service": _service(),
+        "crashes": _crashes(),
     }
     for subject, examined in checks.items():
         try:
@@ -141,7 +143,7 @@ def _vault(open_vault: Callable[[], Assistant | None]) -> _Results:
             yield "warning", "It was not checked, for want of the passphrase.", "Run this at a terminal."
             return
         with assistant:
-            damage, lacks_a_backup = assistant.custodian.check(), assistant.custodian.lacks_a_backup()
+            damage, lacks_a_backup = assistant.vault.check(), assistant.vault.lacks_a_backup()
     except VaultDamaged as error:
         damage, lacks_a_backup = list(error.damage), False
     if damage:
@@ -168,3 +170,9 @@ def _service() -> _Results:
         yield "warning", state.failure, "Mend that, then run `dormouse lock` and `dormouse unlock`."
     else:
         yield "ok", "It is running, and unlocked.", None
+
+
+def _crashes() -> _Results:
+    for crash in crashes():
+        text = "\n".join([f"A bug struck on {crash.at:%Y-%m-%d at %H:%M}: {crash.error}.", *map(str, crash.frames)])
+        yield "warning", text, f"Report these lines, which hold nothing of yours. Then delete {paths.crash_log()}."

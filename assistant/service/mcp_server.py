@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
 from operator import attrgetter
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import msgspec
 from mcp.server.mcpserver import MCPServer
@@ -12,11 +12,10 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
+from assistant.app.interface import Assistant
+from assistant.base.crashes import note_crash
 from assistant.base.errors import EXPECTED_ERRORS, NobodyListens
 from assistant.service.client import Caller
-
-if TYPE_CHECKING:
-    from assistant.app.local import Assistant
 
 INSTRUCTIONS = (
     "Dormouse is the user's private memory. Recall before you answer anything that depends on their life or notes. "
@@ -27,7 +26,7 @@ READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 
 
-def serve_mcp(token: str | None, assistant: "Assistant | None") -> None:
+def serve_mcp(token: str | None, assistant: Assistant | None) -> None:
     """Without an `assistant`, it asks whichever process holds the vault at the time of each call."""
 
     def ask(method: str, *arguments: Any) -> Any:
@@ -38,6 +37,8 @@ def serve_mcp(token: str | None, assistant: "Assistant | None") -> None:
             raise ToolError(LOCKED) from error
         except EXPECTED_ERRORS as error:
             raise ToolError(str(error)) from error
+        except Exception as error:  # its message could quote a private memory
+            raise ToolError(f"Dormouse has a bug ({note_crash(error).error}).") from error
 
     # Its log would quote the arguments of a call that failed, and clients keep that log in a file.
     server = MCPServer(
@@ -50,18 +51,18 @@ def serve_mcp(token: str | None, assistant: "Assistant | None") -> None:
         limit: Annotated[int, Field(description="The most results, from 1 to 50.")] = 10,
     ) -> dict[str, list[dict[str, str]]]:
         """Search the user's conversations, notes and facts. The best result comes first."""
-        return {"results": ask("gate.recall", query, limit)}
+        return {"results": ask("access.recall", query, limit)}
 
     @server.tool(annotations=ADDS)
     def remember(
         text: Annotated[str, Field(description="One statement, as the user would say it: “My bike is blue.”")],
     ) -> dict[str, str]:
         """Store one fact for later. It is marked as coming from you."""
-        return dict(ask("gate.remember", text))
+        return dict(ask("access.remember", text))
 
     @server.tool(annotations=READS)
     def profile() -> dict[str, list[dict[str, str]]]:
         """The few facts that matter most about the user, and how they like to be answered."""
-        return {"facts": ask("gate.profile")}
+        return {"facts": ask("access.profile")}
 
     server.run("stdio")

@@ -1,12 +1,22 @@
-"""How the facade's methods behave across processes."""
+"""The methods that an attached process may call, by names such as "chat.ask", and how each behaves on the way."""
 
-PARTS = ("alarm", "clients", "coach", "custodian", "gate", "library", "tutor")
+from inspect import isfunction
+from typing import get_type_hints
+
+from assistant.app.interface import Assistant
+
+PARTS: dict[str, type] = {name: kind for name, kind in get_type_hints(Assistant).items() if kind is not bool}
+METHODS = {"status"} | {
+    f"{part}.{name}"
+    for part, interface in PARTS.items()
+    for name, member in vars(interface).items()
+    if isfunction(member) and not name.startswith("_")
+}
 # These take up where they left off, so a holder that closes hands them back rather than waiting for them.
-RESUMABLE = {"sleep", "practise", "purge", "library.index", "library.bring_in", "coach.train"}
-STREAMS = {"ask", *RESUMABLE}
+RESUMABLE = {"sleep.run", "sleep.practise", "forgetting.purge", "imports.index", "imports.add", "training.train"}
+STREAMS = {"chat.ask", *RESUMABLE}
 # Hints from the keyboard, which are not worth waiting for a new holder.
-FLEETING = {"wake", "stop", "anticipate"}
+HINTS = {"sleep.wake", "chat.stop", "chat.anticipate"}
 # A new holder has to be told these again.
-STANDING = ("enter", "sleep_when_idle")
-HOLDERS_ONLY = {"close", "sleep_and_close", "create_vault", "host", "another_seat", "leave"}
+STANDING = ("chat.enter", "sleep.schedule")
 JOIN = "join"

@@ -4,19 +4,19 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from threading import RLock, Thread
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
+from assistant.app.interface import Assistant
 from assistant.base import paths
 from assistant.base.errors import EXPECTED_ERRORS
 from assistant.base.settings import Settings
-from assistant.service.attached import Attached
+from assistant.service.attached import AttachedAssistant
 from assistant.service.client import Caller
 from storage import founding
 from storage.errors import VaultInUse
 from storage.keys import Secret
 
 if TYPE_CHECKING:
-    from assistant.app.local import Assistant
     from assistant.inference.runtime import Runtime
 
 # A holder does not listen while it reads the vault, or while it finishes its last calls.
@@ -55,14 +55,14 @@ class Opening:
     def begin_loading(self) -> None:
         self._loader.start()
 
-    def unlock(self, secret: Secret) -> "Assistant":
+    def unlock(self, secret: Secret) -> Assistant:
         """Opens the vault for this process and others, or attaches to the one that has."""
         require_vault()
         if not is_held() and (assistant := self._open_unless_held(secret)):
             return assistant
-        attached = Attached(secret, self._open_unless_held, self._tell)
+        attached = AttachedAssistant(secret, self._open_unless_held, self._tell)
         self.close()
-        return cast("Assistant", attached)
+        return attached
 
     def close(self) -> None:
         """Unloads the models, unless an assistant has taken them over."""
@@ -73,14 +73,16 @@ class Opening:
                 runtime.close()
                 self._loader.join()
 
-    def _open_unless_held(self, secret: Secret) -> "Assistant | None":
+    def _open_unless_held(self, secret: Secret) -> Assistant | None:
         runtime = self._shared_runtime()
-        from assistant.app.local import Assistant
+        from assistant.app.core import Core
+        from assistant.app.local import LocalAssistant
+        from assistant.service.host import Host
 
         started, told = time.monotonic(), ""
         while not is_held():
             try:
-                assistant = Assistant(self._settings, secret, runtime)
+                core = Core(self._settings, secret, runtime)
             except VaultInUse:
                 if (waited := time.monotonic() - started) > WAIT_SECONDS:
                     raise
@@ -90,8 +92,9 @@ class Opening:
             else:
                 with self._importing:
                     self._runtime, self._closed = None, True
-                assistant.host(self._patience)
-                return assistant
+                with suppress(OSError):  # a full disk must not shut the user out
+                    core.before_closing(Host(core, self._patience).close)
+                return LocalAssistant(core)
         return None
 
     def _load(self) -> None:
@@ -103,7 +106,7 @@ class Opening:
 
     def _shared_runtime(self) -> "Runtime":
         with self._importing:
-            import assistant.app.local  # noqa: F401 (or two threads would import the same modules at once)
+            import assistant.service.host  # noqa: F401 (or two threads would import the same modules at once)
             from assistant.inference.runtime import Runtime
 
             self._runtime = self._runtime or Runtime(self._settings)

@@ -7,10 +7,11 @@ from typing import IO, Any, TypeVar
 import msgspec
 from msgspec import Raw, Struct
 
+from assistant.base.crashes import note_crash
 from assistant.base.errors import EXPECTED_ERRORS, ServiceError
 
 T = TypeVar("T")
-PROTOCOL = 1
+PROTOCOL = 2
 LONGEST_GREETING, LONGEST_REQUEST = 4096, 64 * 2**20
 TOO_LONG = f"The request is larger than the limit of {LONGEST_REQUEST:,} bytes."
 _OWN_PACKAGES = ("assistant", "models", "storage")
@@ -30,7 +31,7 @@ class Welcome(Struct):
 class Credentials(Struct):
     token: bytes
     proof: bytes = b""  # of being able to open the vault
-    seat: str = ""
+    front_end: str = ""
 
 
 class Request(Struct):
@@ -93,7 +94,7 @@ def pack_error(error: Exception) -> tuple[str, str]:
     if isinstance(error, EXPECTED_ERRORS):
         return _name_of(type(error)), str(error).encode(errors="replace").decode()
     # Its message could quote a memory.
-    return _name_of(ServiceError), f"The Dormouse that holds the vault has a bug ({type(error).__name__})."
+    return _name_of(ServiceError), f"The Dormouse that holds the vault has a bug ({note_crash(error).error})."
 
 
 def unpack_error(name: str, message: str) -> Exception:

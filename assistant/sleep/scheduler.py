@@ -8,6 +8,7 @@ from threading import Event
 from typing import Any
 
 from assistant.base.clock import now
+from assistant.base.crashes import note_crash
 from assistant.base.errors import EXPECTED_ERRORS
 from assistant.base.settings import SleepSettings
 from assistant.sleep.conditions import Machine, night_has_passed
@@ -36,6 +37,7 @@ class SleepScheduler:
         """`chore` is run every minute, except during a sleep. `ring` is run every second, and waits for nothing."""
         if self._scheduler:  # each app that attaches asks for it
             return
+        from apscheduler.events import EVENT_JOB_ERROR
         from apscheduler.executors.pool import ThreadPoolExecutor
         from apscheduler.schedulers.background import BackgroundScheduler
 
@@ -50,6 +52,7 @@ class SleepScheduler:
         self._scheduler.add_job(self.poll, "interval", seconds=seconds)
         self._scheduler.add_job(chore, "interval", minutes=1)
         self._scheduler.add_job(ring, "interval", seconds=1, executor="alarm")
+        self._scheduler.add_listener(lambda event: _note_if_a_bug(event.exception), EVENT_JOB_ERROR)
         self._scheduler.start()
 
     def wake(self) -> None:
@@ -86,7 +89,7 @@ class SleepScheduler:
         except EXPECTED_ERRORS as error:
             self.failure = str(error)
         except Exception as error:  # noqa: BLE001 (a bug must show, but its message could quote a memory)
-            self.failure = f"Sleep failed with an internal error ({type(error).__name__})."
+            self.failure = f"Sleep failed with an internal error ({note_crash(error).error})."
 
     def _sleep(self, woken: Event) -> None:
         checked_at = time.monotonic()
@@ -109,3 +112,8 @@ class SleepScheduler:
         for job in self._scheduler.get_jobs() if self._scheduler else []:
             if job.next_run_time - now() > 2 * job.trigger.interval:
                 job.modify(next_run_time=now())
+
+
+def _note_if_a_bug(error: BaseException) -> None:
+    if not isinstance(error, EXPECTED_ERRORS):
+        note_crash(error)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from assistant.base.clock import now, spell_duration
+from assistant.base.crashes import note_crash
 from assistant.memory.checkpoints import checkpoint, state_of
 from assistant.sleep.task import SleepContext, Step, Task
 from models.encoders import interruptible
@@ -135,7 +136,7 @@ def _attempt(context: SleepContext, step: Step, task: Task, failures: Counter[st
     except (ModelUnavailable, VaultError):
         raise  # these would fail every task alike
     except Exception as error:  # noqa: BLE001 (reported in the journal, where only its type is safe to keep)
-        cause = type(error).__name__
+        cause = note_crash(error).error
     if context.memory.revision == revision:
         failures[task.key] += 1
         if failures[task.key] >= ATTEMPTS:

@@ -15,17 +15,17 @@ class Alarm:
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
 
-    def reminders(self) -> list[Reminder]:
+    def upcoming(self) -> list[Reminder]:
         """The next one first."""
         return upcoming(self._memory)
 
     def ring_what_is_due(self) -> None:
         with self._memory.transaction() as transaction:
-            due = [each for each in self.reminders() if each.status == "pending" and each.due <= now()]
+            due = [each for each in self.upcoming() if each.status == "pending" and each.due <= now()]
             transaction.save([replace(reminder, status="ringing") for reminder in due])
 
     def ringing(self) -> tuple[Reminder, ...]:
-        return tuple(reminder for reminder in self.reminders() if reminder.status == "ringing")
+        return tuple(reminder for reminder in self.upcoming() if reminder.status == "ringing")
 
     def acknowledge(self, ids: Collection[str]) -> None:
         """A repeating one that was missed several times has rung once for them all."""

@@ -1,6 +1,9 @@
 """What the user was typing when the vault locked, kept sealed until the next unlock."""
 
+import msgspec
 from msgspec import Struct
+
+from storage.keys import Keys
 
 
 class Draft(Struct, frozen=True):
@@ -10,3 +13,12 @@ class Draft(Struct, frozen=True):
     private: bool = False
     text: str = ""
     pastes: tuple[str, ...] = ()
+
+
+def seal(draft: Draft, keys: Keys) -> bytes:
+    return keys.seal_draft(msgspec.json.encode(draft))
+
+
+def unseal(box: bytes, keys: Keys) -> Draft | None:
+    data = keys.unseal_draft(box)
+    return msgspec.json.decode(data, type=Draft) if data else None

@@ -2,28 +2,23 @@
 
 import time
 
-import msgspec
-
 from assistant.base.errors import EXPECTED_ERRORS, InputError
 from assistant.base.settings import BackupSettings, load_settings
 from assistant.memory.store import Memory
 from assistant.vault import backups, passphrases
-from assistant.vault.drafts import Draft
 from storage.errors import NotTidied
-from storage.keys import Secret, is_recovery_code, unwrap
+from storage.keys import unwrap
 from storage.rows import Copy
 
 SECONDS_BEFORE_A_RETRY = 3600
 
 
 class VaultMaintenance:
-    def __init__(self, memory: Memory, settings: BackupSettings, opened_with: Secret) -> None:
+    def __init__(self, memory: Memory, settings: BackupSettings) -> None:
         self._memory = memory
         self._settings = settings
         self._retry_at = 0.0
         self.backup_failure: str | None = None
-        with memory.vault() as vault:
-            self.opened_with_recovery_code = is_recovery_code(vault.keys.wrapped, opened_with)
 
     def check(self) -> list[str]:
         """Damage short of what would have stopped the vault from opening."""
@@ -84,13 +79,3 @@ class VaultMaintenance:
             except EXPECTED_ERRORS as error:
                 self.backup_failure, self._retry_at = str(error), time.monotonic() + SECONDS_BEFORE_A_RETRY
                 return None
-
-    def seal(self, draft: Draft) -> bytes:
-        with self._memory.vault() as vault:
-            return vault.keys.seal_draft(msgspec.json.encode(draft))
-
-    def unseal(self, box: bytes) -> Draft | None:
-        """None if another vault has taken this one's place."""
-        with self._memory.vault() as vault:
-            data = vault.keys.unseal_draft(box)
-        return msgspec.json.decode(data, type=Draft) if data else None

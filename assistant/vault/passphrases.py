@@ -1,4 +1,4 @@
-"""How good a passphrase is, and keeping it in the system's keyring."""
+"""Passphrases: rating one, making a vault with it, and keeping it in the system's keyring."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,6 +7,7 @@ from typing import Any
 from assistant.base import paths
 from assistant.base.errors import InputError
 from assistant.base.settings import load_settings, save_setting
+from storage import founding
 
 SERVICE = "dormouse"
 # zxcvbn's scale runs to 4, which means over ten billion guesses. It reads no more than 72 characters.
@@ -17,6 +18,11 @@ def usable(passphrase: str) -> str:
     if not passphrase:
         raise InputError("The passphrase cannot be empty.")
     return passphrase
+
+
+def create_vault(passphrase: str, recovery_code: str | None = None) -> str:
+    """Makes an empty vault, and returns its recovery code, which is not stored and cannot be shown again."""
+    return founding.create_vault(paths.vault_folder(), usable(passphrase), recovery_code)
 
 
 def weakness_of(passphrase: str) -> str | None:

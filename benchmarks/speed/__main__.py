@@ -43,7 +43,7 @@ def _run_all(names: list[str]) -> dict[str, report.Run]:
     runs = {}
     with new_assistant() as assistant:
         tell(assistant, history())
-        list(assistant.library.index())
+        list(assistant.imports.index())
         assistant.close()
         for name in names:
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:

@@ -12,7 +12,7 @@ from unittest.mock import patch
 
 from msgspec.structs import replace
 
-from assistant import Assistant, Progress, Question, Words, load_settings
+from assistant import Assistant, LocalAssistant, Progress, Question, Words, load_settings
 from assistant.chat.writer import Writer
 from benchmarks.harness import PASSPHRASE
 from benchmarks.speed.script import (
@@ -47,7 +47,7 @@ def typed(turns: list[ScriptedTurn] = TURNS) -> Iterator[Wait]:
     def type_out(turn: ScriptedTurn) -> None:
         time.sleep(READING_SECONDS)
         for length in range(1, len(turn.text) + 1):
-            assistant.anticipate(_question(turn.text[:length]))
+            assistant.chat.anticipate(_question(turn.text[:length]))
             time.sleep(KEY_SECONDS)
 
     with _opened() as assistant:
@@ -59,13 +59,13 @@ def woken() -> Iterator[Wait]:
 
     def fall_asleep(turn: ScriptedTurn) -> None:
         if turn.expect:
-            Thread(target=list, args=[assistant.sleep()]).start()
+            Thread(target=list, args=[assistant.sleep.run()]).start()
             time.sleep(ASLEEP_SECONDS)
 
     with _opened() as assistant:
         yield from _play(assistant, TURNS, fall_asleep)
-        list(assistant.ask(_question(" ".join(turn.reply for turn in TURNS))))
-        list(assistant.sleep(minutes=0.3))
+        list(assistant.chat.ask(_question(" ".join(turn.reply for turn in TURNS))))
+        list(assistant.sleep.run(minutes=0.3))
 
 
 def one_off() -> Iterator[Wait]:
@@ -90,8 +90,8 @@ def one_off() -> Iterator[Wait]:
 def _opened() -> Iterator[Assistant]:
     settings = load_settings()
     chat = replace(settings.chat, context_tokens=CONTEXT_TOKENS, reply_tokens=REPLY_TOKENS, temperature=0)
-    with Assistant(replace(settings, chat=chat), PASSPHRASE) as assistant:
-        assistant.warm_up()
+    with LocalAssistant.open(replace(settings, chat=chat), PASSPHRASE) as assistant:
+        assistant.chat.warm_up()
         yield assistant
 
 
@@ -99,7 +99,7 @@ def _play(
     assistant: Assistant, turns: list[ScriptedTurn], before_enter: Callable[[ScriptedTurn], None]
 ) -> Iterator[Wait]:
     for turn in turns:
-        assistant.enter(CONVERSATION)  # the model reads the scripted reply, which it would know had it written it
+        assistant.chat.enter(CONVERSATION)  # the model reads the scripted reply, which it would know had it written it
         before_enter(turn)
         with patch.object(Writer, "text", turn.reply):
             yield _answer(assistant, turn)
@@ -107,7 +107,7 @@ def _play(
 
 def _answer(assistant: Assistant, turn: ScriptedTurn) -> Wait:
     entered = time.perf_counter()
-    events = [(time.perf_counter() - entered, event) for event in assistant.ask(_question(turn.text))]
+    events = [(time.perf_counter() - entered, event) for event in assistant.chat.ask(_question(turn.text))]
     words = [(moment, event.text) for moment, event in events if isinstance(event, Words)]
     moments = [moment for moment, text in words if text]
     read = max((event.total or 0 for _, event in events if isinstance(event, Progress)), default=0)

@@ -13,7 +13,17 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from assistant import Answered, Assistant, Message, Question, has_vault, load_settings
+from assistant import (
+    Answered,
+    Assistant,
+    LocalAssistant,
+    Message,
+    Question,
+    create_vault,
+    has_vault,
+    load_settings,
+    new_id,
+)
 from assistant.base.settings import Aid
 from assistant.learning.environment import Environment
 from assistant.tools.registry import is_for_tools
@@ -74,7 +84,7 @@ def play(folder: Path, method: str, moves: Sequence[Move], budget: int) -> list[
         return results
     os.environ["DORMOUSE_HOME"] = str(folder)
     if not has_vault():
-        Assistant.create_vault(PASSPHRASE)
+        create_vault(PASSPHRASE)
     settings = load_settings()
     learning = replace(settings.learning, use=METHODS[method], experiences=budget)
     settings = replace(settings, learning=learning, chat=replace(settings.chat, reply_tokens=REPLY_TOKENS))
@@ -83,7 +93,7 @@ def play(folder: Path, method: str, moves: Sequence[Move], budget: int) -> list[
         stack.enter_context(patch.object(Engine, "stream", lambda *given, **named: meter.stream(*given, **named)))
         if method == "recent":
             stack.enter_context(patch.object(Environment, "nearest", _newest_first))
-        assistant = stack.enter_context(Assistant(settings, PASSPHRASE))
+        assistant = stack.enter_context(LocalAssistant.open(settings, PASSPHRASE))
         for move in moves[len(results) :]:
             meter.tokens = 0
             reply = _take(assistant, move, remembers=method != "none")
@@ -96,12 +106,12 @@ def play(folder: Path, method: str, moves: Sequence[Move], budget: int) -> list[
 
 def _take(assistant: Assistant, move: Move, remembers: bool) -> str:
     if not (task := move.task):
-        list(assistant.sleep() if remembers else ())
+        list(assistant.sleep.run() if remembers else ())
         return ""
     learns, in_chat = remembers and move.stage == "learning", task.feedback is not None
     question = Question(
         task.task,
-        assistant.new_conversation(),
+        new_id(),
         save=is_for_tools(task.environment) or (learns and in_chat),
         use_memory=remembers,
         brief=not in_chat,
@@ -111,17 +121,17 @@ def _take(assistant: Assistant, move: Move, remembers: bool) -> str:
     reply = _reply(assistant, question)
     answer = "\n".join(reply.calls) or reply.text
     if learns and not in_chat:
-        assistant.tutor.teach_lines(msgspec.json.encode(task).decode())
-        list(assistant.library.index())
+        assistant.learning.teach_lines(msgspec.json.encode(task).decode())
+        list(assistant.imports.index())
     elif learns and task.is_answered_by(answer):
-        assistant.tutor.rate(reply.id, good=True)
+        assistant.learning.rate(reply.id, good=True)
     elif learns:
         _reply(assistant, replace(question, text=task.feedback))
     return answer
 
 
 def _reply(assistant: Assistant, question: Question) -> Message:
-    [reply] = (event.reply for event in assistant.ask(question) if isinstance(event, Answered))
+    [reply] = (event.reply for event in assistant.chat.ask(question) if isinstance(event, Answered))
     return reply
 
 

@@ -5,7 +5,7 @@ from threading import Event, Thread
 
 import pytest
 
-from assistant import Assistant, ForgetRequest, Opening, Question, WrongPassphrase, load_settings
+from assistant import ForgetRequest, LocalAssistant, Opening, Question, WrongPassphrase, load_settings
 from assistant.chat.lookahead import Lookahead
 from models.network import Network
 from tests.storage.support import contents
@@ -14,9 +14,9 @@ from tests.support import PASSPHRASE, say
 TORTOISE, QUESTION = "My tortoise is called Gus.", "What is my tortoise called?"
 PATIENCE_SECONDS = 30
 ENDINGS = {
-    "forget": lambda assistant: assistant.forget(ForgetRequest(matching="Gus")),
+    "forget": lambda assistant: assistant.forgetting.erase(ForgetRequest(matching="Gus")),
     "lock": lambda assistant: assistant.close(),
-    "leave": lambda assistant: assistant.enter("another"),
+    "leave": lambda assistant: assistant.chat.enter("another"),
 }
 
 
@@ -24,7 +24,7 @@ def read_for(assistant, engine, text, conversation="c", **options):
     """What the model reads ahead for a draft."""
     while not engine.read.empty():
         engine.read.get()
-    assistant.anticipate(Question(text, conversation, **options))
+    assistant.chat.anticipate(Question(text, conversation, **options))
     return engine.read.get(timeout=PATIENCE_SECONDS)
 
 
@@ -48,7 +48,7 @@ def test_sending_it_runs_no_encoder_again_before_the_reply(assistant, engine, mo
 
 def test_the_prompt_does_not_depend_on_how_the_message_was_typed(assistant, engine):
     say(assistant, TORTOISE)
-    assistant.remember("I live in Ghent.")
+    assistant.memory.remember("I live in Ghent.")
     for conversation in ("typed", "pasted"):
         say(assistant, "Name a river", conversation, save=False)
     for draft in ("I have moved to Porto.", "Where do I live? ", "What is my "):
@@ -61,7 +61,7 @@ def test_the_prompt_does_not_depend_on_how_the_message_was_typed(assistant, engi
 def test_nor_where_it_states_a_preference_in_a_conversation_that_must_be_read_again(assistant, engine):
     for conversation, preference in (("typed", "Always answer in French."), ("pasted", "Always use metric units.")):
         say(assistant, "Name a river", conversation)
-        assistant._chat.drop_prompts()
+        assistant.core.chat.drop_prompts()
         if conversation == "typed":
             read_for(assistant, engine, "Always ", conversation)
         say(assistant, preference, conversation)
@@ -72,14 +72,14 @@ def test_nor_where_it_states_a_preference_in_a_conversation_that_must_be_read_ag
 def test_a_draft_is_never_stored(assistant, engine, home):
     before = contents(home)
     assert read_for(assistant, engine, "Always answer in French.")[-1].text.endswith("French.")
-    assert (contents(home), assistant.export()) == (before, [])
+    assert (contents(home), assistant.memory.export()) == (before, [])
 
 
 @pytest.mark.parametrize("draft", ["Forget my tortoise.", "lorem ipsum. " * 400], ids=["a wish", "crowds out the rest"])
 def test_some_drafts_are_not_read(assistant, engine, draft):
     engine.context_tokens = 1024
     say(assistant, TORTOISE, "c")
-    assistant._chat.read_ahead(Question(draft, "c"), Event())
+    assistant.core.chat.read_ahead(Question(draft, "c"), Event())
     assert engine.read.empty() or engine.read.get()[-1].text == "Noted."
 
 
@@ -93,17 +93,17 @@ def test_it_can_be_switched_off(vault, engine, configure, monkeypatch):
     monkeypatch.setattr(Lookahead, "offer", lambda lookahead, draft: offered.append(draft.text))
     for setting in ("true", "false"):
         configure(f"chat.read_ahead = {setting}")
-        with Assistant(load_settings(), PASSPHRASE) as assistant:
-            assistant.anticipate(Question(setting, "c"))
+        with LocalAssistant.open(load_settings(), PASSPHRASE) as assistant:
+            assistant.chat.anticipate(Question(setting, "c"))
     assert offered == ["true"]
 
 
 @pytest.mark.parametrize("how", ENDINGS)
 def test_no_model_keeps_a_private_draft_afterwards(assistant, engine, how):
     say(assistant, TORTOISE)
-    assistant.enter("c")
+    assistant.chat.enter("c")
     read_for(assistant, engine, QUESTION, save=False)
-    caches = [encoder._remembered for encoder in assistant._runtime._encoders]
+    caches = [encoder._remembered for encoder in assistant.core.runtime._encoders]
     assert any(cache.cache_info().currsize for cache in caches)
     ENDINGS[how](assistant)
     assert not any(cache.cache_info().currsize for cache in caches)
@@ -119,7 +119,7 @@ def test_reading_a_long_conversation_is_not_waited_for(assistant, engine, how):
 
     say(assistant, TORTOISE, "c")
     begun, stopped, engine.read_ahead = Event(), [], read_for_long
-    (entering := Thread(target=assistant.enter, args=["c"])).start()
+    (entering := Thread(target=assistant.chat.enter, args=["c"])).start()
     assert begun.wait(PATIENCE_SECONDS)
     ENDINGS[how](assistant)
     entering.join()

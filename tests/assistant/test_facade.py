@@ -4,11 +4,11 @@ from assistant import ChatEvent, ForgetRequest, Question
 
 
 def test_everything_that_crosses_the_facade_survives_json(assistant):
-    assistant.remember("My tortoise is called Gus.")
+    assistant.memory.remember("My tortoise is called Gus.")
     question = Question("What is my tortoise called?", "c")
-    for event in assistant.ask(question):
+    for event in assistant.chat.ask(question):
         assert msgspec.json.decode(msgspec.json.encode(event), type=ChatEvent) == event
     request = ForgetRequest(matching="Gus")
-    values = [question, request, assistant.plan_forgetting(request), assistant.status()]
-    for value in [*values, *assistant.recall("Gus"), *assistant.conversations(), *assistant.sleep()]:
+    values = [question, request, assistant.forgetting.plan(request), assistant.status()]
+    for value in [*values, *assistant.memory.recall("Gus"), *assistant.chat.conversations(), *assistant.sleep.run()]:
         assert msgspec.json.decode(msgspec.json.encode(value), type=type(value)) == value

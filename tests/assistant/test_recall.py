@@ -29,35 +29,35 @@ def filled(assistant, tmp_path):
     [("Do I own a cat?", 0), ("88213", 1), ("Where did we spend August?", 2), ("成都", 3), ("zoe", 4)],
 )
 def test_meaning_and_keywords_both_count(filled, query, expected):
-    list(filled.library.index())
-    assert filled.recall(query)[0].record.text == SAID[expected]
+    list(filled.imports.index())
+    assert filled.memory.recall(query)[0].record.text == SAID[expected]
 
 
 def test_keywords_find_what_has_no_vector_yet(filled):
-    assert filled.recall("kittens")[0].text == SAID[0]
+    assert filled.memory.recall("kittens")[0].text == SAID[0]
 
 
 def test_kind_and_limit(filled):
-    filled.remember("My kitten is called Fig.")
-    list(filled.library.index())
-    assert texts(hit.record for hit in filled.recall("kitten", kind="fact")) == ["My kitten is called Fig."]
-    assert len(filled.recall("kitten", limit=2)) == 2
+    filled.memory.remember("My kitten is called Fig.")
+    list(filled.imports.index())
+    assert texts(hit.record for hit in filled.memory.recall("kitten", kind="fact")) == ["My kitten is called Fig."]
+    assert len(filled.memory.recall("kitten", limit=2)) == 2
 
 
 def test_an_empty_vault_recalls_nothing(assistant):
-    assert assistant.recall("anything") == []
+    assert assistant.memory.recall("anything") == []
 
 
 def test_the_only_memory_is_found_by_its_meaning_alone(assistant):
-    assistant.remember("I adopted a kitten from the shelter.")
-    list(assistant.library.index())
-    assert assistant.recall("What pets do I have?")[0].text == "I adopted a kitten from the shelter."
-    assert assistant.recall("What is the capital of Peru?") == []
+    assistant.memory.remember("I adopted a kitten from the shelter.")
+    list(assistant.imports.index())
+    assert assistant.memory.recall("What pets do I have?")[0].text == "I adopted a kitten from the shelter."
+    assert assistant.memory.recall("What is the capital of Peru?") == []
 
 
 def test_nothing_is_returned_when_nothing_is_relevant(filled):
-    list(filled.library.index())
-    assert filled.recall("Explain the photoelectric effect") == []
+    list(filled.imports.index())
+    assert filled.memory.recall("Explain the photoelectric effect") == []
 
 
 @pytest.fixture
@@ -67,8 +67,8 @@ def best(assistant, tmp_path):
     def recall(query, *said):
         lines = [monthly(each, month) if isinstance(each, str) else each for month, each in enumerate(said, 1)]
         imported(assistant, write_lines(tmp_path / "t.jsonl", lines))
-        list(assistant.library.index())
-        return assistant.recall(query, at=datetime(2025, 12, 20, tzinfo=UTC))[0]
+        list(assistant.imports.index())
+        return assistant.memory.recall(query, at=datetime(2025, 12, 20, tzinfo=UTC))[0]
 
     return recall
 
@@ -107,7 +107,7 @@ def test_earlier_questions_and_replies_do_not_crowd_out_the_statement(best):
 
 def test_a_relation_finds_what_was_said_by_name(assistant, best):
     best("wife", "My wife Ilse is tired.", "Ilse collects stamps.", "Ivo collects coins.")
-    assert "Ilse collects stamps." in texts(assistant.recall("What does my wife collect?", limit=2))
+    assert "Ilse collects stamps." in texts(assistant.memory.recall("What does my wife collect?", limit=2))
 
 
 def test_a_broad_question_gets_a_summary_of_its_month(assistant, sleep_on):
@@ -116,15 +116,15 @@ def test_a_broad_question_gets_a_summary_of_its_month(assistant, sleep_on):
         monthly("I am writing a grant proposal.", 3, conversation="later", at="2025-03-20T09:00:00"),
         monthly("I am learning the banjo.", 6),
     )
-    [hit, *_] = assistant.recall("What was I working on in March?", at=datetime(2025, 12, 20, tzinfo=UTC))
+    [hit, *_] = assistant.memory.recall("What was I working on in March?", at=datetime(2025, 12, 20, tzinfo=UTC))
     assert (hit.record.kind, hit.record.scope) == ("summary", "2025-03")
 
 
 def test_a_past_fact_is_recalled_only_when_the_past_is_asked_for(assistant, sleep_on):
     sleep_on("I live in Hull.", "I moved to Galway.")
-    assert "Galway" in assistant.recall("Where do I live?")[0].text
-    assert "I live in Hull." not in texts(assistant.recall("Where do I live?", kind="fact"))
-    assert "I live in Hull." in texts(assistant.recall("Where did I live before?", kind="fact"))
+    assert "Galway" in assistant.memory.recall("Where do I live?")[0].text
+    assert "I live in Hull." not in texts(assistant.memory.recall("Where do I live?", kind="fact"))
+    assert "I live in Hull." in texts(assistant.memory.recall("Where did I live before?", kind="fact"))
 
 
 @given(st.lists(st.sampled_from(["word ", "End. ", "\n", "x" * 700, "。", "Dr. ", " "]), max_size=60).map("".join))

@@ -68,7 +68,7 @@ def told(assistant, tmp_path):
     said = zip((PIN, ADDRESS, SISTER, LEEKS), "aabb", ("01", "02", "10", "11"), strict=True)
     rows = [line(text, f"2025-06-{day}T08:00:00+00:00", conversation=name) for text, name, day in said]
     imported(assistant, write_lines(tmp_path / "t.jsonl", rows))
-    list(assistant.library.index())
+    list(assistant.imports.index())
     return assistant
 
 
@@ -88,10 +88,10 @@ def told(assistant, tmp_path):
     ],
 )
 def test_a_wish_becomes_a_preview_and_is_neither_stored_nor_carried_out(told, engine, text, doomed):
-    before = told.export()
-    [wished] = told.ask(Question(text, "b", TODAY))
-    assert texts(told.plan_forgetting(wished.request).erase) == doomed
-    assert (told.export(), engine.prompts) == (before, [])
+    before = told.memory.export()
+    [wished] = told.chat.ask(Question(text, "b", TODAY))
+    assert texts(told.forgetting.plan(wished.request).erase) == doomed
+    assert (told.memory.export(), engine.prompts) == (before, [])
 
 
 def test_a_pasted_wish_or_one_about_nothing_known_is_ordinary_chat(told):
@@ -100,7 +100,7 @@ def test_a_pasted_wish_or_one_about_nothing_known_is_ordinary_chat(told):
 
 
 def test_a_wish_inside_a_longer_message_says_that_nothing_was_erased(told):
-    events = list(told.ask(Question("Forget my PIN, and name a river")))
+    events = list(told.chat.ask(Question("Forget my PIN, and name a river")))
     assert "Nothing was erased" in only(events, Notice).text
     assert isinstance(events[-1], Answered)
     assert not any(isinstance(event, ForgetWished) for event in events)

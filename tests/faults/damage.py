@@ -17,7 +17,7 @@ FLIPS_BETWEEN_REPAIRS = 20
 def damage_everywhere(original, scratch, stride=1):
     home, counts = shutil.copytree(original, scratch / "damaged"), Counter()
     with open_in(home) as assistant:
-        records = assistant.export()
+        records = assistant.memory.export()
     for path, data in contents(home / "vault").items():
         harms = [
             ("bytes flipped", data[:at] + bytes([data[at] ^ 1 << at % 8]) + data[at + 1 :])
@@ -38,8 +38,8 @@ def damage_everywhere(original, scratch, stride=1):
 def _problems(home, records):
     try:
         with open_in(home) as assistant:
-            assert assistant.export() == records
-            return assistant.custodian.check()
+            assert assistant.memory.export() == records
+            return assistant.vault.check()
     except VaultDamaged as error:
         return error.damage
 
@@ -51,8 +51,8 @@ def _repair(home, into, records, ruined_rows):
     assert contents(home) == before
     assert sum(gap.rows for gap in report.gaps) == len(ruined_rows)
     with open_in(into) as assistant:
-        assert assistant.custodian.check() == []
-        saved = assistant.export()
+        assert assistant.vault.check() == []
+        saved = assistant.memory.export()
     assert {record.text for record in saved} <= {record.text for record in records}
     assert ruined_rows or saved == records
     shutil.rmtree(into)

@@ -79,7 +79,7 @@ class Trials:
                     self._open_either().close()
             if carry_on:
                 believed = self._state_of(assistant)
-                assistant.remember(LATER)
+                assistant.memory.remember(LATER)
                 states = [state for state in states if state[:2] == believed[:2]]
         assert (state := self._recovered_state(saved_later=carry_on)) in states, (step, state)
         self.counts["I/O errors" if carry_on else "full disks"] += 1
@@ -103,10 +103,10 @@ class Trials:
 
     def _recovered_state(self, saved_later=False):
         with self._open_either() as assistant:
-            assert assistant.custodian.check() == []
-            assert any(record.text == LATER for record in assistant.export()) == saved_later
+            assert assistant.vault.check() == []
+            assert any(record.text == LATER for record in assistant.memory.export()) == saved_later
             state = self._state_of(assistant)
-            assistant.remember(LATER)
+            assistant.memory.remember(LATER)
         stored = texts_on_disk(self._home / "vault", self._secret)
         assert LATER in stored
         assert (SECRET in stored) == any(text == SECRET for _, text, _ in state[0])
@@ -119,7 +119,9 @@ class Trials:
 
     @staticmethod
     def _state_of(assistant):
-        records = [(one.kind, one.text, getattr(one, "status", "")) for one in assistant.export() if one.text != LATER]
-        with assistant._memory.vault() as vault:
+        records = [
+            (one.kind, one.text, getattr(one, "status", "")) for one in assistant.memory.export() if one.text != LATER
+        ]
+        with assistant.core.memory.vault() as vault:
             assert vault.get_blob("state") == b"bytes"
-        return sorted(records), len(assistant.custodian.backups())
+        return sorted(records), len(assistant.vault.backups())

@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 from msgspec.structs import replace
 
-from assistant import Assistant, ForgetRequest, load_settings
+from assistant import ForgetRequest, LocalAssistant, create_vault, load_settings, new_recovery_code
 from assistant.sleep import prune
 from assistant.sleep.task import SleepContext
 from storage.rows import Embedding
@@ -16,19 +16,19 @@ SECRET = "I owe Ngozi money."
 
 def open_in(home, secret=PASSPHRASE):
     os.environ["DORMOUSE_HOME"] = str(home)
-    return Assistant(load_settings(), secret)
+    return LocalAssistant.open(load_settings(), secret)
 
 
 def make_home(home):
     """A vault with two facts and a blob."""
     os.environ["DORMOUSE_HOME"] = str(home)
-    Assistant.create_vault(PASSPHRASE)
+    create_vault(PASSPHRASE)
     (home / "config.toml").write_text("[memory]\nactive_facts = 1")
     write_lines(home / "transcript.jsonl", [line(f"Line {number}.") for number in range(3)])
     with open_in(home) as assistant:
         for text in (SECRET, "I painted the fence."):
-            assistant.act(assistant.remember(text).id, "unpin")
-        with assistant._memory.vault() as vault:
+            assistant.memory.act(assistant.memory.remember(text).id, "unpin")
+        with assistant.core.memory.vault() as vault:
             vault.commit(
                 [replace(entry, embedding=Embedding("any", ((0, 1),), b"\0\1")) for entry in vault.entries.values()]
             )
@@ -36,11 +36,11 @@ def make_home(home):
 
 
 def save(assistant, home):
-    assistant.remember("I keep hens.")
+    assistant.memory.remember("I keep hens.")
 
 
 def sleep_step(assistant, home):
-    [task] = prune.pending(SleepContext(assistant._memory, assistant._runtime, load_settings(), forget=None))
+    [task] = prune.pending(SleepContext(assistant.core.memory, assistant.core.runtime, load_settings(), forget=None))
     task.run()
 
 
@@ -50,8 +50,8 @@ def import_file(assistant, home):
 
 
 def forget(assistant, home):
-    assistant.forget(ForgetRequest(matching=SECRET))
-    list(assistant.purge())
+    assistant.forgetting.erase(ForgetRequest(matching=SECRET))
+    list(assistant.forgetting.purge())
 
 
 def compact(assistant, home):
@@ -60,11 +60,11 @@ def compact(assistant, home):
 
 
 def change_passphrase(assistant, home):
-    assistant.custodian.change_passphrase(NEW_PASSPHRASE, Assistant.new_recovery_code())
+    assistant.vault.change_passphrase(NEW_PASSPHRASE, new_recovery_code())
 
 
 def back_up(assistant, home):
-    assistant.custodian.back_up(str(home / "copy.dormouse"))
+    assistant.vault.back_up(str(home / "copy.dormouse"))
 
 
 OPERATIONS = {

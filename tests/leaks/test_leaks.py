@@ -90,7 +90,8 @@ def life(store, tmp_path_factory):
         (["check"], first),
     )
     crash = (
-        "import assistant, tui.commands\nassistant.Assistant.export = lambda self: {}['Ombudsman']\ntui.commands.main()"
+        "import assistant.app.memory as memory, tui.commands\n"
+        "memory.MemoryControls.export = lambda self: {}['Ombudsman']\ntui.commands.main()"
     )
     watched.options["env"] |= first
     report = watched.run("-c", crash, "export", status=1)

@@ -3,7 +3,7 @@
 from contextlib import closing
 from threading import Event
 
-from assistant import Assistant
+from assistant import create_vault
 from assistant.base import paths
 from models.engine import Engine
 from models.hardware import HardwareSettings
@@ -16,7 +16,7 @@ from tests.storage.support import opened
 from tests.support import PASSPHRASE, TEST_MODEL
 
 store = ModelStore(paths.models_folder())
-Assistant.create_vault(PASSPHRASE)
+create_vault(PASSPHRASE)
 with closing(Engine(store.path(TEST_MODEL), 512, HardwareSettings())) as engine, opened(paths.vault_folder()) as vault:
     drill = Drill(*engine.tokens([Turn("user", "What is my tortoise called?")], "Quillibet"))
     *_, last = trainer.train(Job(str(store.checkpoint_of(TEST_MODEL)), [drill], 60, 2), Event())

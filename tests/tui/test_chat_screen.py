@@ -3,7 +3,8 @@ import re
 
 import pytest
 
-from assistant import Assistant, Filter, load_settings
+from assistant import Filter, load_settings
+from assistant.app.chat import ChatControls
 from storage import files
 from tests.storage.support import contents
 from tests.support import PASSPHRASE, imported, line, texts, write_lines
@@ -15,7 +16,7 @@ HOSTILE = "[/x] [Important] [@click=app.quit]go[/] <name> \x1b]0;owned\x07 \x9b2
 
 
 def saved(user):
-    return texts(user.app.assistant.memories(Filter(kind="message")))
+    return texts(user.app.assistant.memory.browse(Filter(kind="message")))
 
 
 async def test_a_reply_streams_as_markdown_with_its_memories(engine, snapshot):
@@ -76,7 +77,7 @@ async def test_typed_lines_are_the_users_own_and_a_paste_is_material():
         await user.settle()
         await user.press("a", "ctrl+j", "b", "space")
         await user.send("one\r\ntwo")
-        message = user.app.assistant.memories()[0]
+        message = user.app.assistant.memory.browse()[0]
         assert (message.text, message.own_words.strip(), message.origin.via) == ("a\nb one\ntwo", "a\nb", "pasted")
 
 
@@ -249,7 +250,7 @@ async def test_a_key_wakes_it(engine, home):
         await user.see("asleep")
         await user.press("a")
         await user.see("awake")
-        assert user.app.assistant.memories(Filter(kind="fact")) == []
+        assert user.app.assistant.memory.browse(Filter(kind="fact")) == []
 
 
 async def test_keys_are_remapped_and_the_palette_saves_a_theme(home):
@@ -284,7 +285,7 @@ async def test_a_crash_shows_no_passphrase_or_memory(monkeypatch, capsys):
             await user.press("enter")
             await user.app._exception_event.wait()
 
-    monkeypatch.setattr("assistant.Assistant.remember", crash)
+    monkeypatch.setattr("assistant.app.memory.MemoryControls.remember", crash)
     with pytest.raises(Exception, match="Dormouse has a bug"):
         await remember()
     printed = "".join(capsys.readouterr())
@@ -294,9 +295,11 @@ async def test_a_crash_shows_no_passphrase_or_memory(monkeypatch, capsys):
 
 
 async def test_a_draft_is_anticipated_as_it_will_be_sent_and_a_command_is_not(vault, engine, monkeypatch):
-    drafts, sent, ask = [], [], Assistant.ask
-    monkeypatch.setattr(Assistant, "anticipate", lambda assistant, draft: drafts.append(draft))
-    monkeypatch.setattr(Assistant, "ask", lambda assistant, question: sent.append(question) or ask(assistant, question))
+    drafts, sent, ask = [], [], ChatControls.ask
+    monkeypatch.setattr(ChatControls, "anticipate", lambda assistant, draft: drafts.append(draft))
+    monkeypatch.setattr(
+        ChatControls, "ask", lambda assistant, question: sent.append(question) or ask(assistant, question)
+    )
     async with launch() as driver:
         await driver.settle()
         await driver.press("/", "n", "backspace", "backspace", "H", "i")

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from assistant import Assistant, load_settings
+from assistant import LocalAssistant, load_settings
 from models.errors import ModelError
 from tests.storage.support import contents, flip_byte
 from tests.support import PASSPHRASE, line, objects, write_lines
@@ -95,7 +95,7 @@ def test_wrong_usage_exits_2(run, arguments):
 
 def test_expected_failures_name_their_cause(run, vault, home, monkeypatch):
     monkeypatch.setattr("assistant.service.opening.WAIT_SECONDS", 0.2)
-    with Assistant(load_settings(), PASSPHRASE):
+    with LocalAssistant.open(load_settings(), PASSPHRASE):
         assert "Another Dormouse" in run("memories", status=1).stderr
     flip_byte(home / "vault/keys.b")
     assert "keys.b" in run("check", status=1).stderr

@@ -1,6 +1,6 @@
 import pytest
 
-from assistant import Assistant, Filter, Opening, load_settings
+from assistant import Filter, Opening, load_settings, new_recovery_code
 from tests.assistant.importing.samples import pdf, write
 from tests.support import NEW_PASSPHRASE, PASSPHRASE, texts
 from tests.tui.driver import launch
@@ -17,14 +17,14 @@ async def test_importing_with_a_preview_and_undoing_it(tmp_path):
         await user.press("enter")
         await user.see("would add 1 record (1 note)")
         await user.see("scan.pdf: it has no text")
-        assert user.app.assistant.export() == []
+        assert user.app.assistant.memory.export() == []
         await user.pilot.click("#own")
         await user.pilot.click("#start")
         await user.see("My [b]journal: added 1 record")
         await user.settle()
-        [note] = user.app.assistant.export()
+        [note] = user.app.assistant.memory.export()
         assert note.place.own
-        assert user.app.assistant._memory.lacking_vectors() == []
+        assert user.app.assistant.core.memory.lacking_vectors() == []
 
         await user.send("/recall Cork")
         await user.press("shift+tab", "enter")
@@ -37,7 +37,7 @@ async def test_importing_with_a_preview_and_undoing_it(tmp_path):
         await user.see("This erases 1 note")
         await user.pilot.click("#erase")
         await user.settle()
-        assert user.app.assistant.export() == []
+        assert user.app.assistant.memory.export() == []
 
 
 async def test_an_attachment_goes_with_the_next_message_as_material(tmp_path, engine):
@@ -48,15 +48,15 @@ async def test_an_attachment_goes_with_the_next_message_as_material(tmp_path, en
         await user.see("With Lease.pdf")
         await user.send("What is this?")
         await user.send("Thanks.")
-        first, _, second, _ = user.app.assistant.memories(Filter(kind="message"))
+        first, _, second, _ = user.app.assistant.memory.browse(Filter(kind="message"))
     assert (first.pastes, second.pastes) == (["[Lease.pdf, page 1]\nI live in Cork."], [])
     assert "I live in Cork." in engine.last_prompt
 
 
 async def test_an_attached_app_works_alike_and_outlives_the_holder():
     with Opening(load_settings()).unlock(PASSPHRASE) as holder:
-        holder.remember("I keep hens.")
-        holder.gate.recall(None, "hens")
+        holder.memory.remember("I keep hens.")
+        holder.access.recall(None, "hens")
         async with launch() as user:
             await user.settle()
             await user.send("Hello.")
@@ -69,7 +69,7 @@ async def test_an_attached_app_works_alike_and_outlives_the_holder():
             holder.close()
             await user.send("Still there?")
             await user.see("The Dormouse that held")
-            assert texts(user.app.assistant.memories(Filter(kind="message")))[-2:] == ["Still there?", "Noted."]
+            assert texts(user.app.assistant.memory.browse(Filter(kind="message")))[-2:] == ["Still there?", "Noted."]
 
 
 async def test_a_new_passphrase_locks_an_attached_app_and_spares_its_draft():
@@ -77,7 +77,7 @@ async def test_a_new_passphrase_locks_an_attached_app_and_spares_its_draft():
         async with launch() as user:
             await user.settle()
             await user.paste("Half a thought")
-            holder.custodian.change_passphrase(NEW_PASSPHRASE, Assistant.new_recovery_code())
+            holder.vault.change_passphrase(NEW_PASSPHRASE, new_recovery_code())
             await user.see("The vault is locked")
             await user.paste(NEW_PASSPHRASE)
             await user.press("enter")

@@ -1,7 +1,7 @@
 import json
 from datetime import timedelta
 
-from assistant import Assistant, Filter, load_settings
+from assistant import Filter, LocalAssistant, load_settings
 from assistant.base.clock import now
 from tests.assistant.learning.tasks import JARS
 from tests.support import PASSPHRASE, objects, say, write_lines
@@ -35,7 +35,7 @@ def test_a_call_is_shown_beside_its_result(run, vault):
 
 
 async def test_a_missed_reminder_rings_at_the_start_until_it_is_answered(vault, engine):
-    with Assistant(load_settings(), PASSPHRASE) as assistant:
+    with LocalAssistant.open(load_settings(), PASSPHRASE) as assistant:
         say(assistant, "Remind me in 5 minutes to [b]stir[/b]", at=now() - timedelta(hours=1))
     async with launch() as user:
         await user.see("Missed: [b]stir[/b]")
@@ -65,5 +65,5 @@ async def test_teaching_rating_and_switching_off_in_the_app(vault, engine, tmp_p
         await user.see("1 reply: 1 good, 0 bad")
         await user.press("down", "s")
         await user.see("switched off")
-    with Assistant(load_settings(), PASSPHRASE) as assistant:
-        assert assistant.memories(Filter(kind="template"))[0].switched_off
+    with LocalAssistant.open(load_settings(), PASSPHRASE) as assistant:
+        assert assistant.memory.browse(Filter(kind="template"))[0].switched_off

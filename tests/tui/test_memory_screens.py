@@ -3,7 +3,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from assistant import Assistant, load_settings
+from assistant import LocalAssistant, load_settings
 from tests.support import PASSPHRASE, facts, imported, monthly, texts, write_lines
 from tests.tui.driver import launch
 
@@ -14,10 +14,10 @@ SAID = ["I live in Cork.", AUNT, "I moved to Galway.", "I keep [b]hens[/x]."]
 
 @asynccontextmanager
 async def after_sleep(tmp_path, said=SAID):
-    with Assistant(load_settings(), PASSPHRASE) as assistant:
+    with LocalAssistant.open(load_settings(), PASSPHRASE) as assistant:
         lines = [monthly(text, month) for month, text in enumerate(said, 1)]
         imported(assistant, write_lines(tmp_path / "t.jsonl", lines))
-        list(assistant.sleep())
+        list(assistant.sleep.run())
     async with launch() as user:
         await user.settle()
         yield user
@@ -97,5 +97,5 @@ async def test_quitting_offers_to_finish_the_backlog():
         await user.see("Sleep, then quit")
         await user.press("tab", "enter")
         await user.see_it_quit()
-    with Assistant(load_settings(), PASSPHRASE) as assistant:
+    with LocalAssistant.open(load_settings(), PASSPHRASE) as assistant:
         assert texts(facts(assistant)) == ["I keep hens."]

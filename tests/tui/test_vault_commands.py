@@ -85,7 +85,7 @@ def test_a_script_recovers_with_the_code_and_is_warned_of_a_weak_passphrase(run,
 
 
 def test_at_a_terminal_the_new_code_must_be_typed_back(run, at_a_terminal, monkeypatch):
-    monkeypatch.setattr("assistant.app.local.new_recovery_code", lambda: "ABCD-WXYZ")
+    monkeypatch.setattr("tui.commands.keys.new_recovery_code", lambda: "ABCD-WXYZ")
     twice = f"{NEW_PASSPHRASE}\n" * 2
     assert "ends differently" in run("passphrase", stdin=f"{twice}ABCD\n", status=1).stderr
     run("check")

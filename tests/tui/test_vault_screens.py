@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from assistant import Assistant, Filter, Message, load_settings
+from assistant import Filter, LocalAssistant, Message, load_settings
 from storage.keys import Keys
 from tests.support import NEW_PASSPHRASE, PASSPHRASE, imported, line, texts, write_lines
 from tests.tui.driver import launch
@@ -60,17 +60,19 @@ async def test_an_idle_lock_hides_at_once_and_sleeps_before_it_drops_the_keys(co
         await user.press("x")
         await locked(user)
         await user.send(PASSPHRASE)
-        assert texts(user.app.assistant.memories(Filter(kind="fact"))) == ["I keep hens."]
+        assert texts(user.app.assistant.memory.browse(Filter(kind="fact"))) == ["I keep hens."]
         assert user.draft == ""
 
 
 def test_sleep_before_a_lock_is_bounded(engine):
-    assistant = Assistant(load_settings(), PASSPHRASE)
-    imported(assistant, write_lines(assistant._memory._vault.folder.parent / "t", [line("I keep hens and I sing.")]))
+    assistant = LocalAssistant.open(load_settings(), PASSPHRASE)
+    imported(
+        assistant, write_lines(assistant.core.memory._vault.folder.parent / "t", [line("I keep hens and I sing.")])
+    )
     engine.pause_after = 0  # the model never finishes
     assistant.sleep_and_close(minutes=0.05)
-    with Assistant(load_settings(), PASSPHRASE) as reopened:
-        assert reopened.memories(Filter(kind="fact")) == []
+    with LocalAssistant.open(load_settings(), PASSPHRASE) as reopened:
+        assert reopened.memory.browse(Filter(kind="fact")) == []
         assert reopened.status().backlog
 
 
@@ -96,7 +98,7 @@ async def test_a_new_passphrase_needs_the_old_one_and_offers_a_backup(tmp_path):
         await user.press("enter")
         await user.see("Backed up, and verified")
     assert len(list((tmp_path / "backups").iterdir())) == 1
-    Assistant(load_settings(), NEW_PASSPHRASE).close()
+    LocalAssistant.open(load_settings(), NEW_PASSPHRASE).close()
 
 
 async def test_the_recovery_code_leads_to_a_new_passphrase(vault):
@@ -104,7 +106,7 @@ async def test_the_recovery_code_leads_to_a_new_passphrase(vault):
         await set_new_passphrase(user)
         await user.press("escape")
         await user.see("The passphrase is changed")
-    Assistant(load_settings(), NEW_PASSPHRASE).close()
+    LocalAssistant.open(load_settings(), NEW_PASSPHRASE).close()
 
 
 async def test_the_keyring_is_turned_on_and_off(system_keyring):
@@ -134,13 +136,13 @@ async def test_the_reminder_goes_with_a_backup_which_a_wish_to_forget_then_names
         await user.see("will still hold it")
         await user.press("shift+tab", "shift+tab", "shift+tab", "enter")
         await user.settle()
-        assert (user.app.assistant.export(), user.draft) == ([], "")
+        assert (user.app.assistant.memory.export(), user.draft) == ([], "")
 
 
 @pytest.mark.parametrize(("typed", "offer", "erased"), [("March 2025", "31 March 2025", 300), ("", "old.jsonl", 301)])
 async def test_forget_offers_periods_and_imports_and_lists_all_of_a_long_preview(tmp_path, typed, offer, erased):
     rows = [*(line(f"Line {number}") for number in range(299)), line("The last one"), line("Hi", "2025-05-01")]
-    with Assistant(load_settings(), PASSPHRASE) as assistant:
+    with LocalAssistant.open(load_settings(), PASSPHRASE) as assistant:
         imported(assistant, write_lines(tmp_path / "old.jsonl", rows))
     async with launch() as user:
         await user.settle()

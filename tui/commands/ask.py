@@ -66,7 +66,7 @@ def ask(
     warn_if_model_is_unfit()
     with unlocking.open_assistant(to_chat=True) as assistant:
         if attach:
-            attachment = assistant.library.attachment(inputs.path_for(assistant, attach), text)
+            attachment = assistant.imports.attachment(inputs.path_for(assistant, attach), text)
             single = single.with_material(attachment.text, attachment.private)
             if not attachment.whole:
                 inform(f"{attach} is long, so the model reads the parts that best match your message.")
@@ -79,7 +79,7 @@ def ask(
 
 
 def _events(assistant: Assistant, question: Question) -> Iterator[ChatEvent]:
-    with closing(assistant.ask(question)) as events:
+    with closing(assistant.chat.ask(question)) as events:
         for event in events:
             if isinstance(event, Notice):
                 inform(event.text)
@@ -93,7 +93,7 @@ def _events(assistant: Assistant, question: Question) -> Iterator[ChatEvent]:
 def _collect(assistant: Assistant, question: Question) -> dict[str, Any]:
     *_, last = _events(assistant, question)
     if isinstance(last, ForgetWished):
-        return {"answer": _how_to_forget(assistant.plan_forgetting(last.request)), "sources": []}
+        return {"answer": _how_to_forget(assistant.forgetting.plan(last.request)), "sources": []}
     assert isinstance(last, Answered)
     return {"answer": last.reply.text, "sources": last.reply.sources}
 
@@ -114,7 +114,7 @@ def _stream(assistant: Assistant, question: Question) -> None:
 
 
 def _grant(assistant: Assistant, request: ForgetRequest, question: Question) -> None:
-    plan = assistant.plan_forgetting(request)
+    plan = assistant.forgetting.plan(request)
     forgetting.show(plan)
     if plan.erase and question.save and inputs.can_ask():
         forgetting.confirm(plan)

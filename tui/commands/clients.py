@@ -94,10 +94,10 @@ def private(ids: tuple[str, ...], off: bool, as_json: bool) -> None:
     """Keep memories from all clients, or list those that are."""
     with unlocking.open_assistant() as assistant:
         if ids:
-            assistant.mark_private(ids, not off)
+            assistant.memory.mark_private(ids, not off)
             inform(f"{counted(len(set(ids)), 'memory')} {'unmarked' if off else 'marked private'}.")
             return
-        records = assistant.memories(core.Filter(everything=True, private=True))
+        records = assistant.memory.browse(core.Filter(everything=True, private=True))
     emit_all(records, as_json, record_line, "Nothing is marked private.")
 
 

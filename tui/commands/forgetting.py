@@ -59,7 +59,7 @@ def forget(
     imported = imported and imported.rstrip("/").rpartition("/")[2]
     request = ForgetRequest(ids, conversation, period, imported, client=client, matching=matching, person=person)
     with unlocking.open_assistant() as assistant:
-        plan = assistant.plan_forgetting(request, keep=() if keep_nothing else None)
+        plan = assistant.forgetting.plan(request, keep=() if keep_nothing else None)
         if as_json:
             emit_json(plan)
         else:
@@ -89,6 +89,6 @@ def confirm(plan: ForgetPlan) -> None:
 
 
 def erase(assistant: Assistant, request: ForgetRequest, plan: ForgetPlan) -> None:
-    assistant.forget(request, keep=[fact.id for fact in plan.keep], shown=plan.preview)
-    with_progress(assistant.purge())
+    assistant.forgetting.erase(request, keep=[fact.id for fact in plan.keep], shown=plan.preview)
+    with_progress(assistant.forgetting.purge())
     inform(f"Erased {tally(plan.erase)}.")

@@ -43,7 +43,7 @@ def import_(paths: tuple[str, ...], yes: bool, later: bool, undo: str | None, as
 def imports(as_json: bool) -> None:
     """List what was imported, with the ids that `import --undo` takes."""
     with unlocking.open_assistant() as assistant:
-        found = assistant.library.imports()
+        found = assistant.imports.listed()
     for one in found:
         if as_json:
             emit_json(one)
@@ -64,7 +64,7 @@ def imports(as_json: bool) -> None:
 def export(folder: str | None) -> None:
     """Print every record as JSON Lines, unencrypted."""
     with unlocking.open_assistant() as assistant:
-        records = assistant.export()
+        records = assistant.memory.export()
     if folder is not None:
         done = (
             f"Wrote {counted(write_markdown(records, folder), 'file')} into {folder}, which Obsidian opens as a vault."
@@ -78,7 +78,7 @@ def export(folder: str | None) -> None:
 
 def _import(assistant: Assistant, path: str, request: ImportRequest, yes: bool, as_json: bool) -> ImportReport | None:
     def run(request: ImportRequest) -> ImportReport:
-        [report] = with_progress(assistant.library.add(request))
+        [report] = with_progress(assistant.imports.add(request))
         return replace(report, path=path.encode(errors="replace").decode())
 
     try:
@@ -104,7 +104,7 @@ def _import(assistant: Assistant, path: str, request: ImportRequest, yes: bool, 
 
 def _undo(assistant: Assistant, name: str, yes: bool, dry_run: bool, as_json: bool) -> None:
     request = ForgetRequest(imported=name.rstrip("/").rpartition("/")[2], undo=True)
-    plan = assistant.plan_forgetting(request)
+    plan = assistant.forgetting.plan(request)
     if plan.is_empty:
         raise InputError(f"No import is called {name}. `dormouse imports` lists them.")
     if as_json:

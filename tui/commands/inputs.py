@@ -4,11 +4,11 @@ import math
 import os
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from assistant import LONGEST_TEXT, Attached, BatchLine, InputError, read_batch
+from assistant import LONGEST_TEXT, BatchLine, InputError, read_batch
 from tui.commands.outputs import emit_json, inform
 from tui.paths import absolute
 
@@ -46,7 +46,7 @@ def is_pipe(path: str) -> bool:
 def path_for(assistant: "Assistant", path: str) -> str:
     """As the process that holds the vault has to be told it."""
     is_of_this_process = (whole := absolute(path)).startswith(("/dev/std", "/dev/fd/", "/proc/self/"))
-    if is_of_this_process and isinstance(cast(object, assistant), Attached):
+    if is_of_this_process and assistant.is_attached:
         raise InputError(f"Another Dormouse holds the vault, and cannot read this one's {path}. Save it to a file.")
     return whole
 

@@ -21,7 +21,7 @@ def teach(file: str, later: bool, as_json: bool) -> None:
     if not later:
         warn_if_model_is_unfit()
     with unlocking.open_assistant() as assistant:
-        tutor = assistant.tutor
+        tutor = assistant.learning
         report = tutor.teach_lines(_piped_lines()) if file == "-" else tutor.teach(inputs.path_for(assistant, file))
         if as_json:
             emit_json(report)
@@ -31,7 +31,7 @@ def teach(file: str, later: bool, as_json: bool) -> None:
             index_what_was_saved(assistant)
             return
         inform("They are stored. If the practice is interrupted, any sleep finishes it.")
-        with_progress(assistant.practise())
+        with_progress(assistant.sleep.practise())
         _report_practice(assistant, report.environments)
 
 
@@ -43,8 +43,8 @@ def learnt(to_switch_off: tuple[str, ...], to_switch_on: tuple[str, ...], as_jso
     """Show what experience has taught it, and how each part has fared."""
     with unlocking.open_assistant() as assistant:
         for advice_id in (*to_switch_off, *to_switch_on):
-            assistant.tutor.switch(advice_id, on=advice_id in to_switch_on)
-        subjects = assistant.tutor.environments()
+            assistant.learning.switch(advice_id, on=advice_id in to_switch_on)
+        subjects = assistant.learning.environments()
     for subject in subjects:
         if as_json:
             emit_json(subject)
@@ -65,7 +65,7 @@ def _piped_lines() -> str:
 
 
 def _report_practice(assistant: Assistant, environments: tuple[str, ...]) -> None:
-    for subject in assistant.tutor.environments():
+    for subject in assistant.learning.environments():
         outcomes = [case.outcome for case in subject.cases if case.outcome and case.judge == "teacher"]
         if subject.environment in environments and outcomes:
             inform(f"{subject.title}: {outcomes.count('success')} of {len(outcomes)} right at the first try.")

@@ -31,7 +31,7 @@ def recall(words: tuple[str, ...], limit: int, kind: str | None, explain: bool, 
     asked: defaultdict[str | int | None, list[str]] = defaultdict(list)
 
     def answer_line(line: BatchLine) -> dict[str, Any]:
-        hits = assistant.recall(line.text, limit, kind, line.at, asked[line.conversation])
+        hits = assistant.memory.recall(line.text, limit, kind, line.at, asked[line.conversation])
         if line.conversation is not None:
             asked[line.conversation].append(line.text)
         return _results(hits, explain)
@@ -43,7 +43,7 @@ def recall(words: tuple[str, ...], limit: int, kind: str | None, explain: bool, 
         return
     text = inputs.text_from(words)
     with unlocking.open_assistant() as assistant:
-        hits = assistant.recall(text, limit, kind)
+        hits = assistant.memory.recall(text, limit, kind)
     if as_json:
         emit_json(_results(hits, explain))
         return
@@ -63,7 +63,7 @@ def remember(words: tuple[str, ...], private: bool, as_json: bool) -> None:
     """Store a statement, as a message and a pinned fact."""
     text = inputs.text_from(words)
     with unlocking.open_assistant() as assistant:
-        fact = assistant.remember(text, private)
+        fact = assistant.memory.remember(text, private)
         if as_json:
             emit_json(fact)
         else:
@@ -78,7 +78,7 @@ def remember(words: tuple[str, ...], private: bool, as_json: bool) -> None:
 def memories(kind: str | None, everything: bool, as_json: bool) -> None:
     """List memory, oldest first."""
     with unlocking.open_assistant() as assistant:
-        records = assistant.memories(core.Filter(kind=kind, everything=everything))
+        records = assistant.memory.browse(core.Filter(kind=kind, everything=everything))
     for record in records:
         if as_json:
             emit_json(record)
@@ -94,7 +94,7 @@ def memories(kind: str | None, everything: bool, as_json: bool) -> None:
 def conversations(as_json: bool) -> None:
     """List conversations, newest first."""
     with unlocking.open_assistant() as assistant:
-        found = assistant.conversations()
+        found = assistant.chat.conversations()
     emit_all(
         found,
         as_json,
@@ -110,9 +110,9 @@ def reminders(done: bool, as_json: bool) -> None:
     """List reminders, the next one first."""
     with unlocking.open_assistant() as assistant:
         if done:
-            assistant.alarm.ring_what_is_due()
-            assistant.alarm.acknowledge([reminder.id for reminder in assistant.alarm.ringing()])
-        found = assistant.alarm.reminders()
+            assistant.reminders.ring_what_is_due()
+            assistant.reminders.acknowledge([reminder.id for reminder in assistant.reminders.ringing()])
+        found = assistant.reminders.upcoming()
     emit_all(
         found,
         as_json,
@@ -123,7 +123,7 @@ def reminders(done: bool, as_json: bool) -> None:
 
 def index_what_was_saved(assistant: Assistant) -> None:
     try:
-        with_progress(assistant.library.index())
+        with_progress(assistant.imports.index())
     except EXPECTED_ERRORS as error:
         inform(f"Saved, but only keywords will find it until the next sleep. {failure(error)}")
 

@@ -21,7 +21,7 @@ def backup(path: str | None, as_json: bool) -> None:
     PATH is a new file, or a folder. Without it, `backup.folder` in config.toml is used.
     """
     with unlocking.open_assistant() as assistant:
-        made = assistant.custodian.back_up(path and absolute(path))
+        made = assistant.vault.back_up(path and absolute(path))
     if as_json:
         emit_json(made)
     else:
@@ -34,7 +34,7 @@ def backup(path: str | None, as_json: bool) -> None:
 def backups(as_json: bool) -> None:
     """List the backups that were made, oldest first."""
     with unlocking.open_assistant() as assistant:
-        known = assistant.custodian.backups()
+        known = assistant.vault.backups()
     emit_all(known, as_json, copy_line, "There is none yet. `dormouse backup` makes one.")
 
 

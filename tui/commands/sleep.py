@@ -26,7 +26,7 @@ def rebuild(minutes: float | None, as_json: bool) -> None:
     """Derive everything again, keeping your own acts."""
     warn_if_model_is_unfit()
     with unlocking.open_assistant() as assistant:
-        dropped = assistant.discard_derived()
+        dropped = assistant.sleep.discard_derived()
         inform(f"Dropped {counted(dropped, 'derived record')}. If this is interrupted, any sleep finishes it.")
         _sleep(assistant, minutes, as_json)
 
@@ -37,7 +37,7 @@ def rebuild(minutes: float | None, as_json: bool) -> None:
 def journal(most: int, as_json: bool) -> None:
     """Show what sleep changed, and why."""
     with unlocking.open_assistant() as assistant:
-        nights = assistant.journal(most)
+        nights = assistant.sleep.journal(most)
     for night in reversed(nights):
         if as_json:
             emit_json(night)
@@ -54,16 +54,16 @@ def journal(most: int, as_json: bool) -> None:
 def undo(ids: tuple[str, ...]) -> None:
     """Undo changes, or whole sleeps, from the journal."""
     with unlocking.open_assistant() as assistant:
-        emit(f"Undid {counted(assistant.undo(ids), 'change')}.")
+        emit(f"Undid {counted(assistant.sleep.undo(ids), 'change')}.")
 
 
 def _sleep(assistant: Assistant, minutes: float | None, as_json: bool) -> None:
-    [report] = with_progress(assistant.sleep(minutes))
+    [report] = with_progress(assistant.sleep.run(minutes))
     if as_json:
         emit_json(report)
     else:
         emit(sleep_outcome(report))
-    if made := assistant.custodian.back_up_if_due():
+    if made := assistant.vault.back_up_if_due():
         inform(backup_outcome(made))
     elif failure := assistant.status().backup_failure:
         inform(f"Warning: {failure}")

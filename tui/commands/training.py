@@ -15,7 +15,7 @@ def train(minutes: float, as_json: bool) -> None:
     """Train an adapter on your memories, and use it if it is better."""
     warn_if_model_is_unfit()
     with unlocking.open_assistant() as assistant:
-        [report] = with_progress(_telling(assistant.coach.train(minutes)))
+        [report] = with_progress(_telling(assistant.training.train(minutes)))
     if as_json:
         emit_json(report)
     else:
@@ -30,7 +30,7 @@ def adapters(context: click.Context, as_json: bool) -> None:
     if context.invoked_subcommand:
         return
     with unlocking.open_assistant() as assistant:
-        found = assistant.coach.adapters()
+        found = assistant.training.adapters()
     emit_all(
         found,
         as_json,
@@ -44,7 +44,7 @@ def adapters(context: click.Context, as_json: bool) -> None:
 def use(number: int) -> None:
     """Put one to use."""
     with unlocking.open_assistant() as assistant:
-        assistant.coach.use(number)
+        assistant.training.use(number)
     _say_in_use(number)
 
 
@@ -52,7 +52,7 @@ def use(number: int) -> None:
 def off() -> None:
     """Use the model as it was published."""
     with unlocking.open_assistant() as assistant:
-        assistant.coach.use(None)
+        assistant.training.use(None)
     _say_in_use(None)
 
 
@@ -60,7 +60,7 @@ def off() -> None:
 def rollback() -> None:
     """Go back to the one before."""
     with unlocking.open_assistant() as assistant:
-        _say_in_use(assistant.coach.roll_back())
+        _say_in_use(assistant.training.roll_back())
 
 
 def _say_in_use(number: int | None) -> None:

@@ -5,11 +5,11 @@ import sys
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from assistant import Attached, InputError, Opening, WrongPassphrase, load_settings, require_vault, weakness_of
+from assistant import InputError, Opening, WrongPassphrase, load_settings, require_vault, weakness_of
 from tui.commands.outputs import inform
 from tui.passphrase import GivenSecrets, from_keyring
 
@@ -34,7 +34,7 @@ def open_assistant(*, to_chat: bool = False) -> "Assistant":
         if to_chat:
             opening.begin_loading()
         assistant = with_passphrase(opening.unlock)
-    if to_chat and (wanted := os.environ.get("DORMOUSE_MODEL")) and isinstance(cast(object, assistant), Attached):
+    if to_chat and (wanted := os.environ.get("DORMOUSE_MODEL")) and assistant.is_attached:
         in_use = assistant.status().model
         if in_use != Path(wanted).name.removesuffix(".gguf"):
             inform(f"Warning: another Dormouse holds the vault, so its model answers: {in_use}, and not {wanted}.")

@@ -29,7 +29,7 @@ def doctor(as_json: bool) -> None:
         if as_json:
             emit_json(finding)
         else:
-            emit(f"{MARKS[finding.state]} {finding.subject:<12} {finding.text}")
+            emit(f"{MARKS[finding.state]} {finding.subject:<12} {finding.text}".replace("\n", "\n" + " " * 17))
             if finding.fix:
                 emit(f"{'':<15}{finding.fix}")
     if not sound:

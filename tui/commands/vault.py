@@ -1,6 +1,6 @@
 import click
 
-from assistant import Assistant, InputError, VaultDamaged, has_vault, load_settings
+from assistant import InputError, VaultDamaged, create_vault, has_vault, load_settings
 from tui.commands import inputs, unlocking
 from tui.commands.outputs import emit, emit_json, inform
 from tui.wording import KEEP_THE_CODE, counted
@@ -14,7 +14,7 @@ def init(as_json: bool) -> None:
     if has_vault():
         raise InputError("There is a vault already, and it was left alone. For another one, set DORMOUSE_HOME.")
     from_a_script = unlocking.given().take_passphrase()
-    code = Assistant.create_vault(unlocking.choose_passphrase(from_a_script, "DORMOUSE_PASSPHRASE"))
+    code = create_vault(unlocking.choose_passphrase(from_a_script, "DORMOUSE_PASSPHRASE"))
     inform(f"The vault is ready. Its recovery code follows. {KEEP_THE_CODE}")
     if as_json:
         emit_json({"recovery_code": code})
@@ -28,7 +28,7 @@ def check(as_json: bool) -> None:
     """Verify the whole vault."""
     try:
         with unlocking.open_assistant() as assistant:
-            damage, records = assistant.custodian.check(), len(assistant.export())
+            damage, records = assistant.vault.check(), len(assistant.memory.export())
     except VaultDamaged as error:
         damage, records = list(error.damage), 0
     if as_json:

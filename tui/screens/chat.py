@@ -9,7 +9,7 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Footer, Static
 
-from assistant import EXPECTED_ERRORS, Assistant, Draft, ForgetRequest, Message, Note, Question, SleepReport
+from assistant import EXPECTED_ERRORS, Assistant, Draft, ForgetRequest, Message, Note, Question, SleepReport, new_id
 from tui import vault_actions
 from tui.actions import ACTIONS, parse_command
 from tui.background import attempt, events_of, result_of
@@ -40,7 +40,7 @@ class ChatScreen(Screen[None]):
         super().__init__()
         self._assistant = assistant
         self.keys = keys
-        self._resumed = resumed or Draft(assistant.new_conversation())
+        self._resumed = resumed or Draft(new_id())
         self.conversation, self.private = self._resumed.conversation, self._resumed.private
         self.replying = False
         self.attached: str | None = None  # the path of a file that goes with the next message
@@ -66,7 +66,7 @@ class ChatScreen(Screen[None]):
     def compose(self) -> ComposeResult:
         yield Static(id="title", markup=False)
         yield self.transcript
-        yield Bell(self._assistant.alarm)
+        yield Bell(self._assistant.reminders)
         yield self._completions
         yield self.composer
         yield StatusLine(self._assistant)
@@ -96,7 +96,7 @@ class ChatScreen(Screen[None]):
         attempt(self, self._show_source(event.source))
         if not self.private:
             question, asked_in = self.transcript.question_behind(event.citation)
-            attempt(self, result_of(self._assistant.coach.note_opened, question, event.source.id, asked_in))
+            attempt(self, result_of(self._assistant.training.note_opened, question, event.source.id, asked_in))
 
     def on_status_line_rang(self, event: StatusLine.Rang) -> None:
         self.query_one(Bell).show(event.reminders)
@@ -106,7 +106,7 @@ class ChatScreen(Screen[None]):
 
     def action_stop(self) -> None:
         if self.replying:
-            self._assistant.stop()
+            self._assistant.chat.stop()
         else:
             self.attach(None)
             self.composer.leave_edit()
@@ -130,16 +130,18 @@ class ChatScreen(Screen[None]):
     def _anticipate(self) -> None:
         text = self.composer.text.lstrip()
         if not (self.replying or self.attached or text.startswith("/")):
-            self._assistant.anticipate(self._question(text, self.composer.pasted_in(text), self.composer.is_editing))
+            self._assistant.chat.anticipate(
+                self._question(text, self.composer.pasted_in(text), self.composer.is_editing)
+            )
 
     async def _start(self) -> None:
-        attempt(self, result_of(self._assistant.warm_up))
+        attempt(self, result_of(self._assistant.chat.warm_up))
         await self.reload()
-        if self._assistant.custodian.opened_with_recovery_code:
+        if self._assistant.opened_with_recovery_code:
             await self._actions.tell(vault_actions.set_passphrase)
-        self._nights_told = {night.id for night in await result_of(self._assistant.journal, 1)}
+        self._nights_told = {night.id for night in await result_of(self._assistant.sleep.journal, 1)}
         await self._greet_after_sleep()
-        await result_of(self._assistant.sleep_when_idle)
+        await result_of(self._assistant.sleep.schedule)
         self.index()
 
     async def switch_to(self, conversation: str, *, private: bool = False) -> None:
@@ -149,7 +151,7 @@ class ChatScreen(Screen[None]):
         self.attach(None)
         await self.transcript.load(conversation, private)
         await self._show_title()
-        attempt(self, result_of(self._assistant.enter, conversation))
+        attempt(self, result_of(self._assistant.chat.enter, conversation))
 
     def attach(self, path: str | None) -> None:
         self.attached = path
@@ -159,24 +161,26 @@ class ChatScreen(Screen[None]):
 
     def index(self) -> None:
         """The status line shows how far it is."""
-        attempt(self, result_of(list, self._assistant.library.index()))
+        attempt(self, result_of(list, self._assistant.imports.index()))
 
     async def reload(self) -> None:
         await self.switch_to(self.conversation, private=self.private)
 
     async def _show_title(self) -> None:
-        titles = {found.id: found.title for found in await result_of(self._assistant.conversations)}
+        titles = {found.id: found.title for found in await result_of(self._assistant.chat.conversations)}
         title = "Private: nothing is stored" if self.private else titles.get(self.conversation, "New conversation")
         self.query_one("#title", Static).update(f"Dormouse · {printable(title)}")
 
     async def _show_source(self, source: Message | Note) -> None:
-        around = await result_of(self._assistant.messages, source.conversation) if isinstance(source, Message) else []
+        around = (
+            await result_of(self._assistant.chat.messages, source.conversation) if isinstance(source, Message) else []
+        )
         await self.app.push_screen(SourceDialog(source, around))
 
     async def sleep(self) -> bool:
         """Returns whether it finished, and was not woken."""
-        [report] = [event async for event in events_of(self._assistant.sleep) if isinstance(event, SleepReport)]
-        self._nights_told |= {night.id for night in await result_of(self._assistant.journal, 1)}
+        [report] = [event async for event in events_of(self._assistant.sleep.run) if isinstance(event, SleepReport)]
+        self._nights_told |= {night.id for night in await result_of(self._assistant.sleep.journal, 1)}
         await self.transcript.note(sleep_outcome(report))
         return not report.pending
 
@@ -184,11 +188,11 @@ class ChatScreen(Screen[None]):
         """A return is a good moment for news, and for one question."""
         if self.replying or self.private:
             return
-        for night in await result_of(self._assistant.journal, 1):
+        for night in await result_of(self._assistant.sleep.journal, 1):
             if night.id not in self._nights_told:
                 self._nights_told.add(night.id)
                 await self.transcript.note(f"While you were away: {night_outcome(night)}. /journal shows it.")
-        if not self._has_asked and (doubt := await result_of(self._assistant.open_question)):
+        if not self._has_asked and (doubt := await result_of(self._assistant.sleep.open_question)):
             self._has_asked = True
             await self.transcript.append(Doubt(self._assistant, doubt))
 
@@ -202,7 +206,7 @@ class ChatScreen(Screen[None]):
             return question
         self.attach(None)
         try:
-            attachment = await result_of(self._assistant.library.attachment, path, question.text)
+            attachment = await result_of(self._assistant.imports.attachment, path, question.text)
         except EXPECTED_ERRORS:
             if_refused()
             raise

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from textual.app import App
 
-from assistant import Assistant, ForgetRequest, ImportRequest, Question, Recollection, VaultMaintenance
+from assistant import Assistant, ForgetRequest, ImportRequest, Question, Recollection, VaultPart, new_id
 from tui import vault_actions
 from tui.background import result_of
 from tui.paths import typed_path
@@ -39,13 +39,13 @@ class ChatActions:
     async def remember(self, text: str) -> None:
         if self._refuse_in_private("remember"):
             return
-        fact = await result_of(self._assistant.remember, text)
+        fact = await result_of(self._assistant.memory.remember, text)
         await self._chat.transcript.note(f"Remembered: {fact.text}")
         self._chat.index()
 
     async def recall(self, text: str) -> None:
-        hits = await result_of(self._assistant.recall, text, RECALLED)
-        found = await result_of(self._assistant.recollections, [hit.record.id for hit in hits])
+        hits = await result_of(self._assistant.memory.recall, text, RECALLED)
+        found = await result_of(self._assistant.memory.recollections, [hit.record.id for hit in hits])
         await self._chat.transcript.note(f"{'Found' if hits else 'Nothing found'} for “{text}”")
         for hit, memory in zip(hits, found, strict=False):
             await self._chat.transcript.append(
@@ -64,7 +64,7 @@ class ChatActions:
         app = self._chat.app
         chosen: str | ForgetRequest | None = text
         if not text:
-            chosen = await app.push_screen_wait(ImportWhatDialog(await result_of(self._assistant.library.imports)))
+            chosen = await app.push_screen_wait(ImportWhatDialog(await result_of(self._assistant.imports.listed)))
         if isinstance(chosen, ForgetRequest):
             await self._chat.forget(chosen)
         elif chosen:
@@ -75,7 +75,7 @@ class ChatActions:
 
     async def attach(self, text: str) -> None:
         """What the model is not shown of a long file can be recalled later, unless nothing is to be stored."""
-        path, library = typed_path(text), self._assistant.library
+        path, library = typed_path(text), self._assistant.imports
         attachment = await result_of(library.attachment, path, "")
         self._chat.attach(path)
         if not attachment.whole:
@@ -89,7 +89,7 @@ class ChatActions:
         if not reply:
             self._chat.notify("There is no reply to rate yet.")
             return
-        await result_of(self._assistant.tutor.rate, reply.id, good)
+        await result_of(self._assistant.learning.rate, reply.id, good)
         await self._chat.transcript.note(APPROVED if good else FAULTED)
 
     async def bad(self) -> None:
@@ -98,7 +98,7 @@ class ChatActions:
     async def teach(self, path: str) -> None:
         if self._refuse_in_private("teach"):
             return
-        report = await result_of(self._assistant.tutor.teach, typed_path(path))
+        report = await result_of(self._assistant.learning.teach, typed_path(path))
         await self._chat.transcript.note(
             f"{teach_outcome(report)} They serve as examples now, and sleep will practise them."
         )
@@ -108,7 +108,7 @@ class ChatActions:
         await self.memories("learnt")
 
     async def reminders(self) -> None:
-        reminders = await result_of(self._assistant.alarm.reminders)
+        reminders = await result_of(self._assistant.reminders.upcoming)
         for line in [reminder_line(reminder) for reminder in reminders] or ["You have no reminders."]:
             await self._chat.transcript.note(line)
 
@@ -123,10 +123,10 @@ class ChatActions:
         await self.memories("journal")
 
     async def new(self) -> None:
-        await self._chat.switch_to(self._assistant.new_conversation())
+        await self._chat.switch_to(new_id())
 
     async def private(self) -> None:
-        await self._chat.switch_to(self._assistant.new_conversation(), private=True)
+        await self._chat.switch_to(new_id(), private=True)
 
     async def conversations(self) -> None:
         dialog = ConversationsDialog(self._assistant)
@@ -176,8 +176,8 @@ class ChatActions:
         if choice == "now" or (choice == "later" and await self._chat.sleep()):
             self._chat.app.exit()
 
-    async def tell(self, work: Callable[[App[Any], VaultMaintenance], Awaitable[list[str]]]) -> None:
-        for outcome in await work(self._chat.app, self._assistant.custodian):
+    async def tell(self, work: Callable[[App[Any], VaultPart], Awaitable[list[str]]]) -> None:
+        for outcome in await work(self._chat.app, self._assistant.vault):
             await self._chat.transcript.note(outcome)
 
     def _refuse_in_private(self, name: str) -> bool:

@@ -69,14 +69,14 @@ class ConversationsDialog(Dialog[Conversation]):
         return self._listed[index] if self._listed and index is not None else None
 
     async def _list(self) -> None:
-        self._listed = await result_of(self._assistant.conversations, self.query_one(Input).value)
+        self._listed = await result_of(self._assistant.chat.conversations, self.query_one(Input).value)
         options = self.query_one(OptionList)
         options.set_options([_line(found) for found in self._listed] or [Option("None found.", disabled=True)])
         options.highlighted = 0 if self._listed else None
 
     async def _rename(self, conversation: Conversation) -> None:
         if title := await self.app.push_screen_wait(TextEntryDialog("Rename", conversation.title)):
-            await result_of(self._assistant.rename, conversation.id, title)
+            await result_of(self._assistant.chat.rename, conversation.id, title)
             self.changed_anything = True
             await self._list()
 

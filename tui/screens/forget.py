@@ -75,12 +75,12 @@ class ForgetDialog(Dialog[bool | ForgetPlan]):
         self.query_one(".buttons").loading = True
         keep = [id_ for choices in self.query(SelectionList) for id_ in choices.selected]
         try:
-            erased = await result_of(self._assistant.forget, self._request, keep, self._plan.preview)
+            erased = await result_of(self._assistant.forgetting.erase, self._request, keep, self._plan.preview)
         except MoreToErase as error:  # an unticked fact took more along, or sleep has worked meanwhile
             self.notify(str(error), severity="warning")
-            self.dismiss(await result_of(self._assistant.plan_forgetting, self._request, keep))
+            self.dismiss(await result_of(self._assistant.forgetting.plan, self._request, keep))
             return
-        attempt(self.app, result_of(list, self._assistant.purge()))  # the status line shows how far it is
+        attempt(self.app, result_of(list, self._assistant.forgetting.purge()))  # the status line shows how far it is
         self.notify(f"Erased {tally(erased.erase)}.")
         self.dismiss(True)
 
@@ -89,7 +89,7 @@ async def forget_after_preview(owner: Widget, assistant: Assistant, request: For
     """Call it from a worker. Returns whether anything was erased."""
     slow = owner.set_timer(1, lambda: owner.notify("Working out what would go…"))
     try:
-        plan = await result_of(assistant.plan_forgetting, request)
+        plan = await result_of(assistant.forgetting.plan, request)
     finally:
         slow.stop()
     if plan.is_empty:

@@ -61,10 +61,12 @@ class ForgetWhatDialog(Dialog[ForgetRequest]):
 def _known_choices(assistant: Assistant) -> list[Option]:
     imports = (
         ("Import", f"{one.file or one.batch} ({contents_of(one)})", ForgetRequest(imported=one.batch))
-        for one in assistant.library.imports()
+        for one in assistant.imports.listed()
     )
-    people = (("Person", one.name, ForgetRequest(person=one.name)) for one in assistant.people() if one.name != "me")
-    talks = (("Conversation", one.title, ForgetRequest(conversation=one.id)) for one in assistant.conversations())
+    people = (
+        ("Person", one.name, ForgetRequest(person=one.name)) for one in assistant.memory.people() if one.name != "me"
+    )
+    talks = (("Conversation", one.title, ForgetRequest(conversation=one.id)) for one in assistant.chat.conversations())
     return [*imports, *people, *talks]
 
 

@@ -65,7 +65,7 @@ class ImportDialog(Dialog[ImportReport]):
         bar = self.query_one(ProgressBar)
         bar.display = True
         bar.update(total=None, progress=0)
-        async with aclosing(events_of(lambda: self._assistant.library.add(request))) as events:
+        async with aclosing(events_of(lambda: self._assistant.imports.add(request))) as events:
             while not isinstance(event := await anext(events), ImportReport):
                 bar.update(total=event.total or None, progress=event.done)
         bar.display = False

@@ -3,7 +3,7 @@ from collections.abc import Callable
 from textual.app import ComposeResult
 from textual.widgets import Input
 
-from assistant import Assistant
+from assistant import new_recovery_code
 from tui.screens.card import CardScreen, card, paragraph
 from tui.widgets.line_input import LineInput
 from tui.wording import KEEP_THE_CODE, WRONG_ENDING, ends_code
@@ -18,7 +18,7 @@ class RecoveryCodeScreen(CardScreen[bool]):
         super().__init__(optional=optional)
         self._title = title
         self._adopt = adopt
-        self._code = Assistant.new_recovery_code()
+        self._code = new_recovery_code()
 
     def compose(self) -> ComposeResult:
         with card(self._title, self.hint):

@@ -4,7 +4,7 @@ from textual.app import ComposeResult
 from textual.containers import HorizontalGroup
 from textual.widgets import Button, Static
 
-from assistant import Alarm, Reminder
+from assistant import Reminder, RemindersPart
 from tui.background import attempt, result_of
 from tui.wording import reminder_line
 
@@ -20,9 +20,9 @@ class Bell(HorizontalGroup):
     Bell Button { margin-left: 1; min-width: 8; }
     """
 
-    def __init__(self, alarm: Alarm) -> None:
+    def __init__(self, reminders: RemindersPart) -> None:
         super().__init__()
-        self._alarm = alarm
+        self._reminders = reminders
         self._shown: Sequence[Reminder] = ()
 
     def compose(self) -> ComposeResult:
@@ -40,6 +40,6 @@ class Bell(HorizontalGroup):
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         event.stop()
-        answer = self._alarm.snooze if event.button.id == "snooze" else self._alarm.acknowledge
+        answer = self._reminders.snooze if event.button.id == "snooze" else self._reminders.acknowledge
         attempt(self, result_of(answer, [reminder.id for reminder in self._shown]))
         self.screen.query_one("Composer").focus()

@@ -27,7 +27,7 @@ class Doubt(VerticalGroup):
     def on_button_pressed(self, event: Button.Pressed) -> None:
         async def answer() -> None:
             await result_of(
-                self._assistant.act, self._doubt.record.id, "confirm" if event.button.id == "yes" else "end"
+                self._assistant.memory.act, self._doubt.record.id, "confirm" if event.button.id == "yes" else "end"
             )
             self.screen.query_one("Composer").focus()
             self.display = False

@@ -45,10 +45,10 @@ class Transcript(VerticalScroll, can_focus=False):
         self._unshown: list[Message] = []
 
     async def load(self, conversation: str, private: bool) -> None:
-        self._unshown = await result_of(self._assistant.messages, conversation)
+        self._unshown = await result_of(self._assistant.chat.messages, conversation)
         widgets = await self._earlier_page()
         greeting = PRIVATE_GREETING if private else GREETING
-        if not widgets and await result_of(self._assistant.custodian.lacks_a_backup):
+        if not widgets and await result_of(self._assistant.vault.lacks_a_backup):
             greeting += NO_BACKUP
         await self.remove_children()
         await self.mount_all(widgets or [Static(greeting, classes="greeting")])
@@ -87,7 +87,7 @@ class Transcript(VerticalScroll, can_focus=False):
         wish = None
         reply, last_word, accepted = ReplyBubble(), "No reply.", False
         try:
-            async for event in events_of(lambda: self._assistant.ask(question)):
+            async for event in events_of(lambda: self._assistant.chat.ask(question)):
                 match event:
                     case Asked():
                         accepted = True
@@ -124,7 +124,7 @@ class Transcript(VerticalScroll, can_focus=False):
 
     async def _earlier_page(self) -> list[Widget]:
         page, self._unshown = self._unshown[-PAGE:], self._unshown[:-PAGE]
-        given = await result_of(lambda: [self._assistant.recollections(message.sources) for message in page])
+        given = await result_of(lambda: [self._assistant.memory.recollections(message.sources) for message in page])
         bubbles: list[Widget] = [
             UserBubble(message) if message.role == "user" else ReplyBubble(message, memories)
             for message, memories in zip(page, given, strict=True)

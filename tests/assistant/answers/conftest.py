@@ -16,7 +16,7 @@ def told(request, assistant, tmp_path):
     def tell(*said):
         lines = [monthly(each, month) if isinstance(each, str) else each for month, each in enumerate(said, 1)]
         imported(assistant, write_lines(tmp_path / "told.jsonl", lines))
-        list(assistant.sleep() if request.param == "slept" else assistant.library.index())
+        list(assistant.sleep.run() if request.param == "slept" else assistant.imports.index())
 
     return tell
 
@@ -30,6 +30,6 @@ def turn(assistant, engine):
         engine.replies.clear()
         engine.replies.append(draft)
         options.setdefault("at", DECEMBER + timedelta(minutes=next(minutes)))
-        return list(assistant.ask(Question(text, conversation, **options)))
+        return list(assistant.chat.ask(Question(text, conversation, **options)))
 
     return take

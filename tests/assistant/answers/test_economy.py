@@ -2,7 +2,7 @@
 
 import pytest
 
-from assistant import Assistant, Question, Words, load_settings
+from assistant import LocalAssistant, Question, Words, load_settings
 from tests.support import PASSPHRASE, say
 
 QUESTION = "What is my tortoise called?"
@@ -16,7 +16,7 @@ def pets(assistant):
 
 def shown(assistant, engine, question, draft):
     engine.replies.append(draft)
-    return [event.text for event in assistant.ask(Question(question, "c")) if isinstance(event, Words)]
+    return [event.text for event in assistant.chat.ask(Question(question, "c")) if isinstance(event, Words)]
 
 
 def test_a_sure_answer_comes_with_one_note_and_no_date(assistant, engine):
@@ -38,22 +38,22 @@ def test_an_invention_is_not(assistant, engine):
     text = "".join(shown(assistant, engine, QUESTION, "Your tortoise is called Sheldon after your uncle."))
     assert text.startswith("Your tortoise is called… I'm not sure.")
     assert "Sheldon" not in text
-    assert assistant.messages("c")[-1].text.startswith("I'm not sure.")
+    assert assistant.chat.messages("c")[-1].text.startswith("I'm not sure.")
 
 
 def test_what_was_shown_ahead_is_not_stored_if_the_reply_is_stopped(assistant, engine):
     engine.replies.append("Your tortoise is called Gus.")
     engine.pause_after = 3
-    for event in assistant.ask(Question(QUESTION, "c")):
+    for event in assistant.chat.ask(Question(QUESTION, "c")):
         if isinstance(event, Words):
-            assistant.stop()
-    assert [message.text for message in assistant.messages("c")] == [QUESTION]
+            assistant.chat.stop()
+    assert [message.text for message in assistant.chat.messages("c")] == [QUESTION]
 
 
 def test_there_may_be_no_room_for_a_note(assistant, engine, configure):
     assistant.close()
     configure("chat.memory_tokens = 0")
-    with Assistant(load_settings(), PASSPHRASE) as frugal:
+    with LocalAssistant.open(load_settings(), PASSPHRASE) as frugal:
         assert shown(frugal, engine, QUESTION, "It is Sheldon.") == ["I don't remember you telling me that."]
 
 

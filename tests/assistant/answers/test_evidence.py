@@ -38,7 +38,7 @@ def test_only_the_memory_that_supports_the_answer_is_cited(told, turn, monkeypat
 
 
 def test_a_line_of_the_profile_is_cited_when_the_reply_uses_it(assistant, turn):
-    assistant.remember("I am left-handed.")
+    assistant.memory.remember("I am left-handed.")
     assert cited_in(turn("Name a guitar", "As you are left-handed, try a Gibson.")) == ["I am left-handed."]
     assert cited_in(turn("Name a river", "The Danube.")) == []
 
@@ -111,5 +111,5 @@ def test_the_i_of_a_text_to_translate_is_not_the_user(told, turn):
 def test_a_stopped_draft_is_not_shown_unchecked(told, assistant, engine, turn, monkeypatch):
     told(TORTOISE)
     engine.pause_after = 4
-    monkeypatch.setattr(engine.paused, "set", assistant.stop)
+    monkeypatch.setattr(engine.paused, "set", assistant.chat.stop)
     assert reply_in(turn("How old is my tortoise?", "He is 14 years old, I think.")) == ""

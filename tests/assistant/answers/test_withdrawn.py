@@ -8,11 +8,11 @@ from tests.support import facts, given_in, reply_in, texts
 
 @pytest.mark.parametrize("slept", [False, True])
 def test_a_rejected_fact_steers_no_advice(assistant, turn, engine, slept):
-    fact = assistant.remember("I am allergic to sesame.")
-    list(assistant.sleep() if slept else assistant.library.index())
+    fact = assistant.memory.remember("I am allergic to sesame.")
+    list(assistant.sleep.run() if slept else assistant.imports.index())
     turn("Suggest a snack for my walk.", at=None)
     assert "sesame" in engine.last_prompt
-    assistant.act(fact.id, "reject")
+    assistant.memory.act(fact.id, "reject")
     turn("Suggest a snack for my walk.", at=None)
     assert "sesame" not in engine.last_prompt
 
@@ -20,7 +20,7 @@ def test_a_rejected_fact_steers_no_advice(assistant, turn, engine, slept):
 def test_it_leaves_summaries(assistant, sleep_on, turn):
     sleep_on("I am rebuilding the garden shed.")
     assert "shed" in given_in(turn("What was I working on in January?"))
-    assistant.act(facts(assistant)[0].id, "reject")
+    assistant.memory.act(facts(assistant)[0].id, "reject")
     assert "shed" not in given_in(turn("What was I working on in January?"))
 
 
@@ -28,7 +28,7 @@ def test_it_leaves_the_open_conversation(assistant, sleep_on, turn, engine):
     sleep_on("My locker code is 4471.")
     turn("What is my locker code?", conversation="c", brief=True)
     assert "4471" in engine.last_prompt
-    assistant.act(facts(assistant)[0].id, "reject")
+    assistant.memory.act(facts(assistant)[0].id, "reject")
     turn("Name a river", conversation="c")
     assert "4471" not in engine.last_prompt
 
@@ -54,5 +54,5 @@ def test_a_relation_that_was_edited_away_names_nobody(turn):
 def test_forgetting_reaches_a_reply_that_drew_on_a_message_indirectly(assistant, turn, said, question, reply):
     first, *_ = (turn(text)[0].message for text in said)
     assert reply_in(turn(question, reply, "c")) == reply
-    assistant.forget(ForgetRequest((first.id,)))
-    assert texts(assistant.messages("c")) == [question]
+    assistant.forgetting.erase(ForgetRequest((first.id,)))
+    assert texts(assistant.chat.messages("c")) == [question]

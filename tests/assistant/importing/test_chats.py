@@ -27,7 +27,7 @@ def unpacked(folder, members):
 
 
 def said(assistant):
-    return texts(assistant.memories(Filter(kind="message")))
+    return texts(assistant.memory.browse(Filter(kind="message")))
 
 
 @pytest.mark.parametrize(
@@ -59,11 +59,11 @@ def test_every_way_of_saving_an_export_gives_the_same(assistant, tmp_path, saved
 
 def test_times_titles_and_roles_are_kept_and_keywords_find_it_at_once(assistant, bring):
     bring([HENS])
-    [conversation] = assistant.conversations()
-    question, reply = assistant.messages(conversation.id)
+    [conversation] = assistant.chat.conversations()
+    question, reply = assistant.chat.messages(conversation.id)
     assert (conversation.title, question.role, reply.role, reply.parent) == ("Hens", "user", "assistant", question.id)
     assert question.at == datetime(2025, 3, 3, 12, tzinfo=UTC)
-    assert assistant.recall("hens")[0].record == question
+    assert assistant.memory.recall("hens")[0].record == question
 
 
 def test_only_what_the_user_saw_on_the_kept_branch_comes_in(assistant, bring):
@@ -99,7 +99,7 @@ def test_claude(assistant, bring):
         )
     )
     assert said(assistant) == ["Whose is it?\n\nlease.txt\nI live in Cork.", "A lease.", "Thanks."]
-    list(assistant.sleep())
+    list(assistant.sleep.run())
     assert facts(assistant) == []
 
 
@@ -172,30 +172,30 @@ def test_an_archive_is_refused_past_its_limit_or_if_it_is_damaged(assistant, tmp
     with pytest.raises(InputError, match="damaged or incomplete"):
         imported(assistant, write(path, path.read_bytes()[:-40]))
     assert "unusual way" in imported(assistant, zipped(path, {"a.md": "x"}, zipfile.ZIP_BZIP2)).problems[0]
-    assert assistant.export() == []
+    assert assistant.memory.export() == []
 
 
 def test_a_later_export_adds_only_what_is_new_and_nothing_forgotten(assistant, bring):
     bring([HENS, BEES])
-    assistant.rename("Bees", "My own title")
-    assistant.forget(ForgetRequest(matching="Tromsø"))
+    assistant.chat.rename("Bees", "My own title")
+    assistant.forgetting.erase(ForgetRequest(matching="Tromsø"))
     report = bring([HENS, chatgpt("Bees", "I keep bees.", "How many?")])
     assert (report.added, report.already_known, report.forgotten) == (1, 1, 2)
-    assert [conversation.title for conversation in assistant.conversations()] == ["My own title"]
+    assert [conversation.title for conversation in assistant.chat.conversations()] == ["My own title"]
 
 
 def test_an_interrupted_import_resumes_and_is_undone_as_one(assistant, tmp_path, monkeypatch):
     monkeypatch.setattr(intake, "CHARACTERS_AT_ONCE", 1)
     path = write(tmp_path / "conversations.json", [BEES, HENS])
-    with closing(assistant.library.add(ImportRequest(str(path)))) as events:
+    with closing(assistant.imports.add(ImportRequest(str(path)))) as events:
         while not said(assistant):
             next(events)
     assert said(assistant) == SAID[:1]
     assert imported(assistant, path).added == 3
-    [whole] = assistant.library.imports()
+    [whole] = assistant.imports.listed()
     assert whole.messages == 3
-    assistant.forget(ForgetRequest(imported=whole.batch, undo=True))
-    assert assistant.export() == []
+    assistant.forgetting.erase(ForgetRequest(imported=whole.batch, undo=True))
+    assert assistant.memory.export() == []
     assert imported(assistant, path).added == 5
 
 
@@ -203,6 +203,6 @@ def test_sleep_takes_the_newest_first_and_says_how_long_it_needs(assistant, brin
     later = chatgpt("Later", mapping={"1": node(None, "user", "I live in Cork.", at=NOON + 10**6)}, current_node="1")
     bring([BEES, later])
     assert assistant.status().backlog_seconds > 0
-    list(assistant.sleep())
+    list(assistant.sleep.run())
     assert engine.sleep_calls[0][1] == "I live in Cork."
     assert assistant.status().backlog_seconds == 0

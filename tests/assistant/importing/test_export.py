@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from assistant import KINDS, Assistant, InputError, Message, load_settings, write_markdown
+from assistant import KINDS, InputError, LocalAssistant, Message, create_vault, load_settings, write_markdown
 from assistant.base.clock import now
 from tests.assistant.importing.samples import chatgpt, write
 from tests.support import PASSPHRASE, imported, say, write_lines
@@ -21,17 +21,17 @@ def test_every_kind_of_record_makes_the_round_trip(assistant, tmp_path, monkeypa
         imported(assistant, sample, include_forgotten=True)
     for text in ("I live in Cork.", "I live in Sligo."):
         imported(assistant, write(tmp_path / "2025-01-10.md", text), own=True, private=True)
-    exported = assistant.export()
+    exported = assistant.memory.export()
     assert {record.kind for record in exported} == set(KINDS)
     path = write_lines(tmp_path / "export.txt", msgspec.to_builtins(exported))
     assert imported(assistant, path).added == 0
     assert write_markdown(exported, str(tmp_path / "readable")) > 5
 
     monkeypatch.setenv("DORMOUSE_HOME", str(tmp_path / "second"))
-    Assistant.create_vault(PASSPHRASE)
-    with Assistant(load_settings(), PASSPHRASE) as second:
+    create_vault(PASSPHRASE)
+    with LocalAssistant.open(load_settings(), PASSPHRASE) as second:
         imported(second, path)
-        assert second.export() == exported
+        assert second.memory.export() == exported
         assert imported(second, tmp_path / "2025-01-10.md").added == 0
 
 
@@ -39,9 +39,9 @@ def test_markdown_has_a_page_for_each_thing_and_no_broken_link(assistant, tmp_pa
     titles = ["../../Up: [a]#b", "Same", "same", "CON"]
     chats = [chatgpt(title, f"My aunt Philippa lives in Sligo. Note {number}.") for number, title in enumerate(titles)]
     imported(assistant, write(tmp_path / "conversations.json", chats))
-    list(assistant.sleep())
+    list(assistant.sleep.run())
     say(assistant, "Add eggs to my shopping list")
-    write_markdown(assistant.export(), str(folder := tmp_path / "out"))
+    write_markdown(assistant.memory.export(), str(folder := tmp_path / "out"))
     pages = {path.relative_to(folder).as_posix(): path.read_text() for path in folder.rglob("*.md")}
     assert len({name.casefold() for name in pages if name.startswith("Conversations/2025")}) == len(titles)
     assert "My aunt Philippa lives in Sligo." in pages["People/Philippa.md"]

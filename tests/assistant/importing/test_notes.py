@@ -31,7 +31,7 @@ def folder(tmp_path):
 
 
 def notes(assistant):
-    return assistant.memories(Filter(kind="note"))
+    return assistant.memory.browse(Filter(kind="note"))
 
 
 @pytest.mark.parametrize("saved", [BOILER, "\ufeff" + BOILER.replace("\n", "\r\n"), BOILER.replace("\n", "\r")])
@@ -46,7 +46,7 @@ def test_markdown_is_split_by_its_headings(assistant, folder, saved):
         ("Home/Boiler.md, Boiler › Valves", "Valves"),
     ]
     assert notes(assistant)[1].place.links == ("Ola Berg", "plate.png", "heating")
-    assert assistant.recall("heating pressure")[0].record.place.heading == "Boiler › Pressure"
+    assert assistant.memory.recall("heating pressure")[0].record.place.heading == "Boiler › Pressure"
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_a_long_text_is_cut_and_loses_no_word(assistant, folder):
 )
 def test_facts_come_only_from_the_users_own_notes(assistant, folder, front_matter, own, learns):
     imported(assistant, write(folder / "2025-01-10.md", f"{front_matter}- I live in Cork."), own=own)
-    list(assistant.sleep())
+    list(assistant.sleep.run())
     assert [(fact.text, fact.sources) for fact in facts(assistant)] == [
         ("I live in Cork.", (note.id,)) for note in notes(assistant) if learns
     ]
@@ -99,8 +99,8 @@ def test_facts_come_only_from_the_users_own_notes(assistant, folder, front_matte
 
 def test_an_article_answers_of_its_subject_but_not_of_the_user(assistant, folder, engine):
     imported(assistant, write(folder / "Ferry.md", "I live in Cork. The ferry to Roscoff leaves at 16:00."))
-    list(assistant.library.index())
-    assert "Cork" not in given_in(list(assistant.ask(Question("Where do I live?"))))
+    list(assistant.imports.index())
+    assert "Cork" not in given_in(list(assistant.chat.ask(Question("Where do I live?"))))
     say(assistant, "When does the ferry to Roscoff leave?")
     assert "Ferry says:" in engine.last_prompt
     assert say(assistant, "What is on my notes list?").text.count("Roscoff") == 0
@@ -109,36 +109,36 @@ def test_an_article_answers_of_its_subject_but_not_of_the_user(assistant, folder
 def test_a_changed_note_replaces_its_old_version_until_that_is_undone(assistant, folder):
     path = write(folder / "2025-01-10.md", "# Home\nI live in Cork.\n# Pets\nI keep hens.")
     imported(assistant, folder, own=True)
-    list(assistant.sleep())
+    list(assistant.sleep.run())
     before = notes(assistant)
     assert imported(assistant, folder).added == 0
 
     report = imported(assistant, write(path, "# Home\nI live in Sligo.\n# Pets\nI keep hens."))
-    list(assistant.sleep())
+    list(assistant.sleep.run())
     assert (report.added, report.replaced, report.already_known) == (1, 1, 1)
     assert sorted(texts(facts(assistant))) == ["I keep hens.", "I live in Sligo."]
-    assert not any("Cork" in hit.text for hit in assistant.recall("Where did I live before Cork?"))
+    assert not any("Cork" in hit.text for hit in assistant.memory.recall("Where did I live before Cork?"))
 
-    assistant.forget(ForgetRequest(imported=report.batch, undo=True))
+    assistant.forgetting.erase(ForgetRequest(imported=report.batch, undo=True))
     assert texts(notes(assistant)) == texts(before)
     assert sorted(texts(facts(assistant))) == ["I keep hens.", "I live in Cork."]
-    assert assistant.recall("Cork", kind="note")
+    assert assistant.memory.recall("Cork", kind="note")
 
 
 def test_a_fact_and_the_users_verdict_outlive_an_edit_beside_it(assistant, folder):
     def bring(text):
         report = imported(assistant, write(folder / "2025-01-10.md", text), own=True)
-        list(assistant.sleep())
+        list(assistant.sleep.run())
         return report.batch
 
     bring("I live in Cork. I keep hens.")
     cork, hens = facts(assistant)
-    assistant.act(cork.id, "pin")
-    assistant.act(hens.id, "reject")
+    assistant.memory.act(cork.id, "pin")
+    assistant.memory.act(hens.id, "reject")
     batch = bring("I live in Cork. I keep hens. I do judo.")
     assert [(fact.text, fact.pinned) for fact in facts(assistant)] == [(cork.text, True), ("I do judo.", False)]
     assert texts(facts(assistant, "past")) == [hens.text]
-    assistant.forget(ForgetRequest(imported=batch, undo=True))
+    assistant.forgetting.erase(ForgetRequest(imported=batch, undo=True))
     assert [(fact.text, fact.pinned) for fact in facts(assistant)] == [(cork.text, True)]
 
 
@@ -160,17 +160,17 @@ def test_no_word_is_lost(assistant, folder, text):
 def test_a_long_quotation_stays_one_after_a_cut(assistant, folder, form):
     imported(assistant, write(folder / "a.md", form.format("It rained all day. " * 150 + "I live in Lyon.")), own=True)
     imported(assistant, write(folder / "letter.pdf", pdf("I am a solicitor.")).parent, own=True)
-    list(assistant.sleep())
+    list(assistant.sleep.run())
     assert (len(notes(assistant)), facts(assistant)) == (3, [])
 
 
 def test_an_import_that_only_removed_is_undone_and_one_in_the_middle_too(assistant, folder):
     versions = ("# Home\nCork\n# Pets\nHens", "# Home\nCork", "# House\nSligo", "# House\nDerry")
     _, removal, middle, _ = (imported(assistant, write(folder / "a.md", text)).batch for text in versions)
-    assert removal in {one.batch for one in assistant.library.imports()}
-    assistant.forget(ForgetRequest(imported=middle, undo=True))
+    assert removal in {one.batch for one in assistant.imports.listed()}
+    assistant.forgetting.erase(ForgetRequest(imported=middle, undo=True))
     assert texts(notes(assistant)) == ["Derry"]
-    assistant.forget(ForgetRequest(imported=removal, undo=True))
+    assistant.forgetting.erase(ForgetRequest(imported=removal, undo=True))
     assert texts(notes(assistant)) == ["Hens", "Derry"]
 
 
@@ -234,7 +234,7 @@ def test_a_file_without_a_suffix_is_text_unless_it_holds_messages(assistant, fol
 
 def test_a_forgotten_sentence_stays_away_when_its_section_is_edited(assistant, folder):
     imported(assistant, write(folder / "a.md", "I have gout. Peanuts."))
-    assistant.forget(ForgetRequest(matching="gout"))
+    assistant.forgetting.erase(ForgetRequest(matching="gout"))
     write(folder / "a.md", "It rained. I have gout. Peanuts.\nI keep hens.")
     write(folder / "b.md", "Peanuts.")
     assert [imported(assistant, folder).added for _ in range(2)] == [2, 0]
@@ -259,10 +259,10 @@ def test_a_forgotten_section_takes_its_old_versions_along_and_stays_away(assista
     for number, pin in enumerate(("1234", "4321")):
         os.utime(write(folder / "a.md", f"# Bank\nThe PIN is {pin}.\n# Shed\nIt is green."), (0, 10**9 + number))
         imported(assistant, folder)
-    assistant.forget(ForgetRequest(matching="4321"))
+    assistant.forgetting.erase(ForgetRequest(matching="4321"))
     (folder / "a.md").touch()
     assert imported(assistant, folder).forgotten == 1
-    assert texts(assistant.export()) == ["It is green."]
+    assert texts(assistant.memory.export()) == ["It is green."]
 
 
 def test_a_pdf_is_cited_by_its_page(assistant, folder):
@@ -298,9 +298,9 @@ def test_an_unreadable_file_is_named_and_its_neighbours_go_in(assistant, folder,
 def test_of_a_long_attachment_the_model_gets_what_bears_on_the_message(assistant, folder):
     pages = ["Nothing of note is agreed here. " * 15] * 20
     path = write(folder / "Lease.pdf", pdf(*pages, "The deposit is 900."))
-    attachment = assistant.library.attachment(str(path), "How large is the deposit?")
+    attachment = assistant.imports.attachment(str(path), "How large is the deposit?")
     assert attachment.text.endswith("[Lease.pdf, page 21]\nThe deposit is 900.")
     assert not attachment.whole
     assert len(attachment.text) < 3500
-    assert assistant.library.attachment(str(write(folder / "a.py", "x = 1")), "").text == "[a.py]\nx = 1"
-    assert assistant.export() == []
+    assert assistant.imports.attachment(str(write(folder / "a.py", "x = 1")), "").text == "[a.py]\nx = 1"
+    assert assistant.memory.export() == []

@@ -5,7 +5,7 @@ from datetime import datetime
 import msgspec
 import pytest
 
-from assistant import Assistant, ForgetRequest, InputError, load_settings
+from assistant import ForgetRequest, InputError, LocalAssistant, create_vault, load_settings
 from tests.support import PASSPHRASE, imported, line, say, texts, write_lines
 
 
@@ -16,7 +16,7 @@ def path(tmp_path):
 
 def test_a_transcript_keeps_its_fields(assistant, path):
     imported(assistant, write_lines(path, [line("Hei på deg\u2028!", ref=7, speaker="Åse", unheard_of=1)]))
-    [message] = assistant.export()
+    [message] = assistant.memory.export()
     assert (message.text, message.ref, message.speaker, message.conversation) == ("Hei på deg\u2028!", "7", "Åse", "c1")
     assert message.at == datetime(2025, 3, 1, 9).astimezone()
     assert message.origin.via == "imported"
@@ -33,49 +33,49 @@ def test_ids_of_other_programs_may_collide(assistant, path):
     imported(assistant, write_lines(path, [line("first", id="1")]))
     write_lines(path, [line("second", id="1"), line("third", id="1")])
     assert [imported(assistant, str(path)).added for _ in range(2)] == [2, 0]
-    assert texts(assistant.export()) == ["first", "second", "third"]
+    assert texts(assistant.memory.export()) == ["first", "second", "third"]
 
 
 def test_an_export_reads_back_without_loss(assistant, path, monkeypatch, tmp_path):
-    assistant.remember("I am left-handed.")
+    assistant.memory.remember("I am left-handed.")
     say(assistant, "I grow leeks.\n\npasted", "c", pasted=((15, 21),))
     say(assistant, "I keep hens.", "c")
-    list(assistant.sleep())
+    list(assistant.sleep.run())
     say(assistant, "I keep ducks.", "c", redo="edit")
-    list(assistant.sleep())
-    assistant.rename("c", "Garden")
-    exported = assistant.export()
+    list(assistant.sleep.run())
+    assistant.chat.rename("c", "Garden")
+    exported = assistant.memory.export()
     assert {record.kind for record in exported} == {"message", "fact", "summary", "title", "change", "checkpoint"}
     write_lines(path, msgspec.to_builtins(exported))
     assert imported(assistant, str(path)).added == 0
 
     monkeypatch.setenv("DORMOUSE_HOME", str(tmp_path / "second"))
-    Assistant.create_vault(PASSPHRASE)
-    with Assistant(load_settings(), PASSPHRASE) as second:
+    create_vault(PASSPHRASE)
+    with LocalAssistant.open(load_settings(), PASSPHRASE) as second:
         imported(second, str(path))
-        list(second.sleep())
-        assert second.export() == exported
+        list(second.sleep.run())
+        assert second.memory.export() == exported
 
 
 def test_an_old_export_brings_back_nothing_forgotten(assistant, path):
     say(assistant, "I keep hens.", "c")
-    list(assistant.sleep())
-    assistant.rename("c", "Birds")
-    write_lines(path, msgspec.to_builtins(assistant.export()))
-    assistant.forget(ForgetRequest(matching="hens"))
+    list(assistant.sleep.run())
+    assistant.chat.rename("c", "Birds")
+    write_lines(path, msgspec.to_builtins(assistant.memory.export()))
+    assistant.forgetting.erase(ForgetRequest(matching="hens"))
     assert imported(assistant, str(path)).added == 0
 
 
 def test_a_fact_without_its_sources_is_skipped(assistant, path):
     fact = {"kind": "fact", "text": "I fly.", "at": "2025-01-01", "subject": "me", "sources": ["gone"]}
     assert imported(assistant, write_lines(path, [fact])).without_sources == 1
-    assert assistant.export() == []
+    assert assistant.memory.export() == []
 
 
 def test_a_file_saved_on_windows(assistant, path):
     path.write_bytes(f"\ufeff{json.dumps(line('one'))}\r\n\r\n{json.dumps(line('two'))}".encode())
     imported(assistant, str(path))
-    assert texts(assistant.export()) == ["one", "two"]
+    assert texts(assistant.memory.export()) == ["one", "two"]
 
 
 @pytest.mark.parametrize(
@@ -98,7 +98,7 @@ def test_a_bad_file_names_its_fault_and_adds_nothing(assistant, path, bad, cause
     path.write_bytes(json.dumps(line("fine")).encode() + b"\n" + bad)
     with pytest.raises(InputError, match=cause):
         imported(assistant, str(path))
-    assert assistant.export() == []
+    assert assistant.memory.export() == []
 
 
 @pytest.mark.parametrize(("depth", "added"), [(100, 1), (101, 0)])
@@ -106,7 +106,7 @@ def test_nesting_is_taken_up_to_its_limit(assistant, tmp_path, depth, added):
     nested = json.loads("[" * (depth - 1) + "]" * (depth - 1))
     with nullcontext() if added else pytest.raises(InputError, match="100 levels"):
         imported(assistant, write_lines(tmp_path / "t.jsonl", [line("Hello", extra=nested)]))
-    assert len(assistant.export()) == added
+    assert len(assistant.memory.export()) == added
 
 
 def summary_of(source, id_):
@@ -119,7 +119,7 @@ def test_sources_that_run_in_a_circle_or_too_deep_are_refused(assistant, path, s
     summaries = [summary_of(source, str(number)) for number, source in enumerate(sources, 1)]
     with pytest.raises(InputError, match="circle, or over 20 levels"):
         imported(assistant, write_lines(path, [line("Hello", id="0"), *summaries]))
-    assert assistant.export() == []
+    assert assistant.memory.export() == []
 
 
 def test_sources_are_taken_up_to_their_deepest(assistant, path):

@@ -7,6 +7,6 @@ import pytest
 def teach(assistant):
     def run(environment, answers):
         rows = ({"environment": environment, "task": task, "answer": answer} for task, answer in answers.items())
-        return assistant.tutor.teach_lines("\n".join(map(json.dumps, rows)))
+        return assistant.learning.teach_lines("\n".join(map(json.dumps, rows)))
 
     return run

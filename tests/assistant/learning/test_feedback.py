@@ -8,7 +8,7 @@ from tests.support import say
 
 
 def cases(assistant):
-    return assistant.memories(Filter(kind="experience"))
+    return assistant.memory.browse(Filter(kind="experience"))
 
 
 def message(text, role="user"):
@@ -83,7 +83,7 @@ def test_one_correction_is_enough_for_a_convention_made_of_the_task(assistant):
 
 def test_a_new_wish_replaces_the_manner_that_was_approved_before(assistant, engine):
     engine.replies.append("Ahoy Bram, the keys are here.")
-    assistant.tutor.rate(say(assistant, "Write a note to Bram about the keys").id, good=True)
+    assistant.learning.rate(say(assistant, "Write a note to Bram about the keys").id, good=True)
     say(assistant, "Write a note to Ingo about lunch", "c")
     assert engine.prompts[-1][-2].text == "Ahoy Bram, the keys are here."
     say(assistant, "No, start with the word Greetings.", "c")
@@ -120,7 +120,7 @@ def test_wishes_that_differ_in_one_word_are_alike(first, second, alike):
 def test_a_good_second_try_gives_the_answer_and_the_failure_stays_one(assistant, engine):
     engine.replies.extend(["A very long title indeed", "Moss"])
     say(assistant, "Suggest a title for a talk on moss", "c")
-    assistant.tutor.rate(say(assistant, "Too long.", "c").id, good=True)
+    assistant.learning.rate(say(assistant, "Too long.", "c").id, good=True)
     [case] = cases(assistant)
     assert (case.text, case.outcome, case.answer) == ("Suggest a title for a talk on moss", "failure", "Moss")
 
@@ -128,18 +128,18 @@ def test_a_good_second_try_gives_the_answer_and_the_failure_stays_one(assistant,
 def test_a_wrong_reply_is_never_an_example(assistant, engine):
     engine.replies.append("Mossy Bits")
     reply = say(assistant, "Suggest a title for a talk on moss")
-    assistant.tutor.rate(reply.id, good=True)
-    assistant.tutor.rate(reply.id, good=False)
+    assistant.learning.rate(reply.id, good=True)
+    assistant.learning.rate(reply.id, good=False)
     say(assistant, "Suggest a title for a talk on moss")
     assert "Mossy Bits" not in [turn.text for turn in engine.prompts[-1]]
     assert 'wrong, so give another: "Mossy Bits"' in engine.last_prompt
 
 
 def test_an_approved_answer_about_the_user_does_not_outlive_the_fact(assistant, engine):
-    fact = assistant.remember("My tortoise is called Gus.")
+    fact = assistant.memory.remember("My tortoise is called Gus.")
     engine.replies.append("Your tortoise is called Gus.")
-    assistant.tutor.rate(say(assistant, "What is my tortoise called?").id, good=True)
-    assistant.edit_fact(fact.id, "My tortoise is called Otto.")
+    assistant.learning.rate(say(assistant, "What is my tortoise called?").id, good=True)
+    assistant.memory.edit_fact(fact.id, "My tortoise is called Otto.")
     say(assistant, "What is my tortoise called?")
     assert "Otto" in engine.last_prompt
     assert "Your tortoise is called Gus." not in engine.last_prompt
@@ -148,14 +148,14 @@ def test_an_approved_answer_about_the_user_does_not_outlive_the_fact(assistant, 
 def test_a_correction_overrules_a_template_at_once(assistant, teach):
     teach("drawers", DRAWERS)
     teach("jars", JARS)
-    list(assistant.practise())
+    list(assistant.sleep.practise())
     assert say(assistant, "Which drawer? A meat hammer", "c").text == "D1"
     say(assistant, "no, D2", "c")
     assert say(assistant, "Which drawer? The meat hammer").text == "D2"
     say(assistant, "Label the jar: fig jam, made on 5 May 2020", "d")
     say(assistant, "No, it should be 2020_fig_jam", "d")
     assert say(assistant, "Label the jar: pear butter, made on 7 July 2021").text == "2021_pear_butter"
-    list(assistant.practise())
+    list(assistant.sleep.practise())
     assert say(assistant, "Label the jar: sloe gin, made on 8 July 2022").text == "2022_sloe_gin"
 
 
@@ -163,8 +163,8 @@ def test_a_private_conversation_teaches_nothing(assistant):
     reply = say(assistant, "Suggest a title for a talk on moss", "c", save=False)
     say(assistant, "no, like this: Moss", "c", save=False)
     with pytest.raises(InputError, match="private"):
-        assistant.tutor.rate(reply.id, good=True)
-    assert not assistant.export()
+        assistant.learning.rate(reply.id, good=True)
+    assert not assistant.memory.export()
 
 
 def test_forgetting_reaches_a_case_and_the_replies_that_it_shaped(assistant, engine):
@@ -172,7 +172,7 @@ def test_forgetting_reaches_a_case_and_the_replies_that_it_shaped(assistant, eng
     say(assistant, "no, like this: Quillfeather", "c")
     engine.replies.append("Quillfeather Two")
     say(assistant, "Suggest a title for a talk on ferns")
-    assistant.forget(ForgetRequest(conversation="c"))
-    assert "Quillfeather" not in repr(assistant.export())
+    assistant.forgetting.erase(ForgetRequest(conversation="c"))
+    assert "Quillfeather" not in repr(assistant.memory.export())
     say(assistant, "Suggest a title for a talk on reeds")
     assert "Quillfeather" not in engine.last_prompt

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from assistant import Assistant, Filter, ForgetRequest, SleepReport, load_settings
+from assistant import Filter, ForgetRequest, LocalAssistant, SleepReport, load_settings
 from assistant.sleep.practice import templates
 from assistant.sleep.practice.workflows import clustered
 from tests.assistant.learning.tasks import DRAWERS, JARS, RIDDLES
@@ -34,17 +34,17 @@ def model(engine, monkeypatch):
 
 
 def sleep(assistant):
-    report = only(assistant.sleep(), SleepReport)
+    report = only(assistant.sleep.run(), SleepReport)
     assert not report.pending
     assert "set aside" not in report.changes
 
 
 def stored(assistant, kind):
-    return assistant.memories(Filter(kind=kind))
+    return assistant.memory.browse(Filter(kind=kind))
 
 
 def standings(assistant):
-    return {each.advice.text: each.standing for subject in assistant.tutor.environments() for each in subject.learnt}
+    return {each.advice.text: each.standing for subject in assistant.learning.environments() for each in subject.learnt}
 
 
 def is_told(assistant, model, rule, task=NEW_RIDDLE, **options):
@@ -55,7 +55,7 @@ def is_told(assistant, model, rule, task=NEW_RIDDLE, **options):
 def test_practice_marks_each_case_and_never_shows_it_its_own_answer(assistant, model, teach):
     teach("riddles", RIDDLES)
     model.solves = lambda task, prompt: task != PIANO
-    list(assistant.practise())
+    list(assistant.sleep.practise())
     outcomes = [(case.outcome, case.attempt) for case in stored(assistant, "experience")]
     assert outcomes[:2] == [("failure", "no idea"), ("success", "a clock")]
 
@@ -68,10 +68,10 @@ def test_code_answers_once_its_template_has_passed_and_until_it_is_switched_off(
     [template] = stored(assistant, "template")
     reply = say(assistant, task)
     assert (reply.text, reply.sources) == ("FIG-JAM/2005", (template.id,))
-    assistant.tutor.rate(reply.id, good=True)
-    [learnt] = assistant.tutor.environments()[0].learnt
+    assistant.learning.rate(reply.id, good=True)
+    [learnt] = assistant.learning.environments()[0].learnt
     assert (learnt.used, learnt.approved, learnt.faulted) == (1, 1, 0)
-    assistant.tutor.switch(template.id, on=False)
+    assistant.learning.switch(template.id, on=False)
     sleep(assistant)
     assert say(assistant, task, save=False).text == "Noted."
 
@@ -124,16 +124,16 @@ def lesson(assistant, model, teach):
 
 
 def test_an_edit_waits_for_its_trial_and_outlives_a_rebuild(assistant, model, lesson):
-    assistant.tutor.edit(lesson.id, edited := "Given keys, say piano.")
+    assistant.learning.edit(lesson.id, edited := "Given keys, say piano.")
     assert not is_told(assistant, model, edited)
-    assistant.discard_derived()
+    assistant.sleep.discard_derived()
     sleep(assistant)
     assert is_told(assistant, model, edited)
 
 
 def test_a_forgotten_lesson_is_not_learnt_again(assistant, model, lesson):
-    assistant.forget(ForgetRequest((lesson.id,)))
-    assistant.discard_derived()
+    assistant.forgetting.erase(ForgetRequest((lesson.id,)))
+    assistant.sleep.discard_derived()
     model.writes["lesson"] = [RULE]
     sleep(assistant)
     assert not stored(assistant, "lesson")
@@ -141,7 +141,7 @@ def test_a_forgotten_lesson_is_not_learnt_again(assistant, model, lesson):
 
 
 def test_a_lesson_goes_with_its_case(assistant, lesson):
-    assistant.forget(ForgetRequest(matching="piano"))
+    assistant.forgetting.erase(ForgetRequest(matching="piano"))
     assert not stored(assistant, "lesson")
 
 
@@ -149,7 +149,7 @@ def test_a_lesson_goes_with_its_case(assistant, lesson):
 def test_a_lesson_stays_out_beyond_its_budget(assistant, model, lesson, configure, setting):
     assistant.close()
     configure(setting)
-    with Assistant(load_settings(), PASSPHRASE) as reopened:
+    with LocalAssistant.open(load_settings(), PASSPHRASE) as reopened:
         assert not is_told(reopened, model, RULE)
 
 
@@ -157,7 +157,7 @@ def test_another_model_needs_its_own_trial(assistant, model, lesson, monkeypatch
     assistant.close()
     monkeypatch.setenv("DORMOUSE_MODEL", "smollm2-360m")
     monkeypatch.setattr("models.store.ModelStore.path", lambda store, name: store.folder / name)
-    with Assistant(load_settings(), PASSPHRASE) as reopened:
+    with LocalAssistant.open(load_settings(), PASSPHRASE) as reopened:
         assert standings(reopened) == {RULE: "awaiting trial"}
 
 
@@ -171,8 +171,8 @@ def test_a_stronger_model_reflects_and_the_chat_model_is_the_judge(vault, model,
     (file := tmp_path / "tasks.jsonl").write_text(
         f'{{"environment": "riddles", "task": "{PIANO}", "answer": "a piano"}}'
     )
-    with Assistant(load_settings(), PASSPHRASE) as assistant:
-        assistant.tutor.teach(str(file))
+    with LocalAssistant.open(load_settings(), PASSPHRASE) as assistant:
+        assistant.learning.teach(str(file))
         sleep(assistant)
         assert is_told(assistant, model, RULE)
     assert [lane for lane, _ in wise.sleep_calls] == ["lesson"]
@@ -190,10 +190,10 @@ def test_successes_make_one_template_whose_update_must_solve_its_cases(assistant
     ]:
         teach("riddles", {new: "?"})
         model.solves = lambda task, prompt: True
-        list(assistant.practise())
+        list(assistant.sleep.practise())
         [template] = stored(assistant, "template")
-        assistant.tutor.switch(template.id, on=True)
-        assistant._runtime.rehearsed.clear()
+        assistant.learning.switch(template.id, on=True)
+        assistant.core.runtime.rehearsed.clear()
         model.solves = lambda task, prompt, new=new, works=works: (
             (works or task == new) if OTHER_RULE in prompt else task != new
         )
@@ -232,12 +232,12 @@ def test_a_large_loose_cluster_splits_and_a_tight_one_does_not():
 
 def test_the_budget_takes_from_the_best_stocked_and_keeps_every_answer(vault, model, configure, tmp_path):
     configure("[learning]\nexperiences = 8")
-    with Assistant(load_settings(), PASSPHRASE) as assistant:
+    with LocalAssistant.open(load_settings(), PASSPHRASE) as assistant:
         rows = [("riddles", task, answer) for task, answer in RIDDLES.items()]
         rows += [("sorting", f"Sort item {number}", "rare" if number == 0 else "usual") for number in range(20)]
         lines = (f'{{"environment": "{name}", "task": "{task}", "answer": "{answer}"}}' for name, task, answer in rows)
         (file := tmp_path / "tasks.jsonl").write_text("\n".join(lines))
-        assert assistant.tutor.teach(str(file)).over_budget == 16
+        assert assistant.learning.teach(str(file)).over_budget == 16
         sleep(assistant)
         answers = [case.answer for case in stored(assistant, "experience")]
     assert answers == [*RIDDLES.values(), "rare", "usual", "usual", "usual"]

@@ -1,7 +1,7 @@
 import msgspec
 import pytest
 
-from assistant import Assistant, Filter, InputError, load_settings
+from assistant import Filter, InputError, LocalAssistant, create_vault, load_settings
 from assistant.base import paths
 from tests.assistant.learning.tasks import DRAWERS, JARS, RIDDLES
 from tests.support import PASSPHRASE, imported, say, write_lines
@@ -20,15 +20,15 @@ GOOD = '{"environment": "sums", "task": "Double 4", "answer": 8}\n'
 )
 def test_a_bad_line_is_named_and_nothing_is_stored(assistant, line, problem):
     with pytest.raises(InputError, match=problem):
-        assistant.tutor.teach_lines(GOOD + line)
-    assert not assistant.export()
+        assistant.learning.teach_lines(GOOD + line)
+    assert not assistant.memory.export()
 
 
 def test_teaching_again_adds_nothing_and_a_new_answer_replaces_the_old(assistant, teach):
     assert teach("riddles", RIDDLES).added == 4
     report = teach("riddles", RIDDLES | {"Riddle: what has a neck and no head": "a shirt"})
     assert (report.added, report.already_known) == (1, 3)
-    assert [case.answer for case in assistant.export()] == ["a piano", "a clock", "a comb", "a shirt"]
+    assert [case.answer for case in assistant.memory.export()] == ["a piano", "a clock", "a comb", "a shirt"]
 
 
 @pytest.mark.parametrize("environment", ["drawers", None])
@@ -43,7 +43,7 @@ def test_the_nearest_cases_of_that_environment_alone_are_shown_at_once(assistant
 
 def test_nothing_is_recalled_when_no_environment_fits(assistant, engine, teach):
     teach("drawers", DRAWERS)
-    assistant.remember("I keep my hammer in the shed.")
+    assistant.memory.remember("I keep my hammer in the shed.")
     for text, options in [
         ("Who invented the claw hammer?", {}),
         ("Where do I keep my hammer?", {}),
@@ -52,7 +52,7 @@ def test_nothing_is_recalled_when_no_environment_fits(assistant, engine, teach):
     ]:
         say(assistant, text, save=False, **options)
         assert "D1" not in engine.last_prompt
-    assert not [hit for hit in assistant.recall("claw hammer") if hit.record.kind == "experience"]
+    assert not [hit for hit in assistant.memory.recall("claw hammer") if hit.record.kind == "experience"]
 
 
 def test_a_tool_request_inside_a_taught_task_is_material(assistant, teach):
@@ -76,14 +76,14 @@ def test_long_examples_never_overfill_a_small_context(assistant, engine, teach):
 
 def test_all_that_was_learnt_survives_an_export(assistant, teach, tmp_path, monkeypatch):
     teach("jars", JARS)
-    list(assistant.practise())
+    list(assistant.sleep.practise())
     say(assistant, "Remind me every Friday at 9 to call Maren")
     say(assistant, "Add milk to my shopping list")
-    exported = assistant.export()
+    exported = assistant.memory.export()
     monkeypatch.setattr(paths, "vault_folder", lambda: tmp_path / "other" / "vault")
-    Assistant.create_vault(PASSPHRASE)
-    with Assistant(load_settings(), PASSPHRASE) as other:
+    create_vault(PASSPHRASE)
+    with LocalAssistant.open(load_settings(), PASSPHRASE) as other:
         imported(other, write_lines(tmp_path / "all.jsonl", msgspec.to_builtins(exported)))
-        assert other.export() == exported
-        assert other.memories(Filter(kind="template"))
+        assert other.memory.export() == exported
+        assert other.memory.browse(Filter(kind="template"))
         assert say(other, "Label the jar: fig jam, made on 5 May 2020").text == "FIG-JAM/2005"

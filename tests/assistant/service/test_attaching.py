@@ -1,9 +1,9 @@
-import inspect
 import socket
 import typing
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from operator import attrgetter
 from pathlib import Path
 from threading import Thread
 
@@ -12,26 +12,26 @@ import pytest
 
 from assistant import (
     Answered,
-    Assistant,
-    Attached,
     Draft,
     Filter,
     ForgetRequest,
     HolderDied,
     InputError,
+    LocalAssistant,
     MoreToErase,
     Question,
     SleepReport,
     WrongPassphrase,
     is_held,
+    new_recovery_code,
 )
 from assistant.base import paths
 from assistant.base.errors import ServiceError, SignedOut
 from assistant.service import address, wire
 from assistant.service.client import Caller
-from assistant.service.methods import HOLDERS_ONLY, PARTS, STREAMS
+from assistant.service.methods import METHODS, PARTS, STREAMS
 from models.errors import Cancelled
-from tests.support import NEW_PASSPHRASE, facts, only, say, texts
+from tests.support import NEW_PASSPHRASE, eventually, facts, only, say, texts
 
 
 @pytest.fixture(params=["socket", "loopback", "long path"])
@@ -43,27 +43,32 @@ def transport(request, monkeypatch, tmp_path):
 
 def test_several_attach_at_once_and_see_what_the_holder_does(transport, start):
     holder, guests = start(), [start() for _ in range(3)]
-    assert all(isinstance(guest, Attached) for guest in guests)
+    assert all(guest.is_attached for guest in guests)
     with ThreadPoolExecutor() as pool:
-        list(pool.map(lambda guest, pet: guest.remember(f"I have a {pet}."), guests, ("cat", "dog", "hen")))
+        list(pool.map(lambda guest, pet: guest.memory.remember(f"I have a {pet}."), guests, ("cat", "dog", "hen")))
     reply = say(guests[0], "What is 2 + 2?", "c")
     assert len(facts(holder)) == 3
-    assert holder.messages("c")[-1] == reply
-    for view in ("export", "people", "timeline", "profile", "status", "conversations", "open_question"):
-        assert getattr(guests[1], view)() == getattr(holder, view)()
-    assert guests[2].recall("cat", kind="fact") == holder.recall("cat", kind="fact")
-    assert holder.custodian.unseal(guests[0].custodian.seal(Draft("c", text="Hello"))).text == "Hello"
+    assert holder.chat.messages("c")[-1] == reply
+    for view in (
+        "memory.export",
+        "memory.people",
+        "memory.timeline",
+        "memory.profile",
+        "status",
+        "chat.conversations",
+        "sleep.open_question",
+    ):
+        assert attrgetter(view)(guests[1])() == attrgetter(view)(holder)()
+    assert guests[2].memory.recall("cat", kind="fact") == holder.memory.recall("cat", kind="fact")
+    assert holder.unseal(guests[0].seal(Draft("c", text="Hello"))).text == "Hello"
 
 
-def test_every_method_of_the_facade_can_be_called_from_afar(assistant):
-    owners = {"": assistant} | {f"{part}.": getattr(assistant, part) for part in PARTS}
-    methods = {
-        prefix + name: method
-        for prefix, owner in owners.items()
-        for name, method in inspect.getmembers(owner, inspect.isroutine)
-        if not name.startswith("_") and name not in HOLDERS_ONLY
-    }
-    for name, method in methods.items():
+def test_every_method_of_the_interface_can_be_called_from_afar(start):
+    holder, guest = start(), start()
+    assert all(interface in type(getattr(guest, part)).__mro__ for part, interface in PARTS.items())
+    for name in METHODS:
+        assert callable(attrgetter(name)(guest))
+        method = attrgetter(name)(holder)
         hints = typing.get_type_hints(method)
         assert (typing.get_origin(hints.pop("return")) in (Iterator, Generator)) == (name in STREAMS)
         assert not any("CustomType" in repr(msgspec.inspect.type_info(hint)) for hint in hints.values())
@@ -72,17 +77,17 @@ def test_every_method_of_the_facade_can_be_called_from_afar(assistant):
 def test_failures_arrive_as_themselves_and_a_bug_without_its_message(start, monkeypatch):
     holder, guest = start(), start()
     with pytest.raises(InputError, match="no text"):
-        guest.remember(" ")
+        guest.memory.remember(" ")
     with pytest.raises(WrongPassphrase, match="neither"):
-        guest.custodian.verify("wrong")
-    guest.remember("I keep hens.")
-    shown = guest.plan_forgetting(request := ForgetRequest(matching="hens")).preview
-    holder.remember("The hens are brown.")
+        guest.vault.verify("wrong")
+    guest.memory.remember("I keep hens.")
+    shown = guest.forgetting.plan(request := ForgetRequest(matching="hens")).preview
+    holder.memory.remember("The hens are brown.")
     with pytest.raises(MoreToErase):
-        guest.forget(request, shown=shown)
+        guest.forgetting.erase(request, shown=shown)
     monkeypatch.setattr("assistant.app.browsing.people", lambda memory: {}["secret"])
     with pytest.raises(ServiceError, match=r"has a bug \(KeyError\)\.$"):
-        guest.people()
+        guest.memory.people()
 
 
 def test_only_this_user_can_reach_the_socket(transport, start):
@@ -98,16 +103,18 @@ def test_a_client_must_prove_that_it_may_open_the_vault(transport, start):
     with pytest.raises(WrongPassphrase):
         start("wrong")
     with pytest.raises(SignedOut):
-        Caller("vault", proof=bytes(32)).call("export")
-    for method in ("export", "join", "clients.add"):
+        Caller("vault", proof=bytes(32)).call("memory.export")
+    for method in ("memory.export", "join", "clients.add", "access._disclose"):
         with pytest.raises(ServiceError, match="needs the vault's passphrase"):
             Caller("vault").call(method)
     with pytest.raises(InputError, match="token is unknown"):
-        Caller("vault").call("gate.profile", None)
+        Caller("vault").call("access.profile", None)
 
 
-@pytest.mark.parametrize("method", ["close", "_memory", "_memory.close", "custodian._memory", "gate", "__class__"])
-def test_only_the_facade_is_offered(start, method):
+@pytest.mark.parametrize(
+    "method", ["close", "core", "core.memory.close", "vault._memory", "access", "__class__", "chat.leave"]
+)
+def test_only_the_interface_is_offered(start, method):
     start()
     with pytest.raises(ServiceError, match="has no"):
         start()._caller.call(method)
@@ -128,10 +135,10 @@ def test_requests_are_checked_and_bounded(transport, start, monkeypatch):
     assert "not this listener's token" in exchange(challenge, wire.line_of(wire.Credentials(b"guess")))
     assert "larger than the limit" in exchange(challenge, wire.line_of(wire.Credentials(token)), b"x" * 1001)
     with pytest.raises(InputError, match="larger than the limit"):
-        guest.remember("x" * 1000)
+        guest.memory.remember("x" * 1000)
     with pytest.raises(ServiceError, match="not the arguments"):
-        guest.remember(["a list"])
-    assert guest.export() == []
+        guest.memory.remember(["a list"])
+    assert guest.memory.export() == []
 
 
 def test_nothing_is_told_to_a_stranger_on_a_stale_port(vault):
@@ -159,14 +166,14 @@ def test_a_client_that_goes_stops_its_own_reply_alone(start, engine):
     engine.replies.append("One two three.")
     engine.pause_after = 2
     with ThreadPoolExecutor() as pool:
-        events = pool.submit(list, guest.ask(Question("Count to three.", "c")))
+        events = pool.submit(list, guest.chat.ask(Question("Count to three.", "c")))
         assert engine.paused.wait(30)
-        other.stop()
+        other.chat.stop()
         other.status()
         other.close()
-        holder.stop()
-        assert holder._all_replies
-        assert not any(stop.is_set() for stop in holder._all_replies._stops)
+        holder.chat.stop()
+        assert holder.core.replies
+        assert not any(stop.is_set() for stop in holder.core.replies._stops)
         guest.close()
         assert only(events.result(), Answered).stopped
 
@@ -176,7 +183,7 @@ def test_a_reply_that_the_holder_cuts_off_ends_with_a_clear_message(start, engin
     holder, guest = start(), start()
     engine.pause_after = 0
     with ThreadPoolExecutor() as pool:
-        events = pool.submit(list, guest.ask(Question("Hello.", "c")))
+        events = pool.submit(list, guest.chat.ask(Question("Hello.", "c")))
         assert engine.paused.wait(30)
         holder.close()
         with pytest.raises(HolderDied):
@@ -185,12 +192,12 @@ def test_a_reply_that_the_holder_cuts_off_ends_with_a_clear_message(start, engin
 
 def test_when_the_holder_goes_one_guest_takes_over_and_the_others_follow(start, told):
     holder, first, second = start(), start(), start()
-    first.sleep_when_idle()
-    holder.remember("I keep hens.")
+    first.sleep.schedule()
+    holder.memory.remember("I keep hens.")
     holder.close()
-    first.remember("I keep bees.")
+    first.memory.remember("I keep bees.")
     assert texts(facts(second)) == ["I keep hens.", "I keep bees."]
-    assert first._own._scheduler._scheduler.running
+    assert first._own.core.scheduler._scheduler.running
     assert len(told) == 1
 
 
@@ -199,49 +206,49 @@ def test_a_guests_sleep_goes_on_when_the_holder_goes(start, engine):
     say(guest, "I live in Cork.", "c")
     engine.pause_after = 0
     with ThreadPoolExecutor() as pool:
-        events = pool.submit(list, guest.sleep())
+        events = pool.submit(list, guest.sleep.run())
         assert engine.paused.wait(30)
         engine.pause_after = None
         holder.close()
         assert only(events.result(), SleepReport).pending == 0
-    assert texts(guest.memories(Filter(kind="fact"))) == ["I live in Cork."]
+    assert texts(guest.memory.browse(Filter(kind="fact"))) == ["I live in Cork."]
 
 
 def test_a_new_passphrase_signs_out_all_but_the_one_who_set_it(start):
     holder, changer, other = start(), start(), start()
-    changer.custodian.change_passphrase(NEW_PASSPHRASE, Assistant.new_recovery_code())
-    assert changer.export() == []
+    changer.vault.change_passphrase(NEW_PASSPHRASE, new_recovery_code())
+    assert changer.memory.export() == []
     with pytest.raises(SignedOut):
-        other.export()
+        other.memory.export()
     changer.close()
     holder.close()
     with pytest.raises(SignedOut):
-        other.export()
+        other.memory.export()
 
 
 def test_a_private_conversation_is_its_front_ends_alone(start):
     holder, guest = start(), start()
-    holder.enter("private")
+    holder.chat.enter("private")
     say(holder, "Hush.", "private", save=False)
-    guest.enter("another")
-    assert len(holder.messages("private")) == 2
+    guest.chat.enter("another")
+    assert len(holder.chat.messages("private")) == 2
 
 
-def test_what_was_not_to_be_saved_goes_with_its_client(start):
+def test_what_was_not_to_be_saved_goes_with_its_front_end(start):
     holder, guest = start(), start()
     say(guest, "My PIN is 4711.", "c", save=False)
-    [seat] = holder._host._seats.values()
-    seat.leave()
-    assert holder.messages("c") == []
+    assert holder.chat.messages("c")
+    guest.close()
+    eventually(lambda: holder.chat.messages("c") == [])
 
 
 def test_a_sleep_that_was_asked_for_outlasts_anothers_reply(start, engine):
     holder, guest = start(), start()
     say(guest, "I live in Cork.", "c")
-    list(holder.library.index())
+    list(holder.imports.index())
     engine.sleep_answers["split", "I live in Cork."] = Cancelled()
-    for event in guest.sleep():
-        holder.wake()
+    for event in guest.sleep.run():
+        holder.sleep.wake()
         if engine.sleep_calls:
             engine.sleep_answers.clear()
         last = event
@@ -249,7 +256,7 @@ def test_a_sleep_that_was_asked_for_outlasts_anothers_reply(start, engine):
 
 
 def test_a_sleep_that_waits_for_another_keeps_to_its_minutes(assistant):
-    assistant.remember("I keep hens.")
-    with closing(assistant.sleep()) as first:
+    assistant.memory.remember("I keep hens.")
+    with closing(assistant.sleep.run()) as first:
         next(first)
-        assert only(assistant.another_seat().sleep(minutes=0.001), SleepReport).pending
+        assert only(LocalAssistant(assistant.core).sleep.run(minutes=0.001), SleepReport).pending

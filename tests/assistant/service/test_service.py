@@ -54,7 +54,7 @@ def test_a_reminder_is_shown_once_and_with_its_text_only_if_allowed(configure, s
     configure(f"[service]\n{setting}")
     service.open(PASSPHRASE)
     say(guest := start(), "Remind me in 5 minutes to call Maren", at=now() - timedelta(hours=1))
-    guest.alarm.ring_what_is_due()
+    guest.reminders.ring_what_is_due()
     service._tick()
     service._tick()
     assert desktop == [title]
@@ -78,10 +78,10 @@ def test_without_a_desktop_it_says_so(monkeypatch, tmp_path, told):
 
 def test_the_chat_model_is_unloaded_after_a_long_idle_time_and_comes_back(assistant):
     say(assistant, "Hello.", "c")
-    assistant.rest(minutes=5)
-    assert assistant._runtime._engine
-    assistant.rest(minutes=0)
-    assert not assistant._runtime._engine
+    assistant.chat.unload_if_idle(minutes=5)
+    assert assistant.core.runtime._engine
+    assistant.chat.unload_if_idle(minutes=0)
+    assert not assistant.core.runtime._engine
     assert say(assistant, "Hello again.", "c").text == "Noted."
 
 

@@ -12,7 +12,7 @@ def test_facts_have_a_subject_a_date_and_their_source(assistant, engine, sleep_o
         ("me", "2025-02-28", ("m1",)),
         ("Philippa", None, ("m1",)),
     ]
-    assert assistant.recall("Who mends clocks?", kind="fact")[0].record.subject == "Philippa"
+    assert assistant.memory.recall("Who mends clocks?", kind="fact")[0].record.subject == "Philippa"
 
 
 def test_a_description_stays_with_the_person_whom_it_follows(assistant, engine, sleep_on):
@@ -138,6 +138,6 @@ def test_a_long_message_is_covered_to_its_end_in_small_steps(assistant, sleep_on
 
 def test_a_second_sleep_changes_nothing(assistant, sleep_on):
     sleep_on("I live in Cork.", "I keep hens.", "I moved to Galway.", "I keep hens.")
-    before = assistant.export()
-    assert [type(event) for event in assistant.sleep()] == [SleepReport]
-    assert assistant.export() == before
+    before = assistant.memory.export()
+    assert [type(event) for event in assistant.sleep.run()] == [SleepReport]
+    assert assistant.memory.export() == before

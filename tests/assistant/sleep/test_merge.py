@@ -39,7 +39,7 @@ def test_a_relation_a_name_and_a_pronoun_are_one_person(assistant, engine, sleep
         line("Philippa lives in Cork.", at="2025-04-01T09:00:00", conversation="later"),
     )
     assert "Philippa is allergic to sesame." in texts(facts(assistant))
-    [person] = assistant.people()
+    [person] = assistant.memory.people()
     assert (person.name, person.relation, person.facts, person.linked) == ("Philippa", "aunt", 4, ("Cork",))
 
 

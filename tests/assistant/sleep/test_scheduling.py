@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from assistant import Assistant, Filter, Progress, Settings, SleepReport
+from assistant import Filter, LocalAssistant, Progress, Settings, SleepReport
 from assistant.base.settings import SleepSettings
 from assistant.sleep.conditions import night_has_passed
 from models.errors import ModelError, ModelUnavailable
@@ -16,65 +16,65 @@ from tests.support import PASSPHRASE, TEST_MODEL, facts, only, say, texts
 @pytest.fixture
 def restless(vault, engine):
     """An assistant whose user counts as idle almost at once."""
-    with Assistant(Settings(TEST_MODEL, sleep=SleepSettings(idle_minutes=1e-9)), PASSPHRASE) as assistant:
+    with LocalAssistant.open(Settings(TEST_MODEL, sleep=SleepSettings(idle_minutes=1e-9)), PASSPHRASE) as assistant:
         yield assistant
 
 
 def test_waking_drops_the_task_in_hand_and_the_next_sleep_resumes(assistant, engine):
     say(assistant, "I keep hens.")
     engine.pause_after = 1
-    Thread(target=lambda: engine.paused.wait(30) and assistant.wake()).start()
-    assert only(assistant.sleep(), SleepReport).pending > 0
+    Thread(target=lambda: engine.paused.wait(30) and assistant.sleep.wake()).start()
+    assert only(assistant.sleep.run(), SleepReport).pending > 0
     assert facts(assistant) == []
     engine.pause_after = None
-    assert only(assistant.sleep(), SleepReport).changes == {"learnt": 1}
+    assert only(assistant.sleep.run(), SleepReport).changes == {"learnt": 1}
 
 
 def test_after_a_kill_it_resumes_where_it_was_and_the_newest_came_first(vault, engine):
-    with Assistant(Settings(TEST_MODEL), PASSPHRASE) as first:
+    with LocalAssistant.open(Settings(TEST_MODEL), PASSPHRASE) as first:
         say(first, "I keep hens.")
         say(first, "I grow leeks.")
-        for progress in first.sleep():
+        for progress in first.sleep.run():
             assert isinstance(progress, Progress)
             assert "left" in progress.detail
             if facts(first):
                 break
-    with Assistant(Settings(TEST_MODEL), PASSPHRASE) as second:
-        list(second.sleep())
+    with LocalAssistant.open(Settings(TEST_MODEL), PASSPHRASE) as second:
+        list(second.sleep.run())
     assert [given for lane, given in engine.sleep_calls if lane == "split"] == ["I grow leeks.", "I keep hens."]
 
 
 def test_minutes_bound_it(assistant, engine):
     say(assistant, "I keep hens.")
     engine.pause_after = 1
-    assert only(assistant.sleep(minutes=0.005), SleepReport).pending > 0
+    assert only(assistant.sleep.run(minutes=0.005), SleepReport).pending > 0
 
 
 def test_an_item_that_keeps_failing_is_set_aside_and_can_be_tried_again(assistant, engine, sleep_on):
     engine.sleep_answers["split", "I keep hens."] = ModelError("it quotes: I keep hens")
     report = sleep_on("I keep hens.", "I grow leeks.")
     assert (report.changes["set aside"], report.pending, texts(facts(assistant))) == (1, 0, ["I grow leeks."])
-    [line] = [line for line in assistant.journal()[0].lines if line.change.action == "set aside"]
+    [line] = [line for line in assistant.sleep.journal()[0].lines if line.change.action == "set aside"]
     assert (line.record.text, line.change.text) == ("I keep hens.", "Learning facts failed 3 times (ModelError).")
     engine.sleep_answers.clear()
-    assistant.undo([line.change.id])
-    assert only(assistant.sleep(), SleepReport).changes == {"learnt": 1}
+    assistant.sleep.undo([line.change.id])
+    assert only(assistant.sleep.run(), SleepReport).changes == {"learnt": 1}
 
 
 def test_a_missing_model_sets_nothing_aside(assistant, engine, sleep_on):
     engine.sleep_answers["split", "I keep hens."] = ModelUnavailable("gone")
     with pytest.raises(ModelUnavailable):
         sleep_on("I keep hens.")
-    assert assistant.journal() == []
+    assert assistant.sleep.journal() == []
 
 
 def test_apscheduler_starts_it_when_the_user_is_idle(vault, engine):
-    with Assistant(Settings(TEST_MODEL, sleep=SleepSettings(idle_minutes=0.002)), PASSPHRASE) as assistant:
+    with LocalAssistant.open(Settings(TEST_MODEL, sleep=SleepSettings(idle_minutes=0.002)), PASSPHRASE) as assistant:
         say(assistant, "I keep hens.", "c")
-        assistant.enter("c")
+        assistant.chat.enter("c")
         slept = Event()
         engine.read_ahead = lambda turns, lane, stop, whole: slept.set()
-        assistant.sleep_when_idle()
+        assistant.sleep.schedule()
         assert slept.wait(60)
         assert texts(facts(assistant)) == ["I keep hens."]
 
@@ -86,17 +86,19 @@ def test_apscheduler_starts_it_when_the_user_is_idle(vault, engine):
 def test_it_waits_and_says_why_but_the_command_does_not(restless, monkeypatch, probe, reading, reason):
     monkeypatch.setattr(psutil, probe, lambda: reading)
     say(restless, "I keep hens.")
-    restless._scheduler.poll()
+    restless.core.scheduler.poll()
     assert (restless.status().waiting, facts(restless)) == (reason, [])
     assert restless.status().backlog > 0
-    assert only(restless.sleep(), SleepReport).pending == 0
+    assert only(restless.sleep.run(), SleepReport).pending == 0
 
 
 def test_deep_sleep_comes_once_a_night(restless, monkeypatch):
     def slept_on(text):
         say(restless, text)
-        restless._scheduler.poll()
-        return next(summary.text for summary in restless.memories(Filter(kind="summary")) if summary.level == "month")
+        restless.core.scheduler.poll()
+        return next(
+            summary.text for summary in restless.memory.browse(Filter(kind="summary")) if summary.level == "month"
+        )
 
     assert "hens" in slept_on("I keep hens.")
     assert "leeks" not in slept_on("I grow leeks.")

@@ -7,7 +7,7 @@ SAID = ["I keep hens.", "I grow leeks.", "I live in Cork.", "I do judo."]
 
 
 def level(assistant, name):
-    return [summary for summary in assistant.memories(Filter(kind="summary")) if summary.level == name]
+    return [summary for summary in assistant.memory.browse(Filter(kind="summary")) if summary.level == name]
 
 
 @pytest.mark.parametrize(

@@ -69,11 +69,11 @@ def test_a_correction_mends_the_fact(assistant, sleep_on, slip, correction, mend
 def test_in_doubt_both_stay_and_the_user_is_asked_once(assistant, sleep_on):
     sleep_on("I drive a Skoda.", "I drive a Mazda.")
     assert len(facts(assistant)) == 2
-    question = assistant.open_question()
+    question = assistant.sleep.open_question()
     assert (question.record.text, question.other.text) == ("I drive a Skoda.", "I drive a Mazda.")
-    assistant.act(question.record.id, "end")
+    assistant.memory.act(question.record.id, "end")
     assert texts(facts(assistant)) == ["I drive a Mazda."]
-    assert assistant.open_question() is None
+    assert assistant.sleep.open_question() is None
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from tests.support import line, only, say
 
 
 def examples_in(assistant, form=None):
-    return [one for one in assistant.memories(Filter(kind="example")) if form in (None, one.form)]
+    return [one for one in assistant.memory.browse(Filter(kind="example")) if form in (None, one.form)]
 
 
 def test_each_question_stands_with_its_evidence_and_a_short_answer(pets):
@@ -23,7 +23,7 @@ def test_each_question_stands_with_its_evidence_and_a_short_answer(pets):
 
 def test_the_prompt_is_the_one_that_chat_builds(pets, engine):
     example = examples_in(pets, "answer")[0]
-    list(pets.ask(Question(example.text, brief=True, save=False)))
+    list(pets.chat.ask(Question(example.text, brief=True, save=False)))
     in_chat = engine.prompts[-1]
     assert [role for role, _ in example.prompt] == [turn.role for turn in in_chat]
     assert example.prompt[1:3] == tuple(in_chat[1:3])
@@ -89,15 +89,15 @@ def test_an_old_and_a_new_fact_are_answered_from_the_new(pets, engine, sleep_on)
 
 
 def test_a_taught_task_becomes_an_example(pets):
-    pets.tutor.teach_lines('{"environment": "jars", "task": "Label plum jam", "answer": "PLUM-J"}')
-    list(pets.sleep())
+    pets.learning.teach_lines('{"environment": "jars", "task": "Label plum jam", "answer": "PLUM-J"}')
+    list(pets.sleep.run())
     assert [(one.text, one.answer) for one in examples_in(pets, "task")] == [("Label plum jam", "PLUM-J")]
 
 
 def test_forgetting_takes_every_example_that_showed_it_and_sleep_makes_the_others_again(pets):
-    pets.forget(ForgetRequest(matching="Pluto"))
-    assert "Pluto" not in str(pets.export())
-    list(pets.sleep())
+    pets.forgetting.erase(ForgetRequest(matching="Pluto"))
+    assert "Pluto" not in str(pets.memory.export())
+    list(pets.sleep.run())
     assert len(examples_in(pets, "answer")) == len(PETS) - 1
 
 
@@ -108,39 +108,39 @@ def test_a_small_vault_makes_none(assistant, sleep_on, engine):
 
 
 def test_a_ranking_that_finds_no_more_is_not_adopted(pets):
-    assert "The ranking stays as it was" in pets.journal()[0].lines[-1].change.text
-    assert tuning_of(pets._memory, "e5-small-v2") is None
+    assert "The ranking stays as it was" in pets.sleep.journal()[0].lines[-1].change.text
+    assert tuning_of(pets.core.memory, "e5-small-v2") is None
 
 
 def test_an_adopted_ranking_is_used_until_its_sources_are_forgotten(pets, monkeypatch):
     monkeypatch.setattr(retriever, "noise_in", lambda before, after: -1)
     monkeypatch.setattr(retriever, "NEW_PAIRS", 1)
-    before = pets.recall("Who is the goat?")[0]
-    pets.coach.note_opened("Who is the goat?", before.record.id)
-    list(pets.sleep())
-    after = pets.recall("Who is the goat?")[0]
+    before = pets.memory.recall("Who is the goat?")[0]
+    pets.training.note_opened("Who is the goat?", before.record.id)
+    list(pets.sleep.run())
+    after = pets.memory.recall("Who is the goat?")[0]
     assert "Clover" in after.text
     assert after.why != before.why
-    assert pets.plan_forgetting(ForgetRequest(matching="Pluto")).trained == ("ranking",)
-    pets.forget(ForgetRequest(matching="Pluto"))
-    assert tuning_of(pets._memory, "e5-small-v2") is None
+    assert pets.forgetting.plan(ForgetRequest(matching="Pluto")).trained == ("ranking",)
+    pets.forgetting.erase(ForgetRequest(matching="Pluto"))
+    assert tuning_of(pets.core.memory, "e5-small-v2") is None
 
 
 @pytest.mark.parametrize("by", ["day", "words", "message"])
 def test_the_question_behind_an_opened_citation_can_be_forgotten(assistant, by):
-    cited = assistant.remember("The spare key is under the flowerpot.")
+    cited = assistant.memory.remember("The spare key is under the flowerpot.")
     asked = say(assistant, "Where is my wardrobe key?").parent if by == "message" else None
-    assistant.coach.note_opened("wardrobe key", cited.id, asked)
+    assistant.training.note_opened("wardrobe key", cited.id, asked)
     [opened] = examples_in(assistant, "opened")
     if by == "words":
-        request = only(assistant.ask(Question("Forget what I said about the wardrobe.")), ForgetWished).request
+        request = only(assistant.chat.ask(Question("Forget what I said about the wardrobe.")), ForgetWished).request
     else:
         request = ForgetRequest(ids=(asked,)) if asked else ForgetRequest(period=(opened.at.date(),) * 2)
-    assert opened in assistant.plan_forgetting(request).erase
+    assert opened in assistant.forgetting.plan(request).erase
 
 
 def test_only_what_recall_ranks_counts_as_opened(assistant):
-    assistant.tutor.teach_lines('{"environment": "jars", "task": "Label plum jam", "answer": "PLUM-J"}')
-    [case] = assistant.memories(Filter(kind="experience"))
-    assistant.coach.note_opened("Label fig jam", case.id)
+    assistant.learning.teach_lines('{"environment": "jars", "task": "Label plum jam", "answer": "PLUM-J"}')
+    [case] = assistant.memory.browse(Filter(kind="experience"))
+    assistant.training.note_opened("Label fig jam", case.id)
     assert examples_in(assistant) == []

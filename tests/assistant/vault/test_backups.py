@@ -6,7 +6,16 @@ from unittest.mock import Mock
 
 import pytest
 
-from assistant import Assistant, ForgetRequest, InputError, WrongPassphrase, load_settings, repair, restore
+from assistant import (
+    ForgetRequest,
+    InputError,
+    LocalAssistant,
+    WrongPassphrase,
+    load_settings,
+    new_recovery_code,
+    repair,
+    restore,
+)
 from assistant.base.clock import now
 from storage.errors import VaultError, VaultInUse
 from tests.storage.support import contents, flip_byte
@@ -14,17 +23,17 @@ from tests.support import NEW_PASSPHRASE, PASSPHRASE, files_holding, imported, l
 
 
 def unlocked(secret=PASSPHRASE):
-    return Assistant(load_settings(), secret)
+    return LocalAssistant.open(load_settings(), secret)
 
 
 @pytest.fixture
 def backup(vault, tmp_path):
     with unlocked() as assistant:
-        assistant.remember("I keep hens.")
-        assert assistant.custodian.lacks_a_backup()
-        path = assistant.custodian.back_up(str(tmp_path / "stick" / "copy")).path
-        assert not assistant.custodian.lacks_a_backup()
-        assistant.remember("I grow leeks.")
+        assistant.memory.remember("I keep hens.")
+        assert assistant.vault.lacks_a_backup()
+        path = assistant.vault.back_up(str(tmp_path / "stick" / "copy")).path
+        assert not assistant.vault.lacks_a_backup()
+        assistant.memory.remember("I grow leeks.")
     return path
 
 
@@ -34,8 +43,8 @@ def test_a_backup_is_one_sealed_file_that_restores_on_another_machine(backup, tm
     monkeypatch.setenv("DORMOUSE_HOME", str(tmp_path / "elsewhere"))
     assert restore(backup, PASSPHRASE).set_aside_in is None
     with unlocked() as assistant:
-        assert texts(assistant.export()) == ["I keep hens."] * 2
-        assert [copy.path for copy in assistant.plan_forgetting(ForgetRequest(matching="hens")).copies] == [backup]
+        assert texts(assistant.memory.export()) == ["I keep hens."] * 2
+        assert [copy.path for copy in assistant.forgetting.plan(ForgetRequest(matching="hens")).copies] == [backup]
 
 
 def test_restoring_replaces_a_vault_only_when_asked_and_can_be_undone(backup, home):
@@ -43,20 +52,20 @@ def test_restoring_replaces_a_vault_only_when_asked_and_can_be_undone(backup, ho
         restore(backup, PASSPHRASE)
     aside = restore(backup, PASSPHRASE, replace=True).set_aside_in
     with unlocked() as assistant:
-        assert "I grow leeks." not in texts(assistant.export())
+        assert "I grow leeks." not in texts(assistant.memory.export())
         assert f"{aside}/vault" in [
-            copy.path for copy in assistant.plan_forgetting(ForgetRequest(matching="hens")).copies
+            copy.path for copy in assistant.forgetting.plan(ForgetRequest(matching="hens")).copies
         ]
         with pytest.raises(VaultInUse):
             restore(aside, PASSPHRASE, replace=True)
     restore(aside, PASSPHRASE, replace=True)
     with unlocked() as assistant:
-        assert "I grow leeks." in texts(assistant.export())
+        assert "I grow leeks." in texts(assistant.memory.export())
 
 
 def test_a_backup_opens_with_the_passphrase_of_its_day(backup):
     with unlocked() as assistant:
-        assistant.custodian.change_passphrase(NEW_PASSPHRASE, Assistant.new_recovery_code())
+        assistant.vault.change_passphrase(NEW_PASSPHRASE, new_recovery_code())
     with pytest.raises(WrongPassphrase):
         restore(backup, NEW_PASSPHRASE, replace=True)
     assert restore(backup, PASSPHRASE, replace=True).records == 2
@@ -94,9 +103,9 @@ def test_a_backup_goes_neither_over_a_file_nor_into_the_vault(backup, home):
     before = Path(backup).read_bytes()
     with unlocked() as assistant:
         with pytest.raises(VaultError, match="exists already"):
-            assistant.custodian.back_up(backup)
+            assistant.vault.back_up(backup)
         with pytest.raises(InputError, match="lies in the vault"):
-            assistant.custodian.back_up(str(home / "vault/blobs/"))
+            assistant.vault.back_up(str(home / "vault/blobs/"))
     assert Path(backup).read_bytes() == before
 
 
@@ -104,8 +113,8 @@ def test_one_that_does_not_read_back_is_not_kept(vault, tmp_path, monkeypatch):
     monkeypatch.setattr("shutil.copyfileobj", lambda source, target: target.write(source.read()[1:]))
     with unlocked() as assistant:
         with pytest.raises(VaultError, match="did not read back"):
-            assistant.custodian.back_up()
-        assert assistant.custodian.backups() == []
+            assistant.vault.back_up()
+        assert assistant.vault.backups() == []
     assert list((tmp_path / "backups").iterdir()) == []
 
 
@@ -113,13 +122,13 @@ def test_forgetting_names_the_backups_that_hold_it_and_no_others(backup):
     with unlocked() as assistant:
 
         def holding(text):
-            return [copy.path for copy in assistant.plan_forgetting(ForgetRequest(matching=text)).copies]
+            return [copy.path for copy in assistant.forgetting.plan(ForgetRequest(matching=text)).copies]
 
         assert holding("leeks") == []
-        assistant.remember("Something else.")
-        assistant.forget(ForgetRequest(matching="else"))
-        second = assistant.custodian.back_up().path
-        assistant.act(assistant.export()[1].id, "unpin")
+        assistant.memory.remember("Something else.")
+        assistant.forgetting.erase(ForgetRequest(matching="else"))
+        second = assistant.vault.back_up().path
+        assistant.memory.act(assistant.memory.export()[1].id, "unpin")
         assert (holding("hens"), holding("leeks")) == ([backup, second], [second])
 
 
@@ -129,9 +138,9 @@ def test_the_schedule_keeps_the_last_few_and_all_that_the_user_made(backup, conf
     with unlocked() as assistant:
         for days in (6, 7, 13, 14, 21):
             monkeypatch.setattr("assistant.vault.backups.now", lambda days=days: now() + timedelta(days))
-            made.append(assistant.custodian.back_up_if_due())
+            made.append(assistant.vault.back_up_if_due())
         assert [bool(copy) for copy in made] == [False, True, False, True, True]
-        assert [copy.path for copy in assistant.custodian.backups()] == [backup, made[3].path, made[4].path]
+        assert [copy.path for copy in assistant.vault.backups()] == [backup, made[3].path, made[4].path]
     assert sorted(map(str, (home / "copies").iterdir())) == [made[3].path, made[4].path]
     assert Path(backup).exists()
 
@@ -139,18 +148,18 @@ def test_the_schedule_keeps_the_last_few_and_all_that_the_user_made(backup, conf
 def test_a_scheduled_backup_that_fails_shows_in_the_status(vault, configure):
     configure('[backup]\nevery_days = 1\nfolder = "config.toml/copies"')
     with unlocked() as assistant:
-        assistant.remember("I keep hens.")
-        assert assistant.custodian.back_up_if_due() is None
+        assistant.memory.remember("I keep hens.")
+        assert assistant.vault.back_up_if_due() is None
         assert "Could not write the backup" in assistant.status().backup_failure
 
 
 def test_forgetting_names_later_backups_after_a_restore_and_a_repaired_vault(backup):
     with unlocked() as assistant:
-        later = assistant.custodian.back_up().path
+        later = assistant.vault.back_up().path
     restore(backup, PASSPHRASE, replace=True)
     repaired = repair(PASSPHRASE).home
     with unlocked() as assistant:
-        named = {copy.path for copy in assistant.plan_forgetting(ForgetRequest(matching="hens")).copies}
+        named = {copy.path for copy in assistant.forgetting.plan(ForgetRequest(matching="hens")).copies}
     assert named > {backup, later, f"{repaired}/vault"}
 
 
@@ -158,17 +167,17 @@ def test_and_a_backup_from_before_it_was_forgotten_and_imported_again(vault, tmp
     path, request = write_lines(tmp_path / "t.jsonl", [line("I keep hens.")]), ForgetRequest(matching="hens")
     with unlocked() as assistant:
         imported(assistant, path)
-        made = assistant.custodian.back_up()
-        assistant.forget(request)
+        made = assistant.vault.back_up()
+        assistant.forgetting.erase(request)
         imported(assistant, path, include_forgotten=True)
-        assert assistant.plan_forgetting(request).copies == (made,)
+        assert assistant.forgetting.plan(request).copies == (made,)
 
 
 def test_a_vault_on_a_full_disk_can_still_be_backed_up(backup, tmp_path, monkeypatch):
     with unlocked() as assistant, monkeypatch.context() as patch:
         patch.setattr("storage.files.write", Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
         with pytest.raises(VaultError, match="written and verified"):
-            assistant.custodian.back_up(str(tmp_path / "rescue"))
+            assistant.vault.back_up(str(tmp_path / "rescue"))
     assert restore(str(tmp_path / "rescue"), PASSPHRASE, replace=True).records == 4
 
 

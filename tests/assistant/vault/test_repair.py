@@ -1,6 +1,6 @@
 import pytest
 
-from assistant import Assistant, Filter, load_settings, repair, restore
+from assistant import Filter, LocalAssistant, load_settings, repair, restore
 from storage.errors import VaultError
 from storage.frames import frames_in, unframed
 from tests.storage.support import contents, flip_byte, opened, raw_table
@@ -18,7 +18,7 @@ def ruin_rows_of(folder, record_id):
 
 def test_a_lost_message_is_listed_and_its_fact_is_kept(assistant, sleep_on, home):
     sleep_on("I keep hens.", "I grow leeks.", "I play chess.")
-    lost = assistant.memories(Filter("leeks", "message"))[0]
+    lost = assistant.memory.browse(Filter("leeks", "message"))[0]
     assistant.close()
     ruin_rows_of(home / "vault", lost.id)
     before = contents(home / "vault")
@@ -28,15 +28,15 @@ def test_a_lost_message_is_listed_and_its_fact_is_kept(assistant, sleep_on, home
     assert (report.gaps[0].after.text, report.gaps[0].before.text) == ("I keep hens.", "I play chess.")
     assert (report.lost_ids, texts(report.restated)) == ((lost.id,), ["I grow leeks."])
     restore(report.home, PASSPHRASE, replace=True)
-    with Assistant(load_settings(), PASSPHRASE) as repaired:
-        records = {record.id: record for record in repaired.export()}
+    with LocalAssistant.open(load_settings(), PASSPHRASE) as repaired:
+        records = {record.id: record for record in repaired.memory.export()}
         assert all(source in records for record in records.values() for source in record.sources)
-        assert list(repaired.sleep())[-1].pending == 0
-        assert texts(repaired.memories(Filter(kind="fact"))) == ["I keep hens.", "I grow leeks.", "I play chess."]
+        assert list(repaired.sleep.run())[-1].pending == 0
+        assert texts(repaired.memory.browse(Filter(kind="fact"))) == ["I keep hens.", "I grow leeks.", "I play chess."]
 
 
 def test_nothing_is_lost_with_both_heads_or_a_replayed_row(assistant, home):
-    assistant.remember("I keep hens.")
+    assistant.memory.remember("I keep hens.")
     assistant.close()
     table = raw_table(home / "vault")
     table.add(table.to_arrow())

@@ -64,7 +64,7 @@ class MemoriesPage(Page):
         yield self.records
 
     async def on_mount(self) -> None:
-        self.query_one("#person", Select).set_options(map(_choice, await result_of(self.assistant.people)))
+        self.query_one("#person", Select).set_options(map(_choice, await result_of(self.assistant.memory.people)))
 
     def on_input_changed(self) -> None:
         self.run_worker(self.reload(), group="search", exclusive=True)
@@ -81,7 +81,8 @@ class MemoriesPage(Page):
             self.query_one(Input).value, "fact" if kind == "history" else kind, person, days, kind == "history"
         )
         return [
-            Row(memory_line(record), record) for record in reversed(await result_of(self.assistant.memories, wanted))
+            Row(memory_line(record), record)
+            for record in reversed(await result_of(self.assistant.memory.browse, wanted))
         ]
 
 
@@ -95,7 +96,7 @@ class PeoplePage(Page):
         yield self.records
 
     async def on_mount(self) -> None:
-        select, people = self.query_one(Select), await result_of(self.assistant.people)
+        select, people = self.query_one(Select), await result_of(self.assistant.memory.people)
         select.set_options(map(_choice, people))
         if people:
             select.value = people[0].name
@@ -105,10 +106,10 @@ class PeoplePage(Page):
 
     async def rows(self) -> list[Row]:
         name = self.query_one(Select).selection
-        person = next((found for found in await result_of(self.assistant.people) if found.name == name), None)
+        person = next((found for found in await result_of(self.assistant.memory.people) if found.name == name), None)
         linked = f" · linked to {', '.join(person.linked)}" if person and person.linked else ""
         self.query_one(".hint", Static).update(printable(counted(person.facts, "fact") + linked) if person else "")
-        facts = await result_of(self.assistant.memories, Filter("", "fact", name, everything=True)) if name else []
+        facts = await result_of(self.assistant.memory.browse, Filter("", "fact", name, everything=True)) if name else []
         return [Row(memory_line(fact), fact) for fact in reversed(facts)]
 
 
@@ -121,7 +122,7 @@ class TimelinePage(Page):
                 Content.assemble((f"{when:<10}  {label_of(record):<9} ", "dim"), printable(one_line(record.text))),
                 record,
             )
-            for when, record in await result_of(self.assistant.timeline)
+            for when, record in await result_of(self.assistant.memory.timeline)
         ]
 
 
@@ -135,7 +136,7 @@ class ProfilePage(Page):
         yield self.records
 
     async def rows(self) -> list[Row]:
-        return [Row(memory_line(fact), fact) for fact in await result_of(self.assistant.profile)]
+        return [Row(memory_line(fact), fact) for fact in await result_of(self.assistant.memory.profile)]
 
 
 class JournalPage(Page):
@@ -147,7 +148,7 @@ class JournalPage(Page):
 
     async def rows(self) -> list[Row]:
         rows = []
-        for night in await result_of(self.assistant.journal):
+        for night in await result_of(self.assistant.sleep.journal):
             rows.append(
                 Row(Content.styled(f"{night.at:%d %b %Y, %H:%M} · {night_outcome(night)}", "bold"), undo=night.id)
             )
@@ -167,7 +168,7 @@ class LearntPage(Page):
 
     async def rows(self) -> list[Row]:
         rows = []
-        for subject in await result_of(self.assistant.tutor.environments):
+        for subject in await result_of(self.assistant.learning.environments):
             rows.append(
                 Row(Content.styled(f"{printable(subject.title)} · {counted(len(subject.cases), 'case')}", "bold"))
             )

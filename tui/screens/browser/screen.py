@@ -58,7 +58,9 @@ class BrowserScreen(Screen[bool]):
 
     async def on_record_list_moved(self) -> None:
         record = self._record
-        self.query_one(RecordDetails).show(await result_of(self._assistant.details, record.id) if record else None)
+        self.query_one(RecordDetails).show(
+            await result_of(self._assistant.memory.details, record.id) if record else None
+        )
 
     def action_close(self) -> None:
         self.dismiss(self._forgot)
@@ -77,12 +79,14 @@ class BrowserScreen(Screen[bool]):
         self._act(verdict)
 
     async def action_toggle_profile(self) -> None:
-        listed = self._record in await result_of(self._assistant.profile)
+        listed = self._record in await result_of(self._assistant.memory.profile)
         self._act("remove from profile" if listed else "add to profile")
 
     def action_toggle_private(self) -> None:
         if record := self._record:
-            self._change(result_of(self._assistant.mark_private, [record.id], not getattr(record, "private", False)))
+            self._change(
+                result_of(self._assistant.memory.mark_private, [record.id], not getattr(record, "private", False))
+            )
 
     def action_edit(self) -> None:
         async def edit(record: Record, store: Callable[[str, str], object]) -> None:
@@ -91,20 +95,20 @@ class BrowserScreen(Screen[bool]):
                 await result_of(store, record.id, text)
 
         if isinstance(self._record, Fact):
-            self._change(edit(self._record, self._assistant.edit_fact))
+            self._change(edit(self._record, self._assistant.memory.edit_fact))
         elif isinstance(self._record, Advice):
-            self._change(edit(self._record, self._assistant.tutor.edit))
+            self._change(edit(self._record, self._assistant.learning.edit))
         else:
             self.notify("Only a fact, a template, a lesson or a skill can be edited.")
 
     def action_switch(self) -> None:
         if isinstance(advice := self._record, Advice):
-            self._change(result_of(self._assistant.tutor.switch, advice.id, advice.switched_off))
+            self._change(result_of(self._assistant.learning.switch, advice.id, advice.switched_off))
 
     def action_add(self) -> None:
         async def add() -> None:
             if text := await self.app.push_screen_wait(TextEntryDialog("Remember", "")):
-                await result_of(self._assistant.remember, text)
+                await result_of(self._assistant.memory.remember, text)
 
         self._change(add())
 
@@ -122,7 +126,7 @@ class BrowserScreen(Screen[bool]):
                 not whole_sleep
                 or await self.app.push_screen_wait(ChoiceDialog(question, no="Cancel", yes="Undo")) == "yes"
             ):
-                self.notify(f"Undid {counted(await result_of(self._assistant.undo, [id_]), 'change')}.")
+                self.notify(f"Undid {counted(await result_of(self._assistant.sleep.undo, [id_]), 'change')}.")
 
         if (row := self._page.records.row) and row.undo:
             self._change(undo(row.undo, whole_sleep=row.record is None))
@@ -142,7 +146,7 @@ class BrowserScreen(Screen[bool]):
 
     def _act(self, what: Act) -> None:
         async def act(record: Record) -> None:
-            await result_of(self._assistant.act, record.id, what)
+            await result_of(self._assistant.memory.act, record.id, what)
             self.notify(DONE.get(what, f"Done: {what}."))
 
         if self._record:
