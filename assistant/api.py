@@ -19,6 +19,8 @@ class DormouseError(Exception):
 
 @dataclass(frozen=True)
 class Memory:
+    """A stored record, such as a message, a fact or a note."""
+
     id: str
     kind: str
     text: str
@@ -27,6 +29,8 @@ class Memory:
 
 @dataclass(frozen=True)
 class Answer:
+    """A reply, with the memories that it cites."""
+
     text: str
     sources: tuple[Memory, ...]
 
@@ -57,12 +61,12 @@ class Dormouse:
         return _memory(fact)
 
     def recall(self, query: str, limit: int = 10) -> list[Memory]:
-        """The best first. It needs no chat model."""
+        """Returns the memories relevant to `query`, best first. Needs no chat model."""
         with _expected():
             return [_memory(hit.record) for hit in self._open.memory.recall(query, limit)]
 
     def ask(self, text: str, *, conversation: str | None = None, save: bool = True) -> Answer:
-        """Calls that give the same `conversation` continue it."""
+        """Sends a message, and returns the reply. Calls with the same `conversation` continue that conversation."""
         with _expected():
             *_, last = self._open.chat.ask(core.Question(text, conversation, save=save))
         if not isinstance(last, core.Answered):

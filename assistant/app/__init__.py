@@ -1,1 +1,1 @@
-"""The interface that front ends use, and the objects that put the layers below behind it."""
+"""The interface that front ends use, and the objects that implement it with the layers below."""

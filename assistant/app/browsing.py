@@ -14,15 +14,19 @@ from storage.records import ME, Change, Fact, Message, Record, Summary
 
 
 class Filter(Struct, frozen=True):
+    """The conditions that a record must meet to be listed by `browse`."""
+
     text: str = ""
     kind: str | None = None
     person: str | None = None
     days: int | None = None
     everything: bool = False  # also what is past, faded or replaced
-    private: bool = False  # only what is marked so
+    private: bool = False  # only what is marked private
 
 
 class Person(Struct, frozen=True):
+    """A subject of facts, with how many facts there are and the names most often linked with the subject."""
+
     name: str
     relation: str | None
     facts: int
@@ -30,6 +34,8 @@ class Person(Struct, frozen=True):
 
 
 class Details(Struct, frozen=True):
+    """A record with its sources, its lines in the journal and the record that replaced it."""
+
     record: Record
     sources: tuple[Record, ...]
     history: tuple[JournalLine, ...]
@@ -37,7 +43,7 @@ class Details(Struct, frozen=True):
 
 
 def browse(memory: Memory, wanted: Filter) -> list[Record]:
-    """Oldest first."""
+    """Lists the records that pass the filter, oldest first."""
     earliest = now() - timedelta(days=wanted.days) if wanted.days else None
     found = [
         record
@@ -53,7 +59,7 @@ def browse(memory: Memory, wanted: Filter) -> list[Record]:
 
 
 def people(memory: Memory) -> list[Person]:
-    """The user first, then by how much is known of each."""
+    """Lists the subjects of facts: the user first, then by how much is known of each."""
     facts = memory.live(Fact)
     counts = Counter(fact.subject for fact in facts)
     relations = {fact.subject: fact.relation for fact in facts if fact.relation}
@@ -69,7 +75,7 @@ def people(memory: Memory) -> list[Person]:
 
 
 def timeline(memory: Memory) -> list[tuple[str, Record]]:
-    """Dated facts, changes and the months' summaries, each with its ISO day, month or year. Newest first."""
+    """Lists dated facts, changes and the months' summaries, newest first, each with its ISO day, month or year."""
     dated: list[tuple[str, Record]] = [
         (fact.when or f"{fact.since or fact.at:%Y-%m-%d}", fact)
         for fact in memory.all(Fact)

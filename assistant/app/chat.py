@@ -1,4 +1,4 @@
-"""`Assistant.chat`, for one front end."""
+"""Implements `Assistant.chat` for one front end."""
 
 from collections.abc import Callable, Generator
 from contextlib import closing

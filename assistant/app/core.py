@@ -39,7 +39,7 @@ class Core:
         vault = Vault.open(paths.vault_folder(), secret)
         self.opened_with_recovery_code = is_recovery_code(vault.keys.wrapped, secret)
         self.memory = Memory(vault, self.runtime.embedder)
-        self.replies, self.sleeps = CancelScope(), CancelScope()  # those of all front ends
+        self.replies, self.sleeps = CancelScope(), CancelScope()  # shared by all front ends
         self._trainings = CancelScope(self.sleeps)
         self.chat = Chat(self.memory, self.runtime, settings)
         self.readiness = Readiness(self.chat)
@@ -97,7 +97,7 @@ class Core:
         return SleepContext(self.memory, self.runtime, self.settings, self.eraser.expire, stop, self._trainings)
 
     def before_closing(self, callback: Callable[[], None]) -> None:
-        """Has `close` call this once, while the vault is still open."""
+        """Has `close` call `callback` once, while the vault is still open."""
         self._before_closing.callback(callback)
 
     def close(self) -> None:

@@ -1,4 +1,4 @@
-"""`Assistant.forgetting`. Erasing first stops every reply and sleep, since any may be using what is to go."""
+"""Implements `Assistant.forgetting`. Erasing first stops every reply and sleep, since any may use what is to go."""
 
 from collections.abc import Collection, Iterator
 

@@ -51,7 +51,7 @@ class Assistant(ABC):
     clients: ClientsPart
     access: AccessPart
 
-    is_attached: bool  # whether another process held the vault when this one came
+    is_attached: bool  # whether another process held the vault when this front end came
     opened_with_recovery_code: bool
 
     @abstractmethod
@@ -64,7 +64,7 @@ class Assistant(ABC):
 
     @abstractmethod
     def unseal(self, box: bytes) -> Draft | None:
-        """Decrypts a sealed draft. Returns None if another vault has taken this one's place."""
+        """Decrypts a sealed draft. Returns None if another vault has replaced the vault that sealed it."""
 
     @abstractmethod
     def close(self) -> None:
@@ -72,7 +72,7 @@ class Assistant(ABC):
 
     @abstractmethod
     def sleep_and_close(self, minutes: float) -> None:
-        """Gives pending sleep that long before closing, unless the battery or the load forbids it."""
+        """Gives pending sleep up to `minutes` before closing, unless the battery or the load forbids sleeping."""
 
     def __enter__(self) -> Self:
         return self
@@ -92,7 +92,7 @@ class ChatPart(Protocol):
         """Ends this front end's reply. The words so far are kept."""
 
     def enter(self, conversation: str) -> None:
-        """Has the model read `conversation` ahead of its next message, and lets go of the one entered before."""
+        """Has the model read `conversation` ahead of its next message, and lets go of the previous conversation."""
 
     def conversations(self, search: str = "") -> list[Conversation]:
         """Lists the conversations that hold every word of `search`, newest first."""
@@ -107,7 +107,7 @@ class ChatPart(Protocol):
         """Loads all that the first reply will need. `status` names the step meanwhile."""
 
     def unload_if_idle(self, minutes: float) -> None:
-        """Unloads the chat model, if nobody has used it for so long."""
+        """Unloads the chat model, if nobody has used it for `minutes`."""
 
 
 class MemoryPart(Protocol):
@@ -119,7 +119,7 @@ class MemoryPart(Protocol):
         at: datetime | None = None,
         asked_before: Sequence[str] = (),
     ) -> list[Hit]:
-        """Returns the relevant memories, best first. `asked_before` are the queries that this one follows up."""
+        """Returns the relevant memories, best first. `asked_before` are the queries that `text` follows up."""
 
     def recollections(self, ids: Collection[str]) -> list[Recollection]:
         """Returns the records with these ids that still exist, each with the messages on which it rests."""
@@ -149,7 +149,7 @@ class MemoryPart(Protocol):
         """Records the user's ruling on a fact or an insight."""
 
     def mark_private(self, ids: Collection[str], private: bool = True) -> None:
-        """Keeps these records from all clients, with anything that could give them away."""
+        """Marks these records private, which keeps them from all clients, with anything that could give them away."""
 
     def export(self) -> list[Record]:
         """Returns every record, bookkeeping included."""
@@ -224,7 +224,7 @@ class LearningPart(Protocol):
         """Stores the user's verdict on a reply as a case."""
 
     def environments(self) -> list[EnvironmentReport]:
-        """Lists the kinds of task and what was learnt of each, the one with the newest case first."""
+        """Lists the kinds of task and what was learnt of each, the kind with the newest case first."""
 
     def switch(self, advice_id: str, on: bool) -> None:
         """Allows or stops the use of a template, a lesson or a skill."""
@@ -235,7 +235,10 @@ class LearningPart(Protocol):
 
 class TrainingPart(Protocol):
     def train(self, minutes: float) -> Iterator[Progress | Notice | TrainReport]:
-        """Makes the missing examples, trains an adapter for so long, and adopts it if it passes the gate."""
+        """Makes the missing examples, trains an adapter for `minutes`, and adopts it if it passes the gate.
+
+        `sleep.wake` ends the training.
+        """
 
     def adapters(self) -> list[Adapter]:
         """Lists the trained adapters, oldest first."""
@@ -244,10 +247,10 @@ class TrainingPart(Protocol):
         """Puts an adapter to use. None switches adapters off."""
 
     def roll_back(self) -> int | None:
-        """Goes back to the adapter before the one in use, or to none, and returns its number."""
+        """Goes back to the adapter before the current adapter, or to none, and returns its number."""
 
     def note_opened(self, question: str, cited_id: str, asked_in: str | None = None) -> None:
-        """Notes that the user opened this citation for this question, as a hint to the ranking."""
+        """Notes that the user opened this citation for this search or message, as a hint to the ranking."""
 
 
 class ImportsPart(Protocol):
@@ -308,13 +311,13 @@ class ClientsPart(Protocol):
 
 
 class AccessPart(Protocol):
-    """All that a client can do. Each method takes the client's token, or None from one that has the passphrase."""
+    """All that a client can do. Each method takes the client's token, or None from a caller that has the passphrase."""
 
     def recall(self, token: str | None, query: str, limit: int = 10) -> list[Shared]:
-        """Searches the memories that are not private, and logs what is handed out."""
+        """Searches the memories that are not marked private, and logs what is handed out."""
 
     def profile(self, token: str | None) -> list[Shared]:
-        """Returns the profile without its private facts, and logs what is handed out."""
+        """Returns the profile without the facts that are marked private, and logs what is handed out."""
 
     def remember(self, token: str | None, text: str) -> Shared:
         """Stores a fact as the client's. It stays out of the profile until the user vouches for it."""

@@ -19,7 +19,7 @@ from storage.keys import Secret
 
 
 class LocalAssistant(Assistant):
-    """Each front end has one of its own, with its own replies, sleeps and private conversations."""
+    """One front end's view of the shared `Core`, with its own replies, sleeps and private conversations."""
 
     chat: ChatControls
     sleep: SleepControls

@@ -1,4 +1,4 @@
-"""`Assistant.memory`: searching, browsing and correcting what is remembered."""
+"""Implements `Assistant.memory`: searching, browsing and correcting what is remembered."""
 
 from collections.abc import Collection, Sequence
 from datetime import datetime

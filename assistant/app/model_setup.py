@@ -1,4 +1,4 @@
-"""Choosing, fetching and trying out models. None of it needs the vault."""
+"""Chooses, fetches and tries out models, all without the vault."""
 
 import hashlib
 from collections.abc import Iterator
@@ -85,7 +85,7 @@ class ModelSetup:
         return [info for info in self.catalogue() if info.name in names and not info.downloaded]
 
     def is_ready(self, model: str) -> bool:
-        """Whether all that chatting with `model` needs is downloaded, and it has been tried out."""
+        """Whether all that chatting with `model` needs is downloaded, and `model` has been tried out."""
         return all(map(self.has, self.needed_for(model))) and self._verdict_file(model).exists()
 
     def fetch(self, names: list[str]) -> Iterator[Progress]:
@@ -104,6 +104,7 @@ class ModelSetup:
             save_setting("model", self.setting_for(model))
 
     def setting_for(self, chat_model: str) -> str:
+        """Returns the value of the `model` setting for a chat model: its catalogue name, or else its absolute path."""
         return chat_model if chat_model in CHAT_MODELS else str(self.path(chat_model))
 
     def pack(self, names: list[str], target: str) -> Iterator[Progress]:
@@ -113,7 +114,7 @@ class ModelSetup:
         return parcel.unpack(self._store, Path(source))
 
     def verify(self, model: str) -> None:
-        """Raises unless it loads."""
+        """Loads the model once, and raises if that fails."""
         from models.encoders import LazyModel
         from models.engine import Engine
 
@@ -123,12 +124,12 @@ class ModelSetup:
             Engine(self.path(model), SELF_CHECK_CONTEXT, load_settings().hardware).close()
 
     def verdict_on(self, model: str) -> str | None:
-        """PASSED, or what its self-check found, if it has had one."""
+        """Returns PASSED or what the model's self-check found, or None if the model has had no self-check."""
         file = self._verdict_file(model)
         return file.read_text(encoding="utf-8") if file.exists() else None
 
     def try_out(self, model: str) -> Iterator[Progress]:
-        """Runs the self-check at a model file's first use, and raises if it fails. Later it does nothing."""
+        """Runs the self-check at a model file's first use, and raises if the check fails. Later calls do nothing."""
         verdict_file = self._verdict_file(model)
         if verdict_file.exists():
             return

@@ -1,4 +1,4 @@
-"""A short trial of a chat model, by which one that Dormouse cannot work with is noticed at its first use."""
+"""A short trial of a chat model, which shows at the model's first use whether Dormouse can work with it."""
 
 from collections.abc import Iterator
 
@@ -15,7 +15,7 @@ _GREETING = [Turn("system", prefix([])), Turn("user", "Please say hello.")]
 
 
 def self_check(engine: Engine, name: str) -> Iterator[Progress]:
-    """Raises ModelError if the model fails."""
+    """Checks that the model replies, replies alike from a snapshot and extracts a fact. Raises ModelError if not."""
 
     def greet() -> str:
         return "".join(item for item in engine.stream(_GREETING, _LANE, max_tokens=8) if isinstance(item, str))

@@ -1,4 +1,4 @@
-"""`Assistant.sleep`, for one front end."""
+"""Implements `Assistant.sleep` for one front end."""
 
 from collections.abc import Collection, Iterator
 from threading import Timer

@@ -1,4 +1,4 @@
-"""The steps of sleep, most urgent first. The quick ones that tidy up after learning come before learning more."""
+"""The steps of sleep, most urgent first. The quick steps that tidy up after learning come before learning more."""
 
 from assistant.sleep import classify, correct, embed, expire, extract, link, merge, prune, reflect, summarise, update
 from assistant.sleep.practice import exact, lessons, practise, skills, templates, thin, trials, workflows

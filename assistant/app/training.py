@@ -1,4 +1,4 @@
-"""Training on request, and the user's say over its results. Front ends reach it as `Assistant.coach`."""
+"""Implements `Assistant.training`: training on request, and the user's say over its results."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -44,7 +44,6 @@ class TrainingControls:
         self._adapters = AdapterStore(self._memory, self._model)
 
     def train(self, minutes: float) -> Iterator[Progress | Notice | TrainReport]:
-        """Makes the examples that it lacks, trains for so long, and adopts the adapter if it passes. `wake` ends it."""
         source, store = trainer.source_for(self._model), ModelStore(paths.models_folder())
         most = min(max(examples.SOURCES_IN_SLEEP, math.ceil(SOURCES_FOR_A_MINUTE * minutes)), MOST_SOURCES)
         making = Step(EXAMPLES.label, lambda context: examples.pending(context, most), EXAMPLES.seconds)
@@ -80,12 +79,10 @@ class TrainingControls:
         return self._adapters.listed()
 
     def use(self, number: int | None) -> None:
-        """None switches adapters off."""
         self._adapters.use(number)
         self.apply()
 
     def roll_back(self) -> int | None:
-        """To the adapter before the one in use, or to none. Returns its number."""
         own = [adapter for adapter in self.adapters() if adapter.model == self._model]
         if not (current := next((adapter for adapter in own if adapter.in_use), None)):
             raise InputError("No adapter is in use.")
@@ -93,10 +90,10 @@ class TrainingControls:
         return number
 
     def apply(self) -> None:
+        """Gives the runtime the adapter that is in use, or none."""
         self._adapters.apply_to(self._runtime)
 
     def note_opened(self, question: str, cited_id: str, asked_in: str | None = None) -> None:
-        """That the user opened this citation for this search, or message, is a hint to the ranking."""
         with self._memory.transaction() as transaction:
             wanted = first_recallable(self._memory, [cited_id])
             if wanted and question.strip() and (not asked_in or self._memory.get(asked_in)):

@@ -1,1 +1,1 @@
-"""One process holds the vault, and others attach to it. docs/service.md describes how."""
+"""Lets one process hold the vault, and others attach to that process. docs/service.md describes how."""

@@ -1,4 +1,4 @@
-"""Where a process listens. It says so in a file that only this user can read, with a token that is new each time."""
+"""Publishes where a process listens, in a file that only this user can read, with a token that is new each time."""
 
 import secrets
 import socket
@@ -39,6 +39,7 @@ class Address(Struct, frozen=True):
 
 
 def address_of(channel: Channel) -> Address | None:
+    """Returns the address published for a channel, or None if there is no readable address."""
     try:
         return msgspec.json.decode(_file_of(channel).read_bytes(), type=Address)
     except (OSError, msgspec.DecodeError):
@@ -47,7 +48,7 @@ def address_of(channel: Channel) -> Address | None:
 
 @contextmanager
 def listening(channel: Channel) -> Iterator[tuple[socket.socket, Address]]:
-    """Only the process that has the door's lock may call it."""
+    """Listens on a channel, and publishes the address meanwhile. The caller must hold the channel's lock."""
     file, token = _file_of(channel), secrets.token_bytes(32)
     files.make_folder(file.parent)
     file.parent.chmod(0o700)

@@ -1,4 +1,7 @@
-"""The assistant of a process that does not hold the vault. If the holder goes, it finds the next, or becomes it."""
+"""The assistant of a process that does not hold the vault.
+
+If the holder goes, this process finds the next holder, or becomes the holder itself.
+"""
 
 from collections.abc import Callable, Generator
 from contextlib import closing, suppress
@@ -70,7 +73,7 @@ class AttachedAssistant(Assistant):
         return drafts.unseal(box, self._open_keys())
 
     def sleep_and_close(self, minutes: float) -> None:
-        """Another holder goes on sleeping by itself."""
+        """Sleeps before closing only if this process is now the holder. Another holder goes on sleeping by itself."""
         try:
             if self._own:
                 self._own.sleep_and_close(minutes)
@@ -121,7 +124,7 @@ class AttachedAssistant(Assistant):
 
     def _find_holder(self, failed: Caller) -> None:
         with self._changing:
-            if self._own or not self._keys or self._caller is not failed:  # another thread has seen to it
+            if self._own or not self._keys or self._caller is not failed:  # closed, or another thread was first
                 return
             had_one = self._hang_up()
             while not (self._join() or self._take_over()):
@@ -155,7 +158,7 @@ class AttachedAssistant(Assistant):
 
 
 class _Hints:
-    """Sends them in order, and on a thread, since the keyboard must not wait for another process."""
+    """Sends hints in order, and on a thread, since the keyboard must not wait for another process."""
 
     def __init__(self) -> None:
         self._last: Thread | None = None
@@ -172,6 +175,9 @@ class _Hints:
         self._last = thread
 
     def wait(self) -> None:
-        """Or the key that asked for a sleep could come after it, and end it."""
+        """Waits for the hints sent so far.
+
+        Otherwise the hint for the key that asked for a sleep could arrive after the request, and end that sleep.
+        """
         if last := self._last:
             last.join(HINT_SECONDS)

@@ -1,4 +1,4 @@
-"""Has the system start the service at login. What is written for that names folders, and never a secret."""
+"""Has the system start the service at login. The file written for this names folders, and never a secret."""
 
 import os
 import plistlib
@@ -26,11 +26,14 @@ Command = Sequence[str]
 
 @dataclass(frozen=True)
 class Autostart:
+    """The file that has one platform start the service at login, and the commands that start and stop the service."""
+
     file: Path
     content: bytes
     starting: Sequence[Command]
     stopping: Sequence[Command] = ()
-    preparing: Sequence[Command] = ()  # they also show that it can be started, before a running one is stopped
+    # These commands also show that the service can be started, before a running service is stopped.
+    preparing: Sequence[Command] = ()
 
     def install(self) -> None:
         existed = self.file.exists()
@@ -48,7 +51,7 @@ class Autostart:
             raise
 
     def uninstall(self) -> bool:
-        """Returns whether it was installed."""
+        """Stops the service and removes its file, if it was installed. Returns whether it was."""
         if existed := self.file.exists():
             self._stop()
             self.file.unlink()
@@ -56,7 +59,7 @@ class Autostart:
 
     def _stop(self) -> None:
         for command in self.stopping:
-            with suppress(InputError):  # it was not loaded
+            with suppress(InputError):  # the service was not loaded
                 _run(command)
         with suppress(ServiceError):
             stop_service()
@@ -71,7 +74,7 @@ def autostart(platform: str = sys.platform) -> Autostart:
 
 
 def own_command() -> str:
-    """Its whole path, since neither the system nor an MCP client has the shell's PATH."""
+    """Returns the full path of `dormouse`, since neither the system nor an MCP client has the shell's PATH."""
     return shutil.which("dormouse", path=sysconfig.get_path("scripts")) or str(Path(sys.argv[0]).absolute())
 
 
@@ -113,7 +116,10 @@ def _launchd(program: str, variables: Mapping[str, str]) -> Autostart:
 
 
 def _windows(program: str, variables: Mapping[str, str]) -> Autostart:
-    """A script in the Startup folder, which unlike a Windows service runs as the user and needs no administrator."""
+    """Builds a script for the Startup folder.
+
+    Unlike a Windows service, such a script runs as the user and needs no administrator.
+    """
     roaming = Path(os.environ.get("APPDATA") or Path.home() / "AppData/Roaming")
     file = roaming / "Microsoft/Windows/Start Menu/Programs/Startup/Dormouse.cmd"
     lines = [
@@ -131,7 +137,7 @@ def _run(command: Command) -> None:
     except OSError as error:
         cause = error.strerror
     else:
-        if not done.returncode or command[0] == "explorer":  # which reports failure whatever happens
+        if not done.returncode or command[0] == "explorer":  # explorer reports failure whatever happens
             return
         cause = done.stderr.strip().rstrip(".")
     raise InputError(f"`{' '.join(command)}` failed: {cause}. Have your desktop start `dormouse serve` instead.")

@@ -1,4 +1,4 @@
-"""Makes a call on the process behind a door."""
+"""Makes calls on the process that listens on a channel."""
 
 import hmac
 import secrets
@@ -21,6 +21,8 @@ GREETING_SECONDS = 30
 
 @dataclass(frozen=True)
 class Caller:
+    """A channel, and the credentials with which to call on it."""
+
     channel: Channel
     proof: bytes = b""
     front_end: str = ""
@@ -30,7 +32,10 @@ class Caller:
             return next(results)
 
     def stream(self, method: str, arguments: Sequence[Any], named: Mapping[str, Any]) -> Generator[Any, None, None]:
-        """Closing it hangs up, which ends the work. NobodyListens means that the call was never made."""
+        """Makes a call, and yields its results.
+
+        Closing the generator hangs up, which ends the work. NobodyListens means that the call was never made.
+        """
         request = _request(method, arguments, named)
         with self._admitted() as (connection, stream):
             try:
@@ -43,6 +48,7 @@ class Caller:
                 raise HolderDied from error
 
     def is_answered(self) -> bool:
+        """Whether a process listens on the channel, and admits this caller."""
         try:
             with self._admitted():
                 return True

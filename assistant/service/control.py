@@ -1,4 +1,4 @@
-"""What other processes can ask of the background service."""
+"""The requests that other processes can make of the background service."""
 
 from msgspec import Struct
 
@@ -18,7 +18,7 @@ class ServiceState(Struct, frozen=True):
 
 
 def service_state() -> ServiceState | None:
-    """None if it is not running."""
+    """Returns the service's state, or None if the service is not running."""
     try:
         state: ServiceState = _SERVICE.call("state")
     except NobodyListens:
@@ -33,7 +33,7 @@ def require_service() -> ServiceState:
 
 
 def unlock_service(secret: str) -> None:
-    """The passphrase itself stays in this process."""
+    """Unlocks the service by sending it the master key. The passphrase itself stays in this process."""
     _SERVICE.call("unlock", unwrap(keyfiles.read(paths.vault_folder()), secret).master)
 
 

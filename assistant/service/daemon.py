@@ -41,7 +41,7 @@ class Service:
         self._resources.callback(Server("service", lambda credentials: self._method).close, LAST_CALLS_SECONDS)
 
     def run(self) -> None:
-        """Until `stop`, which a signal handler may call."""
+        """Announces reminders and unloads an idle model until `stop` is called, which a signal handler may do."""
         while not self._stopping.wait(TICK_SECONDS):
             with self._changing:
                 self._tick()
@@ -84,7 +84,7 @@ class Service:
         return method
 
     def _get_ready(self, assistant: Assistant) -> None:
-        with suppress(*EXPECTED_ERRORS):  # it is met again, and reported, where a model is needed
+        with suppress(*EXPECTED_ERRORS):  # the error is met again, and reported, where a model is needed
             assistant.chat.warm_up()
             list(assistant.imports.index())
 

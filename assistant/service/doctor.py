@@ -40,7 +40,10 @@ class Diagnosis(Struct, frozen=True):
 
 
 def examine(open_vault: Callable[[], Assistant | None], check: Callable[[Settings], None]) -> Iterator[Diagnosis]:
-    """`open_vault` gives None if there is no passphrase to be had. `check` is the front end's, of the settings."""
+    """Checks each part of the installation, and yields the diagnoses.
+
+    `open_vault` returns None if there is no passphrase to be had. `check` is the front end's check of the settings.
+    """
     try:
         check(settings := load_settings())
     except EXPECTED_ERRORS as error:
@@ -124,7 +127,7 @@ def _permissions() -> _Results:
     if not has_vault():
         return
     vault = paths.vault_folder()
-    folders = list(filter(Path.exists, [vault, paths.run_folder()]))  # they shield the files in them
+    folders = list(filter(Path.exists, [vault, paths.run_folder()]))  # their modes shield the files inside
     own = [*folders, *vault.rglob("*")]
     if stuck := next((path for path in own if not os.access(path, os.R_OK | os.W_OK) and path.exists()), None):
         yield "problem", f"You cannot write to {stuck}.", f"Make yourself the owner of {vault}, with leave to write."

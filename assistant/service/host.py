@@ -1,4 +1,4 @@
-"""Lets other processes use the vault that this one holds."""
+"""Lets other processes use the vault that this process holds."""
 
 import hmac
 from collections.abc import Callable, Generator
@@ -47,14 +47,14 @@ class Host:
         if name == JOIN and front_end not in self._front_ends:
             return join
         if not (assistant := self._front_ends.get(front_end)):
-            raise NobodyListens  # it had joined the holder before this one
+            raise NobodyListens  # the front end had joined an earlier holder
         if name not in METHODS:
             raise ServiceError(f"The Dormouse that is running has no {name[:80]}. If it is an older one, restart it.")
         method: Callable[..., Any] = attrgetter(name)(assistant)
         return self._until_closing(method) if name in RESUMABLE else method
 
     def _for_a_client(self, name: str) -> Callable[..., Any]:
-        """Resolves a call from a process that cannot open the vault, which gets `access` alone, and needs a token."""
+        """Resolves a call from a process that cannot open the vault, which needs a token and gets only `access`."""
         if name not in METHODS or not name.startswith("access."):
             raise ServiceError("That needs the vault's passphrase.")
         method = getattr(self._access, name.removeprefix("access."))

@@ -1,4 +1,4 @@
-"""The gate, as an MCP server on standard input and output."""
+"""Offers `Assistant.access` as an MCP server on standard input and output."""
 
 from collections.abc import Callable
 from functools import partial
@@ -27,7 +27,7 @@ ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, idempotent_
 
 
 def serve_mcp(token: str | None, assistant: Assistant | None) -> None:
-    """Without an `assistant`, it asks whichever process holds the vault at the time of each call."""
+    """Serves the MCP tools. Without an `assistant`, each call goes to whichever process holds the vault at the time."""
 
     def ask(method: str, *arguments: Any) -> Any:
         call: Callable[..., Any] = attrgetter(method)(assistant) if assistant else partial(Caller("vault").call, method)
@@ -37,10 +37,10 @@ def serve_mcp(token: str | None, assistant: Assistant | None) -> None:
             raise ToolError(LOCKED) from error
         except EXPECTED_ERRORS as error:
             raise ToolError(str(error)) from error
-        except Exception as error:  # its message could quote a private memory
+        except Exception as error:  # the message could quote a memory that is marked private
             raise ToolError(f"Dormouse has a bug ({note_crash(error).error}).") from error
 
-    # Its log would quote the arguments of a call that failed, and clients keep that log in a file.
+    # The server's log would quote the arguments of a call that failed, and clients keep that log in a file.
     server = MCPServer(
         "dormouse", instructions=INSTRUCTIONS, version=version("dormouse-assistant"), log_level="CRITICAL"
     )

@@ -12,11 +12,11 @@ METHODS = {"status"} | {
     for name, member in vars(interface).items()
     if isfunction(member) and not name.startswith("_")
 }
-# These take up where they left off, so a holder that closes hands them back rather than waiting for them.
+# These methods take up where they left off, so a holder that closes hands them back rather than waiting for them.
 RESUMABLE = {"sleep.run", "sleep.practise", "forgetting.purge", "imports.index", "imports.add", "training.train"}
 STREAMS = {"chat.ask", *RESUMABLE}
 # Hints from the keyboard, which are not worth waiting for a new holder.
 HINTS = {"sleep.wake", "chat.stop", "chat.anticipate"}
-# A new holder has to be told these again.
+# These calls have to be repeated to a new holder.
 STANDING = ("chat.enter", "sleep.schedule")
 JOIN = "join"

@@ -30,13 +30,13 @@ class Notifier:
         self.failure: str | None = None
 
     def announce(self, ringing: Sequence[Reminder], with_text: bool) -> None:
-        """Each one once and, if it repeats and nobody answers it, again each time that it comes round."""
+        """Shows each ringing reminder once, and an unanswered repeating reminder again whenever it comes round."""
         occasions = {_occasion(reminder): reminder for reminder in ringing}
         self._announced &= occasions.keys()
         for occasion, reminder in occasions.items():
             if occasion in self._announced or now().timestamp() < self._retry_at:
                 continue
-            # In the title, since a desktop reads markup in the body.
+            # The text goes in the title, since a desktop reads markup in the body.
             if show(one_line(reminder.text, 200) if with_text else WITHOUT_ITS_TEXT, ADVICE):
                 self._announced.add(occasion)
                 self.failure = None
@@ -52,6 +52,7 @@ def _occasion(reminder: Reminder) -> Hashable:
 
 
 def show(title: str, body: str) -> bool:
+    """Shows a notification, and returns whether the desktop took it."""
     taken = Event()
     with suppress(Exception):  # each platform has its own kinds of error
         loop, desktop = _connection()
@@ -63,7 +64,7 @@ def show(title: str, body: str) -> bool:
 
 @cache
 def _connection() -> "tuple[asyncio.AbstractEventLoop, DesktopNotifier]":
-    """One for all notifications, since the library cannot close it."""
+    """Returns the connection that all notifications share, since desktop_notifier cannot close a connection."""
     from desktop_notifier import DesktopNotifier
 
     logging.getLogger("desktop_notifier").setLevel(logging.CRITICAL)

@@ -1,4 +1,4 @@
-"""The time before the vault is open. Importing this is quick, so a front end can draw first."""
+"""Opens the vault, or attaches to its holder. This module is quick to import, so that a front end can draw first."""
 
 import time
 from collections.abc import Callable
@@ -38,12 +38,12 @@ def is_held() -> bool:
 
 
 class Opening:
-    """Loads the models while the passphrase is typed and checked. Close it when it is done with."""
+    """Loads the models while the passphrase is typed and checked. Close it after use."""
 
     def __init__(
         self, settings: Settings, tell: Callable[[str], None] = lambda text: None, *, patient: bool = False
     ) -> None:
-        """If it is `patient`, closing the vault waits for the calls that other processes have in hand."""
+        """Prepares to open the vault. If `patient`, closing the vault waits for other processes' calls in hand."""
         self._settings = settings
         self._tell = tell
         self._patience = None if patient else LAST_CALLS_SECONDS
@@ -56,7 +56,7 @@ class Opening:
         self._loader.start()
 
     def unlock(self, secret: Secret) -> Assistant:
-        """Opens the vault for this process and others, or attaches to the one that has."""
+        """Opens the vault for this process and others, or attaches to the process that already holds it."""
         require_vault()
         if not is_held() and (assistant := self._open_unless_held(secret)):
             return assistant
@@ -98,7 +98,7 @@ class Opening:
         return None
 
     def _load(self) -> None:
-        with suppress(*EXPECTED_ERRORS):  # it is met again, and reported, where the model is needed
+        with suppress(*EXPECTED_ERRORS):  # the error is met again, and reported, where the model is needed
             with self._importing:
                 runtime = None if self._closed or is_held() else self._shared_runtime()
             if runtime:

@@ -25,7 +25,7 @@ Resolver = Callable[[str], Callable[..., Any]]
 
 
 class Presence:
-    """As the result of a call, it keeps the connection open, to learn when the client is gone."""
+    """A call's result that keeps the connection open, so that the server learns when the client is gone."""
 
     def __init__(self, on_leaving: Callable[[], None]) -> None:
         self.on_leaving = on_leaving
@@ -33,7 +33,7 @@ class Presence:
 
 class Server:
     def __init__(self, channel: Channel, admit: Callable[[Credentials], Resolver]) -> None:
-        """`admit` raises, or gives the methods that the client may call."""
+        """Starts listening. `admit` raises to refuse a client, or returns a lookup of the methods it may call."""
         self._admit = admit
         self._changed = Condition()
         self._connections: dict[socket.socket, bool] = {}  # whether each has a call in hand
@@ -44,7 +44,7 @@ class Server:
         self._acceptor.start()
 
     def close(self, patience: float | None) -> None:
-        """The calls in hand get so many seconds to finish."""
+        """Stops listening, gives the calls in hand `patience` seconds to finish (None: no limit), and hangs up."""
         self._stopper.close()
         self._acceptor.join()
         self._resources.close()
@@ -102,7 +102,7 @@ class Server:
                 yield wire.line_of(Reply())
             else:
                 yield wire.line_of(Reply(wire.pack(result)))
-        except Exception as error:  # noqa: BLE001 (the client raises it)
+        except Exception as error:  # noqa: BLE001 (the client raises the error)
             yield wire.line_of(Reply(error=wire.pack_error(error)))
 
     def _wait_for_leaving(self, connection: socket.socket, presence: Presence) -> Iterator[bytes]:
@@ -118,7 +118,7 @@ class Server:
 
 
 def _invoke(method: Callable[..., Any], request: Request) -> Any:
-    """Each argument is checked against the method's own annotation."""
+    """Calls `method` with the request's arguments, each checked against the method's own annotation."""
     hints = get_type_hints(method)
     try:
         given = inspect.signature(method).bind(*request.arguments, **request.named).arguments

@@ -1,4 +1,4 @@
-"""What two processes say to each other: one line of JSON at a time, and one call on each connection."""
+"""The protocol between two processes: one line of JSON at a time, and one call on each connection."""
 
 import hmac
 from importlib import import_module
@@ -18,11 +18,16 @@ _OWN_PACKAGES = ("assistant", "models", "storage")
 
 
 class Challenge(Struct):
+    """The caller's first line: a nonce for the listener to sign with the token."""
+
     nonce: bytes
 
 
 class Welcome(Struct):
-    """Shows that the listener knows the token, before it is told anything: another could have taken its port."""
+    """The listener's proof that it knows the token.
+
+    The proof comes before the caller tells anything, since another process could have taken the port.
+    """
 
     protocol: int
     signature: bytes
@@ -30,7 +35,7 @@ class Welcome(Struct):
 
 class Credentials(Struct):
     token: bytes
-    proof: bytes = b""  # of being able to open the vault
+    proof: bytes = b""  # shows that the caller can open the vault
     front_end: str = ""
 
 
@@ -49,10 +54,10 @@ class Packed(Struct, omit_defaults=True):
 
 
 class Reply(Struct, omit_defaults=True):
-    """A stream has one for each of its events, and then one that is `last`."""
+    """A result or an error. A stream sends a reply for each of its events, and then a reply that is `last`."""
 
     result: Packed | None = None
-    error: tuple[str, str] | None = None  # its type and its message
+    error: tuple[str, str] | None = None  # the error's type and message
     last: bool = True
 
 
@@ -93,13 +98,13 @@ def pack_error(error: Exception) -> tuple[str, str]:
         return _name_of(ServiceError), ": ".join(map(str, filter(None, [error.strerror or error, error.filename])))
     if isinstance(error, EXPECTED_ERRORS):
         return _name_of(type(error)), str(error).encode(errors="replace").decode()
-    # Its message could quote a memory.
+    # The error's message could quote a memory.
     return _name_of(ServiceError), f"The Dormouse that holds the vault has a bug ({note_crash(error).error})."
 
 
 def unpack_error(name: str, message: str) -> Exception:
     kind = _class_called(name, Exception)
-    return kind.__new__(kind, message)  # past its `__init__`, which would word the message again
+    return kind.__new__(kind, message)  # skips `__init__`, which would word the message again
 
 
 def _name_of(kind: type) -> str:

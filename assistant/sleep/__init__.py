@@ -1,1 +1,1 @@
-"""Consolidation: the scheduler, and one module for each step."""
+"""Sleep, which consolidates memory: the scheduler, and one module for each step."""

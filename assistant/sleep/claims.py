@@ -1,4 +1,4 @@
-"""The model's part in learning facts: it splits a sentence into simple ones, and says who one is about."""
+"""The model's part in learning facts: splitting a sentence into simple claims, and saying whom a claim is about."""
 
 import re
 
@@ -49,13 +49,17 @@ _NOT_BEFORE_A_SUBJECT = re.compile(r"\b(?:I|at|in|to|from|with)\b")
 
 
 def split(sentence: str, context: SleepContext) -> list[str]:
+    """Has the model rewrite a sentence as simple claims, and returns them unverified."""
     engine = context.engine
     lines = SPLIT.complete(engine, sentence, 3 * engine.count(sentence) + 40, context.stop)
     return list(dict.fromkeys(tidied(line, sentence) for line in lines))
 
 
 def subject_by_name(claim: str, context: SleepContext) -> Subject:
-    """For a claim whose grammar does not tell. It is the writer's own unless it opens with somebody's name."""
+    """Finds the subject of a claim whose grammar does not show one.
+
+    The subject is the writer, unless the claim opens with somebody's name.
+    """
     engine = context.engine
     # A word that the model has no single token for is rarely a common noun.
     if (agent := AGENT.match(claim)) and engine.count(f" {agent[1].lower()}") > 1:

@@ -1,4 +1,4 @@
-"""Works out the attribute of a fact that the user stated outright, which was stored without waiting for a model."""
+"""Works out the attribute of each fact that the user stated outright, since those are stored without a model."""
 
 from msgspec.structs import replace
 

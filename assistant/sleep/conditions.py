@@ -1,4 +1,4 @@
-"""When sleep is due, and when it should wait."""
+"""Decides when sleep is due, and when it should wait."""
 
 import time
 from contextlib import suppress
@@ -12,7 +12,10 @@ LEAST_SECONDS = 0.1
 
 
 def night_has_passed(last_deep_sleep: datetime | None, now: datetime, hour: int) -> bool:
-    """Whether the local clock has shown `hour` since. Wall times are compared, so an hour skipped in spring counts."""
+    """Whether the local clock has shown `hour` since the last deep sleep.
+
+    Wall times are compared, so an hour skipped in spring counts.
+    """
     if last_deep_sleep is None or last_deep_sleep > now:  # or the clock was wrong, and has been set back
         return True
     wall, last = (moment.astimezone().replace(tzinfo=None) for moment in (now, last_deep_sleep))
@@ -21,12 +24,14 @@ def night_has_passed(last_deep_sleep: datetime | None, now: datetime, hour: int)
 
 
 class Machine:
+    """Watches the battery and the processor's load."""
+
     def __init__(self, settings: SleepSettings) -> None:
         self._settings = settings
         self._looked_at, self._used = time.monotonic(), _own_cpu_seconds()
 
     def reason_to_wait(self) -> str | None:
-        """The load is that of other programs, since the last call."""
+        """Returns why sleep should wait, or None. Only other programs' load since the last call counts."""
         looked_at, used = time.monotonic(), _own_cpu_seconds()
         cores = (used - self._used) / max(looked_at - self._looked_at, LEAST_SECONDS)
         self._looked_at, self._used = looked_at, used
@@ -38,7 +43,7 @@ class Machine:
 
 
 def _own_cpu_seconds() -> float:
-    """With those of its children, since training runs in one."""
+    """Returns the CPU time of this process and its children, since training runs in a child."""
     seconds, own = 0.0, psutil.Process()
     for process in (own, *own.children()):
         with suppress(psutil.Error):

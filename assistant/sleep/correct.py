@@ -1,4 +1,4 @@
-"""A slip that the user put right ("Thursday, not Tuesday") is put right in the facts that repeated it."""
+"""Carries the user's correction of a slip ("Thursday, not Tuesday") into the facts that repeated the slip."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""Writes one summary: the model's sentences that its sources bear out or, if half are not, their own."""
+"""Writes one summary from the model's sentences that the sources bear out. Quotes the sources if half or more fail."""
 
 from collections.abc import Sequence
 
@@ -32,7 +32,7 @@ PROMPT = Prompt(
 
 
 def digest_of(lines: Sequence[str], context: SleepContext) -> tuple[str, bool]:
-    """The summary, and whether it is extractive. A few lines are their own summary."""
+    """Returns a summary of the lines, and whether it is extractive. A few lines are their own summary."""
     if len(lines) > QUOTED_LINES:
         shown = _most_telling(lines, len(lines))
         answer = PROMPT.complete(context.engine, "\n".join(shown), MOST_TOKENS, context.stop)
@@ -45,14 +45,17 @@ def digest_of(lines: Sequence[str], context: SleepContext) -> tuple[str, bool]:
 
 
 def _evidence(claim: str, lines: Sequence[str]) -> str:
-    """The lines that bear on a claim. The verifier loses its way in a long premise."""
+    """Returns only the lines that bear on a claim, since the verifier loses its way in a long premise."""
     words = set(terms(claim))
     closest = sorted(lines, key=lambda line: len(words.intersection(terms(line))), reverse=True)[:EVIDENCE_LINES]
     return " ".join(line for line in lines if line in closest and words.intersection(terms(line)))
 
 
 def _most_telling(lines: Sequence[str], most: int) -> list[str]:
-    """The lines that add most new words, in their own order. The bound keeps a large vault's summaries as cheap."""
+    """Picks the lines that add most new words, and keeps their order.
+
+    Their total length is bounded, so that a summary costs no more in a large vault.
+    """
     left = {line: set(terms(line)) for line in lines}
     chosen: set[str] = set()
     covered: set[str] = set()

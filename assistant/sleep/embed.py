@@ -1,4 +1,4 @@
-"""Gives vectors to the records that were saved without, or whose vectors are another embedder's."""
+"""Gives vectors to the records that were saved without any, or whose vectors came from another embedder."""
 
 from functools import partial
 

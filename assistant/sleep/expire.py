@@ -1,4 +1,4 @@
-"""Erases messages that are older than the retention period, if the user set one."""
+"""Erases messages that are older than the retention period, if the user has set such a period."""
 
 from datetime import timedelta
 from functools import partial

@@ -1,4 +1,4 @@
-"""Facts from the user's own statements. The model proposes simple sentences, and checks decide."""
+"""Learns facts from the user's own statements. The model proposes simple sentences, and checks decide which stay."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -18,7 +18,10 @@ SENTENCES_AT_ONCE = 8
 
 
 def pending(context: SleepContext) -> list[Task]:
-    """The newest conversation or note first, and each from its start, since "she" refers back."""
+    """Returns a task for each of the user's messages and notes that is not yet fully read.
+
+    The newest conversation or note comes first. Each is read from its start, since "she" refers back.
+    """
     conversations = by_conversation(context.memory)
     conversations.pop(REMEMBERED, None)
     told: list[Sequence[Message | Note]] = [

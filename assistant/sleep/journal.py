@@ -1,4 +1,4 @@
-"""What each sleep changed and why, the questions that it left, and undoing it."""
+"""Lists what each sleep changed and why, finds the questions that sleep left open, and undoes changes."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -15,19 +15,23 @@ from storage.records import Change, Fact, Insight, Lesson, Record, Skill, Templa
 
 
 class JournalLine(Struct, frozen=True):
+    """A change, with the records that it concerns."""
+
     change: Change
     record: Record
-    other: Record | None  # what was merged into it, replaced it, or put it in doubt
+    other: Record | None  # the record that was merged into `record`, replaced it, or put it in doubt
 
 
 class Night(Struct, frozen=True):
+    """The changes of one sleep."""
+
     id: str
     at: Time
     lines: tuple[JournalLine, ...]
 
 
 def nights(memory: Memory, most: int) -> list[Night]:
-    """Newest first."""
+    """Lists the last `most` sleeps that changed something, newest first."""
     changes = defaultdict(list)
     with memory.snapshot():
         for change in memory.all(Change):
@@ -39,12 +43,13 @@ def nights(memory: Memory, most: int) -> list[Night]:
 
 
 def line_of(memory: Memory, change: Change) -> JournalLine | None:
+    """Joins a change with its records. Returns None if the changed record is gone."""
     record, *others = map(memory.get, change.sources[:2])
     return JournalLine(change, record, change.absorbed or next(iter(others), None)) if record else None
 
 
 def open_question(memory: Memory) -> JournalLine | None:
-    """The newest doubt that is still one: both facts stand, and the user has not ruled on the older."""
+    """Returns the newest unsettled doubt: both facts still stand, and the user has not ruled on the older."""
     for change in reversed(memory.all(Change)):
         line = line_of(memory, change) if change.action == "doubted" and not change.undone else None
         unjudged = line and isinstance(line.record, Fact) and not line.record.verdict
@@ -78,7 +83,7 @@ def undo(memory: Memory, ids: Collection[str]) -> int:
 
 
 def _reversal(change: Change, record: Record, undone: Collection[str], private: bool) -> list[Record]:
-    """Nothing, if the change's effect no longer stands."""
+    """Returns the records to save in order to undo a change, or none if the change's effect no longer stands."""
     match change.action, record:
         case "inferred", Insight():
             return [replace(record, verdict="rejected")]
@@ -93,7 +98,7 @@ def _reversal(change: Change, record: Record, undone: Collection[str], private: 
         case "merged", Fact() if absorbed := change.absorbed:
             repetitions = (id_ for id_ in record.sources[record.wording_sources :] if id_ not in absorbed.sources)
             own = (*record.sources[: record.wording_sources], *repetitions)
-            # Both now count as the user's, which keeps them apart.
+            # Both facts now count as the user's, so sleep will not merge them again.
             parted = replace(record, sources=own, private=private, verdict=record.verdict or "confirmed")
             judge = rejected if change.absorbed_learnt_in in undone else confirmed
             return [parted, replace(judge(absorbed), stage="merged", private=private)]

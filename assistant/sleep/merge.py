@@ -1,4 +1,4 @@
-"""What was said in several ways becomes one fact, with all its sources."""
+"""Merges facts that say the same in different words into one fact, which keeps all their sources."""
 
 from msgspec.structs import replace
 
@@ -68,7 +68,10 @@ def _may_be_one(fact: Fact, other: Fact) -> bool:
 
 
 def _fuller_first(twin: Fact, fact: Fact, verifier: Verifier) -> tuple[Fact, Fact] | None:
-    """The one whose wording stays comes first: it must say all that the other does. Else the neater wins."""
+    """Returns the fact to keep and the fact to absorb, or None if neither can absorb the other.
+
+    The kept fact must say all that the other does. If both do, the neater wording wins.
+    """
     for keeper, absorbed in sorted([(twin, fact), (fact, twin)], key=lambda pair: _clumsiness(pair[0])):
         if not is_users(absorbed) and _covers(keeper, absorbed, verifier):
             return keeper, absorbed
@@ -111,5 +114,5 @@ def _joined(keeper: Fact, absorbed: Fact, twin: Fact) -> Fact:
         status="past" if twin.status == "past" else "current",
         until=twin.until,
         replaced_by=twin.replaced_by,
-        stage="new",  # it may now cover a third
+        stage="new",  # the merged fact may now cover a third fact
     )

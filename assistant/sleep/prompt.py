@@ -1,3 +1,5 @@
+"""Prompts with worked examples for the steps of sleep, and the tidying of the model's answers."""
+
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,7 +25,7 @@ class Prompt:
     grammar: str | None = None
 
     def complete(self, engine: Engine, text: str, max_tokens: int, stop: Event | None = None) -> list[str]:
-        """The lines of the model's answer. One that was cut off counts as none."""
+        """Returns the lines of the model's answer, or no lines if the answer was cut off."""
         turns = [Turn("system", self.instructions)]
         for given, answer in self.examples:
             turns += [Turn("user", given), Turn("assistant", answer)]
@@ -37,7 +39,7 @@ class Prompt:
 
 
 def tidied(line: str, source: str) -> str:
-    """The model is apt to answer the writer, as "you", to set bullets, and to guess a currency."""
+    """Removes the model's habits from a line: calling the writer "you", setting bullets and guessing a currency."""
 
     def turn_back(found: re.Match[str]) -> str:
         return _TURNED_BACK.get(found[0].lower()) or ("me" if found.start() else "I")

@@ -1,4 +1,4 @@
-"""From the model's proposals for one sentence to facts: verified, worth keeping, with a subject and a date."""
+"""Turns the model's proposals for one sentence into facts: verified, worth keeping, with a subject and a date."""
 
 import math
 import re
@@ -38,6 +38,7 @@ class MessagePass:
         self._people = [(Subject(fact.about or ME, fact.relation), fact.sources[0]) for fact in facts_before]
 
     def facts_of(self, sentence: str, proposed: list[str]) -> Iterator[Fact]:
+        """Yields a fact for each proposed claim that the sentence bears out and that is worth keeping."""
         self._people += [(person, self._message.id) for person in people_in(sentence)]
         accepted = self._verified(sentence, proposed)
         for clause in _skipped_clauses(sentence, accepted):
@@ -55,7 +56,10 @@ class MessagePass:
                 yield new_fact(claim, self._message, subject, reading, when, also_from=source)
 
     def _verified(self, source: str, proposed: list[str]) -> list[str]:
-        """Where the model only garbled a simple sentence, the user's own wording stands in."""
+        """Returns the proposals that `source` bears out.
+
+        Where the model only garbled a simple sentence, the user's own wording stands in.
+        """
         verifier = self._context.runtime.verifier
         accepted = [_as_sentence(claim) for claim in proposed if is_supported(claim, source, verifier)]
         garbled = any(terms(claim) and share_found(claim, set(terms(source))) >= 0.5 for claim in proposed)
@@ -64,7 +68,10 @@ class MessagePass:
         return accepted
 
     def _without_pronoun(self, claim: str) -> tuple[str, Subject | None, str]:
-        """The claim with a leading pronoun spelt out, its subject if known, and the message that named that."""
+        """Spells out a claim's leading pronoun.
+
+        Returns the claim, its subject if known, and the id of the message that named the subject.
+        """
         subject = subject_of(claim)
         if match := PRONOUN.match(claim):
             for person, source in reversed(self._people):
@@ -94,20 +101,29 @@ class MessagePass:
         return worth >= (LEAST_WORTH_IF_VAGUE if vague else LEAST_WORTH)
 
     def _when(self, claim: str, reading: Classification, sentence: str) -> str | None:
-        """The model often leaves the date behind. An event may take it from anywhere in its sentence."""
+        """Finds a claim's date, looking in its clause too, since the model often leaves the date behind.
+
+        An event may take its date from anywhere in the sentence.
+        """
         scopes = [claim, closest(claim, clauses(sentence)), sentence if reading.stance in ("began", "ended") else ""]
         return next(filter(None, (date_of(scope, self._message.at.date()) for scope in scopes)), None)
 
 
 def _is_the_tool_request(claim: str, sentence: str) -> bool:
-    """The model retells "Add tea to my list" as "Tea is on the list". What an errand tells in passing stays."""
+    """Whether a claim only retells a tool request, as "Tea is on the list" retells "Add tea to my list".
+
+    What a tool request tells in passing does not count, and so is kept.
+    """
     if not asks_for_a_change(sentence):
         return False
     return bool(_KEPT_BY_A_TOOL.search(claim)) or any(map(asks_for_a_change, (claim, _DOER.sub("", claim))))
 
 
 def _skipped_clauses(sentence: str, accepted: list[str]) -> list[str]:
-    """Clauses that plainly say something, of which the model kept nothing. They get a second try, alone."""
+    """Returns the clauses that plainly say something, but of which the model kept nothing.
+
+    Each gets a second try, alone.
+    """
     covered = {term for claim in accepted for term in terms(claim)}
     parts = clauses(sentence)
     return [

@@ -1,4 +1,7 @@
-"""Weak facts fade from ordinary recall. Time is counted in days of use, so a holiday or an old import fades nothing."""
+"""Fades weak facts from ordinary recall.
+
+Time is counted in days of use, so a holiday or an old import fades nothing.
+"""
 
 import bisect
 import math
@@ -43,7 +46,10 @@ def never_fades(fact: Fact, today: date) -> bool:
 
 
 def strengths_of(facts: Sequence[Fact], messages: Sequence[Message], half_life_days: float) -> dict[str, float]:
-    """Importance, raised by each repetition and use, and halved by so many days of use since the last."""
+    """Returns each fact's strength by id: its importance, raised by each repetition and use.
+
+    The strength halves with every `half_life_days` days of use since the fact was last learnt or used.
+    """
     days_of_use = sorted({_day(said.at) for said in messages if said.origin.via in ("typed", "pasted")})
     uses = defaultdict(list)
     for reply in messages:

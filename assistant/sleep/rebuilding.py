@@ -1,4 +1,4 @@
-"""The start of a rebuild: what sleep made goes, and the user's own acts stay."""
+"""Starts a rebuild: drops what sleep made, and keeps the user's own acts."""
 
 from msgspec.structs import replace
 
@@ -8,10 +8,10 @@ from storage.records import Experience, Fact, Message, Note, Record
 
 
 def discard_derived(memory: Memory) -> int:
-    """The next sleep makes it again. Returns how many records went."""
+    """Drops all that sleep made, for the next sleep to make again. Returns how many records went."""
     with memory.transaction() as transaction:
         records = {record.id: record for record in memory.records()}
-        # What referred to a dropped record refers to a message behind it, so that forgetting can still follow.
+        # References to a dropped record move to a message behind that record, so that forgetting can still follow them.
         successors = {id_: _root(record, records) for id_, record in records.items() if not is_users(record)}
         kept: list[Record] = [
             replace(fact, replaced_by=None if fact.replaced_by in successors else fact.replaced_by)
@@ -24,7 +24,7 @@ def discard_derived(memory: Memory) -> int:
 
 
 def _root(record: Record, records: dict[str, Record]) -> str | None:
-    for _ in range(5):  # a year, a month, a conversation, a message
+    for _ in range(5):  # enough for the longest chain: a year, a month, a conversation, a message
         if isinstance(record, Message | Note):
             return record.id
         if not record.sources or record.sources[0] not in records:

@@ -1,4 +1,4 @@
-"""Insights: what several facts on one topic suggest, though nobody said it."""
+"""Infers insights: what several facts on one topic suggest, though nobody said so."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -55,7 +55,10 @@ def _reflect(context: SleepContext, topic: str, facts: Sequence[Fact], state: st
 
 
 def _is_new(guess: str, said: Sequence[Record], inferred: Sequence[Insight], context: SleepContext) -> bool:
-    """A generalisation: no particulars, no echo of one fact, and nothing that an insight covers or the user refused."""
+    """Whether a guess is a new generalisation.
+
+    It must have no particulars, echo no single fact, and say nothing that an insight covers or the user refused.
+    """
     words = key_terms(guess)
     if not guess.startswith("I ") or not words or names(guess) or numbers(guess):
         return False

@@ -21,7 +21,7 @@ class SleepScheduler:
     def __init__(
         self, sleeper: Sleeper, settings: SleepSettings, is_busy: Callable[[], bool], then: Callable[[], None]
     ):
-        """`then` runs after each sleep that was not interrupted."""
+        """Takes `then`, a callback to run after each sleep that was not interrupted."""
         self._sleeper = sleeper
         self._settings = settings
         self._is_busy = is_busy
@@ -34,14 +34,17 @@ class SleepScheduler:
         self.failure: str | None = None
 
     def start(self, chore: Callable[[], object], ring: Callable[[], object]) -> None:
-        """`chore` is run every minute, except during a sleep. `ring` is run every second, and waits for nothing."""
-        if self._scheduler:  # each app that attaches asks for it
+        """Starts polling for a chance to sleep, and starts two jobs.
+
+        `chore` runs every minute, except during a sleep. `ring` runs every second, and waits for nothing.
+        """
+        if self._scheduler:  # each app that attaches calls this again
             return
         from apscheduler.events import EVENT_JOB_ERROR
         from apscheduler.executors.pool import ThreadPoolExecutor
         from apscheduler.schedulers.background import BackgroundScheduler
 
-        # It would log each poll that a running sleep makes it skip, and the text of any error.
+        # APScheduler would log each poll that it skips during a sleep, and the text of any error.
         logging.getLogger("apscheduler").setLevel(logging.CRITICAL)
         # One thread, since psutil measures the load since the same thread last asked.
         executors = {"default": ThreadPoolExecutor(1), "alarm": ThreadPoolExecutor(1)}
@@ -56,6 +59,7 @@ class SleepScheduler:
         self._scheduler.start()
 
     def wake(self) -> None:
+        """Ends any idle sleep, restarts the idle time and clears the last failure."""
         self._active_at = time.monotonic()
         self._woken.set()
         self.failure = None
@@ -77,7 +81,8 @@ class SleepScheduler:
         return not self._obstacle
 
     def poll(self) -> None:
-        # Made before looking at the clock, so that a key pressed in between is not missed.
+        # The event is made before looking at the clock, so that a key pressed in between is not missed.
+        """Sleeps if the user is idle, work is pending and nothing stands in the way."""
         woken = self._woken = Event()
         self._obstacle = self._machine.reason_to_wait()
         if self._is_busy():
@@ -108,7 +113,7 @@ class SleepScheduler:
         return night_has_passed(datetime.fromisoformat(last) if last else None, now(), self._settings.nightly_hour)
 
     def _survive_clock_change(self) -> None:
-        """If the clock was set back, APScheduler would wait for it to reach the next poll's old time."""
+        """Reschedules the jobs if the clock was set back, since APScheduler would wait for their old times."""
         for job in self._scheduler.get_jobs() if self._scheduler else []:
             if job.next_run_time - now() > 2 * job.trigger.interval:
                 job.modify(next_run_time=now())

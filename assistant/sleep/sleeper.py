@@ -1,4 +1,4 @@
-"""Runs the steps of sleep, one small task after another, until they are done or it is woken."""
+"""Runs the steps of sleep, one small task after another, until all are done or the sleep is woken."""
 
 import time
 from collections import Counter, defaultdict
@@ -50,6 +50,7 @@ class Sleeper:
         self.progress: Progress | None = None
 
     def pending(self, deep: bool) -> Backlog:
+        """Counts the waiting tasks and estimates their time. The count is cached until memory or the date changes."""
         occasion = (self._idle_context.memory.revision, deep, now().date())
         if self._counted[0] != occasion:
             waiting = _backlog(self._idle_context, _within_reach(self._steps, deep))
@@ -58,12 +59,12 @@ class Sleeper:
         return self._counted[1]
 
     def last_deep_sleep(self) -> str | None:
-        """When the last one was completed, as an ISO time."""
+        """Returns the ISO time at which the last deep sleep was completed."""
         return state_of(self._idle_context.memory, DEEP, "")
 
     @contextmanager
     def alone(self, stop: Event) -> Iterator[None]:
-        """Waits for any other sleep to end."""
+        """Waits for any other sleep to end, and keeps others out until the block ends."""
         while not self._one_at_a_time.acquire(timeout=WAIT_SECONDS):
             if stop.is_set():
                 raise Cancelled
@@ -73,7 +74,10 @@ class Sleeper:
             self._one_at_a_time.release()
 
     def sleep(self, stop: Event, deep: bool, steps: Sequence[Step] | None = None) -> Iterator[Progress | SleepReport]:
-        """Setting `stop` drops the task in hand. Those before it stay committed."""
+        """Works off the pending tasks, yielding progress and then a report.
+
+        Setting `stop` drops the task in hand. Earlier tasks stay committed.
+        """
         context = self._new_context(stop)
         timings: defaultdict[Step, list[float]] = defaultdict(list)
         due, started = _within_reach(steps or self._steps, deep), time.monotonic()
@@ -124,6 +128,7 @@ def _backlog(context: SleepContext, steps: Sequence[Step]) -> dict[Step, list[Ta
 
 
 def _attempt(context: SleepContext, step: Step, task: Task, failures: Counter[str]) -> Iterator[Progress]:
+    """Runs a task once, and sets it aside when it has made no progress in `ATTEMPTS` tries."""
     revision, cause = context.memory.revision, "no progress"
     try:
         with interruptible(context.stop):
@@ -132,7 +137,7 @@ def _attempt(context: SleepContext, step: Step, task: Task, failures: Counter[st
     except Cancelled:
         if context.stop.wait(WAIT_SECONDS):
             raise
-        return  # it gave way to another front end's reply, and stays pending
+        return  # the task gave way to another front end's reply, and stays pending
     except (ModelUnavailable, VaultError):
         raise  # these would fail every task alike
     except Exception as error:  # noqa: BLE001 (reported in the journal, where only its type is safe to keep)

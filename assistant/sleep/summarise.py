@@ -1,4 +1,4 @@
-"""The tree of summaries: conversations under months under years, and topics over facts."""
+"""Builds the tree of summaries: conversations under months under years, and topics over facts."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -23,7 +23,10 @@ Level = Literal["conversation", "month", "year", "topic"]
 
 
 def pending_conversations(context: SleepContext) -> list[Task]:
-    """Newest first. A long conversation is summarised in parts, and only the part that grew is done again."""
+    """Returns a task for each conversation whose summary is missing or out of date, newest first.
+
+    A long conversation is summarised in parts, and only the part that grew is done again.
+    """
     conversations = by_conversation(context.memory)
     conversations.pop(REMEMBERED, None)
     tasks = [
@@ -68,7 +71,7 @@ def _node(
     lines: Callable[[], list[str]],
     part: int = 0,
 ) -> Iterator[Task]:
-    """The task that writes this node, unless it was written from these very sources."""
+    """Yields the task that writes one summary of the tree, unless the summary was written from these very sources."""
     key, state = digest([level, scope, str(part)]), digest(f"{source.id} {source.text}" for source in sources)
 
     def write() -> None:
@@ -87,7 +90,10 @@ def _node(
 
 
 def _parts(messages: Sequence[Message]) -> Iterator[list[Message]]:
-    """Replies are left out, since nothing vouches for what a model said."""
+    """Splits the user's messages into parts that each fit one summary.
+
+    Replies are left out, since nothing vouches for what a model said.
+    """
     part: list[Message] = []
     characters = 0
     for message in messages:
@@ -103,7 +109,7 @@ def _parts(messages: Sequence[Message]) -> Iterator[list[Message]]:
 
 
 def _said_in(part: Sequence[Message], context: SleepContext) -> list[str]:
-    """The statements or, in a conversation that has none, what was asked."""
+    """Returns the statements in these messages or, if there are none, the questions that were asked."""
     own = [(message, own_sentences(message)[:SENTENCES_OF_A_MESSAGE]) for message in part]
     lines = [
         _line(message, line) for message, said in own for line in sort_out(said, context.runtime.reader).statements

@@ -1,4 +1,4 @@
-"""What the steps of sleep have in common."""
+"""The types that the steps of sleep share."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -26,9 +26,8 @@ class SleepContext:
     settings: Settings
     forget: Callable[[Collection[str]], None]
     stop: Event = field(default_factory=Event)
-    trainings: CancelScope = field(
-        default_factory=CancelScope
-    )  # they hold the cores, so any sign of the user ends them
+    # Trainings hold the cores, so any sign of the user ends them.
+    trainings: CancelScope = field(default_factory=CancelScope)
     sleep: str = field(default_factory=new_id)
     committed: list[Record] = field(default_factory=list)
 
@@ -37,11 +36,12 @@ class SleepContext:
         return self.runtime.sleep_engine(self.stop)
 
     def commit(self, records: Sequence[Record], basis: Collection[Record], removed: Successors | None = None) -> None:
-        """Does nothing if the user changed any of `basis` meanwhile. The task then stays pending."""
+        """Saves a task's result, unless the user changed any of `basis` meanwhile. The task then stays pending."""
         if self.memory.save_derived(records, basis, removed):
             self.committed.extend(records)
 
     def change(self, action: Action, why: str, *ids: str, **details: Any) -> Change:
+        """Makes a journal entry for this sleep about the first of `ids`, without saving it."""
         return Change(text=why, at=now(), sources=ids, sleep=self.sleep, action=action, **details)
 
 
@@ -51,11 +51,14 @@ class Task:
 
     key: str  # the same in every sleep, until the work is done
     about: Sequence[Record]
-    run: Callable[[], Iterable[Progress] | None]  # a long one tells how far it is
+    run: Callable[[], Iterable[Progress] | None]  # a long task yields its progress
 
 
 def tasks_for_facts(context: SleepContext, stage: str, work: Callable[[SleepContext, Fact], None]) -> list[Task]:
-    """A task for each fact at `stage`. It fetches the fact afresh, since an earlier task may have changed it."""
+    """Returns a task for each fact at `stage`.
+
+    Each task fetches its fact afresh, since an earlier task may have changed the fact.
+    """
 
     def run(fact_id: str) -> None:
         if isinstance(fact := context.memory.get(fact_id), Fact) and fact.stage == stage:
@@ -67,7 +70,9 @@ def tasks_for_facts(context: SleepContext, stage: str, work: Callable[[SleepCont
 
 @dataclass(frozen=True)
 class Step:
+    """One kind of work in sleep, with the function that lists its waiting tasks."""
+
     label: str
-    pending: Callable[[SleepContext], list[Task]]  # it must load no model
-    seconds: float  # what a task is taken to cost until one has been timed
+    pending: Callable[[SleepContext], list[Task]]  # must load no model
+    seconds: float  # the assumed cost of a task, until a task has been timed
     deep: bool = False

@@ -1,4 +1,4 @@
-"""A fact that a later one ends becomes past. Order is by when things were said, not when they came in."""
+"""Marks a fact as past when a later fact ends it. Facts are ordered by when they were said, not when they came in."""
 
 from msgspec.structs import replace
 
@@ -22,7 +22,7 @@ def _update(context: SleepContext, fact: Fact) -> None:
         old, new = (other, fact) if context.memory.moment(other) < context.memory.moment(fact) else (fact, other)
         if revised.get(old.id, old).status == "past" or (old.judged_at and old.judged_at > new.at):
             continue
-        if new.hearsay_of and new.hearsay_of != old.hearsay_of:  # a client can replace only its own
+        if new.hearsay_of and new.hearsay_of != old.hearsay_of:  # a client can replace only its own facts
             continue
         outcome = succession(_statement(context, old), _statement(context, new), context.runtime.verifier)
         if outcome and outcome.certain:
@@ -36,7 +36,10 @@ def _update(context: SleepContext, fact: Fact) -> None:
 
 
 def _rivals(context: SleepContext, fact: Fact) -> list[Fact]:
-    """Oldest first, so that a fact is ended by the first that contradicts it."""
+    """Returns the settled facts that may end `fact`, or be ended by it.
+
+    They come oldest first, so that a fact is ended by the first rival that contradicts it.
+    """
     if fact.verdict == "rejected":
         return []
     words = set(terms(_statement(context, fact).sentence))

@@ -6,19 +6,19 @@ from assistant.language.cues import HEDGE, NEGATION, clauses, closest, key_terms
 from assistant.language.terms import terms
 from models.encoders import Verifier
 
-# The verifier doubts chat's fragments, so a claim made wholly of the source's words needs less from it.
+# The verifier doubts chat's fragments, so a claim made wholly of the source's words needs a lower score.
 LEAST_ENTAILMENT, LEAST_FOR_A_NEW_WORD = 0.35, 0.9
 
 _APPOSITION = re.compile(r"\b(?:[Mm]y|[Oo]ur|her|his) (?P<person>\w+ [A-Z]\w+), (?P<role>an? \w+)")
-# It denies nothing.
+# "Don't forget" looks like a negation, but denies nothing.
 _DO_NOT_FORGET = re.compile(r"\b(?:don['’]?t|do not|never) (?:let me |ever )?forget\b", re.IGNORECASE)
 
 
 def is_supported(claim: str, source: str, verifier: Verifier) -> bool:
-    """The claim has its names, its numbers and nearly all its words from the source, and follows from it."""
+    """Whether a claim follows from the source, and takes its names, its numbers and nearly all its words from there."""
     said = set(terms(source))
 
-    def is_new(term: str) -> bool:  # but not if it spells out "oct", or splits "houseshare"
+    def is_new(term: str) -> bool:  # spelling out "oct", or splitting "houseshare", makes no new term
         return not any(
             term == word or (len(word) > 2 and term.startswith(word)) or (len(term) > 3 and term in word)
             for word in said
@@ -35,7 +35,7 @@ def is_supported(claim: str, source: str, verifier: Verifier) -> bool:
 
 
 def _drops_a_reservation(claim: str, source: str) -> bool:
-    """A wish must stay a wish, and a denial a denial, in the words that the wish or denial governs."""
+    """Whether the claim repeats the words that a wish or a denial governs, but leaves out the wish or the denial."""
     clause = closest(claim, clauses(_DO_NOT_FORGET.sub("", source)))
     for marker in (HEDGE, NEGATION):
         if (found := marker.search(clause)) and not marker.search(claim):
@@ -46,7 +46,10 @@ def _drops_a_reservation(claim: str, source: str) -> bool:
 
 
 def _describes_the_wrong_person(claim: str, source: str) -> bool:
-    """In "She lives with her husband Jon, a baker", the verifier lets either be the baker."""
+    """Whether the claim gives one person's role to somebody else.
+
+    In "She lives with her husband Jon, a baker", the verifier lets either be the baker.
+    """
     return any(
         f" is {found['role']}" in claim and key_terms(found["person"]).isdisjoint(terms(claim))
         for found in _APPOSITION.finditer(source)

@@ -1,4 +1,4 @@
-"""The adapters in the vault. Each is a large object that names its sources, and so goes when any is forgotten."""
+"""Stores adapters in the vault. Each is a large object that names its sources, and so goes when any is forgotten."""
 
 from collections.abc import Collection
 
@@ -17,6 +17,8 @@ CARD, CHOICE = "card of adapter", "adapter in use"
 
 
 class Adapter(Struct, frozen=True):
+    """The description of a trained adapter, without its weights."""
+
     number: int
     model: str
     at: Time
@@ -31,12 +33,14 @@ class _Choice(Struct, frozen=True):
 
 
 class AdapterStore:
+    """The vault's adapters, and the choice of which adapter `model` uses."""
+
     def __init__(self, memory: Memory, model: str) -> None:
         self._memory = memory
         self._model = model
 
     def listed(self) -> list[Adapter]:
-        """The oldest first."""
+        """Lists the adapters of all models, oldest first."""
         with self._memory.vault() as vault:
             cards = [self._memory.blob_if_intact(name) for name in vault.blobs if name.startswith(CARD)]
             chosen = self._choice().by_model.get(self._model)
@@ -45,21 +49,22 @@ class AdapterStore:
         return [msgspec.structs.replace(adapter, in_use=adapter.number == chosen) for adapter in adapters]
 
     def in_use(self) -> bytes | None:
+        """Returns the weights of the adapter in use, if there is such an adapter."""
         with self._memory.snapshot():
             return self._memory.blob_if_intact(f"adapter {self._choice().by_model.get(self._model)}")
 
     def apply_to(self, runtime: Runtime) -> None:
         runtime.adapt(adapter := self.in_use())
-        if adapter and adapter != self.in_use():  # it was forgotten while it loaded
+        if adapter and adapter != self.in_use():  # the adapter was forgotten while it loaded
             self.apply_to(runtime)
 
     def sources(self) -> set[str]:
-        """Of all that it holds."""
+        """Returns the ids of the records on which any stored adapter was trained."""
         with self._memory.vault() as vault:
             return {id_ for name, blob in vault.blobs.items() if name.startswith(CARD) for id_ in blob.sources}
 
     def add(self, data: bytes, sources: Collection[str], examples: int, figures: Figures) -> Adapter:
-        """It is put to use, and the oldest beyond a few go."""
+        """Stores an adapter, puts it to use, and drops all but the newest `KEPT` adapters."""
         with self._memory.vault() as vault:
             number = max([self._choice().last_number, *(one.number for one in self.listed())]) + 1
             adapter = Adapter(number, self._model, now(), examples, figures)

@@ -1,4 +1,4 @@
-"""One training of an adapter, from the examples that it lacks to the gate."""
+"""Runs one training of an adapter, from preparing its examples to the gate."""
 
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
@@ -41,6 +41,8 @@ class TrainReport(Struct, frozen=True, tag="trained"):
 
 
 class Last(Struct, frozen=True):
+    """The model, the time and the number of examples of the last training that came to an end."""
+
     model: str
     at: Time
     examples: int
@@ -55,6 +57,8 @@ class _Checkpoint(Struct, frozen=True):
 
 
 class Course:
+    """One training of an adapter for the chat model, on the examples that the vault holds now."""
+
     def __init__(self, context: SleepContext) -> None:
         self._context = context
         self._model = context.settings.model
@@ -67,7 +71,7 @@ class Course:
         self.is_possible = len(self.taught) >= FEWEST_EXAMPLES and Exam(self._held_out).is_large_enough
 
     def last(self) -> Last | None:
-        """The last training of this model that came to an end."""
+        """Returns the last training that came to an end, if it was of this model."""
         noted = self._context.memory.blob_if_intact(LAST)
         last = msgspec.json.decode(noted, type=Last) if noted else None
         return last if last and last.model == self._model else None
@@ -76,6 +80,7 @@ class Course:
         return len(self.taught) - examples >= NEW_EXAMPLES_FOR_A_NIGHT
 
     def run(self, minutes: float) -> Iterator[Progress | TrainReport]:
+        """Trains an adapter for `minutes`, and adopts it if it passes the gate. The last event is the report."""
         require_memory_for(self._model)
         from models.lora.gguf_form import as_gguf
 
@@ -90,14 +95,17 @@ class Course:
         yield self._decided(candidate, figures)
 
     def conclude(self, outcome: str, examples: int) -> None:
-        """The note of it goes with any adapter that is forgotten, and so makes the next training due."""
+        """Records that the training has ended, and writes its outcome in the journal.
+
+        The record is erased along with any adapter that is forgotten, which makes the next training due.
+        """
         with self._context.memory.vault() as vault:
             note = msgspec.json.encode(Last(self._model, now(), examples))
             vault.put_blob(LAST, note, vault.entries.keys() & (self._sources | self._adapters.sources()))
             self._context.commit([self._context.change("trained", outcome, self.taught[-1].id)], self.taught[-1:])
 
     def _with_an_engine(self, work: Callable[[Engine], Generator[Progress, None, T]]) -> Generator[Progress, None, T]:
-        """One of its own, so that chat never meets an adapter that has not passed."""
+        """Runs `work` on a separate engine, so that chat never meets an adapter that has not passed the gate."""
         context = self._context
         with closing(
             Engine(self._store.path(self._model), CONTEXT_TOKENS, context.settings.hardware, context.stop)
@@ -105,7 +113,7 @@ class Course:
             return (yield from work(engine))
 
     def _primer(self, engine: Engine) -> Generator[Progress, None, tuple[list[Example], list[Example]]]:
-        """Those to learn from, and those held out."""
+        """Returns the primer's examples in two lists: the examples to learn from, and the held-out examples."""
         parts: tuple[list[Example], list[Example]] = ([], [])
         for done, (example, is_held) in enumerate(primer.examples(self._context, engine)):
             yield Progress("Setting practice questions", done, primer.SIZE)
@@ -172,7 +180,10 @@ class Course:
         return earlier if earlier and earlier.model == self._model else None
 
     def _all_sources(self) -> set[str]:
-        """Those of the checkpoint that it went on from count too."""
+        """Returns the ids of all that this training learns from, with the sources of the checkpoint that it resumed.
+
+        Raises InputError if any of the training's own sources has gone.
+        """
         with self._context.memory.vault() as vault:
             if not vault.entries.keys() >= self._sources:
                 raise InputError("Something that it was learning from has gone meanwhile, so the training was dropped.")
@@ -184,6 +195,7 @@ class Course:
 
 
 def require_memory_for(model: str) -> int:
+    """Returns how many bytes of RAM training `model` needs. Raises InputError if fewer are free."""
     needed, free = trainer.memory_needed(trainer.source_for(model)), psutil.virtual_memory().available
     if needed > free:
         raise InputError(

@@ -13,7 +13,7 @@ from assistant.training.questions import askings, telling_sentences
 from assistant.training.staging import Stage
 from storage.records import Example, Experience, Message, Note
 
-# With fewer, too little can be held out to tell whether anything was learnt.
+# With fewer sources, too little can be held out to tell whether anything was learnt.
 FEWEST_SOURCES = 150
 SOURCES_IN_SLEEP, MOST_CASES = 300, 100
 SHORTEST_SOURCE, LONGEST_CASE = 40, 600
@@ -23,7 +23,7 @@ Teachable = Message | Note | Experience
 
 
 def pending(context: SleepContext, most: int = SOURCES_IN_SLEEP) -> list[Task]:
-    """For the `most` newest messages and notes, and for the newest cases."""
+    """Returns a task for each unprocessed source among the `most` newest messages and notes, and the newest cases."""
     memory = context.memory
     told: list[Teachable] = [
         *(said for said in memory.live(Message) if said.role == "user" and not said.origin.client),
@@ -41,7 +41,7 @@ def pending(context: SleepContext, most: int = SOURCES_IN_SLEEP) -> list[Task]:
 
 
 def usable(memory: Memory) -> list[Example]:
-    """Not those whose source the user has since edited, or judged anew."""
+    """Returns the stored examples, except any whose source the user has since edited or judged anew."""
 
     def stands(example: Example) -> bool:
         source = memory.get(example.sources[0])
@@ -69,7 +69,10 @@ def _make(context: SleepContext, source: Teachable) -> None:
 
 
 def _answer_of(case: Experience) -> str | None:
-    """Tool calls have a prompt of their own, which no adapter reads."""
+    """Returns a case's answer, or None if the case is too long or is for tools.
+
+    Tool calls have a prompt of their own, which no adapter reads.
+    """
     is_short = len(case.text) + len(case.answer or "") <= LONGEST_CASE
     return case.answer if is_short and case.judge != "tool" and not is_for_tools(case.environment) else None
 

@@ -1,4 +1,4 @@
-"""Decides whether a new adapter is better than what is in use. It tries both on the quantized model."""
+"""Decides whether a new adapter is better than what is in use, by trying both on the quantised model."""
 
 import math
 import re
@@ -22,25 +22,28 @@ MOST_ANSWERS, MOST_UNKNOWN, REPLY_TOKENS = 50, 20, 40
 FEWEST_ANSWERS, FEWEST_UNKNOWN = 8, 2
 STANDARD_ERRORS = 2
 
-BeforeAndAfter = tuple[float, float]  # before, and with the new one
+BeforeAndAfter = tuple[float, float]  # with what is in use, and with the new adapter
 
 
 class Figures(Struct, frozen=True):
+    """The results of an exam, before and with the new adapter."""
+
     held_out: int
     f1: BeforeAndAfter
-    noise: float  # by which the gain in F1 could be chance
-    general: tuple[int, int]  # of the quiz
+    noise: float  # a gain in F1 up to this size could be chance
+    general: tuple[int, int]  # right answers in the quiz
     quiz: int
     admitted: tuple[int, int]
     unanswerable: int
-    own: int  # of the held-out examples, those from the vault
+    own: int  # how many of the held-out examples come from the vault
     own_f1: BeforeAndAfter
     own_noise: float
 
     @property
     def failing(self) -> str | None:
+        """Returns why the new adapter fails the gate, or None if it passes."""
         gain, own_gain = self.f1[1] - self.f1[0], self.own_f1[1] - self.own_f1[0]
-        # An adapter that is in use has learnt the primer already, so the next can only win on the user's own.
+        # An adapter that is in use has learnt the primer already, so the next can only win on the user's examples.
         if not (gain > self.noise or (gain > 0 and own_gain > self.own_noise)):
             return "it is not better by more than noise"
         if -own_gain > self.own_noise / STANDARD_ERRORS:
@@ -59,8 +62,10 @@ class Figures(Struct, frozen=True):
 
 
 class Exam:
+    """The gate's questions: held-out examples, questions that memory cannot answer, and a general quiz."""
+
     def __init__(self, held_out: Sequence[Example], of_the_primer: Sequence[Example] = ()) -> None:
-        """A vault alone has too few examples, with answers too rough, to show a gain."""
+        """Adds the primer's examples, since a vault alone has too few, with answers too rough, to show a gain."""
         self._own = [example for example in held_out if example.form != "unknown"][-MOST_ANSWERS:]
         self._answers = [*self._own, *of_the_primer]
         self._unknown = [example for example in held_out if example.form == "unknown"][-MOST_UNKNOWN:]
@@ -68,6 +73,7 @@ class Exam:
         self.is_large_enough = len(self._own) >= FEWEST_ANSWERS and len(self._unknown) >= FEWEST_UNKNOWN
 
     def marks(self, engine: Engine, adapter: bytes | None, stop: Event) -> Iterator[float]:
+        """Applies `adapter` to the engine, and yields a mark from 0 to 1 for each question."""
         engine.adapt(adapter)
         for example in self._answers:
             reply, _ = reply_to(engine, turns_of(example), max(REPLY_TOKENS, 2 * engine.count(example.answer)), stop)
@@ -95,12 +101,12 @@ class Exam:
 
 
 def noise_in(before: Sequence[float], after: Sequence[float]) -> float:
-    """Of the mean of the paired differences."""
+    """Returns the gain that could be chance: `STANDARD_ERRORS` standard errors of the mean paired difference."""
     return STANDARD_ERRORS * stdev(new - old for old, new in zip(before, after, strict=True)) / math.sqrt(len(before))
 
 
 def _words(text: str) -> list[str]:
-    """A "no" is no term, yet it may be the whole answer."""
+    """Returns the words that F1 compares. A leading "no" is no term, but counts, since it may be the whole answer."""
     return [*terms(text), *re.findall(r"^no\b", text.lower())] or re.findall(r"\w+", text.lower()) or [text]
 
 

@@ -1,4 +1,4 @@
-"""Questions that have nothing to do with the user, and the model's answers to any prompt."""
+"""Holds questions that have nothing to do with the user, and gets the model's reply to any prompt."""
 
 import tomllib
 from collections.abc import Sequence
@@ -19,10 +19,11 @@ LANE = Lane("trial", Priority.CHAT)
 
 
 def as_in_chat(text: str) -> list[Turn]:
+    """Returns the prompt that chat would build for `text` with nothing recalled."""
     return [Turn("system", prompt.prefix([])), *prompt.greeting(now().date()), Turn("user", text)]
 
 
 def reply_to(engine: Engine, turns: Sequence[Turn], most_tokens: int, stop: Event) -> tuple[str, bool]:
-    """And whether the model ended it by itself."""
+    """Returns the model's reply, and whether the model ended the reply by itself."""
     pieces = [piece for piece in engine.stream(turns, LANE, most_tokens, stop=stop) if isinstance(piece, str)]
     return "".join(pieces).strip(), len(pieces) < most_tokens

@@ -1,4 +1,4 @@
-"""Training as a step of deep sleep, for those who asked for it."""
+"""Trains an adapter as a step of deep sleep, if the user has asked for nightly training."""
 
 from collections.abc import Iterator
 from datetime import timedelta

@@ -1,4 +1,4 @@
-"""Questions about invented people, set as chat would set them. They teach how to read notes, whoever the user is."""
+"""Questions about invented people, set as chat would set them. They teach how to read excerpts, whoever the user is."""
 
 import random
 import tomllib
@@ -23,7 +23,10 @@ HELD_OUT_ONE_IN, IN_A_SENTENCE, OLDEST_DAYS = 7, 0.15, 400
 
 
 def examples(context: SleepContext, engine: Engine) -> Iterator[tuple[Example, bool]]:
-    """And whether each is held out. The hint is the finder's own, so it is sometimes wrong, as in chat."""
+    """Yields each of the primer's examples, and whether it is held out.
+
+    The hint is the finder's own, so it is sometimes wrong, as in chat.
+    """
     chance = random.Random(0)
     for number, scene in enumerate(_SCENES):
         for question, answer in scene["asked"].items():
@@ -35,7 +38,7 @@ def examples(context: SleepContext, engine: Engine) -> Iterator[tuple[Example, b
                 context, engine, Asking(question, answer), briefing
             )
             window = as_prompted(context, question, briefing, brief=not sentence)
-            if len(window.given()) < len(excerpts):  # `chat.memory_tokens` has no room for its evidence
+            if len(window.given()) < len(excerpts):  # `chat.memory_tokens` has no room for all the excerpts
                 continue
             prompt = tuple((turn.role, turn.text) for turn in window.turns())
             example = Example(

@@ -1,4 +1,4 @@
-"""A question that one of the user's sentences answers. The model and the finder must agree on the answer."""
+"""Makes questions that one of the user's sentences answers. The model and the finder must agree on the answer."""
 
 import re
 from collections.abc import Iterator
@@ -68,7 +68,7 @@ class Asking:
 
 
 def telling_sentences(message: Message) -> list[str]:
-    """Those in which the writer says most of their own life."""
+    """Returns the sentences in which the writer tells of their own life, the most informative first."""
     own = [
         sentence
         for sentence in own_sentences(message)
@@ -81,6 +81,7 @@ def telling_sentences(message: Message) -> list[str]:
 
 
 def askings(message: Message, context: SleepContext) -> Iterator[Asking]:
+    """Yields questions that the message answers, each with its answer."""
     name, said = message.speaker or "Me", message.at.date()
     for number, sentence in enumerate(telling_sentences(message)):
         if mention := next(mentions(sentence, said), None):
@@ -102,7 +103,10 @@ def _proposed(prompt: Prompt, line: str, message: Message, context: SleepContext
 
 
 def _agreed(question: str, sentence: str, message: Message, context: SleepContext) -> str | None:
-    """Each errs often, but seldom in the same way. The finder stops at the fewest words, so the model's are taken."""
+    """Returns the answer on which the model and the finder agree, or None.
+
+    Each errs often, but seldom in the same way. The finder stops at the fewest words, so the model's words are taken.
+    """
     passage = in_third_person(sentence, message.speaker) if message.speaker else sentence
     [finding] = context.runtime.finder.find(question, [passage])
     if finding.confidence < LEAST_CONFIDENCE or not _answers(finding.text, question):

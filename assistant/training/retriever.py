@@ -27,7 +27,7 @@ LEARNT = ("meaning", "keywords", "neighbours", "conversation", "speaker", "detai
 FEWEST_TAUGHT, FEWEST_HELD_OUT, MOST_PAIRS, NEW_PAIRS = 60, 20, 600, 25
 RIVALS, RANKS_THAT_COUNT = 50, 10
 SHARPNESS = 8.0
-# To the default weights. Made-up questions echo their source's words, and left free would overrate keywords.
+# The pull towards the default weights. Made-up questions echo their source's words, and would overrate keywords.
 PULL_IF_MADE_UP, PULL_IF_THE_USERS_OWN = 30.0, 3.0
 RIDGE, SHARE_OF_THE_TRANSFORM = 3.0, 0.3
 WEIGHT_OF_THE_USERS_OWN = 3.0
@@ -35,8 +35,10 @@ WEIGHT_OF_THE_USERS_OWN = 3.0
 
 @dataclass(frozen=True)
 class Pair:
+    """A question, and the record that recall should find for it."""
+
     question: str
-    wanted: str  # the id of the message or the note that answers it
+    wanted: str  # the id of the message or the note that answers the question
     basis: Example | Experience
 
     @property
@@ -92,7 +94,7 @@ def _learn(context: SleepContext, everything: Sequence[Pair]) -> None:
             if is_better:
                 sources = {id_ for pair, _ in taught for id_ in (pair.wanted, pair.basis.id, *pair.basis.sources)}
                 vault.put_blob(BLOB, learnt.encoded(), sources)
-            # Whatever deletes the ranking drops the mark too, so that it is learnt again.
+            # Whatever deletes the ranking drops the mark too, so that the ranking is learnt again.
             in_use = filter(None, map(memory.get, vault.blobs[BLOB].sources if BLOB in vault.blobs else ()))
             mark = checkpoint(STEP, embedder, [*basis, *in_use], str(len(everything)))
             context.commit([mark, context.change("trained", outcome, taught[-1][0].basis.id)], [])
@@ -131,7 +133,10 @@ def _fitted(memory: Memory, embedder: str, taught: Sequence[tuple[Pair, Query]])
 
 
 def _contest(memory: Memory, pair: Pair, query: Query) -> tuple[NDArray[np.float32], NDArray[np.bool_]] | None:
-    """For the leading rows: their learnt signals and the sum of the others, and which of them are wanted."""
+    """Returns a table of the leading rows and the wanted rows, and a mask of the wanted. None if no row is wanted.
+
+    The table has a column for each learnt signal, and a last column for the weighted sum of the other signals.
+    """
     parts, wanted = _parts(memory, pair, query, None)
     fixed = sum(WEIGHTS[name] * part for name, part in parts.items() if name not in LEARNT)
     table = np.column_stack([*(parts[name] for name in LEARNT), fixed])
@@ -151,7 +156,7 @@ def _reciprocal_rank(memory: Memory, pair: Pair, query: Query, tuning: Tuning | 
 def _parts(
     memory: Memory, pair: Pair, query: Query, tuning: Tuning | None
 ) -> tuple[dict[str, NDArray[np.float32]], list[int]]:
-    """Each signal times each row's standing, and the rows of what is wanted and of its facts."""
+    """Returns each signal times each row's standing, and the index rows of the wanted record and of its facts."""
     with memory.index() as index:
         similarity = index.vectors.similarities(
             tuning.moved(query.vector) if tuning else query.vector, len(index.passages)

@@ -1,4 +1,4 @@
-"""Which sources are held out. It depends on their ids alone, so it is the same every night."""
+"""Decides which sources are held out. The choice depends on their ids alone, so it is the same every night."""
 
 from collections.abc import Iterable
 
@@ -14,7 +14,10 @@ def is_held_out(source_id: str) -> bool:
 
 
 def roots(memory: Memory, ids: Iterable[str]) -> list[str]:
-    """The messages, notes and cases on which these records rest. One that has just been forgotten stands for itself."""
+    """Returns the ids of the messages, notes and cases on which these records rest.
+
+    A record that has just been forgotten stands for itself.
+    """
     found: dict[str, None] = {}
     for id_ in ids:
         record = memory.get(id_)
@@ -23,5 +26,8 @@ def roots(memory: Memory, ids: Iterable[str]) -> list[str]:
 
 
 def first_recallable(memory: Memory, cited: Iterable[str]) -> str | None:
-    """A reply may cite advice and cases too, which recall does not rank."""
+    """Returns the id of the first recallable record on which the citations rest.
+
+    A reply may cite advice and cases too, which recall does not rank.
+    """
     return next((root.id for root in map(memory.get, roots(memory, cited)) if root and is_recallable(root)), None)

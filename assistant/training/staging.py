@@ -1,4 +1,4 @@
-"""Sets a question among recalled notes, by the very code with which chat builds its prompt."""
+"""Sets a question among recalled excerpts, by the very code with which chat builds its prompt."""
 
 import random
 from collections.abc import Iterable, Iterator, Sequence
@@ -34,7 +34,7 @@ HOLDS_THE_ANSWER = 0.5
 
 
 class Stage:
-    """For the examples of one source. A prompt that is trained on shows nothing that is held out."""
+    """Builds the examples of one source. A prompt that is trained on shows nothing that is held out."""
 
     def __init__(self, context: SleepContext, source_id: str) -> None:
         self._context = context
@@ -45,9 +45,10 @@ class Stage:
         self._of_cases = {id_ for case in context.memory.all(Experience) for id_ in case.sources}
 
     def examples_of(self, asking: Asking, source: Message) -> Iterator[Example]:
+        """Yields the question among its evidence and distractors, and sometimes again without the evidence."""
         briefing = self._showable(self._briefer.brief(_asked(asking.question), [], ()))
         evidence = [excerpt for excerpt in briefing.excerpts if source.id in excerpt.messages][:1]
-        if not (briefing.asks_for_a_fact and briefing.query and evidence):  # the ranking can still learn from it
+        if not (briefing.asks_for_a_fact and briefing.query and evidence):  # the ranking can still use the question
             yield self._example("question", asking.question)
             return
         if not _holds(evidence[0], asking.answer) and asking.answer != hints.worked_out(briefing.query, evidence):
@@ -71,7 +72,7 @@ class Stage:
             yield self._example("unknown", asking.question, BRIEF_ADMISSION if brief else ADMISSION, bare, brief=brief)
 
     def example_of_a_case(self, case: Experience, answer: str) -> Iterator[Example]:
-        """None if the answer may rest on a note that cannot be shown."""
+        """Yields the case as an example, unless its answer may rest on an excerpt that cannot be shown."""
         whole = self._briefer.brief(_asked(case.text), [], ())
         briefing = self._showable(whole)
         if all(excerpt in briefing.given or not excerpt.messages.isdisjoint(case.sources) for excerpt in whole.given):
@@ -92,7 +93,11 @@ class Stage:
         )
 
     def _may_show(self, record: Record) -> bool:
-        """A summary or an insight can be forgotten apart from its sources, which alone an example names."""
+        """Whether a record may appear in an example's prompt.
+
+        A summary or an insight may not: it can be forgotten apart from its sources, which are all that an example
+        names.
+        """
         return not isinstance(record, Summary | Insight) and self._may_show_all([record.id])
 
     def _may_show_all(self, ids: Iterable[str]) -> bool:
@@ -100,7 +105,7 @@ class Stage:
         return self._of_cases.isdisjoint(sources) and (self._held_out or not any(map(is_held_out, sources)))
 
     def _distractors(self, briefing: Briefing, asking: Asking, source: Message) -> list[Excerpt]:
-        """Those that chat would have shown come first."""
+        """Returns recalled excerpts that do not hold the answer, starting with the excerpts that chat would show."""
         assert briefing.query
         hits = Search(self._context.memory, self._context.runtime).find(briefing.query, CANDIDATES, reranked=CANDIDATES)
         others = (
@@ -140,13 +145,17 @@ class Stage:
 
 
 def as_prompted(context: SleepContext, text: str, briefing: Briefing, *, brief: bool) -> Window:
+    """Returns the window that chat would build for this question and briefing."""
     window, budget = Window([]), Budget.of(context.settings.chat, context.runtime.engine.context_tokens)
     append_message(window, _asked(text), Question(text, brief=brief), briefing, context.runtime, budget)
     return window
 
 
 def own_sentence(context: SleepContext, engine: Engine, asking: Asking, briefing: Briefing) -> str | None:
-    """The model's own, if it gives the answer and the notes bear it out. Words in common tell nothing of a negation."""
+    """Returns the model's own reply as a sentence, if it gives the answer and the excerpts bear it out.
+
+    A reply with a negation is refused, since words in common tell nothing of a negation.
+    """
     question, answer = asking.question, asking.answer
     if form_of(question) == "yes or no" or not terms(answer):
         return None

@@ -44,6 +44,7 @@ def _look_for_one(context: SleepContext, name: str, cases: Sequence[Experience],
 
 
 def _described(environment: Environment) -> Template | None:
+    """Returns a template for the environment's choice or pattern, or None if it has neither."""
     new = partial(Template, at=now(), environment=environment.name)
     if choice := environment.choice:
         one_of_each = {plain(case.answer or ""): case.id for case in environment.cases}

@@ -1,4 +1,4 @@
-"""Reflects on a failure and tries again. The rule that it came up with is kept only if it mends the failure."""
+"""Has the model draw a rule from a failure and try again. The rule is kept as a lesson only if it mends the failure."""
 
 from msgspec.structs import replace
 
@@ -51,7 +51,7 @@ def _learn_from(context: SleepContext, case: Experience) -> None:
 
 def _that_mends(context: SleepContext, replay: Replay, case: Experience) -> Lesson | None:
     guidance = replay.guidance(case)
-    if guidance.answer or replay.solves(case, guidance):  # the model is not asked, or has no need of one
+    if guidance.answer or replay.solves(case, guidance):  # the model is not asked, or needs no lesson
         return None
     account = f"Task: {shown(case.text)}\nWrong: {shown(replay.answer(case, guidance))}\nRight: {shown(case.answer)}"
     tried = [old.text for old in context.memory.all(Lesson) if old.environment == case.environment]

@@ -1,4 +1,4 @@
-"""Tries each taught task with the others as examples, and notes how it went."""
+"""Tries each taught task with the other cases as examples, and records the outcome."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,7 +10,7 @@ from assistant.sleep.practice.replay import Replay
 from assistant.sleep.task import SleepContext, Task
 from storage.records import Experience
 
-# Of each environment. Older cases serve as examples without being practised, or drawn on.
+# How many of each environment's newest cases are practised, and drawn on for advice. Older cases are only examples.
 PRACTISED, DRAWN_ON = 24, 3
 
 
@@ -23,7 +23,7 @@ def pending(context: SleepContext) -> list[Task]:
 def tasks_for_outcomes(
     context: SleepContext, outcome: str, work: Callable[[SleepContext, Experience], None]
 ) -> list[Task]:
-    """A task for each of the latest cases with that outcome. `work` must commit the case as digested."""
+    """Returns a task for each of the latest cases with this outcome. `work` must commit the case as digested."""
     alike = (case for case in context.memory.all(Experience) if case.outcome == outcome and is_checkable(case))
     waiting = [case for cases in by_environment(alike).values() for case in cases[-DRAWN_ON:] if not case.digested]
     return [Task(f"{outcome} {case.id} {case.at}", [case], partial(work, context, case)) for case in waiting]

@@ -1,4 +1,4 @@
-"""Answers a stored case again, as if it were new. Nothing is carried out."""
+"""Answers a stored case again, as if it were new. No tool call is carried out."""
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
@@ -19,13 +19,13 @@ from models.template import Turn
 from storage.records import Advice, Experience, Template, of_kind
 
 LANE = Lane("replay", Priority.BACKGROUND)
-# A reply that runs this far past the right one is wrong already.
+# A reply that runs this far past the right answer is wrong already.
 SPARE_TOKENS = 4
 MOST_REHEARSED = 2000
 
 
 class Replay:
-    """It always asks the chat model, since that is the one which the advice has to serve."""
+    """Replays cases, always with the chat model, since that is the model which the advice has to serve."""
 
     def __init__(self, context: SleepContext) -> None:
         self._context = context
@@ -40,6 +40,7 @@ class Replay:
         )
 
     def guidance(self, case: Experience, without: Collection[Advice] = ()) -> Guidance:
+        """Returns the guidance that `case` would get if it were new, less the advice in `without`."""
         if not (environment := self.environment(case.environment)):
             return Guidance()
         found = self._guide.within(environment.without(case), case.text, self._context.memory.vector_of(case))
@@ -48,7 +49,10 @@ class Replay:
         return by_the_model(found) if found.template and found.template.id in ids else found
 
     def exactly(self, template: Template) -> Iterator[tuple[Experience, str | None]]:
-        """Newest first. A pattern does not answer for the cases from before its convention."""
+        """Yields each case, newest first, with the answer that the template's code works out from the other cases.
+
+        A pattern skips the cases from before its convention.
+        """
         if not (environment := self.environment(template.environment)):
             return
         if template.method == "pattern":
@@ -101,8 +105,10 @@ class Replay:
 
 
 def by_the_model(guidance: Guidance) -> Guidance:
+    """Returns the guidance without its template and ready answer, so that the model has to answer."""
     return replace(guidance, template=None, answer=None)
 
 
 def advised(guidance: Guidance, advice: Advice) -> Guidance:
+    """Returns the guidance with `advice` added, for the model to answer."""
     return replace(by_the_model(guidance), advice=[*guidance.advice, advice])

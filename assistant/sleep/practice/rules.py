@@ -16,8 +16,10 @@ def rule_from(prompt: Prompt, text: str, context: SleepContext) -> str | None:
 
 
 def solved(cases: Iterable[Experience]) -> str:
+    """Formats cases for a prompt, each as its task and its answer."""
     return "\n".join(f"Task: {shown(case.text)}\nAnswer: {shown(case.answer)}" for case in cases)
 
 
 def shown(text: str | None) -> str:
+    """Shortens a task or an answer to one line for a prompt."""
     return one_line(text or "", SHOWN_CHARACTERS)

@@ -45,7 +45,7 @@ def pending(context: SleepContext) -> list[Task]:
             workflows[case.workflow].append(case)
     tasks = []
     for workflow, cases in workflows.items():
-        state = str(len(cases).bit_length())  # it is distilled again each time it doubles
+        state = str(len(cases).bit_length())  # a workflow is distilled again each time its cases double
         if len(cases) >= LEAST_CASES and state_of(context.memory, STEP, workflow) != state:
             tasks.append(Task(f"{STEP} {workflow} {state}", cases, partial(_distil, context, workflow, cases, state)))
     return tasks

@@ -1,4 +1,4 @@
-"""Turns successes into templates in prose. A new, updated or merged one must solve its stored cases."""
+"""Turns successes into templates in prose. A new, updated or merged template must solve its stored cases."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -64,7 +64,7 @@ def _learn_from(context: SleepContext, case: Experience) -> None:
 
 
 def _merge_two(context: SleepContext, templates: Sequence[Template]) -> None:
-    """If no sentence serves the closest two, the one with fewer cases goes."""
+    """Merges the two closest templates. If no sentence serves both, drops the template with fewer cases."""
     replay = Replay(context)
     vectors = dict(zip(templates, context.runtime.embedder.passages([each.text for each in templates]), strict=True))
     closest = max(

@@ -1,4 +1,7 @@
-"""Keeps the cases within their budget, taking from the best stocked, so that a new task cannot push out an old one."""
+"""Keeps the cases within their budget.
+
+The best-stocked environments lose cases first, so that a new kind of task cannot push out an old kind.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -21,7 +24,11 @@ def pending(context: SleepContext) -> list[Task]:
 
 
 def by_worth(cases: Sequence[Experience], relied_on: set[str]) -> list[Experience]:
-    """Environments take turns, and within each its answers do. Advice's own cases, corrections and new ones lead."""
+    """Sorts cases so that those most worth keeping come first.
+
+    The order takes a case from each environment in turn. Within an environment, the cases that advice relies on lead,
+    then corrections. After that the different answers take turns, newest case first.
+    """
     places: dict[str, int] = {}
     for own in by_environment(reversed(cases)).values():
         seen: Counter[str] = Counter()

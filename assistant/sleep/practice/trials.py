@@ -1,4 +1,4 @@
-"""Replays stored cases with a piece of advice and without. It is used only while that shows no harm."""
+"""Replays stored cases with and without a piece of advice. The advice is used only while such trials show no harm."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -55,9 +55,9 @@ def _try(context: SleepContext, advice: Advice, cases: Sequence[Experience]) -> 
         results = _of_words(replay, advice, chosen)
     mended, broken = results.count((False, True)), results.count((True, False))
     solved = mended + results.count((True, True))
-    if not is_exact(advice):  # words are added to the model, so they may break nothing
+    if not is_exact(advice):  # prose is added to the model's prompt, so it must break nothing
         passed = solved > 0 and not broken
-    elif results:  # code takes its place, so it has to be better on balance
+    elif results:  # code takes the model's place, so it must be no worse on balance
         passed = mended >= broken and 2 * solved > len(results)
     else:  # a convention that the user has only just changed
         passed = bool(advice.trial and advice.trial.passed)
@@ -70,6 +70,7 @@ def _try(context: SleepContext, advice: Advice, cases: Sequence[Experience]) -> 
 
 
 def _of_code(replay: Replay, template: Template) -> Results:
+    """Replays cases with and without a template that code carries out."""
     answers = islice(replay.exactly(template), REPLAYED_IF_EXACT)
     return [
         (replay.solves(case, replay.guidance(case, [template])), is_answered_by(case, answer))
@@ -79,7 +80,10 @@ def _of_code(replay: Replay, template: Template) -> Results:
 
 
 def _of_words(replay: Replay, advice: Advice, cases: Sequence[Experience]) -> Results:
-    """A skill also goes to new environments, so every second case is replayed with nothing else."""
+    """Replays cases with and without advice that the model reads.
+
+    A skill also goes to new environments, so for a skill every second case is replayed with no other guidance.
+    """
     results = []
     for place, case in enumerate(cases):
         usual = Guidance() if isinstance(advice, Skill) and place % 2 else by_the_model(replay.guidance(case, [advice]))

@@ -1,4 +1,7 @@
-"""Clusters cases across environments. Each joins its nearest neighbours or starts a cluster, and loose ones split."""
+"""Clusters cases into workflows, across environments.
+
+Each case joins its nearest neighbours or starts a cluster, and loose clusters split.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -35,7 +38,7 @@ def _place(context: SleepContext, waiting: Sequence[Experience]) -> None:
 
 
 def clustered(vectors: Vectors, known: Sequence[str], closeness: Callable[[float], float]) -> list[str]:
-    """A workflow for each vector, of which the first have the `known` ones."""
+    """Returns a workflow id for each vector. `known` holds the present workflows of the first vectors."""
     workflows = list(known)
     for place in range(len(known), len(vectors)):
         similarity = vectors[:place] @ vectors[place]
