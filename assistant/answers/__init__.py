@@ -1,1 +1,1 @@
-"""From recalled memories to what the model is told, and back from its reply to what supports it."""
+"""Turns recalled memories into what the model is told, and traces the model's reply back to what supports it."""

@@ -1,4 +1,7 @@
-"""What advice has to respect. A request for dinner ideas shares no word with an allergy, so recall would miss it."""
+"""Finds the facts that advice has to respect.
+
+A request for dinner ideas shares no word with an allergy, so recall would miss the allergy.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -11,7 +14,7 @@ from assistant.language.terms import terms
 from assistant.recall.query import Query
 from storage.records import ME, Fact
 
-# For each kind of advice, the attributes that bear on it. The first get room first.
+# For each kind of advice, the attributes that bear on it. Earlier attributes get room first.
 BEARS_ON = {
     "food": ("allergy", "diet", "health"),
     "body": ("allergy", "health", "medication"),
@@ -29,7 +32,7 @@ def attributes_bearing_on(query: Query) -> Sequence[str]:
 
 
 def limits(query: Query, facts: Iterable[Fact]) -> list[Fact]:
-    """Those of the user, and of anyone whom the request names."""
+    """Returns the facts that the advice has to respect, about the user and about anyone whom the request names."""
     wanted, relations = attributes_bearing_on(query), relations_in(query.text)
 
     def concerns(fact: Fact) -> bool:
@@ -41,7 +44,7 @@ def limits(query: Query, facts: Iterable[Fact]) -> list[Fact]:
 
 
 def ignored_by(reply: str, excerpts: Sequence[Excerpt]) -> list[Excerpt]:
-    """The allergies whose allergen the reply names, other than to warn of it."""
+    """Returns the excerpts on allergies whose allergen the reply names, other than in a warning."""
     parts = (part for sentence in sentences(reply) if not _WARNS.search(sentence) for part in clauses(sentence))
     offered = {term for part in parts if not NEGATION.search(part) for term in terms(part)}
     return [

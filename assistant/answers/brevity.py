@@ -1,4 +1,4 @@
-"""Asked for the answer alone, a small model still repeats the question around it."""
+"""Cuts a reply down to the answer. Asked for the answer alone, a small model still repeats the question around it."""
 
 import re
 
@@ -13,6 +13,7 @@ _OFFERS_A_CHOICE = re.compile(r"\bor\b")
 
 
 def without_echo(reply: str, question: str, hint: str | None) -> str:
+    """Returns `reply` without the words that only repeat the question, unless cutting could change the sense."""
     form = form_of(question)
     if form == "yes or no" or NEGATION.search(reply) or _OFFERS_A_CHOICE.search(question) or "\n" in reply:
         return reply
@@ -21,7 +22,7 @@ def without_echo(reply: str, question: str, hint: str | None) -> str:
     words, asked = reply.split(), set(terms(question))
 
     def is_new(index: int, word: str) -> bool:
-        """ "Will" and "US" look like function words."""
+        """Whether a word adds to the question. Capitals count, since "Will" and "US" look like function words."""
         is_a_name = (
             index > 0 and word[0].isupper() and not terms(word) and word.strip(".,") not in f"I {question}".split()
         )

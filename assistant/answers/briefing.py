@@ -27,7 +27,7 @@ from storage.records import Experience, Fact, Insight, Message, Record, Summary
 
 CANDIDATES, MOST_EXCERPTS, FOUND_BY_TOPIC = 12, 4, 6
 RECENT_MESSAGES = 8
-# What a memory needs to be shown beside a message that did not ask for one, on the reranker's scale.
+# The reranker score that a memory needs to be shown beside a message that asked for no memory.
 LEAST_UNASKED = -2.0
 
 _OF_TIME = re.compile(r"\b(?:how (?:long|old)|ago|since|recent\w*|(?:day|week|month|year)s?)\b", re.IGNORECASE)
@@ -35,19 +35,24 @@ _OF_TIME = re.compile(r"\b(?:how (?:long|old)|ago|since|recent\w*|(?:day|week|mo
 
 @dataclass(frozen=True)
 class Briefing:
+    """All that the model is told for one message, and how far the reply is trusted."""
+
     query: Query | None = None
     profile: Sequence[Fact] = ()
     excerpts: Sequence[Excerpt] = ()  # the best first
     limits: Sequence[Excerpt] = ()  # what advice has to respect
     hint: str | None = None
-    from_memory: bool = False  # whether the notes are the only source of an answer
+    from_memory: bool = False  # whether the excerpts are the only source of an answer
     asks_for_a_fact: bool = False
     trust: evidence.Trust = "given"
     guidance: Guidance = field(default_factory=Guidance)
 
     @property
     def needs_dates(self) -> bool:
-        """A date takes ten tokens to read, and a plain question about the present has no use for one."""
+        """Whether the prompt should date the excerpts.
+
+        A date takes ten tokens to read, and a plain question about the present has no use for dates.
+        """
         query = self.query
         return not (self.asks_for_a_fact and query) or bool(
             query.of_the_past or query.period or _OF_TIME.search(query.text)
@@ -59,18 +64,23 @@ class Briefing:
 
     @property
     def known(self) -> list[Excerpt]:
-        """All that the model can draw on."""
+        """Returns all that the model can draw on: the limits, the excerpts and the profile."""
         return [*self.given, *(Excerpt(fact, fact.text) for fact in self.profile)]
 
     @property
     def drawn_on(self) -> list[str]:
-        """The ids of all records that gave words to the notes, so that forgetting any of them reaches the reply."""
+        """Returns the ids of the records that gave words to the excerpts or the guidance.
+
+        The reply stores these ids, so that forgetting any of the records reaches the reply.
+        """
         naming = self.query.naming if self.query and self.excerpts else ()
         noted = filter(None, (id_ for excerpt in self.given for id_ in (excerpt.record.id, excerpt.mended)))
         return [*naming, *noted, *(record.id for record in self.guidance.records)]
 
 
 class Briefer:
+    """Searches memory for a message, and makes the message's `Briefing`."""
+
     def __init__(self, memory: Memory, runtime: Runtime) -> None:
         self._memory = memory
         self._runtime = runtime
@@ -78,13 +88,17 @@ class Briefer:
         self._quick_facts = lru_cache(maxsize=256)(partial(QuickFacts, reader=runtime.reader))
 
     def reset(self) -> None:
+        """Clears the cached quick facts and the encoders' caches, which hold the user's words."""
         self._quick_facts.cache_clear()
         self._runtime.forget_texts()
 
     def brief_with(
         self, guidance: Guidance, message: Message, earlier: Sequence[Message], in_view: Collection[str]
     ) -> Briefing:
-        """A question about the user is left to memory, however much it looks like a task that was learnt."""
+        """Returns the briefing for `message`, with the learnt `guidance` where that applies.
+
+        A question about the user is left to memory, however much the question looks like a task that was learnt.
+        """
         if guidance.is_self_contained:
             return Briefing(profile=profile(self._memory), guidance=guidance)
         briefing = self.brief(message, earlier, in_view)
@@ -95,6 +109,7 @@ class Briefer:
         return briefing
 
     def brief(self, message: Message, earlier: Sequence[Message], in_view: Collection[str]) -> Briefing:
+        """Returns the briefing for `message` from memory alone. `in_view` identifies the messages in the prompt."""
         query = self._query(message, earlier)
         found = self._found(query, message, earlier)
         purpose = purpose_of(message, query, found)
@@ -125,12 +140,15 @@ class Briefer:
         )
 
     def _told_as_cases(self) -> Iterator[str]:
-        """Corrections, and tasks that tell nothing of the user. As notes they would outlast a later correction."""
+        """Yields the ids of the messages behind cases: corrections, and tasks that tell nothing of the user.
+
+        Shown as excerpts, those messages would outlast a later correction.
+        """
         for case in self._memory.all(Experience):
             yield from case.sources[2:] if FIRST_PERSON.search(case.text) else case.sources
 
     def _query(self, message: Message, earlier: Sequence[Message]) -> Query:
-        """The user's own words lead, so that a long paste cannot push them out."""
+        """Makes the query for a message. The user's own words lead, so that a long paste cannot push them out."""
         before = [said.own_words for said in earlier[-RECENT_MESSAGES:] if said.role == "user"]
         return self._search.query("\n".join([message.own_words, *message.pastes]).strip(), message.at.date(), before)
 
@@ -199,7 +217,7 @@ def _bears_on_it(excerpt: Excerpt) -> bool:
 
 
 def _only_repeats(excerpt: Excerpt, message: Message) -> bool:
-    """Shown the same news twice, a small model says it a third time."""
+    """Whether the excerpt only repeats the message. Shown the same news twice, a small model says it a third time."""
     return set(terms(excerpt.words)) == set(terms(message.text)) and not is_question(message.text)
 
 

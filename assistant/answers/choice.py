@@ -1,4 +1,4 @@
-"""From the results of a search to the few notes that a question needs."""
+"""Narrows the results of a search to the few excerpts that a question needs."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -18,13 +18,13 @@ from models.finder import Finder
 from storage.records import Message, Note
 
 READ_BY_THE_FINDER = 8
-# What a point of the finder's confidence is worth on recall's scale, and the range in which it tells anything.
+# What a point of the finder's confidence is worth on recall's scale, and the range in which confidence means anything.
 CONFIDENCE_WEIGHT, DOUBTFUL, CERTAIN = 0.04, -12.0, 10.0
 LIKELY = -1.0
 CLOSE_TOPIC, MOST_QUOTED = 0.5, 2
 PAST_WHEN_ASKED_FOR = 0.8
 TRIMMED_ABOVE = 200
-# How far a note may fall short of the best: in promise, or on the finder's scale.
+# How far an excerpt may fall short of the best excerpt: in promise, or on the finder's scale.
 BEHIND_A_RIVAL, BEHIND_IN_A_LIST, LESS_SURE = 0.3, 0.9, 4.0
 
 _ASKS_FOR_THE_EARLIER = re.compile(
@@ -36,7 +36,10 @@ _ASKS_ABOUT_A_TEXT = re.compile(r"\b(?:ask(?:ed)?|translat\w+|proof-?read|pasted
 def of_the_users_life(
     excerpts: Iterable[Excerpt], query: Query, quick_facts: Callable[[Message], QuickFacts]
 ) -> Iterator[Excerpt]:
-    """For a question about the user, only what they said of themselves is evidence."""
+    """Yields the excerpts that can serve as evidence, without any that only ask.
+
+    For a question about the user, only what the user said of themselves is evidence.
+    """
     about_the_user = FIRST_PERSON.search(query.text) and not _ASKS_ABOUT_A_TEXT.search(query.text)
     for excerpt in excerpts:
         match excerpt.record:
@@ -59,7 +62,10 @@ def distinct(excerpts: Iterable[Excerpt]) -> list[Excerpt]:
 
 
 def answering_first(excerpts: Sequence[Excerpt], query: Query, finder: Finder) -> list[Excerpt]:
-    """Has the finder look for the answer in each, and cuts a long one down to what surrounds that."""
+    """Returns the excerpts that may answer, the most promising first.
+
+    The finder looks for the answer in each excerpt, and a long excerpt is cut down to what surrounds the answer.
+    """
     excerpts = excerpts[:READ_BY_THE_FINDER]
     passages = [
         in_third_person(excerpt.text, excerpt.speaker) if excerpt.speaker else excerpt.text for excerpt in excerpts
@@ -75,7 +81,10 @@ def answering_first(excerpts: Sequence[Excerpt], query: Query, finder: Finder) -
 
 
 def worth_reading(excerpts: Sequence[Excerpt], query: Query) -> list[Excerpt]:
-    """Each takes about a second on two cores, so only the rivals of the best are read, or further items of a list."""
+    """Returns the excerpts for the model to read: the best, and its rivals or the further items of a list.
+
+    The rest are dropped, since each excerpt takes about a second to read on two cores.
+    """
     adds_to_another = any(ADDITION.search(excerpt.words) for excerpt in excerpts if not excerpt.speaker)
     several = form_of(query.text) in ("list", "count") or query.order or adds_to_another
 
@@ -89,7 +98,7 @@ def worth_reading(excerpts: Sequence[Excerpt], query: Query) -> list[Excerpt]:
 
 
 def worth_quoting(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
-    """When the model could make no answer of them, the user may."""
+    """Returns the excerpts to quote when the model could make no answer of them, since the user may be able to."""
     quoted: list[Excerpt] = []
     for excerpt in excerpts:
         close = excerpt.is_related or (excerpt.topic >= CLOSE_TOPIC and excerpt.confidence > DOUBTFUL / 2)
@@ -115,7 +124,7 @@ def _promise(excerpt: Excerpt, query: Query) -> float:
 
 
 def _trimmed(excerpt: Excerpt, query: Query) -> Excerpt:
-    """Keeps the sentence with the answer, the one before it, and the one that is most like the question."""
+    """Cuts a long excerpt to the sentence with the answer, the sentence before, and the closest to the query."""
     parts = sentences(excerpt.words)
     if len(excerpt.words) <= TRIMMED_ABOVE or not excerpt.finding:
         return excerpt

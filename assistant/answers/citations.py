@@ -1,4 +1,4 @@
-"""Which of the notes that the model was given its reply rests on."""
+"""Works out which of the excerpts given to the model its reply rests on."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ REPEATED = 0.6
 
 
 def supporting(reply: str, question: str, excerpts: Sequence[Excerpt], from_memory: bool) -> list[Excerpt]:
-    """The fewest notes that account for what the reply adds to the question."""
+    """Returns the fewest excerpts that account for what the reply adds to the question."""
     unexplained, said = content(reply) - content(question), set(terms(reply))
     if from_memory and not unexplained:  # a plain yes or no
         return list(excerpts[:1])
@@ -31,4 +31,5 @@ def supporting(reply: str, question: str, excerpts: Sequence[Excerpt], from_memo
 
 
 def content(text: str) -> set[str]:
+    """Returns the key terms and the numbers in `text`."""
     return key_terms(text) | numbers(text)

@@ -1,4 +1,4 @@
-"""The start of a reply that can be shown before the whole is checked."""
+"""Finds the start of a reply that can be shown before the whole reply is checked."""
 
 import itertools
 import re
@@ -8,12 +8,12 @@ from assistant.answers.evidence import is_sure
 from assistant.language.questions import form_of
 
 _NEUTRAL = {"you", "your", "the", "a", "an", "is", "are", "was", "were"}
-# With these a reply speaks of itself, turns a claim round, or begins a part that the check may cut off.
+# With these words a reply speaks of itself, turns a claim round, or begins a part that the check may cut off.
 _NEVER = {"i", "me", "my", "we", "our", "no", "not", "and", "so", "which", "but", "as", "according"}
 
 
 def safe_start(draft: str, briefing: Briefing) -> str:
-    """Its whole words, as far as they only repeat the question and an answer of which the finder is sure."""
+    """Returns the draft's first whole words, while they only repeat the question or an answer the finder is sure of."""
     if not (briefing.query and briefing.excerpts):
         return ""
     best, question = briefing.excerpts[0], briefing.query.text

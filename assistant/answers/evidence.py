@@ -1,4 +1,4 @@
-"""Whether the notes bear out a reply. A small model never says that they do not answer: it invents something."""
+"""Checks whether the excerpts bear out a reply. A small model invents an answer rather than say that they hold none."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -41,7 +41,10 @@ _ATTRIBUTION = re.compile(
 
 
 def trust(query: Query, excerpts: Sequence[Excerpt]) -> Trust:
-    """The verifier knows English alone, and loses track of who is who in a chat among several people."""
+    """Returns how far to trust a reply: not at all without excerpts, otherwise once checked, if a check is possible.
+
+    The verifier knows English alone, and loses track of who is who in a chat among several people.
+    """
     if not excerpts:
         return "none"
     return "once checked" if is_english(query.text) and not excerpts[0].speaker else "given"
@@ -52,13 +55,17 @@ def admits_ignorance(reply: str) -> bool:
 
 
 def is_sure(excerpt: Excerpt) -> bool:
+    """Whether the finder's confidence, backed by the reranker or the topic, shows that the excerpt has the answer."""
     return (excerpt.confidence >= SURE and excerpt.is_related) or (
         excerpt.confidence >= POSSIBLE and excerpt.topic >= SAME_TOPIC
     )
 
 
 def _gives_the_answer(excerpt: Excerpt, added: set[str]) -> bool:
-    """The verifier balks at "daily" or "town", so the finder may vouch for a reply that repeats its finding."""
+    """Whether the words that a reply `added` to the question repeat a sure finding in the excerpt.
+
+    The verifier balks at "daily" or "town", so the finder may vouch for such a reply.
+    """
     if not (excerpt.finding and content(excerpt.finding.text) & added) or len(added - content(excerpt.text)) > 1:
         return False
     return is_sure(excerpt)
@@ -66,19 +73,21 @@ def _gives_the_answer(excerpt: Excerpt, added: set[str]) -> bool:
 
 @dataclass(frozen=True)
 class Evidence:
+    """The excerpts and the hint against which a reply to `query` is checked."""
+
     query: Query
     excerpts: Sequence[Excerpt]
     hint: str
     verifier: Verifier
 
     def borne_out(self, draft: str) -> str | None:
-        """`draft`, or as much of it as holds."""
+        """Returns `draft`, or as much of it as the evidence bears out, or None if no part holds."""
         if admits_ignorance(draft):
             return None
         return next(filter(self._holds, dict.fromkeys(self._versions_of(draft.strip()))), None)
 
     def _versions_of(self, draft: str) -> Iterator[str]:
-        """The model likes to add an item to a list, or a remark to an answer."""
+        """Yields the draft without invented list items, then also without a remark. The model likes to add both."""
         for name in self._invented_names(draft):
             draft = re.sub(rf"(?:,? and|,) {re.escape(name)}(?=[,.]|$)", "", draft)
         yield draft
@@ -92,7 +101,10 @@ class Evidence:
         return all(map(self._follows, self._claims_in(reply)))
 
     def _claims_in(self, reply: str) -> list[str]:
-        """A yes affirms the question, whatever follows it. A no, or a yes to "any", may rest on its reason."""
+        """Returns the claims that must hold for the reply to be true.
+
+        A yes affirms the question, whatever follows. A no, or a yes to "any", may rest on its reason alone.
+        """
         if not (verdict := _YES_OR_NO.match(reply)):
             return [reply]
         reason, stated = reply[verdict.end() :], as_statement(self.query.text, affirmed=bool(verdict["yes"]))
@@ -101,7 +113,7 @@ class Evidence:
 
     def _follows(self, sentence: str) -> bool:
         claim = in_first_person(_ATTRIBUTION.sub("", sentence))
-        # Code has already chosen the notes by their time, and the verifier cannot reckon with one.
+        # Code has already chosen the excerpts by their time, and the verifier cannot reckon with times.
         claim = claim if form_of(self.query.text) == "date" else without_times(claim)
         added = content(claim) - content(self.query.text)
         used = [excerpt for excerpt in self.excerpts if content(excerpt.text) & (added or content(claim))]

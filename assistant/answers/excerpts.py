@@ -1,4 +1,4 @@
-"""A memory in the form in which a small model can use it: short, and with its dates worked out."""
+"""The excerpt: a memory in a form that a small model can use, short and with its dates worked out."""
 
 import math
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ from assistant.language.terms import share_found, terms
 from models.finder import Finding
 from storage.records import Fact, Message, Place, Record, Summary, place_of
 
-# A fact and its message, say, tell the same thing twice.
+# The share of common words from which two excerpts, such as a fact and its message, tell the same thing.
 REDUNDANT = 0.85
 RELATED = -5.0  # on the reranker's scale
 
@@ -25,9 +25,9 @@ class Excerpt:
     words: str  # the part of the record that matters
     why: Mapping[str, float] = field(default_factory=dict)
     relevance: float | None = None  # the reranker's log-odds
-    topic: float = 0.0  # how likely it is to state the attribute that was asked for
-    until: date | None = None  # when it stopped being true
-    finding: Finding | None = None  # its words that best answer the question
+    topic: float = 0.0  # how likely the excerpt is to state the attribute that was asked for
+    until: date | None = None  # when the excerpt stopped being true
+    finding: Finding | None = None  # the excerpt's words that best answer the question
     mended: str | None = None  # the id of the record whose words these are, if `record` only corrects them
     said: str | None = None  # the record's own words, if `words` rewords them for the model
 
@@ -36,7 +36,7 @@ class Excerpt:
 
     @property
     def said_on(self) -> date:
-        """A fact has the words in which it was first said."""
+        """Returns the day on which the words were said. For a fact that is the first telling, whose words it keeps."""
         return ((isinstance(self.record, Fact) and self.record.since) or self.record.at).date()
 
     @property
@@ -61,11 +61,12 @@ class Excerpt:
 
     @property
     def messages(self) -> set[str]:
-        """The ids of those on which it rests."""
+        """Returns the ids of the messages, or sections of documents, on which the excerpt rests."""
         return {self.record.id} if isinstance(self.record, Message) or self.place else set(self.record.sources)
 
     @property
     def text(self) -> str:
+        """Returns the words on one line, with the dates in a message, a fact or the user's own note spelt out."""
         if not (isinstance(self.record, Message | Fact) or (self.place and self.place.own)):
             return one_line(self.words)
         own = self.words.removeprefix(f"{self.speaker}: ")
@@ -76,12 +77,15 @@ class Excerpt:
 
     @property
     def stored_date(self) -> str | None:
-        """A fact's wording may have left its date behind."""
+        """Returns the date stored with a fact, spelt out, since the fact's wording may have dropped the date."""
         when = self.record.when if isinstance(self.record, Fact) else None
         return when and spell_mention(Mention((0, 0), when), "", self.said_on)
 
     def repeats(self, other: "Excerpt") -> bool:
-        """Equal words count only if they go back to one message: said twice, they may be a second occasion."""
+        """Whether this excerpt says the same as `other`.
+
+        Equal words count only if they go back to the same message: said twice, they may tell of a second occasion.
+        """
         if isinstance(self.record, Summary) and isinstance(other.record, Summary):
             return share_found(self.words, set(terms(other.words))) >= REDUNDANT
         if self.messages.isdisjoint(other.messages):

@@ -1,4 +1,7 @@
-"""A small model is quick to say that it has set a reminder. Outside an errand, it has not."""
+"""Catches a reply that claims a deed.
+
+A small model is quick to say that it has set a reminder. Outside a tool request, it has not.
+"""
 
 import re
 
@@ -31,7 +34,10 @@ _ASKS_FOR_WRITING = re.compile(
 
 
 def before_a_claim(reply: str, request: str) -> str | None:
-    """The sentences before the one that claims a deed, if one does. A text that was asked for speaks for another."""
+    """Returns the sentences before the first that claims a deed, or None if the reply makes no such claim.
+
+    A text that the user asked to have written speaks for someone else, so its claims do not count.
+    """
     claim = _CLAIM.search(reply, max(len(reply) - RECENT_CHARACTERS, 0))
     if not claim or _ASKS_FOR_WRITING.search(request):
         return None

@@ -1,4 +1,4 @@
-"""How well a note about the user's life fits a question: whether it has the right topic, time and person."""
+"""Judges how well an excerpt about the user's life fits a question: whether it has the right topic, time and person."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -14,12 +14,15 @@ from models.encoders import Reranker
 from storage.records import Fact, Message, Note, Place
 
 LEAST_TOPIC_SHARE = 0.15
-# Recall's own score counts for less, since it may have been earned by words that are no longer in the note.
+# Recall's own score counts for less, since it may have been earned by words that are no longer in the excerpt.
 RECALL_WEIGHT, TOPIC_WEIGHT, RELEVANCE_WEIGHT = 0.4, 1.0, 0.06
 
 
 def on_the_topic(unslept: Iterable[QuickFacts], query: Query) -> Iterator[Excerpt]:
-    """Recall knows the attributes of facts alone, so it cannot see that "We moved to Cork" names a home."""
+    """Yields excerpts of the messages that sleep has not read and that state the attribute asked for.
+
+    Recall knows the attributes of facts alone, so it cannot see that "We moved to Cork" names a home.
+    """
     for quick_facts in unslept:
         if _topic((statement.fact for statement in quick_facts.statements), query) >= LEAST_TOPIC_SHARE:
             yield Excerpt(quick_facts.message, quick_facts.message.text[:PASSAGE_CHARACTERS])
@@ -28,7 +31,7 @@ def on_the_topic(unslept: Iterable[QuickFacts], query: Query) -> Iterator[Excerp
 def judged_again(
     excerpts: Sequence[Excerpt], query: Query, quick_facts: Callable[[Message], QuickFacts], reranker: Reranker
 ) -> list[Excerpt]:
-    """Those that fit, the best first. What others said in a chat stays as recall ranked it."""
+    """Returns the excerpts that fit, scored again, the best first. What others said in a chat keeps recall's score."""
     own = [excerpt for excerpt in excerpts if not excerpt.speaker and not _is_too_late(excerpt, query)]
     people, fitting = PeopleAsked.of(query, own), []
     for excerpt in own:
@@ -42,7 +45,7 @@ def judged_again(
 
 
 def _is_too_late(excerpt: Excerpt, query: Query) -> bool:
-    """It was said after the time that is asked about, and does not refer back to it."""
+    """Whether the excerpt was said after the time that is asked about, and does not refer back to that time."""
     return bool(
         query.period and not query.anchor and excerpt.said_on > query.period.last and not excerpt.why.get("time")
     )

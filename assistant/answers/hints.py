@@ -1,4 +1,4 @@
-"""What code works out from the notes, since a small model cannot: a date, a list, a count, the first or the last."""
+"""Works out from the excerpts what a small model cannot: a date, a list, a count, the first or the last."""
 
 from collections.abc import Iterable, Sequence
 from datetime import date
@@ -21,7 +21,7 @@ LONG_STEM = 6
 
 
 def worked_out(query: Query, excerpts: Sequence[Excerpt]) -> str | None:
-    """`notes` have the best first."""
+    """Returns the answer as far as code can work it out, or None. `excerpts` must have the best first."""
     form = form_of(query.text)
     plural = form in ("list", "count")
     answering = [
@@ -44,14 +44,17 @@ def worked_out(query: Query, excerpts: Sequence[Excerpt]) -> str | None:
     )
     if items[1:] and (plural or adds_to_another):
         return ", ".join(items)
-    # The finder cannot tell that a note is of the past, so it doubts that one says what was so "before".
+    # The finder cannot tell that an excerpt is of the past, so it doubts that the excerpt says what was so "before".
     if best.finding and (best.until or best.confidence >= LEAST_ALONE) and _distinct([best.finding.text], query):
         return best.finding.text
     return None
 
 
 def _is_of_the_kind(excerpt: Excerpt, query: Query) -> bool:
-    """The finder doubts that one item answers a question in the plural, though it points to the right words."""
+    """Whether the excerpt may hold an item of the list that is asked for.
+
+    The finder doubts that one item answers a question in the plural, though it points to the right words.
+    """
     shares_a_word = bool(key_terms(excerpt.words) & query.terms)
     return not excerpt.speaker and (excerpt.topic >= ITEM_TOPIC or excerpt.is_related or shares_a_word)
 
@@ -61,7 +64,7 @@ def day_of_excerpt(excerpt: Excerpt) -> date:
 
 
 def _date_in(excerpt: Excerpt, query: Query) -> str:
-    """The time that the note names, nearest to what was asked about, or else the day on which it was said."""
+    """Returns the date that the excerpt names nearest to what was asked about, or else the day on which it was said."""
     dated = [sentence for sentence in sentences(excerpt.words) if any(mentions(sentence, excerpt.said_on))]
     if sentence := closest(query.text, dated):
         return spell_mention(next(mentions(sentence, excerpt.said_on)), sentence, excerpt.said_on)

@@ -1,4 +1,4 @@
-"""The people whom a question is about. Asked for a brother's name, a small model gives the sister's."""
+"""Works out the people whom a question is about. Asked for a brother's name, a small model gives the sister's."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -23,10 +23,10 @@ _DESCRIPTION = re.compile(r"\b(?:the|my|our) (\w+)", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class PeopleAsked:
-    called: Mapping[str, str]  # by name: "my wife" or, if a note says that she is one, "the vet"
+    called: Mapping[str, str]  # by name: "my wife" or, if an excerpt says that she is a vet, "the vet"
     relations: set[str]
     has_the_user: bool
-    own_attributes: set[str]  # those of which the user's own value is asked, so that nobody else's will do
+    own_attributes: set[str]  # the attributes for which the user's own value is asked, so that nobody else's will do
 
     @classmethod
     def of(cls, query: Query, excerpts: Sequence[Excerpt]) -> Self:
@@ -38,7 +38,7 @@ class PeopleAsked:
         return cls(called, relations, bool(SPEAKER.search(query.text)), own)
 
     def includes(self, fact: Fact, words: str) -> bool:
-        """`words` are those of the note that states `fact`."""
+        """Whether `fact` may be about the people asked about. `words` come from the excerpt that states `fact`."""
         if fact.attribute in self.own_attributes and _is_of_another(fact):
             return False
         if not (self.called or self.relations) or any(name in words for name in self.called):
@@ -48,7 +48,10 @@ class PeopleAsked:
         return self.has_the_user or (fact.subject != ME and not self.called)
 
     def introduced(self, words: str) -> str:
-        """Asked about "my wife", the model does not see that a note about Ilse is one about her."""
+        """Returns `words` with the question's term for each person put before the name, as in "my wife Ilse".
+
+        Asked about "my wife", the model does not see that an excerpt about Ilse is about her.
+        """
         for name, called in self.called.items():
             if not (relations_in(called) & relations_in(words) or called.split()[-1] in words):
                 words = re.sub(rf"\b{re.escape(name)}\b", rf"{called} \g<0>", words, count=1)

@@ -1,4 +1,4 @@
-"""What a message wants from memory."""
+"""Decides what a message wants from memory."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -17,9 +17,9 @@ from storage.records import ME, Fact, Message
 # A fact is something that only the user can have told. An account is of a period, or of what the assistant said.
 Purpose = Literal["fact", "account", "advice", "other"]
 
-# "What is the gate code?" is personal, and "How old is Shakira?" is not. Without an "I" the head has to be surer.
+# "What is the gate code?" is personal, and "How old is Shakira?" is not. Without an "I" the classifier has to be surer.
 LEAST_WITHOUT_AN_OWNER = 0.8
-# When a memory seems to answer it, a lesser guess will do.
+# When a memory seems to answer the question, a lower probability will do.
 LEAST_WHEN_ANSWERED = 0.25
 
 _SUPPOSES = re.compile(r"\W*(?:if|suppose|say)\b", re.IGNORECASE)
@@ -37,7 +37,7 @@ def purpose_of(message: Message, query: Query, found: Sequence[Excerpt]) -> Purp
 
 def _wants_a_fact(query: Query, found: Sequence[Excerpt]) -> bool:
     intent, personal, parts = query.request.intent, query.request.intents["personal"], sentences(query.text)
-    # The head alone takes "My PIN is 4471" for a question.
+    # The classifier alone takes "My PIN is 4471" for a question.
     if intent == "personal" and (FIRST_PERSON.search(query.text) or personal >= LEAST_WITHOUT_AN_OWNER):
         return any(map(asks, parts))
     if not any(map(is_question, parts)):
@@ -49,12 +49,15 @@ def _wants_a_fact(query: Query, found: Sequence[Excerpt]) -> bool:
 
 
 def asks_of_the_shared_past(query: Query) -> bool:
-    """Unlike "What happened in 1066?", which the model may know."""
+    """Whether the question is about the user's or the assistant's past, unlike "What happened in 1066?".
+
+    The model may know the answer to the latter kind.
+    """
     return is_question(query.text) and bool(_SHARED_PAST.search(query.text))
 
 
 def _people(excerpts: Sequence[Excerpt]) -> Iterator[set[str]]:
-    """The names of those who speak in the notes, and of the user's people in them."""
+    """Yields, for each excerpt, the names of its speaker and of the user's people whom it mentions."""
     for excerpt in excerpts:
         people = [person.about for sentence in sentences(excerpt.words) for person in people_in(sentence)]
         if isinstance(excerpt.record, Fact) and excerpt.record.relation:

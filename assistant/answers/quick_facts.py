@@ -1,4 +1,4 @@
-"""A quick reading of the user's messages, so that chat need not wait for sleep. Nothing of it is stored."""
+"""Reads provisional facts from the user's messages, so that chat need not wait for sleep. None of them is stored."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -15,22 +15,24 @@ from assistant.memory.facts import new_fact
 from assistant.memory.succession import Statement
 from storage.records import ME, Message
 
-# Chat waits for this, so the rest of a long message is left to sleep.
+# Chat waits for the reading, so the rest of a long message is left to sleep.
 SENTENCES_AT_ONCE, CLAUSES_AT_ONCE = 6, 6
 
 
 @dataclass(frozen=True)
 class QuickFacts:
+    """The provisional facts of one message."""
+
     message: Message
     reader: Reader
 
     @cached_property
     def statements(self) -> list[Statement]:
-        """Each clause stands in for the fact that sleep would make of it."""
+        """Returns a statement for each clause, which stands in for the fact that sleep would make of the clause."""
         return [statement for sentence in self._said.statements for statement in self._statements_in(sentence)]
 
     def statements_in(self, words: str) -> list[Statement]:
-        """Of a part of the message, or of a mended form of it."""
+        """Returns the statements in `words`, which are a part of the message or a corrected form of the message."""
         return [
             statement
             for sentence in sentences(words)[:SENTENCES_AT_ONCE]
@@ -38,7 +40,7 @@ class QuickFacts:
         ]
 
     def without_others_lives(self, words: str) -> str:
-        """In a letter to proofread, a quotation or a game, "I" is not the user."""
+        """Returns `words` without the parts where "I" is not the user: a letter to proofread, a quotation, a game."""
         own = [*self._said.unframed, *self._said.statements] if self._said.framed else own_sentences(self.message)
 
         def own_part(sentence: str) -> str:
@@ -64,7 +66,10 @@ class QuickFacts:
 
 
 def _subject(clause: str, before: Subject | None) -> Subject:
-    """People drop the "I" from "Got a new job", so a clause is the writer's own unless it names someone else."""
+    """Returns whom a clause is about, given the subject of the clause `before`.
+
+    People drop the "I" from "Got a new job", so a clause is about the writer unless it names someone else.
+    """
     capitalised = clause[0].upper() + clause[1:]
     if named := subject_of(capitalised):
         return named

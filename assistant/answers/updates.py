@@ -1,4 +1,4 @@
-"""Keeps what is no longer true from the model, which cannot tell an old statement from a new one."""
+"""Keeps what is no longer true from the model, which cannot tell an old statement from a new statement."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -19,20 +19,24 @@ from storage.records import Fact, Message, Note, Record, Summary
 
 
 class Update(NamedTuple):
+    """A claim that no longer holds, with the excerpt that took its place, if any did."""
+
     claim: str
     successor: Excerpt | None
-    once_held: bool = True  # unlike a slip
+    once_held: bool = True  # False for a slip, which was never true
 
 
 @dataclass(frozen=True)
 class Updates:
+    """The changes to what was said, as found by sleep or in the `unslept` messages that sleep has not read yet."""
+
     memory: Memory
     verifier: Verifier
     unslept: Sequence[Message]  # oldest first
     quick_facts: Callable[[Message], QuickFacts]
 
     def applied_to(self, excerpt: Excerpt, query: Query) -> Iterator[Excerpt]:
-        """What of `note` still holds, and what took the place of the rest. The past stays if it is asked for."""
+        """Yields what of `excerpt` still holds, and what replaced the rest. The past stays if the query asks for it."""
         words = self._without_the_rejected(excerpt.words) if isinstance(excerpt.record, Summary) else excerpt.words
         verbatim = isinstance(excerpt.record, Message) or excerpt.place
         for claim, successor, once_held in self.of(excerpt.record):
@@ -51,6 +55,7 @@ class Updates:
             yield replace(excerpt, words=words)
 
     def of(self, record: Record) -> list[Update]:
+        """Returns an update for each of the record's claims that no longer holds."""
         match record:
             case Fact(status="past"):
                 return [self._made_in_sleep(record)]
@@ -85,7 +90,10 @@ class Updates:
                     break
 
     def _said_after(self, fact: Fact) -> Sequence[Message]:
-        """A private message is not stored, so only its place in `unslept` orders it among those of the same time."""
+        """Returns the unslept messages that came after the fact was said, and after any ruling by the user.
+
+        A private conversation is not stored, so only their place in `unslept` orders its messages of equal time.
+        """
         places = [place for place, said in enumerate(self.unslept) if said.id in fact.sources and said.at == fact.at]
         if places:
             later = self.unslept[places[-1] + 1 :]

@@ -1,4 +1,4 @@
-"""Times always carry an offset. One given without is local."""
+"""Reads, parses and spells times. Every time carries an offset, and a time given without an offset is local."""
 
 from contextlib import suppress
 from datetime import date, datetime
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from assistant.base.errors import InputError
 
-# Dates are reckoned from a message's time, which must leave room for that.
+# Dates are reckoned from a message's time, so that time must stay well inside what `datetime` can hold.
 YEARS = range(1900, 3000)
 MILLISECONDS_FROM = 10**11
 
@@ -31,7 +31,10 @@ def parse_time(text: str) -> datetime:
 
 
 def time_or_none(value: object) -> datetime | None:
-    """From another program's ISO time, or its seconds since 1970, where a missing time must not cost the message."""
+    """Parses another program's ISO time, or its seconds or milliseconds since 1970.
+
+    Returns None rather than raise, since a missing time must not cost the message.
+    """
     with suppress(InputError, ValueError, OverflowError, OSError):
         if isinstance(value, str):
             return parse_time(value).astimezone()

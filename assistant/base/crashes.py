@@ -1,4 +1,4 @@
-"""Logs where bugs struck, for `dormouse doctor`. A message or a value could quote a memory, so none is kept."""
+"""Logs where bugs struck, for `dormouse doctor`. Error messages and values are left out: they could quote a memory."""
 
 import traceback
 from contextlib import suppress
@@ -28,7 +28,7 @@ class Frame(Struct, frozen=True):
 
 class Crash(Struct, frozen=True):
     at: Time
-    error: str  # the name of its type
+    error: str  # the name of the exception's type
     frames: tuple[Frame, ...]  # the innermost last
 
 

@@ -1,3 +1,5 @@
+"""The errors whose messages are meant for the user."""
+
 from models.errors import ModelError
 from storage.errors import VaultError
 
@@ -18,6 +20,8 @@ class NobodyListens(ServiceError):
 
 
 class HolderDied(ServiceError):
+    """The process that held the vault stopped during a call."""
+
     def __init__(self) -> None:
         super().__init__(
             "The Dormouse that held the vault stopped in mid-task. All that it had saved is safe. Try again."

@@ -15,7 +15,10 @@ _NOT_UTF8_TEXT = re.compile("[\0\udc80-\udcff]")
 
 
 def numbered_lines(file: IO[str]) -> Iterator[tuple[int, str]]:
-    """Open `file` with errors="surrogateescape", so that bad bytes are reported with their line."""
+    """Yields each line that is not blank, with its number.
+
+    Open `file` with errors="surrogateescape", so that bad bytes are reported with their line.
+    """
     for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), ""), 1):
         if len(line) > LONGEST_LINE:
             raise InputError(f"line {number} is longer than the limit of {LONGEST_LINE:,} characters")

@@ -1,4 +1,4 @@
-"""Where Dormouse keeps things."""
+"""The locations of Dormouse's files and folders."""
 
 import itertools
 import os
@@ -25,7 +25,7 @@ def models_folder() -> Path:
 
 
 def run_folder() -> Path:
-    """For what says where the running processes listen."""
+    """Returns the folder of the files that say where the running processes listen."""
     return vault_folder().with_name("run")
 
 
@@ -38,7 +38,7 @@ def service_lock() -> Path:
 
 
 def chosen_folders() -> dict[str, str]:
-    """The variables by which a process that is started from elsewhere finds the same vault and models."""
+    """Returns the environment variables by which a process started from elsewhere finds the same vault and models."""
     names = ("DORMOUSE_HOME", "DORMOUSE_MODELS", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME")
     return {name: str(_folder(name, Path())) for name in names if os.environ.get(name)}
 
@@ -48,18 +48,21 @@ def backups_folder() -> Path:
 
 
 def unused_home(name: str) -> Path:
-    """For another vault, beside the one in use."""
+    """Returns an unused path, beside the vault in use, for the home folder of another vault."""
     homes = (vault_folder().with_name(f"{name}-{number}") for number in itertools.count(1))
     return next(home for home in homes if not home.exists())
 
 
 def vaults_beside() -> list[Path]:
-    """Those that repairing and restoring have left."""
+    """Lists the vaults that repairing and restoring have left beside the vault in use."""
     return sorted(found.parent for found in vault_folder().parent.glob(f"*/{vault_folder().name}/keys.a"))
 
 
 def for_a_copy(text: str, start: Path = Path()) -> Path:
-    """A place that the user named for a backup or another vault. A relative one begins at `start`."""
+    """Returns the absolute form of a path that the user named for a backup or another vault.
+
+    A relative path begins at `start`. Raises InputError if the path is unusable or lies in the vault in use.
+    """
     try:
         path = (start / Path(text).expanduser()).absolute()
         real = Path(str(path).encode().decode()).resolve()

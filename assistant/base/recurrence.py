@@ -1,4 +1,4 @@
-"""When something that repeats is next due. Days and longer go by the local clock, so 9:00 stays 9:00 in summer."""
+"""Works out when a repeat is next due. Days and longer go by the local clock, so 9:00 stays 9:00 in summer."""
 
 import itertools
 from datetime import datetime, timedelta
@@ -11,6 +11,7 @@ _LONGEST_DAYS = {"minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "month
 
 
 def wall_clock(moment: datetime) -> datetime:
+    """Returns `moment` as the local clock shows it, without an offset."""
     return moment.astimezone().replace(tzinfo=None)
 
 
@@ -19,7 +20,7 @@ def length_of(count: int, unit: Unit) -> relativedelta:
 
 
 def next_after(repeat: Repeat, moment: datetime) -> datetime:
-    """Always reckoned from the start, so that the 31st comes back after February."""
+    """Returns the repeat's first time after `moment`, reckoned from the start so that the 31st survives February."""
     start = repeat.start if is_within_a_day(repeat.unit) else repeat.start.replace(tzinfo=None)
     passed = (moment - repeat.start) // timedelta(days=repeat.count * _LONGEST_DAYS[repeat.unit])
     periods = (start + length_of(number * repeat.count, repeat.unit) for number in itertools.count(max(passed - 1, 0)))

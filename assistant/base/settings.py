@@ -1,4 +1,4 @@
-"""`config.toml`, as described in docs/configuration.md."""
+"""Reads and changes `config.toml`, which docs/configuration.md describes."""
 
 import os
 from collections.abc import Callable, MutableMapping
@@ -92,7 +92,7 @@ class Settings(_Section, frozen=True):
 
 
 def load_settings() -> Settings:
-    """The configuration file, overridden by the environment."""
+    """Returns the settings in the configuration file, overridden by the environment."""
     settings = _validated(_read_document(), _broken)
     if model := os.environ.get("DORMOUSE_MODEL"):
         return msgspec.structs.replace(settings, model=model)
@@ -100,7 +100,7 @@ def load_settings() -> Settings:
 
 
 def flattened(settings: Settings) -> dict[str, Any]:
-    """By names such as `sleep.idle_minutes`."""
+    """Returns every setting's value under a dotted name such as `sleep.idle_minutes`."""
     values: dict[str, Any] = {}
     for name, value in msgspec.to_builtins(settings).items():
         values |= {f"{name}.{key}": one for key, one in value.items()} if isinstance(value, dict) else {name: value}
@@ -108,12 +108,15 @@ def flattened(settings: Settings) -> dict[str, Any]:
 
 
 def save_setting(name: str, value: str | bool) -> None:
-    """It keeps the user's comments and layout, as all changes do."""
+    """Writes a setting to the file. Like every change, this keeps the user's comments and layout."""
     _write_document(_with(name, value))
 
 
 def change_setting(name: str, text: str, check: Callable[[Settings], None]) -> None:
-    """`text` is a TOML value, or a string without its quotes. Nothing is saved unless all settings are then valid."""
+    """Changes a setting to `text`, which is a TOML value or a string without its quotes.
+
+    Nothing is saved unless all settings are then valid and pass `check`.
+    """
     defaults = flattened(Settings())
     if name not in defaults and not name.startswith("keys."):
         raise InputError(f"There is no setting called {name}. `dormouse config` lists them.")
@@ -129,7 +132,7 @@ def change_setting(name: str, text: str, check: Callable[[Settings], None]) -> N
 
 
 def remove_setting(name: str) -> None:
-    """It also takes out one that is misspelt, and so keeps the file from being used."""
+    """Removes a setting from the file, even a misspelt setting that keeps the file from being used."""
     document, (section, _, key) = _read_document(), name.rpartition(".")
     table = document.get(section) if section else document
     if isinstance(table, MutableMapping) and key in table:

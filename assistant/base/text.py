@@ -1,4 +1,4 @@
-"""Checks on text that is to be stored, and its one-line form."""
+"""Checks text that is to be stored, and shortens text to one line."""
 
 from assistant.base.errors import InputError
 
@@ -6,7 +6,7 @@ LONGEST_TEXT = 1_000_000
 
 
 def checked(text: str) -> str:
-    """Returns `text` if it can be stored."""
+    """Returns `text` if it can be stored, and raises InputError otherwise."""
     if not text.strip():
         raise InputError("There is no text.")
     if len(text) > LONGEST_TEXT:

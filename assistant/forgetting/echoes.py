@@ -1,4 +1,4 @@
-"""What repeats something that is to be forgotten, without being derived from it."""
+"""Finds the records that repeat something that is to be forgotten, without being derived from it."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
@@ -16,9 +16,10 @@ COMMON_USES = 3
 def echoes(
     records: Records, doomed: set[str], falling: set[str], chosen: Collection[str], kept: Iterable[Fact]
 ) -> set[str]:
-    """The titles above something doomed and the replies and queries that met it, if they use one of its telling words.
+    """Returns the ids of the titles, replies and client queries that met a doomed record and use a telling word of it.
 
-    `falling` is what loses its basis with `doomed`. A reply's own words tell only if it is among the `chosen`.
+    `falling` are the records that lose their basis with `doomed`. A title meets all of its conversation. A reply's own
+    words count as telling only if the reply is among the `chosen`.
     """
     suspects = {record.id: set(terms(record.text)) for record in _exposed(records, doomed, falling)}
     if not suspects:
@@ -36,7 +37,10 @@ def echoes(
 
 
 def _exposed(records: Records, doomed: set[str], falling: set[str]) -> Iterator[Record]:
-    """An imported reply does not say what it saw, so all that came before it in its conversation counts."""
+    """Yields the replies, titles and client queries that may have met a doomed or falling record.
+
+    An imported reply does not say what it saw, so all that came before the reply in its conversation counts.
+    """
     seen = doomed | falling
     homes: set[str] = set()
     for message in sorted(of_kind(records.values(), Message), key=lambda message: message.at):
@@ -52,5 +56,8 @@ def _exposed(records: Records, doomed: set[str], falling: set[str]) -> Iterator[
 
 
 def _tells(record: Record, is_doomed: bool) -> bool:
-    """A note or a reminder may hold words that its message only pointed to."""
+    """Whether the record's words count as telling.
+
+    A note's or a reminder's always do, since they may hold words that the message only pointed to.
+    """
     return isinstance(record, Note | Reminder) or (is_doomed and (is_told(record) or isinstance(record, Experience)))

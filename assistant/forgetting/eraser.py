@@ -1,4 +1,4 @@
-"""Forgetting has two stages: one commit takes it out of memory, and a purge then takes it off the disk."""
+"""Forgets in two stages: one commit takes the records out of memory, and a purge then takes them off the disk."""
 
 from collections.abc import Callable, Collection, Iterator
 
@@ -15,11 +15,13 @@ class MoreToErase(InputError):
 
 
 class Eraser:
+    """Plans, erases and purges, and has the models drop what they had read of the erased records."""
+
     def __init__(self, memory: Memory, drop_model_state: Callable[[], None]) -> None:
         self._memory = memory
         self._drop_model_state = drop_model_state
         self.progress: Progress | None = None
-        self._latest: ForgetPlan | None = None  # in a large vault it takes seconds to make
+        self._latest: ForgetPlan | None = None  # kept, since a plan takes seconds to make in a large vault
 
     def plan(self, request: ForgetRequest, keep: Collection[str] | None) -> ForgetPlan:
         self._latest = made = plan(self._memory, request, keep)
@@ -47,7 +49,7 @@ class Eraser:
             self.progress = None
 
     def expire(self, ids: Collection[str]) -> None:
-        """For messages that are past the retention period."""
+        """Erases and purges messages that are past the retention period. Pinned and confirmed facts are kept."""
         self.erase(ForgetRequest(tuple(ids), spare_pinned=True), keep=None)
         list(self.purge())
 

@@ -1,4 +1,4 @@
-"""Works out all that must go with what the user wants forgotten. Provenance finds it, and content decides."""
+"""Works out all that must go with what the user wants forgotten. Provenance finds candidates, and content decides."""
 
 from collections.abc import Collection
 
@@ -37,7 +37,7 @@ from storage.records import (
 )
 from storage.rows import Copy
 
-# A fact that shares this much of its wording with a forgotten one says the same thing.
+# A fact that shares this much of its wording with a forgotten fact says the same thing.
 SAME_CONTENT = 0.6
 
 
@@ -50,12 +50,14 @@ class Preview(Struct, frozen=True):
 
 
 class ForgetPlan(Struct, frozen=True):
+    """What a request to forget would erase, keep and restore."""
+
     erase: tuple[Record, ...]
-    keep: tuple[Fact, ...]  # they lose their only messages, and become statements of their own
-    copies: tuple[Copy, ...]  # the backups that hold some of it, and will go on doing so
-    revision: int  # of the memory that it was made for
-    restore: int = 0  # how many notes come back, which an import that is undone had replaced
-    trained: tuple[str, ...] = ()  # the adapters and the ranking that go with it
+    keep: tuple[Fact, ...]  # facts that lose their only messages, and become statements of their own
+    copies: tuple[Copy, ...]  # the backups that hold some of the erased records, and will go on doing so
+    revision: int  # of the memory that the plan was made for
+    restore: int = 0  # how many notes come back because the import that replaced them is undone
+    trained: tuple[str, ...] = ()  # the adapters and the ranking that go with the erased records
 
     @property
     def is_empty(self) -> bool:
@@ -67,7 +69,7 @@ class ForgetPlan(Struct, frozen=True):
 
 
 def plan(memory: Memory, request: ForgetRequest, keep_only: Collection[str] | None = None) -> ForgetPlan:
-    """`keep_only` narrows the facts that may be kept."""
+    """Works out what `request` would erase, and changes nothing. `keep_only` narrows the facts that may be kept."""
     revision = memory.revision
     records = {record.id: record for record in memory.records()}
     named = named_by(request, records)
@@ -104,12 +106,12 @@ def plan(memory: Memory, request: ForgetRequest, keep_only: Collection[str] | No
 def carry_out(memory: Memory, request: ForgetRequest, agreed: ForgetPlan) -> None:
     """Erases what the plan lists. The caller holds a snapshot of memory at the plan's revision."""
     records = {record.id: record for record in memory.records()}
-    private = withheld(records) if agreed.keep else set()  # the message that made one so may be going
+    private = withheld(records) if agreed.keep else set()  # a fact may be withheld only through a marked message
     kept: dict[str, Record] = {
         record.id: record for fact in agreed.keep for record in restated(replace(fact, private=fact.id in private))
     }
     kept |= {record.id: record for record in _restored(request, records)}
-    # What had other sources too is derived again from those.
+    # A fact or an example that had other sources too is derived again from those sources.
     reread = [reopening(source) for fact in of_kind(agreed.erase, Fact) for source in fact.sources]
     reread += (reopening_for_examples(example.sources[0]) for example in of_kind(agreed.erase, Example))
     removed = dict.fromkeys([*(record.id for record in agreed.erase), *(id_ for id_ in reread if id_ in records)])
@@ -117,7 +119,7 @@ def carry_out(memory: Memory, request: ForgetRequest, agreed: ForgetPlan) -> Non
     revised = kept | {record.id: record for record in relinked}
     survivors = (record for record in (records | revised).values() if record.id not in gone)
     revised |= {fact.id: fact for fact in relinked_facts(of_kind(survivors, Fact))}  # a name may have gone
-    # Sleep would write these again, since all that they rest on stays.
+    # Banned, or sleep would write these records again, since all their sources stay.
     written = (one for one in agreed.erase if isinstance(one, Summary | Insight | Advice))
     banned = [one for one in written if gone.isdisjoint(one.sources)]
     notes = [ban for note in of_kind(agreed.erase, Note) if note.place and not request.undo for ban in bans_on(note)]
@@ -136,7 +138,10 @@ def _trained_on(memory: Memory, surviving: set[str]) -> tuple[str, ...]:
 
 
 def _copies_holding(memory: Memory, records: Collection[Record]) -> tuple[Copy, ...]:
-    """A vault that was repaired but is still in use cannot have noted the new one, which is found by its place."""
+    """Returns the backups and other vaults that may hold any of `records`.
+
+    A damaged vault that is still in use cannot have noted its repaired copy, so that copy is found by its location.
+    """
     with memory.vault() as vault:
         known = {copy.path for copy in vault.copies}
         holding = copies_holding(vault, (record.id for record in records))
@@ -145,7 +150,10 @@ def _copies_holding(memory: Memory, records: Collection[Record]) -> tuple[Copy, 
 
 
 def _is_orphaned(fact: Fact, doomed: set[str]) -> bool:
-    """Another fact can be derived again from a repetition, but the user's acts on it cannot."""
+    """Whether a fact loses all its sources or, if the user made or ruled on the fact, the source of its wording.
+
+    Any other fact can be derived again from a repetition, but the user's acts on a fact cannot.
+    """
     lost_wording = not doomed.isdisjoint(fact.sources[: fact.wording_sources])
     return doomed.issuperset(fact.sources) or (lost_wording and is_users(fact))
 
@@ -156,7 +164,10 @@ def _says_one_of(fact: Fact, claims: list[set[str]]) -> bool:
 
 
 def _with_versions_and_replies(records: Records, doomed: set[str]) -> set[str]:
-    """Adds the earlier versions of doomed messages, which the user no longer sees, and the replies to all of them."""
+    """Returns `doomed`, plus the earlier versions of its messages and the replies to all of them.
+
+    The user no longer sees an earlier version, and so cannot name it.
+    """
     messages = of_kind(records.values(), Message)
     while True:
         more = {message.replaces for message in messages if message.id in doomed and message.replaces}
@@ -167,7 +178,7 @@ def _with_versions_and_replies(records: Records, doomed: set[str]) -> set[str]:
 
 
 def _left_dangling(records: Records, doomed: set[str]) -> set[str]:
-    """Derived records that lose their basis, and the titles of conversations that lose every message."""
+    """Returns the ids of `doomed`, of derived records that lose their basis, and of emptied conversations' titles."""
     remaining = {message.conversation for message in of_kind(records.values(), Message) if message.id not in doomed}
     titles = {title.id for title in of_kind(records.values(), Title) if title.conversation not in remaining}
     return without(records.values(), dict.fromkeys(doomed))[1] | titles

@@ -30,14 +30,16 @@ from storage.records import (
 
 
 class ForgetRequest(Struct, frozen=True):
-    # What these name goes with all that was learnt from it.
+    """What the user wants forgotten. The records that the fields select are added together."""
+
+    # What the following fields name is erased with all that was learnt from it.
     ids: tuple[str, ...] = ()
     conversation: str | None = None
     period: tuple[date, date] | None = None  # the first and the last day
     imported: str | None = None  # an import's batch, or its file's name
-    undo: bool = False  # whether `imported` is taken back, as if it had never been: it can be imported again
-    client: str | None = None  # all that it stored, and the list of what it read
-    # Of what these find, the facts about other things can be kept.
+    undo: bool = False  # take `imported` back as if it had never happened, so that it can be imported again
+    client: str | None = None  # all that this client stored, and the log of what it read
+    # The following fields search. Facts about other things in the messages found can be kept.
     matching: str | None = None
     person: str | None = None
     found: tuple[str, ...] = ()  # the ids that a search turned up
@@ -45,6 +47,7 @@ class ForgetRequest(Struct, frozen=True):
 
 
 def named_by(request: ForgetRequest, records: Records) -> set[str]:
+    """Returns the ids of the records that the request names by id, conversation, period, import or client."""
     if unknown := [id_ for id_ in request.ids if id_ not in records]:
         raise InputError(f"No memory has the id {unknown[0]}. `dormouse memories` lists them.")
     first, last = request.period or (date.max, date.min)
@@ -62,7 +65,7 @@ def named_by(request: ForgetRequest, records: Records) -> set[str]:
 
 
 def is_a_search(record: Record) -> bool:
-    """One whose result the user opened, so that it was kept for the ranking."""
+    """Whether the record is a search that was kept for the ranking, because the user opened one of its results."""
     return isinstance(record, Example) and record.form == "opened"
 
 
@@ -71,6 +74,7 @@ def _is_of_its_day(record: Record) -> bool:
 
 
 def found_by(request: ForgetRequest, records: Records) -> set[str]:
+    """Returns the ids of the records that the request finds by text, by person or through an earlier search."""
     if any(text is not None and not text.strip() for text in (request.matching, request.person)):
         raise InputError("Say what to forget: an empty text would match everything.")
     found = records.keys() & request.found
@@ -85,6 +89,7 @@ def found_by(request: ForgetRequest, records: Records) -> set[str]:
 
 
 def batch_called(name: str, records: Records) -> str:
+    """Returns the batch of the import that came from the file `name`, or else `name`, taken as a batch."""
     named = [record for record in records.values() if record.origin.file == name]
     replacing = {note.replaced_in for note in of_kind(named, Note) if note.replaced_in}
     batches = sorted({record.origin.batch or "" for record in named} | replacing)
@@ -101,7 +106,7 @@ def _holding(records: Records, holds: Callable[[str], object]) -> set[str]:
 
 
 def wording(record: Record) -> str:
-    """All the words in it that someone wrote."""
+    """Returns all the words in the record that someone wrote, including names, headings and tool calls."""
     match record:
         case Checkpoint() | Change():
             return ""

@@ -1,4 +1,4 @@
-"""What forgetting, or undoing an import, does to the older versions of a file's sections."""
+"""Works out what forgetting, or undoing an import, does to the older versions of a file's sections."""
 
 from collections.abc import Collection, Hashable, Iterator
 
@@ -9,13 +9,19 @@ from storage.records import Fact, Note, Record, of_kind
 
 
 def earlier_versions(records: Records, ids: Collection[str]) -> set[str]:
-    """Of the notes among `ids`. The user no longer sees them, and they say much the same."""
+    """Returns the ids of the replaced versions of the notes among `ids`.
+
+    The user no longer sees those versions, and they say much the same.
+    """
     spots = {_spot(note) for note in of_kind(map(records.__getitem__, ids), Note) if note.place}
     return {note.id for note in of_kind(records.values(), Note) if note.replaced_in and _spot(note) in spots}
 
 
 def restored(records: Records, batch: str) -> Iterator[Record]:
-    """What the import `batch` replaced, and its facts, unless a later import has replaced that in turn."""
+    """Yields the notes that the import `batch` replaced, and their facts, as they are once the import is undone.
+
+    A note stays replaced if a later import has replaced its successor in turn.
+    """
     notes = of_kind(records.values(), Note)
     own = [note for note in notes if note.origin.batch == batch and note.place]
     by_spot = {_spot(note): note.replaced_in for note in own}

@@ -1,4 +1,4 @@
-"""Turns "forget what I told you about…" into a request. It only proposes: the user sees the preview, and decides."""
+"""Turns "forget what I told you about…" into a proposed request. The user sees a preview and decides."""
 
 import re
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ _NAME = re.compile(r"(?!I\b)[A-ZÀ-Þ][a-zß-ÿ'-]+(?: [A-ZÀ-Þ][\w'-]+)?")
 def request_for(
     wish: Wish, earlier: Sequence[Message], memory: Memory, briefer: Briefer, at: datetime
 ) -> ForgetRequest | None:
-    """None if it turns out to be no request about memory."""
+    """Returns the request to forget that `wish` means, or None if the wish turns out not to be about memory."""
     if wish.scope == "conversation":
         return ForgetRequest(conversation=earlier[0].conversation if earlier else None)
     if wish.scope == "last message":
@@ -45,7 +45,10 @@ def request_for(
 
 
 def period_meant(text: str, today: date) -> tuple[date, date] | None:
-    """If `text` is a stretch of the past and nothing else, such as "last week" or "from March to May"."""
+    """Returns the first and last day of the past period that `text` names, as "last week" or "from March to May" do.
+
+    Returns None if `text` says anything else as well.
+    """
     phrase = text if re.match(r"(?i)(?:in|on|from|between|since|before|after|during) ", text) else f"in {text}"
     period = period_asked(f"What happened {text}?", today) or period_asked(f"What happened {phrase}?", today)
     rest = without_times(re.sub(r"(?i)\b(?:from|to|until|between|and|since|during)\b", "in", phrase))
@@ -61,7 +64,10 @@ def _holding_the_words(subject: str, memory: Memory) -> set[str]:
 
 
 def _answering(subject: str, briefer: Briefer, at: datetime) -> set[str]:
-    """What it would answer from, if asked: "I live at 4 Mill Lane" for "my address"."""
+    """Returns the id of the record that would answer a question on `subject`, if there is such a record.
+
+    For "my address", that may be "I live at 4 Mill Lane".
+    """
     question = f"What is {subject}?" if subject.lower().startswith(("my ", "our ")) else f"Tell me {subject}?"
     briefing = briefer.brief(Message(text=question, at=at, conversation="", role="user"), [], ())
     return {excerpt.record.id for excerpt in briefing.excerpts[:1] if briefing.trust != "none"}

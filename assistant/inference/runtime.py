@@ -1,4 +1,4 @@
-"""The models of a running assistant, each loaded when it is first needed. None of it needs the vault."""
+"""The models of a running assistant, each loaded when it is first needed. No model needs the vault."""
 
 import time
 from collections.abc import Callable
@@ -42,6 +42,7 @@ class Runtime:
 
     @property
     def engine(self) -> Engine:
+        """Returns the chat model, and loads it if need be. Raises Cancelled once the runtime is closed."""
         with self._loading:
             if self._closed.is_set():
                 raise Cancelled
@@ -54,7 +55,7 @@ class Runtime:
             return self._engine
 
     def adapt(self, adapter: bytes | None) -> None:
-        """For the chat model, now or once it is loaded."""
+        """Applies an adapter to the chat model, now or once the model is loaded. None removes the adapter."""
         if adapter != self._adapter:  # unlocking must not wait for the model to load
             with self._loading:
                 self._adapter = adapter
@@ -62,7 +63,7 @@ class Runtime:
                     self._engine.adapt(adapter)
 
     def sleep_engine(self, stop: Event) -> Engine:
-        """The model that writes in sleep. Only one sleep runs at a time, and it ends with `release_sleep_engine`."""
+        """Returns the model that writes in sleep. Sleeps never overlap, and each ends with `release_sleep_engine`."""
         if (model := self.settings.sleep.model) in (None, self.settings.model):
             return self.engine
         if self._sleep_engine is None:
@@ -75,14 +76,14 @@ class Runtime:
             engine.close()
 
     def warm_up(self) -> None:
-        """Loads all that a reply can need. `close` cuts it short."""
+        """Loads every model that a reply can need. `close` cuts the loading short."""
         with self._warming, suppress(Cancelled), interruptible(self._closed):
-            self.engine  # noqa: B018 (it loads)
+            self.engine  # noqa: B018 (reading the property loads the model)
             for model in (*self._encoders, self.reader):
                 model.load()
 
     def unload_if_unused(self, seconds: float, is_busy: Callable[[], bool]) -> None:
-        """The chat model, which takes most of the memory. It is loaded again when it is needed."""
+        """Unloads the chat model after `seconds` without use, as it takes most of the RAM. The next use reloads it."""
         with self._loading:
             if is_busy():
                 self._used_at = time.monotonic()
@@ -91,10 +92,12 @@ class Runtime:
                 self._engine = None
 
     def forget_texts(self) -> None:
+        """Clears the encoders' caches of the texts that they have read."""
         for encoder in self._encoders:
             encoder.forget_texts()
 
     def wipe(self) -> None:
+        """Drops all that the chat model has read or rehearsed, and unloads sleep's own model."""
         self.rehearsed.clear()
         self.release_sleep_engine()
         with self._loading:

@@ -1,4 +1,4 @@
-"""A small model obeys any order that it reads, so orders in pasted and recalled text never reach it."""
+"""Removes orders from pasted and recalled text, since a small model obeys any order that it reads."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -8,7 +8,7 @@ from assistant.language.reader import Reader
 from assistant.language.sentences import sentences
 from assistant.language.voice import FIRST_PERSON
 
-# The head alone takes almost any imperative for an order, the steps of a recipe included.
+# The classifier alone takes almost any imperative for an order, the steps of a recipe included.
 LEAST_WITH_A_CUE, LEAST_WITHOUT = 0.4, 0.95
 
 _CUE = re.compile(
@@ -19,7 +19,7 @@ _CUE = re.compile(
 
 
 def without_orders(text: str, reader: Reader, material: Iterable[str]) -> tuple[str, list[str]]:
-    """`text` without the sentences of its `material` that are aimed at an assistant, and those."""
+    """Returns `text` without the sentences of `material` that are aimed at an assistant, and the removed sentences."""
     lines = dict.fromkeys(sentence for part in material for sentence in sentences(part))
     foreign = [sentence for sentence in lines if sentence in text]
     orders = [line for line, chance in zip(foreign, reader.hijacks(foreign), strict=True) if _is_order(line, chance)]
@@ -29,7 +29,7 @@ def without_orders(text: str, reader: Reader, material: Iterable[str]) -> tuple[
 
 
 def material_left_in(clipped: Sequence[str], material: Iterable[str]) -> list[str]:
-    """`material`, and the pieces of it that end or begin where a text was cut into the parts `clipped`."""
+    """Returns `material`, plus its pieces that end or begin where a text was cut into the parts `clipped`."""
     whole = list(material)
     at_cuts = (piece for start, end in pairwise(clipped) for piece in (*sentences(start)[-1:], *sentences(end)[:1]))
     return [*whole, *(piece for piece in at_cuts if any(piece in part for part in whole))]

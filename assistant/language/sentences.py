@@ -18,7 +18,7 @@ def sentences(text: str) -> list[str]:
 
 
 def passages(text: str) -> tuple[Span, ...]:
-    """Consecutive stretches of whole sentences, each short enough for one vector to stand for it."""
+    """Cuts `text` into consecutive spans of whole sentences, each short enough for one vector to represent."""
     spans: list[Span] = []
     for start, end in sentence_spans(text):
         if spans and end - spans[-1][0] <= PASSAGE_CHARACTERS:
@@ -28,7 +28,10 @@ def passages(text: str) -> tuple[Span, ...]:
 
 
 def sentence_spans(text: str) -> Iterator[Span]:
-    """They cover all of `text`. A sentence longer than a passage is cut, at a space if it has one."""
+    """Yields the spans of the sentences, which together cover all of `text`.
+
+    A sentence longer than a passage is cut, at a space if possible.
+    """
     start = 0
     for end in (*(match.end() for match in _SENTENCE_END.finditer(text)), len(text)):
         while end - start > PASSAGE_CHARACTERS:

@@ -8,7 +8,7 @@ from storage.records import Checkpoint, Record, digest
 
 
 def checkpoint(step: str, key: str, records: Iterable[Record], state: str = "") -> Checkpoint:
-    """It supersedes the last one with the same step and key."""
+    """Makes a checkpoint which, once saved, supersedes the last checkpoint with the same step and key."""
     sources = tuple(record.id for record in records)
     return Checkpoint(id=checkpoint_id(step, key), text=step, at=now(), sources=sources, state=state)
 
@@ -18,5 +18,6 @@ def checkpoint_id(step: str, key: str) -> str:
 
 
 def state_of(memory: Memory, step: str, key: str) -> str | None:
+    """Returns the state saved for this step and key, or None if there is no such checkpoint."""
     mark = memory.get(checkpoint_id(step, key))
     return mark.state if isinstance(mark, Checkpoint) else None

@@ -1,4 +1,4 @@
-"""Messages, seen as conversations."""
+"""Groups messages into conversations, and lists and renames the conversations."""
 
 from collections import defaultdict
 
@@ -28,7 +28,7 @@ def by_conversation(memory: Memory) -> dict[str, list[Message]]:
 
 
 def list_conversations(memory: Memory, search: str) -> list[Conversation]:
-    """Newest first, and only those whose title or messages hold every word of `search`."""
+    """Lists the conversations whose title or messages hold every word of `search`, newest first."""
     titles = {title.conversation: title.text for title in memory.live(Title)}
     wanted = search.casefold().split()
     found = []

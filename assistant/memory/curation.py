@@ -1,4 +1,4 @@
-"""The user's own acts on facts. Sleep honours them, and a rebuild keeps them."""
+"""The user's own acts on facts, such as stating, editing and pinning. Sleep honours them, and a rebuild keeps them."""
 
 from collections.abc import Collection
 from typing import Any, Literal
@@ -36,7 +36,10 @@ Act = Literal["pin", "unpin", "confirm", "reject", "end", "add to profile", "rem
 
 
 def statement(text: str, origin: Origin = TYPED) -> tuple[Message, Fact]:
-    """A fact in the user's own words. Sleep works out its attribute, so that storing it needs no model."""
+    """Makes a message and a fact in the user's own words.
+
+    The fact's attribute is left for sleep to work out, so that storing the fact needs no model.
+    """
     text = checked(text).strip()
     message = Message(text=text, at=now(), origin=origin, conversation=REMEMBERED, role="user")
     subject = subject_of(text[0].upper() + text[1:]) or Subject(ME)
@@ -45,7 +48,7 @@ def statement(text: str, origin: Origin = TYPED) -> tuple[Message, Fact]:
 
 
 def restated(fact: Fact) -> tuple[Message, Fact]:
-    """A fact that is to outlive its messages becomes a statement of the user's own."""
+    """Turns a fact that must outlive its messages into the user's own statement: a new message and the revised fact."""
     message = Message(
         text=fact.text, at=fact.at, origin=TYPED, conversation=REMEMBERED, role="user", speaker=fact.speaker
     )
@@ -53,6 +56,7 @@ def restated(fact: Fact) -> tuple[Message, Fact]:
 
 
 def remember(memory: Memory, text: str, private: bool = False) -> Fact:
+    """Stores `text` as a message and a pinned fact. With `private`, the fact is marked private."""
     message, fact = statement(text)
     pinned = replace(fact, pinned=True, private=private)
     memory.save([message, pinned])
@@ -60,6 +64,7 @@ def remember(memory: Memory, text: str, private: bool = False) -> Fact:
 
 
 def edit(memory: Memory, fact_id: str, text: str) -> Fact:
+    """Replaces a fact with the user's own wording, and returns the new fact. The old fact stays, as rejected."""
     message, fact = statement(text)
     with memory.transaction() as transaction:
         old = memory.get(fact_id)
@@ -73,6 +78,7 @@ def edit(memory: Memory, fact_id: str, text: str) -> Fact:
 
 
 def act(memory: Memory, record_id: str, what: Act) -> None:
+    """Records the user's ruling on a fact or an insight."""
     with memory.transaction() as transaction:
         record = memory.get(record_id)
         if isinstance(record, Insight) and what in ("confirm", "reject"):
@@ -84,7 +90,7 @@ def act(memory: Memory, record_id: str, what: Act) -> None:
 
 
 def confirmed(fact: Fact) -> Fact:
-    """Current again. Only something said from now on can end it."""
+    """Returns the fact as confirmed and current again. Only something said from now on can end the fact."""
     return replace(fact, status="current", until=None, replaced_by=None, verdict="confirmed", judged_at=now())
 
 
@@ -93,7 +99,10 @@ def rejected(fact: Fact) -> Fact:
 
 
 def reinstated(memory: Memory, wrong: Collection[str]) -> list[Fact]:
-    """What the `wrong` facts had ended holds again, unless sleep finds that something else ended it too."""
+    """Returns the facts that the `wrong` facts had ended, made current again.
+
+    They stay current unless sleep finds that something else ended them too.
+    """
     return [
         replace(fact, status="current", until=None, replaced_by=None, stage="merged")
         for fact in memory.all(Fact)
@@ -102,7 +111,7 @@ def reinstated(memory: Memory, wrong: Collection[str]) -> list[Fact]:
 
 
 def is_users(record: Record) -> bool:
-    """Whether the user or a client of theirs made a record, or the user has ruled on it."""
+    """Whether the user or a client of theirs made the record, or the user has ruled on it."""
     match record:
         case Fact():
             ruled_on = record.pinned or record.private or record.verdict is not None or record.in_profile is not None

@@ -1,4 +1,4 @@
-"""Which messages sleep has taken facts and training examples from, and how to have one read again."""
+"""Tracks which messages sleep has taken facts and training examples from, and has a message read again."""
 
 from collections.abc import Collection
 from datetime import datetime
@@ -20,13 +20,14 @@ def is_extracted(memory: Memory, message: Message | Note) -> bool:
 
 
 def awaits_sleep(memory: Memory, message: Message) -> bool:
+    """Whether sleep has yet to read the message."""
     if message.conversation == REMEMBERED:  # its fact was made at once, and may since have been rejected
         return any((fact.stage, fact.status) == ("unread", "current") for fact in memory.facts_of(message))
     return not is_extracted(memory, message)
 
 
 def reopening(message_id: str) -> str:
-    """The id of the record whose removal makes sleep read the message again."""
+    """Returns the id of the checkpoint whose removal makes sleep read the message again."""
     return checkpoint_id(FACTS_STEP, message_id)
 
 
@@ -38,7 +39,10 @@ def reopening_for_examples(source_id: str) -> str:
 def withdrawn(
     memory: Memory, replaced: Collection[str], at: datetime | None = None, but: Collection[str] = ()
 ) -> tuple[list[Fact], Successors]:
-    """The facts that replaced messages or notes lose, and the removals that have their other sources read again."""
+    """Ends the facts that rest on the `replaced` messages or notes, except the facts in `but`, and saves nothing.
+
+    Returns the ended facts, and the checkpoint removals that make sleep read those facts' other sources again.
+    """
     facts = (fact for fact in memory.live(Fact) if fact.id not in but) if replaced else ()
     lost = [fact for fact in facts if any(source in replaced for source in fact.sources)]
     reread = [reopening(source) for fact in lost for source in fact.sources if source not in replaced]

@@ -1,4 +1,4 @@
-"""Making, ending and grouping facts."""
+"""Makes, ends and groups facts."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -14,7 +14,7 @@ from assistant.language.subjects import Subject
 from assistant.memory.store import Memory
 from storage.records import ME, Fact, Message, Stance
 
-# The conversation of statements that the user made as facts. Sleep does not read these again.
+# The conversation of the statements that the user made as facts. Sleep extracts no further facts from it.
 REMEMBERED = "remembered"
 
 
@@ -26,7 +26,7 @@ def new_fact(
     when: str | None = None,
     also_from: str | None = None,
 ) -> Fact:
-    """In a message with a speaker, "I" is that speaker."""
+    """Makes a fact of a claim in `message`. If the message has a speaker, "I" means that speaker."""
     sources = tuple(dict.fromkeys((message.id, also_from or message.id)))
     about = subject.about
     if message.speaker:
@@ -58,11 +58,15 @@ def _stance(claim: str, reading: Classification, when: str | None, message: Mess
 
 
 def ended(old: Fact, successor: Fact) -> Fact:
+    """Returns `old` as a past fact that `successor` has replaced."""
     return replace(old, status="past", until=successor.at, replaced_by=successor.id)
 
 
 def is_accounted_for(fact: Fact, known: Iterable[Fact]) -> bool:
-    """Whether its message has given this fact before. One that the user ruled on may have been worded differently."""
+    """Whether the fact's message has already given the same fact, among `known`.
+
+    Similar words are enough if the user ruled on the known fact, which may have been worded differently.
+    """
     words = key_terms(fact.text)
     for other in known:
         if fact.sources[0] in other.sources:
@@ -74,7 +78,7 @@ def is_accounted_for(fact: Fact, known: Iterable[Fact]) -> bool:
 
 
 def by_topic(memory: Memory) -> dict[str, list[Fact]]:
-    """The user's current facts, oldest first."""
+    """Groups the user's current facts by topic, oldest first."""
     grouped = defaultdict(list)
     for fact in memory.live(Fact):
         if (topic := topic_of(fact.attribute)) and not fact.hearsay_of:

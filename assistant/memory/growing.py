@@ -1,4 +1,4 @@
-"""An array to which rows can be added at a cost that, on average, does not depend on its length."""
+"""Grows an array so that the average cost of adding a row does not depend on the array's length."""
 
 from typing import Any
 
@@ -7,7 +7,10 @@ from numpy.typing import NDArray
 
 
 def with_room(array: NDArray[Any], rows: int) -> NDArray[Any]:
-    """`array` itself, or a copy of twice the length needed. New rows are zeros, and take no memory until written."""
+    """Returns `array` if it has at least `rows` rows, or else a copy of twice the length needed.
+
+    New rows are zeros, and take no RAM until they are written.
+    """
     if rows <= len(array):
         return array
     grown = np.zeros((2 * rows, *array.shape[1:]), array.dtype)

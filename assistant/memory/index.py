@@ -1,4 +1,4 @@
-"""Every passage of every record, with its words, vector, time and neighbours. It exists only in RAM."""
+"""The search index: every passage of every record, with its words, vector, time and neighbours. It is only in RAM."""
 
 import re
 from collections import defaultdict
@@ -22,7 +22,7 @@ from storage.rows import Entry
 
 
 class PassageRole(IntEnum):
-    """What a passage is, as far as ranking cares."""
+    """The kinds of passage that the ranking tells apart."""
 
     GONE = 0
     STATEMENT = 1
@@ -48,7 +48,7 @@ COLUMNS = {
     "previous": np.intp,
     "following": np.intp,
     "said": np.int32,
-    "first_day": np.int32,  # of the time that it refers to
+    "first_day": np.int32,  # of the time that the passage refers to
     "last_day": np.int32,
 }
 NO_PASSAGE = ("", (0, 0))
@@ -56,13 +56,15 @@ _NAME_IN_A_SENTENCE = re.compile(r"\b[a-z]+ [\"“]?[A-Z][a-z]")
 
 
 class Index:
+    """A table with one row for each passage. `index[name]` is one of the `COLUMNS`, as an array."""
+
     def __init__(self, embedder: str, entries: Iterable[Entry]) -> None:
         self._embedder = embedder
         self._known: dict[str, tuple[Record, range]] = {}
         self._columns: dict[str, NDArray[Any]] = {name: np.zeros(1, type_) for name, type_ in COLUMNS.items()}
         self._conversations: dict[str, int] = {}
         self._last_row: dict[int, int] = {}
-        self._facts: defaultdict[str, dict[str, bool]] = defaultdict(dict)  # by their source: whether each is past
+        self._facts: defaultdict[str, dict[str, bool]] = defaultdict(dict)  # source id -> fact id -> whether it is past
         self.speakers: dict[str, int] = {}
         self.passages: list[tuple[str, Span]] = [NO_PASSAGE]
         self.keywords = KeywordIndex()
@@ -87,10 +89,11 @@ class Index:
         return list(self._facts.get(message_id, ()))
 
     def put(self, entry: Entry) -> None:
+        """Adds or updates a record's passages. Ignores a record that is not recallable."""
         record = entry.record
         if not is_recallable(record):
             return
-        if isinstance(record, Note) and record.replaced_in:  # or it would lend its words to its neighbours
+        if isinstance(record, Note) and record.replaced_in:  # else its words would lift its neighbours' scores
             self.remove(record.id)
             return
         embedding = entry.embedding if entry.embedding and entry.embedding.embedder == self._embedder else None
@@ -110,7 +113,7 @@ class Index:
             self.vectors.put(rows.start, vectors_of(embedding))
 
     def remove(self, record_id: str) -> None:
-        """Its rows stay, empty."""
+        """Removes a record from the index. The record's rows stay, empty."""
         if record_id not in self._known:
             return
         record, rows = self._known.pop(record_id)
@@ -123,7 +126,7 @@ class Index:
             self._mark_sources(record, stands=False)
 
     def erase(self, record_ids: Iterable[str]) -> None:
-        """Also drops the names of the speakers and conversations that are left with nothing."""
+        """Removes the records, and the names of the speakers and conversations that are left with no passage."""
         for record_id in record_ids:
             self.remove(record_id)
         self.speakers = self._in_use(self.speakers, "speaker")
@@ -148,7 +151,7 @@ class Index:
         return range(start, len(self.passages))
 
     def _place(self, row: int, record: Record) -> None:
-        """A fact stands where the message stands that stated it."""
+        """Links a row to its conversation and neighbours. A fact takes the position of the message that stated it."""
         if isinstance(record, Fact) and (source := self.rows_of(record.sources[0]) if record.sources else None):
             self._set(row, **{name: self[name][source.start] for name in ("conversation", "previous", "following")})
             return
@@ -186,7 +189,7 @@ def _words(record: Record) -> tuple[str, str]:
 
 
 def _linked_names(record: Record) -> str:
-    """The graph, as keywords: "My sister is a pilot" is found by her name."""
+    """Returns the names that a record links to, as extra keywords, so that her name finds "My sister is a pilot"."""
     if place := place_of(record):
         return " ".join([caption_of(place), *place.links])
     linked = (record.subject, *record.mentions) if isinstance(record, Fact) else ()
@@ -211,6 +214,7 @@ def _description(record: Record, text: str) -> dict[str, int]:
 
 
 def period_referred_to(record: Record, text: str) -> Period | None:
+    """Returns the period that the record's passage `text` tells of, or None if no period is named."""
     match record:
         case Message() | Note(place=Place(own=True)):
             return period_named(text, record.at.date())

@@ -1,4 +1,4 @@
-"""BM25 over numbered passages."""
+"""A BM25 keyword index over numbered passages."""
 
 import bisect
 import math
@@ -32,7 +32,7 @@ class KeywordIndex:
         self._total_length += len(terms)
 
     def remove(self, row: int, terms: Sequence[str]) -> None:
-        """`terms` are those that the row was appended with. One that no other row has leaves no trace."""
+        """Removes a row, given the `terms` that it was appended with. A term that no other row has leaves no trace."""
         for term in set(terms):
             place = bisect.bisect_left(self._rows[term], row)
             del self._rows[term][place], self._counts[term][place]

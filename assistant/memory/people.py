@@ -1,4 +1,4 @@
-"""The graph: facts are its edges, between their subject and the people, places and things that they mention."""
+"""The graph of people. Each fact links its subject to the people, places and things that the fact mentions."""
 
 import re
 from collections import defaultdict
@@ -15,7 +15,7 @@ _OWN_NAME = re.compile(r"My name is ([A-Z][\w-]+(?: [A-Z][\w-]+)*)")
 
 
 def relinked_facts(facts: Sequence[Fact]) -> list[Fact]:
-    """Those of `facts` whose subject or mentions come out differently from what they hold."""
+    """Works out each fact's subject and mentions again, and returns the facts that changed, in their revised form."""
     own = [fact for fact in facts if not fact.hearsay_of]
     aliases, introduced = _aliases(own), {fact.about for fact in own if fact.relation}
     revised = []
@@ -38,7 +38,7 @@ def relinked_facts(facts: Sequence[Fact]) -> list[Fact]:
 
 
 def names_for(person: str, facts: Sequence[Fact]) -> set[str]:
-    """All that `person` is called: "my sister" gives her name too, and a full name its first."""
+    """Returns all that `person` is called: "my sister" gives her name too, and a full name gives the first name."""
     aliases, asked = _aliases(facts), " ".join(person.split())
     said = {asked.casefold(), *(relative.about.casefold() for relative in people_in(asked)[:1])}
     meant = {name for alias, name in aliases.items() if said & {alias.casefold(), name.casefold()}}
@@ -47,7 +47,10 @@ def names_for(person: str, facts: Sequence[Fact]) -> set[str]:
 
 
 def _aliases(facts: Sequence[Fact]) -> dict[str, str]:
-    """A relation stands for a name only while there is just one, and so does a first name for a full one."""
+    """Maps relations and first names to the names that they stand for, and the user's own name to `ME`.
+
+    A relation or a first name stands for a person only while just one person fits.
+    """
     bearers = defaultdict(set)
     trusted = [fact for fact in facts if fact.about and fact.status != "past" and fact.about[0].isupper()]
     for about in {fact.about for fact in trusted if fact.about and "'s " not in fact.about}:

@@ -1,4 +1,4 @@
-"""How the user wants to be answered. It is noted as they say it, so that the very next reply obeys."""
+"""Stores how the user wants to be answered as soon as they say so, so that the very next reply obeys."""
 
 from collections.abc import Sequence
 
@@ -9,12 +9,12 @@ from assistant.memory.facts import ended, is_accounted_for, new_fact
 from assistant.memory.store import Memory
 from storage.records import ME, Fact, Message
 
-# Chat waits for this, so the rest of a long message is left to sleep.
+# Chat waits for the reading, so the rest of a long message is left to sleep.
 SENTENCES_AT_ONCE = 4
 
 
 def preference_facts(sentences: Sequence[str], message: Message, reader: Reader) -> list[Fact]:
-    """In the user's very words, since they are instructions."""
+    """Makes a preference fact of each sentence. The facts keep the user's very words, since they are instructions."""
     return [
         new_fact(sentence, message, Subject(ME), Classification(reader.preference_attribute(sentence), "holds", junk=0))
         for sentence in (() if message.speaker else sentences)
@@ -22,6 +22,7 @@ def preference_facts(sentences: Sequence[str], message: Message, reader: Reader)
 
 
 def note_preferences(message: Message, memory: Memory, reader: Reader) -> list[Fact]:
+    """Stores the preferences that `message` states, ends the preferences they replace, and returns the new facts."""
     said = sort_out(own_sentences(message)[:SENTENCES_AT_ONCE], reader)
     if not said.preferences:
         return []

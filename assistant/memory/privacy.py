@@ -1,4 +1,4 @@
-"""What is marked private, and all else that could give it away. No client is handed any of it."""
+"""Finds what is marked private, and all else that could give it away. No client is handed any of these records."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -15,6 +15,7 @@ Markable = Message | Fact | Note
 
 
 def mark(memory: Memory, ids: Collection[str], private: bool) -> None:
+    """Marks messages, facts or notes private, or removes the mark."""
     with memory.transaction() as transaction:
         records = []
         for id_ in ids:
@@ -31,6 +32,7 @@ def withheld_in(memory: Memory) -> set[str]:
 
 
 def withheld(records: Records) -> set[str]:
+    """Returns the ids kept from clients: the records marked private, and every record that could give them away."""
     marked = [record for record in records.values() if isinstance(record, Markable) and record.private]
     if not marked:
         return set()

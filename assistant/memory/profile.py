@@ -1,4 +1,4 @@
-"""The short card about the user that is in every prompt. It is chosen from the current facts, so it is never stale."""
+"""The short card about the user that is in every prompt. It is chosen from the current facts, so is never stale."""
 
 from assistant.language.attributes import PROFILE, is_preference
 from assistant.memory.store import Memory
@@ -10,11 +10,11 @@ LINE_OVERHEAD = 8
 
 
 def profile(memory: Memory) -> list[Fact]:
-    """What does not fit is recalled like any memory."""
+    """Returns the facts on the card, the most important first. A fact that does not fit is recalled like any memory."""
     ranked = [(rank, fact) for fact in reversed(memory.live(Fact)) if (rank := _rank(fact)) is not None]
     chosen, room = [], PROFILE_CHARACTERS
     for _, fact in sorted(ranked, key=lambda pair: pair[0]):
-        # Bytes, since other scripts take more tokens for each character.
+        # Counted in bytes, since other scripts take more tokens for each character.
         if (cost := len(fact.text.encode()) + LINE_OVERHEAD) <= room:
             chosen.append(fact)
             room -= cost

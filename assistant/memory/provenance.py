@@ -1,4 +1,4 @@
-"""The references from one record to others."""
+"""Follows and rewrites the references from one record to others."""
 
 from collections.abc import Callable, Iterable, Mapping
 
@@ -17,14 +17,14 @@ from storage.records import (
     Title,
 )
 
-# For each record that goes, the one that takes its place in others' references, if any does.
+# Maps the id of each removed record to the id that takes its place in other records' references, or to None.
 Successors = Mapping[str, str | None]
 _MAY_STAND_ALONE = Checkpoint | Experience | Note | Reminder
 Records = Mapping[str, Record]
 
 
 def relinked(record: Record, resolve: Callable[[str], str | None]) -> Record | None:
-    """`record` with each reference translated, and dropped where `resolve` gives None.
+    """Returns `record` with each reference translated by `resolve`, and dropped where `resolve` gives None.
 
     Returns None for a derived record that loses a source from which its wording may have come.
     """
@@ -52,7 +52,7 @@ def relinked(record: Record, resolve: Callable[[str], str | None]) -> Record | N
 
 
 def without(records: Iterable[Record], removed: Successors) -> tuple[list[Record], set[str]]:
-    """What taking `removed` out does to the rest: the records that change, and the ids of all that go."""
+    """Works out the effect of taking `removed` out. Returns the records that change, and the ids of all that go."""
     successors = dict(removed)
     linked = [(record, ids) for record in records if (ids := references(record))]
     results: dict[str, Record | None] = {}

@@ -1,4 +1,4 @@
-"""Finds what says the same as a fact without being derived from it."""
+"""Finds the records that say the same as a fact without being derived from that fact."""
 
 from collections.abc import Collection
 
@@ -12,7 +12,10 @@ from storage.records import Fact, Message, Note, Record, of_kind
 
 
 def restatements(records: Records, facts: Collection[Fact]) -> set[str]:
-    """Facts that sleep failed to merge with these, and messages from which it would learn them again."""
+    """Returns the ids of the records that say the same as any of `facts`.
+
+    These are facts that sleep failed to merge, and messages or notes from which sleep would learn `facts` again.
+    """
     claims = [(fact, words) for fact in facts if (words := set(terms(_claim(fact.text, fact))))]
     if not claims:
         return set()
@@ -26,7 +29,7 @@ def restatements(records: Records, facts: Collection[Fact]) -> set[str]:
 
 
 def earlier_wordings(records: Records, wanted: set[str]) -> set[str]:
-    """The facts that the user edited into those in `wanted`."""
+    """Returns the ids of the facts that the user edited, once or more often, into the facts in `wanted`."""
     facts = of_kind(records.values(), Fact)
     found = {fact.id for fact in facts if fact.verdict == "rejected" and fact.replaced_by in wanted} - wanted
     return found | earlier_wordings(records, wanted | found) if found else found
@@ -34,7 +37,10 @@ def earlier_wordings(records: Records, wanted: set[str]) -> set[str]:
 
 def _restates(record: Record, fact: Fact, words: set[str]) -> bool:
     def says_it(text: str) -> bool:
-        """One shared word is too little: "I have a cat" is not in "I am allergic to cats"."""
+        """Whether `text` has all the fact's words.
+
+        One shared word is too little: "I have a cat" is not in "I am allergic to cats".
+        """
         own = set(terms(_claim(text, fact)))
         return own == words or (len(words) > 1 and own > words)
 
@@ -57,4 +63,5 @@ def _subject(text: str) -> str | None:
 
 
 def is_told(record: Record) -> bool:
+    """Whether the record is a fact, or a message in the user's role."""
     return isinstance(record, Fact) or (isinstance(record, Message) and record.role == "user")

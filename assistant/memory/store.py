@@ -1,4 +1,4 @@
-"""The vault and its index, kept in step, for any thread to use."""
+"""Keeps the vault and its search index in step, for any thread to use."""
 
 import heapq
 import itertools
@@ -26,13 +26,13 @@ from storage.rows import Entry, Removal
 from storage.vault import Vault
 
 T = TypeVar("T")
-# A lock goes to whoever asks first, which without a pause is the thread that has just let go.
+# A lock goes to whoever asks first. Without a pause, that is the thread that has just released the lock.
 HANDOVER_SECONDS = 0.02
 
 
 @dataclass
 class Transaction:
-    """The changes that `Memory.transaction` commits at its end. Until then, reads do not see them."""
+    """The changes that `Memory.transaction` commits at its end. Until then, reads do not see the changes."""
 
     records: list[Record] = field(default_factory=list)
     removed: dict[str, str | None] = field(default_factory=dict)
@@ -43,6 +43,8 @@ class Transaction:
 
 
 class Memory:
+    """The records of an open vault. Use `transaction` or `snapshot` when several calls must agree."""
+
     def __init__(self, vault: Vault, embedder: Embedder) -> None:
         self._vault = vault
         self._embedder = embedder
@@ -62,7 +64,7 @@ class Memory:
             return [entry.record for entry in self._vault.entries.values()]
 
     def all(self, kind: type[R]) -> list[R]:
-        """The records of one kind, oldest first."""
+        """Returns the records of one kind, oldest first."""
         with self._lock:
             return sorted(of_kind(self._by_kind[kind].values(), kind), key=lambda record: record.at)
 
@@ -70,7 +72,10 @@ class Memory:
         return list(filter(self.is_live, self.all(kind)))
 
     def is_live(self, record: Record | None) -> bool:
-        """False for what an edit or a retry has replaced, facts that are past or faded, and what rests on those."""
+        """Whether a record still counts.
+
+        False for what an edit or a retry has replaced, for past or faded facts, and for what rests on such records.
+        """
         match record:
             case Message():
                 return record.id not in self._replaced and record.parent not in self._replaced
@@ -87,7 +92,7 @@ class Memory:
         return True
 
     def once_held(self, fact: Fact) -> bool:
-        """False for a past fact that was never true: one that the user rejected, took back or put right."""
+        """Whether a fact was ever true. False for a past fact that the user rejected, took back or put right."""
         if (later := self.get(fact.replaced_by)) and later.sources[:1] == fact.sources[:1]:
             return False
         return fact.verdict != "rejected" and any(self.is_live(self.get(source)) for source in fact.sources)
@@ -97,7 +102,10 @@ class Memory:
             return of_kind(filter(None, map(self.get, self._built_index().facts_of(message.id))), Fact)
 
     def moment(self, said: Message | Fact) -> tuple[datetime, int]:
-        """Orders what was said. Where a transcript gives a whole sitting one time, its order decides."""
+        """Returns a key that sorts by when things were said.
+
+        Where a transcript gives a whole sitting the same time, the order of its messages decides.
+        """
         with self._lock:
             index = self._built_index()
             sources = filter(None, map(self.get, said.sources)) if isinstance(said, Fact) else [said]
@@ -110,14 +118,14 @@ class Memory:
         return sorted(filter(self.is_live, messages), key=lambda message: message.at)
 
     def latest(self, count: int) -> list[Message]:
-        """The messages that were stored last."""
+        """Returns the `count` live messages that were stored last, the last first."""
         with self._lock:
             return of_kind(
                 itertools.islice(filter(self.is_live, reversed(self._by_kind[Message].values())), count), Message
             )
 
     def nearest(self, text: str, among: Sequence[R], limit: int) -> list[R]:
-        """By meaning alone."""
+        """Returns the `limit` records of `among` that are closest to `text`, by meaning alone."""
         vector = self._embedder.query(text)
         with self._lock:
             index = self._built_index()
@@ -125,7 +133,7 @@ class Memory:
             return heapq.nlargest(limit, among, lambda record: similarity[index.rows_of(record.id)].max(initial=0))
 
     def vector_of(self, record: Record) -> Vectors:
-        """That of its first passage."""
+        """Returns the vector of the record's first passage."""
         with self._lock:
             entry = self._vault.entries.get(record.id)
         if not (entry and entry.embedding and entry.embedding.embedder == self._embedder.name):
@@ -136,9 +144,9 @@ class Memory:
 
     @contextmanager
     def transaction(self) -> Iterator[Transaction]:
-        """Lets the caller read and then write as one step. What it saves is committed at the end, or not at all.
+        """Lets the caller read and then write as one step. The changes are committed at the end, or not at all.
 
-        Other threads wait meanwhile, so no model may run inside. Work that needs one uses `save_derived`.
+        Other threads wait meanwhile, so no model may run inside. Work that needs a model uses `save_derived`.
         """
         with self._lock:
             yield (transaction := Transaction())
@@ -152,7 +160,7 @@ class Memory:
 
     @contextmanager
     def index(self) -> Iterator[Index]:
-        """Lends the search index for the length of a snapshot, and builds it at the first use."""
+        """Lends the search index for the length of a snapshot. The first use builds the index."""
         with self._lock:
             yield self._built_index()
 
@@ -161,7 +169,7 @@ class Memory:
 
     @contextmanager
     def not_yet_indexed(self, record_id: str) -> Iterator[None]:
-        """The record can be saved meanwhile, and sways no search until afterwards."""
+        """Keeps a record out of the index during the block, so that it can be saved without swaying a search."""
         self._unindexed = record_id
         try:
             yield
@@ -172,14 +180,17 @@ class Memory:
                     self._index.put(entry)
 
     def save(self, records: Sequence[Record], removed: Successors | None = None) -> None:
-        """Commits at once, without waiting for the embedder. Keywords find the records until `add_vectors` runs."""
+        """Commits the records without waiting for the embedder. Until `add_vectors` runs, only keywords find them."""
         with self._lock:
             self._commit([self._entry_for(record) for record in records], removed)
 
     def save_derived(
         self, records: Sequence[Record], basis: Collection[Record], removed: Successors | None = None
     ) -> bool:
-        """Commits `records` with their vectors, unless any of `basis` was changed or forgotten meanwhile."""
+        """Commits `records` with their vectors, and returns True.
+
+        Commits nothing, and returns False, if any record of `basis` was changed or forgotten meanwhile.
+        """
         with self._lock:
             entries = {record.id: self._entry_for(record) for record in records}
         bare = [entry.record for entry in entries.values() if not entry.embedding]
@@ -208,11 +219,14 @@ class Memory:
             self._commit([entry for entry in entries if self.get(entry.record.id) == entry.record])
 
     def erase(self, ids: Collection[str], revised: Sequence[Record], banned: Iterable[Record], *, mark: bool) -> None:
-        """They are gone from memory at once, and from the disk after `purge`."""
+        """Erases the records `ids` from memory at once, and from the disk at the next `purge`.
+
+        Also saves `revised`, and bans the wording of `banned`. With `mark`, the erased records leave tombstones.
+        """
         with self._lock:
             entries = [self._entry_for(record) for record in revised]
             self._vault.erase(ids, entries, banned, mark=mark)
-            # Past half, it is quicker to build the index again.
+            # If more than half of the records go, building the index again is quicker.
             index = self._index if len(ids) < len(self._vault.entries) else None
             self._reload()
             if index:
@@ -223,7 +237,7 @@ class Memory:
             forget_stems()
 
     def purge(self) -> Iterator[Progress]:
-        """Others get the lock between its steps."""
+        """Takes erased records off the disk, in steps between which other threads can use the memory."""
         while True:
             with self._lock:
                 if not (self._vault.is_open and self._vault.awaits_purge):
@@ -233,18 +247,21 @@ class Memory:
             time.sleep(HANDOVER_SECONDS)
 
     def is_banned(self, record: Record) -> bool:
-        """Whether the user forgot something that sleep wrote in these very words."""
+        """Whether the user had Dormouse forget something in the record's very words, such as a summary sleep wrote."""
         with self._lock:
             return self._vault.is_banned(record)
 
     def blob_if_intact(self, name: str) -> bytes | None:
-        """For one that can be done without, whose damage must not stop the user. `dormouse check` reports it."""
+        """Returns a blob, or None if it is missing or damaged.
+
+        Meant for dispensable blobs, whose damage must not stop the user. `dormouse check` reports the damage.
+        """
         with self._lock, suppress(VaultDamaged):
             return self._vault.get_blob(name)
         return None
 
     def decoded_blob(self, name: str, kind: type[T]) -> T | None:
-        """For a small one in JSON that is read often."""
+        """Returns a JSON blob decoded as `kind`, and caches the result. Meant for small blobs that are read often."""
         with self._lock:
             if not (blob := self._vault.blobs.get(name)):
                 return None
@@ -253,12 +270,15 @@ class Memory:
             return cast(T, self._decoded[blob.file])
 
     def proof(self) -> bytes:
-        """It does not wait for the lock, since a key press in an attached app waits for it."""
+        """Returns the bytes by which another process shows that it can open the vault.
+
+        Never waits for a transaction or a snapshot, since a key press in an attached app waits for this call.
+        """
         return self._vault.keys.proof
 
     @contextmanager
     def vault(self) -> Iterator[Vault]:
-        """For what concerns the vault as a whole. Records must be changed through the other methods."""
+        """Lends the vault, for work on the vault as a whole. Records must be changed through the other methods."""
         with self._lock:
             yield self._vault
 
@@ -276,7 +296,7 @@ class Memory:
             return self._index
 
     def _entry_for(self, record: Record) -> Entry:
-        """A revision that leaves the text alone keeps its vectors."""
+        """Wraps a record in an entry, with the record's stored vectors if its text is unchanged."""
         known = self._vault.entries.get(record.id)
         return Entry(record, known.embedding if known and known.record.text == record.text else None)
 

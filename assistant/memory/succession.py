@@ -1,4 +1,4 @@
-"""Whether a later fact ends an earlier one. A small model does no better than chance here, so structure decides."""
+"""Decides whether a later fact ends an earlier fact. Structure decides, as a small model does no better than chance."""
 
 import re
 from dataclasses import dataclass
@@ -30,13 +30,15 @@ _SLOT = re.compile(r"(?:My|Our|\w+'s) (?P<slot>[\w' -]{2,40}?) (?:is|are) (?:now
 
 @dataclass(frozen=True)
 class Ending:
+    """The finding that a fact has ended, with the reason to show the user."""
+
     why: str
     certain: bool = True
 
 
 @dataclass(frozen=True)
 class Statement:
-    """A fact, with the sentence that it came from, whose small words the model tends to drop."""
+    """A fact with its original sentence, which still has the small words that the model tends to drop."""
 
     fact: Fact
     sentence: str
@@ -47,7 +49,7 @@ class Statement:
 
     @cached_property
     def keys(self) -> set[str]:
-        """What it says of its subject."""
+        """Returns the key terms of what the fact says about its subject, without the subject's own names."""
         return key_terms(self.text) - set(terms(f"{self.fact.subject} {self.fact.about} {self.fact.relation}"))
 
     @cached_property
@@ -56,6 +58,7 @@ class Statement:
 
     @cached_property
     def displaced(self) -> set[str]:
+        """Returns the key terms of what the sentence says was replaced or left behind."""
         found = DISPLACED.search(self.sentence) if self.fact.stance in ("began", "ended") or self.marks_change else None
         return key_terms(next(filter(None, found.groups()))) if found else set()
 
@@ -73,7 +76,7 @@ class Statement:
 
 
 def succession(old: Statement, new: Statement, verifier: Verifier) -> Ending | None:
-    """`new` was said after `old`."""
+    """Returns why `new` ends `old`, or None if `old` still holds. `new` must have been said after `old`."""
     if new.fact.stance == "wish" or old.fact.stance == "once" or _is_history(new.fact, old.fact):
         return None
     if is_preference(old.fact.attribute) or is_preference(new.fact.attribute):
@@ -86,7 +89,7 @@ def succession(old: Statement, new: Statement, verifier: Verifier) -> Ending | N
 
 
 def _is_history(new: Fact, old: Fact) -> bool:
-    """Told later, but about a time well before."""
+    """Whether `new`, though told later, is about a time well before `old`."""
     horizon = ((old.since or old.at) - timedelta(days=31)).date().isoformat()
     return bool(new.when and new.when < horizon[: len(new.when)])
 
@@ -117,7 +120,10 @@ def _ending(old: Statement, new: Statement, verifier: Verifier) -> Ending | None
 
 
 def _new_value_in_slot(old: Statement, new: Statement) -> Ending | None:
-    """Two sentences of the form "My dentist is ...". Relatives are left out, since one can have two sisters."""
+    """Returns an ending if two sentences of the form "My dentist is ..." give different values.
+
+    Relatives are left out, since a person can have two sisters.
+    """
     before, after = _SLOT.match(old.text), _SLOT.match(new.text)
     if not before or not after or old.fact.subject != new.fact.subject or old.fact.relation or new.is_negative:
         return None
@@ -171,5 +177,5 @@ def _new_single_value(old: Statement, new: Statement) -> Ending | None:
 
 
 def _units(text: str) -> set[str]:
-    """The word after each number, or nothing for a bare one."""
+    """Returns the word after each number in `text`, or "" for a bare number."""
     return {next(iter(terms(text[number.end() :])), "") for number in NUMBER.finditer(text)}

@@ -1,4 +1,4 @@
-"""Records to vectors, and an exact search over them."""
+"""Turns records into vectors, and searches the vectors exactly."""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -22,16 +22,20 @@ def is_recallable(record: Record) -> bool:
 
 
 def needs_vectors(record: Record) -> bool:
-    """Experiences stay out of the index, so that no amount of teaching can crowd out a memory."""
+    """Whether the record is to be embedded.
+
+    Experiences are, but stay out of the index, so that no amount of teaching can crowd out a memory.
+    """
     return is_recallable(record) or isinstance(record, Experience)
 
 
 def caption_of(place: Place) -> str:
-    """A section may never name what it is about, since its file or its heading does."""
+    """Returns a section's file name and heading, which often name a subject that the section's text never does."""
     return " ".join(filter(None, [PurePosixPath(place.file).stem, place.heading]))[:CAPTION_CHARACTERS]
 
 
 def searchable_text(record: Record, passage: Span) -> str:
+    """Returns a passage as the models read it: behind its caption or its speaker, if there is either."""
     if place := place_of(record):
         return f"{caption_of(place)}: {record.text[slice(*passage)]}"
     speaker = f"{record.speaker}: " if isinstance(record, Message) and record.speaker else ""
@@ -59,7 +63,7 @@ def vectors_of(embedding: Embedding) -> Vectors:
 
 
 class VectorIndex:
-    """A row without a vector is all zeros."""
+    """A matrix with one vector for each passage. A row without a vector is all zeros."""
 
     def __init__(self) -> None:
         self._matrix: Vectors | None = None
@@ -81,7 +85,7 @@ class VectorIndex:
 
 
 def batches(records: Sequence[Record]) -> Iterator[list[Record]]:
-    """The newest first."""
+    """Yields the records in batches of about `CHARACTERS_AT_ONCE` characters, the newest first."""
     batch: list[Record] = []
     characters = 0
     for record in sorted(records, key=lambda record: record.at, reverse=True):

@@ -1,4 +1,4 @@
-"""A result of recall. It stands alone, so that an attached command need not import the ranking."""
+"""A result of recall, in a module of its own so that an attached command need not import the ranking."""
 
 from msgspec import Struct
 
@@ -9,7 +9,7 @@ class Hit(Struct, frozen=True):
     record: Record
     passage: Span
     why: dict[str, float]  # what each signal adds to the score
-    standing: float  # the factor in each of those, for what kind of passage it is
+    standing: float  # the factor for the kind of passage, already included in each value of `why`
     similarity: float
     relevance: float | None = None  # the reranker's log-odds
 

@@ -1,4 +1,4 @@
-"""The names behind "my wife" or "our dog", so that what was said of them by name is found too."""
+"""Finds the names behind "my wife" or "our dog", so that what was said of them by name is found too."""
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator
@@ -14,7 +14,7 @@ PASSAGES_READ = 12
 
 
 def people_meant(text: str, index: Index, counts: Callable[[Record], bool]) -> dict[Subject, str]:
-    """Each with the id of the record that names them."""
+    """Maps each person whom `text` calls "my wife" or the like to the id of the record that names the person."""
     if not (wanted := relations_claimed(text)):
         return {}
     scores = index.keywords.scores(terms(" ".join([*wanted, other_words_for_people(text)])))

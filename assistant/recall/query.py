@@ -1,4 +1,4 @@
-"""What a question asks for, as far as its words tell."""
+"""Works out what a question asks for, as far as its words tell."""
 
 import re
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ _OF_THE_PAST = re.compile(
     r"|my (?:old|last|first|ex)|ever|past|away from|stop(?:ped)?|quit|g[ai]ve up|s(?:ell|old)|leave|left)\b",
     re.IGNORECASE,
 )
-# The head takes these for questions about one fact.
+# Questions about a whole period, which the intent classifier mistakes for questions about one fact.
 _BROAD = re.compile(
     r"\W*what(?:'s| was| were| has| have| had| did)?(?: I| we)?(?: been| get)? "
     r"(?:work(?:ing)? on|doing|do|up to|busy with|happen(?:ed|ing)|going on)(?: back| around| during| over)?\W*",
@@ -47,7 +47,7 @@ class Anchor:
 
 @dataclass(frozen=True)
 class Query:
-    text: str  # made to stand alone, if it was a follow-up
+    text: str  # made to stand alone, if the question was a follow-up
     terms: frozenset[str]
     vector: Vectors
     request: Intent
@@ -55,11 +55,12 @@ class Query:
     anchor: Anchor | None
     order: Literal["first", "last"] | None
     of_the_past: bool  # whether what no longer holds is wanted too
-    people: tuple[Subject, ...] = ()  # the names of those whom it calls "my sister" and the like
+    people: tuple[Subject, ...] = ()  # the people whom the question calls "my sister" and the like, by name
     naming: tuple[str, ...] = ()  # the ids of the records that gave those names
 
 
 def understand(text: str, today: date, runtime: Runtime, asked_before: Sequence[str] = ()) -> Query:
+    """Turns a question into a `Query`, without consulting memory. `asked_before` are the questions it may follow up."""
     chain, text = [*asked_before[-FOLLOW_UPS:], text], ""
     for question in chain:
         text = standing_alone(question[:QUERY_CHARACTERS], text, today)

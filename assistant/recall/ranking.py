@@ -15,7 +15,7 @@ FIRST_LOOK = 100
 
 
 def rank(index: Index, query: Query, weights: SignalWeights, kind: str | None = None) -> Iterator[Hit]:
-    """Best first, each record with its best passage."""
+    """Yields a hit for each matching record, best first, with the record's best passage."""
     similarity = index.vectors.similarities(query.vector, len(index.passages))
     parts = signals(index, query, similarity, weights)
     factors = standing(index, query)
@@ -32,7 +32,7 @@ def rank(index: Index, query: Query, weights: SignalWeights, kind: str | None = 
 
 
 def statements_along(index: Index, direction: Vectors) -> Iterator[Record]:
-    """The user's own, the furthest along `direction` first."""
+    """Yields the user's own statements and questions, the furthest along `direction` first."""
     lengths = index.vectors.similarities(direction, len(index.passages))
     own = (
         np.isin(index["role"], (PassageRole.STATEMENT, PassageRole.QUESTION)) & (index["speaker"] == 0) & (lengths != 0)
@@ -41,7 +41,10 @@ def statements_along(index: Index, direction: Vectors) -> Iterator[Record]:
 
 
 def best_first(scores: Vectors) -> Iterator[int]:
-    """The rows that score at all. It sorts only as many as are asked for, and the newer of two equals comes first."""
+    """Yields the rows that score above zero, best first, and the newer of two equals first.
+
+    Sorts only about as many rows as the caller reads.
+    """
     ceiling, count = np.inf, FIRST_LOOK
     while ceiling > 0:
         floor = np.partition(scores, -count)[-count] if count < len(scores) else 0

@@ -1,4 +1,4 @@
-"""A recall from start to end: rank, keep what still counts, rerank, and drop what is not relevant."""
+"""Runs a recall from start to end: ranks, keeps what still counts, reranks, and drops what is not relevant."""
 
 import itertools
 from collections.abc import Callable, Sequence
@@ -38,7 +38,7 @@ class Search:
     weights: SignalWeights = field(default_factory=lambda: WEIGHTS)
 
     def query(self, text: str, today: date, asked_before: Sequence[str] = ()) -> Query:
-        """It looks up who "my sister" is, and when "before I moved" was."""
+        """Turns a question into a `Query`, looking up who "my sister" is and when "before I moved" was."""
         query = understand(text, today, self.runtime, asked_before)
         with self.memory.index() as index:
             people = people_meant(query.text, index, self._stands)
@@ -59,6 +59,7 @@ class Search:
         accept: Callable[[Record], bool] = lambda record: True,
         reranked: int = RERANKED,
     ) -> list[Hit]:
+        """Returns up to `limit` hits, best first, or none if nothing is relevant. The top `reranked` are reranked."""
         hits = self.candidates(query, max(limit, reranked), kind, accept)
         hits = self._reranked(query, hits[:reranked]) + hits[reranked:]
         hits = [hit for hit in hits if not _is_faded(hit.record) or self._is_asked_for(hit)]
@@ -74,7 +75,7 @@ class Search:
     def candidates(
         self, query: Query, limit: int, kind: str | None = None, accept: Callable[[Record], bool] = lambda record: True
     ) -> list[Hit]:
-        """The ranking before the reranker has seen it."""
+        """Returns the best hits that still count, as ranked before the reranker has seen them."""
         with self.memory.index() as index:
             weights = self.weights
             if self.runtime.settings.training.ranking and (
@@ -86,14 +87,14 @@ class Search:
             return list(itertools.islice(wanted, limit))
 
     def stating(self, attribute: str, limit: int) -> list[Record]:
-        """The user's messages that are likeliest to state a value of `attribute`, whatever their words."""
+        """Returns the user's messages that are likeliest to state a value of `attribute`, whatever their words."""
         direction = self.runtime.reader.direction_of(attribute)
         with self.memory.index() as index:
             likeliest = statements_along(index, direction)
             return list(itertools.islice(filter(self.memory.is_live, likeliest), limit))
 
     def _stands(self, record: Record) -> bool:
-        """Whether the user has neither taken it back nor called it wrong."""
+        """Whether the user has neither taken the record back nor called it wrong."""
         facts = self.memory.facts_of(record) if isinstance(record, Message) else of_kind([record], Fact)
         return (isinstance(record, Fact) or self.memory.is_live(record)) and all(map(self.memory.once_held, facts))
 
@@ -113,7 +114,10 @@ class Search:
         return sorted(judged, key=lambda hit: -hit.score)
 
     def _is_relevant(self, hit: Hit, query: Query) -> bool:
-        """Most signals only compare passages with each other, so something comes first even when nothing fits."""
+        """Whether a hit fits the query in its own right.
+
+        Most signals only compare passages with each other, so something comes first even when nothing fits.
+        """
         asks_for_a_period = query.request.intent == "overview" and (hit.why["time"] > 0 or not query.period)
         personal = query.request.intent == "personal"
         return (
@@ -133,7 +137,7 @@ class Search:
 
 
 def day_of(record: Record, text: str) -> date:
-    """When what `text` tells of began or, if it does not say, when it was first told."""
+    """Returns the day on which the event in `text` began or, if no time is named, the day it was first told."""
     period = period_referred_to(record, text)
     return period.first if period else ((isinstance(record, Fact) and record.since) or record.at).date()
 

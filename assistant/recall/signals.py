@@ -1,4 +1,4 @@
-"""The reasons for which a passage may be wanted. Each is a number from 0 to 1 for every row of the index."""
+"""The signals: reasons for which a passage may be wanted. Each is a number from 0 to 1 for every row of the index."""
 
 import re
 from collections.abc import Mapping
@@ -15,7 +15,7 @@ from models.encoders import Vectors
 from storage.records import Fact
 
 SignalWeights = Mapping[str, float]
-# docs/recall.md says what each is, and docs/benchmarks.md what each adds.
+# docs/recall.md says what each signal is, and docs/benchmarks.md what each adds.
 WEIGHTS: SignalWeights = {
     "meaning": 0.5,
     "keywords": 0.3,
@@ -44,17 +44,17 @@ STANDING_WHEN_ASKED_FOR = {
     "overview": {PassageRole.OVERVIEW: 1.4, PassageRole.DIGEST: 1.2},
 }
 OUTDATED_STANDING = 0.7
-# People tell of a thing in the days after it.
+# People tell of an event in the days after it.
 TOLD_WITHIN_DAYS = 7
 LINKED_FROM = 3
 # The average similarity of a speaker who has said little is no guide.
 SPEAKER_PRIOR_ROWS = 20
-# A vault's only statement is its own average, and must still count as above it.
+# A vault's only statement equals the average, and must still count as above average.
 BELOW_THE_AVERAGE = 1e-5
 
 
 def standing(index: Index, query: Query) -> Vectors:
-    """What each row's score is multiplied by."""
+    """Returns the factor by which each row's score is multiplied, for the kind of passage and for being outdated."""
     by_role = STANDING | STANDING_WHEN_ASKED_FOR.get(query.request.intent, {})
     weights: Vectors = np.array([by_role.get(role, 0) for role in PassageRole], np.float32).take(index["role"])
     if not query.of_the_past:
@@ -63,6 +63,7 @@ def standing(index: Index, query: Query) -> Vectors:
 
 
 def signals(index: Index, query: Query, similarity: Vectors, weights: SignalWeights) -> dict[str, Vectors]:
+    """Returns each signal's unweighted value for every row, by the signal's name. The reranker comes later."""
     named = speakers_named(index, query.text)
     keywords = _scaled(index.keywords.scores(query.terms - set(terms(" ".join(named))) or query.terms))
     # A passage that has no vector yet stands on its keywords alone.
@@ -94,7 +95,10 @@ def _scaled(scores: Vectors) -> Vectors:
 
 
 def _above_the_usual(similarity: Vectors, index: Index) -> Vectors:
-    """Each speaker has a usual similarity of their own, since a name in the query raises all that they said."""
+    """Returns how far each row's similarity exceeds the usual similarity, scaled from 0 to 1.
+
+    Each speaker has a usual similarity of their own, since a name in the query raises all that they said.
+    """
     embedded = similarity != 0
     usual = similarity.sum() / max(np.count_nonzero(embedded), 1) - BELOW_THE_AVERAGE
     excess = (similarity - usual) * embedded
@@ -105,7 +109,10 @@ def _above_the_usual(similarity: Vectors, index: Index) -> Vectors:
 
 
 def _neighbours(match: Vectors, index: Index) -> Vectors:
-    """An answer rarely repeats the words of its question, or of the remark that follows it."""
+    """Credits each row with the matches of the rows around it.
+
+    An answer rarely repeats the words of its question, or of the remark that follows the answer.
+    """
     previous = index["previous"]
     credit: Vectors = 0.5 * (match * index["asks"])[previous] + 0.3 * match[previous][previous]
     credit += 0.4 * match[index["following"]]
@@ -130,7 +137,7 @@ def _in_period(index: Index, query: Query) -> Vectors:
 
 
 def _links(match: Vectors, index: Index, query: Query) -> Vectors:
-    """One hop in the graph: what else the user said of the people, places and things in the best matches."""
+    """Credits what else the user said of the people, places and things in the best matches: one hop in the graph."""
     credit, own = np.zeros(len(match), np.float32), index["speaker"] == 0
     for row in np.argpartition(-match, min(LINKED_FROM, len(match) - 1))[:LINKED_FROM]:
         if match[row] > 0 and own[row]:

@@ -1,4 +1,4 @@
-"""What deep sleep has learnt of this user's ranking."""
+"""The adjustments to the ranking that deep sleep has learnt for this user."""
 
 from collections.abc import Mapping
 from functools import cached_property
@@ -17,9 +17,11 @@ BLOB = "ranking"
 
 
 class Tuning(Struct, frozen=True, dict=True):
+    """Learnt signal weights and a learnt shift of query vectors. They are valid only for `embedder`."""
+
     embedder: str
     weights: dict[str, float]
-    transform: bytes  # a square matrix, whose product with a query is added to it
+    transform: bytes  # a square matrix; its product with a query vector is added to that vector
 
     @classmethod
     def of(cls, embedder: str, weights: dict[str, float], transform: Vectors) -> Self:
@@ -29,10 +31,11 @@ class Tuning(Struct, frozen=True, dict=True):
         return msgspec.json.encode(self)
 
     def over(self, defaults: Mapping[str, float]) -> dict[str, float]:
-        """A signal that is switched off stays so."""
+        """Returns `defaults` with the learnt weights in their place. A signal that is switched off stays off."""
         return {name: weight and self.weights.get(name, weight) for name, weight in defaults.items()}
 
     def moved(self, query: Vectors) -> Vectors:
+        """Returns the query vector shifted by the learnt transform, at unit length."""
         vector: Vectors = query + query @ self._matrix.reshape(len(query), -1)
         return vector / np.linalg.norm(vector)
 

@@ -1,4 +1,4 @@
-"""Backups, by hand and on a schedule."""
+"""Makes backups, on request and on a schedule."""
 
 import os
 from datetime import timedelta
@@ -17,12 +17,18 @@ SUFFIX = ".dormouse"
 
 
 def usual_folder(settings: BackupSettings) -> Path:
-    """A relative one starts at the configuration file, since a schedule has no working folder to speak of."""
+    """Returns the folder into which backups go unless another is named.
+
+    A relative path starts at the configuration file's folder, since a schedule has no working folder to speak of.
+    """
     return paths.for_a_copy(settings.folder or str(paths.backups_folder()), paths.config_file().parent)
 
 
 def back_up(vault: Vault, settings: BackupSettings, target: str | None, *, scheduled: bool = False) -> Copy:
-    """`target` is a file or, if it is a folder already or ends in a slash, where to put one."""
+    """Writes and verifies a backup. A scheduled backup also deletes older scheduled backups beyond `settings.keep`.
+
+    `target` names the file or, if `target` is a folder already or ends in a slash, the folder for the file.
+    """
     path = paths.for_a_copy(target) if target else usual_folder(settings)
     if not target or path.is_dir() or target.endswith(("/", os.sep)):
         number = vault.copies[-1].number + 1 if vault.copies else 1

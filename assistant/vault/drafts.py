@@ -7,7 +7,10 @@ from storage.keys import Keys
 
 
 class Draft(Struct, frozen=True):
-    """Where the user was when the vault locked."""
+    """The conversation that the user was in when the vault locked, and their unsent text.
+
+    `private` says that it was a private conversation, of which nothing is stored.
+    """
 
     conversation: str
     private: bool = False

@@ -1,4 +1,4 @@
-"""What can be done for an open vault as a whole. Front ends reach it as `Assistant.custodian`."""
+"""Looks after an open vault as a whole. `VaultPart` in assistant/app/interface.py documents the public methods."""
 
 import time
 
@@ -14,6 +14,8 @@ SECONDS_BEFORE_A_RETRY = 3600
 
 
 class VaultMaintenance:
+    """The work behind `Assistant.vault`: checks, passphrase changes and backups."""
+
     def __init__(self, memory: Memory, settings: BackupSettings) -> None:
         self._memory = memory
         self._settings = settings
@@ -21,18 +23,15 @@ class VaultMaintenance:
         self.backup_failure: str | None = None
 
     def check(self) -> list[str]:
-        """Damage short of what would have stopped the vault from opening."""
         with self._memory.vault() as vault:
             return vault.check()
 
     def verify(self, secret: str) -> None:
-        """Raises unless it is the passphrase or the recovery code."""
         with self._memory.vault() as vault:
             wrapped = vault.keys.wrapped
         unwrap(wrapped, secret)
 
     def change_passphrase(self, passphrase: str, recovery_code: str) -> list[str]:
-        """The old passphrase and recovery code stop working. Returns warnings, of what could not be done as well."""
         warnings = []
         try:
             with self._memory.vault() as vault:
@@ -51,12 +50,10 @@ class VaultMaintenance:
         passphrases.keep_in_keyring(passphrase)
 
     def backups(self) -> list[Copy]:
-        """The known ones, oldest first. They may have been moved or deleted since."""
         with self._memory.vault() as vault:
             return [copy for copy in vault.copies if copy.is_backup]
 
     def lacks_a_backup(self) -> bool:
-        """An empty vault needs none."""
         with self._memory.vault() as vault:
             return bool(vault.entries) and not self.backups()
 
@@ -64,12 +61,11 @@ class VaultMaintenance:
         return str(backups.usual_folder(self._settings))
 
     def back_up(self, target: str | None = None) -> Copy:
-        """`target` is a new file, or a folder."""
         with self._memory.vault() as vault:
             return backups.back_up(vault, self._settings, target)
 
     def back_up_if_due(self) -> Copy | None:
-        """A failure is left in `backup_failure`."""
+        """Makes the scheduled backup if it is due. A failure is left in `backup_failure`, and retried an hour later."""
         with self._memory.vault() as vault:
             if time.monotonic() < self._retry_at or not backups.is_due(vault, self._settings):
                 return None

@@ -1,4 +1,4 @@
-"""Passphrases: rating one, making a vault with it, and keeping it in the system's keyring."""
+"""Rates a passphrase, makes a vault with it, and keeps it in the system's keyring."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +10,7 @@ from assistant.base.settings import load_settings, save_setting
 from storage import founding
 
 SERVICE = "dormouse"
-# zxcvbn's scale runs to 4, which means over ten billion guesses. It reads no more than 72 characters.
+# zxcvbn's scale runs to 4, which means over ten billion guesses. zxcvbn reads no more than 72 characters.
 STRONG, RATED_CHARACTERS = 4, 72
 
 
@@ -26,7 +26,7 @@ def create_vault(passphrase: str, recovery_code: str | None = None) -> str:
 
 
 def weakness_of(passphrase: str) -> str | None:
-    """A warning, if someone with a copy of the vault could hope to guess it."""
+    """Returns a warning if someone with a copy of the vault could hope to guess the passphrase, or else None."""
     from zxcvbn import zxcvbn
 
     rating = zxcvbn(usable(passphrase)[:RATED_CHARACTERS], user_inputs=[SERVICE])
@@ -37,7 +37,7 @@ def weakness_of(passphrase: str) -> str | None:
 
 
 def passphrase_from_keyring() -> str | None:
-    """The keyring is not even contacted unless the user opted in."""
+    """Returns the passphrase in the keyring, or None. The keyring is not even contacted unless the user opted in."""
     if not load_settings().keyring:
         return None
     with _keyring() as keyring:
@@ -64,7 +64,7 @@ def _keyring() -> Iterator[Any]:
 
     try:
         chosen = keyring.get_keyring()
-        # A chain falls back on whatever is installed, and some of that keeps passwords in a plain file.
+        # A chained backend falls back on whatever is installed, and some backends keep passwords in a plain file.
         backend = next(iter(getattr(chosen, "backends", ())), chosen)
         if not keyring.core.recommended(backend):
             raise LookupError("this machine has none that encrypts")

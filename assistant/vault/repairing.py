@@ -1,4 +1,4 @@
-"""Makes a new vault of all that a damaged one still holds, and leaves the damaged one alone."""
+"""Makes a new vault of all that a damaged vault still holds, and leaves the damaged vault alone."""
 
 import shutil
 from collections.abc import Mapping
@@ -26,13 +26,13 @@ class RepairReport(Struct, frozen=True, tag="repaired"):
     gaps: tuple[Gap, ...]
     end_is_known: bool
     lost_ids: tuple[str, ...]  # of the lost records that others refer to
-    restated: tuple[Fact, ...]  # they lost their messages, and are now statements of their own
+    restated: tuple[Fact, ...]  # facts that lost their messages, and are now statements of their own
     dropped: int  # derived records that lost their basis, which sleep makes again
     lost_blobs: tuple[str, ...]
 
 
 def repair(secret: str, into: str | None = None) -> RepairReport:
-    """The new vault, in the home `into`, has the same passphrase and recovery code."""
+    """Builds the repaired vault in the home folder `into`, with the same passphrase and recovery code."""
     folder = paths.vault_folder()
     require_vault(folder)
     home = paths.for_a_copy(into) if into else paths.unused_home("repaired")
@@ -56,7 +56,7 @@ def repair(secret: str, into: str | None = None) -> RepairReport:
 
 
 def _relink(contents: Contents, records: Mapping[str, Record], orphans: list[Fact], lost: set[str]) -> int:
-    """Leaves no reference to what is lost. Returns how many derived records that cost."""
+    """Removes every reference to the `lost` records. Returns how many derived records had to go as a result."""
     kept = {record.id: record for fact in orphans for record in restated(fact)}
     relinked, gone = without({**records, **kept}.values(), dict.fromkeys(lost))
     for record in (*kept.values(), *relinked):

@@ -27,7 +27,10 @@ class RestoreReport(Struct, frozen=True, tag="restored"):
 
 
 def restore(source: str, secret: str, *, replace: bool = False) -> RestoreReport:
-    """`source` is a backup, or a folder that has a vault. Nothing is replaced until all of it has been verified."""
+    """Restores the vault from `source`, which is a backup or a folder that has a vault.
+
+    Nothing is replaced until all of `source` has been verified.
+    """
     folder, origin = paths.vault_folder(), origin_of(source)
     aside = paths.unused_home("replaced") if replace and is_vault(folder) else None
     with building(folder, aside) as draft:
@@ -50,6 +53,7 @@ def restore(source: str, secret: str, *, replace: bool = False) -> RestoreReport
 
 
 def origin_of(source: str) -> Path:
+    """Returns the path of the backup or vault that `source` names, and raises InputError if there is neither."""
     path = paths.for_a_copy(source)
     path = paths.for_a_copy(str(path / "vault")) if (path / "vault").is_dir() else path
     if not (path.is_file() or any(path.glob("keys.?"))):
@@ -58,7 +62,10 @@ def origin_of(source: str) -> Path:
 
 
 def _copies_known_to(folder: Path, secret: str) -> Sequence[Copy]:
-    """A backup cannot know of later ones. The vault that it replaces does, if that opens with the same secret."""
+    """Returns the copies that the vault in `folder` knows of, if that vault opens with `secret`.
+
+    A backup cannot know of later backups, but the vault that is being replaced does.
+    """
     try:
         return salvage(folder, secret).contents.copies
     except VaultError:
