@@ -1,1 +1,1 @@
-"""A turn: recall, assemble the prompt, answer."""
+"""Takes a turn of a conversation: recalls, assembles the prompt and answers."""

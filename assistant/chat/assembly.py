@@ -21,6 +21,8 @@ DATE_AND_HEADINGS_TOKENS = 80
 
 @dataclass(frozen=True)
 class Budget:
+    """How many tokens the prompt, the memories within the prompt, and the reply may take."""
+
     prompt: int
     memories: int
     reply: int
@@ -38,7 +40,7 @@ class Budget:
 def append_message(
     window: Window, message: Message, question: Question, briefing: Briefing, runtime: Runtime, budget: Budget
 ) -> tuple[Briefing, list[Notice]]:
-    """Returns as much of `briefing` as the model is told."""
+    """Adds `message` to `window`. Returns the part of `briefing` that the model is told, and notices for the user."""
     count = runtime.engine.count
     briefing = _within(briefing, budget.memories, count)
     card_tokens = sum(count(prompt.profile_line(fact)) for fact in dict.fromkeys([*briefing.profile, *window.profile]))
@@ -58,7 +60,7 @@ def append_message(
     if sum(exchange.tokens(count) for exchange in window.exchanges) > max(history_room, 0):
         # Make room for many turns at once, since some models must then read the rest again.
         notices.append(left_behind(window.shrink(history_room // 2, count), question.save))
-    # A line that no longer holds must go at once. A new one comes with this turn.
+    # A profile fact that no longer holds must go at once. A new fact comes with this turn.
     holding = {fact.id for fact in briefing.profile}
     window.profile = [fact for fact in (window.profile if window.exchanges else briefing.profile) if fact.id in holding]
 
@@ -72,6 +74,7 @@ def append_message(
 
 
 def _within(briefing: Briefing, room: int, count: Callable[[str], int]) -> Briefing:
+    """Returns `briefing` with only the excerpts that fit in `room` tokens."""
     fitting = []
     for excerpt in briefing.given:
         if (cost := count(prompt.excerpt_line(excerpt, briefing.needs_dates))) <= room:
@@ -84,6 +87,7 @@ def _within(briefing: Briefing, room: int, count: Callable[[str], int]) -> Brief
 
 
 def _fitting(guidance: Guidance, room: int, count: Callable[[str], int]) -> Guidance:
+    """Drops the furthest examples, and then everything, until `guidance` fits in `room` tokens."""
     if guidance.template:
         guidance = replace(guidance, examples=(), failures=(), corrections=(), advice=())
     while _tokens(guidance.turns(), count) + count(guidance.closing()) > room:
@@ -101,6 +105,7 @@ def _withheld(orders: list[str]) -> Notice:
 
 
 def left_behind(messages: int, saved: bool) -> Notice:
+    """Returns the notice that the oldest messages are out of the model's view."""
     earlier = "The oldest message is" if messages == 1 else f"The oldest {messages} messages are"
     return Notice(f"{earlier} out of the model's view now{', but can still be recalled' if saved else ''}.")
 

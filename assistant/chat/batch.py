@@ -21,7 +21,7 @@ class BatchLine(Struct, frozen=True):
 
 
 def read_batch(file: IO[str]) -> Iterator[BatchLine | InputError]:
-    """One item for each line, as soon as the line arrives. A bad line does not end the batch."""
+    """Yields each line as soon as it arrives. A bad line yields an InputError, and does not end the batch."""
     for number, line in numbered_lines(file):
         try:
             fields = parse_object(line)

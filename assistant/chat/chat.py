@@ -1,4 +1,4 @@
-"""Conversations in progress, and one turn of them."""
+"""Holds the conversations in progress, and takes their turns."""
 
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
@@ -67,7 +67,7 @@ class Chat:
         if wish and not wish.goes_on and (unwanted := request_for(wish, history, self._memory, self._briefer, at)):
             yield ForgetWished(unwanted)
             return
-        # Recall then finds the same as it did for the draft, and as it would for a private message.
+        # Unindexed, the message lets recall find the same as for the draft, or as in a private conversation.
         with self._memory.not_yet_indexed(message.id):
             self.history.add_message(message, question, earlier)
             yield Asked(message)
@@ -107,6 +107,7 @@ class Chat:
     def _append(
         self, window: Window, message: Message, earlier: list[Message], question: Question, retried: Message | None
     ) -> tuple[Briefing, list[Notice]]:
+        """Recalls memories and guidance for `message`, and adds the message to `window` with them."""
         in_view = window.in_view() | ({retried.id} if retried else set())
         briefing = Briefing()
         if question.use_memory:
@@ -124,7 +125,7 @@ class Chat:
         writer = Writer(self._runtime, self._settings, question, briefing, stop)
         try:
             yield from writer.write(window.turns(), self._budget.reply)
-        finally:  # what was shown is kept, even if the reader went away
+        finally:  # what was shown is kept, even if the caller stopped reading
             cited = writer.cited()
             sources = tuple(dict.fromkeys(excerpt.record.id for excerpt in cited))
             reply = Message(
@@ -149,7 +150,10 @@ class Chat:
         )
 
     def read_ahead(self, draft: Question, stop: Event, *, fold_profile: bool = False) -> None:
-        """Has the model read the conversation, and the turn that `draft` would make. It changes no prompt by that."""
+        """Has the model read the conversation, and the turn that `draft` would make. Doing so changes no prompt.
+
+        The exception is `fold_profile`, which moves the current profile into the window's prefix.
+        """
         assert draft.conversation
         engine, today = self._runtime.engine, (draft.at or now()).date()
         if not self._turn.acquire(blocking=False):
@@ -178,6 +182,10 @@ class Chat:
             self._turn.release()
 
     def leave(self, conversation: str) -> None:
+        """Drops a conversation's window.
+
+        For a private conversation, also drops its messages and all that the model has read.
+        """
         self._windows.drop(conversation)
         if self.history.drop_private(conversation):
             self._briefer.reset()
@@ -185,11 +193,14 @@ class Chat:
                 self._runtime.wipe()
 
     def drop_prompts(self) -> None:
-        """They hold the notes of earlier turns, of which one may just have been called wrong."""
+        """Drops the windows, since they hold earlier turns' excerpts, of which one may just have been called wrong."""
         self._windows.clear()
 
     def reset(self) -> None:
-        """Drops the unsaved replies too, since any may hold what was just forgotten."""
+        """Drops the windows, the caches and the replies in private conversations.
+
+        Any of these may hold what was just forgotten.
+        """
         self.drop_prompts()
         self._briefer.reset()
         self._guide.reset()

@@ -11,26 +11,29 @@ from storage.records import Message, Record, Reminder, Span, Time
 
 
 class Question(Struct, frozen=True):
+    """A message from the user, with the options for its turn."""
+
     text: str
-    conversation: str | None = None  # None starts one that is not continued
+    conversation: str | None = None  # None starts a conversation that is not continued
     at: Time | None = None
     pasted: tuple[Span, ...] = ()
     redo: Literal["edit", "retry"] | None = None  # of the conversation's last message; a retry ignores `text`
-    save: bool = True
+    save: bool = True  # False in a private conversation, where nothing is stored
     use_memory: bool = True
     brief: bool = False
     greedy: bool = False
     environment: str | None = None  # the kind of task, which is otherwise inferred
-    hide_from_clients: bool = False  # no client is handed the message, or its reply
+    hide_from_clients: bool = False  # marks the message private: no client is handed it, or its reply
 
     def with_material(self, material: str, hide_from_clients: bool = False) -> "Question":
+        """Returns the question with `material` appended, and marked as pasted."""
         text = f"{self.text}\n\n{material}"
         pasted = (*self.pasted, (len(text) - len(material), len(text)))
         return replace(self, text=text, pasted=pasted, hide_from_clients=self.hide_from_clients or hide_from_clients)
 
 
 class Recollection(Struct, frozen=True):
-    """A memory as it was shown to the model, the messages on which it rests, and what each signal added to it."""
+    """A memory as the model was shown it, the messages on which it rests, and what each signal added to its score."""
 
     record: Record
     excerpt: str
@@ -44,7 +47,7 @@ class Recollection(Struct, frozen=True):
 
 
 class Asked(Struct, frozen=True, tag="asked"):
-    """The message is accepted and, unless its conversation is private, safely stored."""
+    """The message is accepted and, except in a private conversation, safely stored."""
 
     message: Message
 
@@ -60,7 +63,7 @@ class Notice(Struct, frozen=True, tag="notice"):
 
 
 class Called(Struct, frozen=True, tag="called"):
-    """A tool is about to run. The words that follow are its own report."""
+    """A tool is about to run. The `Words` that follow are the tool's own report."""
 
     call: str
 
@@ -85,6 +88,8 @@ ChatEvent = Asked | Progress | Recalled | Notice | Called | Words | Answered | F
 
 
 class Status(Struct, frozen=True):
+    """What the status line shows."""
+
     model: str
     loading: str | None
     tokens_per_second: float | None
@@ -96,4 +101,4 @@ class Status(Struct, frozen=True):
     sleep_failure: str | None
     chore: Progress | None  # erasing from the disk, importing or indexing
     backup_failure: str | None
-    ringing: tuple[Reminder, ...]  # until they are acknowledged
+    ringing: tuple[Reminder, ...]  # the reminders that are due and not yet acknowledged

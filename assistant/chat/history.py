@@ -17,12 +17,12 @@ class History:
         return [*self._memory.conversation(conversation), *self._private.get(conversation, [])]
 
     def has(self, record_id: str | None, question: Question) -> bool:
-        """Whether a reply to `question` can rest on this record: it is stored, or in the same private conversation."""
+        """Whether a reply to `question` can rest on a record: one that is stored, or in its private conversation."""
         private = [] if question.save else self._private.get(question.conversation or "", [])
         return bool(self._memory.get(record_id)) or any(message.id == record_id for message in private)
 
     def add_message(self, message: Message, question: Question, earlier: Sequence[Message]) -> None:
-        """Keeps the user's message. If that edits an older one, the facts from the older one are withdrawn."""
+        """Keeps the user's message. If it edits an older message, the older message's facts are withdrawn."""
         if question.redo and (private := self._private.get(message.conversation)):
             self._private[message.conversation] = [old for old in private if old in earlier]
         if not question.save:
@@ -42,14 +42,15 @@ class History:
                     self._hold(reply, question)
 
     def mark_as_private(self, conversation: str) -> None:
-        """Notes that the model has read a draft of this conversation, although no message was sent yet."""
+        """Registers a private conversation of which the model has read a draft, even if no message was sent yet."""
         self._private.setdefault(conversation, [])
 
     def drop_private(self, conversation: str) -> bool:
-        """Drops a private conversation, and returns whether there was one of that name."""
+        """Drops a private conversation, and returns whether one of that name existed."""
         return self._private.pop(conversation, None) is not None
 
     def drop_private_replies(self) -> None:
+        """Drops the assistant's replies from every private conversation."""
         self._private = {name: [said for said in held if said.role == "user"] for name, held in self._private.items()}
 
     def clear(self) -> None:

@@ -15,6 +15,8 @@ PAUSE_SECONDS = 0.5
 
 
 class Lookahead:
+    """Runs `work` on the latest draft in a background thread, and interrupts the work on any older draft."""
+
     def __init__(self, work: Callable[[Question, Event], None]) -> None:
         self._work = work
         self._state, self._working = Lock(), Lock()
@@ -23,6 +25,8 @@ class Lookahead:
         self._stop = Event()
 
     def offer(self, draft: Question) -> None:
+        """Schedules work on `draft`: at once if a word has just ended, and otherwise after a pause."""
+
         def begin() -> None:
             with self._state:
                 if self._timer is not timer or self._in_hand == stripped:
@@ -42,6 +46,7 @@ class Lookahead:
             timer.start()
 
     def cancel(self, unless: Question | None = None) -> None:
+        """Drops the waiting draft, and interrupts the work in hand unless that work is on the draft `unless`."""
         with self._state:
             self._set_timer(None)
             if unless is None or unless != self._in_hand:
@@ -49,7 +54,7 @@ class Lookahead:
             self._in_hand = None
 
     def end(self) -> None:
-        """Returns once nothing is being worked on."""
+        """Cancels all work, and waits until it has stopped."""
         self.cancel()
         with self._working:
             pass

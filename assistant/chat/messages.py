@@ -1,4 +1,4 @@
-"""From a question to the message that is stored."""
+"""Turns a question into the message that is stored."""
 
 from assistant.base.clock import now
 from assistant.base.errors import InputError
@@ -23,7 +23,7 @@ def new_message(question: Question, conversation: str, replaces: str | None = No
 def message_for(
     question: Question, conversation: str, history: list[Message]
 ) -> tuple[Message, list[Message], Message | None]:
-    """The message, those before it, and the reply that a retry will replace."""
+    """Returns the message to answer, the messages before it, and the reply that a retry will replace."""
     if not question.redo:
         return new_message(question, conversation), history, None
     last = max((index for index, message in enumerate(history) if message.role == "user"), default=None)

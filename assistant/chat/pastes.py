@@ -1,4 +1,4 @@
-"""Whether something pasted into a message is material, or a part of what the user says."""
+"""Decides whether text pasted into a message is material, or a part of what the user says."""
 
 from assistant.tools.request import asks_for_a_change
 
@@ -7,5 +7,5 @@ MATERIAL_CHARACTERS = 200
 
 
 def is_material(paste: str) -> bool:
-    """Even a short one is, if it could otherwise set off a tool."""
+    """Whether a paste counts as material. Even a short paste does, if it could otherwise set off a tool."""
     return len(paste) >= MATERIAL_CHARACTERS or "\n" in paste.strip() or asks_for_a_change(paste)

@@ -29,22 +29,27 @@ OMISSION = "\n[…]\n"
 
 
 def prefix(profile: Sequence[Fact]) -> str:
+    """Returns the system turn: the instructions and the profile."""
     return "\n\n".join(
         filter(None, [INSTRUCTIONS, _section(PROFILE_HEADING, [profile_line(fact) for fact in profile])])
     )
 
 
 def greeting(today: date) -> list[Turn]:
-    """The date comes as an exchange of its own. Put before a statement, it makes a small model refuse to answer."""
+    """Returns an exchange that tells the model the date.
+
+    The date gets an exchange of its own: put before a statement, it makes a small model refuse to answer.
+    """
     return [Turn("user", f"Hello! Today is {today:%A} {spell_day(today)}."), Turn("assistant", "Hello! What's new?")]
 
 
 def profile_news(facts: Sequence[Fact]) -> str:
+    """Returns the section for profile facts that the prompt does not hold yet."""
     return _section(PROFILE_CHANGE_HEADING, [profile_line(fact) for fact in facts], end="\n\n")
 
 
 def excerpts(briefing: Briefing, in_view: str) -> str:
-    """One that is `in_view` is repeated only if the answer must come from it."""
+    """Returns the section of excerpts. An excerpt already `in_view` is repeated only if the answer is from memory."""
     lines = [
         excerpt_line(excerpt, briefing.needs_dates)
         for excerpt in sorted(briefing.excerpts, key=lambda excerpt: excerpt.record.at)
@@ -53,7 +58,7 @@ def excerpts(briefing: Briefing, in_view: str) -> str:
 
 
 def closing(briefing: Briefing, brief: bool) -> str:
-    """What follows the user's words. A small model heeds most what it read last."""
+    """Returns the text that follows the user's words, since a small model heeds most what it read last."""
     limits = _section(LIMITS_HEADING, [f"- {excerpt.text}" for excerpt in briefing.limits])
     hint = HINT.format(briefing.hint) if briefing.hint else ""
     # Examples show the length better than a request for it.

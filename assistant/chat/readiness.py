@@ -17,6 +17,7 @@ class Readiness:
         self.lookahead = Lookahead(chat.read_ahead)
 
     def move(self, left: str | None, entered: str | None) -> None:
+        """Records that a front end has left one conversation and entered another. Either may be None."""
         if entered or left == self._entered:
             self.stop()
             self._entered = entered
@@ -26,6 +27,7 @@ class Readiness:
             self.read()
 
     def read(self) -> None:
+        """Has the model read the conversation that was entered last."""
         if self._entered:
             with suppress(Cancelled), self._reading.task() as stop:
                 self._chat.read_ahead(Question("", self._entered), stop, fold_profile=True)

@@ -1,4 +1,4 @@
-"""Shows a memory together with the messages on which it rests."""
+"""Pairs a memory with the messages on which it rests, for showing to the user."""
 
 from collections.abc import Mapping
 

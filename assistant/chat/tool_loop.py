@@ -1,4 +1,4 @@
-"""For an errand in unusual words, the model thinks, acts and refines in turn (ReMem), under a grammar."""
+"""Has the model plan a tool request in unusual words: it thinks, acts and refines in turn (ReMem), under a grammar."""
 
 from collections.abc import Generator, Sequence
 from threading import Event
@@ -14,7 +14,7 @@ from models.lanes import Lane, Priority
 from models.template import Turn
 from storage.records import Experience
 
-# In sleep's context, so that the conversation stays in the chat's.
+# Runs in sleep's model context, so that the conversation stays in the chat's context.
 LANE = Lane("tools", Priority.BACKGROUND)
 MOST_MOVES, MOST_REFUSALS, MOVE_TOKENS, RESULT_CHARACTERS = 10, 2, 80, 160
 THINK, REFINE, DONE = "think: ", "refine: drop example ", "done"
@@ -33,14 +33,17 @@ SHOWN_HOW = (
     ("Go on.", 'calculate("6 * 14")'),
     ("Result: 6 * 14 = 84", 'add("it", "trip")'),
 )
-# Each call that it yields is sent its result, and whether that was a success.
+# A plan yields calls, and is sent the result of each and whether the call succeeded.
 Plan = Generator[Call, tuple[str, bool], None]
 
 
 def planned(
     engine: Engine, task: str, steps: Sequence[PlannedCall], lists: Sequence[str], guidance: Guidance, stop: Event
 ) -> Plan:
-    """The steps keep their order, and none can be added."""
+    """Yields the calls for `steps`, with the model writing any that are missing.
+
+    The steps keep their order, and the model cannot add a step.
+    """
     left, examples = list(steps), dict(enumerate(guidance.examples, 1))
     failures = [f"This failed: {_summary(case)}" for case in guidance.failures]
     moves = [Turn("user", "\n".join([f"Task: {task}", *failures, *(advice.text for advice in guidance.advice)]))]

@@ -1,4 +1,4 @@
-"""Carries out an errand. The reply is the tools' own reports, so it cannot claim what was not done."""
+"""Carries out a tool request. The reply is the tools' own reports, so it cannot claim what was not done."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
@@ -25,6 +25,8 @@ NOT_UNDERSTOOD = "I could not work out how to do {}. Try one thing at a time, in
 
 
 class ToolRunner:
+    """Runs the calls of one tool request, and keeps track of which were tried and which succeeded."""
+
     def __init__(
         self, request: ToolRequest, guide: Guide | None, runtime: Runtime, may_change: bool, stop: Event
     ) -> None:
@@ -94,7 +96,7 @@ class ToolRunner:
 
 
 def _carry_out(call: Call, context: ToolContext) -> Outcome:
-    """Runs the tool, and saves what it changed. One that only reads gets no transaction, since it may need a model."""
+    """Runs the tool, and saves what it changed. A read-only tool gets no transaction, since it may need a model."""
     tool, memory = TOOLS[call.tool], context.memory
     if not tool.changes:
         return tool.run(context, *call.arguments)
@@ -107,7 +109,10 @@ def _carry_out(call: Call, context: ToolContext) -> Outcome:
 
 
 def usual_plan(request: ToolRequest, faulted: Collection[str | None]) -> Plan | None:
-    """Unless it was these very calls that the user found wrong."""
+    """Returns the plan that needs no model.
+
+    Returns None if a step was not read by rule, or if the user found these very calls wrong.
+    """
     calls = [step.call for step in request.steps if step.call]
     return _in_order(calls) if len(calls) == len(request.steps) and as_lines(calls) not in faulted else None
 
@@ -117,6 +122,7 @@ def as_lines(calls: Sequence[Call]) -> str:
 
 
 def _in_order(calls: Sequence[Call]) -> Plan:
+    """Yields the calls in turn, and stops before a pronoun that would refer to a failed call."""
     succeeded = True
     for call in calls:
         if not succeeded and any(map(is_pronoun, call.arguments)):

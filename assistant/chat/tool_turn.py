@@ -1,4 +1,4 @@
-"""An errand as a turn of the conversation: its reply, and the experience that it leaves."""
+"""Runs a tool request as a turn of the conversation, and stores its reply and the experience that it leaves."""
 
 from collections.abc import Iterator, Sequence
 from threading import Event
@@ -30,7 +30,11 @@ class ToolTurns:
     def tool_request_in(
         self, message: Message, earlier: Sequence[Message], question: Question, retried: Message | None
     ) -> ToolRequest | None:
-        """None within a task of another kind, as in "Tag this: cancel my reminder"."""
+        """Returns the tool request that `message` makes, or None.
+
+        A task of another kind makes none, as in "Tag this: cancel my reminder". Raises InputError for a retry of a
+        request that called a tool that makes changes.
+        """
         named = question.environment
         if not is_for_tools(named) if named else self._guide.is_framed_as_known(message.text):
             return None
@@ -43,7 +47,7 @@ class ToolTurns:
     def run(
         self, request: ToolRequest, question: Question, retried: Message | None, stop: Event
     ) -> Iterator[ChatEvent]:
-        """What was done is stored with its reply, even if the reader goes away."""
+        """Runs the request. What was done is stored with the reply, even if the caller stops reading the events."""
         message = request.context.message
         runner = ToolRunner(request, self._guide if question.use_memory else None, self._runtime, question.save, stop)
         try:
@@ -71,7 +75,7 @@ class ToolTurns:
 
 
 def _experience_of(request: ToolRequest, runner: ToolRunner, reply: Message) -> Experience:
-    """One refused call makes it a failure, even if a later one got there."""
+    """Returns the case that a tool request leaves. One refused call makes a failure, even if a later call succeeded."""
     # A follow-up such as "at five" is no example of how to read a whole request.
     is_an_example = runner.succeeded and not request.follows_up and not _holds_a_guessed_sum(request, runner.done)
     return Experience(
@@ -89,6 +93,9 @@ def _experience_of(request: ToolRequest, runner: ToolRunner, reply: Message) -> 
 
 
 def _holds_a_guessed_sum(request: ToolRequest, done: Sequence[Call]) -> bool:
-    """A wrong sum runs as well as the right one, and the model would go on copying it."""
+    """Whether the model, and not a rule, wrote one of the sums.
+
+    Such a case is no example: a wrong sum runs as well as the right sum, and the model would go on copying it.
+    """
     read_by_rule = {step.call for step in request.steps}
     return any(call.tool == "calculate" and call not in read_by_rule for call in done)

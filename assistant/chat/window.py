@@ -10,19 +10,21 @@ from storage.records import Fact, Message
 
 # What a template adds around a turn, rounded up.
 TURN_OVERHEAD = 8
-# Each token in view slows the model, and taking some out has a fixed cost, so it is done for so many at once.
+# Each token in view slows the model, but a cut has a fixed cost, so spent excerpts go once they reach this many.
 SPENT_TOKENS = 150
 
 
 @dataclass
 class Exchange:
+    """A message of the user's as the model reads it, and the reply."""
+
     message: Message
     shown: str  # the user's turn exactly as the model reads it
-    whole: bool = True
+    whole: bool = True  # False if the message was clipped
     dated: date | None = None
     given: tuple[str, ...] = ()  # the memories and profile facts in `shown`
     excerpts: str = ""  # the part of `shown` that is of use for this turn alone
-    examples: Sequence[Turn] = ()  # they stand before it, as if they had been asked and answered
+    examples: Sequence[Turn] = ()  # they precede the message, as if they had been asked and answered
     reply: Message | None = None
 
     def turns(self) -> list[Turn]:
@@ -47,19 +49,22 @@ class Window:
         return [message for exchange in self.exchanges for message in (exchange.message, exchange.reply) if message]
 
     def in_view(self) -> set[str]:
-        """The messages that the model can read in full."""
+        """Returns the ids of the messages that the model can read in full."""
         clipped = {exchange.message.id for exchange in self.exchanges if not exchange.whole}
         return {message.id for message in self.messages()} - clipped
 
     def given(self) -> list[str]:
-        """The profile facts and memories that the prompt holds."""
+        """Returns the ids of the profile facts and memories that the prompt holds."""
         return [*(fact.id for fact in self.profile), *(id_ for exchange in self.exchanges for id_ in exchange.given)]
 
     def knows_date(self, today: date) -> bool:
         return next((exchange.dated for exchange in reversed(self.exchanges) if exchange.dated), None) == today
 
     def drop_spent_excerpts(self, count: Callable[[str], int]) -> None:
-        """The replies hold what was made of them, and a later question gets its own."""
+        """Removes the excerpts and examples of earlier turns, once that is worth a cut.
+
+        The replies hold what was made of the excerpts, and a later question gets its own.
+        """
         earlier = self.exchanges[:-1]
         excerpts = sum(count(exchange.excerpts) for exchange in earlier)
         if excerpts >= SPENT_TOKENS or any(exchange.examples for exchange in earlier):
@@ -79,7 +84,7 @@ class Window:
 
 
 def exchanges_of(messages: Sequence[Message]) -> list[Exchange]:
-    """A stored conversation, without the memories that it was once given."""
+    """Rebuilds the exchanges of a stored conversation, without the memories that the model was given at the time."""
     exchanges: list[Exchange] = []
     for message in messages:
         if message.role == "user":
@@ -92,7 +97,10 @@ def exchanges_of(messages: Sequence[Message]) -> list[Exchange]:
 
 
 def clip(text: str, room: int, count: Callable[[str], int]) -> tuple[str, int]:
-    """The start and the end of `text`, where requests usually stand, and how many characters were left out."""
+    """Cuts the middle out of `text` to fit `room`. Returns the result, and how many characters were left out.
+
+    The start and the end are kept, since requests usually stand there.
+    """
     if count(text) <= room:
         return text, 0
     keep = len(text)

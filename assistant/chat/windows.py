@@ -1,4 +1,4 @@
-"""The windows of the conversations in progress. The model has read them, so they are changed as little as can be."""
+"""The windows of the conversations in progress. The model has read them, so they are changed as little as possible."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -23,7 +23,10 @@ class Windows:
         self._in_use: dict[str, Window] = {}
 
     def ending_with(self, earlier: Sequence[Message], conversation: str | None, use_memory: bool) -> Window:
-        """It is kept for the next turn, unless `conversation` is None."""
+        """Returns a window that ends with the messages `earlier`, reusing the conversation's window if possible.
+
+        The window is kept for the next turn, unless `conversation` is None.
+        """
         if window := self._in_use.get(conversation or ""):
             known = {message.id for message in earlier}
             window.exchanges = [exchange for exchange in window.exchanges if exchange.message.id in known]
@@ -37,14 +40,14 @@ class Windows:
         return window
 
     def extend(self, earlier: Sequence[Message], message: Message, reply: Message) -> None:
-        """Adds a turn that the model had no part in."""
+        """Adds a turn that the model had no part in to the conversation's window."""
         window = self._in_use.get(message.conversation)
         if window and window.exchanges and window.messages()[-1:] == list(earlier[-1:]):
             window.exchanges += self._disarm(exchanges_of([message, reply]))
 
     @contextmanager
     def trimming(self, window: Window) -> Iterator[None]:
-        """What is taken out of `window` meanwhile is cut from the model's state, and the rest is not read again."""
+        """Cuts from the model's state whatever the block takes out of `window`, so the rest is not read again."""
         before = window.turns() if window.exchanges else []
         yield
         if (after := window.turns())[: len(before)] != before:
@@ -57,6 +60,7 @@ class Windows:
         self._in_use.clear()
 
     def _disarm(self, exchanges: list[Exchange]) -> list[Exchange]:
+        """Removes from the exchanges any orders to an assistant that their material holds."""
         for exchange in exchanges:
             exchange.shown, _ = without_orders(exchange.shown, self._runtime.reader, material_in(exchange.message))
         return exchanges

@@ -1,4 +1,4 @@
-"""Has the model write one reply. One that may be invented is held back until it is checked."""
+"""Has the model write one reply. A reply that may be invented is held back until it is checked."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -44,7 +44,7 @@ class Writer:
 
     @property
     def text(self) -> str:
-        """Words that were shown ahead of the check count only if it has borne them out."""
+        """Returns the reply so far. Words shown ahead of the check count only once the check has borne them out."""
         return self._reply.strip()
 
     def write(self, turns: Sequence[Turn], most_tokens: int) -> Iterator[ChatEvent]:
@@ -76,6 +76,7 @@ class Writer:
             yield Notice(f"Careful with this advice. You said: “{allergy.words}”")
 
     def cited(self) -> list[Excerpt]:
+        """Returns the excerpts and the learnt records on which the reply rests."""
         briefing = self._briefing
         if self.text in ("", self._admission):
             return []
@@ -87,7 +88,7 @@ class Writer:
         ) + learnt
 
     def _disclaimer(self, reply: str) -> Words | None:
-        """It takes the place of a claim to have done something, and ends the reply."""
+        """Ends the reply with a disclaimer in place of a claim to have done something. Returns None if no claim."""
         if self._briefing.guidance.is_sure or (sound := before_a_claim(reply, self._question.text)) is None:
             return None
         self._reply = f"{sound} {DISCLAIMER}"
@@ -98,6 +99,7 @@ class Writer:
         return Words(text)
 
     def _checked(self, draft: str) -> str:
+        """Returns what the evidence bears out of `draft`, or else the closest excerpts or an admission of ignorance."""
         briefing = self._briefing
         assert briefing.query
         known = Evidence(briefing.query, briefing.known, briefing.hint or "", self._runtime.verifier)

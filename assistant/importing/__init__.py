@@ -1,1 +1,1 @@
-"""Bringing things in: a reader for each format, and the importer that stores what they read."""
+"""Imports files: a reader for each format, and the importer that stores what they read."""

@@ -1,4 +1,4 @@
-"""A file as material for one message. The model reads slowly, so of a long file it gets the parts that fit."""
+"""Reads a file as material for one message. The model reads slowly, so it gets only some parts of a long file."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -22,10 +22,11 @@ class Attachment(Struct, frozen=True):
     text: str  # each part under the name of its place
     whole: bool
     importable: bool
-    private: bool
+    private: bool  # the file is marked private, and so kept from clients
 
 
 def attachment_of(path: Path, request: str, private_paths: Collection[str]) -> Attachment:
+    """Returns the parts of a file that best match `request`, in the file's order."""
     try:
         file, document, importable = _read(path)
     except InputError as error:

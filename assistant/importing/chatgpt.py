@@ -1,4 +1,4 @@
-"""A conversation in ChatGPT's export: a tree of messages, of which the user kept one branch."""
+"""Reads a conversation in ChatGPT's export: a tree of messages, of which the user kept one branch."""
 
 import re
 from datetime import datetime
@@ -76,13 +76,14 @@ def _times(given: _Conversation) -> dict[str, datetime | None]:
 
 
 def _said(name: str, fields: Any) -> ExportedMessage | None:
+    """Returns a node's message, or None if it is not a visible message of the user or the assistant."""
     message = msgspec.convert(fields or {}, _Message)
     role, content = message.author and message.author.role, message.content
     hidden = message.metadata and message.metadata.is_visually_hidden_from_conversation
     if hidden or not content or content.content_type in UNSEEN:
         return None
     parts = content.parts if isinstance(content.parts, list) else [content.parts or content.text]
-    # An object is a picture or a sound, and then may have its transcription.
+    # An object is a picture or a sound, and may carry a transcription.
     texts = (part.get("text") if isinstance(part, dict) else part for part in parts)
     text, at = "\n".join(text for text in texts if isinstance(text, str) and text), time_or_none(message.create_time)
     if role == "user":

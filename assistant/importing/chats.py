@@ -1,4 +1,4 @@
-"""An export of ChatGPT or Claude, conversation by conversation. A broken one is reported, and the others go in."""
+"""Reads an export of ChatGPT or Claude, chat by chat. A broken chat is reported, and the others are imported."""
 
 from collections.abc import Iterator
 from typing import IO, Any
@@ -18,6 +18,7 @@ FOREIGN = "it is in neither ChatGPT's format nor Claude's"
 
 
 def chats_in(file: SourceFile, stream: IO[bytes], tally: Tally) -> Iterator[ExportedChat]:
+    """Yields the exported chats that can be imported, and counts the others in `tally`."""
     known = number = 0
     for number, fields in _numbered(stream):
         known += isinstance(fields, InputError) or (isinstance(fields, dict) and not READERS.keys().isdisjoint(fields))

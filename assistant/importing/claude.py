@@ -1,4 +1,4 @@
-"""A conversation in Claude's export: a list of messages, which in newer exports name their parents."""
+"""Reads a conversation in Claude's export: a list of messages, which in newer exports name their parents."""
 
 from typing import Any
 
@@ -52,11 +52,11 @@ def read(fields: dict[str, Any]) -> ExportedChat:
 
 
 def _kept(given: _Conversation) -> list[_Message]:
-    """An export does not always say which branch was kept, and then the one that was written to last counts."""
+    """Returns the messages of the branch that the user kept or, if the export does not say, wrote to last."""
     messages = {one.uuid or str(number): one for number, one in enumerate(given.chat_messages)}
     if not any(one.parent_message_uuid in messages for one in messages.values()):
         return given.chat_messages
-    # In a conversation that is older than that field, the first messages lack it.
+    # In a conversation that is older than `parent_message_uuid`, the first messages lack the field.
     parents = {
         name: one.parent_message_uuid or before
         for before, (name, one) in zip([None, *messages], messages.items(), strict=False)
@@ -68,7 +68,7 @@ def _kept(given: _Conversation) -> list[_Message]:
 
 
 def _text_of(message: _Message) -> str:
-    """A reply's `text` may hold its reasoning too, so its blocks come first."""
+    """Returns a message's words. A reply's blocks are preferred, since its `text` may hold its reasoning too."""
     if not isinstance(message.content, list):
         return message.text or message.content or ""
     blocks = (block.text for block in message.content if block.type in ("text", "voice_note"))

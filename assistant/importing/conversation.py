@@ -1,4 +1,4 @@
-"""A conversation from another assistant, in the form that all readers give it, and the records that it becomes."""
+"""An exported chat from another assistant, in the form that all readers return, and the records that it becomes."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -26,11 +26,11 @@ class ExportedChat:
     title: str | None
     began: datetime | None
     said: Sequence[ExportedMessage]
-    withheld: bool = False  # the user had asked that it not be remembered
+    withheld: bool = False  # the user had asked that the chat not be remembered
 
 
 def branch_to(leaf: str, parents: Mapping[str, str | None]) -> list[str]:
-    """From the root."""
+    """Returns the nodes from the root down to `leaf`."""
     branch: dict[str, None] = {}
     node: str | None = leaf
     while node is not None and node in parents:
@@ -41,7 +41,7 @@ def branch_to(leaf: str, parents: Mapping[str, str | None]) -> list[str]:
 
 
 def newest_leaf(parents: Mapping[str, str | None], times: Mapping[str, datetime | None]) -> str:
-    """Of two with the same time, or none, the later in the file."""
+    """Returns the leaf with the latest time. Of two with the same time, or none, the later in the file wins."""
     inner = set(parents.values())
     if not (leaves := [node for node in parents if node not in inner]):
         raise InputError("its messages form a loop")
@@ -49,7 +49,10 @@ def newest_leaf(parents: Mapping[str, str | None], times: Mapping[str, datetime 
 
 
 def records_of(chat: ExportedChat, origin: Origin, undated: datetime) -> tuple[list[Message], Title | None]:
-    """The same talk always gives the same ids, by which a second import knows it."""
+    """Returns the messages and the title of an exported chat.
+
+    The same chat always gives the same ids, by which a second import recognises it.
+    """
     conversation = chat.id or digest([str(chat.began), *(said.text for said in chat.said[:1])])
     at = chat.began or next((said.at for said in chat.said if said.at), undated)
     messages: list[Message] = []
@@ -78,7 +81,7 @@ def records_of(chat: ExportedChat, origin: Origin, undated: datetime) -> tuple[l
 
 
 def _parts(said: ExportedMessage) -> Iterator[tuple[str, int]]:
-    """Texts within the limit, each with how many of its characters are not material."""
+    """Splits a message into texts within the length limit, each with how many of its characters are not material."""
     whole = "\n\n".join(filter(None, [said.text, said.material]))
     own = len(whole) - len(said.material)
     for start in range(0, len(whole), LONGEST_TEXT):

@@ -1,4 +1,4 @@
-"""A file of notes in the form that all its readers give it."""
+"""The form in which every reader returns a file of notes, and the helpers that the readers share."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -35,8 +35,8 @@ class Section:
 class Document:
     sections: Sequence[Section]
     at: datetime | None = None
-    own: bool | None = None  # None leaves it to the import
-    private: bool = False
+    own: bool | None = None  # whether the notes tell of the user's own life; None leaves that to the import
+    private: bool = False  # marked private, and so kept from clients
 
 
 def read_plain(file: SourceFile) -> Document:
@@ -52,7 +52,10 @@ def text_of(file: SourceFile) -> str:
 
 
 def pieces(text: str) -> Iterator[str]:
-    """Whole paragraphs where they fit, and else whole sentences. Code or a quotation stays marked across a cut."""
+    """Splits `text` into sections of whole paragraphs where they fit, and else of whole sentences.
+
+    Code or a quotation stays marked as such across a cut.
+    """
     piece = ""
     for paragraph in _PARAGRAPH.split(text):
         spans = passages(paragraph) if len(paragraph) > SECTION_CHARACTERS else [(0, len(paragraph))]
@@ -66,7 +69,10 @@ def pieces(text: str) -> Iterator[str]:
 
 
 def day_in(name: str) -> datetime | None:
-    """The last one, as in Journal/2025/2025-03-01.md. It is at noon, so that it is the same day in most time zones."""
+    """Returns the last date in `name`, as in Journal/2025/2025-03-01.md, or None.
+
+    The time is noon, so that the day is the same in most time zones.
+    """
     for year, _, month, day in reversed(_DAY.findall(name)):
         with suppress(ValueError, OSError):
             if int(year) in YEARS:
@@ -75,5 +81,5 @@ def day_in(name: str) -> datetime | None:
 
 
 def _trimmed(text: str) -> str:
-    """Indentation stays, since it marks code."""
+    """Strips blank lines and trailing space, but keeps indentation, which marks code."""
     return text.rstrip().lstrip("\n")

@@ -1,4 +1,4 @@
-"""A file, a folder or a zip, as the files in it. Nothing is unpacked to disk."""
+"""Lists the files in a folder or a zip, or a single file, in one form. Nothing is unpacked to disk."""
 
 import os
 import re
@@ -26,12 +26,14 @@ _OF_AN_EXPORT = re.compile(r"conversations(?:-\d+)?\.json", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class SourceFile:
+    """A file to import, on disk or in a zip."""
+
     path: str
     name: str  # the part of `path` below the folder or the zip
     size: int
     modified: datetime
     opener: Callable[[], IO[bytes]]
-    rereadable: bool = True  # unlike a pipe
+    rereadable: bool = True  # False for a pipe
 
     @property
     def suffix(self) -> str:
@@ -58,6 +60,7 @@ class Found:
 
 @contextmanager
 def files_in(path: Path) -> Iterator[Found]:
+    """Provides the files at `path`. A zip stays open until the block ends."""
     with ExitStack() as stack:
         with reading():
             suffix = path.suffix.lower()
@@ -71,7 +74,10 @@ def files_in(path: Path) -> Iterator[Found]:
 
 
 def storable(name: object) -> str:
-    """macOS spells accents in file names apart, and Linux allows names that are not text."""
+    """Returns a file name as valid text, in NFC.
+
+    macOS spells accents in file names apart from their letters, and Linux allows names that are not text.
+    """
     return unicodedata.normalize("NFC", str(name).encode(errors="replace").decode())
 
 
@@ -140,7 +146,7 @@ def _time_of(info: zipfile.ZipInfo) -> datetime | None:
 
 
 def _without_the_rest_of_exports(files: list[SourceFile]) -> Found:
-    """Beside its conversations an export has pictures, uploads and account data, which are no notes of the user's."""
+    """Leaves out the pictures, uploads and account data beside exported chats, which are not the user's notes."""
     names = [PurePosixPath(file.name) for file in files]
     homes = {name.parent for name in names if _OF_AN_EXPORT.fullmatch(name.name)}
     homes &= {name.parent for name in names if name.name in SIGNS_OF_AN_EXPORT}
@@ -168,7 +174,7 @@ def _refuse_too_many(count: int) -> None:
 
 @contextmanager
 def reading() -> Iterator[None]:
-    """Words a failure for the user."""
+    """Turns a failure to read a file into an InputError that is worded for the user."""
     try:
         yield
     except UnicodeDecodeError as error:

@@ -1,4 +1,4 @@
-"""Tells what a file is, by its name where that is clear, and otherwise by how it begins."""
+"""Tells a file's format, by its name where that is clear, and otherwise by how the file begins."""
 
 import re
 from typing import Literal
@@ -20,7 +20,10 @@ _FIELD = re.compile(rb'"(?:(?P<chats>mapping|chat_messages|conversations)|conver
 
 
 def format_of(file: SourceFile, *, named: bool) -> Format | None:
-    """One that the user `named` is given the benefit of the doubt, so that its reader says what is wrong with it."""
+    """Returns the file's format, or None if no reader fits.
+
+    A file that the user `named` is given the benefit of the doubt, so that its reader says what is wrong with it.
+    """
     if not file.rereadable:
         return "transcript"
     if file.suffix in BY_SUFFIX:

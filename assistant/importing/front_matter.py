@@ -1,4 +1,4 @@
-"""The properties at the top of a Markdown note."""
+"""Reads the properties at the top of a Markdown note."""
 
 import re
 from dataclasses import dataclass
@@ -26,12 +26,15 @@ class Properties:
     at: datetime | None = None
     names: tuple[str, ...] = ()  # tags and aliases
     own: bool | None = None
-    private: bool = False
-    others: str = ""  # as they were written
+    private: bool = False  # marked private, and so kept from clients
+    others: str = ""  # the properties that are not understood, as they were written
 
 
 def split_off(text: str) -> tuple[Properties, str]:
-    """The properties, and the rest of `text`. Each is read alone, since `title: Re: rent` is no YAML."""
+    """Returns the properties, and the rest of `text`.
+
+    Each property is parsed alone, since a line such as `title: Re: rent` is not valid YAML.
+    """
     block = _BLOCK.match(text)
     entries = [(entry, _KEY.match(entry)) for entry in _BEFORE_AN_ENTRY.split(block[1])] if block else []
     if not block or (block[1].strip() and not any(key for _, key in entries)):
@@ -49,7 +52,7 @@ def split_off(text: str) -> tuple[Properties, str]:
             at=next(filter(None, map(_time, all_of(DATES))), None),
             names=(*tags, *all_of(ALIASES)),
             own=_SWITCH.get(own, False if is_clipped else None),
-            private=_SWITCH.get(private, bool(private)),  # a slip must not publish it
+            private=_SWITCH.get(private, bool(private)),  # a typo must not expose the note to clients
             others="".join(entry for entry, key in entries if not key or key[1].strip().lower() not in UNDERSTOOD),
         ),
         text[block.end() :],

@@ -1,4 +1,4 @@
-"""One import: of a file, a folder or a zip, whatever is in it."""
+"""Runs one import of a file, a folder or a zip, whatever formats it holds."""
 
 import dataclasses
 from collections.abc import Iterator, Sequence
@@ -68,7 +68,7 @@ class Importer:
             self._tally.complete = False
 
     def _read(self, file: SourceFile, named: bool) -> Iterator[int]:
-        """Yields how many of its bytes have been read."""
+        """Imports one file, and yields how many of its bytes have been read."""
         format_ = format_of(file, named=named)
         if format_ is None:
             self._tally.skipped[OTHER_FILES] += 1
@@ -89,10 +89,11 @@ class Importer:
                         yield position
             self._tally.complete = complete
         else:
-            # A PDF among a journal's files is an attachment, and cannot say so.
+            # A PDF among a journal's files is an attachment, and has no front matter in which to say so.
             self._add_document(file, notes.READERS[format_](file), may_be_own=named or format_ != "pdf")
 
     def _add_chat(self, chat: ExportedChat, file: SourceFile) -> None:
+        """Queues the messages of an exported chat that are neither known nor forgotten, and its title."""
         messages, title = records_of(chat, self._origin, file.modified)
         fresh: list[Record] = []
         marked: list[Message] = []
@@ -122,6 +123,7 @@ class Importer:
         self._intake.take(fresh, revised=marked)
 
     def _add_document(self, file: SourceFile, document: Document, may_be_own: bool) -> None:
+        """Queues the new and changed sections of a file of notes, and retires the sections that are gone."""
         self._tally.has_notes = True
         self._tally.skipped["empty files"] += not document.sections
         path, versions = self._known_files.take(file, document)
@@ -141,6 +143,7 @@ class Importer:
         self._intake.take(fresh, gone, [note for note in (*staying, *moved) if note != self._memory.get(note.id)])
 
     def _allowed(self, note: Note) -> Note | None:
+        """Returns the note without its forgotten sentences, or None if nothing worth keeping is left."""
         with self._memory.vault() as vault:
             return note if self._request.include_forgotten else without_the_banned(note, vault.is_banned)
 

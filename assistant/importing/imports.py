@@ -1,4 +1,4 @@
-"""What comes from files. Front ends reach it as `Assistant.library`."""
+"""Imports, attaches and indexes what comes from files. Implements `ImportsPart` in assistant/app/interface.py."""
 
 import time
 from collections import defaultdict
@@ -27,7 +27,6 @@ class Imports:
         self.progress: Progress | None = None
 
     def add(self, request: ImportRequest) -> Iterator[Progress | ImportReport]:
-        """Keywords find what was imported at once, and its meaning after `index`."""
         with self._importing:
             yield from self._shown(Importer(self._memory, request).run())
 
@@ -55,25 +54,25 @@ class Imports:
         ]
 
     def attachment(self, path: str, request: str) -> Attachment:
-        """It stores nothing."""
         private = {note.place.path for note in self._memory.all(Note) if note.place and note.private}
         return attachment_of(Path(path), request, private)
 
     def index(self) -> Iterator[Progress]:
-        """Gives vectors to the records that have none, the newest first, and waits for replies. Sleep does the same."""
         yield from self._shown(self._index())
 
     def _index(self) -> Iterator[Progress]:
+        """Embeds the records that lack vectors, a batch at a time. Sleep does the same."""
         waiting, done = self._memory.lacking_vectors(), 0
         for batch in batches(waiting):
             yield Progress("Indexing", done, len(waiting))
             while self._is_replying():
                 time.sleep(PAUSE_SECONDS)
-            with self._indexing:  # or two that run at once would do all the work twice
+            with self._indexing:  # or two runs at once would do all the work twice
                 self._memory.add_vectors(self._memory.lacking_vectors(among=batch))
             done += len(batch)
 
     def _shown(self, events: Iterator[T]) -> Iterator[T]:
+        """Passes the events on, and keeps `progress` up to date for the status line."""
         try:
             for event in events:
                 self.progress = event if isinstance(event, Progress) else None

@@ -16,7 +16,10 @@ CHARACTERS_AT_ONCE = 4_000_000
 
 
 class Intake:
-    """An import that is run again after an interruption goes on under the same batch, and so is undone as one."""
+    """The records of one import, on their way into the vault.
+
+    An import that is run again after an interruption goes on under the same batch, and so is undone as one.
+    """
 
     def __init__(self, memory: Memory, path: str, dry_run: bool) -> None:
         self._memory = memory
@@ -30,7 +33,7 @@ class Intake:
     def take(
         self, new: Sequence[Record], replaced: Sequence[Note] = (), revised: Sequence[Message | Note] = ()
     ) -> None:
-        """All of it is committed together."""
+        """Queues new, replaced and revised records. The records of one call are always committed together."""
         if self._dry_run:
             return
         self._new += new
@@ -40,18 +43,19 @@ class Intake:
             self._commit(finished=False)
 
     def flush(self) -> None:
-        """Before something is committed in another way."""
+        """Commits what is queued. Call this before committing records in another way."""
         if not self._dry_run:
             self._commit(finished=False)
 
     def finish(self) -> None:
+        """Commits what is queued, and removes the checkpoint by which the import would be resumed."""
         if not self._dry_run:
             self._commit(finished=True)
 
     def _commit(self, *, finished: bool) -> None:
         memory, mark = self._memory, checkpoint_id(STEP, self._path)
         with memory.transaction() as transaction:
-            revised = [note for note in self._revised if memory.get(note.id)]  # it may have been forgotten meanwhile
+            revised = [note for note in self._revised if memory.get(note.id)]  # some may have been forgotten meanwhile
             gone = [note for note in of_kind(revised, Note) if note.replaced_in and memory.is_live(memory.get(note.id))]
             carried = list(carried_over(memory.all(Fact), gone, of_kind(self._new, Note))) if gone else []
             past, removed = withdrawn(memory, {note.id for note in gone}, but={fact.id for fact in carried})

@@ -1,4 +1,4 @@
-"""The conversations in a JSON file of any size, one at a time."""
+"""Reads the conversations in a JSON file of any size, one at a time."""
 
 import io
 import re
@@ -12,10 +12,10 @@ from assistant.base.errors import NOT_UTF8, InputError
 CHUNK = 2**20
 LONGEST_VALUE = 32_000_000
 LARGEST_CONVERSATION = 100_000_000
-BYTES_OF_A_VALUE = 100  # in Python, beside its characters
+BYTES_OF_A_VALUE = 100  # what a value takes in Python, beside its characters
 DEEPEST = 10_000
 
-# A noncharacter, which marks the one conversation that had the byte.
+# A noncharacter that stands in for a byte that is not UTF-8, so that only the conversation with the byte fails.
 BAD_BYTE = "\ufdd1"
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -26,8 +26,11 @@ _ESCAPE = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)", re.I
 
 
 def conversations_in(stream: IO[bytes]) -> Iterator[Any]:
-    """From an array, one under `conversations`, or a single object. One that cannot be used is an InputError."""
-    # The events without paths, since the paths of deep nesting would exhaust the memory.
+    """Yields the conversations of an array, of an array under `conversations`, or of a single object.
+
+    A conversation that cannot be used is yielded as an InputError.
+    """
+    # `basic_parse` gives events without paths, since the paths of deep nesting would exhaust the memory.
     feed = _Feed(stream)
     events: Events = feed.watching(ijson.basic_parse(feed, buf_size=CHUNK, multiple_values=True))
     try:
@@ -53,7 +56,7 @@ def _items(events: Events) -> Iterator[Any]:
 
 
 def _in_object(events: Events) -> Iterator[Any]:
-    """Until `conversations` shows, the object may itself be one."""
+    """Yields the items under the object's `conversations` or, if that key never shows, the object itself."""
     wraps, depth = False, 1
     single = _Builder()
     single.take("start_map", None)
@@ -77,7 +80,7 @@ def _built(event: str, value: Any, events: Events) -> Any:
 
 
 class _Builder:
-    """Once its value is too large, it only looks for the end."""
+    """Builds one JSON value from the parser's events. Once the value is too large, only looks for its end."""
 
     def __init__(self) -> None:
         self._builder = ijson.ObjectBuilder()
@@ -85,7 +88,7 @@ class _Builder:
         self._has_bad_bytes = False
 
     def take(self, event: str, value: Any) -> int:
-        """Returns the depth, which is 0 at the end."""
+        """Adds an event to the value. Returns the depth, which is 0 at the value's end."""
         self._room -= BYTES_OF_A_VALUE
         if event in ("string", "map_key"):
             self._room -= len(value)
@@ -108,7 +111,10 @@ class _Builder:
 
 
 class _Feed:
-    """What the parser reads. Half an emoji, which exports have where a text was cut, would stop it."""
+    """The stream that the parser reads, with bad bytes and lone surrogates replaced.
+
+    Exports have half an emoji where a text was cut, which would stop the parser.
+    """
 
     def __init__(self, stream: IO[bytes]) -> None:
         self._text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape", newline="")

@@ -1,4 +1,4 @@
-"""JSON Lines: transcripts, and Dormouse's own exports."""
+"""Reads JSON Lines: transcripts, and Dormouse's own exports."""
 
 from collections.abc import Iterator
 from typing import IO, Any
@@ -17,8 +17,8 @@ NAMES = ("id", "conversation", "ref")
 
 
 def read_records(file: IO[str], origin: Origin) -> Iterator[Record]:
-    """A record that does not say where it came from gets `origin`. Messages without text are passed over."""
-    size = 0  # a pipe does not tell its own
+    """Yields the file's records, except any with blank text. A record that names no origin gets `origin`."""
+    size = 0  # counted here, since a pipe does not tell its size
     for number, line in numbered_lines(file):
         if (size := size + len(line)) > LARGEST_FILE:
             raise InputError(TOO_LARGE)

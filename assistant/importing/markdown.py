@@ -1,4 +1,4 @@
-"""Markdown, as Obsidian writes it: a section for each heading."""
+"""Reads Markdown as Obsidian writes it, into a section for each heading."""
 
 import re
 from collections.abc import Iterator
@@ -34,7 +34,10 @@ def read(file: SourceFile) -> Document:
 
 
 def _under_headings(body: str) -> Iterator[tuple[list[str], str]]:
-    """A heading with nothing under it is its own text, so that no words are lost."""
+    """Yields each stretch of text with the headings above it.
+
+    A heading with nothing under it becomes its own text, so that no words are lost.
+    """
     lines, tokens = body.split("\n"), _BLOCKS.parse(body)
     headings = [
         (int(token.tag[1]), tokens[number + 1].content, token.map[0], token.map[1])
@@ -48,13 +51,13 @@ def _under_headings(body: str) -> Iterator[tuple[list[str], str]]:
         above = {outer: name for outer, name in above.items() if outer < level}
         above[level] = one_line(title, LONGEST_HEADING)
         text = "\n".join(lines[start:end])
-        # A rule straight under a paragraph makes a heading of all of it.
+        # A rule straight under a paragraph makes the whole paragraph a heading.
         is_text = len(title) > LONGEST_HEADING or (not text.strip() and next_level <= level)
         yield list(above.values()), f"{title}\n\n{text}" if is_text else text
 
 
 def _plain(text: str) -> tuple[str, list[str]]:
-    """With each [[link]] as it is shown, and the names of the notes that they lead to."""
+    """Returns `text` with each [[link]] as Obsidian shows it, and the names of the linked notes."""
     links = []
 
     def shown(match: re.Match[str]) -> str:
@@ -62,7 +65,7 @@ def _plain(text: str) -> tuple[str, list[str]]:
             return match[0]
         name = PurePosixPath(match["target"].partition("#")[0]).name.strip()
         links.append(name)
-        is_embedded = match[0].startswith("!")  # what follows its bar is a size
+        is_embedded = match[0].startswith("!")  # in an embed, what follows the bar is a size
         return (not is_embedded and match["alias"]) or match["target"].lstrip("#").replace("#", " › ")
 
     return _CODE_OR_LINK.sub(shown, text), list(filter(None, links))

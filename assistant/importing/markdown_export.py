@@ -1,4 +1,7 @@
-"""Memory as a folder of Markdown, for people and for Obsidian. Unlike JSON Lines it cannot be read back whole."""
+"""Writes memory as a folder of Markdown, for people and for Obsidian.
+
+Unlike JSON Lines, the folder cannot be read back whole.
+"""
 
 import os
 import re
@@ -42,7 +45,7 @@ _MARKDOWN = MarkdownIt("commonmark").disable("inline")
 
 
 def write_markdown(records: Sequence[Record], target: str) -> int:
-    """Returns the number of files. They are written into a new or empty folder only."""
+    """Writes the records into `target`, which must be a new or empty folder. Returns the number of files."""
     folder = paths.for_a_copy(target)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} is not an empty folder, and was left alone. Name a new one.")
@@ -56,6 +59,8 @@ def write_markdown(records: Sequence[Record], target: str) -> int:
 
 
 class _Book:
+    """The pages of one export, and the links between them."""
+
     def __init__(self, records: Sequence[Record]) -> None:
         replaced = {message.replaces for message in of_kind(records, Message)} - {None}
         self._records = [
@@ -69,7 +74,7 @@ class _Book:
         self._page_of: dict[str, str] = {}  # by the id of a record
 
     def pages(self) -> Iterator[_File]:
-        """Those that others link to come first."""
+        """Yields each page's name and blocks. Pages that others link to come first."""
         titles = {title.conversation: title.text for title in of_kind(self._records, Title)}
         for name, said in _grouped(of_kind(self._records, Message), lambda message: message.conversation):
             title = titles.get(name) or one_line(said[0].text, NAME_CHARACTERS)
@@ -97,6 +102,7 @@ class _Book:
                 yield self._new_page([name]), ["\n".join(lines)]
 
     def _new_page(self, parts: Sequence[str], holding: Iterable[Record] = ()) -> str:
+        """Returns an unused page name made from `parts`, and notes that links to the records `holding` lead there."""
         wanted = name = "/".join(map(_file_name, parts))
         number = 1
         while (key := unicodedata.normalize("NFC", name.casefold())) in self._names:
@@ -170,7 +176,10 @@ def _line(text: str) -> str:
 
 
 def _inert(text: str) -> str:
-    """Blocks of code stay as they are. One that is left open is closed, or it would swallow the next message."""
+    """Escapes what Obsidian would act on, outside blocks of code.
+
+    A block that is left open is closed, or it would swallow the next message.
+    """
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     escaped = [_ACTIVE.sub(_escaped, line) for line in lines]
     for fence in _MARKDOWN.parse("\n".join([*escaped, "", "end"])):
@@ -182,5 +191,5 @@ def _inert(text: str) -> str:
 
 
 def _escaped(mark: re.Match[str]) -> str:
-    """The backslashes before it are doubled, or one of them would undo its escape."""
+    """Escapes a mark. The backslashes before the mark are doubled, or one of them would undo the escape."""
     return "\\" * (mark[0].count("\\") + 1) + mark[0]

@@ -1,4 +1,4 @@
-"""From a file of notes to its records."""
+"""Turns a file of notes into records."""
 
 from collections.abc import Callable
 
@@ -18,7 +18,7 @@ READERS: dict[Format | None, Callable[[SourceFile], Document]] = {
 
 
 def notes_of(file: SourceFile, document: Document, origin: Origin, own: bool, private: bool) -> list[Placed]:
-    """What the document says of itself comes before `own`."""
+    """Returns a note and its place for each section. The document's own `own` property overrides the argument."""
     own = own if document.own is None else document.own
     at = document.at or (file.modified if file.modified.year in YEARS else now())
     placed = []

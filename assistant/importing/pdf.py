@@ -1,4 +1,4 @@
-"""The text of a PDF, page by page."""
+"""Reads the text of a PDF, page by page."""
 
 import io
 import logging
@@ -29,7 +29,7 @@ def read(file: SourceFile) -> Document:
 def _sections(data: bytes) -> list[Section]:
     from pypdf import PdfReader
 
-    logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # its warnings quote the file
+    logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # pypdf's warnings quote the file
     reader = PdfReader(io.BytesIO(data))
     if reader.is_encrypted and not reader.decrypt(""):
         raise InputError("it has a password. Save a copy without one")

@@ -1,4 +1,4 @@
-"""What front ends ask of an import, and are told of it."""
+"""What front ends ask of an import, and what they are told about it."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ MOST_PROBLEMS = 100
 class ImportRequest(Struct, frozen=True):
     path: str
     own: bool = False  # whether the notes tell of the user's own life
-    private: bool = False
+    private: bool = False  # marks the records private, which keeps them from clients
     include_forgotten: bool = False
     dry_run: bool = False
 
@@ -49,6 +49,8 @@ class Import(Struct, frozen=True):
 
 @dataclass
 class Tally:
+    """The running counts of an import, from which its report is made."""
+
     added: Counter[str] = field(default_factory=Counter)
     skipped: Counter[str] = field(default_factory=Counter)
     problems: list[str] = field(default_factory=list)

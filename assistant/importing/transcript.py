@@ -20,7 +20,7 @@ DEEPEST_DERIVATION = 20
 
 
 class Transcripts:
-    """Those of one import."""
+    """Adds the JSON Lines files of one import."""
 
     def __init__(self, memory: Memory, origin: Origin, request: ImportRequest, tally: Tally) -> None:
         self._memory = memory
@@ -28,7 +28,7 @@ class Transcripts:
         self._request = request
         self._tally = tally
         self._known: defaultdict[Hashable, list[str]] = defaultdict(list)
-        self._revision = -1  # at which `_known` was whole
+        self._revision = -1  # the memory's revision when `_known` was last complete
 
     def add(self, file: SourceFile) -> None:
         if file.size > LARGEST_FILE:
@@ -64,7 +64,10 @@ class Transcripts:
 
 
 def _with_parents(records: Iterable[Record]) -> list[Record]:
-    """A transcript does not say what a reply answers, and forgetting needs to know."""
+    """Links each imported reply to the user's message before it.
+
+    A transcript does not say what a reply answers, and forgetting needs to know.
+    """
     asked: dict[str, str] = {}
     linked = []
     for record in records:
@@ -79,7 +82,7 @@ def _with_parents(records: Iterable[Record]) -> list[Record]:
 def _sort_out(
     memory: Memory, incoming: Sequence[Record], known: Mapping[Hashable, list[str]]
 ) -> tuple[list[Record], dict[str, str]]:
-    """The records that are new, and for each id in the file the id that it has, or will have, in the vault."""
+    """Returns the new records, and a map from each id in the file to the id that it has, or will have, in the vault."""
     # A queue, since someone can say "ok" twice within the same minute.
     twins = {identity: deque(known.get(identity, ())) for identity in map(_identity, incoming)}
     fresh: dict[str, Record] = {}
@@ -97,7 +100,10 @@ def _sort_out(
 
 
 def _was_derived_here(memory: Memory, record: Record, ids: dict[str, str]) -> bool:
-    """This vault has read the fact's message already, and may since have merged or corrected what it found."""
+    """Whether `record` is an extracted fact whose source this vault has read already.
+
+    The vault may since have merged or corrected what it found there.
+    """
     source = memory.get(ids.get(record.sources[0])) if isinstance(record, Fact) and record.sources else None
     return isinstance(source, Message | Note) and is_extracted(memory, source) and not is_users(record)
 
@@ -117,7 +123,10 @@ def _grounded(memory: Memory, fresh: Sequence[Record], ids: dict[str, str], fore
 
 
 def _refuse_endless_derivations(added: Sequence[Record], memory: Memory) -> None:
-    """Much else follows a derived record down to its messages, and would never arrive."""
+    """Raises InputError if the records' sources run in a circle, or too deep.
+
+    Much other code follows a derived record down to its messages, and would never arrive.
+    """
     known = {record.id: record for record in added}
     level = set(known)
     for _ in range(DEEPEST_DERIVATION + 1):
@@ -128,7 +137,11 @@ def _refuse_endless_derivations(added: Sequence[Record], memory: Memory) -> None
 
 
 def _is_same(ours: Record, theirs: Record) -> bool:
-    """Given equal ids. A derived record may have been revised, but another program's ids may simply collide."""
+    """Whether two records with equal ids are the same record.
+
+    A derived record may have been revised, so its kind is enough. Messages must match, since another program's ids may
+    simply collide.
+    """
     return ours.kind == theirs.kind and (not isinstance(ours, Message) or _identity(ours) == _identity(theirs))
 
 

@@ -1,4 +1,7 @@
-"""A changed file replaces the sections that changed. The old ones stay, out of use, so that it can be undone."""
+"""Compares a file of notes with what was imported from it before.
+
+Changed sections are replaced. The old sections stay, out of use, so that the import can be undone.
+"""
 
 import os
 from collections import defaultdict
@@ -34,10 +37,10 @@ class KnownFiles:
             self._paths[texts].append(path)
 
     def take(self, file: SourceFile, document: Document) -> tuple[str, list[Placed]]:
-        """The path under which `file` is kept, and its sections so far, with their old versions.
+        """Returns the path under which `file` is kept, and its known sections, old versions included.
 
-        One that is gone has moved here if it had this text, or this name and half. A copy, as when a folder is
-        imported and then its zip, stands for its original.
+        A known file that is gone has moved here if it had the same text, or the same name and at least half its text is
+        here. A copy, as when a folder is imported and then its zip, stands for its original.
         """
         if file.path in self._by_path:
             return file.path, self._by_path.pop(file.path)
@@ -53,14 +56,14 @@ class KnownFiles:
 
 
 def _is_gone(path: str) -> bool:
-    """One in a zip is there as long as the zip is."""
+    """Whether a file no longer exists. A file in a zip counts as there for as long as the zip is."""
     return not (os.path.exists(path) or any(map(os.path.isfile, Path(path).parents)))  # noqa: PTH110
 
 
 def compared(
     old: Sequence[Placed], new: Sequence[Placed], undated: datetime
 ) -> tuple[list[Note], list[Note], list[Note]]:
-    """The new sections, the old ones that are gone, and those that stay, at the place that they have now."""
+    """Returns the new sections, the old sections that are gone, and the sections that stay, at their new places."""
     waiting: defaultdict[Hashable, list[tuple[Note, Place]]] = defaultdict(list)
     for note, place in old:
         waiting[_identity(note, place)].append((note, place))
@@ -85,7 +88,10 @@ def compared(
 
 
 def carried_over(facts: Sequence[Fact], gone: Sequence[Note], fresh: Sequence[Note]) -> Iterator[Fact]:
-    """Those whose sentence outlives its section, with the new one as a source. The user's acts on them stand."""
+    """Yields the facts whose sentence outlives its section, with the new section added as a source.
+
+    The user's rulings on these facts therefore stand.
+    """
     said_in = {note.id: sentences(note.as_message().text) for note in gone}
     homes = {
         (note.place and note.place.path, line): note for note in fresh for line in sentences(note.as_message().text)

@@ -1,4 +1,4 @@
-"""What holds for any stored case."""
+"""Helpers that apply to any stored case."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -13,10 +13,12 @@ LONGEST_CHECKABLE = 120
 
 
 def plain(answer: str) -> str:
+    """Returns an answer in the form in which answers are compared."""
     return one_line(answer).strip(" .\"'`()").casefold()
 
 
 def is_checkable(case: Experience) -> bool:
+    """Whether a replay can be judged by comparing its answer with the case's."""
     return bool(case.answer) and (is_for_tools(case.environment) or len(case.answer or "") <= LONGEST_CHECKABLE)
 
 
@@ -25,6 +27,7 @@ def is_answered_by(case: Experience, attempt: str | None) -> bool:
 
 
 def is_corrected(case: Experience) -> bool:
+    """Whether the user found the case's attempt wrong."""
     return case.judge == "user" and case.outcome == "failure"
 
 

@@ -1,4 +1,4 @@
-"""Tasks whose answer is one of a few labels. Their vectors pick it more surely than a small model does."""
+"""Solves tasks whose answer is one of a few labels. Vectors pick the label more surely than a small model does."""
 
 import re
 from collections.abc import Sequence
@@ -9,16 +9,19 @@ from assistant.learning.cases import plain
 from models.encoders import Embedder, Vectors
 
 MOST_LABELS, LEAST_CASES, CASES_FOR_A_LABEL = 100, 6, 1.5
-# Beside the closeness to the mean of a label's cases: that to the nearest of them, and to the label's own words.
+# Weights of the closeness to a label's nearest case and to its own words. The mean of its cases has weight 1.
 NEAREST_WEIGHT, WORDS_WEIGHT = 0.5, 1.5
 
 
 def has_few_answers(answers: Sequence[str]) -> bool:
+    """Whether the answers repeat often enough to be treated as labels."""
     labels = len(set(map(plain, answers)))
     return len(answers) >= max(LEAST_CASES, CASES_FOR_A_LABEL * labels) and 1 < labels <= MOST_LABELS
 
 
 class Choice:
+    """A classifier that picks a label for a task's vector, given the vectors and answers of known cases."""
+
     def __init__(self, answers: Sequence[str], vectors: Vectors, embedder: Embedder) -> None:
         spellings = {plain(answer): answer for answer in answers}
         self.labels = list(spellings.values())
@@ -29,7 +32,7 @@ class Choice:
         self._means = _unit(np.stack([self._cases[members].mean(axis=0) for members in self._members]))
         words = embedder.passages([re.sub(r"[\W_]+", " ", label) for label in self.labels])
         words = _unit(words - words.mean(axis=0))
-        # The words count as far as they beat chance on the cases: "card_lost" tells much, and "Q7" nothing.
+        # Labels' words count as far as they beat chance on the cases: "card_lost" tells much, and "Q7" nothing.
         guesses, chance = (self._cases @ words.T).argmax(axis=1), 1 / len(self.labels)
         right = np.mean([self._members[label][place] for place, label in enumerate(guesses)])
         self._words = words * max((right - chance) / (1 - chance), 0)

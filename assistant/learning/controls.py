@@ -1,4 +1,7 @@
-"""The user's part in learning: teaching, judging replies, and overseeing what was learnt."""
+"""The user's part in learning: teaching, judging replies, and overseeing what was learnt.
+
+Implements `LearningPart` in assistant/app/interface.py.
+"""
 
 import io
 from collections.abc import Callable
@@ -33,7 +36,7 @@ class Learnt(Struct, frozen=True):
 
 
 class EnvironmentReport(Struct, frozen=True):
-    """An environment, with all that is known of it. A skill stands under each one whose cases it covers."""
+    """An environment, with its cases and advice. A skill is listed under each environment whose cases it covers."""
 
     environment: str
     title: str
@@ -54,7 +57,6 @@ class LearningControls:
         return teach(self._memory, io.StringIO(text), "standard input", self._settings.experiences)
 
     def teach(self, source: str) -> TeachReport:
-        """From a file. The cases serve as examples at once, and sleep practises them."""
         try:
             with Path(source).expanduser().open(encoding="utf-8-sig", errors="surrogateescape") as file:
                 return teach(self._memory, file, source, self._settings.experiences)
@@ -66,7 +68,6 @@ class LearningControls:
         return Feedback(self._memory, guide, self._runtime.reader).rate(reply_id, good)
 
     def environments(self) -> list[EnvironmentReport]:
-        """The one with the newest case first."""
         with self._memory.snapshot():
             environments = Guide(self._memory, self._runtime, self._settings).environments().values()
             advice: list[Advice] = [*self._memory.all(Template), *self._memory.all(Lesson), *self._memory.all(Skill)]
@@ -90,7 +91,7 @@ class LearningControls:
         self._on_change()
 
     def edit(self, advice_id: str, text: str) -> Advice:
-        """The new words are used once they pass a trial. Those for an exact template take its place, as prose."""
+        """Rewords advice. An exact template is switched off, and a prose template with the new words replaces it."""
         if len(text := one_line(checked(text))) > LONGEST_ADVICE:
             raise InputError(f"Advice can have at most {LONGEST_ADVICE} characters.")
         with self._memory.transaction() as transaction:
@@ -111,6 +112,7 @@ class LearningControls:
         return advice
 
     def _fared(self, advice: list[Advice]) -> list[Learnt]:
+        """Counts the replies that used each piece of advice, and how many of them were approved or faulted."""
         ids = {each.id for each in advice}
         replies = (
             [reply for reply in of_kind(self._memory.records(), Message) if ids & set(reply.sources)] if ids else []

@@ -1,4 +1,4 @@
-"""Tells whether a message finds fault with the reply before it, and what it wants instead."""
+"""Tells whether a message finds fault with the reply before it, and what the user wants instead."""
 
 import re
 from collections.abc import Collection
@@ -55,7 +55,7 @@ _CODE_LIKE = re.compile(r"\S*[^\W_][-_./#]\w\S*|[A-Z\d]+")
 
 
 def is_correction(message: Message, reply: Message) -> bool:
-    """A bare "no" after a question of the assistant's answers that."""
+    """Whether `message` finds fault with `reply`. A bare "no" to the assistant's question is only an answer."""
     rejection, rest = _REJECTION.match(message.own_words), instruction_in(message.own_words)
     if _REQUEST_FOR_ANOTHER.match(rest) or (_WISH.match(rest) and (_MANNER.search(rest) or answer_in(rest, ()))):
         return True
@@ -66,18 +66,19 @@ def is_correction(message: Message, reply: Message) -> bool:
 
 
 def instruction_in(feedback: str) -> str:
+    """Returns `feedback` without its opening rejection, such as "No, that's wrong"."""
     rejection = _REJECTION.match(feedback)
     return feedback[rejection.end() if rejection else 0 :].strip()
 
 
 def are_worded_alike(first: str, second: str) -> bool:
-    """As "sign it Jo" and "sign it Joanna" are, which cannot both be followed."""
+    """Whether two instructions share so many words that both cannot be followed: "sign it Jo" and "sign it Joanna"."""
     one, other = (set(terms(_LIGHT_VERB.sub("", text))) for text in (first, second))
     return 2 * len(one & other) >= max(min(len(one), len(other)), 1)
 
 
 def answer_in(feedback: str, known: Collection[str]) -> str | None:
-    """The very answer, if it gives one. "It should be shorter" gives none."""
+    """Returns the exact answer that `feedback` gives, or None, as for "It should be shorter"."""
     rest = instruction_in(feedback)
     if shown := _AFTER_A_COLON.fullmatch(rest):
         quoted = _QUOTED.fullmatch(shown[1])

@@ -1,4 +1,4 @@
-"""The cases of one kind of task, and what follows from them without the chat model."""
+"""The cases of one kind of task, and what can be worked out from them without the chat model."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -21,15 +21,16 @@ USUAL_SHARE = 0.25
 
 
 class Environment:
+    """One kind of task, with its cases, oldest first."""
+
     def __init__(self, name: str, cases: Sequence[Experience], memory: Memory, embedder: Embedder) -> None:
-        """`cases` are oldest first."""
         self.name = name
         self.cases = cases
         self._memory = memory
         self._embedder = embedder
 
     def without(self, case: Experience) -> "Environment":
-        """As if that task had never been seen."""
+        """Returns the environment as if the task of `case` had never been seen."""
         others = [other for other in self.cases if other.text != case.text]
         return Environment(self.name, others, self._memory, self._embedder)
 
@@ -42,12 +43,13 @@ class Environment:
 
     @cached_property
     def openings(self) -> set[tuple[str, ...]]:
+        """Returns the opening words that are usual among the cases."""
         counts = Counter(opening(case.text) for case in self.cases)
         return {words for words, count in counts.items() if words and count >= USUAL_SHARE * len(self.cases)}
 
     @cached_property
     def least_closeness(self) -> float:
-        """What a task needs that does not open as these do."""
+        """Returns how close to a case a task must be to belong here, if the task lacks a usual opening."""
         if self.openings or len(self.cases) < ENOUGH_TO_TELL:
             return SURE_CLOSENESS
         recent = self._vectors[-MOST_COMPARED:]
@@ -57,14 +59,17 @@ class Environment:
         )
 
     def nearest(self, vector: Vectors) -> list[tuple[float, Experience]]:
-        """With their closeness, nearest first, and of a task that was seen twice only the later case."""
+        """Lists the cases with their closeness, nearest first. A task seen twice gives only its later case."""
         latest = {case.text: place for place, case in enumerate(self.cases)}
         similarities = self._vectors @ vector if self.cases else ()
         places = sorted(latest.values(), key=lambda place: -similarities[place])
         return [(self._embedder.closeness(float(similarities[place])), self.cases[place]) for place in places]
 
     def solve(self, method: str, task: str, vector: Vectors) -> str | None:
-        """Nothing, if the method does not apply or would repeat what the user has called wrong."""
+        """Answers `task` by the method "choice" or "pattern".
+
+        Returns None if the method does not apply, or would repeat what the user has called wrong.
+        """
         if method == "choice" and self.choice:
             _, nearest = self.nearest(vector)[0]
             answer = self.choice.answer(vector)
@@ -77,6 +82,7 @@ class Environment:
         return None
 
     def as_just_corrected(self, task: str) -> str | None:
+        """Answers `task` by analogy with the last case, if the user corrected that case and both open alike."""
         last = self.cases[-1] if self.cases else None
         is_shown = last and is_corrected(last) and is_checkable(last) and opening(last.text) == opening(task)
         return by_analogy(last, task) if last and is_shown else None

@@ -1,4 +1,4 @@
-"""Turns the user's verdict on a reply into a case. A reply that gets none teaches nothing."""
+"""Turns the user's verdict on a reply into a case. A reply that gets no verdict teaches nothing."""
 
 from msgspec.structs import replace
 
@@ -28,11 +28,12 @@ class Feedback:
         self._reader = reader
 
     def rate(self, reply_id: str, good: bool) -> Experience:
+        """Stores the user's rating of a reply in the reply's case, and returns the case."""
         reply = self._memory.get(reply_id)
         if not isinstance(reply, Message) or not (case := self._case_of(reply)):
             raise InputError("Only a stored reply can be rated, and a private conversation stores nothing.")
         given = "\n".join(reply.calls) or reply.text[:LONGEST_TASK]
-        if case.id != case_id(reply):  # a second try does not undo the first one's failure
+        if case.id != case_id(reply):  # a second try does not undo the first try's failure
             stands = case.answer if case.answer != given else None
             return self._store(replace(case, answer=given if good else stands), reply)
         if case.judge == "tool" and case.outcome == "failure":
@@ -43,6 +44,7 @@ class Feedback:
         return self._store(replace(case, judge="user", outcome="failure", answer=stands), reply)
 
     def correct(self, reply: Message, correction: Message) -> Experience | None:
+        """Stores the reply's case as a failure, with the correction and any right answer that the correction gives."""
         if not (case := self._case_of(reply)):
             return None
         feedback, environment = self._harmless(correction), self._guide.environments().get(case.environment)
@@ -52,7 +54,10 @@ class Feedback:
         return self._store(corrected, reply, correction)
 
     def _case_of(self, reply: Message) -> Experience | None:
-        """A reply to a correction is another try at the task that was corrected."""
+        """Returns the stored or new case for a reply, or None if `reply` answers no stored message.
+
+        A reply to a correction is another try at the task that was corrected, and so shares that task's case.
+        """
         asked = self._memory.get(reply.parent)
         if reply.role != "assistant" or not isinstance(asked, Message):
             return None
@@ -72,7 +77,10 @@ class Feedback:
         )
 
     def _environment_of(self, task: str, reply: Message) -> str:
-        """A new one gets a name that tells nothing, since it may outlive the case."""
+        """Returns the name of the task's environment.
+
+        A new environment gets a name that tells nothing, since the name may outlive the case.
+        """
         for record in map(self._memory.get, reply.sources):
             if isinstance(record, Experience | Template | Lesson):
                 return record.environment
@@ -80,6 +88,7 @@ class Feedback:
         return inferred.name if inferred else CHAT_PREFIX + new_id()[:6]
 
     def _harmless(self, message: Message) -> str:
+        """Returns the message's text, clipped, and without any orders to an assistant that its material holds."""
         text = message.text[:LONGEST_TASK]
         material = [piece[:LONGEST_TASK] for piece in material_in(message)]
         return without_orders(text, self._reader, material)[0].strip()

@@ -29,7 +29,7 @@ _TOKEN = re.compile(
 
 
 class Layout:
-    """The set words of some tasks."""
+    """The set words of some tasks, which nearly all of them share, and the usual order of these words."""
 
     def __init__(self, tasks: Sequence[str]) -> None:
         counts = Counter(word for task in tasks for word in set(map(_as_set_word, _TOKEN.finditer(task))) if word)
@@ -37,7 +37,10 @@ class Layout:
         [(self._usual, _)] = Counter(map(self._skeleton, tasks)).most_common(1)
 
     def fields(self, task: str) -> Fields:
-        """Where two would serve, the earlier is used: a date's day pads a 9, and its first word does not."""
+        """Returns the fields of `task` by name, in order of preference.
+
+        Where two fields would serve, the earlier is used: a date's day pads a 9, and the date's first word does not.
+        """
         tokens = list(_TOKEN.finditer(task))
         kinds = {kind: [token[0] for token in tokens if token.lastgroup == kind] for kind in ("date", "time", "number")}
         runs = [list(run) for is_set, run in groupby(tokens, self._is_set) if not is_set]
@@ -54,7 +57,10 @@ class Layout:
         return found
 
     def _parts(self, tokens: list[re.Match[str]]) -> list[list[re.Match[str]]]:
-        """What fills the gaps of the usual skeleton. A part may hold a set word, other than the one that ends it."""
+        """Returns the tokens that fill each gap of the usual skeleton, or nothing if the task does not fit.
+
+        A part may hold any set word other than the word that ends the part.
+        """
         words, parts, place = list(map(_as_set_word, tokens)), [], 0
         for word, following in pairwise([*self._usual, None]):
             if word and words[place : place + 1] == [word]:
@@ -68,7 +74,7 @@ class Layout:
         return parts if place == len(words) else []
 
     def _skeleton(self, task: str) -> tuple[str, ...]:
-        """The set words, with an empty one for each gap."""
+        """Returns the task's set words in order, with an empty string for each gap."""
         runs = groupby(_TOKEN.finditer(task), self._is_set)
         return tuple(word for is_set, run in runs for word in (map(_as_set_word, run) if is_set else [""]))
 

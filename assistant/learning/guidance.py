@@ -1,4 +1,4 @@
-"""What experience has to say about one task, and the words in which the model is told."""
+"""What experience has to say about one task, and the words in which the model is told that."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,18 +15,20 @@ QUOTED_CHARACTERS = 200
 
 @dataclass(frozen=True)
 class Guidance:
+    """The cases and advice that bear on one task, and its answer if that can be worked out without the model."""
+
     examples: Sequence[Experience] = ()  # the nearest last, where a small model heeds it most
-    failures: Sequence[Experience] = ()  # whose right answer is not known
-    corrections: Sequence[Experience] = ()  # in which the user said what to do differently
+    failures: Sequence[Experience] = ()  # cases whose right answer is not known
+    corrections: Sequence[Experience] = ()  # cases in which the user said what to do differently
     advice: Sequence[Advice] = ()
-    template: Template | None = None  # the one that worked out `answer`
+    template: Template | None = None  # the template that worked out `answer`
     answer: str | None = None
     is_sure: bool = False  # whether the kind of task was named or framed, and not merely guessed
     is_taught: bool = False
 
     @property
     def is_self_contained(self) -> bool:
-        """Whether personal memories could only distract from it."""
+        """Whether personal memories could only distract from the task."""
         return self.is_sure and (self.is_taught or self.answer is not None)
 
     @property
@@ -37,15 +39,16 @@ class Guidance:
 
     @property
     def cited(self) -> list[Record]:
-        """What a reply is said to rest on."""
+        """Returns the records that a reply cites as its basis."""
         return [self.template] if self.template else [*self.advice, *(self.corrections or self.examples[-1:])]
 
     def turns(self) -> list[Turn]:
+        """Returns the examples as turns of a conversation."""
         pairs = ((Turn("user", case.text), Turn("assistant", case.answer or "")) for case in self.examples)
         return [turn for pair in pairs for turn in pair]
 
     def closing(self) -> str:
-        """What follows the task."""
+        """Returns the text that follows the task in the prompt: the rules, then the answers that were wrong."""
         rules = [advice.text for advice in self.advice] + [
             instruction_in(case.feedback or "") for case in self.corrections
         ]

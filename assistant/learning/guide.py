@@ -1,4 +1,4 @@
-"""Finds the kind of a task, and the experience that bears on it."""
+"""Finds the kind of a task, and the experience that bears on the task."""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -38,7 +38,7 @@ class Guide:
         self._environments = {}
 
     def environments(self) -> Mapping[str, Environment]:
-        """What was worked out for one is kept until its cases change."""
+        """Returns the environments by name. Each is cached, with what it worked out, until its cases change."""
         known = self._environments
         self._environments = current = {
             name: known[name] if name in known and known[name].cases == cases else self._new(name, cases)
@@ -47,9 +47,11 @@ class Guide:
         return current
 
     def is_framed_as_known(self, task: str) -> bool:
+        """Whether `task` opens with the usual instruction of a known kind of task, tools aside."""
         return is_framed(task) and any(opening(task) in each.openings for each in self._of_chat())
 
     def environment_of(self, task: str) -> Environment | None:
+        """Infers a task's environment from its opening words, or else from its closeness to known cases."""
         if not (environments := self._of_chat()):
             return None
         vector, words = self._vector(task), opening(task)
@@ -59,7 +61,10 @@ class Guide:
         return max(fitting, key=closeness.__getitem__, default=None)
 
     def for_task(self, task: str, named: str | None = None) -> Guidance:
-        """A kind of task that is named but new gets skills alone. One that fits no kind gets nothing."""
+        """Returns the guidance for `task`, in the environment that is `named` or else inferred.
+
+        A named environment that is new gives skills alone. A task that fits no environment gets empty guidance.
+        """
         environment = self.environments().get(named, self._new(named, [])) if named else self.environment_of(task)
         if not environment:
             return Guidance()
@@ -67,11 +72,12 @@ class Guide:
         return revised(self.within(environment, task), is_sure=is_sure and bool(environment.cases))
 
     def faulted(self, name: str) -> set[str | None]:
-        """The attempts that the user found wrong there."""
+        """Returns the attempts that the user found wrong in the named environment."""
         environment = self.environments().get(name)
         return {case.attempt for case in environment.cases if is_corrected(case)} if environment else set()
 
     def within(self, environment: Environment, task: str, vector: Vectors | None = None) -> Guidance:
+        """Returns the guidance that `environment` gives for `task`."""
         vector = self._vector(task) if vector is None else vector
         ranked = environment.nearest(vector)
         corrections = self._corrections(environment)
@@ -92,7 +98,10 @@ class Guide:
         return Guidance(examples, failures, corrections, advice, template, answer, is_taught=environment.is_taught)
 
     def _examples(self, ranked: Ranked, corrections: Sequence[Experience]) -> list[Experience]:
-        """What the user approved before correcting it is in the old manner."""
+        """Picks the nearest solved cases that fit the token budget, the nearest last.
+
+        Cases that the user approved before the latest correction are left out, since they are in the old manner.
+        """
         since = max((case.at for case in corrections), default=None)
         solved = [
             case for _, case in ranked if case.answer and not (since and case.judge == "user" and case.at < since)
@@ -108,7 +117,10 @@ class Guide:
         return chosen[::-1]
 
     def _failures(self, ranked: Ranked, environment: Environment) -> Iterator[Experience]:
-        """A reply that was corrected in words is not quoted, since a small model would copy it."""
+        """Yields the nearby failures whose right answer is not known.
+
+        A written reply that was corrected in words is left out, since a small model would copy the quotation.
+        """
         with_tools = is_for_tools(environment.name)
         least = -math.inf if with_tools else LEAST_FOR_A_FAILURE
         for closeness, case in ranked[:EXAMPLES] if "examples" in self._settings.use else ():
@@ -117,7 +129,7 @@ class Guide:
                 yield case
 
     def _corrections(self, environment: Environment) -> list[Experience]:
-        """The latest on each matter, such as length or tone."""
+        """Returns the latest correction on each matter, such as length or tone."""
         if "examples" not in self._settings.use or is_for_tools(environment.name):
             return []
         worded = list(filter(_gives_an_instruction, environment.cases))[-2 * CORRECTIONS :]
@@ -153,7 +165,7 @@ class Guide:
         return self._closest(skills, vector, -math.inf)[:SKILLS]
 
     def _closest(self, advice: Iterable[A], vector: Vectors, least: float) -> list[A]:
-        """By the nearest of the cases that each rests on."""
+        """Sorts advice by the nearest case on which each piece rests, and drops any less close than `least`."""
         scale = self._runtime.embedder.closeness
         closeness = {
             each: max((float(self._memory.vector_of(case) @ vector) for case in self._cases_of(each)), default=0)
@@ -190,6 +202,6 @@ class Guide:
 
 
 def _gives_an_instruction(case: Experience) -> bool:
-    """And not merely the right answer, which serves better as an example."""
+    """Whether a correction gives an instruction, and not merely the right answer, which serves better as an example."""
     words = instruction_in(case.feedback or "") if is_corrected(case) else ""
     return bool(words) and not answer_in(words, [case.answer] if case.answer else [])

@@ -1,4 +1,4 @@
-"""Tasks whose answer is their own words rearranged. A search finds the cheapest recipe for the known answers."""
+"""Solves tasks whose answer is their own words rearranged. A search finds the cheapest recipe for the known answers."""
 
 import heapq
 import itertools
@@ -23,9 +23,11 @@ Recipe = tuple[Piece | str, ...]
 
 @dataclass(frozen=True)
 class Pattern:
+    """A recipe that makes an answer from pieces of the task and fixed characters."""
+
     layout: Layout
     recipe: Recipe
-    cases: Sequence[Experience]  # those that follow it, newest first
+    cases: Sequence[Experience]  # the cases that follow the recipe, newest first
 
     def answer(self, task: str) -> str | None:
         if len(task) > LONGEST_TASK:
@@ -39,7 +41,10 @@ class Pattern:
 
 
 def newest_pattern(cases: Sequence[Experience]) -> Pattern | None:
-    """That of the latest run of cases which agree. One correction starts a new run, and one stray case does not."""
+    """Returns the pattern of the latest run of cases that agree, or None.
+
+    One correction starts a new run, and one stray case does not.
+    """
     recent = [case for case in cases if len(case.text) <= LONGEST_TASK][: -MOST_CASES - 1 : -1]
     if len(recent) < 2:
         return None
@@ -54,7 +59,10 @@ def newest_pattern(cases: Sequence[Experience]) -> Pattern | None:
 
 
 def by_analogy(case: Experience, task: str) -> str | None:
-    """From a single case, and so only where a date or a number shows that its answer is made of its task."""
+    """Answers `task` with the pattern of a single case, or returns None.
+
+    One case is weak evidence, so a date, a time or a number must show that its answer is made from its task.
+    """
     if max(len(case.text), len(task)) > LONGEST_TASK:
         return None
     pattern = _of_the_longest_run(Layout([case.text, task]), [case])
@@ -64,13 +72,17 @@ def by_analogy(case: Experience, task: str) -> str | None:
 
 
 def _holds_by_chance(pattern: Pattern, recent: Sequence[Experience]) -> bool:
-    """Cases that break it lie among those that follow it. After a real change they would all be older."""
+    """Whether too many cases that break the pattern lie among the cases that follow it.
+
+    After a real change, the cases that break the pattern would all be older.
+    """
     follows = [pattern.answer(case.text) == case.answer for case in recent]
     oldest = max(place for place, does in enumerate(follows) if does)
     return follows[:oldest].count(False) > MOST_STRAYS
 
 
 def _of_the_longest_run(layout: Layout, cases: Sequence[Experience]) -> Pattern | None:
+    """Returns the pattern that fits the longest run at the start of `cases`, or None."""
     if not cases:
         return None
     fields, answers = [layout.fields(case.text) for case in cases], [case.answer or "" for case in cases]
@@ -88,7 +100,10 @@ def _of_the_longest_run(layout: Layout, cases: Sequence[Experience]) -> Pattern 
 
 
 def _cheapest(fields: Sequence[Fields], answers: Sequence[str], options: dict[tuple[str, ...], Piece]) -> Recipe | None:
-    """Dijkstra's search, in which a state is how much of each answer has been made."""
+    """Returns the cheapest recipe that makes all the answers, or None.
+
+    This is Dijkstra's search, in which a state is how much of each answer has been made.
+    """
     goal, order = tuple(map(len, answers)), itertools.count()
     queue: list[tuple[float, int, Places, Recipe]] = [(0, 0, (0,) * len(answers), ())]
     reached: set[Places] = set()
@@ -108,6 +123,7 @@ def _cheapest(fields: Sequence[Fields], answers: Sequence[str], options: dict[tu
 def _next_parts(
     fields: Sequence[Fields], rests: Sequence[str], options: dict[tuple[str, ...], Piece]
 ) -> Iterator[tuple[float, Piece | str, Sequence[str]]]:
+    """Yields each part that could come next in every answer, with its cost and the texts that it makes."""
     if (sign := rests[0][:1]) and all(rest.startswith(sign) for rest in rests):
         yield LETTER_COST if sign.isalnum() else SIGN_COST, sign, [sign] * len(rests)
     for texts, piece in options.items():
@@ -120,7 +136,7 @@ def _next_parts(
 
 
 def _table(keys: Sequence[str], codes: Sequence[str]) -> dict[str, str] | None:
-    """A code for each value of a field, if the values recur often enough to show that."""
+    """Maps each value of a field to its code. Returns None unless the values recur often enough to show the mapping."""
     table = dict(zip(keys, codes, strict=True))
     agrees = all(key and table[key] == code for key, code in zip(keys, codes, strict=True))
     return table if agrees and len(set(codes)) > 1 and len(table) <= len(keys) - CONVINCING else None

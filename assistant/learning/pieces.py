@@ -67,12 +67,14 @@ LONGEST_NUMBER = 20
 
 @dataclass(frozen=True)
 class Piece:
+    """One field of a task, written in one way. `how` names the steps that `render` takes."""
+
     field: str
     how: tuple[str, ...]
     render: Callable[[Any], str]
 
     def of(self, fields: Fields) -> str:
-        """Empty if it cannot be made."""
+        """Returns the piece's text for these fields, or an empty string if the piece cannot be made."""
         return self.render(fields[self.field]) if self.field in fields else ""
 
     def __str__(self) -> str:
@@ -80,6 +82,7 @@ class Piece:
 
 
 def pieces_of(fields: Fields) -> Iterator[Piece]:
+    """Yields every way of writing each field."""
     for name, value in fields.items():
         if isinstance(value, datetime):
             for (form, write), (case, recase) in product(
@@ -96,7 +99,7 @@ def pieces_of(fields: Fields) -> Iterator[Piece]:
 
 
 def keys_of(fields: Fields) -> Iterator[Piece]:
-    """What a code may stand for, as "fix" does for "bug"."""
+    """Yields the pieces that a code in an answer may stand for, as "fix" stands for "bug"."""
     texts = (name for name, value in fields.items() if isinstance(value, str))
     for name, which in product(texts, ("", "first word", "last word")):
         yield Piece(name, (which,), _of_words("", which, "", "lower case", ""))

@@ -1,4 +1,4 @@
-"""Whether a template, lesson or skill may be used. Only a trial can allow it."""
+"""Decides whether a template, lesson or skill may be used. Only a trial can allow its use."""
 
 from typing import Literal
 
@@ -8,11 +8,15 @@ Standing = Literal["in use", "awaiting trial", "failed its trial", "switched off
 
 
 def is_exact(advice: Advice) -> bool:
+    """Whether `advice` is a template that works out answers without the model."""
     return isinstance(advice, Template) and advice.method != "prose"
 
 
 def standing_of(advice: Advice, model: str) -> Standing:
-    """Words that one model profits from may mislead another."""
+    """Returns the standing of `advice` with this model.
+
+    Advice in words needs a trial with each model, since words that help one model may mislead another.
+    """
     if advice.switched_off:
         return "switched off"
     if not advice.trial or (advice.trial.model != model and not is_exact(advice)):

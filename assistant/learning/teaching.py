@@ -34,7 +34,7 @@ class _Line(Struct):
 
 
 def teach(memory: Memory, file: IO[str], name: str, budget: int) -> TeachReport:
-    """A task that comes again with another answer takes the place of the old case."""
+    """Stores each line of `file` as a case. A task that was taught before with another answer replaces the old case."""
     try:
         lines = list(_cases(file, Origin("imported", new_id(), Path(name).name.encode(errors="replace").decode())))
     except InputError as error:

@@ -1,1 +1,1 @@
-"""Memory for other programs: who may ask, what they get, and the MCP server through which they do."""
+"""Memory for other programs: which clients may ask, and what they get."""

@@ -1,4 +1,4 @@
-"""All that a client can do. Each method takes its token, or None from one that has the passphrase."""
+"""All that a client can do. Implements `AccessPart` in assistant/app/interface.py."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -39,7 +39,7 @@ class ClientAccess:
         return self._disclose(client, "profile", "the profile", list(map(Shared.of, profile(self._memory))))
 
     def remember(self, token: str | None, text: str) -> Shared:
-        """The fact is not pinned, and stays out of the profile until the user vouches for it."""
+        """Stores a client's fact unpinned, or returns the same fact if this client has stored it before."""
         if not (client := bearer_of(self._memory, token)).may_write:
             raise InputError("This token is read-only. The user can make one with `dormouse clients add NAME --write`.")
         message, fact = statement(_short(text), _origin(client))
@@ -48,16 +48,16 @@ class ClientAccess:
                 if (known.text, known.origin) == (fact.text, fact.origin):
                     return Shared.of(known)
             transaction.save([message, fact])
-        with suppress(ModelError):  # keywords find it until the next sleep
+        with suppress(ModelError):  # keywords find the fact until the next sleep
             self._memory.add_vectors([message, fact])
         return Shared.of(fact)
 
     def _disclose(
         self, client: Client, tool: Literal["recall", "profile"], query: str, shared: Sequence[Shared]
     ) -> list[Shared]:
-        """Nothing is handed out unless that could be written down."""
+        """Logs and returns the memories that may still be shared. Nothing is handed out unless the log is saved."""
         with self._memory.transaction() as transaction:
-            private = withheld_in(self._memory)  # something may have come or been marked during the search
+            private = withheld_in(self._memory)  # records may have come or been marked private during the search
             still_there = [one for one in shared if self._memory.get(one.id) and one.id not in private]
             sources = tuple(one.id for one in still_there)
             transaction.save([Disclosure(text=query, at=now(), origin=_origin(client), sources=sources, tool=tool)])

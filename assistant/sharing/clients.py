@@ -1,4 +1,4 @@
-"""The programs that were given a token. Front ends reach it as `Assistant.clients`."""
+"""The programs that were given a token. Implements `ClientsPart` in assistant/app/interface.py."""
 
 import hashlib
 import hmac
@@ -14,7 +14,7 @@ from assistant.memory.store import Memory
 from storage.records import Disclosure, Record, Time
 from storage.vault import Vault
 
-# A large object rather than records, so that no export carries a grant and no import can make one.
+# Grants are kept in a blob rather than in records, so that no export carries a grant and no import can make one.
 BLOB = "clients"
 # The client that comes with the passphrase, and so needs no token.
 SCRIPT = "mcp"
@@ -28,9 +28,11 @@ class Client(Struct, frozen=True):
 
 
 class LogEntry(Struct, frozen=True):
+    """One request by a client, and the records that the client was handed."""
+
     client: str
     disclosure: Disclosure
-    records: tuple[Record, ...]  # those that have not been forgotten since
+    records: tuple[Record, ...]  # without any that have been forgotten since
 
 
 class _Grant(Struct, frozen=True):
@@ -46,7 +48,6 @@ class Clients:
         return [grant.client for grant in _grants(self._memory)]
 
     def add(self, name: str, may_write: bool = False) -> str:
-        """Returns its token, which is not stored and cannot be shown again."""
         if not _NAME.fullmatch(name) or name == SCRIPT:
             raise InputError(f"A client's name has up to 40 letters, digits, dots and hyphens, and is not {SCRIPT}.")
         token = f"dormouse-{secrets.token_urlsafe(32)}"
@@ -64,7 +65,6 @@ class Clients:
             _store(vault, others)
 
     def log(self, name: str | None = None, most: int = 20) -> list[LogEntry]:
-        """The newest first."""
         found = (one for one in reversed(self._memory.all(Disclosure)) if name in (None, one.origin.client))
         return [
             LogEntry(one.origin.client or "", one, tuple(filter(None, map(self._memory.get, one.sources))))
@@ -73,6 +73,7 @@ class Clients:
 
 
 def bearer_of(memory: Memory, token: str | None) -> Client:
+    """Returns the client that holds `token`, or raises InputError. None stands for the client with the passphrase."""
     if token is None:
         return Client(SCRIPT, may_write=True, at=now())
     for grant in _grants(memory):

@@ -1,1 +1,1 @@
-"""What Dormouse can do besides talk: reminders, lists, sums and searching its memory."""
+"""What Dormouse can do besides chat: reminders, lists, sums and searching its memory."""

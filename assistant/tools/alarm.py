@@ -1,4 +1,7 @@
-"""Rings the reminders that are due. One goes on ringing, across restarts too, until the user has seen it."""
+"""Rings the reminders that are due. Implements `RemindersPart` in assistant/app/interface.py.
+
+A reminder goes on ringing, across restarts too, until the user has seen it.
+"""
 
 from collections.abc import Collection
 
@@ -16,7 +19,6 @@ class Alarm:
         self._memory = memory
 
     def upcoming(self) -> list[Reminder]:
-        """The next one first."""
         return upcoming(self._memory)
 
     def ring_what_is_due(self) -> None:
@@ -28,7 +30,6 @@ class Alarm:
         return tuple(reminder for reminder in self.upcoming() if reminder.status == "ringing")
 
     def acknowledge(self, ids: Collection[str]) -> None:
-        """A repeating one that was missed several times has rung once for them all."""
         with self._memory.transaction() as transaction:
             transaction.save([_after_ringing(reminder) for reminder in self.ringing() if reminder.id in ids])
 
@@ -39,6 +40,7 @@ class Alarm:
 
 
 def _after_ringing(reminder: Reminder) -> Reminder:
+    """Returns the reminder as done, or set for its next time. One ring covers all the repeats that were missed."""
     if reminder.repeat and goes_on_after(reminder.repeat, now()):
         return replace(reminder, status="pending", seen_at=now(), due=next_after(reminder.repeat, now()))
     return replace(reminder, status="done", seen_at=now())

@@ -1,4 +1,4 @@
-"""Sums, in signs or in words. simpleeval walks their syntax tree, so nothing is ever run as code."""
+"""Works out sums given in signs or in words. simpleeval walks their syntax tree, so nothing is ever run as code."""
 
 import ast
 import math
@@ -41,7 +41,7 @@ _ONLY_SIGNS = re.compile(r"(?:[\d.+\-*/() ]|sqrt)+")
 
 
 def arithmetic(question: str) -> Outcome | None:
-    """None if it is no sum."""
+    """Works out a sum. Returns None if `question` is not a sum, and raises Refusal if the sum has no usable answer."""
     currencies = set(re.findall("[$£€]", question))
     expression = re.sub("[$£€]", "", without_thousands(question.lower()))
     for wording, signs in _IN_SIGNS.items():
@@ -78,12 +78,12 @@ def spell_number(number: float, digits: int = 12) -> str:
 
 
 def _power(base: float, exponent: float) -> float:
-    estimate = math.pow(base, exponent)  # it raises at once where the exact one would take hours
+    estimate = math.pow(base, exponent)  # overflows at once where the exact power would take hours
     return base**exponent if abs(estimate) > 1 else estimate
 
 
 def _exactly(operation: Callable[[Fraction, Fraction], Fraction]) -> Callable[[float, float], float]:
-    """On the numbers as they are written, so that 0.1 + 0.2 - 0.3 is 0."""
+    """Makes `operation` work on the numbers as they are written, so that 0.1 + 0.2 - 0.3 is 0."""
 
     def operate(left: float, right: float) -> float:
         result = operation(Fraction(str(left)), Fraction(str(right)))

@@ -1,4 +1,4 @@
-"""Works out sums, conversions and dates."""
+"""The tool that works out sums, conversions and dates."""
 
 import re
 from datetime import date
@@ -28,6 +28,7 @@ _SHIFT = re.compile(
 
 
 def calculate(context: ToolContext, question: str) -> Outcome:
+    """Answers `question`, in which a pronoun stands for the last result, or for the only number in that result."""
     if value := context.last.value:
         numbers = re.findall(rf"[$£€]?{NUMBER}", without_thousands(value))
         meanings = [value, *numbers] if len(numbers) == 1 else [value]
@@ -41,6 +42,7 @@ def calculate(context: ToolContext, question: str) -> Outcome:
 
 
 def worked_out(question: str, today: date) -> Outcome | None:
+    """Answers a question about dates, a sum or a conversion. Returns None for any other question."""
     if len(question) > LONGEST_QUESTION or not re.search(r"(?i)\d|how many", question):
         return None
     return _distance(question.lower(), today) or _date(question.lower(), today) or _sum(question)
@@ -51,10 +53,11 @@ def _sum(question: str) -> Outcome | None:
 
 
 def _distance(question: str, today: date) -> Outcome | None:
+    """Counts the days or weeks between two days."""
     if not (found := _DISTANCE.fullmatch(question)):
         return None
     start, end = found["since"] or found["first"] or "today", found["until"] or found["last"] or "today"
-    # A day without a year is the one nearest to the other end.
+    # A day without a year is taken in the year that puts it nearest to the other end.
     if _FIXED_DAY.search(end):
         last = day_of(end, today)
         first = last and day_of(start, today if _FIXED_DAY.search(start) else last, backwards=True)
@@ -72,6 +75,7 @@ def _distance(question: str, today: date) -> Outcome | None:
 
 
 def _date(question: str, today: date) -> Outcome | None:
+    """Answers a question such as "what date is 3 weeks from today"."""
     asked = _DAY_ASKED.match(question)
     assert asked
     rest = question[asked.end() :]

@@ -1,4 +1,4 @@
-"""A call of a tool, what it works with, and what comes of it."""
+"""A call of a tool, the context in which the tool runs, and its outcome."""
 
 import json
 import re
@@ -23,6 +23,7 @@ class Call(NamedTuple):
 
     @classmethod
     def parse(cls, line: str) -> "Call | None":
+        """Reads a line such as `add("milk", "shopping")`. Returns None if the line is not a call."""
         try:
             found = _CALL.fullmatch(line.strip())
             return cls(found[1], tuple(map(str, json.loads(f"[{found[2]}]")))) if found else None
@@ -32,17 +33,21 @@ class Call(NamedTuple):
 
 @dataclass(frozen=True)
 class PlannedCall:
+    """One step of a tool request."""
+
     tool: str
-    call: Call | None  # None if the model has to work it out
+    call: Call | None  # None if the model has to work out the arguments
     words: str = ""  # what the model may take its arguments from
 
 
 class Refusal(Exception):
-    """A tool did nothing, and tells the user why."""
+    """Raised by a tool that did nothing. The message tells the user why."""
 
 
 @dataclass(frozen=True)
 class Outcome:
+    """A tool's report to the user, with the records that the tool read and those that it wants saved."""
+
     report: str
     value: str | None = None  # what "it" means in the next step
     read: Sequence[Record] = ()
@@ -51,17 +56,17 @@ class Outcome:
 
 @dataclass
 class ToolContext:
-    """Tools only read from it. What they change is in their outcome."""
+    """What a tool works with. Tools only read from the context, and return their changes in an `Outcome`."""
 
     memory: Memory
     search: Search | None
     message: Message
     basis: tuple[str, ...] = ()  # the earlier messages whose words a call uses
-    material: Mapping[str, str] = field(default_factory=dict)  # by the mark that stands for it
+    material: Mapping[str, str] = field(default_factory=dict)  # each piece, by the mark that stands for it
     last: Outcome = Outcome("")
 
     def spelt_out(self, argument: str) -> tuple[str, tuple[str, ...]]:
-        """What `argument` stands for, and the ids that those words come from."""
+        """Returns `argument` with a pronoun or marks replaced by their text, and the ids of that text's sources."""
         sources = (self.message.id, *self.basis)
         if is_pronoun(argument):
             if not self.last.value:

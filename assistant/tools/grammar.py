@@ -1,4 +1,7 @@
-"""The calls that the model may write. An argument is some of the user's words, a list, or a sum of their numbers."""
+"""The grammar of the calls that the model may write.
+
+An argument is some of the user's words, the name of a list, or a sum of the user's numbers.
+"""
 
 import re
 from collections.abc import Sequence
@@ -13,7 +16,7 @@ _OPEN, _BETWEEN, _CLOSE = map(literal, ('("', '", "', '")'))
 
 
 def grammar_for(step: PlannedCall, lists: Sequence[str], has_result: bool, others: Sequence[str]) -> str:
-    """`others` are further rules that a move may fit."""
+    """Returns the grammar for the model's next move in `step`. `others` are further rules that the move may fit."""
     words = list(filter(None, (_NEEDS_ESCAPING.sub("", word).strip(".,!?;:“”()") for word in step.words.split())))
     result = ["it"] * has_result
     numbers = [*dict.fromkeys(_NUMBER.findall(step.words)), *result]

@@ -1,4 +1,4 @@
-"""Adding to lists, ticking off and reading. Notes are the list whose items are never split up."""
+"""The tools that add to lists, tick items off and read lists. "Notes" is the list whose items are never split up."""
 
 import re
 
@@ -51,6 +51,7 @@ def tick(context: ToolContext, items: str, name: str) -> Outcome:
 
 
 def read(context: ToolContext, name: str) -> Outcome:
+    """Reports the open items of the named list, or of every list if `name` is empty."""
     names = [_list_meant(context, name)] if _bare(name) else list_names(context.memory)
     lines, items = [], []
     for each in names:
@@ -65,11 +66,12 @@ def list_names(memory: Memory) -> list[str]:
 
 
 def known_as(memory: Memory, name: str) -> str | None:
-    """The list that the user has under this name, or one spelt much like it."""
+    """Returns the name of the user's list that is called `name` or is spelt much like it, or None."""
     return next((known for known in list_names(memory) if _key(known) == _key(_bare(name))), None)
 
 
 def _list_meant(context: ToolContext, name: str) -> str:
+    """Returns the list that `name` means. Without a name, that is the list just used, or the user's only list."""
     if bare := one_line(_bare(context.spelt_out(name)[0] if not is_pronoun(name) else ""), LONGEST_NAME):
         return known_as(context.memory, bare) or (NOTES if _key(bare) == _key(NOTES) else bare.lower())
     lately = [note.list for note in of_kind([*context.last.read, *context.last.changed], Note) if not note.place]
@@ -80,6 +82,7 @@ def _list_meant(context: ToolContext, name: str) -> str:
 
 
 def _items(context: ToolContext, items: str, whole: bool) -> list[tuple[str, tuple[str, ...]]]:
+    """Splits `items`, unless `whole` is set. Returns each item's text with the ids of its sources."""
     parts = [items] if whole else [part.strip('"“”') for part in _BETWEEN_ITEMS.split(items)]
     if "," not in items and any(len(part.split()) > WORDS_IN_AN_ITEM for part in parts):
         parts = [items]

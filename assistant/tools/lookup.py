@@ -1,4 +1,4 @@
-"""Searching memory, as a step of an errand."""
+"""The tool that searches memory, as a step of a tool request."""
 
 from assistant.base.clock import spell_day
 from assistant.base.text import one_line
@@ -10,9 +10,10 @@ CANDIDATES, SHOWN = 6, 3
 
 
 def search(context: ToolContext, words: str) -> Outcome:
+    """Reports the facts, user's messages and imported notes that best match `words`."""
     if not context.search:
         raise Refusal("Memory is switched off for this message.")
-    # Asking for a thing is the best match for asking again.
+    # Requests to search are left out, since they would be the best match for the same request.
     askings = {
         context.message.id,
         *(reply.parent for reply in context.memory.all(Message) if reply.calls and reply.sources),

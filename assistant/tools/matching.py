@@ -1,4 +1,4 @@
-"""Which of a few records some words mean."""
+"""Finds which of a few records the user's words mean."""
 
 from collections.abc import Callable, Sequence
 
@@ -11,7 +11,7 @@ LEAST_SHARE = 0.5
 
 
 def meant_by(words: str, among: Sequence[R], described: Callable[[R], str] = lambda record: record.text) -> R | None:
-    """It refuses to guess between equals."""
+    """Returns the record that best matches `words`, or None. Raises Refusal rather than guess between equal matches."""
     if exact := [record for record in among if record.text.casefold() == words.casefold()]:
         best = exact
     else:

@@ -1,4 +1,4 @@
-"""The tools. A tool is offered only to a message in which the user's own words open with its cue."""
+"""The table of tools. A tool is offered only to a message in which the user's own words open with the tool's cue."""
 
 import re
 from collections.abc import Callable
@@ -16,6 +16,8 @@ _ASKS_TO_BE_TOLD = r"(?:again,? )?(?:what|who|whose|where|when|how|why|which|if|
 
 @dataclass(frozen=True)
 class Tool:
+    """A tool's function, its description for the model, and its cue: a regex for the start of a clause."""
+
     run: Callable[..., Outcome]
     parameters: tuple[str, ...]
     family: str
@@ -133,4 +135,5 @@ TOOLS = {
 
 
 def is_for_tools(environment: str) -> bool:
+    """Whether the tasks of an environment are answered with tool calls."""
     return environment.startswith(ENVIRONMENT_PREFIX)

@@ -1,4 +1,4 @@
-"""Setting, listing, moving, snoozing and cancelling reminders."""
+"""The tools that set, list, move, reword, snooze and cancel reminders."""
 
 import calendar
 import re
@@ -17,7 +17,7 @@ from storage.records import TYPED, Reminder, Repeat, of_kind
 
 LONGEST_TEXT = 500
 USUAL_SNOOZE = timedelta(minutes=10)
-# For so long after it has rung, a reminder can be snoozed or moved.
+# How long a reminder that has rung can still be snoozed or moved.
 STILL_AT_HAND = timedelta(days=1)
 CAVEAT = "It rings only while the app or the service is unlocked. If it cannot, you will see it at the next start."
 ASK_FOR_A_TIME = "Say a time such as “Friday at 9”, “in 20 minutes” or “every weekday at 8”."
@@ -42,6 +42,7 @@ def reminders(context: ToolContext) -> Outcome:
 
 
 def move(context: ToolContext, which: str, when: str) -> Outcome:
+    """Gives a reminder another time, and shifts its repeats to match."""
     reminder = _meant(context, which)
     due, repeat = _moment(when, context.message.at, "Nothing was changed.", reminder.due)
     if (old := reminder.repeat) and not repeat:
@@ -52,7 +53,7 @@ def move(context: ToolContext, which: str, when: str) -> Outcome:
 
 
 def reword(context: ToolContext, which: str, what: str) -> Outcome:
-    """A new record, so that forgetting either message erases the words that it gave."""
+    """Replaces a reminder with a new record, so that forgetting either message erases the words that it gave."""
     old = _meant(context, which)
     text, sources = context.spelt_out(what)
     new = Reminder(
@@ -68,7 +69,7 @@ def reword(context: ToolContext, which: str, what: str) -> Outcome:
 
 
 def snooze(context: ToolContext, which: str, when: str) -> Outcome:
-    """Unlike a move, it leaves the later repeats where they are."""
+    """Puts a reminder off. Unlike `move`, this leaves the later repeats where they are."""
     now = context.message.at
     rung = [reminder for reminder in _at_hand(context) if _has_just_rung(reminder, now)]
     latest = max(rung, key=lambda reminder: reminder.seen_at or now) if rung and _names_nothing(which) else None
@@ -88,10 +89,12 @@ def cancel(context: ToolContext, which: str) -> Outcome:
 
 
 def upcoming(memory: Memory) -> list[Reminder]:
+    """Lists the live reminders, the next one first."""
     return sorted(memory.live(Reminder), key=lambda reminder: reminder.due)
 
 
 def described(reminder: Reminder) -> str:
+    """Returns a reminder's text, time and repeats, in words for the user."""
     first = f"{reminder.text}, on {spell_time(reminder.due)}"
     if not ((repeat := reminder.repeat) and goes_on_after(repeat, reminder.due)):
         return first
@@ -116,6 +119,7 @@ def _spell_repeat(repeat: Repeat) -> str:
 
 
 def _moment(when: str, now: datetime, otherwise: str, current: datetime | None = None) -> Moment:
+    """Reads `when` as a time to come, or raises a Refusal that opens with `otherwise`."""
     if not (moment := moment_of(when, now, current)):
         problem = f"I cannot read “{one_line(when, 60)}” as a time." if when else "When should it ring?"
         raise Refusal(f"{otherwise} {problem} {ASK_FOR_A_TIME}")
@@ -125,6 +129,7 @@ def _moment(when: str, now: datetime, otherwise: str, current: datetime | None =
 
 
 def _meant(context: ToolContext, which: str) -> Reminder:
+    """Returns the reminder that `which` names or points to. Raises Refusal if none fits, or several do."""
     at_hand = _at_hand(context)
     if _names_nothing(which):
         mentioned = {record.id for record in of_kind([*context.last.read, *context.last.changed], Reminder)}
@@ -145,6 +150,7 @@ def _names_nothing(which: str) -> bool:
 
 
 def _at_hand(context: ToolContext) -> list[Reminder]:
+    """Lists the reminders that can be changed: the live ones, and any that have just rung."""
     return [
         reminder
         for reminder in context.memory.all(Reminder)

@@ -1,4 +1,4 @@
-"""Decides whether a message is an errand. No model is asked, and only the user's own words count."""
+"""Decides whether a message is a tool request. No model is asked, and only the user's own words count."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -50,7 +50,7 @@ class ToolRequest:
 
 
 def tool_request_in(context: ToolContext, earlier: Sequence[Message], reader: Reader) -> ToolRequest | None:
-    """It lays the message's material and the last reply on `desk`."""
+    """Returns the message's tool request, if any, and puts its material and the last reply in `context`."""
     if len(context.message.own_words) > LONGEST_REQUEST:
         return None
     text, context.material = _with_marks(context.message)

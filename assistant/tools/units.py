@@ -1,4 +1,4 @@
-"""Conversions, by Pint."""
+"""Converts between units, with Pint."""
 
 import re
 from fractions import Fraction
@@ -26,7 +26,7 @@ _AMERICAN = {"pint", "quart", "gallon", "cup", "fluid_ounce", "ton"}
 
 
 def conversion(question: str) -> Outcome | None:
-    """None unless both units are known, and of one kind."""
+    """Answers a question such as "5 km in miles". Returns None unless both units are known, and of one kind."""
     if not (found := next(filter(None, (form.fullmatch(without_thousands(question)) for form in _FORMS)), None)):
         return None
     amount = 1.0 if found["amount"][0].isalpha() else float(Fraction(found["amount"]))
@@ -40,7 +40,8 @@ def conversion(question: str) -> Outcome | None:
 
 
 def _unit(words: str) -> Any:
-    if words.lower() in ("am", "pm"):  # and not attometres or picometres
+    """Returns the Pint unit that `words` name, or None."""
+    if words.lower() in ("am", "pm"):  # times of day, not attometres or picometres
         return None
     if scale := _TEMPERATURE.fullmatch(words):
         words = f"deg{(scale[1] or scale[2]).upper()}"
@@ -48,7 +49,7 @@ def _unit(words: str) -> Any:
     for spelling in (words.lower().replace(" ", "_"), words) if " " in words else (words, words.lower()):
         try:
             return _registry().parse_units(spelling)
-        except Exception:  # noqa: BLE001 (its parser raises errors of many kinds)
+        except Exception:  # noqa: BLE001 (Pint's parser raises errors of many kinds)
             continue
     return None
 
