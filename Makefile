@@ -4,15 +4,20 @@ BIN := .venv/Scripts
 else
 BIN := .venv/bin
 endif
+# Each worker holds its own copy of the small models, which takes about 2 GB.
+PYTEST := $(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4
 
-.PHONY: run test lint
+.PHONY: run test test-quick lint
 
 run: .venv/installed
 	@$(BIN)/dormouse
 
 test: .venv/installed
-	@echo "The first run downloads 1.4 GB of small models. The tests then take 12 to 22 minutes on two cores."
-	$(BIN)/python -m pytest
+	@echo "The first run downloads 1.4 GB of small models."
+	$(PYTEST)
+
+test-quick: .venv/installed
+	$(PYTEST) -m "not slow"
 
 lint: .venv/installed
 	$(BIN)/ruff check .

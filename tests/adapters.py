@@ -2,11 +2,13 @@ import torch
 
 from models.lora import worker
 from models.lora.gguf_form import as_gguf
+from tests.real_models import one_worker_at_a_time
 from tests.support import TEST_MODEL
 
 
 def checkpoint_in(store):
-    list(store.fetch_checkpoint(TEST_MODEL))
+    with one_worker_at_a_time(store):
+        list(store.fetch_checkpoint(TEST_MODEL))
     return store.checkpoint_of(TEST_MODEL)
 
 

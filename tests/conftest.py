@@ -10,6 +10,7 @@ from hypothesis import settings
 
 from assistant import LocalAssistant, SleepReport, create_vault, load_settings
 from assistant.base import paths
+from assistant.language.reader import Reader
 from assistant.memory.store import Memory
 from models.catalogue import ENCODERS
 from models.encoders import Embedder, LazyModel, Reranker, Verifier
@@ -18,29 +19,38 @@ from models.finder import Finder
 from models.store import ModelStore
 from storage import keys
 from tests.hub import Hub
+from tests.real_models import keep_to_own_cores, one_worker_at_a_time, remembering
 from tests.support import PASSPHRASE, TEST_MODEL, MemoryKeyring, ScriptedEngine, imported, monthly, only, write_lines
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
+keep_to_own_cores()
+
+
+def pytest_collection_modifyitems(items):
+    """Runs the slow files first, so that the workers end together."""
+    slow = {item.path for item in items if item.get_closest_marker("slow")}
+    items.sort(key=lambda item: item.path not in slow)
 
 
 @pytest.fixture(scope="session")
 def store():
     """The user's own model cache, so that nothing is downloaded twice."""
     store = ModelStore(paths.models_folder())
-    for name in (TEST_MODEL, *(name for name in ENCODERS if "multilingual" not in name)):
-        list(store.fetch(name))
+    with one_worker_at_a_time(store):
+        for name in (TEST_MODEL, *(name for name in ENCODERS if "multilingual" not in name)):
+            list(store.fetch(name))
     return store
 
 
 @pytest.fixture(scope="session")
 def embedder(store):
-    return Embedder(store)
+    return remembering(Embedder(store))
 
 
 @pytest.fixture(scope="session")
 def verifier(store):
-    return Verifier(store)
+    return remembering(Verifier(store))
 
 
 @pytest.fixture(autouse=True)
@@ -78,14 +88,17 @@ def no_model_runs_while_memory_is_held(monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def readers(store):
-    return Reranker(store), Finder(store)
+def readers(store, embedder):
+    return remembering(Reranker(store)), remembering(Finder(store)), Reader(embedder, store.folder / "heads")
 
 
 @pytest.fixture
 def encoders(monkeypatch, embedder, verifier, readers):
     """The real small models, loaded once for all tests."""
-    reranker, finder = readers
+    reranker, finder, reader = readers
+    monkeypatch.setattr(
+        "assistant.inference.runtime.Reader", lambda own, cache: reader if own is embedder else Reader(own, cache)
+    )
     monkeypatch.setattr("assistant.inference.runtime.Reranker", lambda store: reranker)
     monkeypatch.setattr("assistant.inference.runtime.Finder", lambda store: finder)
     monkeypatch.setattr(

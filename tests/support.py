@@ -37,6 +37,9 @@ class ScriptedEngine:
     def prompt_length(self, turns):
         return sum(self.count(turn.text) + 5 for turn in turns)
 
+    def tokens(self, turns, reply):
+        return [0] * self.prompt_length(turns), [0] * self.count(reply)
+
     def stream(self, turns, lane, max_tokens, temperature=0.0, stop=None, grammar=None):
         assert self.prompt_length(turns) + max_tokens <= self.context_tokens
         if lane.name == "chat":

@@ -9,6 +9,8 @@ import pytest
 from assistant.importing.jsonl import LARGEST_FILE
 from tests.support import PASSPHRASE
 
+pytestmark = pytest.mark.slow
+
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="asks Linux about the process")
 # Room for Python and LanceDB, and not for any of the inputs.
 CAPPED = "import resource as r; r.setrlimit(r.RLIMIT_DATA, (2**30,) * 2); r.setrlimit(r.RLIMIT_CPU, (30, 30)); main()"

@@ -18,7 +18,7 @@ from tests.support import PASSPHRASE, texts
 from tests.test_process import after_main, dormouse
 
 COMMAND = ["-c", "from tui.commands import main; main()"]
-pytestmark = pytest.mark.usefixtures("store", "vault")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("store", "vault")]
 
 
 @contextmanager

@@ -4,8 +4,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.faults.operations import OPERATIONS
 from tests.preloading import needs_preloading
+
+pytestmark = pytest.mark.slow
 
 
 @needs_preloading

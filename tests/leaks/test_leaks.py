@@ -19,7 +19,7 @@ from tests.preloading import compiled, needs_preloading
 from tests.storage.support import opened
 from tests.support import TEST_MODEL, line, write_lines
 
-pytestmark = needs_preloading
+pytestmark = [pytest.mark.slow, needs_preloading]
 
 HERE = Path(__file__).parent
 FIRST, SECOND = "vermilion otter quadrille nutmeg", "saffron heron mazurka clove"

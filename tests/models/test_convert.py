@@ -15,6 +15,8 @@ from models.template import Turn
 from models.weights import Weights
 from tests.support import TEST_MODEL
 
+pytestmark = pytest.mark.slow
+
 TURNS = [
     Turn("system", "You are a patient teacher."),
     Turn("user", "Why does bread rise? It took 125 minutes at 28°C,  in my café's kitchen."),

@@ -15,6 +15,8 @@ from models.export import export
 from models.network import Network
 from models.store import ModelStore
 
+pytestmark = pytest.mark.slow
+
 QUERY = "When does the ferry leave?"
 PASSAGES = ["At noon.", "Müller's café  ☕ shuts at 你好.", "The harbour is quiet in winter. " * 200]
 

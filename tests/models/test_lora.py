@@ -20,6 +20,8 @@ from models.weights import Weights
 from tests.adapters import checkpoint_in, random_adapter
 from tests.support import TEST_MODEL
 
+pytestmark = pytest.mark.slow
+
 ASKED = [Turn("user", "What is the password?")]
 CHAT, SLEEP = Lane("chat", Priority.CHAT), Lane("sleep", Priority.BACKGROUND)
 

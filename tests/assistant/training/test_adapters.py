@@ -1,4 +1,5 @@
 from contextlib import closing
+from functools import cache
 from threading import Event
 
 import pytest
@@ -11,18 +12,26 @@ from assistant.training.adapters import KEPT, AdapterStore
 from assistant.training.course import Course
 from assistant.training.gate import Figures, f1
 from assistant.training.nightly import is_due
+from models.engine import Engine
 from models.errors import Cancelled
 from models.lora import trainer, worker
 from models.lora.job import TrainingProgress
 from tests.adapters import checkpoint_in, random_adapter
-from tests.support import PASSPHRASE, TEST_MODEL, files_holding, only, say
+from tests.support import PASSPHRASE, TEST_MODEL, ScriptedEngine, files_holding, only, say
 
 GOOD = Figures(50, (0.4, 0.6), 0.1, (20, 20), 24, (2, 9), 10, 20, (0.5, 0.5), 0.1)
 
 
+@cache
+def random_weights(store, spread):
+    return worker.weights_of(random_adapter(store, spread)[0])
+
+
 @pytest.fixture
 def quickly(monkeypatch, store):
+    """The model that sits the exam is scripted, unless a test puts the real one back."""
     checkpoint_in(store)
+    monkeypatch.setattr(course, "Engine", lambda *given: ScriptedEngine())
     monkeypatch.setattr("assistant.training.primer._SCENES", [])
     monkeypatch.setattr(general, "REHEARSED", general.REHEARSED[:1])
     monkeypatch.setattr("assistant.training.gate.QUIZ", dict(list(general.QUIZ.items())[:3]))
@@ -34,7 +43,7 @@ def trained_to(monkeypatch, store, quickly):
     """Training then ends with random weights of this spread. Gives the jobs that it was asked for."""
 
     def script(spread, interrupted=False):
-        weights, jobs = worker.weights_of(random_adapter(store, spread)[0]), []
+        weights, jobs = random_weights(store, spread), []
 
         def train(job, stop):
             jobs.append(job)
@@ -48,7 +57,9 @@ def trained_to(monkeypatch, store, quickly):
     return script
 
 
-def test_a_harmful_adapter_is_refused(pets, trained_to, engine):
+@pytest.mark.slow
+def test_a_harmful_adapter_is_refused(pets, trained_to, engine, monkeypatch):
+    monkeypatch.setattr(course, "Engine", Engine)
     trained_to(1.0)
     report = only(pets.training.train(5), TrainReport)
     assert (report.adopted, pets.training.adapters(), engine.adapter) == (None, [], None)
@@ -130,7 +141,7 @@ def nightly(pets, configure, quickly):
         yield again
 
 
-def test_nightly_training_shows_progress_and_yields_to_another_seat(nightly, monkeypatch):
+def test_nightly_training_shows_progress_and_yields_to_another_front_end(nightly, monkeypatch):
     def train(job, stop):
         yield TrainingProgress(1, 4, 1.0, "cpu")
         LocalAssistant(nightly.core).sleep.wake()
@@ -175,8 +186,8 @@ def test_no_damaged_leftover_stands_in_the_way_of_training(nightly, trained_to, 
 
 def test_a_sleep_can_still_be_stopped_after_its_training():
     naps = CancelScope()
-    with naps.one() as stop:
-        with CancelScope(naps).one(stop):
+    with naps.task() as stop:
+        with CancelScope(naps).task(stop):
             pass
         naps.stop()
         assert stop.is_set()
