@@ -43,7 +43,7 @@ def new_assistant() -> Iterator[Assistant]:
 
 @contextmanager
 def opened_search(runtime: Runtime) -> Iterator[Search]:
-    """Recall without the facade, so that its stages can be measured apart."""
+    """Recall without the assistant, so that its stages can be measured apart."""
     with closing(Memory(Vault.open(paths.vault_folder(), PASSPHRASE), runtime.embedder)) as memory:
         yield Search(memory, runtime)
 

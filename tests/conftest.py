@@ -1,7 +1,11 @@
 import itertools
 import os
+import re
+import shutil
+import tempfile
 import traceback
 import weakref
+from pathlib import Path
 from threading import Thread
 
 import psutil
@@ -22,15 +26,34 @@ from tests.hub import Hub
 from tests.real_models import keep_to_own_cores, one_worker_at_a_time, remembering
 from tests.support import PASSPHRASE, TEST_MODEL, MemoryKeyring, ScriptedEngine, imported, monthly, only, write_lines
 
+RAM = "/dev/shm"
+
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
 keep_to_own_cores()
+
+
+def pytest_ignore_collect(collection_path, config):
+    """Spares a quick run the import of slow files, and with them of torch."""
+    if config.option.markexpr == "not slow" and collection_path.suffix == ".py":
+        return bool(re.search(r"(?m)^pytestmark = .*mark\.slow", collection_path.read_text(encoding="utf-8"))) or None
+    return None
 
 
 def pytest_collection_modifyitems(items):
     """Runs the slow files first, so that the workers end together."""
     slow = {item.path for item in items if item.get_closest_marker("slow")}
     items.sort(key=lambda item: item.path not in slow)
+
+
+@pytest.fixture
+def tmp_path(request, tmp_path):
+    """Lies in RAM where there is room, since syncing the vault to a disk takes a third of a quick test's time."""
+    if request.node.get_closest_marker("slow") or not (os.access(RAM, os.W_OK) and shutil.disk_usage(RAM).free > 2**30):
+        yield tmp_path
+        return
+    with tempfile.TemporaryDirectory(dir=RAM) as folder:
+        yield Path(folder)
 
 
 @pytest.fixture(scope="session")

@@ -162,7 +162,7 @@ class Chat:
             earlier = self.history.of(draft.conversation)
             window = self._windows.ending_with(earlier, draft.conversation, draft.use_memory)
             if not draft.save:
-                self.history.mark_as_private(draft.conversation)
+                self.history.begin_private(draft.conversation)
             if fold_profile:
                 window.profile = profile(self._memory)
             trial = revised(window, exchanges=list(window.exchanges))

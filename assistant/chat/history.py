@@ -41,7 +41,7 @@ class History:
                 else:
                     self._hold(reply, question)
 
-    def mark_as_private(self, conversation: str) -> None:
+    def begin_private(self, conversation: str) -> None:
         """Registers a private conversation of which the model has read a draft, even if no message was sent yet."""
         self._private.setdefault(conversation, [])
 

@@ -41,7 +41,7 @@ class AttachedAssistant(Assistant):
         self._changing = RLock()
         self._own: Assistant | None = None
         self._presence: Generator[Any, None, None] | None = None
-        self._standing: dict[str, tuple[Any, ...]] = {}
+        self._standing: dict[str, Callable[[], object]] = {}
         self._keys: Keys | None = None
         self._hints = _Hints()
         self._caller = Caller("vault")
@@ -95,9 +95,9 @@ class AttachedAssistant(Assistant):
         with closing(self._events(name, arguments, named)) as results:
             result = next(results)
         if name in STANDING:
-            self._standing[name] = arguments
+            self._standing[name] = partial(self._call, name, *arguments, **named)
         elif name == "vault.change_passphrase":
-            self._derive_keys(arguments[0])
+            self._derive_keys(arguments[0] if arguments else named["passphrase"])
         return result
 
     def _events(self, name: str, arguments: tuple[Any, ...], named: dict[str, Any]) -> Generator[Any, None, None]:
@@ -131,8 +131,8 @@ class AttachedAssistant(Assistant):
                 pass
             if self._own and had_one:
                 self._tell(ALONE)
-            for name, arguments in list(self._standing.items()):
-                self._call(name, *arguments)
+            for tell_again in list(self._standing.values()):
+                tell_again()
 
     def _join(self) -> bool:
         caller = replace(self._caller, front_end=new_id())

@@ -40,7 +40,7 @@ class Server:
         self._resources = ExitStack()
         self._listener, self._address = self._resources.enter_context(listening(channel))
         self._stopper, self._stop_signal = map(self._resources.enter_context, socket.socketpair())
-        self._acceptor = Thread(target=self._accept, name=f"{channel} door", daemon=True)
+        self._acceptor = Thread(target=self._accept, name=f"{channel} listener", daemon=True)
         self._acceptor.start()
 
     def close(self, patience: float | None) -> None:

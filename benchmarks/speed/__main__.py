@@ -12,12 +12,12 @@ from benchmarks.speed.history import history
 
 CONTENDERS = {
     "floor": "bare:floor",
-    "typed": "facade:typed",
-    "typed ending": "facade:typed_ending",
-    "pasted": "facade:pasted",
-    "woken": "facade:woken",
+    "typed": "dormouse:typed",
+    "typed ending": "dormouse:typed_ending",
+    "pasted": "dormouse:pasted",
+    "woken": "dormouse:woken",
     "recipe": "bare:recipe",
-    "one-off": "facade:one_off",
+    "one-off": "dormouse:one_off",
     "recipe one-off": "bare:recipe_one_off",
 }
 APP = "app"

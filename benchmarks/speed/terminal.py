@@ -12,7 +12,7 @@ from statistics import median
 import psutil
 
 from benchmarks.harness import PASSPHRASE, new_vault
-from benchmarks.speed.facade import DORMOUSE
+from benchmarks.speed.dormouse import DORMOUSE
 
 EMPTY_APP = """
 from textual.app import App

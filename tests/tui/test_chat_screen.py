@@ -11,7 +11,7 @@ from tests.support import PASSPHRASE, imported, line, texts, write_lines
 from tests.tui.driver import launch
 from tui.widgets.citation import Citation
 
-pytestmark = pytest.mark.usefixtures("vault", "engine", "fixed_clock")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("vault", "engine", "fixed_clock")]
 HOSTILE = "[/x] [Important] [@click=app.quit]go[/] <name> \x1b]0;owned\x07 \x9b2J"
 
 

@@ -5,7 +5,7 @@ from tests.assistant.importing.samples import pdf, write
 from tests.support import NEW_PASSPHRASE, PASSPHRASE, texts
 from tests.tui.driver import launch
 
-pytestmark = pytest.mark.usefixtures("vault", "engine")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("vault", "engine")]
 
 
 async def test_importing_with_a_preview_and_undoing_it(tmp_path):

@@ -7,7 +7,7 @@ from assistant import LocalAssistant, load_settings
 from tests.support import PASSPHRASE, facts, imported, monthly, texts, write_lines
 from tests.tui.driver import launch
 
-pytestmark = pytest.mark.usefixtures("vault", "engine")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("vault", "engine")]
 AUNT = "My aunt Philippa lives in Sligo."
 SAID = ["I live in Cork.", AUNT, "I moved to Galway.", "I keep [b]hens[/x]."]
 

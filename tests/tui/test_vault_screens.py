@@ -9,7 +9,7 @@ from storage.keys import Keys
 from tests.support import NEW_PASSPHRASE, PASSPHRASE, imported, line, texts, write_lines
 from tests.tui.driver import launch
 
-pytestmark = pytest.mark.usefixtures("vault", "engine")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("vault", "engine")]
 
 
 async def enter(user, text):

@@ -21,8 +21,10 @@ def teach(file: str, later: bool, as_json: bool) -> None:
     if not later:
         warn_if_model_is_unfit()
     with unlocking.open_assistant() as assistant:
-        tutor = assistant.learning
-        report = tutor.teach_lines(_piped_lines()) if file == "-" else tutor.teach(inputs.path_for(assistant, file))
+        learning = assistant.learning
+        report = (
+            learning.teach_lines(_piped_lines()) if file == "-" else learning.teach(inputs.path_for(assistant, file))
+        )
         if as_json:
             emit_json(report)
         else:

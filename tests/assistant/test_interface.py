@@ -3,7 +3,7 @@ import msgspec
 from assistant import ChatEvent, ForgetRequest, Question
 
 
-def test_everything_that_crosses_the_facade_survives_json(assistant):
+def test_everything_that_crosses_the_interface_survives_json(assistant):
     assistant.memory.remember("My tortoise is called Gus.")
     question = Question("What is my tortoise called?", "c")
     for event in assistant.chat.ask(question):
