@@ -17,11 +17,13 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from msgspec import Meta, Struct
 
 from storage.errors import VaultDamaged, WrongPassphrase
-from storage.records import Record
+from storage.records import Message, Record, Title
 from storage.rows import Tombstone
 from storage.sealing import new_key, seal, unseal
 
 FORMAT = 1
+# A shorter id is another program's own count, which its other files repeat.
+UNIQUE_ID_CHARACTERS = 16
 # The passphrase, the recovery code or, as bytes, the master key that either has opened before.
 Secret = str | bytes
 
@@ -77,9 +79,15 @@ class Keys:
         return _wrap(self.wrapped.vault, self.wrapped.generation, self.permanent, passphrase, recovery_code)
 
     def tombstones_of(self, record: Record) -> set[Tombstone]:
-        """By the instant and by the wall clock, since a file may give either, and the machine may have travelled."""
-        times = (record.at.astimezone(UTC), record.at.replace(tzinfo=None))
-        return {self._tombstone(record.kind, time, record.text) for time in times}
+        """By the instant and by the wall clock, since a file may give either, and the machine may have travelled.
+
+        What was imported is also known by its id, since a chat without times takes the date of its file.
+        """
+        marks: list[object] = [record.at.astimezone(UTC), record.at.replace(tzinfo=None)]
+        is_imported_chat = isinstance(record, Message | Title) and record.origin.via == "imported"
+        if is_imported_chat and len(record.id) >= UNIQUE_ID_CHARACTERS:
+            marks.append(record.id)
+        return {self._tombstone(record.kind, mark, record.text) for mark in marks}
 
     def ban_on(self, record: Record) -> Tombstone:
         """By the wording alone."""

@@ -13,7 +13,9 @@ Time = Annotated[datetime, Meta(tz=True)]
 Role = Literal["user", "assistant"]
 Span = tuple[int, int]
 Stance = Literal["holds", "began", "ended", "wish", "once"]
-Action = Literal["learnt", "merged", "replaced", "doubted", "faded", "revived", "inferred", "set aside", "trained"]
+Action = Literal[
+    "learnt", "merged", "replaced", "doubted", "faded", "revived", "inferred", "set aside", "trained", "expired"
+]
 ExampleForm = Literal["answer", "unknown", "update", "task", "question", "opened"]
 Verdict = Literal["confirmed", "rejected"]
 Unit = Literal["minute", "hour", "day", "week", "month", "year"]
@@ -35,6 +37,7 @@ class Origin(Struct, frozen=True, omit_defaults=True):
     batch: str | None = None
     file: str | None = None  # the name of the file that was imported
     client: str | None = None
+    at: Time | None = None  # when it was imported
 
 
 TYPED, PASTED, DERIVED = Origin("typed"), Origin("pasted"), Origin("derived")
@@ -64,6 +67,7 @@ class Message(_Record, frozen=True, kw_only=True):
     parent: str | None = None  # the message that a reply answers
     context: tuple[str, ...] = ()  # the other records that were in a reply's prompt
     calls: tuple[str, ...] = ()  # the tool calls on which a reply reports
+    replaced_in: str | None = None  # the import which showed that the user had left its branch
     private: bool = False
 
     @property
@@ -239,6 +243,7 @@ class Change(_Record, frozen=True, kw_only=True):
     absorbed_learnt_in: str | None = None  # the sleep that had learnt that
     task: str | None = None  # what was set aside
     undone: bool = False
+    count: int = 1  # how many records it stands for
 
 
 class Title(_Record, frozen=True, kw_only=True):
@@ -248,7 +253,7 @@ class Title(_Record, frozen=True, kw_only=True):
 
 
 class Checkpoint(_Record, frozen=True, kw_only=True):
-    """Says that the sleep step named in `text` has dealt with `sources`, or that an import is unfinished."""
+    """Says that the sleep step named in `text` has dealt with `sources`, or how an import stands."""
 
     state: str = ""  # how far it got, or what it saw
 

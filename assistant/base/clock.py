@@ -25,9 +25,15 @@ def parse_time(text: str) -> datetime:
         time = datetime.fromisoformat(text.strip())
         if time.year not in YEARS:
             raise InputError(f"{text[:40]!r} is not a time in the years {YEARS[0]} to {YEARS[-1]}")
-        return time if time.tzinfo else time.astimezone()
+        # The clock's reading is kept even in the hour that spring skips, so that the time is known again elsewhere.
+        return time if time.tzinfo else time.replace(tzinfo=time.astimezone().tzinfo)
     except (ValueError, OverflowError, OSError) as error:
         raise InputError(f"{text[:40]!r} is not an ISO time such as 2025-03-01T09:00:00") from error
+
+
+def has_offset(text: str) -> bool:
+    """Whether a time that `parse_time` accepts means the same instant in every time zone."""
+    return datetime.fromisoformat(text.strip()).tzinfo is not None
 
 
 def time_or_none(value: object) -> datetime | None:

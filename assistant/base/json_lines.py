@@ -7,6 +7,7 @@ from typing import IO, Any
 import msgspec
 
 from assistant.base.errors import NOT_UTF8, InputError
+from assistant.base.json_numbers import NonNumbers
 
 # Room for the longest text with every character escaped.
 LONGEST_LINE = 16_000_000
@@ -31,7 +32,7 @@ def parse_object(line: str) -> dict[str, Any]:
         raise InputError(NOT_UTF8)
     try:
         # Files joined with `cat` keep their byte-order marks.
-        fields = msgspec.json.decode(line.removeprefix("\ufeff"), type=dict[str, Any])
+        fields = msgspec.json.decode(NonNumbers().nulled(line.removeprefix("\ufeff")), type=dict[str, Any])
         _refuse_deep_nesting(fields)
     except msgspec.DecodeError as error:
         raise InputError(f"each line must hold one whole JSON object ({error})") from error
