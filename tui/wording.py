@@ -26,7 +26,8 @@ OLD_BACKUPS = (
     "The old passphrase and recovery code no longer open the vault. Earlier backups still open with those alone."
 )
 STILL_ON_TIME = timedelta(minutes=2)
-_PLURAL = re.compile(r"(?:(?<=file)|(?<=conversation)|(?<=link))s")
+_PLURAL = re.compile(r"(?:(?<=file)|(?<=conversation)|(?<=link)|(?<=page)|(?<=comment)|(?<=drawing)|(?<=message))s")
+MOST_PROBLEMS, MOST_NAMES = 100, 10
 STILL_HELD = "These copies will still hold it, until you delete them:"
 
 
@@ -103,12 +104,12 @@ def sleep_outcome(report: SleepReport) -> str:
 
 
 def night_outcome(night: Night) -> str:
-    return _changes(Counter(line.change.action for line in night.lines))
+    return _changes(Counter(line.change.action for line in night.lines for _ in range(line.change.count)))
 
 
 def journal_entry(line: JournalLine) -> str:
     change = line.change
-    if change.action == "trained":
+    if change.action in ("trained", "expired"):
         return change.text
     joint = {"merged": "←", "replaced": "→", "doubted": "or"}.get(change.action)
     other = f" {joint} {_quoted(line.other)}" if joint and line.other else ""
@@ -133,21 +134,42 @@ def import_outcome(report: ImportReport, dry_run: bool = False) -> str:
         f"{number:,} {_PLURAL.sub('', reason, count=1) if number == 1 else reason}"
         for reason, number in report.skipped.items()
     )
+    older = "older note" if report.has_notes else "older message"
     parts = [
         f"{add} {counted(report.added, 'record')}{f' ({kinds})' * bool(kinds)}",
-        report.replaced and f"{replace} {counted(report.replaced, 'older note')}",
+        report.replaced and f"{replace} {counted(report.replaced, older)}",
+        report.private and f"{'keep' if dry_run else 'kept'} {report.private:,} private",
+        report.unmarked and f"{'take' if dry_run else 'took'} the private mark off {report.unmarked:,}",
         skipped and f"{skip} {skipped}",
     ]
     return printable(f"{Path(report.path).name or report.path}: {'; '.join(map(str, filter(None, parts)))}.")
 
 
-def brought_back(notes: int) -> str:
-    return f" It brings back {counted(notes, 'older note')}." * bool(notes)
+def import_problems(report: ImportReport) -> list[str]:
+    return _first(report.problems, MOST_PROBLEMS)
+
+
+def skipped_files(report: ImportReport) -> list[str]:
+    return [f"Skipped {why}: {', '.join(_first(names, MOST_NAMES))}" for why, names in report.skipped_files.items()]
+
+
+def _first(lines: Sequence[str], most: int) -> list[str]:
+    rest = [f"and {len(lines) - most:,} more, which `dormouse import --json` lists."] * (len(lines) > most)
+    return [*map(printable, lines[:most]), *rest]
+
+
+def brought_back(records: int) -> str:
+    return f" It brings back {counted(records, 'older version')}." * bool(records)
+
+
+def left_to_others(records: int) -> str:
+    return f" Another import also holds {counted(records, 'record')}, which will stay." * bool(records)
 
 
 def contents_of(one: Import) -> str:
     numbers = {"message": one.messages, "note": one.notes, "task": one.tasks}
-    return ", ".join(counted(number, kind) for kind, number in numbers.items() if number) or "only removals"
+    added = [counted(number, kind) for kind, number in numbers.items() if number]
+    return ", ".join([*added, *[f"{one.shared:,} shared"] * bool(one.shared)]) or "only removals"
 
 
 def sleep_needed(status: Status) -> str:

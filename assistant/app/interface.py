@@ -18,6 +18,7 @@ if TYPE_CHECKING:  # an attached command must not wait for the core to be import
     from assistant.forgetting.plan import ForgetPlan, Preview
     from assistant.forgetting.request import ForgetRequest
     from assistant.importing.attachment import Attachment
+    from assistant.importing.private_sources import PrivateSource
     from assistant.importing.reports import Import, ImportReport, ImportRequest
     from assistant.learning.controls import EnvironmentReport
     from assistant.learning.teaching import TeachReport
@@ -259,6 +260,9 @@ class ImportsPart(Protocol):
 
     def listed(self) -> list[Import]:
         """Lists the imports of which something is still there."""
+
+    def private_sources(self) -> list[PrivateSource]:
+        """Lists the folders, files and conversations that stay private at every import."""
 
     def attachment(self, path: str, request: str) -> Attachment:
         """Reads the parts of a file that best match `request`, as material for one message. Stores nothing."""

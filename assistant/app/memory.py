@@ -13,6 +13,7 @@ from assistant.chat.recollections import recollection
 from assistant.memory import curation, privacy
 from assistant.memory.curation import Act
 from assistant.memory.profile import profile
+from assistant.memory.receipts import is_of_reading_back
 from assistant.recall.hit import Hit
 from assistant.recall.search import Search
 from storage.records import Fact, Record
@@ -69,4 +70,4 @@ class MemoryControls:
         privacy.mark(self._memory, ids, private)
 
     def export(self) -> list[Record]:
-        return self._memory.records()
+        return [record for record in self._memory.records() if not is_of_reading_back(record)]

@@ -50,7 +50,7 @@ class Eraser:
 
     def expire(self, ids: Collection[str]) -> None:
         """Erases and purges messages that are past the retention period. Pinned and confirmed facts are kept."""
-        self.erase(ForgetRequest(tuple(ids), spare_pinned=True), keep=None)
+        self.erase(ForgetRequest(tuple(ids), spare_pinned=True, ban=False), keep=None)
         list(self.purge())
 
     def _as_shown(self, request: ForgetRequest, keep: Collection[str] | None, shown: Preview) -> ForgetPlan:

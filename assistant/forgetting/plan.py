@@ -10,7 +10,8 @@ from assistant.base.clock import modified_at
 from assistant.forgetting.bans import bans_on
 from assistant.forgetting.echoes import echoes
 from assistant.forgetting.request import ForgetRequest, batch_called, found_by, named_by
-from assistant.forgetting.versions import earlier_versions, restored
+from assistant.forgetting.undo import held_by_others, left_to_others, restored, settled
+from assistant.forgetting.versions import earlier_versions
 from assistant.language.terms import terms
 from assistant.memory.curation import is_users, restated
 from assistant.memory.extraction import reopening, reopening_for_examples
@@ -56,12 +57,13 @@ class ForgetPlan(Struct, frozen=True):
     keep: tuple[Fact, ...]  # facts that lose their only messages, and become statements of their own
     copies: tuple[Copy, ...]  # the backups that hold some of the erased records, and will go on doing so
     revision: int  # of the memory that the plan was made for
-    restore: int = 0  # how many notes come back because the import that replaced them is undone
+    restore: int = 0  # how many notes and messages come back because the import that replaced them is undone
     trained: tuple[str, ...] = ()  # the adapters and the ranking that go with the erased records
+    shared: int = 0  # how many records of an undone import stay, because another import holds them too
 
     @property
     def is_empty(self) -> bool:
-        return not (self.erase or self.restore)
+        return not (self.erase or self.restore or self.shared)
 
     @property
     def preview(self) -> Preview:
@@ -73,6 +75,7 @@ def plan(memory: Memory, request: ForgetRequest, keep_only: Collection[str] | No
     revision = memory.revision
     records = {record.id: record for record in memory.records()}
     named = named_by(request, records)
+    undone = request.undo and request.imported and batch_called(request.imported, records)
     wanted = named | found_by(request, records)
     wanted |= earlier_wordings(records, wanted)
     chosen = records.keys() & {*request.ids, *request.found}
@@ -96,11 +99,13 @@ def plan(memory: Memory, request: ForgetRequest, keep_only: Collection[str] | No
     doomed |= {fact.id for fact in orphans} - keep.keys()
     doomed |= echoes(records, doomed, _left_dangling(records, doomed), chosen, keep.values())
     doomed = _with_versions_and_replies(records, doomed)
+    doomed -= held_by_others(records, undone) if undone else set()
     doomed |= _left_dangling(records, doomed) - keep.keys()
     erase = [record for id_, record in records.items() if id_ in doomed and not isinstance(record, Checkpoint | Change)]
-    back = of_kind(_restored(request, records), Note)
+    back = [record for record in _restored(request, records) if isinstance(record, Message | Note)]
+    shared = left_to_others(records, undone) if undone else 0
     copies, trained = _copies_holding(memory, erase), _trained_on(memory, records.keys() - doomed) if erase else ()
-    return ForgetPlan(tuple(erase), tuple(keep.values()), copies, revision, len(back), trained)
+    return ForgetPlan(tuple(erase), tuple(keep.values()), copies, revision, len(back), trained, shared)
 
 
 def carry_out(memory: Memory, request: ForgetRequest, agreed: ForgetPlan) -> None:
@@ -123,8 +128,9 @@ def carry_out(memory: Memory, request: ForgetRequest, agreed: ForgetPlan) -> Non
     written = (one for one in agreed.erase if isinstance(one, Summary | Insight | Advice))
     banned = [one for one in written if gone.isdisjoint(one.sources)]
     notes = [ban for note in of_kind(agreed.erase, Note) if note.place and not request.undo for ban in bans_on(note)]
-    survivors_revised = [record for record in revised.values() if record.id not in gone]
-    memory.erase(gone, survivors_revised, [*banned, *notes], mark=not request.undo)
+    handed_on, spent = settled(records | revised, gone, request.imported and batch_called(request.imported, records))
+    survivors_revised = [record for record in (revised | handed_on).values() if record.id not in gone]
+    memory.erase(gone | spent, survivors_revised, [*banned, *notes], mark=request.ban and not request.undo)
 
 
 def _restored(request: ForgetRequest, records: Records) -> list[Record]:

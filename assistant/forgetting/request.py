@@ -7,6 +7,7 @@ from datetime import date
 from msgspec import Struct
 
 from assistant.base.errors import InputError
+from assistant.forgetting.undo import brought_by
 from assistant.language.naming import finder_of
 from assistant.memory.people import names_for
 from assistant.memory.provenance import Records
@@ -44,6 +45,7 @@ class ForgetRequest(Struct, frozen=True):
     person: str | None = None
     found: tuple[str, ...] = ()  # the ids that a search turned up
     spare_pinned: bool = False  # offer to keep pinned and confirmed facts even of the messages named
+    ban: bool = True  # keep what is erased from being imported again
 
 
 def named_by(request: ForgetRequest, records: Records) -> set[str]:
@@ -52,12 +54,13 @@ def named_by(request: ForgetRequest, records: Records) -> set[str]:
         raise InputError(f"No memory has the id {unknown[0]}. `dormouse memories` lists them.")
     first, last = request.period or (date.max, date.min)
     batch = request.imported and batch_called(request.imported, records)
+    imported = brought_by(records, batch, undo=request.undo) if batch else set()
 
     def is_named(record: Record) -> bool:
         return (
             (isinstance(record, Message) and record.conversation == request.conversation)
             or (first <= record.at.date() <= last and _is_of_its_day(record))
-            or (bool(batch) and record.origin.batch == batch)
+            or record.id in imported
             or (bool(request.client) and record.origin.client == request.client)
         )
 

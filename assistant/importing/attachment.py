@@ -1,13 +1,13 @@
 """Reads a file as material for one message. The model reads slowly, so it gets only some parts of a long file."""
 
-from collections.abc import Collection
+from collections.abc import Callable
 from pathlib import Path
 
 from msgspec import Struct
 
 from assistant.base.errors import InputError
-from assistant.importing import notes
-from assistant.importing.document import Document, read_plain
+from assistant.importing import notes, plain
+from assistant.importing.document import Document
 from assistant.importing.files import SourceFile, files_in
 from assistant.importing.formats import format_of
 from assistant.language.sentences import passages
@@ -23,9 +23,10 @@ class Attachment(Struct, frozen=True):
     whole: bool
     importable: bool
     private: bool  # the file is marked private, and so kept from clients
+    remarks: tuple[str, ...] = ()
 
 
-def attachment_of(path: Path, request: str, private_paths: Collection[str]) -> Attachment:
+def attachment_of(path: Path, request: str, is_private: Callable[[SourceFile, Document], bool]) -> Attachment:
     """Returns the parts of a file that best match `request`, in the file's order."""
     try:
         file, document, importable = _read(path)
@@ -45,8 +46,9 @@ def attachment_of(path: Path, request: str, private_paths: Collection[str]) -> A
         if section is not above:
             text = f"{text.rstrip()}\n\n[{Place(file.path, file.name, section.heading, section.page)}]\n"
         text, above = text + words, section
-    private = document.private or file.path in private_paths
-    return Attachment(text.strip(), len(chosen) == len(parts), importable, private)
+    private = document.private or is_private(file, document)
+    remarks = tuple(f"{file.name}: {remark}." for remark in document.remarks)
+    return Attachment(text.strip(), len(chosen) == len(parts), importable, private, remarks)
 
 
 def _read(path: Path) -> tuple[SourceFile, Document, bool]:
@@ -56,7 +58,7 @@ def _read(path: Path) -> tuple[SourceFile, Document, bool]:
             raise InputError("it is not a single file. Import it instead")
         # Any other text, such as code or a table, is read as plain text.
         read = notes.READERS.get(format_of(files[0], named=True))
-        document = (read or read_plain)(files[0])
+        document = (read or plain.read_verbatim)(files[0])
     if not document.sections:
         raise InputError("it is empty")
     return files[0], document, read is not None

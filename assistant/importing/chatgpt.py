@@ -65,7 +65,8 @@ def read(fields: dict[str, Any]) -> ExportedChat:
     branch = branch_to(given.current_node or newest_leaf(parents, _times(given)), parents) if parents else []
     said = [one for name in branch if (one := _said(name, given.mapping[name].message))]
     began = time_or_none(given.create_time)
-    return ExportedChat(given.conversation_id or given.id, given.title, began, said, bool(given.is_do_not_remember))
+    withheld, abandoned = bool(given.is_do_not_remember), frozenset(parents).difference(branch)
+    return ExportedChat(given.conversation_id or given.id, given.title, began, said, withheld, abandoned)
 
 
 def _times(given: _Conversation) -> dict[str, datetime | None]:

@@ -48,7 +48,8 @@ def read(fields: dict[str, Any]) -> ExportedChat:
         for one in _kept(given)
         if one.sender in ROLES
     ]
-    return ExportedChat(given.uuid, given.name, time_or_none(given.created_at), said)
+    abandoned = frozenset(one.uuid for one in given.chat_messages if one.uuid).difference(one.ref for one in said)
+    return ExportedChat(given.uuid, given.name, time_or_none(given.created_at), said, abandoned=abandoned)
 
 
 def _kept(given: _Conversation) -> list[_Message]:

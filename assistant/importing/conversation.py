@@ -27,6 +27,7 @@ class ExportedChat:
     began: datetime | None
     said: Sequence[ExportedMessage]
     withheld: bool = False  # the user had asked that the chat not be remembered
+    abandoned: frozenset[str] = frozenset()  # the `ref` of each message on another branch
 
 
 def branch_to(leaf: str, parents: Mapping[str, str | None]) -> list[str]:

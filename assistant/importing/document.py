@@ -1,14 +1,10 @@
 """The form in which every reader returns a file of notes, and the helpers that the readers share."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 
-from assistant.base.clock import YEARS
-from assistant.base.errors import NOT_UTF8, InputError
-from assistant.importing.files import SourceFile, reading
 from assistant.language.sentences import passages
 
 LARGEST_TEXT_FILE = 20_000_000
@@ -18,8 +14,6 @@ SECTION_CHARACTERS = 2000
 FENCE = "```"
 _SET_OFF = re.compile(r"> ?|\t| {4}")
 _PARAGRAPH = re.compile(r"(?<=\n\n)(?=[^\n])")
-# Only with the year first, since 03-04-2025 is two different days.
-_DAY = re.compile(r"(?<!\d)(\d{4})([-_./ ]?)(\d\d)\2(\d\d)(?:\d{4}|\d{6})?(?!\d)")
 
 
 @dataclass(frozen=True)
@@ -37,18 +31,8 @@ class Document:
     at: datetime | None = None
     own: bool | None = None  # whether the notes tell of the user's own life; None leaves that to the import
     private: bool = False  # marked private, and so kept from clients
-
-
-def read_plain(file: SourceFile) -> Document:
-    return Document([Section(piece) for piece in pieces(text_of(file))], day_in(file.name))
-
-
-def text_of(file: SourceFile) -> str:
-    with reading():
-        text = file.read(LARGEST_TEXT_FILE).decode("utf-8-sig")
-    if "\0" in text:
-        raise InputError(NOT_UTF8)
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    remarks: Sequence[str] = ()  # what the user should know about how the file was read
+    left_out: Mapping[str, int] = field(default_factory=dict)  # a count for each kind of part
 
 
 def pieces(text: str) -> Iterator[str]:
@@ -66,18 +50,6 @@ def pieces(text: str) -> Iterator[str]:
                 piece = f"{FENCE}\n" if fence else set_off[0] if set_off else ""
             piece += paragraph[start:end]
     yield from filter(None, [_trimmed(piece)])
-
-
-def day_in(name: str) -> datetime | None:
-    """Returns the last date in `name`, as in Journal/2025/2025-03-01.md, or None.
-
-    The time is noon, so that the day is the same in most time zones.
-    """
-    for year, _, month, day in reversed(_DAY.findall(name)):
-        with suppress(ValueError, OSError):
-            if int(year) in YEARS:
-                return datetime(int(year), int(month), int(day), 12).astimezone()
-    return None
 
 
 def _trimmed(text: str) -> str:

@@ -5,7 +5,6 @@ import re
 import unicodedata
 import zipfile
 import zlib
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
@@ -20,6 +19,7 @@ from assistant.base.errors import NOT_UTF8, InputError
 LARGEST_UNPACKED = 8_000_000_000
 MOST_FILES = 200_000
 ZIP_MARK = b"PK\3\4"
+REST_OF_AN_EXPORT = "other files of the export"
 SIGNS_OF_AN_EXPORT = {"chat.html", "user.json", "users.json", "projects.json", "export_manifest.json"}
 _OF_AN_EXPORT = re.compile(r"conversations(?:-\d+)?\.json", re.IGNORECASE)
 
@@ -55,7 +55,8 @@ class SourceFile:
 class Found:
     files: list[SourceFile]
     is_collection: bool = True
-    passed_over: Counter[str] = field(default_factory=Counter)  # by reason
+    passed_over: list[tuple[str, str]] = field(default_factory=list)  # a reason and a name
+    broken: list[tuple[str, InputError]] = field(default_factory=list)  # the zips within that cannot be opened
 
 
 @contextmanager
@@ -65,9 +66,12 @@ def files_in(path: Path) -> Iterator[Found]:
         with reading():
             suffix = path.suffix.lower()
             if path.is_dir():
-                found = _in_folder(path)
+                found = _with_zipped_exports(_in_folder(path), stack)
             elif suffix == ".zip" or (not suffix and path.is_file() and _start_of(path) == ZIP_MARK):
-                found = _in_zip(stack.enter_context(zipfile.ZipFile(path)), path)
+                archive = stack.enter_context(zipfile.ZipFile(path))
+                found = _without_the_rest_of_exports(_members(archive, storable(path.resolve()), modified_at(path)))
+                _refuse_too_large(found.files)
+                found = _with_zipped_exports(found, stack)
             else:
                 found = Found([_on_disk(path, path.name)], is_collection=False)
         yield found
@@ -86,17 +90,20 @@ def _in_folder(folder: Path) -> Found:
         raise InputError(f"{error.filename} cannot be read ({error.strerror})")
 
     files: dict[str, SourceFile] = {}  # by their real paths, so that a link to one of them adds nothing
-    links = 0
+    passed_over = []
     for parent, folders, names in os.walk(folder, onerror=refuse):
         folders[:] = sorted(filter(_is_shown, folders))
-        links += sum(Path(parent, name).is_symlink() for name in folders)
-        for path in filter(Path.is_file, (Path(parent, name) for name in sorted(filter(_is_shown, names)))):
-            file = _on_disk(path, path.relative_to(folder).as_posix())
-            if not (path.is_symlink() and file.path in files):
-                files[file.path] = file
+        for path in (Path(parent, name) for name in (*folders, *sorted(filter(_is_shown, names)))):
+            name = storable(path.relative_to(folder).as_posix())
+            if path.is_file():
+                file = _on_disk(path, name)
+                if not (path.is_symlink() and file.path in files):
+                    files[file.path] = file
+            elif path.is_symlink():
+                passed_over.append(("links to folders" if path.is_dir() else "links that lead nowhere", name))
         _refuse_too_many(len(files))
     found = _without_the_rest_of_exports(list(files.values()))
-    found.passed_over["links to folders"] = links
+    found.passed_over.extend(passed_over)
     return found
 
 
@@ -105,28 +112,60 @@ def _on_disk(path: Path, name: str) -> SourceFile:
     return SourceFile(where, storable(name), size, modified_at(path), lambda: path.open("rb"), path.is_file())
 
 
-def _in_zip(archive: zipfile.ZipFile, path: Path) -> Found:
+def _members(archive: zipfile.ZipFile, where: str, modified: datetime, prefix: str = "") -> list[SourceFile]:
     _refuse_too_many(len(archive.infolist()))
-    where, modified = storable(path.resolve()), modified_at(path)
-    found = _without_the_rest_of_exports(
-        [
-            SourceFile(
-                f"{where}/{storable(info.filename)}",
-                storable(info.filename),
-                info.file_size,
-                _time_of(info) or modified,
-                partial(_open_member, archive, info),
-            )
-            for info in archive.infolist()
-            if PurePosixPath(info.filename).name
-            and not info.is_dir()
-            and all(map(_is_shown, PurePosixPath(info.filename).parts))
-        ]
-    )
+    return [
+        SourceFile(
+            f"{where}/{storable(info.filename)}",
+            prefix + storable(info.filename),
+            info.file_size,
+            _time_of(info) or modified,
+            partial(_open_member, archive, info),
+        )
+        for info in archive.infolist()
+        if PurePosixPath(info.filename).name
+        and not info.is_dir()
+        and all(map(_is_shown, PurePosixPath(info.filename).parts))
+    ]
+
+
+def _with_zipped_exports(found: Found, stack: ExitStack) -> Found:
+    """Puts the chats of each zip among the files in the zip's place. Other zips, and deeper ones, stay shut."""
+    result, unpacked = Found([], passed_over=found.passed_over), []
+    for file in found.files:
+        try:
+            members = _members_if_chats(file, stack) if file.suffix == ".zip" else []
+        except InputError as error:
+            result.broken.append((file.name, error))
+            continue
+        chats = list(filter(_holds_chats, members))
+        result.files.extend(chats or [file])
+        result.passed_over.extend((REST_OF_AN_EXPORT, member.name) for member in members if not _holds_chats(member))
+        unpacked += chats
+        _refuse_too_many(len(result.files) + len(result.passed_over) if members else 0)
+    _refuse_too_large(unpacked)
+    return result
+
+
+def _members_if_chats(file: SourceFile, stack: ExitStack) -> list[SourceFile]:
+    """Returns the members of a zip that holds chats, and keeps that zip open. Any other zip gives none."""
+    with ExitStack() as own, reading():
+        archive = own.enter_context(zipfile.ZipFile(own.enter_context(file.opener())))
+        members = _members(archive, file.path, file.modified, f"{file.name}/")
+        if not any(map(_holds_chats, members)):
+            return []
+        stack.enter_context(own.pop_all())
+    return members
+
+
+def _holds_chats(file: SourceFile) -> bool:
+    return bool(_OF_AN_EXPORT.fullmatch(PurePosixPath(file.name).name))
+
+
+def _refuse_too_large(members: list[SourceFile]) -> None:
     # A member never gives more than it declares.
-    if sum(file.size for file in found.files) > LARGEST_UNPACKED:
+    if sum(member.size for member in members) > LARGEST_UNPACKED:
         raise InputError(f"it expands past the limit of {LARGEST_UNPACKED:,} bytes")
-    return found
 
 
 def _open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
@@ -150,12 +189,13 @@ def _without_the_rest_of_exports(files: list[SourceFile]) -> Found:
     names = [PurePosixPath(file.name) for file in files]
     homes = {name.parent for name in names if _OF_AN_EXPORT.fullmatch(name.name)}
     homes &= {name.parent for name in names if name.name in SIGNS_OF_AN_EXPORT}
-    kept = [
-        file
-        for file, name in zip(files, names, strict=True)
-        if _OF_AN_EXPORT.fullmatch(name.name) or homes.isdisjoint(name.parents)
-    ]
-    return Found(kept, passed_over=Counter({"other files of the export": len(files) - len(kept)}))
+    found = Found([])
+    for file, name in zip(files, names, strict=True):
+        if _OF_AN_EXPORT.fullmatch(name.name) or homes.isdisjoint(name.parents):
+            found.files.append(file)
+        else:
+            found.passed_over.append((REST_OF_AN_EXPORT, file.name))
+    return found
 
 
 def _is_shown(name: str) -> bool:

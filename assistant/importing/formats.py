@@ -1,5 +1,6 @@
 """Tells a file's format, by its name where that is clear, and otherwise by how the file begins."""
 
+import json
 import re
 from typing import Literal
 
@@ -15,7 +16,7 @@ BY_SUFFIX: dict[str, Format] = {
 OF_TEXT = (".txt", ".text")
 OF_LINES = (".jsonl", ".ndjson")
 LOOKED_AT = 2**16
-_OPENS_JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:(?P<array>\[)\s*)?\{\s*"')
+_OPENS_JSON = re.compile(rb'\s*(?:(?P<array>\[)\s*)?\{\s*"')
 _FIELD = re.compile(rb'"(?:(?P<chats>mapping|chat_messages|conversations)|conversation|kind)"\s*:')
 
 
@@ -34,6 +35,7 @@ def format_of(file: SourceFile, *, named: bool) -> Format | None:
         start = stream.read(LOOKED_AT)
     if start.startswith(b"%PDF"):
         return "pdf"
+    start = start.decode(json.detect_encoding(start), errors="replace").encode()
     if (opening := _OPENS_JSON.match(start)) and (field := _FIELD.search(start)):
         if field["chats"]:
             return "chats"

@@ -1,15 +1,19 @@
 """Imports, attaches and indexes what comes from files. Implements `ImportsPart` in assistant/app/interface.py."""
 
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from threading import Lock
 from typing import TypeVar
 
 from assistant.importing.attachment import Attachment, attachment_of
+from assistant.importing.document import Document
+from assistant.importing.files import SourceFile, storable
 from assistant.importing.importer import Importer
+from assistant.importing.kinship import PrivateFiles
+from assistant.importing.private_sources import PrivateSource, PrivateSources
 from assistant.importing.reports import Import, ImportReport, ImportRequest
+from assistant.memory.receipts import Receipt, holdings
 from assistant.memory.store import Memory
 from assistant.memory.vectors import batches
 from models.progress import Progress
@@ -31,31 +35,35 @@ class Imports:
             yield from self._shown(Importer(self._memory, request).run())
 
     def listed(self) -> list[Import]:
-        batches: defaultdict[str, list[Record]] = defaultdict(list)
-        brought: list[Record] = [*self._memory.all(Message), *self._memory.all(Note), *self._memory.all(Experience)]
-        for record in sorted(brought, key=lambda record: record.at):
-            if record.origin.batch:
-                batches[record.origin.batch].append(record)
-        removing = {note.replaced_in: note for note in self._memory.all(Note) if note.replaced_in not in batches}
+        records = {record.id: record for record in self._memory.records()}
+        held = holdings(records.values())
+        found = [
+            _summary(batch, receipt, [record for id_ in receipt.added if (record := records.get(id_))])
+            for batch, receipt in held.items()
+        ]
+        removing = {
+            record.replaced_in: record
+            for record in records.values()
+            if isinstance(record, Message | Note) and record.replaced_in not in held
+        }
         return [
-            *(
-                Import(
-                    batch=batch,
-                    file=own[0].origin.file,
-                    first_at=own[0].at,
-                    last_at=own[-1].at,
-                    messages=len(of_kind(own, Message)),
-                    tasks=len(of_kind(own, Experience)),
-                    notes=len(of_kind(own, Note)),
-                )
-                for batch, own in batches.items()
-            ),
-            *(Import(batch, note.origin.file, 0, note.at, note.at) for batch, note in removing.items() if batch),
+            *sorted(filter(None, found), key=lambda one: one.first_at),
+            *(Import(batch, one.origin.file, 0, one.at, one.at) for batch, one in removing.items() if batch),
         ]
 
+    def private_sources(self) -> list[PrivateSource]:
+        return PrivateSources(self._memory).listed()
+
     def attachment(self, path: str, request: str) -> Attachment:
-        private = {note.place.path for note in self._memory.all(Note) if note.place and note.private}
-        return attachment_of(Path(path), request, private)
+        def is_private(file: SourceFile, document: Document) -> bool:
+            notes, marks = self._memory.live(Note), PrivateSources(self._memory)
+            return bool(
+                any(note.private and note.place and note.place.path == file.path for note in notes)
+                or any(map(marks.covering, (file.path, storable(Path(path).parent.resolve()))))
+                or PrivateFiles(notes).forerunner_of(file.path, document)
+            )
+
+        return attachment_of(Path(path), request, is_private)
 
     def index(self) -> Iterator[Progress]:
         yield from self._shown(self._index())
@@ -79,3 +87,19 @@ class Imports:
                 yield event
         finally:
             self.progress = None
+
+
+def _summary(batch: str, receipt: Receipt, added: list[Record]) -> Import | None:
+    times = [record.at for record in added if isinstance(record, Message | Note | Experience)]
+    if not (times := times or ([receipt.origin.at] if receipt.shared and receipt.origin.at else [])):
+        return None
+    return Import(
+        batch=batch,
+        file=receipt.origin.file,
+        first_at=min(times),
+        last_at=max(times),
+        messages=len(of_kind(added, Message)),
+        tasks=len(of_kind(added, Experience)),
+        notes=len(of_kind(added, Note)),
+        shared=len(receipt.shared),
+    )

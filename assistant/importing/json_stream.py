@@ -1,13 +1,15 @@
 """Reads the conversations in a JSON file of any size, one at a time."""
 
 import io
+import json
 import re
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import IO, Any, cast
 
 import ijson
 
 from assistant.base.errors import NOT_UTF8, InputError
+from assistant.base.json_numbers import WITHIN_A_NON_NUMBER, NonNumbers
 
 CHUNK = 2**20
 LONGEST_VALUE = 32_000_000
@@ -23,6 +25,12 @@ Events = Iterator[tuple[str, Any]]
 _OPENING, _CLOSING = ("start_map", "start_array"), ("end_map", "end_array")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _ESCAPE = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)", re.IGNORECASE)
+
+
+def json_text(stream: IO[bytes]) -> io.TextIOWrapper:
+    """Opens JSON in any encoding that JSON may have. Bytes that are not UTF-8 become lone surrogates."""
+    buffered = io.BufferedReader(cast(io.RawIOBase, stream))
+    return io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)), errors="surrogateescape")
 
 
 def conversations_in(stream: IO[bytes]) -> Iterator[Any]:
@@ -111,13 +119,14 @@ class _Builder:
 
 
 class _Feed:
-    """The stream that the parser reads, with bad bytes and lone surrogates replaced.
+    """The stream that the parser reads, with bad bytes, lone surrogates and `NaN` replaced.
 
     Exports have half an emoji where a text was cut, which would stop the parser.
     """
 
     def __init__(self, stream: IO[bytes]) -> None:
-        self._text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape", newline="")
+        self._text = json_text(stream)
+        self._non_numbers = NonNumbers()
         self._unparsed = 0
         self.met_bad_bytes = False
 
@@ -128,9 +137,9 @@ class _Feed:
 
     def read(self, size: int) -> bytes:
         parts = [self._more(size)]
-        while "\\" in parts[-1][-6:]:  # never stop within an escape
+        while "\\" in parts[-1][-6:] or parts[-1].endswith(WITHIN_A_NON_NUMBER):  # never stop within either
             parts.append(self._more(4096))
-        text = "".join(parts)
+        text = self._non_numbers.nulled("".join(parts))
         if _SURROGATE.search(text):
             text = _ESCAPE.sub(lambda escape: "\ufffd" if escape[1] else escape[0], text)
         try:

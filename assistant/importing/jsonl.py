@@ -1,14 +1,14 @@
 """Reads JSON Lines: transcripts, and Dormouse's own exports."""
 
-from collections.abc import Iterator
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import msgspec
 
-from assistant.base.clock import parse_time
+from assistant.base.clock import has_offset, parse_time
 from assistant.base.errors import InputError
 from assistant.base.json_lines import numbered_lines, parse_object
 from assistant.base.text import checked
+from assistant.importing.reports import Tally
 from storage.records import KINDS, Origin, Record
 
 LARGEST_FILE = 2_000_000_000
@@ -16,18 +16,29 @@ TOO_LARGE = f"it is larger than the limit of {LARGEST_FILE:,} bytes. Split it up
 NAMES = ("id", "conversation", "ref")
 
 
-def read_records(file: IO[str], origin: Origin) -> Iterator[Record]:
-    """Yields the file's records, except any with blank text. A record that names no origin gets `origin`."""
-    size = 0  # counted here, since a pipe does not tell its size
+class Line(NamedTuple):
+    record: Record
+    is_local: bool  # whether its time has no offset, and so is another instant in each time zone
+
+
+def read_lines(file: IO[str], origin: Origin, tally: Tally) -> list[Line]:
+    """Returns the file's records, and counts those without text. A record that names no origin gets `origin`."""
+    lines: list[Line] = []
+    size = blank = 0  # the size is counted here, since a pipe does not tell it
     for number, line in numbered_lines(file):
         if (size := size + len(line)) > LARGEST_FILE:
             raise InputError(TOO_LARGE)
         try:
             fields = parse_object(line)
-            if not (isinstance(text := fields.get("text"), str) and not text.strip()):
-                yield _record(fields, origin)
+            # A line with no `text` at all is refused, since its words may stand under another name.
+            if (text := fields.get("text", 0)) is None or (isinstance(text, str) and not text.strip()):
+                blank += 1
+            else:
+                lines.append(Line(_record(fields, origin), not has_offset(str(fields["at"]))))
         except InputError as error:
             raise InputError(f"line {number}: {error}") from error
+    tally.skipped["messages without text"] += blank
+    return lines
 
 
 def _record(fields: dict[str, Any], origin: Origin) -> Record:

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import PurePosixPath
 
-from markdown_it import MarkdownIt
-
 from assistant.base.text import one_line
 from assistant.importing import front_matter
-from assistant.importing.document import Document, Section, day_in, pieces, text_of
+from assistant.importing.days import day_of_heading, day_of_name
+from assistant.importing.document import Document, Section, pieces
 from assistant.importing.files import SourceFile
+from assistant.importing.hidden import BLOCKS, without_comments, without_data, words_of_drawing
+from assistant.importing.plain import text_of
 
 LONGEST_HEADING = 200
-_BLOCKS = MarkdownIt("commonmark", {"html": False, "maxNesting": 200}).disable("inline")
 _CODE_OR_LINK = re.compile(
     r"```.*?(?:```|\Z)|`[^`\n]*`|!?\[\[(?! )(?P<target>[^\[\]|\n]{1,300}?)(?:\\?\|(?P<alias>[^\[\]\n]{1,300}))?\]\]",
     re.DOTALL,
@@ -21,16 +21,22 @@ _CODE_OR_LINK = re.compile(
 
 
 def read(file: SourceFile) -> Document:
-    properties, body = front_matter.split_off(text_of(file))
+    whole, remarks = text_of(file)
+    properties, body = front_matter.split_off(whole)
+    if is_drawing := properties.is_drawing or file.name.lower().endswith(".excalidraw.md"):
+        body = words_of_drawing(body)
+    (others, in_head), (body, in_body) = (without_comments(without_data(part)) for part in (properties.others, body))
     sections = []
-    for headings, text in [(["Properties"], properties.others), *_under_headings(body)]:
+    for headings, text in [(["Properties"], others), *_under_headings(body)]:
         heading = _plain(" › ".join(filter(None, headings)))[0] or None
-        at = next(filter(None, map(day_in, reversed(headings))), None)
+        at = next(filter(None, map(day_of_heading, reversed(headings))), None)
         for piece in pieces(text):
             plain, links = _plain(piece)
             sections.append(Section(plain, heading, links=tuple(dict.fromkeys([*links, *properties.names])), at=at))
     sections = [section for section in sections if section.text.strip()]
-    return Document(sections, properties.at or day_in(file.name), properties.own, properties.private)
+    left_out = {"hidden comments": in_head + in_body, "drawings (all but the words)": int(is_drawing)}
+    at = properties.at or day_of_name(file.name)
+    return Document(sections, at, properties.own, properties.private, (*remarks, *properties.remarks), left_out)
 
 
 def _under_headings(body: str) -> Iterator[tuple[list[str], str]]:
@@ -38,7 +44,7 @@ def _under_headings(body: str) -> Iterator[tuple[list[str], str]]:
 
     A heading with nothing under it becomes its own text, so that no words are lost.
     """
-    lines, tokens = body.split("\n"), _BLOCKS.parse(body)
+    lines, tokens = body.split("\n"), BLOCKS.parse(body)
     headings = [
         (int(token.tag[1]), tokens[number + 1].content, token.map[0], token.map[1])
         for number, token in enumerate(tokens)

@@ -5,6 +5,7 @@ Unlike JSON Lines, the folder cannot be read back whole.
 
 import os
 import re
+import shutil
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -51,10 +52,16 @@ def write_markdown(records: Sequence[Record], target: str) -> int:
         raise InputError(f"{folder} is not an empty folder, and was left alone. Name a new one.")
     pages = list(_Book(records).pages())
     files.make_folder(folder)
-    for name, blocks in pages:
-        files.make_folder((path := Path(folder, f"{name}.md")).parent)
-        with open(path, "x", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            file.write("\n\n".join(blocks) + "\n")
+    try:
+        for name, blocks in pages:
+            files.make_folder((path := Path(folder, f"{name}.md")).parent)
+            with open(path, "x", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+                file.write("\n\n".join(blocks) + "\n")
+    except BaseException:  # half an export could be taken for the whole
+        for top in {name.partition("/")[0] for name, _ in pages}:
+            shutil.rmtree(folder / top, ignore_errors=True)
+            (folder / f"{top}.md").unlink(missing_ok=True)
+        raise
     return len(pages)
 
 
@@ -103,7 +110,9 @@ class _Book:
 
     def _new_page(self, parts: Sequence[str], holding: Iterable[Record] = ()) -> str:
         """Returns an unused page name made from `parts`, and notes that links to the records `holding` lead there."""
-        wanted = name = "/".join(map(_file_name, parts))
+        *folders, last = map(_file_name, parts)
+        # A folder called x.md would stand where the page x belongs.
+        wanted = name = "/".join([*(one + "_" * one.casefold().endswith(".md") for one in folders), last])
         number = 1
         while (key := unicodedata.normalize("NFC", name.casefold())) in self._names:
             name = f"{wanted} ({(number := number + 1)})"

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from assistant.base.clock import YEARS, now
-from assistant.importing import markdown, pdf
-from assistant.importing.document import Document, read_plain
+from assistant.importing import markdown, pdf, plain
+from assistant.importing.document import Document
 from assistant.importing.files import SourceFile
 from assistant.importing.formats import Format
 from assistant.importing.versions import Placed
@@ -12,7 +12,7 @@ from storage.records import Note, Origin, Place
 
 READERS: dict[Format | None, Callable[[SourceFile], Document]] = {
     "markdown": markdown.read,
-    "text": read_plain,
+    "text": plain.read,
     "pdf": pdf.read,
 }
 

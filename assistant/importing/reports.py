@@ -1,23 +1,25 @@
 """What front ends ask of an import, and what they are told about it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from msgspec import Struct
 
+from assistant.importing.document import Document
 from storage.records import Record, Time
 
 KNOWN, FORGOTTEN, WITHOUT_SOURCES = "already here", "forgotten", "without their sources"
-MOST_PROBLEMS = 100
 
 
 class ImportRequest(Struct, frozen=True):
     path: str
     own: bool = False  # whether the notes tell of the user's own life
-    private: bool = False  # marks the records private, which keeps them from clients
+    private: bool = False  # marks the path and its conversations private, which keeps their records from clients
     include_forgotten: bool = False
     dry_run: bool = False
+    not_own: bool = False  # takes back an earlier `own`
+    not_private: bool = False  # takes the marks off the path, and off all that is read from it
 
 
 class ImportReport(Struct, frozen=True, tag="imported"):
@@ -25,7 +27,7 @@ class ImportReport(Struct, frozen=True, tag="imported"):
     batch: str
     added: int
     added_by_kind: dict[str, int]
-    replaced: int  # sections of notes that have changed
+    replaced: int  # sections of notes that have changed, and messages on branches that were left
     already_known: int
     forgotten: int
     without_sources: int
@@ -33,6 +35,9 @@ class ImportReport(Struct, frozen=True, tag="imported"):
     problems: tuple[str, ...]
     complete: bool  # False if an export could not be read to its end
     has_notes: bool
+    skipped_files: dict[str, list[str]] = {}  # their names, by reason
+    private: int = 0  # how many records were added as private, or became so
+    unmarked: int = 0  # how many are private no longer
 
 
 class Import(Struct, frozen=True):
@@ -45,6 +50,7 @@ class Import(Struct, frozen=True):
     last_at: Time
     tasks: int = 0
     notes: int = 0
+    shared: int = 0  # the records that it holds too, and an earlier import added
 
 
 @dataclass
@@ -54,17 +60,35 @@ class Tally:
     added: Counter[str] = field(default_factory=Counter)
     skipped: Counter[str] = field(default_factory=Counter)
     problems: list[str] = field(default_factory=list)
+    skipped_files: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    private_now: dict[str, bool] = field(default_factory=dict)  # by the id of each record that gains or loses its mark
     replaced: int = 0
     complete: bool = True
     has_notes: bool = False
 
     def add(self, records: Sequence[Record]) -> None:
         self.added.update(record.kind for record in records)
+        self.private_now |= {record.id: True for record in records if getattr(record, "private", False)}
+
+    def note(self, name: str, document: Document) -> None:
+        """Takes in what the reader of a file of notes had to say."""
+        self.has_notes = True
+        self.skipped.update(document.left_out)
+        if not document.sections:
+            self.pass_over("empty files", name)
+        for remark in document.remarks:
+            self.remark(name, remark)
+
+    def pass_over(self, reason: str, name: str) -> None:
+        self.skipped[reason] += 1
+        self.skipped_files[reason].append(name)
 
     def problem(self, reason: str, where: str, cause: object) -> None:
         self.skipped[reason] += 1
-        if len(self.problems) < MOST_PROBLEMS:
-            self.problems.append(f"{where}: {str(cause).rstrip('.')}.")
+        self.remark(where, cause)
+
+    def remark(self, where: str, what: object) -> None:
+        self.problems.append(f"{where}: {str(what).rstrip('.')}.")
 
     def report(self, path: str, batch: str) -> ImportReport:
         return ImportReport(
@@ -80,4 +104,7 @@ class Tally:
             problems=tuple(self.problems),
             complete=self.complete,
             has_notes=self.has_notes,
+            skipped_files=dict(self.skipped_files),
+            private=sum(self.private_now.values()),
+            unmarked=sum(not private for private in self.private_now.values()),
         )

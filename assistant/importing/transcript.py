@@ -1,20 +1,21 @@
 """Adds a file of JSON Lines in one commit, except the records that the vault has or was told to forget."""
 
-import io
 from collections import defaultdict, deque
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from assistant.base.errors import InputError
 from assistant.importing.files import SourceFile
-from assistant.importing.jsonl import LARGEST_FILE, TOO_LARGE, read_records
-from assistant.importing.reports import FORGOTTEN, KNOWN, WITHOUT_SOURCES, ImportRequest, Tally
+from assistant.importing.job import Job
+from assistant.importing.json_stream import json_text
+from assistant.importing.jsonl import LARGEST_FILE, TOO_LARGE, Line, read_lines
+from assistant.importing.reports import FORGOTTEN, KNOWN, WITHOUT_SOURCES
 from assistant.memory.curation import is_users
 from assistant.memory.extraction import is_extracted
 from assistant.memory.provenance import relinked
 from assistant.memory.store import Memory
-from storage.records import Change, Checkpoint, Fact, Insight, Message, Note, Origin, Record, Summary, new_id, of_kind
+from storage.records import Change, Checkpoint, Fact, Insight, Message, Note, Record, Summary, new_id, of_kind
 
 DEEPEST_DERIVATION = 20
 
@@ -22,81 +23,103 @@ DEEPEST_DERIVATION = 20
 class Transcripts:
     """Adds the JSON Lines files of one import."""
 
-    def __init__(self, memory: Memory, origin: Origin, request: ImportRequest, tally: Tally) -> None:
-        self._memory = memory
-        self._origin = origin
-        self._request = request
-        self._tally = tally
+    def __init__(self, job: Job) -> None:
+        self._job = job
         self._known: defaultdict[Hashable, list[str]] = defaultdict(list)
         self._revision = -1  # the memory's revision when `_known` was last complete
 
     def add(self, file: SourceFile) -> None:
         if file.size > LARGEST_FILE:
             raise InputError(TOO_LARGE)
-        with file.opened() as stream, io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape") as text:
-            incoming = _with_parents(read_records(text, self._origin))
-        memory, request = self._memory, self._request
+        job = self._job
+        with file.opened() as stream, json_text(stream) as text:
+            lines = list(_with_parents(read_lines(text, job.intake.origin, job.tally)))
+        memory, request, incoming = job.memory, job.request, [line.record for line in lines]
         with memory.vault() as vault:
             if self._revision != memory.revision:
                 self._known.clear()
                 self._note(memory.records())
-            fresh, ids = _sort_out(memory, incoming, self._known)
+            fresh, ids, twins = _sort_out(memory, lines, self._known)
             forgotten = {record.id for record in fresh if not request.include_forgotten and vault.was_erased(record)}
             forgotten |= {reply.id for reply in of_kind(fresh, Message) if ids.get(reply.parent or "") in forgotten}
             wanted = [record for record in fresh if record.id not in forgotten]
             ids = {theirs: ours for theirs, ours in ids.items() if ours not in forgotten}
             added = _grounded(memory, wanted, ids, foreign={record.id for record in incoming})
             _refuse_endless_derivations(added, memory)
-            all_of_it = [*added, *map(memory.get, ids.values())] if request.private else []
-            marked = {one.id: replace(one, private=True) for one in all_of_it if isinstance(one, Message | Note)}
-            if not request.dry_run:
-                memory.save([*(marked.pop(record.id, record) for record in added), *marked.values()])
+            for exported in (False, True):
+                held = (ours for theirs, ours in twins if (theirs.origin != job.intake.origin) == exported)
+                job.intake.hold(held, exported=exported)
+            # What an export says is private stays so, as a note's front matter does.
+            revised = [
+                replace(ours, private=True) if getattr(theirs, "private", False) else job.as_asked(ours)
+                for theirs, ours in twins
+                if isinstance(ours, Message | Note) and (request.private or request.not_private)
+            ]
+            job.intake.commit_whole(self._marked(added, incoming, job.is_private(file)), revised)
             self._note(added)
-        self._tally.add(added)
-        self._tally.skipped.update(
+        job.tally.skipped.update(
             {KNOWN: len(incoming) - len(fresh), FORGOTTEN: len(forgotten), WITHOUT_SOURCES: len(wanted) - len(added)}
         )
 
+    def _marked(self, added: Sequence[Record], incoming: Sequence[Record], in_private_file: bool) -> list[Record]:
+        """Returns `added`, with the marks of their file, their conversations and their notes' folders."""
+        job = self._job
+        names = {message.conversation for message in of_kind(incoming, Message)}
+        private = {name for name in names if job.settle_conversation(name, in_private_file)}
+
+        def is_covered(record: Message | Note) -> bool:
+            if isinstance(record, Message):
+                return record.conversation in private
+            return in_private_file or bool(record.place and job.marks.covering(record.place.path))
+
+        return [
+            replace(one, private=True) if isinstance(one, Message | Note) and is_covered(one) else one for one in added
+        ]
+
     def _note(self, records: Iterable[Record]) -> None:
         for record in records:
-            self._known[_identity(record)].append(record.id)
-        self._revision = self._memory.revision
+            for identity in {_identity(record, by_the_clock=False), _identity(record, by_the_clock=True)}:
+                self._known[identity].append(record.id)
+        self._revision = self._job.memory.revision
 
 
-def _with_parents(records: Iterable[Record]) -> list[Record]:
+def _with_parents(lines: Iterable[Line]) -> Iterator[Line]:
     """Links each imported reply to the user's message before it.
 
     A transcript does not say what a reply answers, and forgetting needs to know.
     """
     asked: dict[str, str] = {}
-    linked = []
-    for record in records:
+    for record, is_local in lines:
         if isinstance(record, Message) and record.role == "user":
             asked[record.conversation] = record.id
         elif isinstance(record, Message) and not record.parent and record.origin.via == "imported":
             record = replace(record, parent=asked.get(record.conversation))
-        linked.append(record)
-    return linked
+        yield Line(record, is_local)
 
 
 def _sort_out(
-    memory: Memory, incoming: Sequence[Record], known: Mapping[Hashable, list[str]]
-) -> tuple[list[Record], dict[str, str]]:
-    """Returns the new records, and a map from each id in the file to the id that it has, or will have, in the vault."""
+    memory: Memory, lines: Sequence[Line], known: Mapping[Hashable, list[str]]
+) -> tuple[list[Record], dict[str, str], list[tuple[Record, Record]]]:
+    """Returns the new records, a map from the file's ids to the vault's, and each known record with the vault's own."""
     # A queue, since someone can say "ok" twice within the same minute.
-    twins = {identity: deque(known.get(identity, ())) for identity in map(_identity, incoming)}
+    waiting = {identity: deque(known.get(identity, ())) for identity in (_identity(*line) for line in lines)}
     fresh: dict[str, Record] = {}
     ids: dict[str, str] = {}
-    for record in incoming:
+    twins = []
+    for record, is_local in lines:
         holder = fresh.get(record.id) or memory.get(record.id)
-        if holder and _is_same(holder, record):
+        if holder and _is_same(holder, record, is_local):
             ids[record.id] = holder.id
-        elif waiting := twins[_identity(record)]:
-            ids[record.id] = waiting.popleft()
-        elif not _was_derived_here(memory, record, ids):
-            ids[record.id] = new_id() if holder else record.id
-            fresh[ids[record.id]] = replace(record, id=ids[record.id])
-    return list(fresh.values()), ids
+        elif queue := waiting[_identity(record, is_local)]:
+            ids[record.id] = queue.popleft()
+        else:
+            if not _was_derived_here(memory, record, ids):
+                ids[record.id] = new_id() if holder else record.id
+                fresh[ids[record.id]] = replace(record, id=ids[record.id])
+            continue
+        if ours := memory.get(ids[record.id]):
+            twins.append((record, ours))
+    return list(fresh.values()), ids, twins
 
 
 def _was_derived_here(memory: Memory, record: Record, ids: dict[str, str]) -> bool:
@@ -136,19 +159,23 @@ def _refuse_endless_derivations(added: Sequence[Record], memory: Memory) -> None
         raise InputError(f"its records' `sources` run in a circle, or over {DEEPEST_DERIVATION} levels deep")
 
 
-def _is_same(ours: Record, theirs: Record) -> bool:
+def _is_same(ours: Record, theirs: Record, by_the_clock: bool) -> bool:
     """Whether two records with equal ids are the same record.
 
     A derived record may have been revised, so its kind is enough. Messages must match, since another program's ids may
     simply collide.
     """
-    return ours.kind == theirs.kind and (not isinstance(ours, Message) or _identity(ours) == _identity(theirs))
+    if ours.kind != theirs.kind:
+        return False
+    return not isinstance(ours, Message) or _identity(ours, by_the_clock) == _identity(theirs, by_the_clock)
 
 
-def _identity(record: Record) -> Hashable:
+def _identity(record: Record, by_the_clock: bool) -> Hashable:
+    """Returns what a record has in common with itself in another file: by the instant, or by the clock's reading."""
+    at = record.at.replace(tzinfo=None) if by_the_clock else record.at
     match record:
         case Message():
-            return record.at, record.text, record.conversation, record.role, record.speaker, record.ref
+            return at, record.text, record.conversation, record.role, record.speaker, record.ref
         case Checkpoint() | Change():
             return record.id
-    return record.at, record.text, record.kind, getattr(record, "level", None)
+    return at, record.text, record.kind, getattr(record, "level", None)

@@ -47,7 +47,7 @@ class KnownFiles:
         texts = frozenset(section.text for section in document.sections)
         for path in (*self._paths[texts], *self._paths[Path(file.path).name]):
             shared, known = (sum(map(len, some)) for some in (self._texts[path] & texts, self._texts[path]))
-            if shared and 2 * shared >= known and path in self._by_path and _is_gone(path):
+            if shared and 2 * shared >= known and path in self._by_path and is_gone(path):
                 return file.path, self._by_path.pop(path)
         for path in self._paths[texts]:
             if (versions := self._by_path.get(path)) and versions[-1][1].file == file.name:
@@ -55,7 +55,7 @@ class KnownFiles:
         return file.path, []
 
 
-def _is_gone(path: str) -> bool:
+def is_gone(path: str) -> bool:
     """Whether a file no longer exists. A file in a zip counts as there for as long as the zip is."""
     return not (os.path.exists(path) or any(map(os.path.isfile, Path(path).parents)))  # noqa: PTH110
 
@@ -74,7 +74,7 @@ def compared(
             staying.append(
                 replace(
                     twin,
-                    at=twin.at if note.at == undated else note.at,
+                    at=min(twin.at, note.at) if note.at == undated else note.at,
                     place=place,
                     private=twin.private or note.private,
                 )
@@ -82,8 +82,6 @@ def compared(
         else:
             fresh.append(note)
     gone = [note for twins in waiting.values() for note, _ in twins]
-    if any(note.private for note in gone) or (old and all(note.private for note, _ in old)):
-        fresh = [replace(note, private=True) for note in fresh]
     return fresh, gone, staying
 
 

@@ -122,7 +122,9 @@ def is_users(record: Record) -> bool:
             return record.origin == TYPED or record.switched_off
         case Example():
             return record.form == "opened"
-    return not isinstance(record, Summary | Change | Checkpoint)
+        case Checkpoint():
+            return record.origin.via == "imported"  # a receipt, which sleep cannot make again
+    return not isinstance(record, Summary | Change)
 
 
 def _after(what: Act, fact: Fact) -> Fact:

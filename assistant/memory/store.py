@@ -78,7 +78,7 @@ class Memory:
         """
         match record:
             case Message():
-                return record.id not in self._replaced and record.parent not in self._replaced
+                return not (record.replaced_in or record.id in self._replaced or record.parent in self._replaced)
             case Fact():
                 return record.status == "current"
             case Note(done=True) | Note(replaced_in=str()) | Reminder(status="done" | "cancelled"):

@@ -68,7 +68,9 @@ def undo(memory: Memory, ids: Collection[str]) -> int:
             raise InputError(
                 "For that, use `dormouse adapters rollback` or `dormouse config set training.ranking false`."
             )
-        undoable = (change for change in journal if not change.undone and change.action != "trained")
+        if any(change.action == "expired" and change.id in ids for change in journal):
+            raise InputError("What has expired is erased for good. An export that holds it can be imported again.")
+        undoable = (change for change in journal if not change.undone and change.action not in ("trained", "expired"))
         chosen = [change for change in undoable if change.id in ids or change.sleep in ids]
         unlearnt = {change.sources[0] for change in chosen if change.action == "learnt"}
         revised: dict[str, Record] = {fact.id: fact for fact in reinstated(memory, unlearnt)}

@@ -91,7 +91,7 @@ class Sleeper:
                 self.progress = None
                 context.runtime.release_sleep_engine()
         yield SleepReport(
-            changes=dict(Counter(change.action for change in of_kind(context.committed, Change))),
+            changes=dict(Counter(one.action for one in of_kind(context.committed, Change) for _ in range(one.count))),
             summaries=len(of_kind(context.committed, Summary)),
             pending=self.pending(deep).tasks,
             seconds=round(time.monotonic() - started, 1),

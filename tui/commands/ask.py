@@ -68,6 +68,8 @@ def ask(
         if attach:
             attachment = assistant.imports.attachment(inputs.path_for(assistant, attach), text)
             single = single.with_material(attachment.text, attachment.private)
+            for remark in attachment.remarks:
+                inform(f"Warning: {remark}")
             if not attachment.whole:
                 inform(f"{attach} is long, so the model reads the parts that best match your message.")
         if batch:

@@ -6,14 +6,27 @@ from msgspec.structs import replace
 from assistant import Assistant, ForgetRequest, ImportReport, ImportRequest, InputError, write_markdown
 from tui.commands import forgetting, inputs, unlocking
 from tui.commands.memory import index_what_was_saved
-from tui.commands.outputs import emit, emit_json, inform, with_progress
-from tui.wording import brought_back, contents_of, counted, import_outcome, sleep_needed, tally
+from tui.commands.outputs import emit, emit_all, emit_json, inform, with_progress
+from tui.commands.piping import within_reach
+from tui.wording import (
+    brought_back,
+    contents_of,
+    counted,
+    import_outcome,
+    import_problems,
+    left_to_others,
+    skipped_files,
+    sleep_needed,
+    tally,
+)
 
 
 @click.command("import")
 @click.argument("paths", nargs=-1, metavar="PATH...", type=click.Path(readable=False))
 @click.option("--own", is_flag=True, help="The notes tell of your own life, so facts are learnt from them.")
-@click.option("--private", is_flag=True, help="Hand nothing that it adds to MCP clients.")
+@click.option("--not-own", is_flag=True, help="Take back an earlier --own, and the facts that came of it.")
+@click.option("--private", is_flag=True, help="Hand nothing of it to MCP clients, at later imports too.")
+@click.option("--not-private", is_flag=True, help="Take the private marks off it, and off all that it holds.")
 @click.option("--include-forgotten", is_flag=True, help="Also add what you once told it to forget.")
 @click.option("--dry-run", is_flag=True, help="Only show what would be added.")
 @click.option("--yes", "-y", is_flag=True, help="At a terminal, do not show a preview and ask.")
@@ -24,6 +37,9 @@ def import_(paths: tuple[str, ...], yes: bool, later: bool, undo: str | None, as
     """Add ChatGPT and Claude exports, notes, PDFs, or JSON Lines."""
     if bool(paths) == bool(undo) or not all(paths):
         raise click.UsageError("Give the files, folders or zips to import, or --undo.")
+    for name in ("own", "private"):
+        if options[name] and options[f"not_{name}"]:
+            raise click.UsageError(f"Give --{name} or --not-{name}, not both.")
     with unlocking.open_assistant() as assistant:
         if undo:
             _undo(assistant, undo, yes, options["dry_run"], as_json)
@@ -39,9 +55,15 @@ def import_(paths: tuple[str, ...], yes: bool, later: bool, undo: str | None, as
 
 
 @click.command()
+@click.option("--private", is_flag=True, help="List the folders, files and conversations that stay private instead.")
 @inputs.json_option
-def imports(as_json: bool) -> None:
+def imports(private: bool, as_json: bool) -> None:
     """List what was imported, with the ids that `import --undo` takes."""
+    if private:
+        with unlocking.open_assistant() as assistant:
+            sources = assistant.imports.private_sources()
+        emit_all(sources, as_json, lambda one: f"{one.kind:<12}  {one.name}  {one.title or ''}".rstrip(), "None.")
+        return
     with unlocking.open_assistant() as assistant:
         found = assistant.imports.listed()
     for one in found:
@@ -78,26 +100,32 @@ def export(folder: str | None) -> None:
 
 def _import(assistant: Assistant, path: str, request: ImportRequest, yes: bool, as_json: bool) -> ImportReport | None:
     def run(request: ImportRequest) -> ImportReport:
-        [report] = with_progress(assistant.imports.add(request))
+        with within_reach(assistant, path) as reachable:
+            [report] = with_progress(assistant.imports.add(replace(request, path=reachable)))
         return replace(report, path=path.encode(errors="replace").decode())
 
     try:
-        request = replace(request, path=inputs.path_for(assistant, path))
         # A pipe can be read only once.
         if inputs.can_ask() and sys.stdout.isatty() and not (yes or as_json or request.dry_run or inputs.is_pipe(path)):
             preview = run(replace(request, dry_run=True))
-            if preview.added or preview.replaced:
-                inform("\n".join([*preview.problems, import_outcome(preview, dry_run=True)]))
+            if preview.added or preview.replaced or preview.unmarked:
+                inform(
+                    "\n".join(
+                        [*import_problems(preview), *skipped_files(preview), import_outcome(preview, dry_run=True)]
+                    )
+                )
                 click.confirm("Import it?", default=True, abort=True, err=True)
         report = run(request)
     except InputError as error:
         inform(f"Error: {error}")
         return None
-    for problem in report.problems:
+    for problem in import_problems(report):
         inform(f"{'Warning' if report.complete else 'Error'}: {problem}")
     if as_json:
         emit_json(report)
     else:
+        for line in skipped_files(report):
+            inform(line)
         emit(import_outcome(report, request.dry_run))
     return report
 
@@ -110,7 +138,9 @@ def _undo(assistant: Assistant, name: str, yes: bool, dry_run: bool, as_json: bo
     if as_json:
         emit_json(plan)
     elif dry_run:
-        emit(f"Undoing it would erase {tally(plan.erase)}.{brought_back(plan.restore)}")
+        emit(f"Undoing it would erase {tally(plan.erase)}.{brought_back(plan.restore)}{left_to_others(plan.shared)}")
+    elif plan.shared:
+        inform(left_to_others(plan.shared).strip())
     if not dry_run:
         if not yes:
             forgetting.confirm(plan)

@@ -43,10 +43,13 @@ def is_pipe(path: str) -> bool:
     return os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))  # noqa: PTH110, PTH112, PTH113
 
 
+def is_of_this_process(whole_path: str) -> bool:
+    return whole_path.startswith(("/dev/std", "/dev/fd/", "/proc/self/"))
+
+
 def path_for(assistant: "Assistant", path: str) -> str:
     """As the process that holds the vault has to be told it."""
-    is_of_this_process = (whole := absolute(path)).startswith(("/dev/std", "/dev/fd/", "/proc/self/"))
-    if is_of_this_process and assistant.is_attached:
+    if is_of_this_process(whole := absolute(path)) and assistant.is_attached:
         raise InputError(f"Another Dormouse holds the vault, and cannot read this one's {path}. Save it to a file.")
     return whole
 

@@ -7,7 +7,7 @@ from tui.background import attempt, result_of
 from tui.screens.card import buttons, card, paragraph
 from tui.screens.dialog import Dialog
 from tui.widgets.memory_line import memory_line
-from tui.wording import STILL_HELD, brought_back, copy_line, tally, trained_line
+from tui.wording import STILL_HELD, brought_back, copy_line, left_to_others, tally, trained_line
 
 # Drawing a list of many thousands at once would freeze the app, so it grows as the user nears its end.
 LINES_AT_ONCE = 200
@@ -37,7 +37,8 @@ class ForgetDialog(Dialog[bool | ForgetPlan]):
     def compose(self) -> ComposeResult:
         with card("Forget", "Tab moves · Esc cancels"):
             yield paragraph(
-                f"This erases {tally(self._plan.erase)}, and cannot be undone.{brought_back(self._plan.restore)}",
+                f"This erases {tally(self._plan.erase)}, and cannot be undone.{brought_back(self._plan.restore)}"
+                f"{left_to_others(self._plan.shared)}",
                 id="intro",
             )
             yield self._doomed

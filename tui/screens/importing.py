@@ -9,7 +9,7 @@ from tui.background import attempt, events_of
 from tui.printable import printable
 from tui.screens.card import buttons, card, paragraph
 from tui.screens.dialog import Dialog
-from tui.wording import import_outcome
+from tui.wording import import_outcome, import_problems, skipped_files
 
 
 class ImportDialog(Dialog[ImportReport]):
@@ -50,8 +50,9 @@ class ImportDialog(Dialog[ImportReport]):
     async def _preview(self) -> None:
         report = await self._run(ImportRequest(self._path, dry_run=True))
         self.query_one("#intro", Static).update(import_outcome(report, dry_run=True))
-        self.query_one("#problem-lines", Static).update(printable("\n".join(report.problems)))
-        self.query_one("#problems").display = bool(report.problems)
+        lines = [*import_problems(report), *skipped_files(report)]
+        self.query_one("#problem-lines", Static).update("\n".join(lines))
+        self.query_one("#problems").display = bool(lines)
         self.query_one("#own").display = report.has_notes
         self.query("#private, #start").set(display=True)
         self.query_one("#start").focus()

@@ -1,4 +1,5 @@
 import json
+import math
 import zipfile
 from contextlib import closing
 from datetime import UTC, datetime
@@ -37,6 +38,8 @@ def said(assistant):
         lambda folder: write(folder / "a.json", {"user": {"conversations": 1}, "conversations": [BEES, HENS]}),
         lambda folder: write(folder / "A.JSON", "\ufeff" + json.dumps([BEES, HENS], indent=2).replace("\n", "\r\n")),
         lambda folder: write(folder / "conversations.json.txt", json.dumps([BEES, HENS], ensure_ascii=False)),
+        lambda folder: write(folder / "a.txt", json.dumps([BEES, HENS], ensure_ascii=False).encode("utf-16")),
+        lambda folder: write(folder / "a.json", [BEES | {"metadata": [math.nan, math.inf, -math.inf]}, HENS]),
         lambda folder: write(folder / "one a line.jsonl", f"{json.dumps(BEES)}\n{json.dumps(HENS)}\n"),
         lambda folder: write(write(folder / "a.json", BEES).with_name("b.json"), HENS).parent,
         lambda folder: unpacked(folder, {"conversations.json": [BEES, HENS], "chat.html": "", "upload.md": "No."}),
@@ -147,7 +150,6 @@ def test_of_a_file_that_was_cut_short_the_whole_conversations_go_in(assistant, b
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (json.dumps([HENS]).encode("utf-16"), "not UTF-8"),
         (b"[" * 50_000, "nested deeper"),
         (b'[{"price": 1}]', "neither ChatGPT's format nor Claude's"),
         (b"<html>", "JSON is broken"),

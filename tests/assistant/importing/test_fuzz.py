@@ -30,12 +30,25 @@ EXPORT = [
         samples.turn("2", "assistant", "", content=[{"type": "text", "text": "Hi"}], parent_message_uuid="1"),
     ),
 ]
-scalars = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.text()
+scalars = st.none() | st.booleans() | st.integers() | st.floats() | st.text()
 values = st.recursive(
     scalars, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(), inner, max_size=3)
 )
 MARKS = ["---\n", "\n", "# ", "[[", "]]", "|", "```", "`", "a: ", "- ", "&a ", "*a", "? ", "[", "{", '"\\ud800"', "é"]
-MARKS += ["date: ", "2025-02-30", "0001-01-01T00:00", "own: ", "===\n", "> ", "!", "\t", "word"]
+MARKS += [
+    "date: ",
+    "2025-02-30",
+    "0001-01-01T00:00",
+    "own: ",
+    "===\n",
+    "> ",
+    "!",
+    "\t",
+    "word",
+    "+++\n",
+    "private",
+    "=",
+]
 often = settings(max_examples=300, suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 

@@ -57,6 +57,11 @@ def test_markdown_is_split_by_its_headings(assistant, folder, saved):
         ("202405061230.txt", "Rain.", date(2024, 5, 6)),
         ("2024-05-06.md", "---\ndate: 2023-01-02\n---\nRain.", date(2023, 1, 2)),
         ("Journal.md", "# 2022-07-08\nRain.", date(2022, 7, 8)),
+        ("Journal.md", "# Fri, [[2022-07-08]]: the fair\nRain.", date(2022, 7, 8)),
+        ("Papers.md", "# Passport expires 2931-05-01\nIn the drawer.", date(2001, 9, 9)),
+        ("Papers.md", "# Mum was born 1951-05-01\nIn Cork.", date(2001, 9, 9)),
+        ("Papers.md", "# 2931-05-01: passport expires\nIn the drawer.", date(2001, 9, 9)),
+        ("Passport expires 2931-05-01.txt", "In the drawer.", date(2001, 9, 9)),
         ("03-04-2025.md", "Rain.", date(2001, 9, 9)),
         ("2024-13-45.md", "Rain.", date(2001, 9, 9)),
     ],
@@ -209,8 +214,8 @@ def test_a_copy_can_be_marked_as_the_users_own(assistant, folder, tmp_path):
 @pytest.mark.parametrize(
     ("line", "private"),
     [
-        *((line, True) for line in ("private: 1", "private: y", "private: ture", "Private:true")),
-        *((line, False) for line in ("private: false", "private: 0", "private:", "private:no")),
+        *((line, True) for line in ("private: 1", "private: y", "private: ture", "Private:true", "private:no")),
+        *((line, False) for line in ("private: false", "private: 0", "private:")),
     ],
 )
 def test_a_note_that_may_mean_to_be_private_is(assistant, folder, line, private):
@@ -262,7 +267,7 @@ def test_a_forgotten_section_takes_its_old_versions_along_and_stays_away(assista
     assistant.forgetting.erase(ForgetRequest(matching="4321"))
     (folder / "a.md").touch()
     assert imported(assistant, folder).forgotten == 1
-    assert texts(assistant.memory.export()) == ["It is green."]
+    assert [record.text for record in assistant.memory.export() if record.kind == "note"] == ["It is green."]
 
 
 def test_a_pdf_is_cited_by_its_page(assistant, folder):
@@ -279,8 +284,7 @@ def test_a_pdf_is_cited_by_its_page(assistant, folder):
         ("scan.pdf", pdf(""), "no text"),
         ("locked.pdf", pdf("Hush", password="x"), "has a password"),
         ("cut.pdf", pdf("Hello")[:200], "not a readable PDF"),
-        ("wide.txt", "Hello".encode("utf-16-le"), "not UTF-8"),
-        ("old.md", "Café".encode("cp1252"), "not UTF-8"),
+        ("wide.txt", "Hello".encode("utf-16-le"), "not text in UTF-8, UTF-16 or Windows-1252"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

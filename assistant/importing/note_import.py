@@ -1,0 +1,104 @@
+"""Adds files of notes: their new and changed sections, in place of the sections that are gone."""
+
+import dataclasses
+from functools import cached_property
+from pathlib import Path, PurePath
+
+from msgspec.structs import replace
+
+from assistant.forgetting.bans import without_the_banned
+from assistant.importing.document import Document
+from assistant.importing.files import SourceFile
+from assistant.importing.job import Job
+from assistant.importing.kinship import PrivateFiles
+from assistant.importing.notes import notes_of
+from assistant.importing.reports import FORGOTTEN, KNOWN
+from assistant.importing.versions import KnownFiles, Placed, compared
+from storage.records import Note
+
+
+class NoteImport:
+    """Adds the documents of one import."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._newly_marked = [job.path] * job.request.private
+
+    def add(self, file: SourceFile, document: Document, may_be_own: bool) -> None:
+        """Queues the new and changed sections of a file, and retires the sections that are gone."""
+        job, request = self._job, self._job.request
+        path, versions = self._known_files.take(file, document)
+        old = [(note, place) for note, place in versions if not note.replaced_in]
+        is_new_here = not versions or versions[0][1].path != file.path
+        is_kin = is_new_here and self._follow_a_private_file(file, document) and not versions
+        marked = job.is_private(file) or bool(job.marks.covering(path))
+        own = (request.own and may_be_own) or (any(place.own for _, place in old) and not request.not_own)
+        private = document.private or request.private or is_kin or (marked and is_new_here)
+
+        read = notes_of(dataclasses.replace(file, path=path), document, job.intake.origin, own, private)
+        known = {note.text for note, _ in old}
+        allowed = [
+            (kept, place) for note, place in read if (kept := note if note.text in known else self._allowed(note))
+        ]
+        fresh, gone, staying = compared(old, allowed, undated=file.modified)
+        earlier = [note for note, _ in versions if note.replaced_in]
+        if request.not_private and not document.private:
+            gone, staying, earlier = (list(map(job.as_asked, some)) for some in (gone, staying, earlier))
+        elif marked or _passes_on_its_mark(versions, gone, fresh):
+            fresh = [replace(note, private=True) for note in fresh]
+        gone, earlier = (
+            [replace(note, place=note.place and replace(note.place, path=path)) for note in some]
+            for some in (gone, earlier)
+        )
+        job.tally.skipped.update({KNOWN: len(staying), FORGOTTEN: len(read) - len(allowed)})
+        job.intake.hold(staying)
+        job.intake.take(fresh, gone, [*staying, *earlier])
+
+    def finish(self) -> None:
+        """Marks what else lies in the folders that became private, such as old versions and deleted files."""
+        if folders := self._newly_marked:
+            self._job.intake.mark_where(
+                lambda note: bool(note.place and any(map(PurePath(note.place.path).is_relative_to, folders)))
+            )
+
+    def _follow_a_private_file(self, file: SourceFile, document: Document) -> bool:
+        """Returns whether `file` comes from a private file. If its marked folder has moved too, marks the new one."""
+        job = self._job
+        if job.request.not_private or job.is_private(file):
+            return False
+        if not (old := self._private_files.forerunner_of(file.path, document)):
+            return False
+        if (marked := job.marks.covering(old)) == old:
+            job.marks.put("path", file.path)
+        elif marked and (below := PurePath(old).relative_to(marked).parts) == PurePath(file.path).parts[-len(below) :]:
+            folder = PurePath(file.path).parents[len(below) - 1]
+            home = str(folder) if folder.is_relative_to(job.path) else job.path
+            if not (Path(marked).is_dir() and Path(folder).is_dir()):  # or else only the file has moved
+                job.marks.put("path", home)
+                self._newly_marked.append(home)
+        return True
+
+    def _allowed(self, note: Note) -> Note | None:
+        """Returns the note without its forgotten sentences, or None if nothing worth keeping is left."""
+        with self._job.memory.vault() as vault:
+            return note if self._job.request.include_forgotten else without_the_banned(note, vault.is_banned)
+
+    @cached_property
+    def _known_files(self) -> KnownFiles:
+        return KnownFiles(self._job.memory.all(Note))
+
+    @cached_property
+    def _private_files(self) -> PrivateFiles:
+        return PrivateFiles(self._job.memory.live(Note))
+
+
+def _passes_on_its_mark(versions: list[Placed], gone: list[Note], fresh: list[Note]) -> bool:
+    """Whether a file's new sections are private: it was wholly so, or they replace or repeat a private section."""
+    notes = [note for note, _ in versions]
+    latest = [note for note in notes if not note.replaced_in] or notes
+    once_private = {note.text for note in notes if note.private}
+    return (
+        (bool(latest) and all(note.private for note in latest))
+        or any(note.private for note in gone)
+        or any(note.text in once_private for note in fresh)
+    )
