@@ -13,6 +13,7 @@ import msgspec
 from assistant import Answered, Assistant, ImportRequest, LocalAssistant, Question, create_vault, load_settings
 from assistant.base import paths
 from assistant.inference.runtime import Runtime
+from assistant.memory.privacy import Audience
 from assistant.memory.store import Memory
 from assistant.recall.search import Search
 from storage.vault import Vault
@@ -45,7 +46,7 @@ def new_assistant() -> Iterator[Assistant]:
 def opened_search(runtime: Runtime) -> Iterator[Search]:
     """Recall without the assistant, so that its stages can be measured apart."""
     with closing(Memory(Vault.open(paths.vault_folder(), PASSPHRASE), runtime.embedder)) as memory:
-        yield Search(memory, runtime)
+        yield Search(memory, runtime, Audience.USER)
 
 
 def tell(assistant: Assistant, messages: Iterable[Sequence[str]]) -> None:

@@ -31,7 +31,7 @@ def rankings(
     yield "Vectors alone", search.memory.nearest(query.text, sample.messages, TOP)
     yield "Dormouse", [hit.record for hit in search.find(query, TOP)]
     for name in sorted(WEIGHTS, key=lambda name: name != "reranker"):
-        reduced = Search(search.memory, search.runtime, {**WEIGHTS, name: 0})
+        reduced = Search(search.memory, search.runtime, search.audience, {**WEIGHTS, name: 0})
         label = "Before reranking" if name == "reranker" else f"… without {name}"
         yield label, [hit.record for hit in reduced.candidates(query, TOP)]
 

@@ -19,11 +19,12 @@ from assistant.language.terms import terms
 from assistant.language.voice import FIRST_PERSON
 from assistant.learning.guidance import Guidance
 from assistant.memory.extraction import awaits_sleep
+from assistant.memory.privacy import Audience
 from assistant.memory.profile import profile
 from assistant.memory.store import Memory
 from assistant.recall.query import Query
 from assistant.recall.search import Search
-from storage.records import Experience, Fact, Insight, Message, Record, Summary
+from storage.records import Experience, Fact, Insight, Message, R, Record, Summary
 
 CANDIDATES, MOST_EXCERPTS, FOUND_BY_TOPIC = 12, 4, 6
 RECENT_MESSAGES = 8
@@ -79,12 +80,13 @@ class Briefing:
 
 
 class Briefer:
-    """Searches memory for a message, and makes the message's `Briefing`."""
+    """Searches memory for a message, and makes the message's `Briefing` from what `audience` may be given."""
 
-    def __init__(self, memory: Memory, runtime: Runtime) -> None:
+    def __init__(self, memory: Memory, runtime: Runtime, audience: Audience) -> None:
         self._memory = memory
         self._runtime = runtime
-        self._search = Search(memory, runtime)
+        self._audience = audience
+        self._search = Search(memory, runtime, audience)
         self._quick_facts = lru_cache(maxsize=256)(partial(QuickFacts, reader=runtime.reader))
 
     def reset(self) -> None:
@@ -99,8 +101,11 @@ class Briefer:
 
         A question about the user is left to memory, however much the question looks like a task that was learnt.
         """
+        given = [*guidance.records, *guidance.advice, *guidance.corrections, *guidance.failures, *guidance.examples]
+        if self._allowed(given) != given:  # the guidance was made for another audience, or before a mark
+            guidance = Guidance()
         if guidance.is_self_contained:
-            return Briefing(profile=profile(self._memory), guidance=guidance)
+            return Briefing(profile=profile(self._memory, self._audience), guidance=guidance)
         briefing = self.brief(message, earlier, in_view)
         if not briefing.from_memory and briefing.trust != "none":
             return replace(briefing, guidance=guidance)
@@ -110,6 +115,7 @@ class Briefer:
 
     def brief(self, message: Message, earlier: Sequence[Message], in_view: Collection[str]) -> Briefing:
         """Returns the briefing for `message` from memory alone. `in_view` identifies the messages in the prompt."""
+        earlier = self._allowed(earlier)
         query = self._query(message, earlier)
         found = self._found(query, message, earlier)
         purpose = purpose_of(message, query, found)
@@ -126,7 +132,7 @@ class Briefer:
         updates = self._updates(
             message, [*earlier[-RECENT_MESSAGES:], *(excerpt.record for excerpt in found), *on_topic]
         )
-        card = [fact for fact in profile(self._memory) if not updates.of(fact)]
+        card = [fact for fact in profile(self._memory, self._audience) if not updates.of(fact)]
         if purpose == "fact":
             excerpts = self._answering(query, found, updates, message)
             hint, trust = hints.worked_out(query, excerpts), evidence.trust(query, excerpts)
@@ -139,12 +145,15 @@ class Briefer:
             query, card, current[:MOST_EXCERPTS], limits, from_memory=purpose == "account" and bool(current)
         )
 
+    def _allowed(self, records: Iterable[R]) -> list[R]:
+        return self._audience.allowed(records, self._memory)
+
     def _told_as_cases(self) -> Iterator[str]:
         """Yields the ids of the messages behind cases: corrections, and tasks that tell nothing of the user.
 
         Shown as excerpts, those messages would outlast a later correction.
         """
-        for case in self._memory.all(Experience):
+        for case in self._allowed(self._memory.all(Experience)):
             yield from case.sources[2:] if FIRST_PERSON.search(case.text) else case.sources
 
     def _query(self, message: Message, earlier: Sequence[Message]) -> Query:
@@ -154,15 +163,16 @@ class Briefer:
 
     def _found(self, query: Query, message: Message, earlier: Sequence[Message]) -> list[Excerpt]:
         # A preference is in the profile already, or has been withdrawn.
-        preferences = {fact.text for fact in self._memory.all(Fact) if is_preference(fact.attribute)}
+        stated = (fact for fact in self._memory.all(Fact) if is_preference(fact.attribute))
+        preferences = {fact.text for fact in self._allowed(stated)}
 
         def adds_something(record: Record) -> bool:
             this_turn = message.id in (record.id, getattr(record, "parent", None)) or record.sources == (message.id,)
             return not this_turn and record.text.strip() not in preferences
 
         hits = self._search.find(query, CANDIDATES, accept=adds_something)
-        private = [said for said in earlier[-RECENT_MESSAGES:] if not self._memory.get(said.id)]
-        unsaved = [Excerpt(said, said.text[:PASSAGE_CHARACTERS], {"conversation": 1.0}) for said in reversed(private)]
+        unstored = [said for said in earlier[-RECENT_MESSAGES:] if not self._memory.get(said.id)]
+        unsaved = [Excerpt(said, said.text[:PASSAGE_CHARACTERS], {"conversation": 1.0}) for said in reversed(unstored)]
         return [*unsaved, *(Excerpt(hit.record, hit.text, hit.why, hit.relevance) for hit in hits)]
 
     def _answering(self, query: Query, found: Sequence[Excerpt], updates: Updates, message: Message) -> list[Excerpt]:
@@ -182,9 +192,10 @@ class Briefer:
         )
 
     def _updates(self, message: Message, around: Sequence[Record]) -> Updates:
+        withheld = self._audience.withheld_in(self._memory)
         pool = {
             record.id: record
-            for record in (*around, *self._memory.latest(RECENT_MESSAGES), message)
+            for record in self._allowed([*around, *self._memory.latest(RECENT_MESSAGES, withheld), message])
             if isinstance(record, Message) and not record.origin.client
         }
         unslept = (
@@ -193,14 +204,18 @@ class Briefer:
             if said.role == "user" and not said.speaker and said.at <= message.at and awaits_sleep(self._memory, said)
         )
         return Updates(
-            self._memory, self._runtime.verifier, sorted(unslept, key=self._memory.moment), self._quick_facts
+            self._memory,
+            self._runtime.verifier,
+            sorted(unslept, key=self._memory.moment),
+            self._quick_facts,
+            self._audience,
         )
 
     def _limits(self, query: Query, updates: Updates) -> list[Excerpt]:
         provisional = {
             statement.fact: said for said in updates.unslept for statement in self._quick_facts(said).statements
         }
-        facts = advice.limits(query, [*self._memory.live(Fact), *provisional])
+        facts = advice.limits(query, [*self._allowed(self._memory.live(Fact)), *provisional])
         return [Excerpt(provisional.get(fact, fact), fact.text) for fact in facts if not updates.of(fact)]
 
     def _harmless(self, excerpts: Sequence[Excerpt]) -> list[Excerpt]:

@@ -11,6 +11,7 @@ from assistant.language.sentences import sentences
 from assistant.language.slips import JUST_SAID_SECONDS, may_correct, slip_corrected
 from assistant.language.statements import own_sentences
 from assistant.language.terms import share_found, terms
+from assistant.memory.privacy import Audience
 from assistant.memory.store import Memory
 from assistant.memory.succession import Statement, succession
 from assistant.recall.query import Query
@@ -34,6 +35,7 @@ class Updates:
     verifier: Verifier
     unslept: Sequence[Message]  # oldest first
     quick_facts: Callable[[Message], QuickFacts]
+    audience: Audience
 
     def applied_to(self, excerpt: Excerpt, query: Query) -> Iterator[Excerpt]:
         """Yields what of `excerpt` still holds, and what replaced the rest. The past stays if the query asks for it."""
@@ -55,7 +57,15 @@ class Updates:
             yield replace(excerpt, words=words)
 
     def of(self, record: Record) -> list[Update]:
-        """Returns an update for each of the record's claims that no longer holds."""
+        """Returns an update for each of the record's claims that no longer holds.
+
+        Of a withheld fact, the update only takes the claim away, and tells neither the claim nor what replaced it.
+        """
+        if record.id in self.audience.withheld_in(self.memory):
+            return [Update(update.claim, None, once_held=False) for update in self._of(record)]
+        return self._of(record)
+
+    def _of(self, record: Record) -> list[Update]:
         match record:
             case Fact(status="past"):
                 return [self._made_in_sleep(record)]

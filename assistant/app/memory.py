@@ -12,6 +12,7 @@ from assistant.chat.events import Recollection
 from assistant.chat.recollections import recollection
 from assistant.memory import curation, privacy
 from assistant.memory.curation import Act
+from assistant.memory.privacy import Audience
 from assistant.memory.profile import profile
 from assistant.recall.hit import Hit
 from assistant.recall.search import Search
@@ -22,7 +23,7 @@ class MemoryControls:
     def __init__(self, core: Core) -> None:
         self._memory = core.memory
         self._chat = core.chat
-        self._search = Search(core.memory, core.runtime)
+        self._search = Search(core.memory, core.runtime, Audience.USER)
 
     def recall(
         self,
@@ -50,7 +51,7 @@ class MemoryControls:
         return browsing.timeline(self._memory)
 
     def profile(self) -> list[Fact]:
-        return profile(self._memory)
+        return profile(self._memory, Audience.USER)
 
     def remember(self, text: str, private: bool = False) -> Fact:
         return curation.remember(self._memory, text, private)

@@ -26,6 +26,7 @@ from assistant.learning.corrections import is_correction
 from assistant.learning.feedback import Feedback
 from assistant.learning.guide import Guide
 from assistant.memory.preferences import note_preferences
+from assistant.memory.privacy import Audience
 from assistant.memory.profile import profile
 from assistant.memory.store import Memory
 from assistant.tools.request import ToolRequest
@@ -42,8 +43,8 @@ class Chat:
         self._memory = memory
         self._runtime = runtime
         self._settings = settings.chat
-        self._briefer = Briefer(memory, runtime)
-        self._guide = Guide(memory, runtime, settings.learning)
+        self._briefer = Briefer(memory, runtime, Audience.USER)
+        self._guide = Guide(memory, runtime, settings.learning, Audience.USER)
         self._feedback = Feedback(memory, self._guide, runtime.reader)
         self.history = History(memory)
         self._tools = ToolTurns(memory, runtime, self._guide, self.history)
@@ -164,7 +165,7 @@ class Chat:
             if not draft.save:
                 self.history.begin_private(draft.conversation)
             if fold_profile:
-                window.profile = profile(self._memory)
+                window.profile = profile(self._memory, Audience.USER)
             trial = revised(window, exchanges=list(window.exchanges))
         finally:
             self._turn.release()

@@ -11,6 +11,7 @@ from assistant.chat.tool_runner import ToolRunner, as_lines
 from assistant.inference.runtime import Runtime
 from assistant.learning.feedback import case_id
 from assistant.learning.guide import Guide
+from assistant.memory.privacy import Audience
 from assistant.memory.store import Memory
 from assistant.recall.search import Search
 from assistant.tools.calls import Call, ToolContext
@@ -25,7 +26,7 @@ class ToolTurns:
         self._memory = memory
         self._runtime = runtime
         self._guide = guide
-        self._search = Search(memory, runtime)
+        self._search = Search(memory, runtime, Audience.USER)
 
     def tool_request_in(
         self, message: Message, earlier: Sequence[Message], question: Question, retried: Message | None

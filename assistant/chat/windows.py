@@ -8,6 +8,7 @@ from assistant.chat.writer import LANE
 from assistant.inference.runtime import Runtime
 from assistant.language.material import without_orders
 from assistant.language.statements import material_in
+from assistant.memory.privacy import Audience
 from assistant.memory.profile import profile
 from assistant.memory.store import Memory
 from storage.records import Message
@@ -32,7 +33,7 @@ class Windows:
             window.exchanges = [exchange for exchange in window.exchanges if exchange.message.id in known]
             if window.messages()[-1:] == list(earlier[-1:]):
                 return window
-        window = Window(profile(self._memory) if use_memory else [], exchanges_of(earlier))
+        window = Window(profile(self._memory, Audience.USER) if use_memory else [], exchanges_of(earlier))
         window.unmentioned = window.shrink(RESUMED_TOKENS, self._runtime.engine.count)
         self._disarm(window.exchanges)
         if conversation:

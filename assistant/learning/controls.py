@@ -19,6 +19,7 @@ from assistant.learning.feedback import CHAT_PREFIX, Feedback
 from assistant.learning.guide import Guide
 from assistant.learning.standing import Standing, is_exact, standing_of
 from assistant.learning.teaching import TeachReport, teach
+from assistant.memory.privacy import Audience
 from assistant.memory.store import Memory
 from storage.records import TYPED, Advice, Experience, Lesson, Message, Skill, Template, of_kind
 
@@ -64,12 +65,12 @@ class LearningControls:
             raise InputError(f"Cannot read {source}: {getattr(error, 'strerror', error)}.") from error
 
     def rate(self, reply_id: str, good: bool) -> Experience:
-        guide = Guide(self._memory, self._runtime, self._settings)
+        guide = Guide(self._memory, self._runtime, self._settings, Audience.USER)
         return Feedback(self._memory, guide, self._runtime.reader).rate(reply_id, good)
 
     def environments(self) -> list[EnvironmentReport]:
         with self._memory.snapshot():
-            environments = Guide(self._memory, self._runtime, self._settings).environments().values()
+            environments = Guide(self._memory, self._runtime, self._settings, Audience.USER).environments().values()
             advice: list[Advice] = [*self._memory.all(Template), *self._memory.all(Lesson), *self._memory.all(Skill)]
             learnt = self._fared(advice)
         reports = [

@@ -16,10 +16,11 @@ from assistant.learning.environment import Environment
 from assistant.learning.frames import is_framed, opening
 from assistant.learning.guidance import Guidance
 from assistant.learning.standing import is_in_use
+from assistant.memory.privacy import Audience
 from assistant.memory.store import Memory
 from assistant.tools.registry import is_for_tools
 from models.encoders import Vectors
-from storage.records import A, Advice, Experience, Lesson, Skill, Template, of_kind
+from storage.records import A, Advice, Experience, Lesson, R, Skill, Template, of_kind
 
 EXAMPLES, TEMPLATES, SKILLS, CORRECTIONS, FAILURES = 4, 3, 2, 2, 2
 LEAST_FOR_A_TEMPLATE, LEAST_FOR_A_FAILURE = 0.7, 1.25
@@ -28,10 +29,13 @@ Ranked = Sequence[tuple[float, Experience]]
 
 
 class Guide:
-    def __init__(self, memory: Memory, runtime: Runtime, settings: LearningSettings) -> None:
+    """Guides a task by the cases and advice that `audience` may be given."""
+
+    def __init__(self, memory: Memory, runtime: Runtime, settings: LearningSettings, audience: Audience) -> None:
         self._memory = memory
         self._runtime = runtime
         self._settings = settings
+        self._audience = audience
         self._environments: dict[str, Environment] = {}
 
     def reset(self) -> None:
@@ -42,7 +46,7 @@ class Guide:
         known = self._environments
         self._environments = current = {
             name: known[name] if name in known and known[name].cases == cases else self._new(name, cases)
-            for name, cases in by_environment(self._memory.all(Experience)).items()
+            for name, cases in by_environment(self._allowed(Experience)).items()
         }
         return current
 
@@ -178,11 +182,14 @@ class Guide:
     def _in_use(self, kind: type[A], environment: Environment | None = None) -> list[A]:
         return [
             each
-            for each in self._memory.all(kind)
+            for each in self._allowed(kind)
             if f"{each.kind}s" in self._settings.use
             and is_in_use(each, self._runtime.model)
             and (isinstance(each, Skill) or (environment and each.environment == environment.name))
         ]
+
+    def _allowed(self, kind: type[R]) -> list[R]:
+        return self._audience.allowed(self._memory.all(kind), self._memory)
 
     def _cases_of(self, advice: A) -> list[Experience]:
         return of_kind(filter(None, map(self._memory.get, advice.sources)), Experience)

@@ -40,12 +40,18 @@ class KeywordIndex:
                 del self._rows[term], self._counts[term]
         self._total_length -= len(terms)
 
-    def scores(self, terms: Collection[str]) -> NDArray[np.float32]:
-        scores = np.zeros(self._size, dtype=np.float32)
+    def scores(self, terms: Collection[str], left_out: NDArray[np.bool_] | None = None) -> NDArray[np.float32]:
+        """Scores every row, as if the rows marked in `left_out` had never been appended."""
+        scores, size, total_length = np.zeros(self._size, dtype=np.float32), self._size, self._total_length
+        if left_out is not None:
+            size -= int(np.count_nonzero(left_out))
+            total_length -= int(self._lengths[: self._size].sum(where=left_out, dtype=np.float64))
         for term in sorted(filter(self._rows.__contains__, terms)):
             rows, counts = np.array(self._rows[term]), np.array(self._counts[term])
-            relative_length = self._lengths[rows] * self._size / self._total_length
+            if left_out is not None:
+                rows, counts = rows[~left_out[rows]], counts[~left_out[rows]]
+            relative_length = self._lengths[rows] * size / total_length
             damping = SATURATION * (1 - LENGTH_PENALTY + LENGTH_PENALTY * relative_length)
-            rarity = math.log(1 + (self._size - len(rows) + 0.5) / (len(rows) + 0.5))
+            rarity = math.log(1 + (size - len(rows) + 0.5) / (len(rows) + 0.5))
             scores[rows] += rarity * counts * (SATURATION + 1) / (counts + damping)
         return scores

@@ -1,17 +1,47 @@
-"""Finds what is marked private, and all else that could give it away. No client is handed any of these records."""
+"""Finds what is marked private, and all else that could give it away. These records are for the user alone."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
+from enum import Enum, auto
 
 from msgspec.structs import replace
 
 from assistant.base.errors import InputError
+from assistant.memory.people import relinked_facts
 from assistant.memory.provenance import Records, references
 from assistant.memory.restatements import earlier_wordings, restatements
 from assistant.memory.store import Memory
-from storage.records import Fact, Message, Note, of_kind
+from storage.records import ME, Fact, Message, Note, R, Record, of_kind
 
 Markable = Message | Fact | Note
+
+
+class Audience(Enum):
+    """Whom a memory is read for. Whatever hands out memories must be told, so that no caller can omit the choice."""
+
+    USER = auto()  # the user, and the models on this machine
+    OTHERS = auto()  # any other program or machine
+
+    def withheld_in(self, memory: Memory) -> frozenset[str]:
+        """Returns the ids of the stored records that are kept from this audience."""
+        return frozenset() if self is Audience.USER else withheld_in(memory)
+
+    def allowed(self, records: Iterable[R], memory: Memory) -> list[R]:
+        """Returns the `records` that this audience may be given.
+
+        Also judges the messages of a private conversation, which are not stored. Those must come oldest first.
+        """
+        if self is Audience.USER:
+            return list(records)
+        kept, unstored = [], set()
+        with memory.snapshot():
+            stored = withheld_in(memory)
+            for record in records:
+                if _is_marked(record) or any(id_ in stored or id_ in unstored for id_ in references(record)):
+                    unstored.add(record.id)
+                elif record.id not in stored:
+                    kept.append(record)
+        return kept
 
 
 def mark(memory: Memory, ids: Collection[str], private: bool) -> None:
@@ -27,13 +57,18 @@ def mark(memory: Memory, ids: Collection[str], private: bool) -> None:
         transaction.save(records)
 
 
-def withheld_in(memory: Memory) -> set[str]:
-    return withheld({record.id: record for record in memory.records()})
+def withheld_in(memory: Memory) -> frozenset[str]:
+    """Returns the ids kept from `Audience.OTHERS`. The set is worked out once for each state of the memory."""
+    return memory.cached(_withheld_now)
+
+
+def _withheld_now(memory: Memory) -> frozenset[str]:
+    return frozenset(withheld({record.id: record for record in memory.records()}))
 
 
 def withheld(records: Records) -> set[str]:
-    """Returns the ids kept from clients: the records marked private, and every record that could give them away."""
-    marked = [record for record in records.values() if isinstance(record, Markable) and record.private]
+    """Returns the ids of the records marked private, and of every record that could give them away."""
+    marked = list(filter(_is_marked, records.values()))
     if not marked:
         return set()
     facts = of_kind(marked, Fact)
@@ -41,7 +76,33 @@ def withheld(records: Records) -> set[str]:
     found |= earlier_wordings(records, found)
     found |= {source for id_ in found if isinstance(records[id_], Fact | Note) for source in records[id_].sources}
     dependants = _dependants(records)
-    waiting = list(found)
+    found = _with_dependants(found, dependants)
+    while named := _named_only_by(found, records):
+        found |= _with_dependants(named, dependants)
+    return found
+
+
+def _is_marked(record: Record) -> bool:
+    return isinstance(record, Markable) and record.private
+
+
+def _named_only_by(ids: set[str], records: Records) -> set[str]:
+    """Returns the ids of the other facts that sleep has linked to a name which only the records `ids` give.
+
+    Once linked, "My sister is a pilot" is found by her name, and so would give the name away.
+    """
+
+    def links(fact: Fact) -> set[str]:
+        return names.intersection((fact.subject, *fact.mentions))
+
+    facts = of_kind(records.values(), Fact)
+    names = {fact.subject for fact in facts if fact.id in ids} - {ME}
+    linked = {fact.id: fact for fact in facts if fact.id not in ids and links(fact)}
+    return {fact.id for fact in relinked_facts(list(linked.values())) if links(linked[fact.id]) - links(fact)}
+
+
+def _with_dependants(ids: set[str], dependants: Mapping[str, list[str]]) -> set[str]:
+    found, waiting = set(ids), list(ids)
     while waiting:
         more = set(dependants.get(waiting.pop(), ())) - found
         found |= more

@@ -1,6 +1,7 @@
 """The short card about the user that is in every prompt. It is chosen from the current facts, so is never stale."""
 
 from assistant.language.attributes import PROFILE, is_preference
+from assistant.memory.privacy import Audience
 from assistant.memory.store import Memory
 from storage.records import ME, Fact
 
@@ -9,9 +10,11 @@ PROFILE_CHARACTERS = 600
 LINE_OVERHEAD = 8
 
 
-def profile(memory: Memory) -> list[Fact]:
+def profile(memory: Memory, audience: Audience) -> list[Fact]:
     """Returns the facts on the card, the most important first. A fact that does not fit is recalled like any memory."""
-    ranked = [(rank, fact) for fact in reversed(memory.live(Fact)) if (rank := _rank(fact)) is not None]
+    with memory.snapshot():
+        facts, withheld = memory.live(Fact), audience.withheld_in(memory)
+    ranked = [(rank, fact) for fact in reversed(facts) if fact.id not in withheld and (rank := _rank(fact)) is not None]
     chosen, room = [], PROFILE_CHARACTERS
     for _, fact in sorted(ranked, key=lambda pair: pair[0]):
         # Counted in bytes, since other scripts take more tokens for each character.

@@ -1,5 +1,6 @@
 """Finds the records that say the same as a fact without being derived from that fact."""
 
+from collections import Counter, defaultdict
 from collections.abc import Collection
 
 from assistant.language.cues import clauses
@@ -19,13 +20,19 @@ def restatements(records: Records, facts: Collection[Fact]) -> set[str]:
     claims = [(fact, words) for fact in facts if (words := set(terms(_claim(fact.text, fact))))]
     if not claims:
         return set()
-    found = set()
     sections = (note.as_message() for note in of_kind(records.values(), Note) if note.place and note.place.own)
-    for record in (*filter(is_told, records.values()), *sections):
-        own = set(terms(record.text))
-        if any(words <= own and _restates(record, fact, words) for fact, words in claims):
-            found.add(record.id)
-    return found
+    claimed = {word for _, words in claims for word in words}
+    told = (*filter(is_told, records.values()), *sections)
+    sharing = [(record, own) for record in told if (own := claimed.intersection(terms(record.text)))]
+    # A record is compared only with the claims whose rarest word it has.
+    frequency, by_rarest = Counter(word for _, own in sharing for word in own), defaultdict(list)
+    for fact, words in claims:
+        by_rarest[min(words, key=frequency.__getitem__)].append((fact, words))
+    return {
+        record.id
+        for record, own in sharing
+        if any(words <= own and _restates(record, fact, words) for word in own for fact, words in by_rarest[word])
+    }
 
 
 def earlier_wordings(records: Records, wanted: set[str]) -> set[str]:

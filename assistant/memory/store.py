@@ -4,7 +4,7 @@ import heapq
 import itertools
 import time
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -21,7 +21,7 @@ from assistant.memory.vectors import embed, needs_vectors, vectors_of
 from models.encoders import Embedder, Vectors
 from models.progress import Progress
 from storage.errors import VaultDamaged
-from storage.records import Fact, Insight, Message, Note, R, Record, Reminder, Summary, of_kind
+from storage.records import Disclosure, Fact, Insight, Message, Note, R, Record, Reminder, Summary, of_kind
 from storage.rows import Entry, Removal
 from storage.vault import Vault
 
@@ -51,6 +51,7 @@ class Memory:
         self._lock = RLock()
         self._index: Index | None = None
         self._unindexed: str | None = None
+        self._cached: dict[Callable[[Memory], object], object] = {}
         self.revision = 0
         self._reload()
 
@@ -117,12 +118,11 @@ class Memory:
             messages = of_kind(filter(None, map(self.get, self._said_in.get(name, ()))), Message)
         return sorted(filter(self.is_live, messages), key=lambda message: message.at)
 
-    def latest(self, count: int) -> list[Message]:
-        """Returns the `count` live messages that were stored last, the last first."""
+    def latest(self, count: int, skipping: Collection[str] = ()) -> list[Message]:
+        """Returns the `count` live messages that were stored last, the last first, without the ids `skipping`."""
         with self._lock:
-            return of_kind(
-                itertools.islice(filter(self.is_live, reversed(self._by_kind[Message].values())), count), Message
-            )
+            messages = (said for said in reversed(self._by_kind[Message].values()) if said.id not in skipping)
+            return of_kind(itertools.islice(filter(self.is_live, messages), count), Message)
 
     def nearest(self, text: str, among: Sequence[R], limit: int) -> list[R]:
         """Returns the `limit` records of `among` that are closest to `text`, by meaning alone."""
@@ -164,6 +164,16 @@ class Memory:
         with self._lock:
             yield self._built_index()
 
+    def cached(self, compute: Callable[["Memory"], T]) -> T:
+        """Returns `compute(self)`, which runs in a snapshot, and only once until the records or the index change.
+
+        A new entry in the clients' log is no change, since every call by a client writes one.
+        """
+        with self._lock:
+            if compute not in self._cached:
+                self._cached[compute] = compute(self)
+            return cast(T, self._cached[compute])
+
     def load_index(self) -> None:
         self._built_index()
 
@@ -176,6 +186,7 @@ class Memory:
         finally:
             with self._lock:
                 self._unindexed = None
+                self._cached.clear()
                 if self._index and (entry := self._vault.entries.get(record_id)):
                     self._index.put(entry)
 
@@ -313,6 +324,8 @@ class Memory:
         if not entries and not removals:
             return
         self._vault.commit([*entries, *removals])
+        if removals or not all(isinstance(entry.record, Disclosure) for entry in entries):
+            self._cached.clear()
         self._note(entries)
         for removal in removals:
             for records in self._by_kind.values():
@@ -322,6 +335,7 @@ class Memory:
 
     def _reload(self) -> None:
         self._index = None
+        self._cached.clear()
         self._decoded: dict[str, object] = {}
         self._by_kind: defaultdict[type, dict[str, Record]] = defaultdict(dict)
         self._replaced: set[str] = set()

@@ -4,40 +4,39 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from assistant.memory.index import Index, PassageRole
+from assistant.memory.index import PassageRole
 from assistant.recall.hit import Hit
 from assistant.recall.query import Query
 from assistant.recall.signals import SignalWeights, signals, standing
+from assistant.recall.view import View
 from models.encoders import Vectors
 from storage.records import KINDS, Record
 
 FIRST_LOOK = 100
 
 
-def rank(index: Index, query: Query, weights: SignalWeights, kind: str | None = None) -> Iterator[Hit]:
+def rank(view: View, query: Query, weights: SignalWeights, kind: str | None = None) -> Iterator[Hit]:
     """Yields a hit for each matching record, best first, with the record's best passage."""
-    similarity = index.vectors.similarities(query.vector, len(index.passages))
-    parts = signals(index, query, similarity, weights)
-    factors = standing(index, query)
+    similarity = view.similarities(query.vector)
+    parts = signals(view, query, similarity, weights)
+    factors = standing(view, query)
     if kind:
-        factors *= index["kind"] == (KINDS.index(kind) if kind in KINDS else len(KINDS))
+        factors *= view["kind"] == (KINDS.index(kind) if kind in KINDS else len(KINDS))
     scores = factors * sum(weights[name] * part for name, part in parts.items())
     seen = set()
     for row in best_first(scores):
-        record_id, passage = index.passages[row]
-        if record_id not in seen:
-            seen.add(record_id)
+        record, passage = view.passage_at(row)
+        if record.id not in seen:
+            seen.add(record.id)
             why = {name: float(factors[row] * weights[name] * part[row]) for name, part in parts.items()}
-            yield Hit(index.record_at(row), passage, why, float(factors[row]), float(similarity[row]))
+            yield Hit(record, passage, why, float(factors[row]), float(similarity[row]))
 
 
-def statements_along(index: Index, direction: Vectors) -> Iterator[Record]:
+def statements_along(view: View, direction: Vectors) -> Iterator[Record]:
     """Yields the user's own statements and questions, the furthest along `direction` first."""
-    lengths = index.vectors.similarities(direction, len(index.passages))
-    own = (
-        np.isin(index["role"], (PassageRole.STATEMENT, PassageRole.QUESTION)) & (index["speaker"] == 0) & (lengths != 0)
-    )
-    return map(index.record_at, best_first((lengths - lengths.min() + 1) * own))
+    lengths = view.similarities(direction)
+    own = np.isin(view["role"], (PassageRole.STATEMENT, PassageRole.QUESTION)) & (view["speaker"] == 0) & (lengths != 0)
+    return map(view.record_at, best_first((lengths - lengths.min() + 1) * own))
 
 
 def best_first(scores: Vectors) -> Iterator[int]:

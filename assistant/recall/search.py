@@ -13,6 +13,7 @@ from assistant.inference.runtime import Runtime
 from assistant.language.periods import Period
 from assistant.language.terms import share_found, terms
 from assistant.memory.index import period_referred_to
+from assistant.memory.privacy import Audience
 from assistant.memory.store import Memory
 from assistant.memory.vectors import searchable_text
 from assistant.recall.hit import Hit
@@ -20,7 +21,8 @@ from assistant.recall.kin import people_meant
 from assistant.recall.query import Query, understand
 from assistant.recall.ranking import rank, statements_along
 from assistant.recall.signals import WEIGHTS, SignalWeights
-from assistant.recall.tuning import tuning_of
+from assistant.recall.tuning import Tuning, tuning_of
+from assistant.recall.view import view_for
 from storage.records import Fact, Message, Record, of_kind
 
 RERANKED = 24
@@ -33,15 +35,18 @@ LEAST_SHARE_OF_THE_BEST = 0.4
 
 @dataclass(frozen=True)
 class Search:
+    """Searches memory for `audience`. What is withheld from the audience is neither found nor weighed."""
+
     memory: Memory
     runtime: Runtime
+    audience: Audience
     weights: SignalWeights = field(default_factory=lambda: WEIGHTS)
 
     def query(self, text: str, today: date, asked_before: Sequence[str] = ()) -> Query:
         """Turns a question into a `Query`, looking up who "my sister" is and when "before I moved" was."""
         query = understand(text, today, self.runtime, asked_before)
-        with self.memory.index() as index:
-            people = people_meant(query.text, index, self._stands)
+        with view_for(self.audience, self.memory) as view:
+            people = people_meant(query.text, view, self._stands)
         with_names = query.terms.union(*(terms(person.about) for person in people))
         query = revised(query, people=tuple(people), naming=tuple(people.values()), terms=with_names)
         if query.anchor and (events := self.find(understand(query.anchor.event, today, self.runtime), 1, reranked=4)):
@@ -62,6 +67,8 @@ class Search:
         """Returns up to `limit` hits, best first, or none if nothing is relevant. The top `reranked` are reranked."""
         hits = self.candidates(query, max(limit, reranked), kind, accept)
         hits = self._reranked(query, hits[:reranked]) + hits[reranked:]
+        withheld = self.audience.withheld_in(self.memory)  # more may have been marked while the reranker ran
+        hits = [hit for hit in hits if hit.record.id not in withheld]
         hits = [hit for hit in hits if not _is_faded(hit.record) or self._is_asked_for(hit)]
         if not any(self._is_relevant(hit, query) for hit in hits):
             return []
@@ -76,22 +83,26 @@ class Search:
         self, query: Query, limit: int, kind: str | None = None, accept: Callable[[Record], bool] = lambda record: True
     ) -> list[Hit]:
         """Returns the best hits that still count, as ranked before the reranker has seen them."""
-        with self.memory.index() as index:
+        with view_for(self.audience, self.memory) as view:
             weights = self.weights
-            if self.runtime.settings.training.ranking and (
-                tuning := tuning_of(self.memory, self.runtime.embedder.name)
-            ):
+            if tuning := self._tuning():
                 query, weights = revised(query, vector=tuning.moved(query.vector)), tuning.over(weights)
-            ranked = rank(index, query, weights, kind)
+            ranked = rank(view, query, weights, kind)
             wanted = (hit for hit in ranked if self._still_counts(hit.record, query) and accept(hit.record))
             return list(itertools.islice(wanted, limit))
 
     def stating(self, attribute: str, limit: int) -> list[Record]:
         """Returns the user's messages that are likeliest to state a value of `attribute`, whatever their words."""
         direction = self.runtime.reader.direction_of(attribute)
-        with self.memory.index() as index:
-            likeliest = statements_along(index, direction)
+        with view_for(self.audience, self.memory) as view:
+            likeliest = statements_along(view, direction)
             return list(itertools.islice(filter(self.memory.is_live, likeliest), limit))
+
+    def _tuning(self) -> Tuning | None:
+        """Returns the learnt ranking, unless anything is withheld, since sleep learns from private memories too."""
+        if not self.runtime.settings.training.ranking or self.audience.withheld_in(self.memory):
+            return None
+        return tuning_of(self.memory, self.runtime.embedder.name)
 
     def _stands(self, record: Record) -> bool:
         """Whether the user has neither taken the record back nor called it wrong."""

@@ -9,8 +9,9 @@ from assistant.language.attributes import ATTRIBUTES
 from assistant.language.cues import names
 from assistant.language.dates import without_dates
 from assistant.language.terms import terms
-from assistant.memory.index import Index, PassageRole
+from assistant.memory.index import PassageRole
 from assistant.recall.query import Query
+from assistant.recall.view import View
 from models.encoders import Vectors
 from storage.records import Fact
 
@@ -53,48 +54,46 @@ SPEAKER_PRIOR_ROWS = 20
 BELOW_THE_AVERAGE = 1e-5
 
 
-def standing(index: Index, query: Query) -> Vectors:
+def standing(view: View, query: Query) -> Vectors:
     """Returns the factor by which each row's score is multiplied, for the kind of passage and for being outdated."""
     by_role = STANDING | STANDING_WHEN_ASKED_FOR.get(query.request.intent, {})
-    weights: Vectors = np.array([by_role.get(role, 0) for role in PassageRole], np.float32).take(index["role"])
+    weights: Vectors = np.array([by_role.get(role, 0) for role in PassageRole], np.float32).take(view["role"])
     if not query.of_the_past:
-        weights[index["outdated"]] *= OUTDATED_STANDING
+        weights[view["outdated"]] *= OUTDATED_STANDING
     return weights
 
 
-def signals(index: Index, query: Query, similarity: Vectors, weights: SignalWeights) -> dict[str, Vectors]:
+def signals(view: View, query: Query, similarity: Vectors, weights: SignalWeights) -> dict[str, Vectors]:
     """Returns each signal's unweighted value for every row, by the signal's name. The reranker comes later."""
-    named = speakers_named(index, query.text)
-    keywords = _scaled(index.keywords.scores(query.terms - set(terms(" ".join(named))) or query.terms))
+    named = speakers_named(view, query.text)
+    keywords = _scaled(view.keyword_scores(query.terms - set(terms(" ".join(named))) or query.terms))
     # A passage that has no vector yet stands on its keywords alone.
-    meaning = np.where(similarity == 0, keywords, _above_the_usual(similarity, index))
+    meaning = np.where(similarity == 0, keywords, _above_the_usual(similarity, view))
     match = (bool(weights["meaning"]) * meaning + bool(weights["keywords"]) * keywords) / 2
-    match *= np.minimum(standing(index, query), 1)
+    match *= np.minimum(standing(view, query), 1)
     return {
         "meaning": meaning,
         "keywords": keywords,
-        "neighbours": _neighbours(match, index),
-        "conversation": _best_in_conversation(match, index),
-        "speaker": np.isin(index["speaker"], list(named.values())).astype(np.float32),
-        "time": _in_period(index, query),
-        "detail": np.add(index["names_something"], index["first_day"] > 0, dtype=np.float32) / 2,
-        "topic": np.array([0, *map(query.request.share_of, ATTRIBUTES)], np.float32).take(index["attribute"]),
-        "links": _links(match, index, query),
+        "neighbours": _neighbours(match, view),
+        "conversation": _best_in_conversation(match, view),
+        "speaker": np.isin(view["speaker"], list(named.values())).astype(np.float32),
+        "time": _in_period(view, query),
+        "detail": np.add(view["names_something"], view["first_day"] > 0, dtype=np.float32) / 2,
+        "topic": np.array([0, *map(query.request.share_of, ATTRIBUTES)], np.float32).take(view["attribute"]),
+        "links": _links(match, view, query),
     }
 
 
-def speakers_named(index: Index, text: str) -> dict[str, int]:
+def speakers_named(view: View, text: str) -> dict[str, int]:
     words = set(re.findall(r"\w+", text.casefold()))
-    return {
-        name: number for name, number in index.speakers.items() if words & set(re.findall(r"^\w+", name.casefold()))
-    }
+    return {name: number for name, number in view.speakers.items() if words & set(re.findall(r"^\w+", name.casefold()))}
 
 
 def _scaled(scores: Vectors) -> Vectors:
     return scores / (scores.max() or 1)
 
 
-def _above_the_usual(similarity: Vectors, index: Index) -> Vectors:
+def _above_the_usual(similarity: Vectors, view: View) -> Vectors:
     """Returns how far each row's similarity exceeds the usual similarity, scaled from 0 to 1.
 
     Each speaker has a usual similarity of their own, since a name in the query raises all that they said.
@@ -102,48 +101,48 @@ def _above_the_usual(similarity: Vectors, index: Index) -> Vectors:
     embedded = similarity != 0
     usual = similarity.sum() / max(np.count_nonzero(embedded), 1) - BELOW_THE_AVERAGE
     excess = (similarity - usual) * embedded
-    if index.speakers:
-        counts = np.bincount(index["speaker"]) + SPEAKER_PRIOR_ROWS
-        excess -= (np.bincount(index["speaker"], excess) / counts).astype(np.float32)[index["speaker"]]
+    if view.speakers:
+        counts = np.bincount(view["speaker"]) + SPEAKER_PRIOR_ROWS
+        excess -= (np.bincount(view["speaker"], excess) / counts).astype(np.float32)[view["speaker"]]
     return _scaled(np.maximum(excess, 0))
 
 
-def _neighbours(match: Vectors, index: Index) -> Vectors:
+def _neighbours(match: Vectors, view: View) -> Vectors:
     """Credits each row with the matches of the rows around it.
 
     An answer rarely repeats the words of its question, or of the remark that follows the answer.
     """
-    previous = index["previous"]
-    credit: Vectors = 0.5 * (match * index["asks"])[previous] + 0.3 * match[previous][previous]
-    credit += 0.4 * match[index["following"]]
+    previous = view["previous"]
+    credit: Vectors = 0.5 * (match * view["asks"])[previous] + 0.3 * match[previous][previous]
+    credit += 0.4 * match[view["following"]]
     return credit
 
 
-def _best_in_conversation(match: Vectors, index: Index) -> Vectors:
-    best = np.zeros(index["conversation"].max() + 1, np.float32)
-    np.maximum.at(best, index["conversation"], match)
-    return best.take(index["conversation"])
+def _best_in_conversation(match: Vectors, view: View) -> Vectors:
+    best = np.zeros(view["conversation"].max() + 1, np.float32)
+    np.maximum.at(best, view["conversation"], match)
+    return best.take(view["conversation"])
 
 
-def _in_period(index: Index, query: Query) -> Vectors:
+def _in_period(view: View, query: Query) -> Vectors:
     if not query.period:
-        return np.zeros(len(index.passages), np.float32)
+        return np.zeros(len(view), np.float32)
     first, last = (day.toordinal() for day in query.period)
-    told = (index["said"] >= first) & (index["said"] <= last + TOLD_WITHIN_DAYS * (not query.anchor))
+    told = (view["said"] >= first) & (view["said"] <= last + TOLD_WITHIN_DAYS * (not query.anchor))
     # A whole year overlaps almost any period, so it earns less.
-    closeness = np.where(index["last_day"] - index["first_day"] > max(last - first, 31), np.float32(0.5), np.float32(1))
-    credit: Vectors = np.maximum(told, closeness * ((index["first_day"] <= last) & (index["last_day"] >= first)))
+    closeness = np.where(view["last_day"] - view["first_day"] > max(last - first, 31), np.float32(0.5), np.float32(1))
+    credit: Vectors = np.maximum(told, closeness * ((view["first_day"] <= last) & (view["last_day"] >= first)))
     return credit
 
 
-def _links(match: Vectors, index: Index, query: Query) -> Vectors:
+def _links(match: Vectors, view: View, query: Query) -> Vectors:
     """Credits what else the user said of the people, places and things in the best matches: one hop in the graph."""
-    credit, own = np.zeros(len(match), np.float32), index["speaker"] == 0
+    credit, own = np.zeros(len(match), np.float32), view["speaker"] == 0
     for row in np.argpartition(-match, min(LINKED_FROM, len(match) - 1))[:LINKED_FROM]:
         if match[row] > 0 and own[row]:
-            record = index.record_at(row)
+            record = view.record_at(row)
             linked = (record.subject, *record.mentions) if isinstance(record, Fact) else ()
-            entities = set(terms(" ".join([*linked, *names(without_dates(index.text_at(row)))]))) - query.terms
+            entities = set(terms(" ".join([*linked, *names(without_dates(view.text_at(row)))]))) - query.terms
             if entities:
-                credit = np.maximum(credit, match[row] * _scaled(index.keywords.scores(entities) * own))
+                credit = np.maximum(credit, match[row] * _scaled(view.keyword_scores(entities) * own))
     return credit

@@ -9,7 +9,7 @@ from assistant.base.errors import InputError
 from assistant.base.text import checked
 from assistant.inference.runtime import Runtime
 from assistant.memory.curation import statement
-from assistant.memory.privacy import withheld_in
+from assistant.memory.privacy import Audience, withheld_in
 from assistant.memory.profile import profile
 from assistant.memory.store import Memory
 from assistant.recall.search import Search
@@ -24,19 +24,20 @@ LONGEST_TEXT, MOST_RESULTS = 2000, 50
 class ClientAccess:
     def __init__(self, memory: Memory, runtime: Runtime) -> None:
         self._memory = memory
-        self._search = Search(memory, runtime)
+        self._search = Search(memory, runtime, Audience.OTHERS)
 
     def recall(self, token: str | None, query: str, limit: int = 10) -> list[Shared]:
-        client, private = bearer_of(self._memory, token), withheld_in(self._memory)
+        client = bearer_of(self._memory, token)
         if not 1 <= limit <= MOST_RESULTS:
             raise InputError(f"The limit must be from 1 to {MOST_RESULTS}.")
         understood = self._search.query(_short(query), now().date())
-        hits = self._search.find(understood, limit, accept=lambda record: record.id not in private)
+        hits = self._search.find(understood, limit)
         return self._disclose(client, "recall", query, [Shared.of(hit.record, hit.text) for hit in hits])
 
     def profile(self, token: str | None) -> list[Shared]:
         client = bearer_of(self._memory, token)
-        return self._disclose(client, "profile", "the profile", list(map(Shared.of, profile(self._memory))))
+        facts = profile(self._memory, Audience.OTHERS)
+        return self._disclose(client, "profile", "the profile", list(map(Shared.of, facts)))
 
     def remember(self, token: str | None, text: str) -> Shared:
         """Stores a client's fact unpinned, or returns the same fact if this client has stored it before."""

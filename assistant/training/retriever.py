@@ -15,6 +15,7 @@ from assistant.recall.query import Query, understand
 from assistant.recall.ranking import best_first
 from assistant.recall.signals import WEIGHTS, signals, standing
 from assistant.recall.tuning import BLOB, Tuning, tuning_of
+from assistant.recall.view import View
 from assistant.sleep.task import SleepContext, Task
 from assistant.training import examples
 from assistant.training.gate import noise_in
@@ -161,6 +162,6 @@ def _parts(
         similarity = index.vectors.similarities(
             tuning.moved(query.vector) if tuning else query.vector, len(index.passages)
         )
-        factors = standing(index, query)
-        parts = {name: part * factors for name, part in signals(index, query, similarity, WEIGHTS).items()}
+        factors = standing(View(index), query)
+        parts = {name: part * factors for name, part in signals(View(index), query, similarity, WEIGHTS).items()}
         return parts, [row for id_ in (pair.wanted, *index.facts_of(pair.wanted)) for row in index.rows_of(id_)]

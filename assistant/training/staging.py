@@ -16,6 +16,7 @@ from assistant.language.cues import NEGATION
 from assistant.language.questions import form_of
 from assistant.language.terms import share_found, terms
 from assistant.language.voice import in_first_person
+from assistant.memory.privacy import Audience
 from assistant.recall.search import Search
 from assistant.sleep.task import SleepContext
 from assistant.training.questions import Asking
@@ -41,7 +42,7 @@ class Stage:
         self._source_id = source_id
         self._held_out = is_held_out(source_id)
         self._chance = random.Random(source_id)
-        self._briefer = Briefer(context.memory, context.runtime)
+        self._briefer = Briefer(context.memory, context.runtime, Audience.USER)
         self._of_cases = {id_ for case in context.memory.all(Experience) for id_ in case.sources}
 
     def examples_of(self, asking: Asking, source: Message) -> Iterator[Example]:
@@ -107,7 +108,9 @@ class Stage:
     def _distractors(self, briefing: Briefing, asking: Asking, source: Message) -> list[Excerpt]:
         """Returns recalled excerpts that do not hold the answer, starting with the excerpts that chat would show."""
         assert briefing.query
-        hits = Search(self._context.memory, self._context.runtime).find(briefing.query, CANDIDATES, reranked=CANDIDATES)
+        hits = Search(self._context.memory, self._context.runtime, Audience.USER).find(
+            briefing.query, CANDIDATES, reranked=CANDIDATES
+        )
         others = (
             Excerpt(hit.record, hit.text, hit.why, hit.relevance)
             for hit in hits

@@ -11,6 +11,7 @@ from assistant.learning.cases import is_answered_by, is_checkable
 from assistant.learning.environment import Environment
 from assistant.learning.guidance import Guidance
 from assistant.learning.guide import Guide
+from assistant.memory.privacy import Audience
 from assistant.sleep.task import SleepContext
 from assistant.tools.calls import Call, PlannedCall
 from assistant.tools.registry import is_for_tools
@@ -29,7 +30,7 @@ class Replay:
 
     def __init__(self, context: SleepContext) -> None:
         self._context = context
-        self._guide = Guide(context.memory, context.runtime, context.settings.learning)
+        self._guide = Guide(context.memory, context.runtime, context.settings.learning, Audience.USER)
 
     def environment(self, name: str) -> Environment | None:
         return self._guide.environments().get(name)
