@@ -22,7 +22,7 @@ from assistant.memory.extraction import awaits_sleep
 from assistant.memory.privacy import Audience
 from assistant.memory.profile import profile
 from assistant.memory.store import Memory
-from assistant.recall.query import Query
+from assistant.recall.query import QUERY_CHARACTERS, Query
 from assistant.recall.search import Search
 from storage.records import Experience, Fact, Insight, Message, R, Record, Summary
 
@@ -159,7 +159,9 @@ class Briefer:
     def _query(self, message: Message, earlier: Sequence[Message]) -> Query:
         """Makes the query for a message. The user's own words lead, so that a long paste cannot push them out."""
         before = [said.own_words for said in earlier[-RECENT_MESSAGES:] if said.role == "user"]
-        return self._search.query("\n".join([message.own_words, *message.pastes]).strip(), message.at.date(), before)
+        own = message.own_words.strip()
+        text = "\n".join([message.own_words, *message.pastes]).strip()[: max(QUERY_CHARACTERS, len(own))]
+        return self._search.query(text, message.at.date(), before)
 
     def _found(self, query: Query, message: Message, earlier: Sequence[Message]) -> list[Excerpt]:
         # A preference is in the profile already, or has been withdrawn.

@@ -61,9 +61,9 @@ class Query:
 
 def understand(text: str, today: date, runtime: Runtime, asked_before: Sequence[str] = ()) -> Query:
     """Turns a question into a `Query`, without consulting memory. `asked_before` are the questions it may follow up."""
-    chain, text = [*asked_before[-FOLLOW_UPS:], text], ""
+    chain, text, middle = [*asked_before[-FOLLOW_UPS:], text], "", _split(text)[1]
     for question in chain:
-        text = standing_alone(question[:QUERY_CHARACTERS], text, today)
+        text = standing_alone(_split(question)[0], text, today)
     vector = runtime.embedder.query(text)
     period, anchor, order = period_asked(text, today), _ANCHOR.search(text), _ORDER.search(text)
     is_over = period and period.last < today
@@ -73,7 +73,9 @@ def understand(text: str, today: date, runtime: Runtime, asked_before: Sequence[
     return Query(
         text=text,
         # A date is matched as a time, and as words only when there are no others.
-        terms=frozenset([*(terms(without_dates(text)) or terms(text)), *terms(other_words_for_people(text))]),
+        terms=frozenset(
+            [*(terms(without_dates(text)) or terms(text)), *terms(other_words_for_people(text)), *terms(middle)]
+        ),
         vector=vector,
         request=request,
         period=period,
@@ -81,3 +83,15 @@ def understand(text: str, today: date, runtime: Runtime, asked_before: Sequence[
         order=order and ("first" if order["first"] else "last"),
         of_the_past=bool(_OF_THE_PAST.search(text) or order or is_over or form_of(text) == "date"),
     )
+
+
+def _split(text: str) -> tuple[str, str]:
+    """Returns the part of `text` that the encoders read, and the rest, which serves as keywords only.
+
+    Of a long text the encoders read both ends, since the question may come before the story or after it.
+    """
+    if len(text) <= QUERY_CHARACTERS:
+        return text, ""
+    half = QUERY_CHARACTERS // 2
+    start, end = text[:half].rsplit(" ", 1)[0], text[-half:].split(" ", 1)[-1]
+    return f"{start} {end}", text[len(start) : len(text) - len(end)]

@@ -140,3 +140,13 @@ def test_sentences_survive_titles_and_decimals():
 
 def test_terms_ignore_inflection_case_and_accents():
     assert terms("The CAFÉS were opening") == terms("café opened") == ["cafe", "open"]
+
+
+@pytest.mark.parametrize("place", [0, 20, 40])
+def test_a_long_query_finds_by_all_its_words(assistant, place):
+    assistant.memory.remember("The spare key is under the blue flowerpot.")
+    lines = ["It rained all day, and the bus was late yet another time."] * 40
+    lines.insert(place, "Where is my spare key?")
+    hit, *_ = assistant.memory.recall(" ".join(lines))
+    assert "flowerpot" in hit.text
+    assert hit.why["keywords"] > 0
