@@ -4,13 +4,15 @@ import ast
 import math
 import operator
 import re
-from collections.abc import Callable
+from decimal import Decimal
 from fractions import Fraction
 
 from simpleeval import InvalidExpression, simple_eval
 
 from assistant.tools.calls import Outcome, Refusal
 
+MOST_BITS = 20_000  # of a power that is worked out exactly
+LARGEST_ESTIMATE = 10**20  # that is right to the cent, with the 28 digits of a Decimal
 NUMBER = r"-?(?:\d+(?:\.\d+)?|\.\d+)"
 _UNSIGNED = NUMBER.removeprefix("-?")
 _IN_SIGNS = {
@@ -51,15 +53,22 @@ def arithmetic(question: str) -> Outcome | None:
     expression = re.sub(rf"({_UNSIGNED})%(?! ?\d)", r"(\1 / 100)", expression)
     if len(currencies) > 1 or not _ONLY_SIGNS.fullmatch(expression) or re.fullmatch(NUMBER, expression):
         return None
+    # As floats, 0.1 + 0.2 - 0.3 would not be 0, and 1.005 would round down.
+    expression = re.sub(r"\d+\.?\d*|\.\d+", r"exactly('\g<0>')", expression)
     try:
-        result = _finite(simple_eval(expression, _OPERATORS, {"sqrt": math.sqrt}, {}))
+        result = simple_eval(expression, _OPERATORS, _FUNCTIONS, {})
+        if not math.isfinite(result):
+            raise OverflowError
     except (SyntaxError, InvalidExpression, TypeError):
         return None
     except (ZeroDivisionError, ValueError) as error:
         raise Refusal(f"{question} has no answer.") from error
     except OverflowError as error:
         raise Refusal(f"{question} is too large to work out.") from error
-    value = f"{'-' * (result < 0)}{currencies.pop()}{abs(result):,.2f}" if currencies else spell_number(result)
+    if currencies:
+        value = _spell_money(Fraction(result), currencies.pop())
+    else:
+        value = spell_number(int(result) if isinstance(result, Fraction) and result.denominator == 1 else float(result))
     return Outcome(f"{question} = {value}", value)
 
 
@@ -67,36 +76,33 @@ def without_thousands(text: str) -> str:
     return re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
 
 
-def _finite(number: float) -> float:
-    if not math.isfinite(number):
-        raise OverflowError
-    return number
-
-
 def spell_number(number: float, digits: int = 12) -> str:
     return f"{number:,}" if isinstance(number, int) else f"{float(f'{number:.{digits}g}'):,.15g}"
 
 
-def _power(base: float, exponent: float) -> float:
-    estimate = math.pow(base, exponent)  # overflows at once where the exact power would take hours
-    return base**exponent if abs(estimate) > 1 else estimate
+def _spell_money(amount: Fraction, currency: str) -> str:
+    """Spells an amount to the cent. Half a cent is rounded away from zero, as on a bill."""
+    cents = math.floor(abs(amount) * 100 + Fraction(1, 2))
+    return f"{'-' * (amount < 0 < cents)}{currency}{cents // 100:,}.{cents % 100:02}"
 
 
-def _exactly(operation: Callable[[Fraction, Fraction], Fraction]) -> Callable[[float, float], float]:
-    """Makes `operation` work on the numbers as they are written, so that 0.1 + 0.2 - 0.3 is 0."""
+def _power(base: Fraction, exponent: Fraction) -> Fraction | float:
+    """Raises `base` to a power. A large estimate comes back as a float, so that it is not spelt to the last digit."""
+    math.pow(base, exponent)  # overflows at once where the exact power would take hours
+    base, exponent = Fraction(base), Fraction(exponent)
+    bits = abs(exponent) * max(base.numerator.bit_length(), base.denominator.bit_length())
+    if exponent.denominator == 1 and bits <= MOST_BITS:
+        return base**exponent.numerator
+    estimate = (Decimal(base.numerator) / base.denominator) ** (Decimal(exponent.numerator) / exponent.denominator)
+    return Fraction(estimate) if LARGEST_ESTIMATE > abs(estimate) > 1 / LARGEST_ESTIMATE else float(estimate)
 
-    def operate(left: float, right: float) -> float:
-        result = operation(Fraction(str(left)), Fraction(str(right)))
-        return int(result) if result.denominator == 1 else float(result)
 
-    return operate
-
-
+_FUNCTIONS = {"exactly": Fraction, "sqrt": lambda number: _power(number, Fraction(1, 2))}
 _OPERATORS = {
-    ast.Add: _exactly(operator.add),
-    ast.Sub: _exactly(operator.sub),
-    ast.Mult: _exactly(operator.mul),
-    ast.Div: _exactly(operator.truediv),
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
     ast.Pow: _power,
     ast.USub: operator.neg,
 }

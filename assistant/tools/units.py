@@ -1,12 +1,12 @@
 """Converts between units, with Pint."""
 
+import itertools
 import re
 from fractions import Fraction
-from functools import cache
-from typing import Any
 
 from assistant.tools.arithmetic import NUMBER, spell_number, without_thousands
 from assistant.tools.calls import Outcome
+from assistant.tools.unit_names import readings_of, registry, spell_unit
 
 DIGITS = 6
 _UNIT = r"[A-Za-z°]+(?:[ /][A-Za-z]+){0,3}?"
@@ -17,10 +17,6 @@ _FORMS = (
         rf"(?P<amount>{NUMBER}|an? |one ) ?(?P<given>{_UNIT})"
     ),
 )
-_TEMPERATURE = re.compile(r"(?:°|deg(?:rees?)? ?)?(?:(c)(?:elsius|entigrade)?|(f)(?:ahrenheit)?)", re.IGNORECASE)
-_SPELLINGS = {"kilo": "kg", "kilos": "kg", "fl oz": "floz", "kmh": "kph", "km/h": "kph"}
-_SPELLINGS |= {"ml": "ml", "mg": "mg", "g": "g", "km": "km", "m": "m", "kb": "kB", "mb": "MB", "gb": "GB", "tb": "TB"}
-_SPELLINGS |= dict.fromkeys(["calorie", "calories"], "kcal")  # as on a packet of food
 # Pint takes these as American, and they differ elsewhere.
 _AMERICAN = {"pint", "quart", "gallon", "cup", "fluid_ounce", "ton"}
 
@@ -30,32 +26,19 @@ def conversion(question: str) -> Outcome | None:
     if not (found := next(filter(None, (form.fullmatch(without_thousands(question)) for form in _FORMS)), None)):
         return None
     amount = 1.0 if found["amount"][0].isalpha() else float(Fraction(found["amount"]))
-    given, wanted = _unit(found["given"]), _unit(found["wanted"])
-    if given is None or wanted is None or not given.is_compatible_with(wanted):
+    pairs = itertools.product(readings_of(found["given"]), readings_of(found["wanted"]))
+    if not (pair := next((pair for pair in pairs if pair[0].unit.is_compatible_with(pair[1].unit)), None)):
         return None
-    result = _registry().Quantity(amount, given).to(wanted).magnitude
-    value = f"{spell_number(round(result, 12), DIGITS)} {found['wanted']}"
-    caveat = " (US measures; say “imperial pints” for the others)" * bool(_AMERICAN & {str(given), str(wanted)})
+    given, wanted = (reading.unit for reading in pair)
+    try:
+        result = registry().Quantity(amount, given).to(wanted).magnitude
+    except TypeError:  # as for °C/s, since a scale with an offset cannot be divided
+        return None
+    if given.is_compatible_with("kelvin"):  # the scales' offsets leave a speck where there should be 0
+        result = round(result, 10) + 0.0
+    value = f"{spell_number(result, DIGITS)} {found['wanted']}"
+    read = dict(zip((found["given"], found["wanted"]), pair, strict=True))
+    guesses = [f"{words} read as {spell_unit(reading.unit)}" for words, reading in read.items() if reading.is_a_guess]
+    caveat = f" ({', '.join(guesses)})" * bool(guesses)
+    caveat += " (US measures; say “imperial pints” for the others)" * bool(_AMERICAN & {str(given), str(wanted)})
     return Outcome(f"{spell_number(amount)} {found['given']} = {value}{caveat}", value)
-
-
-def _unit(words: str) -> Any:
-    """Returns the Pint unit that `words` name, or None."""
-    if words.lower() in ("am", "pm"):  # times of day, not attometres or picometres
-        return None
-    if scale := _TEMPERATURE.fullmatch(words):
-        words = f"deg{(scale[1] or scale[2]).upper()}"
-    words = _SPELLINGS.get(words.lower(), words)
-    for spelling in (words.lower().replace(" ", "_"), words) if " " in words else (words, words.lower()):
-        try:
-            return _registry().parse_units(spelling)
-        except Exception:  # noqa: BLE001 (Pint's parser raises errors of many kinds)
-            continue
-    return None
-
-
-@cache
-def _registry() -> Any:
-    import pint
-
-    return pint.UnitRegistry()
