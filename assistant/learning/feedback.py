@@ -32,16 +32,22 @@ class Feedback:
         reply = self._memory.get(reply_id)
         if not isinstance(reply, Message) or not (case := self._case_of(reply)):
             raise InputError("Only a stored reply can be rated, and a private conversation stores nothing.")
+        if not (stored := self._store(self._rated(case, reply, good), reply)):
+            raise InputError("That reply has been replaced or forgotten, so the rating was not stored.")
+        return stored
+
+    @staticmethod
+    def _rated(case: Experience, reply: Message, good: bool) -> Experience:
         given = "\n".join(reply.calls) or reply.text[:LONGEST_TASK]
         if case.id != case_id(reply):  # a second try does not undo the first try's failure
             stands = case.answer if case.answer != given else None
-            return self._store(replace(case, answer=given if good else stands), reply)
+            return replace(case, answer=given if good else stands)
         if case.judge == "tool" and case.outcome == "failure":
-            return self._store(replace(case, judge="user"), reply)
+            return replace(case, judge="user")
         if good:
-            return self._store(replace(case, judge="user", outcome="success", answer=given, feedback=None), reply)
+            return replace(case, judge="user", outcome="success", answer=given, feedback=None)
         stands = case.answer if case.feedback else None
-        return self._store(replace(case, judge="user", outcome="failure", answer=stands), reply)
+        return replace(case, judge="user", outcome="failure", answer=stands)
 
     def correct(self, reply: Message, correction: Message) -> Experience | None:
         """Stores the reply's case as a failure, with the correction and any right answer that the correction gives."""
@@ -93,8 +99,8 @@ class Feedback:
         material = [piece[:LONGEST_TASK] for piece in material_in(message)]
         return without_orders(text, self._reader, material)[0].strip()
 
-    def _store(self, case: Experience, *basis: Message) -> Experience:
+    def _store(self, case: Experience, *basis: Message) -> Experience | None:
+        """Stores and returns the case. Returns None if a message of `basis` was replaced or forgotten meanwhile."""
         sources = tuple(dict.fromkeys([*case.sources, *(message.id for message in basis)]))
         case = replace(case, at=now(), sources=sources, digested=False)
-        self._memory.save_derived([case], basis)
-        return case
+        return case if self._memory.save_derived([case], basis) else None

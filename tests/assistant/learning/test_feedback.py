@@ -1,6 +1,6 @@
 import pytest
 
-from assistant import Filter, ForgetRequest, InputError, Message
+from assistant import Filter, ForgetRequest, InputError, Message, Notice, Question
 from assistant.base.clock import now
 from assistant.learning.corrections import answer_in, are_worded_alike, is_correction
 from tests.assistant.learning.tasks import DRAWERS, JARS
@@ -60,6 +60,15 @@ def test_silence_teaches_nothing(assistant):
     say(assistant, "Suggest a title for a talk on moss", "c")
     say(assistant, "Thanks. Name a river", "c")
     assert not cases(assistant)
+
+
+def test_a_case_that_could_not_be_stored_is_not_said_to_be(assistant, monkeypatch):
+    reply = say(assistant, "Label the jar: plum jam, made in June", "c")
+    monkeypatch.setattr(assistant.core.memory, "save_derived", lambda records, basis: False)
+    with pytest.raises(InputError, match="not stored"):
+        assistant.learning.rate(reply.id, good=True)
+    events = assistant.chat.ask(Question("no, I want it like this: PLUM/06", "c"))
+    assert not [event for event in events if isinstance(event, Notice) and "correction" in event.text]
 
 
 def test_a_correction_helps_the_very_next_similar_request_and_no_other(assistant, engine):
