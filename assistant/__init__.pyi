@@ -4,10 +4,11 @@ from .app.local import LocalAssistant
 from .app.model_setup import ModelInfo, ModelSetup
 from .base.clock import spell_duration
 from .base.crashes import note_crash
-from .base.errors import EXPECTED_ERRORS, HolderDied, InputError, SignedOut
+from .base.errors import EXPECTED_ERRORS, HolderDied, InputError, Locked, SignedOut
 from .base.paths import chosen_folders, config_file
 from .base.settings import Settings, change_setting, flattened, load_settings, remove_setting, save_setting
 from .base.text import LONGEST_TEXT, one_line
+from .base.zones import local_zone_name
 from .chat.batch import BatchLine, read_batch
 from .chat.events import (
     Answered,
@@ -36,9 +37,10 @@ from .memory.conversations import Conversation
 from .memory.curation import Act
 from .recall.hit import Hit
 from .service.autostart import autostart, own_command
-from .service.control import lock_service, require_service, service_state, unlock_service
+from .service.control import lock_vault, require_service, service_state, unlock_service
 from .service.daemon import Service
 from .service.doctor import examine
+from .service.locking import Permit, was_left_locked
 from .service.mcp_server import serve_mcp
 from .service.opening import Opening, has_vault, is_held, require_vault
 from .sharing.clients import LogEntry
@@ -105,6 +107,7 @@ __all__ = [
     "JournalLine",
     "Learnt",
     "LocalAssistant",
+    "Locked",
     "LogEntry",
     "Message",
     "ModelInfo",
@@ -114,6 +117,7 @@ __all__ = [
     "Note",
     "Notice",
     "Opening",
+    "Permit",
     "Person",
     "Progress",
     "Question",
@@ -148,7 +152,8 @@ __all__ = [
     "is_held",
     "is_material",
     "load_settings",
-    "lock_service",
+    "local_zone_name",
+    "lock_vault",
     "new_id",
     "new_recovery_code",
     "note_crash",
@@ -171,6 +176,7 @@ __all__ = [
     "service_state",
     "spell_duration",
     "unlock_service",
+    "was_left_locked",
     "weakness_of",
     "write_markdown",
 ]

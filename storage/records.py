@@ -168,6 +168,7 @@ class Repeat(Struct, frozen=True):
     count: Annotated[int, Meta(ge=1, le=1000)] = 1
     weekdays: tuple[Annotated[int, Meta(ge=0, le=6)], ...] = ()
     until: Time | None = None  # the last moment at which it may ring
+    zone: str | None = None  # whose clock is the local one; None for that of the process that holds the vault
 
 
 class Reminder(_Record, frozen=True, kw_only=True):

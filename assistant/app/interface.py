@@ -206,8 +206,8 @@ class RemindersPart(Protocol):
     def ringing(self) -> tuple[Reminder, ...]:
         """Lists the reminders that are due, and that the user has not answered."""
 
-    def acknowledge(self, ids: Collection[str]) -> None:
-        """Ends the ringing. A reminder that repeats is set for its next time, however many it missed."""
+    def acknowledge(self, ids: Collection[str], zone: str | None = None) -> None:
+        """Ends the ringing. A reminder that repeats is set for its next time, from now on by `zone`'s clock."""
 
     def snooze(self, ids: Collection[str]) -> None:
         """Puts ringing reminders off for a few minutes."""

@@ -2,9 +2,10 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
+from assistant.base.zones import local_zone_name
 from assistant.forgetting.request import ForgetRequest
 from models.progress import Progress
 from storage.records import Message, Record, Reminder, Span, Time
@@ -24,6 +25,7 @@ class Question(Struct, frozen=True):
     greedy: bool = False
     environment: str | None = None  # the kind of task, which is otherwise inferred
     hide_from_clients: bool = False  # marks the message private: no client is handed it, or its reply
+    zone: str = field(default_factory=local_zone_name)  # the front end's, which the holder's may not be
 
     def with_material(self, material: str, hide_from_clients: bool = False) -> "Question":
         """Returns the question with `material` appended, and marked as pasted."""

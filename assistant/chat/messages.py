@@ -3,6 +3,7 @@
 from assistant.base.clock import now
 from assistant.base.errors import InputError
 from assistant.base.text import checked
+from assistant.base.zones import Zone
 from assistant.chat.events import Question
 from storage.records import PASTED, TYPED, Message
 
@@ -10,7 +11,7 @@ from storage.records import PASTED, TYPED, Message
 def new_message(question: Question, conversation: str, replaces: str | None = None) -> Message:
     return Message(
         text=checked(question.text),
-        at=question.at or now(),
+        at=question.at or Zone(question.zone).local(now()),
         origin=PASTED if question.pasted else TYPED,
         conversation=conversation,
         role="user",

@@ -5,6 +5,7 @@ from threading import Event
 
 from assistant.base.clock import now
 from assistant.base.errors import InputError
+from assistant.base.zones import Zone
 from assistant.chat.events import Answered, ChatEvent, Question
 from assistant.chat.history import History
 from assistant.chat.tool_runner import ToolRunner, as_lines
@@ -42,7 +43,7 @@ class ToolTurns:
         calls = filter(None, map(Call.parse, retried.calls if retried else ()))
         if any(call.tool in TOOLS and TOOLS[call.tool].changes for call in calls):
             raise InputError("That request has been run, and is not run twice. Edit the message, or send another.")
-        context = ToolContext(self._memory, self._search if question.use_memory else None, message)
+        context = ToolContext(self._memory, self._search if question.use_memory else None, message, Zone(question.zone))
         return tool_request_in(context, earlier, self._runtime.reader)
 
     def run(

@@ -9,7 +9,8 @@ from dateutil.relativedelta import relativedelta
 from msgspec.structs import replace
 
 from assistant.base.clock import YEARS
-from assistant.base.recurrence import is_within_a_day, length_of, next_after, wall_clock
+from assistant.base.recurrence import is_within_a_day, length_of, next_after
+from assistant.base.zones import LOCAL, Zone
 from assistant.language.dates import NUMBERS, WEEKDAYS, mentions
 from storage.records import Repeat, Unit
 
@@ -64,7 +65,7 @@ _FILLER = re.compile(r"(?:\W|\b(?:at|on|in|for|by|the|of|and|this|until|from|now
 
 
 class Moment(NamedTuple):
-    due: datetime
+    due: datetime  # a time that the clocks skip is kept as it was said, with the offset from before
     repeat: Repeat | None = None
 
 
@@ -100,44 +101,44 @@ def day_of(text: str, today: date, backwards: bool = False) -> date | None:
     return day if phrase.is_used_up else None
 
 
-def moment_of(text: str, now: datetime, current: datetime | None = None) -> Moment | None:
+def moment_of(text: str, now: datetime, current: datetime | None = None, zone: Zone = LOCAL) -> Moment | None:
     """If `text` names a time and nothing else. What it leaves unsaid is kept from `current`. It may lie in the past."""
     if len(text) > LONGEST_PHRASE:
         return None
     try:
         phrase = _Phrase(text)
         end = _WITH_AN_END.fullmatch(phrase.text)
-        moment = _read_with_an_end(end, now, current) if end else _read(phrase, now, current)
+        moment = _read_with_an_end(end, now, current, zone) if end else _read(phrase, now, current, zone)
     except (ValueError, OverflowError, OSError):  # such as 25 o'clock
         return None
     return moment if moment and moment.due.year in YEARS else None
 
 
-def _read_with_an_end(end: re.Match[str], now: datetime, current: datetime | None) -> Moment | None:
-    moment = _read(_Phrase(end["series"] + (end["clock"] or "")), now, current)
+def _read_with_an_end(end: re.Match[str], now: datetime, current: datetime | None, zone: Zone) -> Moment | None:
+    moment = _read(_Phrase(end["series"] + (end["clock"] or "")), now, current, zone)
     if not (moment and moment.repeat):
         return None
     if end["last"]:
-        until = _last_moment(end["last"], now)
+        until = _last_moment(end["last"], now, zone)
     elif is_within_a_day(moment.repeat.unit):
         until = now + _length(end)
     elif is_within_a_day(_unit(end["unit"])):  # "every day for 2 hours" says how long the thing itself takes
         return None
     else:
-        until = _end_of(moment.due.date() + _length(end) - timedelta(1))
+        until = _end_of(moment.due.date() + _length(end) - timedelta(1), zone)
     return Moment(moment.due, replace(moment.repeat, until=until)) if until and moment.due <= until else None
 
 
-def _last_moment(text: str, now: datetime) -> datetime | None:
-    if day := day_of(text, wall_clock(now).date()):
-        return _end_of(day)
-    moment = _read(_Phrase(text if text[0].isalpha() else f"at {text}"), now, None)
+def _last_moment(text: str, now: datetime, zone: Zone) -> datetime | None:
+    if day := day_of(text, zone.wall_clock(now).date()):
+        return _end_of(day, zone)
+    moment = _read(_Phrase(text if text[0].isalpha() else f"at {text}"), now, None, zone)
     return moment.due if moment and not moment.repeat else None
 
 
-def _read(phrase: _Phrase, now: datetime, current: datetime | None) -> Moment | None:
-    said, today = phrase.text, wall_clock(now).date()
-    repeat = _take_repeat(phrase, now)
+def _read(phrase: _Phrase, now: datetime, current: datetime | None, zone: Zone) -> Moment | None:
+    said, today = phrase.text, zone.wall_clock(now).date()
+    repeat = _take_repeat(phrase, now, zone)
     if repeat and re.search(r" (?:until|for)\b", said):  # an end that was not understood
         return None
     clock = phrase.take(rf"{_COUNT} (?:minutes )?(?P<side>past|to) {_HOUR}{_HALF}")
@@ -154,35 +155,35 @@ def _read(phrase: _Phrase, now: datetime, current: datetime | None) -> Moment | 
 
     since = current if current and not re.search(r"\b(?:in|from now|next)\b", said) else now
     if is_by_the_clock:
-        return None if day or clock or part or repeat else Moment((since + delay).astimezone())
+        return None if day or clock or part or repeat else Moment(zone.local(since + delay))
     if repeat and is_within_a_day(repeat.unit):
         return None if day or clock or part or delay else Moment(next_after(repeat, now), repeat)
-    times = _times_of_day(clock, part and part["part"], current)
+    times = _times_of_day(clock, part and part["part"], current and zone.wall_clock(current))
     if delay and day and "next week" in said:
         days = [today + timedelta(7 - today.weekday() + day.weekday())]
     elif delay:
-        days = [(day or wall_clock(since).date()) + delay]
+        days = [(day or zone.wall_clock(since).date()) + delay]
     elif day:
         by_its_name = re.search(rf"(?<!next )\b(?:{_WEEKDAY}|weekend)\b(?! \d+ \w{{3}})", said)
         may_be_today = day == today + timedelta(7) and by_its_name and (clock or part or "this" in said)
         days = [today, day] if may_be_today else [day]
     else:
-        days = [wall_clock(current).date()] if current and current > now else [today, today + timedelta(1)]
+        days = [zone.wall_clock(current).date()] if current and current > now else [today, today + timedelta(1)]
     if repeat:
-        repeat = Repeat(_at(days[0], times[0]), repeat.unit, repeat.count, repeat.weekdays)
+        repeat = replace(repeat, start=_at(days[0], times[0], zone)[0])
         return Moment(next_after(repeat, now), repeat)
-    options = [_at(each, offset) for each in days for offset in times]
+    options = [option for each in days for offset in times for option in _at(each, offset, zone)]
     return Moment(next((option for option in options if option > now), options[0]))
 
 
-def _take_repeat(phrase: _Phrase, now: datetime) -> Repeat | None:
+def _take_repeat(phrase: _Phrase, now: datetime, zone: Zone) -> Repeat | None:
     weekdays = rf"(?P<weekdays>{_WEEKDAY}s?(?:(?:,? and|,)? {_WEEKDAY}s?)*)"
     if not (found := phrase.take(rf"every (?:{_COUNT} )?(?:(?:week on )?{weekdays}|{_UNIT})")):
         return None
     if not 1 <= (count := _number(found["count"] or "1")) <= 1000:
         raise ValueError(count)
     days = tuple(number for number, name in enumerate(WEEKDAYS) if name in (found["weekdays"] or ""))
-    return Repeat(now.replace(second=0, microsecond=0), _unit(found["unit"] or "week"), count, days)
+    return Repeat(now.replace(second=0, microsecond=0), _unit(found["unit"] or "week"), count, days, zone=zone.name)
 
 
 def _take_delay(phrase: _Phrase) -> tuple[relativedelta, bool]:
@@ -196,7 +197,7 @@ def _take_delay(phrase: _Phrase) -> tuple[relativedelta, bool]:
 
 def _times_of_day(clock: re.Match[str] | None, part: str | None, current: datetime | None) -> list[timedelta]:
     """The likeliest first."""
-    kept = wall_clock(current) - datetime.combine(wall_clock(current), time()) if current else None
+    kept = current - datetime.combine(current, time()) if current else None
     if not clock:
         hours = [PARTS_OF_THE_DAY[part]] if part else USUAL_HOURS
         return [kept] if kept is not None and not part else [timedelta(hours=hour) for hour in hours]
@@ -223,12 +224,12 @@ def _hours(written: str, half: str | None, part: str | None) -> Iterator[int]:
         yield from (option for option in (hour, hour + 12) if 7 <= option < 24)
 
 
-def _at(day: date, offset: timedelta) -> datetime:
-    return (datetime.combine(day, time()) + offset).astimezone()
+def _at(day: date, offset: timedelta, zone: Zone) -> list[datetime]:
+    return zone.moments_at(datetime.combine(day, time()) + offset)
 
 
-def _end_of(day: date) -> datetime:
-    return _at(day, timedelta(hours=23, minutes=59))
+def _end_of(day: date, zone: Zone) -> datetime:
+    return _at(day, timedelta(hours=23, minutes=59), zone)[-1]
 
 
 def _length(found: re.Match[str]) -> relativedelta:

@@ -29,9 +29,9 @@ class Alarm:
     def ringing(self) -> tuple[Reminder, ...]:
         return tuple(reminder for reminder in self.upcoming() if reminder.status == "ringing")
 
-    def acknowledge(self, ids: Collection[str]) -> None:
+    def acknowledge(self, ids: Collection[str], zone: str | None = None) -> None:
         with self._memory.transaction() as transaction:
-            transaction.save([_after_ringing(reminder) for reminder in self.ringing() if reminder.id in ids])
+            transaction.save([_after_ringing(reminder, zone) for reminder in self.ringing() if reminder.id in ids])
 
     def snooze(self, ids: Collection[str]) -> None:
         with self._memory.transaction() as transaction:
@@ -39,8 +39,9 @@ class Alarm:
             transaction.save([replace(reminder, status="pending", due=now() + USUAL_SNOOZE) for reminder in rung])
 
 
-def _after_ringing(reminder: Reminder) -> Reminder:
+def _after_ringing(reminder: Reminder, zone: str | None) -> Reminder:
     """Returns the reminder as done, or set for its next time. One ring covers all the repeats that were missed."""
-    if reminder.repeat and goes_on_after(reminder.repeat, now()):
-        return replace(reminder, status="pending", seen_at=now(), due=next_after(reminder.repeat, now()))
+    repeat = reminder.repeat and replace(reminder.repeat, zone=zone or reminder.repeat.zone)
+    if repeat and goes_on_after(repeat, now()):
+        return replace(reminder, status="pending", seen_at=now(), due=next_after(repeat, now()), repeat=repeat)
     return replace(reminder, status="done", seen_at=now())

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from assistant.base.zones import Zone
 from assistant.memory.store import Memory
 from assistant.recall.search import Search
 from storage.records import Message, Record
@@ -61,6 +62,7 @@ class ToolContext:
     memory: Memory
     search: Search | None
     message: Message
+    zone: Zone  # the user's
     basis: tuple[str, ...] = ()  # the earlier messages whose words a call uses
     material: Mapping[str, str] = field(default_factory=dict)  # each piece, by the mark that stands for it
     last: Outcome = Outcome("")

@@ -3,12 +3,14 @@
 import calendar
 import re
 from datetime import datetime, timedelta
+from functools import partial
 
 from msgspec.structs import replace
 
 from assistant.base.clock import spell_day
 from assistant.base.recurrence import goes_on_after, is_within_a_day
 from assistant.base.text import one_line
+from assistant.base.zones import LOCAL, Zone
 from assistant.language.moments import Moment, moment_of
 from assistant.memory.store import Memory
 from assistant.tools.calls import Outcome, Refusal, ToolContext, is_pronoun
@@ -27,37 +29,41 @@ def remind(context: ToolContext, what: str, when: str) -> Outcome:
     text, sources = context.spelt_out(what)
     if not (text := one_line(text, LONGEST_TEXT)):
         raise Refusal("No reminder is set yet. Say what it is for, as in “remind me at 5 to leave”.")
-    due, repeat = _moment(when, context.message.at, "No reminder is set yet.")
+    due, repeat = _moment(when, context, "No reminder is set yet.")
     for known in context.memory.live(Reminder):
         if (known.text.casefold(), known.due, bool(known.repeat)) == (text.casefold(), due, bool(repeat)):
-            return Outcome(f"That is set already: {described(known)}.", read=[known])
+            return Outcome(f"That is set already: {described(known, context.zone)}.", read=[known])
     reminder = Reminder(text=text, at=context.message.at, origin=TYPED, sources=sources, due=due, repeat=repeat)
-    return Outcome(f"Reminder set: {described(reminder)}.\n{CAVEAT}", changed=[reminder])
+    return Outcome(f"Reminder set: {described(reminder, context.zone)}.\n{CAVEAT}", changed=[reminder])
 
 
 def reminders(context: ToolContext) -> Outcome:
     if not (found := upcoming(context.memory)):
         return Outcome("You have no reminders.")
-    return Outcome("\n".join(["Your reminders:", *(f"• {described(each)}" for each in found)]), read=found)
+    return Outcome(
+        "\n".join(["Your reminders:", *(f"• {described(each, context.zone)}" for each in found)]), read=found
+    )
 
 
 def move(context: ToolContext, which: str, when: str) -> Outcome:
     """Gives a reminder another time, and shifts its repeats to match."""
     reminder = _meant(context, which)
-    due, repeat = _moment(when, context.message.at, "Nothing was changed.", reminder.due)
+    due, repeat = _moment(when, context, "Nothing was changed.", reminder.due)
     if (old := reminder.repeat) and not repeat:
         weekdays = old.weekdays if due.weekday() in old.weekdays else (due.weekday(),) * bool(old.weekdays)
-        repeat = replace(old, start=due, weekdays=weekdays)
+        repeat = replace(old, start=due, weekdays=weekdays, zone=context.zone.name)
     moved = replace(reminder, due=due, repeat=repeat, status="pending")
-    return Outcome(f"Reminder moved: {described(moved)}.", changed=[moved])
+    return Outcome(f"Reminder moved: {described(moved, context.zone)}.", changed=[moved])
 
 
 def reword(context: ToolContext, which: str, what: str) -> Outcome:
     """Replaces a reminder with a new record, so that forgetting either message erases the words that it gave."""
     old = _meant(context, which)
     text, sources = context.spelt_out(what)
+    if not (text := one_line(text, LONGEST_TEXT)):
+        raise Refusal("Nothing was changed. Say what the reminder should say.")
     new = Reminder(
-        text=one_line(text, LONGEST_TEXT),
+        text=text,
         at=context.message.at,
         origin=TYPED,
         sources=sources,
@@ -65,7 +71,9 @@ def reword(context: ToolContext, which: str, what: str) -> Outcome:
         repeat=old.repeat,
         status=old.status,
     )
-    return Outcome(f"Reminder changed: {described(new)}.", changed=[replace(old, status="cancelled"), new])
+    return Outcome(
+        f"Reminder changed: {described(new, context.zone)}.", changed=[replace(old, status="cancelled"), new]
+    )
 
 
 def snooze(context: ToolContext, which: str, when: str) -> Outcome:
@@ -75,16 +83,16 @@ def snooze(context: ToolContext, which: str, when: str) -> Outcome:
     latest = max(rung, key=lambda reminder: reminder.seen_at or now) if rung and _names_nothing(which) else None
     reminder = latest or _meant(context, which)
     current = None if reminder in rung else reminder.due
-    due = _moment(when, now, "Nothing was changed.", current).due if when else (current or now) + USUAL_SNOOZE
+    due = _moment(when, context, "Nothing was changed.", current).due if when else (current or now) + USUAL_SNOOZE
     snoozed = replace(reminder, due=due, status="pending")
-    return Outcome(f"Snoozed until {spell_time(due)}: {reminder.text}.", changed=[snoozed])
+    return Outcome(f"Snoozed until {spell_time(due, context.zone)}: {reminder.text}.", changed=[snoozed])
 
 
 def cancel(context: ToolContext, which: str) -> Outcome:
     found = upcoming(context.memory) if re.fullmatch(r"(?i)all|every|everything", which) else [_meant(context, which)]
     if not found:
         raise Refusal("You have no reminders.")
-    report = "\n".join(f"Reminder cancelled: {described(reminder)}." for reminder in found)
+    report = "\n".join(f"Reminder cancelled: {described(reminder, context.zone)}." for reminder in found)
     return Outcome(report, changed=[replace(reminder, status="cancelled") for reminder in found])
 
 
@@ -93,20 +101,23 @@ def upcoming(memory: Memory) -> list[Reminder]:
     return sorted(memory.live(Reminder), key=lambda reminder: reminder.due)
 
 
-def described(reminder: Reminder) -> str:
+def described(reminder: Reminder, zone: Zone = LOCAL) -> str:
     """Returns a reminder's text, time and repeats, in words for the user."""
-    first = f"{reminder.text}, on {spell_time(reminder.due)}"
+    first = f"{reminder.text}, on {spell_time(reminder.due, zone)}"
     if not ((repeat := reminder.repeat) and goes_on_after(repeat, reminder.due)):
         return first
     if not repeat.until:
         return f"{first}, then {_spell_repeat(repeat)}"
-    last = spell_time(repeat.until) if is_within_a_day(repeat.unit) else spell_day(repeat.until.astimezone())
+    last = spell_time(repeat.until, zone) if is_within_a_day(repeat.unit) else spell_day(zone.local(repeat.until))
     return f"{first}, then {_spell_repeat(repeat)} until {last}"
 
 
-def spell_time(moment: datetime) -> str:
-    local = moment.astimezone()
-    return f"{local:%A} {spell_day(local)} at {local:%H:%M}"
+def spell_time(moment: datetime, zone: Zone) -> str:
+    """Spells a moment by the zone's clock, and says which is meant if the clock shows that time twice."""
+    local = zone.wall_clock(moment)
+    first, *second = zone.moments_at(local)
+    which = f" ({'before' if moment == first else 'after'} the clocks go back)" * bool(second)
+    return f"{local:%A} {spell_day(local)} at {local:%H:%M}{which}"
 
 
 def _spell_repeat(repeat: Repeat) -> str:
@@ -118,13 +129,14 @@ def _spell_repeat(repeat: Repeat) -> str:
     return f"every {days}" if repeat.count == 1 else f"every {period} on {days}"
 
 
-def _moment(when: str, now: datetime, otherwise: str, current: datetime | None = None) -> Moment:
+def _moment(when: str, context: ToolContext, otherwise: str, current: datetime | None = None) -> Moment:
     """Reads `when` as a time to come, or raises a Refusal that opens with `otherwise`."""
-    if not (moment := moment_of(when, now, current)):
+    now = context.message.at
+    if not (moment := moment_of(when, now, current, context.zone)):
         problem = f"I cannot read “{one_line(when, 60)}” as a time." if when else "When should it ring?"
         raise Refusal(f"{otherwise} {problem} {ASK_FOR_A_TIME}")
     if moment.due <= now:
-        raise Refusal(f"{otherwise} {spell_time(moment.due)} has passed. Say another time.")
+        raise Refusal(f"{otherwise} {spell_time(moment.due, context.zone)} has passed. Say another time.")
     return moment
 
 
@@ -139,7 +151,8 @@ def _meant(context: ToolContext, which: str) -> Reminder:
         found = next(iter(options), None)
     else:
         words = context.spelt_out(which)[0]
-        found = meant_by(words, upcoming(context.memory), described) or meant_by(words, at_hand)
+        found = meant_by(words, upcoming(context.memory), partial(described, zone=context.zone))
+        found = found or meant_by(words, at_hand)
     if not found:
         raise Refusal("I found no such reminder, so nothing was changed.")
     return found

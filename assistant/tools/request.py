@@ -179,7 +179,7 @@ def _step(clause: str, context: ToolContext, chained: bool) -> PlannedCall | Non
         if (
             _is_about_a_list(name, clause, context)
             if tool.family == "lists"
-            else not _asks_of_memory(call, opening, now)
+            else not _asks_of_memory(call, opening, context)
         ):
             return PlannedCall(name, call)
     return None
@@ -209,11 +209,11 @@ def _is_about_a_list(tool: str, clause: str, context: ToolContext) -> bool:
     return bool(re.fullmatch(r"(?i)(?:my|our) lists?", named[-1]) and list_names(context.memory))
 
 
-def _asks_of_memory(call: Call | None, clause: str, now: datetime) -> bool:
+def _asks_of_memory(call: Call | None, clause: str, context: ToolContext) -> bool:
     """As in "Remind me of my sister's name", which has neither a "to" nor a time to come."""
     if not (call and re.match(r"(?i)remind me,? (?:again,? )?(?:of|about|my|our|\w+['’]s)\b", clause)):
         return False
-    moment = moment_of(when := call.arguments[1], now)
+    moment = moment_of(when := call.arguments[1], now := context.message.at, zone=context.zone)
     of_a_day = re.match(r"(?i)remind me of\b", clause) and not re.search(r"(?i)\b(?:at|in|every)\b", when)
     return not moment or moment.due <= now or bool(of_a_day)
 

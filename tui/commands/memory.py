@@ -111,7 +111,8 @@ def reminders(done: bool, as_json: bool) -> None:
     with unlocking.open_assistant() as assistant:
         if done:
             assistant.reminders.ring_what_is_due()
-            assistant.reminders.acknowledge([reminder.id for reminder in assistant.reminders.ringing()])
+            ringing = [reminder.id for reminder in assistant.reminders.ringing()]
+            assistant.reminders.acknowledge(ringing, core.local_zone_name())
         found = assistant.reminders.upcoming()
     emit_all(
         found,

@@ -1,10 +1,11 @@
 from collections.abc import Sequence
+from functools import partial
 
 from textual.app import ComposeResult
 from textual.containers import HorizontalGroup
 from textual.widgets import Button, Static
 
-from assistant import Reminder, RemindersPart
+from assistant import Reminder, RemindersPart, local_zone_name
 from tui.background import attempt, result_of
 from tui.wording import reminder_line
 
@@ -40,6 +41,7 @@ class Bell(HorizontalGroup):
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         event.stop()
-        answer = self._reminders.snooze if event.button.id == "snooze" else self._reminders.acknowledge
+        done = partial(self._reminders.acknowledge, zone=local_zone_name())
+        answer = self._reminders.snooze if event.button.id == "snooze" else done
         attempt(self, result_of(answer, [reminder.id for reminder in self._shown]))
         self.screen.query_one("Composer").focus()

@@ -16,6 +16,9 @@ from assistant import (
 )
 from assistant.answers.false_claims import DISCLAIMER
 from assistant.base.clock import now
+from assistant.base.zones import LOCAL
+from assistant.tools.calls import Refusal, ToolContext
+from assistant.tools.reminders import reword
 from tests.support import PASSPHRASE, say, texts
 
 WEDNESDAY = datetime(2125, 3, 28, 10, 30).astimezone()
@@ -116,6 +119,12 @@ def test_a_reworded_reminder_keeps_its_times(assistant, tell):
     assert "lock the shed, on Wednesday 28 March 2125 at 20:00, then every day until 30 March 2125" in reply
     tell("Move that reminder to 9pm")
     assert [(each.text, each.due.hour) for each in assistant.reminders.upcoming()] == [("lock the shed", 21)]
+
+
+def test_a_reminder_cannot_be_reworded_to_nothing(assistant, tell):
+    asked = tell("Remind me at 8pm to air the shed")
+    with pytest.raises(Refusal, match="Nothing was changed"):
+        reword(ToolContext(assistant.core.memory, None, asked, LOCAL), "shed", " ")
 
 
 def test_a_repeat_that_has_reached_its_end_rings_no_more(assistant, tell):
