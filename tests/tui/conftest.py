@@ -15,6 +15,16 @@ def tried_out(store):
     list(ModelSetup().try_out(TEST_MODEL))
 
 
+@pytest.fixture(autouse=True)
+def system_clipboard(monkeypatch):
+    """In place of the real one, which tests must not touch."""
+    copied = [""]
+    monkeypatch.delenv("SSH_CONNECTION", raising=False)
+    monkeypatch.setattr("pyperclip.copy", copied.append)
+    monkeypatch.setattr("pyperclip.paste", lambda: copied[-1])
+    return copied
+
+
 @pytest.fixture
 def fixed_clock(monkeypatch):
     times = (datetime(2025, 3, 4, 9, tzinfo=UTC) + timedelta(seconds=second) for second in count())

@@ -4,6 +4,7 @@ import math
 import os
 import sys
 from collections.abc import Callable
+from threading import Timer
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -14,6 +15,9 @@ from tui.paths import absolute
 
 if TYPE_CHECKING:
     from assistant import Assistant
+
+QUIET_SECONDS = 1.0
+WAITING = "Waiting for standard input to end."
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 batch_option = click.option("--batch", is_flag=True, help="Answer each JSON line of standard input. Needs --json.")
@@ -36,7 +40,21 @@ def can_ask() -> bool:
 
 def piped_text() -> str:
     """Reads just past the limit, so that endless input is refused quickly."""
-    return "" if sys.stdin.isatty() else sys.stdin.read(LONGEST_TEXT + 1)
+    notice = f"{WAITING} If there is none, run the command with `< {os.devnull}`."
+    return "" if sys.stdin.isatty() else _read_pipe(LONGEST_TEXT + 1, notice)
+
+
+def _read_pipe(size: int, notice: str) -> str:
+    """Reads standard input, and shows `notice` if that takes long.
+
+    It never gives up, since a pipe that will stay empty looks the same as one from a slow command.
+    """
+    timer = Timer(QUIET_SECONDS, inform, [notice])
+    timer.start()
+    try:
+        return sys.stdin.read(size)
+    finally:
+        timer.cancel()
 
 
 def is_pipe(path: str) -> bool:
@@ -55,10 +73,11 @@ def text_from(words: tuple[str, ...]) -> str:
     """The argument, or standard input if that is absent or `-`."""
     if words and words != ("-",):
         text = " ".join(words)
-    else:
-        if sys.stdin.isatty():
-            inform("Type the text, then press Ctrl+D (Ctrl+Z on Windows).")
+    elif sys.stdin.isatty():
+        inform("Type the text, then press Ctrl+D (Ctrl+Z on Windows).")
         text = sys.stdin.read(LONGEST_TEXT + 2).removesuffix("\n")
+    else:
+        text = _read_pipe(LONGEST_TEXT + 2, WAITING).removesuffix("\n")
     if not text.strip():
         raise click.UsageError("Give some text, as an argument or on standard input.")
     return text

@@ -8,6 +8,7 @@ from textual.app import App
 from assistant import Assistant, ForgetRequest, ImportRequest, Question, Recollection, VaultPart, new_id
 from tui import vault_actions
 from tui.background import result_of
+from tui.clipboard import copy_to_system
 from tui.paths import typed_path
 from tui.printable import printable
 from tui.screens.browser.screen import BrowserScreen
@@ -145,9 +146,12 @@ class ChatActions:
             self._chat.notify("There is no message to edit yet.")
 
     async def copy(self) -> None:
-        if reply := self._chat.transcript.last("assistant"):
-            self._chat.app.copy_to_clipboard(printable(reply.text))
-        self._chat.notify("Copied the last reply." if reply else "There is no reply to copy yet.")
+        if not (reply := self._chat.transcript.last("assistant")):
+            self._chat.notify("There is no reply to copy yet.")
+            return
+        copied = await result_of(copy_to_system, text := printable(reply.text))
+        self._chat.app.copy_to_clipboard(text)  # OSC 52, to which no terminal answers
+        self._chat.notify("Copied the last reply." if copied else "Asked the terminal to copy the reply. Not all can.")
 
     async def lock(self) -> None:
         await self._chat.app.run_action("lock")
