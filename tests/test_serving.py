@@ -12,10 +12,11 @@ from pathlib import Path
 import pytest
 from mcp import Client, StdioServerParameters
 
-from assistant import Opening, is_held, load_settings, service_state
+from assistant import Opening, is_held, load_settings, lock_vault, service_state
 from assistant.base import paths
 from tests.support import PASSPHRASE, texts
 from tests.test_process import after_main, dormouse
+from tui.commands.clients import _opened_by_the_keyring
 
 COMMAND = ["-c", "from tui.commands import main; main()"]
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("store", "vault")]
@@ -94,6 +95,41 @@ async def test_mcp_with_a_token_asks_whoever_holds_the_vault(encoders):
             assert "read-only" in await refusal("remember", text="I keep hens.")
             app.clients.revoke("editor")
             assert "revoked" in await refusal("profile")
+
+
+def test_a_batch_ends_at_a_lock():
+    with started("serve", DORMOUSE_PASSPHRASE=PASSPHRASE) as service:
+        assert "unlocked" in service.stderr.readline()
+        with started("recall", "--batch", "--json", DORMOUSE_PASSPHRASE=PASSPHRASE) as batch:
+            print('{"text": "hens"}', file=batch.stdin, flush=True)
+            assert "results" in batch.stdout.readline()
+            dormouse("lock")
+            printed, errors = batch.communicate('{"text": "hens"}\n', timeout=60)
+        assert (batch.returncode, printed, is_held()) == (1, "", False)
+        assert "`dormouse lock` has locked the vault" in errors
+
+
+async def test_mcp_that_holds_the_vault_is_locked_until_the_user_unlocks(encoders):
+    configuration = json.loads(dormouse("clients", "add", "editor"))["mcpServers"]["dormouse"]
+    async with mcp_client(**configuration["env"], DORMOUSE_PASSPHRASE=PASSPHRASE) as client:
+        assert not (await client.call_tool("profile", {})).is_error
+        dormouse("lock")
+        assert "is locked" in (await client.call_tool("profile", {})).content[0].text
+        with Opening(load_settings()).unlock(PASSPHRASE):
+            assert not (await client.call_tool("profile", {})).is_error
+
+
+def test_mcp_does_not_undo_a_lock_with_the_keyring(monkeypatch, engine):
+    monkeypatch.setattr("tui.commands.clients.from_keyring", lambda: PASSPHRASE)
+    with _opened_by_the_keyring():
+        lock_vault()
+    assert _opened_by_the_keyring() is None
+
+
+def test_ask_says_that_it_waits_for_a_pipe_and_still_takes_late_input():
+    with started("ask", "Make a note of this:", DORMOUSE_PASSPHRASE=PASSPHRASE) as command:
+        assert "Waiting for standard input" in command.stderr.readline()
+        assert "The gate sticks" in command.communicate("The gate sticks", timeout=120)[0]
 
 
 def test_the_example_of_the_python_api(tmp_path):

@@ -15,7 +15,7 @@ from textual.screen import Screen
 from textual.theme import Theme
 from textual.worker import WorkerFailed
 
-from assistant import EXPECTED_ERRORS, ModelSetup, Opening, Settings, has_vault, save_setting
+from assistant import EXPECTED_ERRORS, ModelSetup, Opening, Permit, Settings, has_vault, save_setting
 from tui.actions import ACTIONS
 from tui.background import attempt, result_of
 from tui.failures import crash_report, failure
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 # Loading holds the GIL, so it leaves the first frame this long.
 FIRST_FRAME_SECONDS = 0.2
+LOCK_POLL_SECONDS = 0.25
 
 
 class DormouseApp(App[None]):
@@ -45,6 +46,7 @@ class DormouseApp(App[None]):
         self._keys = keymap(settings.keys)
         self._idle = IdleClock(settings.lock.after_minutes)
         self._locking: Assistant | None = None  # one that is hidden, and finishing its sleep
+        self._permit: Permit | None = None
         self._opening: Opening | None = None
         self._chat: ChatScreen | None = None
         for key in self._keys["lock"]:
@@ -56,6 +58,7 @@ class DormouseApp(App[None]):
     def on_mount(self) -> None:
         self.theme_changed_signal.subscribe(self, self._save_theme)
         self.run_worker(self._lead_to_chat())
+        self.set_interval(LOCK_POLL_SECONDS, self._lock_if_told)
         if self._settings.lock.after_minutes:
             self.set_interval(1, self._lock_if_idle)
 
@@ -112,7 +115,10 @@ class DormouseApp(App[None]):
         def opened(secret: str) -> "Assistant":
             if locking := self._locking:
                 locking.close()
-            return opening.unlock(secret)
+            permit = Permit()
+            assistant = opening.unlock(secret, permit)
+            self._permit = permit
+            return assistant
 
         opening = self._opening = Opening(self._settings, partial(self.notify, severity="warning", markup=False))
         if at_launch:
@@ -141,9 +147,22 @@ class DormouseApp(App[None]):
     async def _finish_locking(self, assistant: "Assistant", sleep_minutes: float) -> None:
         try:
             await result_of(assistant.sleep_and_close, sleep_minutes)
+        except EXPECTED_ERRORS:
+            if self._permit:  # otherwise `dormouse lock` has cut the sleep short
+                raise
         finally:
             if self._locking is assistant and self.is_running:
                 self._locking = None
+
+    def _lock_if_told(self) -> None:
+        """Obeys `dormouse lock`. The app closes its assistant itself, since the draft has to be sealed first."""
+        if not (self._permit and self._permit.is_withdrawn):
+            return
+        if self.assistant:
+            self.action_lock()
+        elif self._locking and isinstance(self.screen, SecretScreen):  # it may be finishing its sleep
+            self._permit = None
+            attempt(self, result_of(self._locking.close))
 
     def _lock_if_idle(self) -> bool:
         if (chat := self._chat) and chat.replying:

@@ -29,8 +29,15 @@ class HolderDied(ServiceError):
 
 
 class SignedOut(ServiceError):
+    """This front end may not go on until the user unlocks the vault again."""
+
+    def __init__(self, message: str = "The vault's passphrase has changed. Start again, with the new one.") -> None:
+        super().__init__(message)
+
+
+class Locked(SignedOut):
     def __init__(self) -> None:
-        super().__init__("The vault's passphrase has changed. Start again, with the new one.")
+        super().__init__("`dormouse lock` has locked the vault. All that was saved is safe. Start again to unlock it.")
 
 
 # Failures whose message is meant for the user. Anything else is a bug.

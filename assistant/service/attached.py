@@ -1,6 +1,7 @@
 """The assistant of a process that does not hold the vault.
 
-If the holder goes, this process finds the next holder, or becomes the holder itself.
+If the holder goes, this process finds the next holder, or becomes the holder itself. After `dormouse lock` it does
+neither.
 """
 
 from collections.abc import Callable, Generator
@@ -16,6 +17,7 @@ from assistant.app.interface import Assistant
 from assistant.base import paths
 from assistant.base.errors import InputError, NobodyListens, ServiceError, SignedOut
 from assistant.service.client import Caller
+from assistant.service.locking import Permit
 from assistant.service.methods import HINTS, JOIN, STANDING, STREAMS
 from assistant.service.remote import remote
 from assistant.vault import drafts
@@ -34,8 +36,15 @@ ALONE = "The Dormouse that held the vault has stopped, so this one has opened it
 
 class AttachedAssistant(Assistant):
     def __init__(
-        self, secret: Secret, open_unless_held: Callable[[Secret], Assistant | None], tell: Callable[[str], None]
+        self,
+        secret: Secret,
+        open_unless_held: Callable[[Secret], Assistant | None],
+        tell: Callable[[str], None],
+        permit: Permit,
+        watched: bool,
     ):
+        """Attaches. If `watched`, the assistant closes itself once `permit` is withdrawn."""
+        self._permit = permit
         self._open_unless_held = open_unless_held
         self._tell = tell
         self._changing = RLock()
@@ -60,6 +69,7 @@ class AttachedAssistant(Assistant):
         self.clients = remote(interface.ClientsPart, self._call)
         self.access = remote(interface.AccessPart, self._call)
         self._find_holder(self._caller)
+        self._end_watch = permit.watch(self.close) if watched else lambda: None
 
     def status(self) -> "Status":
         status: Status = self._call("status")
@@ -81,6 +91,7 @@ class AttachedAssistant(Assistant):
             self.close()
 
     def close(self) -> None:
+        self._end_watch()
         with self._changing:
             self._keys, self._caller = None, Caller("vault")
             self._hang_up()
@@ -88,11 +99,14 @@ class AttachedAssistant(Assistant):
             self._own.close()
 
     def _call(self, name: str, /, *arguments: Any, **named: Any) -> Any:
+        results = self._permit.while_valid(self._events(name, arguments, named))
         if name in STREAMS:
-            return self._events(name, arguments, named)
+            return results
+        if name in HINTS and self._permit.is_withdrawn:
+            return None
         if name in HINTS and not self._own:
             return self._hints.send(partial(self._caller.call, name, *arguments, **named))
-        with closing(self._events(name, arguments, named)) as results:
+        with closing(results):
             result = next(results)
         if name in STANDING:
             self._standing[name] = partial(self._call, name, *arguments, **named)
@@ -127,8 +141,9 @@ class AttachedAssistant(Assistant):
             if self._own or not self._keys or self._caller is not failed:  # closed, or another thread was first
                 return
             had_one = self._hang_up()
+            self._permit.require()
             while not (self._join() or self._take_over()):
-                pass
+                self._permit.require()
             if self._own and had_one:
                 self._tell(ALONE)
             for tell_again in list(self._standing.values()):

@@ -17,6 +17,7 @@ from platformdirs import user_config_path
 from assistant.base import paths
 from assistant.base.errors import InputError, ServiceError
 from assistant.service.control import stop_service
+from assistant.service.folder_access import folder_access_advice
 from storage import files
 
 UNIT, LABEL = "dormouse.service", "assistant.dormouse"
@@ -34,6 +35,7 @@ class Autostart:
     stopping: Sequence[Command] = ()
     # These commands also show that the service can be started, before a running service is stopped.
     preparing: Sequence[Command] = ()
+    advice: str = ""  # what the user still has to do
 
     def install(self) -> None:
         existed = self.file.exists()
@@ -105,6 +107,7 @@ def _launchd(program: str, variables: Mapping[str, str]) -> Autostart:
         "ProgramArguments": [program, "serve"],
         "EnvironmentVariables": dict(variables),
         "RunAtLoad": True,
+        "ProcessType": "Interactive",  # the service writes replies, and launchd throttles every other type
         "KeepAlive": {"SuccessfulExit": False},
     }
     return Autostart(
@@ -112,6 +115,7 @@ def _launchd(program: str, variables: Mapping[str, str]) -> Autostart:
         plistlib.dumps(agent),
         starting=[("launchctl", "bootstrap", domain, str(file))],
         stopping=[("launchctl", "bootout", f"{domain}/{LABEL}")],
+        advice=folder_access_advice(),
     )
 
 

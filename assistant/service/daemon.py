@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 
 from assistant.app.interface import Assistant
 from assistant.base import paths
-from assistant.base.errors import EXPECTED_ERRORS, InputError, ServiceError, SignedOut
+from assistant.base.errors import EXPECTED_ERRORS, InputError, Locked, ServiceError, SignedOut
 from assistant.base.settings import load_settings
 from assistant.service.control import ServiceState
 from assistant.service.notifier import Notifier
@@ -54,7 +54,10 @@ class Service:
 
     def state(self) -> ServiceState:
         assistant = self._assistant
-        failure = assistant and ((status := assistant.status()).sleep_failure or status.backup_failure)
+        try:
+            failure = assistant and ((status := assistant.status()).sleep_failure or status.backup_failure)
+        except Locked:  # the request to lock is on its way
+            assistant = failure = None
         return ServiceState(os.getpid(), assistant is None, failure or self._notifier.failure)
 
     def unlock(self, master_key: bytes) -> None:

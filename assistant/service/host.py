@@ -11,6 +11,7 @@ from typing import Any
 from assistant.app.core import Core
 from assistant.app.local import LocalAssistant
 from assistant.base.errors import NobodyListens, ServiceError, SignedOut
+from assistant.service.locking import Permit
 from assistant.service.methods import JOIN, METHODS, RESUMABLE
 from assistant.service.server import Presence, Resolver, Server
 from assistant.service.wire import Credentials
@@ -18,10 +19,11 @@ from assistant.sharing.access import ClientAccess
 
 
 class Host:
-    def __init__(self, core: Core, patience: float | None) -> None:
-        """Starts listening. At closing, the calls in hand get `patience` seconds to finish."""
+    def __init__(self, core: Core, patience: float | None, permit: Permit) -> None:
+        """Starts listening. At closing, the calls in hand get `patience` seconds to finish, or none after a lock."""
         self._core = core
         self._patience = patience
+        self._permit = permit
         self._access = ClientAccess(core.memory, core.runtime)
         self._front_ends: dict[str, LocalAssistant] = {}
         self._closing = Event()
@@ -30,9 +32,11 @@ class Host:
     def close(self) -> None:
         self._closing.set()
         self._core.wake()
-        self._server.close(self._patience)
+        self._server.close(0 if self._permit.is_withdrawn else self._patience)
 
     def _admit(self, credentials: Credentials) -> Resolver:
+        if self._permit.is_withdrawn:  # the vault may take a moment to close
+            raise NobodyListens
         if not credentials.proof:
             return self._for_a_client
         if not hmac.compare_digest(credentials.proof, self._core.memory.proof()):

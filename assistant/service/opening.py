@@ -3,15 +3,17 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from threading import RLock, Thread
 from typing import TYPE_CHECKING
 
 from assistant.app.interface import Assistant
 from assistant.base import paths
-from assistant.base.errors import EXPECTED_ERRORS
+from assistant.base.errors import EXPECTED_ERRORS, Locked
 from assistant.base.settings import Settings
 from assistant.service.attached import AttachedAssistant
 from assistant.service.client import Caller
+from assistant.service.locking import Permit, note_unlocking
 from storage import founding
 from storage.errors import VaultInUse
 from storage.keys import Secret
@@ -55,14 +57,24 @@ class Opening:
     def begin_loading(self) -> None:
         self._loader.start()
 
-    def unlock(self, secret: Secret) -> Assistant:
-        """Opens the vault for this process and others, or attaches to the process that already holds it."""
+    def unlock(self, secret: Secret, permit: Permit | None = None) -> Assistant:
+        """Opens the vault for this process and others, or attaches to the process that already holds it.
+
+        `dormouse lock` closes the assistant. A front end with something to do first passes a `permit`, and must close
+        the assistant itself once the permit is withdrawn.
+        """
         require_vault()
-        if not is_held() and (assistant := self._open_unless_held(secret)):
-            return assistant
-        attached = AttachedAssistant(secret, self._open_unless_held, self._tell)
-        self.close()
-        return attached
+        watched, permit = permit is None, permit or Permit()
+        assistant: Assistant | None = None if is_held() else self._open_unless_held(permit, watched, secret)
+        if not assistant:
+            take_over = partial(self._open_unless_held, permit, False)
+            assistant = AttachedAssistant(secret, take_over, self._tell, permit, watched)
+            self.close()
+        if permit.is_withdrawn:
+            assistant.close()
+            raise Locked
+        note_unlocking()
+        return assistant
 
     def close(self) -> None:
         """Unloads the models, unless an assistant has taken them over."""
@@ -73,14 +85,16 @@ class Opening:
                 runtime.close()
                 self._loader.join()
 
-    def _open_unless_held(self, secret: Secret) -> Assistant | None:
+    def _open_unless_held(self, permit: Permit, watched: bool, secret: Secret) -> Assistant | None:
         runtime = self._shared_runtime()
         from assistant.app.core import Core
         from assistant.app.local import LocalAssistant
+        from assistant.service.holding import HoldingAssistant
         from assistant.service.host import Host
 
         started, told = time.monotonic(), ""
         while not is_held():
+            permit.require()
             try:
                 core = Core(self._settings, secret, runtime)
             except VaultInUse:
@@ -93,8 +107,8 @@ class Opening:
                 with self._importing:
                     self._runtime, self._closed = None, True
                 with suppress(OSError):  # a full disk must not shut the user out
-                    core.before_closing(Host(core, self._patience).close)
-                return LocalAssistant(core)
+                    core.before_closing(Host(core, self._patience, permit).close)
+                return HoldingAssistant(core, permit) if watched else LocalAssistant(core)
         return None
 
     def _load(self) -> None:
@@ -106,6 +120,7 @@ class Opening:
 
     def _shared_runtime(self) -> "Runtime":
         with self._importing:
+            import assistant.service.holding
             import assistant.service.host  # noqa: F401 (or two threads would import the same modules at once)
             from assistant.inference.runtime import Runtime
 

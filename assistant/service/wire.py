@@ -9,9 +9,10 @@ from msgspec import Raw, Struct
 
 from assistant.base.crashes import note_crash
 from assistant.base.errors import EXPECTED_ERRORS, ServiceError
+from assistant.service.folder_access import with_folder_access_advice
 
 T = TypeVar("T")
-PROTOCOL = 2
+PROTOCOL = 3
 LONGEST_GREETING, LONGEST_REQUEST = 4096, 64 * 2**20
 TOO_LONG = f"The request is larger than the limit of {LONGEST_REQUEST:,} bytes."
 _OWN_PACKAGES = ("assistant", "models", "storage")
@@ -95,9 +96,10 @@ def unpack(packed: Packed) -> Any:
 
 def pack_error(error: Exception) -> tuple[str, str]:
     if isinstance(error, OSError):
-        return _name_of(ServiceError), ": ".join(map(str, filter(None, [error.strerror or error, error.filename])))
+        message = ": ".join(map(str, filter(None, [error.strerror or error, error.filename])))
+        return _name_of(ServiceError), with_folder_access_advice(message)
     if isinstance(error, EXPECTED_ERRORS):
-        return _name_of(type(error)), str(error).encode(errors="replace").decode()
+        return _name_of(type(error)), with_folder_access_advice(str(error).encode(errors="replace").decode())
     # The error's message could quote a memory.
     return _name_of(ServiceError), f"The Dormouse that holds the vault has a bug ({note_crash(error).error})."
 

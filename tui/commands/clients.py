@@ -102,6 +102,8 @@ def private(ids: tuple[str, ...], off: bool, as_json: bool) -> None:
 
 
 def _opened_by_the_keyring() -> "core.Assistant | None":
+    if core.was_left_locked():  # a client restarts its server when it likes, which must not undo a lock
+        return None
     try:
         return unlocking.opened_with(passphrase) if (passphrase := from_keyring()) else None
     except WrongPassphrase:

@@ -5,7 +5,7 @@ from contextlib import closing
 import click
 
 import assistant as core
-from assistant import InputError, WrongPassphrase
+from assistant import InputError, Locked, WrongPassphrase
 from tui.commands import inputs, unlocking
 from tui.commands.outputs import emit, emit_json, inform
 from tui.passphrase import from_keyring
@@ -35,10 +35,10 @@ def unlock() -> None:
 
 @click.command()
 def lock() -> None:
-    """Have the running service drop its keys."""
-    core.require_service()
-    core.lock_service()
-    inform("The service is locked. An app that is open keeps the vault open.")
+    """Lock the vault in the service, the app and every other process."""
+    core.require_vault()
+    core.lock_vault()
+    inform("The vault is locked.")
 
 
 @click.group()
@@ -61,6 +61,8 @@ def install() -> None:
         "takes the passphrase from the keyring" if core.load_settings().keyring else "waits for `dormouse unlock`"
     )
     inform(f"The service is running. At each start it {unlocking_it}.")
+    if advice := core.autostart().advice:
+        inform(advice)
 
 
 @service.command()
@@ -89,12 +91,15 @@ def status(as_json: bool) -> None:
 
 def _open_unasked(running: "core.Service") -> bool:
     """In a function of its own, so that the passphrase is not kept while the service runs."""
-    if passphrase := unlocking.given().take_passphrase():
-        running.open(passphrase)
-    elif passphrase := from_keyring():
-        try:
+    given = unlocking.given().take_passphrase()
+    try:
+        if passphrase := given or from_keyring():
             running.open(passphrase)
-        except WrongPassphrase:
-            inform(unlocking.STALE_KEYRING)
-            return False
+    except Locked:
+        return False
+    except WrongPassphrase:
+        if given:
+            raise
+        inform(unlocking.STALE_KEYRING)
+        return False
     return bool(passphrase)

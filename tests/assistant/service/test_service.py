@@ -1,3 +1,6 @@
+import errno
+import logging
+import os
 import plistlib
 import shutil
 import subprocess
@@ -6,10 +9,14 @@ from contextlib import closing
 from datetime import timedelta
 
 import pytest
+from desktop_notifier import Capability
+from desktop_notifier.backends.dummy import DummyNotificationCenter
 
 import assistant as core
 from assistant import InputError, Reminder, Service, WrongPassphrase
 from assistant.base.clock import now
+from assistant.base.errors import ServiceError
+from assistant.service import desktop as notifications
 from assistant.service import notifier
 from assistant.service.autostart import Autostart, autostart
 from storage.records import Repeat
@@ -35,7 +42,7 @@ def test_it_waits_locked_until_it_is_given_the_vault(service):
         core.unlock_service("wrong")
     core.unlock_service(PASSPHRASE)
     assert (core.service_state().locked, core.is_held()) == (False, True)
-    core.lock_service()
+    core.lock_vault()
     assert (core.service_state().locked, core.is_held()) == (True, False)
     with pytest.raises(InputError, match="running already"):
         Service(print)
@@ -100,6 +107,8 @@ def test_no_unit_file_holds_a_passphrase(odd_home, platform):
     assert PASSPHRASE.encode() not in content
     if platform == "darwin":
         assert plistlib.loads(content)["EnvironmentVariables"]["DORMOUSE_HOME"] == odd_home
+        assert plistlib.loads(content)["ProcessType"] == "Interactive"
+        assert "Full Disk Access" in autostart(platform).advice
     else:
         assert f'"DORMOUSE_HOME={odd_home.replace("%", "%%")}"'.encode() in content
 
@@ -121,3 +130,58 @@ def test_an_install_that_fails_leaves_nothing_behind(tmp_path):
     plan("").install()
     assert plan("").uninstall()
     assert list((tmp_path / "units").iterdir()) == []
+
+
+class Working(DummyNotificationCenter):
+    async def _get_capabilities(self):
+        return frozenset([Capability.TITLE])
+
+
+class Forbidden(Working):
+    async def request_authorisation(self):
+        return False
+
+
+class Refusing(Working):
+    async def _send(self, notification):
+        logging.getLogger("desktop_notifier.backends.macos").warning("Error when scheduling notification")
+
+
+@pytest.mark.parametrize("back_end", [Working, DummyNotificationCenter, Forbidden, Refusing])
+def test_a_notification_counts_as_shown_only_if_it_was(monkeypatch, request, capsys, back_end):
+    monkeypatch.setattr("desktop_notifier.main.get_backend_class", lambda: back_end)
+    notifications._connection.cache_clear()
+    request.addfinalizer(notifications._connection.cache_clear)
+    assert notifications.show("title", "body") == (back_end is Working)
+    assert not capsys.readouterr().err
+
+
+def ringing(*texts):
+    return [Reminder(text=text, at=now(), due=now(), status="ringing") for text in texts]
+
+
+def test_no_control_character_reaches_the_desktop(desktop):
+    notifier.Notifier(print).announce(ringing("a\0b", "\x1b[2Jc\nd\u202e", "\0", "👩\u200d🌾"), with_text=True)
+    assert desktop == ["ab", "[2Jc d", notifier.WITHOUT_ITS_TEXT, "👩\u200d🌾"]
+
+
+def test_a_refused_notification_holds_up_no_other_and_is_tried_again(monkeypatch):
+    tried, announcer, reminders = [], notifier.Notifier(print), ringing("refused", "taken")
+    monkeypatch.setattr(notifier, "show", lambda title, body: tried.append(title) or len(tried) > 1)
+    for _ in range(3):
+        announcer.announce(reminders, with_text=True)
+    assert (tried, announcer.failure) == (["refused", "taken"], notifier.NO_DESKTOP)
+    monkeypatch.setattr(notifier, "now", lambda: now() + timedelta(minutes=2))
+    announcer.announce(reminders, with_text=True)
+    assert (tried[2:], announcer.failure) == (["refused"], None)
+
+
+def test_a_folder_that_macos_keeps_from_the_holder_is_explained(start, monkeypatch):
+    def refuse(memory):
+        raise PermissionError(errno.EPERM, os.strerror(errno.EPERM), "/Users/me/Downloads")
+
+    start()
+    monkeypatch.setattr("assistant.app.browsing.people", refuse)
+    monkeypatch.setattr("assistant.service.folder_access.ON_MACOS", True)
+    with pytest.raises(ServiceError, match=r"/Users/me/Downloads.*Full Disk Access"):
+        start().memory.people()
