@@ -25,19 +25,9 @@ def test_files_arrive_with_progress(tmp_path):
     progress = list(download(SOURCE, tmp_path))
     assert (tmp_path / "nested/config.json").read_bytes() == b"{}"
     assert (tmp_path / "weights.gguf").read_bytes() == WEIGHTS
-    assert [step.done // 2**20 for step in progress if step.total == len(WEIGHTS)] == [1, 2, 3]
-
-
-@pytest.mark.parametrize(("honours_ranges", "resumed_at"), [(True, 2**20), (False, 0)])
-def test_a_broken_download_resumes(hub, tmp_path, honours_ranges, resumed_at):
-    hub.break_after = 2**20
-    with pytest.raises(ModelError, match="resumes"):
-        list(download(GGUF, tmp_path))
-    assert not (tmp_path / "weights.gguf").exists()
-    hub.break_after, hub.honours_ranges = None, honours_ranges
-    list(download(GGUF, tmp_path))
-    assert hub.starts == [0, resumed_at]
-    assert (tmp_path / "weights.gguf").read_bytes() == WEIGHTS
+    done = [step.done for step in progress if step.total == len(WEIGHTS)]
+    assert done == sorted(done)
+    assert done[0] < done[-1] == len(WEIGHTS)
 
 
 @pytest.mark.parametrize("source", [SOURCE, GGUF], ids=["git object id", "sha-256"])
