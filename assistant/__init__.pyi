@@ -30,6 +30,7 @@ from .forgetting.request import ForgetRequest
 from .forgetting.wishes import period_meant
 from .importing.markdown_export import write_markdown
 from .importing.reports import Import, ImportReport, ImportRequest
+from .language.folding import folded
 from .language.periods import period_of
 from .learning.controls import EnvironmentReport, Learnt
 from .learning.teaching import TeachReport
@@ -148,6 +149,7 @@ __all__ = [
     "described",
     "examine",
     "flattened",
+    "folded",
     "has_vault",
     "is_held",
     "is_material",

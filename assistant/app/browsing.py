@@ -6,6 +6,7 @@ from datetime import timedelta
 from msgspec import Struct
 
 from assistant.base.clock import now
+from assistant.language.folding import folded
 from assistant.language.terms import terms
 from assistant.memory.store import Memory
 from assistant.memory.vectors import is_recallable
@@ -45,6 +46,7 @@ class Details(Struct, frozen=True):
 def browse(memory: Memory, wanted: Filter) -> list[Record]:
     """Lists the records that pass the filter, oldest first."""
     earliest = now() - timedelta(days=wanted.days) if wanted.days else None
+    words = folded(wanted.text).split()
     found = [
         record
         for record in memory.records()
@@ -53,7 +55,7 @@ def browse(memory: Memory, wanted: Filter) -> list[Record]:
         and (not wanted.private or getattr(record, "private", False))
         and (not earliest or record.at >= earliest)
         and (not wanted.person or _concerns(record, wanted.person))
-        and all(word in record.text.casefold() for word in wanted.text.casefold().split())
+        and (not words or all(map(folded(record.text).__contains__, words)))
     ]
     return sorted(found, key=lambda record: record.at)
 

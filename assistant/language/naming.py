@@ -1,26 +1,26 @@
 """Tells whether a text names someone, though people leave out capitals and some names are ordinary words too."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Collection
 
+from assistant.language.folding import plain
 from assistant.language.subjects import PERSON
 from assistant.language.terms import terms
 
 LOOK_BACK = 60
 
 _DETERMINER = re.compile(r"\b(?:the|an?|this|my|our|your) (?:\w+ )?$", re.IGNORECASE)
-_RELATION = re.compile(rf"{PERSON.pattern},? $")
+_RELATION = re.compile(rf"{plain(PERSON.pattern)},? $")
 _PRONOUN = re.compile(r" (?:I|you|we|he|she|it|they|the|my|there)\b")
 
 
 def finder_of(names: Collection[str]) -> Callable[[str], bool]:
     anyone = re.compile("|".join(map(_pattern, names)), re.IGNORECASE)
-    return lambda text: any(map(_is_a_name, anyone.finditer(unicodedata.normalize("NFC", text))))
+    return lambda text: any(map(_is_a_name, anyone.finditer(plain(text))))
 
 
 def _pattern(name: str) -> str:
-    words = r"\s+".join(map(re.escape, unicodedata.normalize("NFC", name).split()))
+    words = r"\s+".join(map(re.escape, plain(name).split()))
     # Scripts without capitals often have no spaces either.
     return words if name.lower() == name.upper() else rf"(?<!\w){words}(?!\w)"
 

@@ -1,11 +1,13 @@
 """The words of a text that carry its content, reduced so that their forms compare equal."""
 
 import re
-import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
 from threading import Lock
 
 import Stemmer
+
+from assistant.language.folding import folded
 
 _FUNCTION_WORDS = """
     a about again all also am an and any are as at be because been being both but by can cannot could d did didn do
@@ -18,8 +20,8 @@ STOP_WORDS = frozenset(_FUNCTION_WORDS.split())
 
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"  # Thai to Chinese
 _VOWEL_SIGNS = "\u0900-\u0963\u0966-\u0dff"  # Indic scripts, whose marks `\w` does not match
-_WORD = re.compile(rf"([{_UNSPACED}]+)|(\d+|(?:[^\W\d_{_UNSPACED}]|[{_VOWEL_SIGNS}])+)")
-_ACCENT = re.compile("[\u0300-\u036f]")
+_LETTER = rf"[^\W\d_{_UNSPACED}]|[{_VOWEL_SIGNS}]"
+_WORD = re.compile(rf"([{_UNSPACED}]+)|(\d+|(?:{_LETTER})+)")
 
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemming = Lock()
@@ -28,7 +30,7 @@ _stemming = Lock()
 def terms(text: str) -> list[str]:
     """Stems without case or accents. Scripts written without spaces give overlapping pairs of characters."""
     found: list[str] = []
-    for unspaced, word in _WORD.findall(_plain(text)):
+    for unspaced, word in _WORD.findall(folded(text)):
         if unspaced:
             found += (unspaced[start : start + 2] for start in range(max(len(unspaced) - 1, 1)))
         elif word not in STOP_WORDS:
@@ -42,14 +44,27 @@ def share_found(text: str, within: set[str]) -> float:
     return len(own & within) / len(own) if own else 1.0
 
 
+def phrase_finder(phrase: str, *, inside_words: bool = False) -> Callable[[str], bool]:
+    """Returns a test of whether a text holds `phrase`, once both are folded.
+
+    Without `inside_words`, the phrase must start where a word or a number does, if its script has words.
+    """
+    wanted = folded(phrase)
+    before = next((kind for kind in (_LETTER, r"\d") if re.match(kind, wanted)), None)
+    joined = re.compile(before) if before and not inside_words else None
+
+    def is_in(text: str) -> bool:
+        text, start = folded(text), -1
+        while (start := text.find(wanted, start + 1)) >= 0:
+            if not (start and joined and joined.match(text, start - 1)):
+                return True
+        return False
+
+    return is_in
+
+
 def forget_stems() -> None:
     _stem.cache_clear()
-
-
-def _plain(text: str) -> str:
-    if text.isascii():
-        return text.lower()
-    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold())))
 
 
 @lru_cache(maxsize=50_000)

@@ -7,6 +7,7 @@ from msgspec import Struct
 from assistant.base.clock import now
 from assistant.base.errors import InputError
 from assistant.base.text import checked, one_line
+from assistant.language.folding import folded
 from assistant.memory.store import Memory
 from storage.records import TYPED, Message, Time, Title, new_id
 
@@ -30,12 +31,12 @@ def by_conversation(memory: Memory) -> dict[str, list[Message]]:
 def list_conversations(memory: Memory, search: str) -> list[Conversation]:
     """Lists the conversations whose title or messages hold every word of `search`, newest first."""
     titles = {title.conversation: title.text for title in memory.live(Title)}
-    wanted = search.casefold().split()
+    wanted = folded(search).split()
     found = []
     for conversation, messages in by_conversation(memory).items():
         # A default title is never stored, so it goes when its message is forgotten.
         title = titles.get(conversation) or one_line(messages[0].text, TITLE_CHARACTERS)
-        everything = "\n".join([title, *(message.text for message in messages)]).casefold() if wanted else ""
+        everything = folded("\n".join([title, *(message.text for message in messages)])) if wanted else ""
         if all(word in everything for word in wanted):
             found.append(Conversation(conversation, title, messages[-1].at, len(messages)))
     return sorted(found, key=lambda conversation: conversation.last_at, reverse=True)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from assistant.language.cues import names
 from assistant.language.dates import CALENDAR_WORDS
+from assistant.language.folding import folded
 from assistant.language.subjects import people_in
 from storage.records import ME, Fact
 
@@ -40,8 +41,8 @@ def relinked_facts(facts: Sequence[Fact]) -> list[Fact]:
 def names_for(person: str, facts: Sequence[Fact]) -> set[str]:
     """Returns all that `person` is called: "my sister" gives her name too, and a full name gives the first name."""
     aliases, asked = _aliases(facts), " ".join(person.split())
-    said = {asked.casefold(), *(relative.about.casefold() for relative in people_in(asked)[:1])}
-    meant = {name for alias, name in aliases.items() if said & {alias.casefold(), name.casefold()}}
+    said = {folded(asked), *(folded(relative.about) for relative in people_in(asked)[:1])}
+    meant = {name for alias, name in aliases.items() if said & {folded(alias), folded(name)}}
     called = {alias for alias, name in aliases.items() if name in meant}
     return {ME if asked.casefold() in (ME, "i") else asked} | meant | called
 

@@ -5,7 +5,7 @@ from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import Input, OptionList
 
-from assistant import Assistant, ForgetRequest, period_meant
+from assistant import Assistant, ForgetRequest, folded, period_meant
 from tui.background import result_of
 from tui.printable import printable
 from tui.screens.card import card
@@ -41,7 +41,7 @@ class ForgetWhatDialog(Dialog[ForgetRequest]):
 
     def on_input_changed(self) -> None:
         text = self.query_one(Input).value.strip()
-        fitting = [choice for choice in self._known if text.casefold() in choice[1].casefold()]
+        fitting = [choice for choice in self._known if folded(text) in folded(choice[1])]
         self._listed = [*_typed_choices(text), *fitting[:MOST_LISTED]]
         options = self.query_one(OptionList)
         options.set_options(Content.assemble((f"{kind:<14}", "dim"), printable(name)) for kind, name, _ in self._listed)
