@@ -104,7 +104,9 @@ class Vault:
         self._drop_rewrite()  # it may have copied them already
         tombstones = {stone for id_ in ids if mark for stone in self.keys.tombstones_of(self.entries[id_].record)}
         tombstones.update(map(self.keys.ban_on, banned))
-        self._commit([*revised, *tombstones, Erasure(tuple(ids))])
+        # What is left of an erased record is in the same copies as that record.
+        oldest = min((self.entries[id_].copies_before for id_ in ids), default=None)
+        self._commit([*revised, *tombstones, Erasure(tuple(ids))], oldest)
 
     def purge_some(self) -> tuple[int, int]:
         """One step of moving the survivors under a new data key. Returns how many rows are done, and of how many."""
@@ -168,8 +170,8 @@ class Vault:
             raise VaultError("The vault is closed.")
         return self._open_log
 
-    def _commit(self, changes: Sequence[Content]) -> None:
-        stamped = [self._stamped(change) if isinstance(change, Entry) else change for change in changes]
+    def _commit(self, changes: Sequence[Content], inherited: int | None = None) -> None:
+        stamped = [self._stamped(change, inherited) if isinstance(change, Entry) else change for change in changes]
         with self._writing():
             self._log.commit(stamped)
         self._contents.take_in(stamped)
@@ -181,10 +183,12 @@ class Vault:
         with self._writing():
             self._blob_folder.keep_only(self._contents.blobs.values())
 
-    def _stamped(self, entry: Entry) -> Entry:
+    def _stamped(self, entry: Entry, inherited: int | None) -> Entry:
         known = self.entries.get(entry.record.id)
         if known and known.record.text == entry.record.text:
             return replace(entry, copies_before=known.copies_before)
+        if inherited is not None:
+            return replace(entry, copies_before=inherited)
         # What was forgotten and is now imported again may be in any copy.
         is_new = self.copies and not self.was_erased(entry.record)
         return replace(entry, copies_before=self.copies[-1].number if is_new else 0)

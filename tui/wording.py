@@ -15,7 +15,18 @@ from assistant import Copy, Experience, Fact, Insight, Message, Record, Reminder
 from tui.printable import printable
 
 if TYPE_CHECKING:
-    from assistant import Import, ImportReport, JournalLine, Learnt, LogEntry, Night, SleepReport, Status, TeachReport
+    from assistant import (
+        ForgetPlan,
+        Import,
+        ImportReport,
+        JournalLine,
+        Learnt,
+        LogEntry,
+        Night,
+        SleepReport,
+        Status,
+        TeachReport,
+    )
 
 KEEP_THE_CODE = (
     "If you forget the passphrase, this code is the only way into the vault. It is not stored and cannot be shown "
@@ -28,6 +39,8 @@ OLD_BACKUPS = (
 STILL_ON_TIME = timedelta(minutes=2)
 _PLURAL = re.compile(r"(?:(?<=file)|(?<=conversation)|(?<=link))s")
 STILL_HELD = "These copies will still hold it, until you delete them:"
+PARTS_GO = "Only these parts of notes go, and later imports leave their sentences out:"
+NAMES_GO = "These names of conversations, imports and folders hold it too, and are replaced:"
 
 
 def ends_code(typed: str, recovery_code: str) -> bool:
@@ -65,6 +78,21 @@ def _nature_of(record: Record) -> str:
         case Fact():
             return f"{record.status} fact"
     return record.kind
+
+
+def erasure(plan: ForgetPlan) -> str:
+    """Counts what a plan erases, as in "2 messages, part of 1 note"."""
+    whole = [record for record in plan.erase if record.id not in plan.shortened]
+    counts = [
+        whole and tally(whole),
+        plan.shortened and f"part of {counted(len(plan.shortened), 'note')}",
+        plan.renamed and counted(len(plan.renamed), "name"),
+    ]
+    return ", ".join(map(str, filter(None, counts))) or "nothing"
+
+
+def inside_words_line(number: int) -> str:
+    return f"{counted(number, 'memory')} with that only inside a word will stay."
 
 
 def trained_line(names: Sequence[str]) -> str:

@@ -91,7 +91,7 @@ def exchanges_of(messages: Sequence[Message]) -> list[Exchange]:
             exchanges.append(
                 Exchange(message, f"{message.speaker}: {message.text}" if message.speaker else message.text)
             )
-        elif exchanges:
+        elif exchanges and (message.parent or not exchanges[-1].reply):  # a reply can outlive its forgotten message
             exchanges[-1].reply = message
     return exchanges
 

@@ -63,6 +63,12 @@ class Eraser:
         ):
             return latest
         anew = plan(self._memory, request, keep)
-        if {record.id for record in anew.erase} - offered - set(shown.erase):
+        if {record.id for record in anew.erase} - offered - set(shown.erase) or _cuts_deeper(anew, shown):
             raise MoreToErase
         return anew
+
+
+def _cuts_deeper(anew: ForgetPlan, shown: Preview) -> bool:
+    """Whether a note of which only a part was shown would now lose something else."""
+    going, left = {record.id for record in anew.erase}, anew.preview.left
+    return any(id_ in going and left.get(id_) != rest for id_, rest in shown.left.items())

@@ -1,13 +1,12 @@
 """A request to forget, and the records that it means."""
 
-import unicodedata
 from collections.abc import Callable
 from datetime import date
 
 from msgspec import Struct
 
 from assistant.base.errors import InputError
-from assistant.language.naming import finder_of
+from assistant.forgetting.search import Sought
 from assistant.memory.people import names_for
 from assistant.memory.provenance import Records
 from storage.records import (
@@ -28,6 +27,9 @@ from storage.records import (
     place_of,
 )
 
+# Between a record's fields. No white space, or a phrase could be found that starts in one field and ends in the next.
+_APART = "\0"
+
 
 class ForgetRequest(Struct, frozen=True):
     """What the user wants forgotten. The records that the fields select are added together."""
@@ -44,12 +46,13 @@ class ForgetRequest(Struct, frozen=True):
     person: str | None = None
     found: tuple[str, ...] = ()  # the ids that a search turned up
     spare_pinned: bool = False  # offer to keep pinned and confirmed facts even of the messages named
+    inside_words: bool = False  # whether `matching` may start in the middle of a word
+    subject: str = ""  # what the search behind `found` was for, by which a note's paragraphs are chosen
 
 
 def named_by(request: ForgetRequest, records: Records) -> set[str]:
     """Returns the ids of the records that the request names by id, conversation, period, import or client."""
-    if unknown := [id_ for id_ in request.ids if id_ not in records]:
-        raise InputError(f"No memory has the id {unknown[0]}. `dormouse memories` lists them.")
+    _refuse_unknown_names(request, records)
     first, last = request.period or (date.max, date.min)
     batch = request.imported and batch_called(request.imported, records)
 
@@ -64,6 +67,21 @@ def named_by(request: ForgetRequest, records: Records) -> set[str]:
     return {*request.ids, *(record.id for record in records.values() if is_named(record))}
 
 
+def _refuse_unknown_names(request: ForgetRequest, records: Records) -> None:
+    if unknown := [id_ for id_ in request.ids if id_ not in records or isinstance(records[id_], Checkpoint | Change)]:
+        raise InputError(f"No memory has the id {unknown[0]}. `dormouse memories` lists them.")
+    conversations = (message.conversation for message in of_kind(records.values(), Message))
+    if request.conversation is not None and request.conversation not in conversations:
+        raise InputError(f"No conversation has the id {request.conversation}. `dormouse conversations` lists them.")
+    if request.client is not None and request.client not in (record.origin.client for record in records.values()):
+        raise InputError(f"No client called {request.client} has stored or read anything.")
+    if request.imported is not None and not request.undo:
+        batches = {record.origin.batch for record in records.values()}
+        batches.update(note.replaced_in for note in of_kind(records.values(), Note))
+        if batch_called(request.imported, records) not in batches:
+            raise InputError(f"No import is called {request.imported}. `dormouse imports` lists them.")
+
+
 def is_a_search(record: Record) -> bool:
     """Whether the record is a search that was kept for the ranking, because the user opened one of its results."""
     return isinstance(record, Example) and record.form == "opened"
@@ -73,19 +91,21 @@ def _is_of_its_day(record: Record) -> bool:
     return isinstance(record, Message | Disclosure) or bool(place_of(record)) or is_a_search(record)
 
 
+def sought_by(request: ForgetRequest, records: Records) -> Sought:
+    names = set() if request.person is None else names_for(request.person, of_kind(records.values(), Fact))
+    if ME in names:
+        raise InputError("That is you. To forget all that you said, name a period that covers it.")
+    return Sought(request.matching, request.inside_words, names, request.subject)
+
+
 def found_by(request: ForgetRequest, records: Records) -> set[str]:
     """Returns the ids of the records that the request finds by text, by person or through an earlier search."""
-    if any(text is not None and not text.strip() for text in (request.matching, request.person)):
-        raise InputError("Say what to forget: an empty text would match everything.")
-    found = records.keys() & request.found
-    if request.matching:
-        literal = _folded(request.matching)
-        found |= _holding(records, lambda text: literal in _folded(text))
-    if request.person:
-        if ME in (names := names_for(request.person, of_kind(records.values(), Fact))):
-            raise InputError("That is you. To forget all that you said, name a period that covers it.")
-        found |= _holding(records, finder_of(names))
-    return found
+    sought, found = sought_by(request, records), records.keys() & request.found
+    if not (request.matching or request.person):
+        return found
+    files = [(note.id, note.place.file) for note in of_kind(records.values(), Note) if note.place]
+    called = set(filter(sought.is_in_name, {file for _, file in files}))
+    return found | _holding(records, sought.is_spelt_in) | {id_ for id_, file in files if file in called}
 
 
 def batch_called(name: str, records: Records) -> str:
@@ -111,20 +131,16 @@ def wording(record: Record) -> str:
         case Checkpoint() | Change():
             return ""
         case Message(speaker=str(name)) | Fact(subject=name) if name != ME:
-            return f"{name}\n{record.text}"
+            return f"{name}{_APART}{record.text}"
         case Note(place=Place() as place):
-            return "\n".join([place.file, place.heading or "", *place.links, record.text])
+            return _APART.join([place.file, place.heading or "", *place.links, record.text])
         case Note(list=name) | Template(environment=name) | Lesson(environment=name):
-            return f"{name}\n{record.text}"
+            return f"{name}{_APART}{record.text}"
         case Message(calls=calls):
-            return "\n".join([record.text, *calls])
+            return _APART.join([record.text, *calls])
         case Example():
-            return f"{record.text}\n{record.answer}"
+            return f"{record.text}{_APART}{record.answer}"
         case Experience():
             parts = (record.environment, record.text, record.attempt, record.answer, record.feedback)
-            return "\n".join(filter(None, parts))
+            return _APART.join(filter(None, parts))
     return record.text
-
-
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFC", text.casefold())

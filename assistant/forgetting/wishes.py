@@ -22,7 +22,7 @@ def request_for(
 ) -> ForgetRequest | None:
     """Returns the request to forget that `wish` means, or None if the wish turns out not to be about memory."""
     if wish.scope == "conversation":
-        return ForgetRequest(conversation=earlier[0].conversation if earlier else None)
+        return ForgetRequest(conversation=next((said.conversation for said in earlier if memory.get(said.id)), None))
     if wish.scope == "last message":
         last = [said.id for said in earlier if said.role == "user"][-1:]
         return ForgetRequest(ids=tuple(filter(memory.get, last)))
@@ -40,7 +40,7 @@ def request_for(
         found = _holding_the_words(subject, memory)
         if wish.is_explicit:
             found |= _answering(subject, briefer, at)
-        request = ForgetRequest(found=tuple(sorted(found)))
+        request = ForgetRequest(found=tuple(sorted(found)), subject=subject)
     return request if found or wish.is_explicit else None
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from assistant.base.errors import InputError
+from assistant.forgetting.labels import alias_of_path
 from assistant.importing import notes
 from assistant.importing.document import Document, read_plain
 from assistant.importing.files import SourceFile, files_in
@@ -45,7 +46,7 @@ def attachment_of(path: Path, request: str, private_paths: Collection[str]) -> A
         if section is not above:
             text = f"{text.rstrip()}\n\n[{Place(file.path, file.name, section.heading, section.page)}]\n"
         text, above = text + words, section
-    private = document.private or file.path in private_paths
+    private = document.private or file.path in private_paths or alias_of_path(file.path) in private_paths
     return Attachment(text.strip(), len(chosen) == len(parts), importable, private)
 
 

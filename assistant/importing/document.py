@@ -12,7 +12,7 @@ from assistant.importing.files import SourceFile, reading
 from assistant.language.sentences import passages
 
 LARGEST_TEXT_FILE = 20_000_000
-# An edit, or forgetting a fact, takes a whole section with it.
+# An edit takes a whole section with it.
 SECTION_CHARACTERS = 2000
 
 FENCE = "```"

@@ -132,7 +132,9 @@ class Importer:
         own = (self._request.own and may_be_own) or any(place.own for _, place in old)
         read, known = notes.notes_of(file, document, self._origin, own, self._request.private), {n.text for n, _ in old}
         allowed = [
-            (kept, place) for note, place in read if (kept := note if note.text in known else self._allowed(note))
+            (kept, kept.place or place)
+            for note, place in read
+            if (kept := note if note.text in known else self._allowed(note))
         ]
         fresh, gone, staying = compared(old, allowed, undated=file.modified)
         moved = [replace(note, place=replace(place, path=file.path)) for note, place in versions if note.replaced_in]

@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from msgspec.structs import replace
 
 from assistant.base.errors import InputError
+from assistant.forgetting.labels import alias_of, under_known_aliases
 from assistant.importing.files import SourceFile
 from assistant.importing.jsonl import LARGEST_FILE, TOO_LARGE, read_records
 from assistant.importing.reports import FORGOTTEN, KNOWN, WITHOUT_SOURCES, ImportRequest, Tally
@@ -34,7 +35,7 @@ class Transcripts:
         if file.size > LARGEST_FILE:
             raise InputError(TOO_LARGE)
         with file.opened() as stream, io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape") as text:
-            incoming = _with_parents(read_records(text, self._origin))
+            incoming = _with_parents(under_known_aliases(read_records(text, self._origin), self._memory))
         memory, request = self._memory, self._request
         with memory.vault() as vault:
             if self._revision != memory.revision:
@@ -148,7 +149,7 @@ def _is_same(ours: Record, theirs: Record) -> bool:
 def _identity(record: Record) -> Hashable:
     match record:
         case Message():
-            return record.at, record.text, record.conversation, record.role, record.speaker, record.ref
+            return record.at, record.text, record.conversation, record.role, record.speaker, alias_of(record.ref or "")
         case Checkpoint() | Change():
             return record.id
     return record.at, record.text, record.kind, getattr(record, "level", None)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from assistant.forgetting.labels import alias_of_path
 from assistant.importing.document import Document
 from assistant.importing.files import SourceFile
 from assistant.language.cues import closest
@@ -42,8 +43,8 @@ class KnownFiles:
         A known file that is gone has moved here if it had the same text, or the same name and at least half its text is
         here. A copy, as when a folder is imported and then its zip, stands for its original.
         """
-        if file.path in self._by_path:
-            return file.path, self._by_path.pop(file.path)
+        for path in filter(self._by_path.__contains__, (file.path, alias_of_path(file.path))):
+            return path, self._by_path.pop(path)
         texts = frozenset(section.text for section in document.sections)
         for path in (*self._paths[texts], *self._paths[Path(file.path).name]):
             shared, known = (sum(map(len, some)) for some in (self._texts[path] & texts, self._texts[path]))

@@ -229,16 +229,25 @@ class Memory:
         with self._lock:
             self._commit([entry for entry in entries if self.get(entry.record.id) == entry.record])
 
-    def erase(self, ids: Collection[str], revised: Sequence[Record], banned: Iterable[Record], *, mark: bool) -> None:
+    def erase(
+        self,
+        ids: Collection[str],
+        revised: Sequence[Record],
+        banned: Iterable[Record],
+        *,
+        mark: bool,
+        reindex: bool = False,
+    ) -> None:
         """Erases the records `ids` from memory at once, and from the disk at the next `purge`.
 
         Also saves `revised`, and bans the wording of `banned`. With `mark`, the erased records leave tombstones.
+        `reindex` drops the index, which holds the names of conversations and paths.
         """
         with self._lock:
             entries = [self._entry_for(record) for record in revised]
             self._vault.erase(ids, entries, banned, mark=mark)
             # If more than half of the records go, building the index again is quicker.
-            index = self._index if len(ids) < len(self._vault.entries) else None
+            index = self._index if len(ids) < len(self._vault.entries) and not reindex else None
             self._reload()
             if index:
                 index.erase(ids)

@@ -147,7 +147,7 @@ async def test_forget_previews_then_clears_the_screen(snapshot):
         await user.press("tab", "enter")
         await user.settle()
         assert "4471" not in user.text
-        assert saved(user) == []
+        assert saved(user) == ["Noted."]
 
 
 async def test_conversations_are_searched_renamed_resumed_and_deleted(snapshot):

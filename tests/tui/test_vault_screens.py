@@ -136,7 +136,7 @@ async def test_the_reminder_goes_with_a_backup_which_a_wish_to_forget_then_names
         await user.see("will still hold it")
         await user.press("shift+tab", "shift+tab", "shift+tab", "enter")
         await user.settle()
-        assert (user.app.assistant.memory.export(), user.draft) == ([], "")
+        assert ([one.text for one in user.app.assistant.memory.export()], user.draft) == (["Noted."], "")
 
 
 @pytest.mark.parametrize(("typed", "offer", "erased"), [("March 2025", "31 March 2025", 300), ("", "old.jsonl", 301)])
@@ -154,3 +154,16 @@ async def test_forget_offers_periods_and_imports_and_lists_all_of_a_long_preview
         await user.see(f"This erases {erased} messages")
         await user.press("shift+tab", "end", "end")
         await user.see("The last one")
+
+
+async def test_forget_offers_the_matches_inside_words_and_shows_a_notes_part(tmp_path):
+    (path := tmp_path / "a.md").write_text("I keep hens.\n\nI went shopping.")
+    with LocalAssistant.open(load_settings(), PASSPHRASE) as assistant:
+        imported(assistant, path)
+    async with launch() as user:
+        await user.settle()
+        await enter(user, "/forget PIN")
+        await user.see("1 memory with that only inside a word")
+        await user.press("tab", "enter")
+        await user.see("This erases part of 1 note")
+        await user.see("I went shopping.")

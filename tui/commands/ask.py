@@ -127,5 +127,9 @@ def _how_to_forget(plan: ForgetPlan) -> str:
     if not plan.erase:
         return "Nothing in memory matches that, so nothing was erased."
     ids = [record.id for record in plan.erase]
-    command = shlex.join(["dormouse", "forget", *ids]) if len(ids) <= MOST_IDS else "dormouse forget --help"
+    command = (
+        shlex.join(["dormouse", "forget", *ids])
+        if len(ids) <= MOST_IDS and not (plan.shortened or plan.spared)
+        else "dormouse forget --help"
+    )
     return f"Nothing was erased, since that needs your consent. To see what would go, and erase it, run: {command}"

@@ -180,8 +180,8 @@ def test_a_later_export_adds_only_what_is_new_and_nothing_forgotten(assistant, b
     assistant.chat.rename("Bees", "My own title")
     assistant.forgetting.erase(ForgetRequest(matching="Tromsø"))
     report = bring([HENS, chatgpt("Bees", "I keep bees.", "How many?")])
-    assert (report.added, report.already_known, report.forgotten) == (1, 1, 2)
-    assert [conversation.title for conversation in assistant.chat.conversations()] == ["My own title"]
+    assert (report.added, report.already_known, report.forgotten) == (1, 2, 1)
+    assert [conversation.title for conversation in assistant.chat.conversations()] == ["My own title", "Good for you."]
 
 
 def test_an_interrupted_import_resumes_and_is_undone_as_one(assistant, tmp_path, monkeypatch):
