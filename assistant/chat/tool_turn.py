@@ -5,12 +5,14 @@ from threading import Event
 
 from assistant.base.clock import now
 from assistant.base.errors import InputError
+from assistant.base.zones import Zone
 from assistant.chat.events import Answered, ChatEvent, Question
 from assistant.chat.history import History
 from assistant.chat.tool_runner import ToolRunner, as_lines
 from assistant.inference.runtime import Runtime
 from assistant.learning.feedback import case_id
 from assistant.learning.guide import Guide
+from assistant.memory.privacy import Audience
 from assistant.memory.store import Memory
 from assistant.recall.search import Search
 from assistant.tools.calls import Call, ToolContext
@@ -25,7 +27,7 @@ class ToolTurns:
         self._memory = memory
         self._runtime = runtime
         self._guide = guide
-        self._search = Search(memory, runtime)
+        self._search = Search(memory, runtime, Audience.USER)
 
     def tool_request_in(
         self, message: Message, earlier: Sequence[Message], question: Question, retried: Message | None
@@ -41,7 +43,7 @@ class ToolTurns:
         calls = filter(None, map(Call.parse, retried.calls if retried else ()))
         if any(call.tool in TOOLS and TOOLS[call.tool].changes for call in calls):
             raise InputError("That request has been run, and is not run twice. Edit the message, or send another.")
-        context = ToolContext(self._memory, self._search if question.use_memory else None, message)
+        context = ToolContext(self._memory, self._search if question.use_memory else None, message, Zone(question.zone))
         return tool_request_in(context, earlier, self._runtime.reader)
 
     def run(

@@ -1,6 +1,6 @@
 """Works out what undoing an import takes away, what it leaves to other imports, and what it brings back."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
@@ -62,10 +62,13 @@ def revived(facts: Iterable[Fact], back: Collection[str]) -> Iterator[Fact]:
             yield replace(fact, status="current", until=None, stage="new")
 
 
-def settled(records: Records, gone: Collection[str], batch: str | None) -> tuple[dict[str, Record], set[str]]:
+def settled(
+    records: Records, gone: Collection[str], successors: Mapping[str, str], batch: str | None
+) -> tuple[dict[str, Record], set[str]]:
     """Returns the records to revise and the receipts to erase, once `gone` and the import `batch`, if any, are erased.
 
-    What stays of that import passes to the next import that holds it. No receipt keeps an id that is gone.
+    What stays of that import passes to the next import that holds it. In receipts, an id that is gone gives way
+    to its successor, if it has one.
     """
     revised: dict[str, Record] = {}
     receipts = receipts_in(records.values())
@@ -79,8 +82,10 @@ def settled(records: Records, gone: Collection[str], batch: str | None) -> tuple
         else:
             receipt.added.add(id_)
     for receipt in receipts.values():
-        receipt.added.difference_update(gone)
-        receipt.shared.difference_update(gone)
+        receipt.added, receipt.shared = (
+            {successors.get(id_, id_) for id_ in ids if id_ in successors or id_ not in gone}
+            for ids in (receipt.added, receipt.shared)
+        )
         if receipt.added | receipt.shared <= of_receipts:
             spent.add(receipt.id)
         elif (record := receipt.as_record()) != records.get(receipt.id):

@@ -8,7 +8,7 @@ from datetime import datetime
 from assistant.language.sentences import passages
 
 LARGEST_TEXT_FILE = 20_000_000
-# An edit, or forgetting a fact, takes a whole section with it.
+# An edit takes a whole section with it.
 SECTION_CHARACTERS = 2000
 
 FENCE = "```"

@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 from msgspec.structs import replace
 
 from assistant.forgetting.bans import without_the_banned
+from assistant.forgetting.labels import alias_of_path
 from assistant.importing.document import Document
 from assistant.importing.files import SourceFile
 from assistant.importing.job import Job
@@ -29,7 +30,7 @@ class NoteImport:
         job, request = self._job, self._job.request
         path, versions = self._known_files.take(file, document)
         old = [(note, place) for note, place in versions if not note.replaced_in]
-        is_new_here = not versions or versions[0][1].path != file.path
+        is_new_here = not versions or versions[0][1].path not in (file.path, alias_of_path(file.path))
         is_kin = is_new_here and self._follow_a_private_file(file, document) and not versions
         marked = job.is_private(file) or bool(job.marks.covering(path))
         own = (request.own and may_be_own) or (any(place.own for _, place in old) and not request.not_own)
@@ -38,7 +39,9 @@ class NoteImport:
         read = notes_of(dataclasses.replace(file, path=path), document, job.intake.origin, own, private)
         known = {note.text for note, _ in old}
         allowed = [
-            (kept, place) for note, place in read if (kept := note if note.text in known else self._allowed(note))
+            (kept, kept.place or place)
+            for note, place in read
+            if (kept := note if note.text in known else self._allowed(note))
         ]
         fresh, gone, staying = compared(old, allowed, undated=file.modified)
         earlier = [note for note, _ in versions if note.replaced_in]

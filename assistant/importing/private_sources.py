@@ -8,6 +8,7 @@ from typing import Literal, TypeVar
 import msgspec
 from msgspec import Struct
 
+from assistant.forgetting.labels import alias_of
 from assistant.memory.store import Memory
 from storage.records import Message, Note, Title, digest, of_kind
 
@@ -32,7 +33,7 @@ class PrivateSources:
         records = memory.records()
         self._marks = self._stored | {_mark("path", path) for path in _folders_marked_before(of_kind(records, Note))}
         imported = (said for said in of_kind(records, Message) if said.origin.via == "imported")
-        self._wholly_private = set(_begun_in_private((said.conversation, said) for said in imported))
+        self._wholly_private = set(_begun_in_private((alias_of(said.conversation), said) for said in imported))
 
     def covering(self, path: str) -> str | None:
         """Returns `path` or the nearest folder or zip above it that is marked, or None."""
@@ -40,7 +41,7 @@ class PrivateSources:
         return next((one for one in paths if _mark("path", one) in self._marks), None)
 
     def has_conversation(self, name: str) -> bool:
-        return name in self._wholly_private or _mark("conversation", name) in self._marks
+        return alias_of(name) in self._wholly_private or _mark("conversation", name) in self._marks
 
     def put(self, kind: Kind, name: str) -> None:
         self._marks.add(_mark(kind, name))
@@ -48,7 +49,7 @@ class PrivateSources:
     def take_off(self, kind: Kind, name: str) -> None:
         self._marks.discard(_mark(kind, name))
         if kind == "conversation":
-            self._wholly_private.discard(name)
+            self._wholly_private.discard(alias_of(name))
 
     def save(self) -> None:
         """Stores the marks. Call this before committing the records that they cover."""
@@ -74,8 +75,8 @@ def with_parents(path: str) -> list[str]:
 
 
 def _mark(kind: Kind, name: str) -> str:
-    # The disks of macOS and Windows take a path in any case.
-    return digest([kind, str(PurePath(name)).casefold() if kind == "path" else name])
+    # The disks of macOS and Windows take a path in any case, and forgetting may give a conversation its alias.
+    return digest([kind, str(PurePath(name)).casefold() if kind == "path" else alias_of(name)])
 
 
 def _folders_marked_before(notes: Iterable[Note]) -> Iterator[str]:

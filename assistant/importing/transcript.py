@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from assistant.base.errors import InputError
+from assistant.forgetting.labels import alias_of, under_known_aliases
 from assistant.importing.files import SourceFile
 from assistant.importing.job import Job
 from assistant.importing.json_stream import json_text
@@ -33,7 +34,9 @@ class Transcripts:
             raise InputError(TOO_LARGE)
         job = self._job
         with file.opened() as stream, json_text(stream) as text:
-            lines = list(_with_parents(read_lines(text, job.intake.origin, job.tally)))
+            lines = read_lines(text, job.intake.origin, job.tally)
+        renamed = under_known_aliases((line.record for line in lines), job.memory)
+        lines = list(_with_parents(Line(one, line.is_local) for one, line in zip(renamed, lines, strict=True)))
         memory, request, incoming = job.memory, job.request, [line.record for line in lines]
         with memory.vault() as vault:
             if self._revision != memory.revision:
@@ -175,7 +178,7 @@ def _identity(record: Record, by_the_clock: bool) -> Hashable:
     at = record.at.replace(tzinfo=None) if by_the_clock else record.at
     match record:
         case Message():
-            return at, record.text, record.conversation, record.role, record.speaker, record.ref
+            return at, record.text, record.conversation, record.role, record.speaker, alias_of(record.ref or "")
         case Checkpoint() | Change():
             return record.id
     return at, record.text, record.kind, getattr(record, "level", None)

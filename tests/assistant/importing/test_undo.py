@@ -128,3 +128,11 @@ def test_an_import_expires_by_when_it_came_in_and_may_come_again(expiring, tmp_p
     with pytest.raises(InputError, match="erased for good"):
         assistant.sleep.undo([entry.change.id])
     assert imported(assistant, path).added == 3
+
+
+def test_what_is_left_of_a_shortened_note_is_still_shared(assistant, tmp_path):
+    for name in ("january", "june"):
+        imported(assistant, write(tmp_path / name / "a.md", "The code is 4711.\n\nThe shed is green.").parent)
+    assistant.forgetting.erase(ForgetRequest(matching="4711"))
+    undo(assistant, "january")
+    assert held(assistant) == ["The shed is green."]
