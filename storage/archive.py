@@ -45,15 +45,20 @@ def write_archive(vault: Vault, path: Path) -> None:
 def unpack_archive(path: Path, folder: Path) -> None:
     """Makes `folder`, which is to be called as ROOT is, and syncs it."""
     with _reading(path) as archive:
-        members = archive.infolist()
+        members = [member for member in archive.infolist() if not _is_from_macos(member.filename)]
         # Stored members that do not overlap cannot unpack to more than the file's own size.
         is_plain = all(
             member.compress_type == ZIP_STORED and member.filename.startswith(f"{ROOT}/") for member in members
         )
         if not (members and is_plain and sum(member.file_size for member in members) <= path.stat().st_size):
             raise VaultError(f"{path} is not a Dormouse backup.")
-        archive.extractall(folder.parent)
+        archive.extractall(folder.parent, members)
     files.sync_tree(folder)
+
+
+def _is_from_macos(name: str) -> bool:
+    """Whether a member is a `._*` file, or the folder in which the Finder zips those."""
+    return files.is_companion(name) or name.startswith("__MACOSX/")
 
 
 def _digests(path: Path) -> dict[str, str]:

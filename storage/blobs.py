@@ -40,9 +40,9 @@ class BlobFolder:
 
     def keep_only(self, blobs: Collection[Blob]) -> None:
         wanted = {blob.file for blob in blobs}
-        for path in self._folder.glob("*"):
-            if path.name not in wanted:
-                path.unlink()
+        for name in files.names_in(self._folder):
+            if name not in wanted:
+                (self._folder / name).unlink()
 
 
 def _sealed_chunks(blob: Blob, data: bytes) -> Iterator[bytes]:

@@ -15,7 +15,7 @@ class Contents:
         self.take_in(rows)
 
     def __len__(self) -> int:
-        return len(self.entries) + len(self.tombstones) + len(self.blobs)
+        return len(self.entries) + 2 * len(self.tombstones) + len(self.blobs)
 
     def take_in(self, rows: Iterable[Content]) -> None:
         for content in rows:
@@ -36,9 +36,12 @@ class Contents:
                     self.copies = content.known
 
     def as_rows(self) -> list[Content]:
-        """The fewest rows that come to the same."""
+        """Returns the fewest rows that come to the same, except that each tombstone comes twice, far apart.
+
+        Nothing else tells what a lost tombstone stood for.
+        """
         copies = [Copies(self.copies)] if self.copies else []
-        return [*self.entries.values(), *self.tombstones, *self.blobs.values(), *copies]
+        return [*self.tombstones, *self.entries.values(), *self.blobs.values(), *copies, *self.tombstones]
 
     def _erase(self, ids: set[str]) -> None:
         for id_ in ids:

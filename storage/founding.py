@@ -1,20 +1,26 @@
 """Brings a vault into being. It is built beside its place and then renamed, so it is there whole or not at all."""
 
-import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from storage import files, keyfiles
-from storage.errors import VaultError, WriteFailed
+from storage.errors import VaultError, VaultInUse, WriteFailed
 from storage.keys import Keys, create_keys, new_recovery_code
 from storage.lock import VaultLock
 from storage.log import Log
 from storage.rows import Content
 
+# A draft's name, in the building site, once the draft is whole and is about to take another vault's place.
+READY = "ready"
+
 
 def is_vault(folder: Path) -> bool:
-    return folder.is_dir() and any(folder.iterdir())
+    """Whether `folder` has a vault. First finishes a restore that was cut off after moving the old vault away."""
+    if _awaits_its_vault(folder):
+        with suppress(VaultInUse, OSError), VaultLock(folder):
+            clear_building_site(folder)
+    return _awaits_its_vault(folder) or bool(files.names_in(folder))
 
 
 def require_vault(folder: Path) -> None:
@@ -43,10 +49,13 @@ def building(folder: Path, set_aside_in: Path | None = None) -> Iterator[Path]:
     """Gives the folder to build. A vault that is in the way is refused, unless there is a home to move it to."""
     site = building_site(folder)
     try:
+        new_folders = [parent for parent in folder.parents if not parent.exists()]
         with VaultLock(folder):
+            for new in new_folders:
+                files.sync_folder(new.parent)
+            clear_building_site(folder)
             if is_vault(folder) and not set_aside_in:
                 raise VaultError(f"There is a vault in {folder} already, and it was left alone.")
-            clear_building_site(folder)
             files.make_folder(site)
             try:
                 yield site / folder.name
@@ -62,21 +71,38 @@ def building_site(folder: Path) -> Path:
 
 
 def clear_building_site(folder: Path) -> None:
-    """A restore that was killed leaves a whole vault there. Call it with the lock held."""
-    shutil.rmtree(building_site(folder), ignore_errors=True)
+    """Deletes what a killed restore left or, if the old vault has gone, puts the new one in place. Needs the lock."""
+    if _awaits_its_vault(folder):
+        _move_in(building_site(folder) / READY, folder)
+    with suppress(OSError):
+        files.remove_tree(building_site(folder))
+
+
+def _awaits_its_vault(folder: Path) -> bool:
+    return (building_site(folder) / READY).is_dir() and not files.names_in(folder)
 
 
 def _put_in_place(draft: Path, folder: Path, set_aside_in: Path | None) -> None:
-    if set_aside_in and is_vault(folder):
-        files.make_folder(set_aside_in)
-        files.sync_folder(set_aside_in.parent)
-        files.rename(folder, set_aside_in / folder.name)
-        try:
-            files.sync_folder(set_aside_in)
-            files.rename(draft, folder)
-        except OSError:
+    if not (set_aside_in and is_vault(folder)):
+        _move_in(draft, folder)
+        return
+    # From here on, a crash leaves either the old vault in place or a draft that the next start moves in.
+    files.rename(draft, ready := draft.with_name(READY))
+    files.sync_folder(ready.parent)
+    files.make_folder(set_aside_in)
+    files.sync_folder(set_aside_in.parent)
+    files.rename(folder, set_aside_in / folder.name)
+    try:
+        files.sync_folder(set_aside_in)
+        _move_in(ready, folder)
+    except OSError:
+        if not folder.exists():
             files.rename(set_aside_in / folder.name, folder)
-            raise
-    else:
-        files.rename(draft, folder)
+        raise
+
+
+def _move_in(draft: Path, folder: Path) -> None:
+    if folder.is_dir() and not (folder.is_symlink() or files.names_in(folder)):
+        files.remove_tree(folder)  # no rename goes over `._*` files or, on Windows, over any folder
+    files.rename(draft, folder)
     files.sync_folder(folder.parent)

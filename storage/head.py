@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from storage import files
 from storage.errors import VaultDamaged
 from storage.keys import Keys
+from storage.safeguards import Safeguards
 from storage.sealing import seal, unseal
 
 COPIES = ("head.a", "head.b")
@@ -22,6 +23,7 @@ class Head(Struct, frozen=True):
     digest: bytes = bytes(32)
     folded: int = 0  # the rows of so many commits lie in the main table, and later ones in the recent one
     files: dict[str, str] = {}  # the SHA-256 of each file that the tables need
+    safeguards: Safeguards | None = None  # None in a vault that was last written by an earlier release
 
     def after(self, row_ids: Sequence[bytes]) -> "Head":
         digest = self.digest
@@ -42,7 +44,9 @@ def read_head(folder: Path, keys: Keys) -> Head:
     intact = [head for head in read_copies(folder, keys).values() if head]
     if not intact:
         raise VaultDamaged(f"neither {' nor '.join(COPIES)} in {folder.name} can be read")
-    return max(intact, key=lambda head: head.commits)
+    head = max(intact, key=lambda head: head.commits)
+    # Earlier releases listed `._*` files too.
+    return replace(head, files={name: digest for name, digest in head.files.items() if not files.is_companion(name)})
 
 
 def write_head(folder: Path, keys: Keys, head: Head) -> None:

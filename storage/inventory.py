@@ -1,8 +1,6 @@
 """The digests of the tables' files. They name a damaged file before LanceDB parses it, and tell what is left over."""
 
 import hashlib
-import os
-import shutil
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -41,12 +39,11 @@ def sweep(folder: Path, inventory: Inventory) -> None:
     tables = {name.partition("/")[0] for name in inventory}
 
     def unlisted(part: str) -> list[Path]:
-        names = os.listdir(folder / part) if (folder / part).exists() else []  # noqa: PTH208 (speed)
-        return [folder / part / name for name in names if f"{part}/{name}" not in inventory]
+        return [folder / part / name for name in files.names_in(folder / part) if f"{part}/{name}" not in inventory]
 
-    for table in folder.glob("*.lance"):
+    for table in (folder / name for name in files.names_in(folder) if name.endswith(".lance")):
         if table.name not in tables:
-            shutil.rmtree(table)
+            files.remove_tree(table)
             continue
         for path in (*unlisted(f"{table.name}/_versions"), *unlisted(f"{table.name}/_transactions")):
             path.unlink()

@@ -17,7 +17,8 @@ from storage.errors import VaultDamaged
 from storage.frames import Frame, framed, unframed
 from storage.head import Head, read_copies, read_head, write_head
 from storage.keys import Keys
-from storage.rows import Content, Row
+from storage.rows import Content, Row, Tombstone
+from storage.safeguards import Safeguards
 from storage.table import Table
 
 FOLDER_PREFIX, MAIN_TABLE, RECENT_PREFIX = "generation-", "rows", "recent-"
@@ -34,12 +35,13 @@ class Log:
         self.head = head
         self._main, self._recent = self._tables(create=create)
         self._is_tidy = False
+        self._tombstones: set[Tombstone] = set()
 
     @classmethod
     def create(cls, vault_folder: Path, keys: Keys) -> Self:
         folder = folder_of(vault_folder, keys)
         files.make_folder(folder)
-        log = cls(folder, keys, Head(), create=True)
+        log = cls(folder, keys, Head(safeguards=Safeguards()), create=True)
         log._advance(log.head, log._recent)
         files.sync_folder(vault_folder)
         return log
@@ -51,7 +53,10 @@ class Log:
         head = read_head(folder, keys)
         _require_intact(folder, head.files)
         log = cls(folder, keys, head)
-        return log, log._read()
+        contents = log._read()
+        log._tombstones = {content for content in contents if isinstance(content, Tombstone)}
+        log.head = replace(head, safeguards=Safeguards().after(contents, len(log._tombstones)))
+        return log, contents
 
     @property
     def is_due_to_fold(self) -> bool:
@@ -68,14 +73,18 @@ class Log:
         self._is_tidy = False
         row_ids: list[bytes] = []
         frames = self._framed(contents, row_ids)
+        tombstones = {content for content in contents if isinstance(content, Tombstone)} - self._tombstones
+        safeguards = self.head.safeguards and self.head.safeguards.after(contents, len(tombstones))
+        head = replace(self.head, safeguards=safeguards)
         if self.is_due_to_fold or len(contents) >= LARGE_COMMIT:
             _require_intact(self.folder, self._files_of(self._recent))
             _append(self._main, itertools.chain(self._recent.frames(), frames))
-            head = self.head.after(row_ids).after_folding()
+            head = head.after(row_ids).after_folding()
             self._advance(head, Table(self.folder, f"{RECENT_PREFIX}{head.folded}", create=True))
         else:
             _append(self._recent, frames)
-            self._advance(self.head.after(row_ids), self._recent)
+            self._advance(head.after(row_ids), self._recent)
+        self._tombstones |= tombstones
 
     def tidy(self) -> None:
         """Makes the disk hold what is committed and nothing else, whatever a crash or a failed write left."""

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from storage import files
 from storage.errors import VaultDamaged
 from storage.frames import Frame
 
@@ -48,15 +49,19 @@ class Table:
 
     def needed_files(self) -> list[str]:
         """Its data and its newest manifest, as paths from the folder that holds the table."""
-        newest = min(path.name for path in self.folder.glob("_versions/*.manifest"))  # their names count down
-        data = os.listdir(self.folder / "data") if (self.folder / "data").exists() else []  # noqa: PTH208 (speed)
+        newest = min(path.name for path in _manifests(self.folder))  # their names count down
+        data = files.names_in(self.folder / "data")
         own = [f"_versions/{newest}", *(f"data/{name}" for name in data if name.endswith(".lance"))]
         return [f"{self.folder.name}/{name}" for name in own]
 
 
+def _manifests(folder: Path) -> list[Path]:
+    return [folder / "_versions" / name for name in files.names_in(folder / "_versions") if name.endswith(".manifest")]
+
+
 def _drop_unwritten_manifests(folder: Path) -> None:
     """A power cut can leave an empty manifest, which hides all earlier versions."""
-    for manifest in (folder / "_versions").glob("*.manifest"):
+    for manifest in _manifests(folder):
         if manifest.stat().st_size == 0:
             manifest.unlink()
 

@@ -9,7 +9,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from storage import inventory, keyfiles
+from storage import files, inventory, keyfiles
 from storage.blobs import BlobFolder
 from storage.contents import Contents
 from storage.errors import NotTidied, VaultDamaged, VaultError, WriteFailed
@@ -19,7 +19,7 @@ from storage.lock import VaultLock
 from storage.log import FOLDER_PREFIX, LARGE_COMMIT, Log
 from storage.records import Record
 from storage.rewrite import Rewrite
-from storage.rows import Blob, BlobRemoval, Content, Copies, Copy, Entry, Erasure, Removal
+from storage.rows import Blob, BlobRemoval, Content, Copies, Copy, Entry, Erasure, Removal, Tombstone
 
 # The vault is compacted only once it is well past these, so that the cost for each commit stays flat.
 MOST_ROWS_FOR_EACH_KEPT, MOST_SMALL_FOLDS = 3, 64
@@ -128,6 +128,12 @@ class Vault:
     def is_banned(self, record: Record) -> bool:
         tombstones = self._contents.tombstones
         return bool(tombstones) and self.keys.ban_on(record) in tombstones
+
+    def add_tombstones(self, tombstones: Iterable[Tombstone]) -> int:
+        """Takes on the tombstones of a vault with the same permanent key, and returns how many were new."""
+        if new := set(tombstones) - self._contents.tombstones:
+            self._commit([*new, *new])  # twice, as a rewrite keeps them
+        return len(new)
 
     def put_blob(self, name: str, data: bytes, sources: Iterable[str] = ()) -> None:
         with self._writing():
@@ -248,7 +254,7 @@ class Vault:
     def _settle(self) -> None:
         keyfiles.settle(self.folder, self.keys.wrapped)
         for folder in self._stale_generations():
-            shutil.rmtree(folder)
+            files.remove_tree(folder)
         self._blob_folder.keep_only(self._contents.blobs.values())
         self._settled = True
 

@@ -48,9 +48,9 @@ def backups_folder() -> Path:
 
 
 def unused_home(name: str) -> Path:
-    """Returns an unused path, beside the vault in use, for the home folder of another vault."""
+    """Returns a home folder for another vault, beside the vault in use. One that a crash left empty is used again."""
     homes = (vault_folder().with_name(f"{name}-{number}") for number in itertools.count(1))
-    return next(home for home in homes if not home.exists())
+    return next(home for home in homes if not (home.is_file() or (home / vault_folder().name).exists()))
 
 
 def vaults_beside() -> list[Path]:

@@ -59,5 +59,19 @@ def flip_byte(path, offset=None):
     path.write_bytes(data)
 
 
+def ruin_rows(folder, is_doomed, secret=PASSPHRASE, most=None):
+    """Flips a bit in the rows whose content `is_doomed`, of which there must be one."""
+    keys = unwrap(keyfiles.read(folder), secret)
+    doomed = [
+        (path, data.index(frame.data))
+        for path, data in contents(folder).items()
+        for frame in frames_in(data)
+        if (row := unframed(frame, keys)) and is_doomed(row.content)
+    ]
+    assert doomed
+    for path, start in doomed[:most]:
+        flip_byte(path, start + 50)
+
+
 def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file() and path.parent.name != "run"}

@@ -115,7 +115,7 @@ def test_what_is_saved_or_erased_during_a_purge_counts(folder, monkeypatch):
     fill(folder, *"abcdefg")
     with opened(folder) as vault:
         vault.erase(["g"])
-        assert vault.purge_some() == (2, 8)
+        assert vault.purge_some() == (2, 10)  # six entries, and two tombstones twice
         vault.erase(["a"])
         vault.purge_some()
         vault.commit([entry("h")])
