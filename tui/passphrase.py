@@ -16,6 +16,7 @@ class GivenSecrets:
         self._passphrase = os.environ.pop("DORMOUSE_PASSPHRASE", None)
         self._command = os.environ.pop("DORMOUSE_PASSPHRASE_COMMAND", None)
         self.new_passphrase = os.environ.pop("DORMOUSE_NEW_PASSPHRASE", None)
+        self.present_passphrase = os.environ.pop("DORMOUSE_PRESENT_PASSPHRASE", None)
         self.token = os.environ.pop("DORMOUSE_TOKEN", "").strip() or None
 
     def take_passphrase(self) -> str | None:

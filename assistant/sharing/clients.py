@@ -5,26 +5,19 @@ import hmac
 import re
 import secrets
 
-import msgspec
 from msgspec import Struct
 
 from assistant.base.clock import now
 from assistant.base.errors import InputError
 from assistant.memory.store import Memory
-from storage.records import Disclosure, Record, Time
-from storage.vault import Vault
+from assistant.vault.grants import IN_FORCE, SET_ASIDE, Client, Grant, grants_in, names_of, store_grants
+from storage.records import Disclosure, Record
 
-# Grants are kept in a blob rather than in records, so that no export carries a grant and no import can make one.
-BLOB = "clients"
+__all__ = ["SCRIPT", "Client", "Clients", "LogEntry", "bearer_of"]
+
 # The client that comes with the passphrase, and so needs no token.
 SCRIPT = "mcp"
 _NAME = re.compile(r"\w[\w.-]{0,39}")
-
-
-class Client(Struct, frozen=True):
-    name: str
-    may_write: bool
-    at: Time
 
 
 class LogEntry(Struct, frozen=True):
@@ -33,11 +26,6 @@ class LogEntry(Struct, frozen=True):
     client: str
     disclosure: Disclosure
     records: tuple[Record, ...]  # without any that have been forgotten since
-
-
-class _Grant(Struct, frozen=True):
-    client: Client
-    token_hash: bytes
 
 
 class Clients:
@@ -54,15 +42,15 @@ class Clients:
         with self._memory.vault() as vault:
             if any(client.name == name for client in self.listed()):
                 raise InputError(f"There is a client called {name} already. To replace its token, revoke it first.")
-            _store(vault, [*_grants(self._memory), _Grant(Client(name, may_write, now()), _hash_of(token))])
+            store_grants(vault, [*grants_in(vault), Grant(Client(name, may_write, now()), _hash_of(token))])
         return token
 
     def revoke(self, name: str) -> None:
         with self._memory.vault() as vault:
-            grants = _grants(self._memory)
-            if len(others := [grant for grant in grants if grant.client.name != name]) == len(grants):
+            if name not in names_of([*grants_in(vault), *grants_in(vault, SET_ASIDE)]):
                 raise InputError(f"There is no client called {name}. `dormouse clients list` shows them.")
-            _store(vault, others)
+            for blob in (SET_ASIDE, IN_FORCE):
+                store_grants(vault, [grant for grant in grants_in(vault, blob) if grant.client.name != name], blob)
 
     def log(self, name: str | None = None, most: int = 20) -> list[LogEntry]:
         found = (one for one in reversed(self._memory.all(Disclosure)) if name in (None, one.origin.client))
@@ -82,14 +70,10 @@ def bearer_of(memory: Memory, token: str | None) -> Client:
     raise InputError("This token is unknown, or was revoked. The user can make one with `dormouse clients add NAME`.")
 
 
-def _grants(memory: Memory) -> list[_Grant]:
+def _grants(memory: Memory) -> list[Grant]:
     with memory.vault() as vault:
-        return msgspec.json.decode(vault.get_blob(BLOB) or b"[]", type=list[_Grant])
+        return grants_in(vault)
 
 
 def _hash_of(token: str) -> bytes:
     return hashlib.sha256(token.encode(errors="replace")).digest()
-
-
-def _store(vault: Vault, grants: list[_Grant]) -> None:
-    vault.put_blob(BLOB, msgspec.json.encode(grants))

@@ -2,18 +2,13 @@ import pytest
 
 from assistant import Filter, LocalAssistant, load_settings, repair, restore
 from storage.errors import VaultError
-from storage.frames import frames_in, unframed
-from tests.storage.support import contents, flip_byte, opened, raw_table
+from storage.rows import Entry
+from tests.storage.support import contents, raw_table, ruin_rows
 from tests.support import PASSPHRASE, texts
 
 
 def ruin_rows_of(folder, record_id):
-    with opened(folder) as vault:
-        keys = vault.keys
-    for path, data in contents(folder).items():
-        for frame in frames_in(data):
-            if getattr(getattr(unframed(frame, keys).content, "record", None), "id", None) == record_id:
-                flip_byte(path, data.index(frame.data) + 50)
+    ruin_rows(folder, lambda content: isinstance(content, Entry) and content.record.id == record_id)
 
 
 def test_a_lost_message_is_listed_and_its_fact_is_kept(assistant, sleep_on, home):
