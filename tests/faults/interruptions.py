@@ -29,7 +29,7 @@ class Trials:
         assert self._old != self._new
         self.counts = Counter()
 
-    def crash_everywhere(self):
+    def crash_everywhere(self, stride=1):
         images = {}
 
         def keep(kind, image, states):
@@ -38,10 +38,11 @@ class Trials:
 
         def on_call(call, path, data):
             self.counts["calls"] += 1
-            for kind, image in disk.images():
-                keep(kind, image, [self._old, self._new])
-            if call == "write":
-                keep("torn write", disk.torn_write(path, data), [self._old, self._new])
+            if self._crashes_at(self.counts["calls"], path, stride):
+                for kind, image in disk.images():
+                    keep(kind, image, [self._old, self._new])
+                if call == "write":
+                    keep("torn write", disk.torn_write(path, data), [self._old, self._new])
             if call == "sync":
                 disk.sync(path)
 
@@ -61,6 +62,9 @@ class Trials:
             self._fail(step, lambda call, is_first: is_first and errno.EIO, carry_on=True)
             # A full disk stays full.
             self._fail(step, lambda call, is_first: (is_first or call in ("write", "mkdir")) and errno.ENOSPC)
+
+    def _crashes_at(self, number, path, stride):
+        return True
 
     def _fail(self, step, error_for, carry_on=False):
         calls, states = itertools.count(), [self._old, self._new]
