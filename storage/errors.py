@@ -29,6 +29,7 @@ class WriteFailed(VaultError):
 class NotTidied(VaultError):
     def __init__(self, cause: OSError) -> None:
         super().__init__(f"That took effect, but old files remain: {cause_of(cause)}. The next start removes them.")
+        self.cause = cause
 
 
 def cause_of(error: OSError) -> str:

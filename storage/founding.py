@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from storage import files, keyfiles
-from storage.errors import VaultError, VaultInUse, WriteFailed
+from storage.errors import NotTidied, VaultError, VaultInUse, WriteFailed
 from storage.keys import Keys, create_keys, new_recovery_code
 from storage.lock import VaultLock
 from storage.log import Log
@@ -64,6 +64,8 @@ def building(folder: Path, set_aside_in: Path | None = None) -> Iterator[Path]:
                 clear_building_site(folder)
     except OSError as error:
         raise WriteFailed(error) from error
+    except NotTidied as error:  # nothing took effect, since the draft is gone
+        raise WriteFailed(error.cause) from error
 
 
 def building_site(folder: Path) -> Path:

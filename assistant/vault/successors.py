@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator
 
 from msgspec.structs import replace
 
+from assistant.memory.privacy import Markable
 from assistant.memory.provenance import Records
 from storage.records import Message, Note, Record, Summary, Title, place_of
 from storage.vault import Vault
@@ -67,4 +68,6 @@ def _is_rest_of(whole: Record, rest: Record) -> bool:
 def _following(own: Record, theirs: Record) -> Record:
     if isinstance(own, Note) and own.place and (place := place_of(theirs)):
         own = replace(own, place=replace(own.place, links=place.links))
+    if isinstance(own, Markable) and isinstance(theirs, Markable) and theirs.private:
+        own = replace(own, private=True)
     return replace(own, id=theirs.id, text=theirs.text)

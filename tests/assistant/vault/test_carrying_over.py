@@ -1,7 +1,9 @@
 """What `restore` takes on from the vault that it replaces."""
 
+import errno
 import json
 import shutil
+from unittest.mock import Mock
 
 import pytest
 from msgspec.structs import replace
@@ -13,6 +15,7 @@ from assistant.memory.curation import statement
 from assistant.memory.privacy import withheld_in
 from assistant.sharing.clients import bearer_of
 from assistant.vault.marks import PRIVATE_SOURCES
+from storage.errors import WriteFailed
 from storage.records import Message, Note, Origin, Place, Summary, Title
 from storage.rows import Entry
 from tests.storage.support import contents, ruin_rows, texts_on_disk
@@ -273,6 +276,19 @@ def test_a_forgotten_name_stays_out_of_ids_refs_and_paths():
         1
     ]
     assert records == {record.id: record for record in renamed}
+
+
+def test_the_rest_of_a_note_keeps_a_later_mark():
+    note = Note(text="Buy tea.\n\nThe code is 4821.", at=now())
+    rest = replace(note, id="rest", text="Buy tea.", private=True)
+    assert restored_after([note], lambda memory: memory.erase([note.id], [rest], [], mark=True))[1] == {"rest": rest}
+
+
+def test_a_restore_that_cannot_tidy_its_draft_does_not_claim_to_have_taken_effect(backup, home, monkeypatch):
+    monkeypatch.setattr("storage.files.remove_tree", Mock(side_effect=OSError(errno.EIO, "Input/output error")))
+    with pytest.raises(WriteFailed):
+        restore(backup, PASSPHRASE, replace=True)
+    assert "I play chess." in texts_on_disk(home / "vault")
 
 
 def test_marks_on_folders_files_and_conversations_are_united():
