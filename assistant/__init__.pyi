@@ -18,6 +18,7 @@ from .chat.events import (
     ForgetWished,
     Notice,
     Question,
+    Reasoning,
     Recalled,
     Recollection,
     Status,
@@ -68,6 +69,7 @@ from .values import (
     new_id,
     new_recovery_code,
     place_of,
+    short_name,
 )
 from .vault.drafts import Draft
 from .vault.passphrases import create_vault, passphrase_from_keyring, remove_from_keyring, weakness_of
@@ -122,6 +124,7 @@ __all__ = [
     "Person",
     "Progress",
     "Question",
+    "Reasoning",
     "Recalled",
     "Recollection",
     "Record",
@@ -176,6 +179,7 @@ __all__ = [
     "save_setting",
     "serve_mcp",
     "service_state",
+    "short_name",
     "spell_duration",
     "unlock_service",
     "was_left_locked",

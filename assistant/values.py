@@ -1,5 +1,6 @@
 """What front ends need of the packages below, which they may not import themselves."""
 
+from models.address import short_name
 from models.hardware import Build
 from models.progress import Progress
 from storage.errors import VaultDamaged, WrongPassphrase
@@ -39,4 +40,5 @@ __all__ = [
     "new_id",
     "new_recovery_code",
     "place_of",
+    "short_name",
 ]

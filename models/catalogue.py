@@ -1,11 +1,14 @@
 """The models that Dormouse knows by name, and where their publishers keep them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import psutil
+from msgspec.structs import replace
 
+from models.address import server_address
 from models.hardware import physical_cores
+from models.profile import ModelProfile
 
 Quantization = Literal["Q4_K_M", "Q8_0"]
 
@@ -19,13 +22,14 @@ class Source:
 
 
 @dataclass(frozen=True)
-class ChatModel:
+class ChatEntry:
     name: str
     about: str
     licence: str
     gguf: Source | None = None
     safetensors: Source | None = None
     quantization: Quantization = "Q4_K_M"
+    profile: ModelProfile = field(default_factory=ModelProfile)
 
     @property
     def sources(self) -> list[Source]:
@@ -46,18 +50,50 @@ class Encoder:
     similarity_band: tuple[float, float] = (0.0, 1.0)  # typical of unrelated texts, and of paraphrases
 
 
-_WEIGHTS = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
+_TOKENIZER = ("config.json", "tokenizer.json", "tokenizer_config.json")
+_WEIGHTS = (*_TOKENIZER, "model.safetensors")
+_SMOLLM3_WEIGHTS = (
+    *_TOKENIZER,
+    "chat_template.jinja",
+    "model.safetensors.index.json",
+    "model-00001-of-00002.safetensors",
+    "model-00002-of-00002.safetensors",
+)
+# Each has the sampling that its publisher advises.
+_SMOLLM2 = ModelProfile(temperature=0.2, top_p=0.9)
+_SMOLLM3 = ModelProfile(context_tokens=8192, memory_tokens=600, resumed_tokens=1600, temperature=0.6, top_p=0.95)
+_QWEN3 = ModelProfile(
+    context_tokens=8192,
+    memory_tokens=600,
+    resumed_tokens=1600,
+    temperature=0.7,
+    top_p=0.8,
+    top_k=20,
+    presence_penalty=0.5,
+)
 
+# A source at "main" is one whose revision could not be confirmed, and which has not been run.
 CHAT_MODELS = {
     model.name: model
     for model in (
-        ChatModel(
+        ChatEntry(
+            "smollm3-3b",
+            "The best tested; wants 8 GB of memory and four cores",
+            "Apache-2.0",
+            gguf=Source("ggml-org/SmolLM3-3B-GGUF", "main", ("SmolLM3-Q4_K_M.gguf",), 1920),
+            safetensors=Source(
+                "HuggingFaceTB/SmolLM3-3B", "fcdab600285a1a9288ed2b08a38e2499bb9cca79", _SMOLLM3_WEIGHTS, 6170
+            ),
+            profile=_SMOLLM3,
+        ),
+        ChatEntry(
             "qwen3-4b",
-            "The best answers; wants 8 GB of memory and four cores",
+            "Larger; has not been run with Dormouse",
             "Apache-2.0",
             gguf=Source("unsloth/Qwen3-4B-Instruct-2507-GGUF", "main", ("Qwen3-4B-Instruct-2507-Q4_K_M.gguf",), 2500),
+            profile=_QWEN3,
         ),
-        ChatModel(
+        ChatEntry(
             "smollm2-1.7b",
             "Good on a small machine",
             "Apache-2.0",
@@ -67,9 +103,10 @@ CHAT_MODELS = {
             safetensors=Source(
                 "HuggingFaceTB/SmolLM2-1.7B-Instruct", "31b70e2e869a7173562077fd711b654946d38674", _WEIGHTS, 3425
             ),
+            profile=_SMOLLM2,
         ),
         # The two small ones have rows too narrow for K-quants, and suffer more from rounding.
-        ChatModel(
+        ChatEntry(
             "smollm2-360m",
             "Fast, and often wrong",
             "Apache-2.0",
@@ -77,8 +114,9 @@ CHAT_MODELS = {
                 "HuggingFaceTB/SmolLM2-360M-Instruct", "a10cc1512eabd3dde888204e902eca88bddb4951", _WEIGHTS, 726
             ),
             quantization="Q8_0",
+            profile=_SMOLLM2,
         ),
-        ChatModel(
+        ChatEntry(
             "smollm2-135m",
             "For tests",
             "Apache-2.0",
@@ -86,6 +124,7 @@ CHAT_MODELS = {
                 "HuggingFaceTB/SmolLM2-135M-Instruct", "12fd25f77366fa6b3b4b768ec3050bf629380bac", _WEIGHTS, 271
             ),
             quantization="Q8_0",
+            profile=_SMOLLM2,
         ),
     )
 }
@@ -108,7 +147,12 @@ EMBEDDERS = {
             "minilm-l6-v2",
             "A smaller embedder, which finds less",
             "Apache-2.0",
-            Source("sentence-transformers/all-MiniLM-L6-v2", "main", _EMBEDDER_FILES, 91),
+            Source(
+                "sentence-transformers/all-MiniLM-L6-v2",
+                "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+                _EMBEDDER_FILES,
+                91,
+            ),
             most_tokens=256,
             similarity_band=(0.0, 0.75),
         ),
@@ -160,6 +204,14 @@ EXPORTED = "encoder.onnx", "encoder.weights", "encoder.json"
 _EIGHT_GIGABYTES = 7 * 2**30
 
 
-def default_chat_model() -> str:
+def profile_of(name: str) -> ModelProfile:
+    """Returns the catalogue's profile of a model, or the careful one. A server's context is taken to be small."""
+    careful, address = ModelProfile(), server_address(name)
+    entry = CHAT_MODELS.get(address.model if address else name)
+    profile = entry.profile if entry else careful
+    return replace(profile, context_tokens=careful.context_tokens, structured_output="schema") if address else profile
+
+
+def suggested_chat_model() -> str:
     roomy = psutil.virtual_memory().total >= _EIGHT_GIGABYTES and physical_cores() >= 4
-    return "qwen3-4b" if roomy else FALLBACK_MODEL
+    return "smollm3-3b" if roomy else FALLBACK_MODEL

@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 
 from models.errors import Cancelled, ModelError, ModelUnavailable
 from models.native import llama
+from models.profile import ModelProfile
+from models.sampling import sampler
 from models.snapshot import Snapshot
 from models.template import shared_length
 from models.weights import Weights
@@ -23,6 +25,7 @@ ABORTED = 2
 # A job that is stopped loses the chunk in hand, so on a CPU they are small. Fewer than 16 tokens cost more each.
 CPU_CHUNK, INTERRUPTIBLE_CPU_CHUNK, GPU_CHUNK = 32, 16, 512
 MOST_READ_AFRESH = 128
+MOST_CHECKPOINTS = 4
 
 
 class Context:
@@ -31,6 +34,7 @@ class Context:
         self.vocabulary = weights.vocabulary
         self.tokens: list[int] = []
         self._moved = range(0)  # the tokens that keep a trace of what was cut
+        self._checkpoints: list[Snapshot] = []  # of a model that cannot rewind, the last used last
         self._weights = weights
         self._chunk = GPU_CHUNK if weights.on_gpu else CPU_CHUNK
         options = llama.llama_context_default_params()
@@ -43,7 +47,7 @@ class Context:
         if not self._context:
             raise ModelUnavailable(f"There is not enough memory for {self.size} tokens. Lower `context_tokens`.")
         self._memory = llama.llama_get_memory(self._context)
-        self._can_cut = weights.can_rewind and llama.llama_memory_can_shift(self._memory)
+        self._can_cut = weights.can_rewind and not weights.window and llama.llama_memory_can_shift(self._memory)
 
     def close(self) -> None:
         self.clear(wipe=True)
@@ -72,8 +76,16 @@ class Context:
     def knows(self, prompt: Sequence[int]) -> bool:
         return shared_length(self.tokens, prompt) == len(prompt)
 
-    def read(self, prompt: Sequence[int], before_chunk: Callable[[int, int], None] = lambda done, total: None) -> None:
-        """Reads only what follows the part of `prompt` that is known. `before_chunk` may raise to stop it."""
+    def read(
+        self,
+        prompt: Sequence[int],
+        before_chunk: Callable[[int, int], None] = lambda done, total: None,
+        checkpoint_at: int = 0,
+    ) -> None:
+        """Reads only what follows the part of `prompt` that is known. `before_chunk` may raise to stop the reading.
+
+        The state after `checkpoint_at` tokens is copied, for a model that cannot rewind to go back to.
+        """
         if len(prompt) >= self.size:
             raise ModelError(f"A prompt of {len(prompt)} tokens does not fit in a context of {self.size}.")
         # Another conversation that merely opens in the same words must not inherit their trace.
@@ -81,10 +93,14 @@ class Context:
             self._rewind(self._moved.start)
         # The last token is always read, since that yields the logits.
         self._rewind(shared_length(self.tokens, prompt[:-1]))
+        self._resume_from_checkpoint(prompt[:-1])
         known = len(self.tokens)
-        for start in range(known, len(prompt), self._chunk):
-            before_chunk(start - known, len(prompt) - known)
-            self._decode(prompt[start : start + self._chunk])
+        for end in sorted({checkpoint_at, len(prompt)}):
+            for start in range(len(self.tokens), end, self._chunk):
+                before_chunk(start - known, len(prompt) - known)
+                self._decode(prompt[start : min(start + self._chunk, end)])
+            if 0 < checkpoint_at == len(self.tokens):
+                self._keep_checkpoint()
 
     def cut(self, before: Sequence[int], after: Sequence[int]) -> None:
         """Takes out what `after` lacks, and moves the rest up instead of reading it again.
@@ -106,12 +122,12 @@ class Context:
             self.read(self.tokens[: self.size - 1])
             self._moved = range(first, len(self.tokens))
 
-    def write(self, max_tokens: int, temperature: float, grammar: str | None = None) -> Iterator[str]:
-        """Yields the text of each token after a `read`, until the model ends its turn."""
+    def write(self, max_tokens: int, profile: ModelProfile | None = None, grammar: str | None = None) -> Iterator[str]:
+        """Yields the text of each token after a `read`, until the model ends its turn. No profile means greedy."""
         decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
-        with self._sampler(temperature, grammar) as sampler:
+        with sampler(self.vocabulary, profile, grammar) as chain:
             for _ in range(min(max_tokens, self.size - len(self.tokens))):
-                token = llama.llama_sampler_sample(sampler, self._context, -1)
+                token = llama.llama_sampler_sample(chain, self._context, -1)
                 if self.vocabulary.ends_turn(token):
                     return
                 yield decoder.decode(self.vocabulary.piece(token))
@@ -136,15 +152,35 @@ class Context:
     def clear(self, *, wipe: bool = False) -> None:
         llama.llama_memory_clear(self._memory, wipe)
         self.tokens, self._moved = [], range(0)
+        if wipe:
+            self._checkpoints.clear()
 
     def _rewind(self, length: int) -> None:
         if length == len(self.tokens):
             return
-        if llama.llama_memory_seq_rm(self._memory, SEQUENCE, length, -1):
+        if self._has_window_at(length) and llama.llama_memory_seq_rm(self._memory, SEQUENCE, length, -1):
             del self.tokens[length:]
             self._moved = range(self._moved.start, min(self._moved.stop, length))
         else:  # recurrent and hybrid models cannot go back
             self.clear()
+
+    def _has_window_at(self, length: int) -> bool:
+        """Whether a sliding window can move back to `length`. A snapshot lacks the cells that had left the window."""
+        window = self._weights.window
+        return not window or llama.llama_memory_seq_pos_min(self._memory, SEQUENCE) <= max(length - window, 0)
+
+    def _keep_checkpoint(self) -> None:
+        if all(list(checkpoint.tokens) != self.tokens for checkpoint in self._checkpoints):
+            self._checkpoints = [*self._checkpoints, self.snapshot()][-MOST_CHECKPOINTS:]
+
+    def _resume_from_checkpoint(self, prompt: Sequence[int]) -> None:
+        """Restores the longest checkpoint that starts `prompt`, if that has read more of the prompt than this."""
+        fitting = (one for one in self._checkpoints if shared_length(one.tokens, prompt) == len(one.tokens))
+        if (best := max(fitting, key=lambda one: len(one.tokens), default=None)) and len(best.tokens) > len(
+            self.tokens
+        ):
+            self.restore(best)
+            self._checkpoints.sort(key=lambda one: one is best)
 
     def _decode(self, tokens: Sequence[int]) -> None:
         array = (llama.llama_token * len(tokens))(*tokens)
@@ -156,26 +192,6 @@ class Context:
             self.clear()
             raise ModelError(f"llama.cpp failed while running the model (status {status}).")
         self.tokens += tokens
-
-    @contextmanager
-    def _sampler(self, temperature: float, grammar: str | None) -> Iterator[Any]:
-        stages = [self.vocabulary.sampler_for(grammar)] if grammar else []
-        if temperature:
-            stages += [
-                llama.llama_sampler_init_top_k(40),
-                llama.llama_sampler_init_min_p(0.05, 1),
-                llama.llama_sampler_init_temp(temperature),
-                llama.llama_sampler_init_dist(llama.LLAMA_DEFAULT_SEED),  # which means a fresh random seed
-            ]
-        else:
-            stages += [llama.llama_sampler_init_greedy()]
-        chain = llama.llama_sampler_chain_init(llama.llama_sampler_chain_default_params())
-        for stage in stages:
-            llama.llama_sampler_chain_add(chain, stage)
-        try:
-            yield chain
-        finally:
-            llama.llama_sampler_free(chain)
 
 
 def _as_c_array(buffer: bytearray) -> ctypes.Array[ctypes.c_uint8]:

@@ -1,10 +1,11 @@
-"""Turns a SmolLM2 checkpoint (the Llama architecture, in safetensors) into a quantized GGUF."""
+"""Turns the safetensors of a SmolLM2 or SmolLM3 model into a quantized GGUF."""
 
 import ctypes
 import json
 import math
 import os
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -19,17 +20,25 @@ from models.hardware import physical_cores
 from models.native import llama
 from models.progress import Progress
 
+# By the checkpoint's `model_type`: llama.cpp's architecture, and its name for the way text is split before BPE.
+FAMILIES = {"llama": (gguf.MODEL_ARCH.LLAMA, "smollm"), "smollm3": (gguf.MODEL_ARCH.SMOLLM3, "smaug-bpe")}
+
 
 def convert(checkpoint: Path, target: Path) -> Iterator[Progress]:
     """Writes a 16-bit GGUF one tensor at a time, since all of them together take several GB."""
     config = _read_json(checkpoint / "config.json")
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    writer = gguf.GGUFWriter(target, "llama")
+    architecture, pre_tokenizer = FAMILIES[config["model_type"]]
+    names = gguf.get_tensor_name_map(architecture, config["num_hidden_layers"])
+    writer = gguf.GGUFWriter(target, gguf.MODEL_ARCH_NAMES[architecture])
     _add_architecture(writer, config)
-    _add_tokenizer(writer, checkpoint, config)
-    # NumPy has no bfloat16, so the weights are read through torch.
-    with safe_open(checkpoint / "model.safetensors", framework="pt") as weights:
-        shapes = {name: weights.get_slice(name).get_shape() for name in weights.keys()}  # noqa: SIM118 (not a dict)
+    add_tokenizer(writer, checkpoint, pre_tokenizer)
+    with ExitStack() as stack:
+        # NumPy has no bfloat16, so the weights are read through torch.
+        shards = [
+            stack.enter_context(safe_open(path, framework="pt")) for path in sorted(checkpoint.glob("*.safetensors"))
+        ]
+        shard_of = {name: shard for shard in shards for name in shard.keys()}  # noqa: SIM118 (not a dict)
+        shapes = {name: shard.get_slice(name).get_shape() for name, shard in shard_of.items()}
         types = {name: np.dtype(np.float32 if len(shape) == 1 else np.float16) for name, shape in shapes.items()}
         for name, shape in shapes.items():
             mapped = names.get_name(name, try_suffixes=(".weight",))
@@ -41,7 +50,7 @@ def convert(checkpoint: Path, target: Path) -> Iterator[Progress]:
             writer.write_kv_data_to_file()
             writer.write_ti_data_to_file()
             for done, name in enumerate(shapes, 1):
-                tensor = weights.get_tensor(name).float().numpy()
+                tensor = shard_of[name].get_tensor(name).float().numpy()
                 if heads := rotary_heads(config).get(name.split(".")[-2]):
                     tensor = interleave_rotary_pairs(tensor, heads)
                 writer.write_tensor_data(tensor.astype(types[name]))
@@ -80,20 +89,30 @@ def _add_architecture(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
 
 
-def _add_tokenizer(writer: gguf.GGUFWriter, checkpoint: Path, config: dict[str, Any]) -> None:
-    tokenizer = _read_json(checkpoint / "tokenizer.json")
-    ids = tokenizer["model"]["vocab"]
+def add_tokenizer(writer: gguf.GGUFWriter, checkpoint: Path, pre_tokenizer: str) -> None:
+    """Adds the vocabulary and the chat template. Added tokens that are not special, such as <think>, stay visible."""
+    tokenizer, config = (_read_json(checkpoint / name) for name in ("tokenizer.json", "config.json"))
+    added = {token["content"]: token for token in tokenizer["added_tokens"]}
+    ids = tokenizer["model"]["vocab"] | {text: token["id"] for text, token in added.items()}
     tokens = sorted(ids, key=ids.get)
-    control = {added["content"] for added in tokenizer["added_tokens"] if added["special"]}
+    types = {
+        text: gguf.TokenType.CONTROL if token["special"] else gguf.TokenType.USER_DEFINED
+        for text, token in added.items()
+    }
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(pre_tokenizer)
     writer.add_token_list(tokens)
-    writer.add_token_types([gguf.TokenType.CONTROL if token in control else gguf.TokenType.NORMAL for token in tokens])
-    writer.add_token_merges(tokenizer["model"]["merges"])
+    writer.add_token_types([types.get(token, gguf.TokenType.NORMAL) for token in tokens])
+    writer.add_token_merges(
+        [pair if isinstance(pair, str) else " ".join(pair) for pair in tokenizer["model"]["merges"]]
+    )
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(_read_json(checkpoint / "tokenizer_config.json")["chat_template"])
+    if (template := checkpoint / "chat_template.jinja").exists():
+        writer.add_chat_template(template.read_text(encoding="utf-8"))
+    else:
+        writer.add_chat_template(_read_json(checkpoint / "tokenizer_config.json")["chat_template"])
 
 
 def _read_json(path: Path) -> Any:

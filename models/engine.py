@@ -1,20 +1,27 @@
-"""The chat model behind one owning thread, with priorities and cancellation."""
+"""A GGUF model in this process, behind one owning thread, with priorities and cancellation."""
 
 import itertools
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from queue import PriorityQueue, SimpleQueue
 from threading import Event, Lock, Thread
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
+from msgspec.structs import replace
+
+from models.chat_model import CutOff, Output, Schema
 from models.errors import Cancelled
+from models.grammar import grammar_of_schema
 from models.hardware import HardwareSettings
 from models.lanes import Lane, Lanes, Priority
+from models.profile import ModelProfile
 from models.progress import Progress
+from models.reasoning import CLOSE, ReasoningSplitter
 from models.snapshot import Snapshot
-from models.template import Turn
+from models.template import shared_length
+from models.turns import Turn
 
 if TYPE_CHECKING:
     from models.context import Context
@@ -34,9 +41,13 @@ class _Job:
 
 
 class Engine:
-    """Any thread may call it. A background job raises `Cancelled` as soon as a chat job waits."""
+    """A `ChatModel`, and its own `PromptCache`. A background job raises `Cancelled` as soon as a chat job waits."""
 
-    def __init__(self, path: Path, context_tokens: int, hardware: HardwareSettings, stop: Event | None = None) -> None:
+    counts_exactly = True
+
+    def __init__(
+        self, path: Path, profile: ModelProfile, hardware: HardwareSettings, stop: Event | None = None
+    ) -> None:
         """`stop` ends the loading."""
         self._jobs: PriorityQueue[_Job] = PriorityQueue()
         self._numbers = itertools.count()
@@ -46,13 +57,19 @@ class Engine:
         self._thread = Thread(target=self._serve, name="engine", daemon=True)
         self._thread.start()
         try:
-            lanes = self._lanes = self._call(lambda job: Lanes(path, context_tokens, hardware, job.stop), stop=stop)
+            lanes = self._lanes = self._call(
+                lambda job: Lanes(path, profile.context_tokens, hardware, job.stop), stop=stop
+            )
             self._template = lanes.weights.vocabulary.chat_template()
         except BaseException:
             self.close()
             raise
-        self.context_tokens, self.background_tokens = lanes.sizes[Priority.CHAT], lanes.sizes[Priority.BACKGROUND]
+        self.profile = replace(profile, context_tokens=lanes.sizes[Priority.CHAT])
         self.can_rewind = lanes.weights.can_rewind
+
+    @property
+    def cache(self) -> Self:
+        return self
 
     def count(self, text: str) -> int:
         return self._template.count(text)
@@ -72,37 +89,45 @@ class Engine:
         turns: Sequence[Turn],
         lane: Lane,
         max_tokens: int,
-        temperature: float = 0.0,
-        stop: Event | None = None,
+        *,
+        greedy: bool = True,
+        think: bool = False,
         grammar: str | None = None,
-    ) -> Generator[str | Progress, None, None]:
-        """Yields progress while the prompt is read, then the text of each token. Closing it stops the model."""
-        prompt = self._template.tokens(turns)
+        schema: Schema | None = None,
+        stop: Event | None = None,
+    ) -> Generator[Output, None, None]:
+        prompt = self._template.tokens(turns, think=think)
+        # The next prompt is likely to differ from this one in its last turn.
+        checkpoint_at = 0 if self.can_rewind else shared_length(self._template.opening(turns[:-1]), prompt)
+        splitter = ReasoningSplitter(is_open=think and self._template.opens_reasoning())
+        grammar = grammar or (grammar_of_schema(schema) if schema else None)
 
         def work(job: _Job) -> None:
             context = self._loaded.enter(lane)
             with context.interruptible(job.stop) if lane.priority == Priority.BACKGROUND else nullcontext():
-                self._read(job, context, prompt)
-                for text in context.write(max_tokens, temperature, grammar):
-                    job.output.put(text)
+                self._read(job, context, prompt, checkpoint_at)
+                for item in self._write(context, splitter, max_tokens, greedy, grammar):
+                    job.output.put(item)
                     self._give_way(job)
 
         return self._submit(work, lane.priority, stop)
 
     def read_ahead(self, turns: Sequence[Turn], lane: Lane, stop: Event | None = None, *, whole: bool = False) -> None:
-        """Reads, in the background, all that precedes the user's next words or, if `whole`, the reply to `turns`."""
         prompt = self._template.tokens(turns)[:-1] if whole else self._template.opening(turns)
 
         def work(job: _Job) -> None:
             if not (context := self._loaded.enter(lane)).knows(prompt):
                 with context.interruptible(job.stop):
-                    self._read(job, context, prompt)
+                    self._read(job, context, prompt, 0 if self.can_rewind else len(prompt))
 
         self._call(work, Priority.BACKGROUND, stop)
 
     def cut(self, before: Sequence[Turn], after: Sequence[Turn], lane: Lane) -> None:
-        """`after` is `before` with parts left out. What was read of the rest is not read again."""
-        prompts = self._template.tokens(before), self._template.tokens(after)
+        # Some templates render a reply in another way while it is the last turn, which in the next prompt it is not.
+        prompts = [
+            self._template.opening(turns) if turns[-1].role == "assistant" else self._template.tokens(turns)
+            for turns in (before, after)
+        ]
         self._call(lambda job: self._loaded.enter(lane).cut(*prompts))
 
     def snapshot(self, lane: Lane) -> Snapshot:
@@ -112,7 +137,6 @@ class Engine:
         self._call(lambda job: self._loaded.enter(lane).restore(snapshot))
 
     def wipe(self) -> None:
-        """Drops everything that the model has read."""
         self._call(lambda job: self._loaded.wipe())
 
     def close(self) -> None:
@@ -166,9 +190,34 @@ class Engine:
         assert self._lanes
         return self._lanes
 
-    def _read(self, job: _Job, context: "Context", prompt: list[int]) -> None:
+    def _read(self, job: _Job, context: "Context", prompt: list[int], checkpoint_at: int) -> None:
         def before_chunk(done: int, total: int) -> None:
             self._give_way(job)
             job.output.put(Progress("Reading", done, total))
 
-        context.read(prompt, before_chunk)
+        context.read(prompt, before_chunk, checkpoint_at)
+
+    def _write(
+        self, context: "Context", splitter: ReasoningSplitter, max_tokens: int, greedy: bool, grammar: str | None
+    ) -> Iterator[Output]:
+        """Yields the model's words. Reasoning that uses up its budget is closed, so that a reply follows."""
+        profile, closing = None if greedy else self.profile, context.vocabulary.tokenize(f"\n{CLOSE}\n\n")
+        for_thinking = min(self.profile.thinking_tokens, context.size - len(context.tokens) - len(closing) - max_tokens)
+        thought = written = 0
+        while True:
+            for text in context.write(context.size, profile, grammar):
+                was_thinking = splitter.is_thinking
+                yield from splitter.feed(text)
+                if was_thinking or splitter.is_thinking:
+                    thought += 1
+                else:
+                    written += 1
+                if written >= max_tokens or (splitter.is_thinking and thought >= for_thinking):
+                    break
+            if not splitter.is_thinking or len(context.tokens) + len(closing) >= context.size:
+                break
+            context.read([*context.tokens, *closing])
+            yield from splitter.feed(CLOSE)
+        yield from splitter.flush()
+        if written >= max_tokens or len(context.tokens) >= context.size or splitter.is_thinking:
+            yield CutOff()

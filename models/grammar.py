@@ -1,6 +1,8 @@
 """Pieces of GBNF, llama.cpp's notation for what a model may write."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 
 def literal(text: str) -> str:
@@ -10,3 +12,10 @@ def literal(text: str) -> str:
 
 def one_of(texts: Iterable[str]) -> str:
     return f"({' | '.join(map(literal, texts))})"
+
+
+def grammar_of_schema(schema: Mapping[str, Any]) -> str:
+    from llama_cpp.llama_grammar import json_schema_to_gbnf
+
+    grammar: str = json_schema_to_gbnf(json.dumps(schema), list(schema.get("properties", ())))
+    return grammar

@@ -7,12 +7,11 @@ from threading import Event
 from typing import TYPE_CHECKING
 
 from models.hardware import HardwareSettings
+from models.profile import BACKGROUND_TOKENS
 from models.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from models.context import Context
-
-BACKGROUND_TOKENS = 2048
 
 
 class Priority(IntEnum):

@@ -6,7 +6,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from models.catalogue import CHAT_MODELS, ENCODERS, EXPORTED, ChatModel, Encoder, Source
+from models.catalogue import (
+    CHAT_MODELS,
+    ENCODERS,
+    EXPORTED,
+    FALLBACK_MODEL,
+    ChatEntry,
+    Encoder,
+    Source,
+    suggested_chat_model,
+)
 from models.errors import HubRefused, ModelError, ModelUnavailable
 from models.progress import Progress
 
@@ -21,6 +30,13 @@ class ModelStore:
     def has(self, name: str) -> bool:
         return all(path.is_file() for path in self.files_of(name))
 
+    def default_chat_model(self) -> str:
+        """Returns the model for a user who has chosen none. On a large machine, the one downloaded first stays."""
+        if (suggested := suggested_chat_model()) == FALLBACK_MODEL:
+            return suggested
+        present = filter(self.has, (suggested, "qwen3-4b"))
+        return min(present, key=lambda name: self._location(name).stat().st_mtime, default=suggested)
+
     def files_of(self, name: str) -> list[Path]:
         return [self._location(name) / file for file in EXPORTED] if name in ENCODERS else [self._location(name)]
 
@@ -31,7 +47,7 @@ class ModelStore:
         if name in CHAT_MODELS or name in ENCODERS:
             raise ModelUnavailable(f"The model {name} is not downloaded yet. Run `dormouse models get`.")
         raise ModelUnavailable(
-            f"{name} is neither a GGUF file nor one of the catalogue's models: {', '.join(CHAT_MODELS)}."
+            f"{name} is not a GGUF file, NAME@URL, or one of the catalogue's models: {', '.join(CHAT_MODELS)}."
         )
 
     def fetch(self, name: str) -> Iterator[Progress]:
@@ -86,7 +102,7 @@ class ModelStore:
             sync(folder / file)
         (folder / "model.safetensors").unlink()
 
-    def _fetch_chat_model(self, model: ChatModel) -> Iterator[Progress]:
+    def _fetch_chat_model(self, model: ChatEntry) -> Iterator[Progress]:
         workshop = self.folder / f"{model.name}.partial"
         result = None
         if model.gguf:
@@ -102,13 +118,13 @@ class ModelStore:
         result.replace(self._location(model.name))
         shutil.rmtree(workshop)
 
-    def _build(self, model: ChatModel, workshop: Path, result: Path) -> Iterator[Progress]:
+    def _build(self, model: ChatEntry, workshop: Path, result: Path) -> Iterator[Progress]:
         from models.convert import convert, quantize
 
         assert model.safetensors
         yield from self._download(model.safetensors, workshop, CONVERSION_SPACE_FACTOR)
         yield from convert(workshop, workshop / "f16.gguf")
-        duration = "about 3 minutes on two cores" if model.quantization == "Q4_K_M" else "a few seconds"
+        duration = "a few minutes on two cores" if model.quantization == "Q4_K_M" else "a few seconds"
         yield Progress(f"Quantizing {model.name} ({duration})")
         quantize(workshop / "f16.gguf", result, model.quantization)
         sync(result)

@@ -2,26 +2,27 @@
 
 import re
 from collections.abc import Callable, Collection, Sequence
-from typing import Literal, NamedTuple
+from typing import Any
 
 from jinja2 import TemplateError
 
 from models.errors import ModelUnavailable
+from models.reasoning import CLOSE, OPEN
+from models.turns import Turn, alternating
 
-# A noncharacter, which Unicode reserves for a program's internal use.
-SEAM = "\ufdd0"
-
-
-class Turn(NamedTuple):
-    role: Literal["system", "user", "assistant"]
-    text: str
+# Noncharacters, which Unicode reserves for a program's internal use.
+SEAM, CLOCK = "\ufdd0", "\ufdd2"
+_DATE_LINE = re.compile(f"(?m)^[\\w ':]*{CLOCK}\\.?\n")
+# A word that the template itself looks for in a turn, such as SmolLM3's "/think".
+_SWITCH = re.compile(r"""["'](/\w+)["']""")
+_PROBE = [Turn("user", "Hello")]
 
 
 class ChatTemplate:
-    """Renders any list of turns with any template, and keeps their text from becoming control tokens.
+    """Renders any list of turns with any template, and keeps their text from becoming control tokens or switches.
 
-    Wherever a turn spells a control token, a seam is put inside it, and the prompt is tokenised seam to seam.
-    All other text is tokenised together with the template around it, as the model saw it in training.
+    Wherever a turn spells one, a seam is put inside the spelling, and the prompt is tokenised seam to seam. All other
+    text is tokenised together with the template around it, as the model saw it in training.
     """
 
     def __init__(
@@ -30,20 +31,37 @@ class ChatTemplate:
         from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 
         try:
-            self._formatter = Jinja2ChatFormatter(source, eos_token=eos, bos_token=bos)
+            self._formatter: Any = Jinja2ChatFormatter(source, eos_token=eos, bos_token=bos)
         except TemplateError as error:
             raise ModelUnavailable(f"This model's chat template cannot be read: {error}") from error
+        # The wall clock would end the cached prefix at midnight, and contradict the date that the turns give.
+        self._formatter.strftime_now = lambda form: CLOCK  # type: ignore[method-assign, assignment]
         self._tokenize = tokenize
-        spellings = "|".join(re.escape(token) for token in control_tokens if len(token) > 1) or "(?!)"
-        self._control_start = re.compile(f"(?={spellings}).", re.DOTALL)
-        self._has_system_role = self._accepts_system_role()
+        self._guarded = {word for word in (*control_tokens, *_SWITCH.findall(source)) if len(word) > 1}
+        self._lengths = sorted(set(map(len, self._guarded)))
+        self._first_signs = re.compile("|".join({re.escape(word[0]) for word in self._guarded}) or "(?!)")
+        self._tools: list[object] | None = None
+        if not self._renders(_PROBE, "Hello"):  # some templates loop over their tools, whether there are any or not
+            self._tools = []
+        self._has_system_role = self._renders([Turn("system", "system probe"), *_PROBE], "system probe")
 
-    def tokens(self, turns: Sequence[Turn]) -> list[int]:
-        """The prompt that asks for the assistant's next turn."""
-        return self._tokenize_between_seams(self._render(self._guarded(turns)))
+    def tokens(self, turns: Sequence[Turn], *, think: bool = False) -> list[int]:
+        """Returns the prompt that asks for the assistant's next turn."""
+        roles = (
+            Turn("user", text) if role == "system" and not self._has_system_role else Turn(role, text)
+            for role, text in turns
+        )
+        prompt = self._render([Turn(role, self._defused(text)) for role, text in alternating(roles)], think)
+        if not think and prompt.rstrip().endswith(OPEN):  # such a template has no switch
+            prompt += f"\n{CLOSE}\n\n"
+        return self._tokenize_between_seams(prompt)
+
+    def opens_reasoning(self) -> bool:
+        """Whether a prompt that asks for reasoning already ends in the opening tag."""
+        return self._render(_PROBE, think=True).rstrip().endswith(OPEN)
 
     def opening(self, turns: Sequence[Turn]) -> list[int]:
-        """The tokens with which every prompt starts that adds a user's turn to `turns`."""
+        """Returns the tokens with which every prompt starts that adds a user's turn to `turns`."""
         one, other = (self.tokens([*turns, Turn("user", text)]) for text in ("A", "?"))
         return one[: shared_length(one, other)]
 
@@ -57,34 +75,31 @@ class ChatTemplate:
         return [token for part in text.split(SEAM) for token in self._tokenize(part)]
 
     def _defused(self, text: str) -> str:
-        return self._control_start.sub(rf"\g<0>{SEAM}", text.replace(SEAM, ""))
+        """Puts a seam into each guarded word. A set finds them, since a pattern of thousands of tokens is slow."""
+        text = text.replace(SEAM, "").replace(CLOCK, "")
 
-    def _guarded(self, turns: Sequence[Turn]) -> list[Turn]:
-        """Joins neighbours of one role, since many templates insist that the roles alternate."""
-        joined: list[Turn] = []
-        for role, text in turns:
-            if role == "system" and not self._has_system_role:
-                role = "user"
-            if joined and joined[-1].role == role:
-                text = f"{joined.pop().text}\n\n{text}"
-            joined.append(Turn(role, text))
-        return [Turn(role, self._defused(text)) for role, text in joined]
+        def with_a_seam(sign: re.Match[str]) -> str:
+            start = sign.start()
+            return sign[0] + SEAM * any(text[start : start + length] in self._guarded for length in self._lengths)
 
-    def _accepts_system_role(self) -> bool:
+        return self._first_signs.sub(with_a_seam, text)
+
+    def _renders(self, turns: Sequence[Turn], expected: str) -> bool:
         try:
-            return "system probe" in self._render([Turn("system", "system probe"), Turn("user", "Hello")])
+            return expected in self._render(turns, think=False)
         except ModelUnavailable:
             return False
 
-    def _render(self, turns: Sequence[Turn]) -> str:
+    def _render(self, turns: Sequence[Turn], think: bool) -> str:
         messages = [{"role": role, "content": text} for role, text in turns]
         try:
-            return self._formatter(messages=messages, enable_thinking=False).prompt  # type: ignore[arg-type]
-        except (TemplateError, ValueError) as error:
+            prompt: str = self._formatter(messages=messages, tools=self._tools, enable_thinking=think).prompt
+        except (TemplateError, ValueError, TypeError) as error:
             raise ModelUnavailable(f"This model's chat template refused the conversation: {error}") from error
+        return _DATE_LINE.sub("", prompt).replace(CLOCK, "unknown") if CLOCK in prompt else prompt
 
 
 def shared_length(one: Sequence[int], other: Sequence[int]) -> int:
-    """How many tokens two prompts have in common at their start."""
+    """Returns how many tokens two prompts have in common at their start."""
     pairs = enumerate(zip(one, other, strict=False))
     return next((index for index, (a, b) in pairs if a != b), min(len(one), len(other)))

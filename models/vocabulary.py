@@ -6,6 +6,7 @@ from typing import Any
 
 from models.errors import Cancelled, ModelError, ModelUnavailable
 from models.native import llama
+from models.reasoning import CLOSE, OPEN
 from models.template import ChatTemplate
 
 
@@ -43,7 +44,9 @@ class Vocabulary:
         return list(tokens[:count])
 
     def piece(self, token: int) -> bytes:
-        """Bytes, since one character can span several tokens."""
+        """Returns a token's bytes, since one character can span several tokens. Control tokens have none."""
+        if (spelling := self._spelling(token)) in (OPEN, CLOSE):  # some models count these among them
+            return spelling.encode()
         buffer = ctypes.create_string_buffer(1024)
         length = llama.llama_token_to_piece(self._vocab, token, buffer, len(buffer), 0, False)
         return buffer.raw[: max(length, 0)]

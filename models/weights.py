@@ -34,6 +34,7 @@ class Weights:
             )
         self.most_tokens: int = llama.llama_model_n_ctx_train(self.handle)
         self.can_rewind = not (llama.llama_model_is_recurrent(self.handle) or llama.llama_model_is_hybrid(self.handle))
+        self.window: int = llama.llama_model_n_swa(self.handle)  # how far some layers look back, or 0 for all the way
         self.vocabulary = Vocabulary(self.handle)
         self._adapter: Any = None
 

@@ -253,6 +253,10 @@ class Title(_Record, frozen=True, kw_only=True):
     conversation: str
 
 
+class Persona(_Record, frozen=True, kw_only=True):
+    """The user's standing instructions to the model."""
+
+
 class Checkpoint(_Record, frozen=True, kw_only=True):
     """Says that the sleep step named in `text` has dealt with `sources`, or how an import stands."""
 
@@ -276,7 +280,7 @@ class Disclosure(_Record, frozen=True, kw_only=True):
 
 Advice = Template | Lesson | Skill
 Bookkeeping = Change | Title | Checkpoint | Disclosure | Example
-Record = Message | Fact | Summary | Insight | Note | Reminder | Experience | Advice | Bookkeeping
+Record = Message | Fact | Summary | Insight | Note | Reminder | Experience | Advice | Bookkeeping | Persona
 KINDS: tuple[str, ...] = tuple(kind.__name__.lower() for kind in get_args(Record))
 R = TypeVar("R", bound=Record)
 A = TypeVar("A", bound=Advice)

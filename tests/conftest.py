@@ -24,7 +24,7 @@ from models.store import ModelStore
 from storage import keys
 from tests.hub import Hub
 from tests.real_models import keep_to_own_cores, one_worker_at_a_time, remembering
-from tests.support import PASSPHRASE, TEST_MODEL, MemoryKeyring, ScriptedEngine, imported, monthly, only, write_lines
+from tests.support import PASSPHRASE, TEST_MODEL, MemoryKeyring, ScriptedModel, imported, monthly, only, write_lines
 
 RAM = "/dev/shm"
 
@@ -104,7 +104,7 @@ def no_model_runs_while_memory_is_held(monkeypatch):
         return checked
 
     monkeypatch.setattr(Memory, "__init__", lambda memory, *given: create(memory, *given) or memories.add(memory))
-    for model, method in ((LazyModel, "_output"), (LazyModel, "_run"), (Engine, "stream"), (ScriptedEngine, "stream")):
+    for model, method in ((LazyModel, "_output"), (LazyModel, "_run"), (Engine, "stream"), (ScriptedModel, "stream")):
         monkeypatch.setattr(model, method, watched(getattr(model, method)))
     yield
     assert not offences, offences[0]
@@ -133,8 +133,8 @@ def encoders(monkeypatch, embedder, verifier, readers):
 
 @pytest.fixture
 def engine(monkeypatch, encoders):
-    scripted = ScriptedEngine()
-    monkeypatch.setattr("assistant.inference.runtime.Engine", lambda path, context_tokens, hardware, stop: scripted)
+    scripted = ScriptedModel()
+    monkeypatch.setattr("assistant.inference.loading.Engine", scripted.loaded)
     return scripted
 
 

@@ -5,19 +5,26 @@ from collections import deque
 from queue import SimpleQueue
 from threading import Event
 
+from msgspec.structs import replace
+
 from assistant import Answered, Filter, ImportReport, ImportRequest, Question, Recalled
+from models.chat_model import CutOff
 from models.errors import Cancelled
+from models.profile import ModelProfile
+from models.reasoning import ReasoningSplitter
 
 PASSPHRASE = "four unrelated words here"
 NEW_PASSPHRASE = "five other words stand here"
 TEST_MODEL = "smollm2-135m"
 
 
-class ScriptedEngine:
+class ScriptedModel:
     """Stands in for the chat model in tests of logic. A word is a token."""
 
     def __init__(self):
-        self.context_tokens = self.background_tokens = 4096
+        self.given_profile, self.changes = ModelProfile(), {}
+        self.cache = self
+        self.counts_exactly = True
         self.can_rewind = True
         self.read = SimpleQueue()  # the prompts that were read ahead
         self.cuts = []
@@ -31,6 +38,14 @@ class ScriptedEngine:
         self.wiped = 0
         self.adapter = None
 
+    def loaded(self, path, profile, hardware, stop):
+        self.given_profile = profile
+        return self
+
+    @property
+    def profile(self):
+        return replace(self.given_profile, **self.changes)
+
     def count(self, text):
         return len(text.split())
 
@@ -40,9 +55,9 @@ class ScriptedEngine:
     def tokens(self, turns, reply):
         return [0] * self.prompt_length(turns), [0] * self.count(reply)
 
-    def stream(self, turns, lane, max_tokens, temperature=0.0, stop=None, grammar=None):
-        assert self.prompt_length(turns) + max_tokens <= self.context_tokens
-        if lane.name == "chat":
+    def stream(self, turns, lane, max_tokens, *, greedy=True, think=False, grammar=None, schema=None, stop=None):
+        assert self.prompt_length(turns) + max_tokens <= self.profile.context_tokens
+        if lane.name.startswith("chat"):
             self.prompts.append(list(turns))
             text = self.replies.popleft() if self.replies else "Noted."
         else:
@@ -52,12 +67,15 @@ class ScriptedEngine:
             text = self.sleep_answers.get((lane.name, given), "none" if lane.name == "name" else given)
             if isinstance(text, Exception):
                 raise text
-        for index, word in enumerate(re.findall(r"\s*\S+", text)[:max_tokens]):
+        splitter, words = ReasoningSplitter(), re.findall(r"\s*\S+", text)
+        for index, word in enumerate(words[:max_tokens]):
             if index == self.pause_after:
                 self.paused.set()
                 assert stop.wait(30)
                 raise Cancelled
-            yield word
+            yield from splitter.feed(word)
+        if len(words) >= max_tokens:
+            yield CutOff()
 
     def read_ahead(self, turns, lane, stop=None, whole=False):
         self.read.put(list(turns))

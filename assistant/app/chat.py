@@ -5,8 +5,9 @@ from contextlib import closing
 
 from assistant.app.core import Core
 from assistant.base.cancelling import CancelScope
-from assistant.chat.events import ChatEvent, Question, Words
+from assistant.chat.events import ChatEvent, Question, Reasoning, Words
 from assistant.memory.conversations import Conversation, list_conversations, rename_conversation
+from assistant.memory.persona import persona_in, set_persona
 from storage.records import Message
 
 
@@ -26,7 +27,7 @@ class ChatControls:
         lookahead.cancel(unless=question)
         with self._replies.task() as stop, closing(self._core.chat.ask(question, stop)) as events:
             for event in events:
-                if isinstance(event, Words):
+                if isinstance(event, Words | Reasoning):
                     lookahead.cancel()  # reading the draft now would undo the reply
                 yield event
 
@@ -56,6 +57,16 @@ class ChatControls:
 
     def rename(self, conversation: str, title: str) -> None:
         rename_conversation(self._core.memory, conversation, title)
+
+    def use_model(self, model: str) -> None:
+        self._core.use_model(model)
+
+    def persona(self) -> str:
+        return persona.text if (persona := persona_in(self._core.memory)) else ""
+
+    def set_persona(self, text: str) -> None:
+        set_persona(self._core.memory, text)
+        self._core.chat.drop_prompts()
 
     def warm_up(self) -> None:
         self._core.warm_up()

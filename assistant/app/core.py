@@ -16,6 +16,7 @@ from assistant.chat.events import Status
 from assistant.chat.readiness import Readiness
 from assistant.forgetting.eraser import Eraser
 from assistant.importing.imports import Imports
+from assistant.inference.loading import remote_hosts, require_allowed
 from assistant.inference.runtime import Runtime
 from assistant.memory.store import Memory
 from assistant.sleep.scheduler import SleepScheduler
@@ -23,6 +24,8 @@ from assistant.sleep.sleeper import Backlog, Sleeper
 from assistant.sleep.task import SleepContext
 from assistant.tools.alarm import Alarm
 from assistant.vault.maintenance import VaultMaintenance
+from models.address import server_address
+from models.store import ModelStore
 from storage.errors import VaultError
 from storage.keys import Secret, is_recovery_code
 from storage.vault import Vault
@@ -34,7 +37,6 @@ LAST_WORDS_SECONDS = 5
 class Core:
     def __init__(self, settings: Settings, secret: Secret, runtime: Runtime | None = None) -> None:
         """Unlocks the vault, and loads no model until one is needed. `runtime` may have begun to load already."""
-        self.settings = settings
         self.runtime = runtime or Runtime(settings)
         vault = Vault.open(paths.vault_folder(), secret)
         self.opened_with_recovery_code = is_recovery_code(vault.keys.wrapped, secret)
@@ -56,13 +58,34 @@ class Core:
         self._closing = Lock()
         self._before_closing = ExitStack()
 
+    @property
+    def settings(self) -> Settings:
+        return self.runtime.settings
+
+    def use_model(self, model: str) -> None:
+        """Ends all work on the old chat model first, since its prompts and its adapter are of no use to the new one."""
+        if address := server_address(model):
+            require_allowed(address, self.settings)
+        else:
+            ModelStore(paths.models_folder()).path(model)  # raises if the file is missing
+        self.replies.stop()
+        self.wake()
+        self.readiness.stop()
+        self.chat.wait_for_turn_to_end(LAST_WORDS_SECONDS)
+        with self.sleeper.alone(Event()):
+            self.runtime.use(model)
+            self.chat.drop_prompts()
+            self.chat.tokens_per_second = None
+            self.training.apply()
+
     def status(self) -> Status:
         if self._counted[0] != (revision := self.memory.revision):
             self._counted = revision, len(browsing.browse(self.memory, Filter()))
         asleep = self.sleeper.progress
         backlog = Backlog(0, 0) if asleep else self.scheduler.backlog()
         return Status(
-            model=self.runtime.model,
+            model=self.runtime.model_name,
+            remote_hosts=remote_hosts(self.settings),
             loading=self._loading,
             tokens_per_second=self.chat.tokens_per_second,
             memories=self._counted[1],
@@ -94,7 +117,7 @@ class Core:
         self._trainings.stop()
 
     def new_sleep_context(self, stop: Event) -> SleepContext:
-        return SleepContext(self.memory, self.runtime, self.settings, self.eraser.expire, stop, self._trainings)
+        return SleepContext(self.memory, self.runtime, self.eraser.expire, stop, self._trainings)
 
     def before_closing(self, callback: Callable[[], None]) -> None:
         """Has `close` call `callback` once, while the vault is still open."""

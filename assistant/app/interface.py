@@ -104,6 +104,15 @@ class ChatPart(Protocol):
     def rename(self, conversation: str, title: str) -> None:
         """Gives a stored conversation a title."""
 
+    def use_model(self, model: str) -> None:
+        """Switches to another chat model, for all front ends, until the vault is closed. Stops any reply or sleep."""
+
+    def persona(self) -> str:
+        """Returns the user's standing instructions, which open every prompt of chat."""
+
+    def set_persona(self, text: str) -> None:
+        """Replaces the standing instructions. An empty text removes them."""
+
     def warm_up(self) -> None:
         """Loads all that the first reply will need. `status` names the step meanwhile."""
 

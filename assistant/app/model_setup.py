@@ -3,14 +3,18 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from itertools import filterfalse
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from assistant.base import paths
 from assistant.base.settings import Settings, load_settings, save_setting
+from assistant.base.system_keyring import SERVICE, system_keyring
 from models import parcel
+from models.address import server_address
 from models.catalogue import (
     CHAT_MODELS,
     DEFAULT_EMBEDDER,
@@ -18,12 +22,16 @@ from models.catalogue import (
     ENCODERS,
     FALLBACK_MODEL,
     JUDGES,
-    default_chat_model,
+    profile_of,
+    suggested_chat_model,
 )
 from models.errors import ModelError
 from models.hardware import Build, llama_build
 from models.progress import Progress
 from models.store import ModelStore
+
+if TYPE_CHECKING:
+    from models.chat_model import ChatModel
 
 SELF_CHECK_CONTEXT = 1024
 PASSED = "passed"
@@ -53,7 +61,7 @@ class ModelSetup:
         self._sleep_model = sleep_model
         self._embedder = embedder
         self._store = ModelStore(paths.models_folder())
-        self.suggested = default_chat_model()
+        self.suggested = suggested_chat_model()
 
     @classmethod
     def of(cls, settings: Settings) -> Self:
@@ -76,7 +84,12 @@ class ModelSetup:
         return llama_build()
 
     def has(self, model: str) -> bool:
-        return self._store.has(model)
+        """Whether nothing of the model is left to download."""
+        return self.is_on_a_server(model) or self._store.has(model)
+
+    @staticmethod
+    def is_on_a_server(model: str) -> bool:
+        return bool(server_address(model))
 
     def needed_for(self, model: str) -> list[str]:
         return list(dict.fromkeys([model, self._embedder, *JUDGES, *filter(None, [self._sleep_model])]))
@@ -86,13 +99,16 @@ class ModelSetup:
 
     def is_ready(self, model: str) -> bool:
         """Whether all that chatting with `model` needs is downloaded, and `model` has been tried out."""
-        return all(map(self.has, self.needed_for(model))) and self._verdict_file(model).exists()
+        is_there = all(map(self.has, self.needed_for(model)))
+        return is_there and (self.is_on_a_server(model) or self._verdict_file(model).exists())
 
     def fetch(self, names: list[str]) -> Iterator[Progress]:
-        for name in names:
+        for name in filterfalse(self.is_on_a_server, names):
             yield from self._store.fetch(name)
 
     def path(self, model: str) -> Path:
+        if self.is_on_a_server(model):
+            raise ModelError(f"{model} is on a server, so there is no file of it here.")
         return self._store.path(model).absolute()
 
     def use(self, model: str) -> None:
@@ -105,10 +121,28 @@ class ModelSetup:
 
     def setting_for(self, chat_model: str) -> str:
         """Returns the value of the `model` setting for a chat model: its catalogue name, or else its absolute path."""
+        if address := server_address(chat_model):
+            from assistant.inference.loading import require_allowed
+
+            require_allowed(address, load_settings())
+            return chat_model.strip()
         return chat_model if chat_model in CHAT_MODELS else str(self.path(chat_model))
 
+    @staticmethod
+    def keep_key(model: str, key: str | None) -> None:
+        """Keeps the key of the model's server in the system's keyring. None takes the key out."""
+        address = server_address(model)
+        assert address
+        with system_keyring() as keyring:
+            if key:
+                keyring.set_password(SERVICE, address.url, key)
+            elif keyring.get_password(SERVICE, address.url) is not None:
+                keyring.delete_password(SERVICE, address.url)
+        if key:
+            save_setting("server.keyring", True)
+
     def pack(self, names: list[str], target: str) -> Iterator[Progress]:
-        return parcel.pack(self._store, names, Path(target).absolute())
+        return parcel.pack(self._store, filterfalse(self.is_on_a_server, names), Path(target).absolute())
 
     def unpack(self, source: str) -> Iterator[Progress]:
         return parcel.unpack(self._store, Path(source))
@@ -116,30 +150,32 @@ class ModelSetup:
     def verify(self, model: str) -> None:
         """Loads the model once, and raises if that fails."""
         from models.encoders import LazyModel
-        from models.engine import Engine
 
         if model in ENCODERS:
             LazyModel(self._store, ENCODERS[model]).load()
+        elif self.is_on_a_server(model):
+            list(self.try_out(model))
         else:
-            Engine(self.path(model), SELF_CHECK_CONTEXT, load_settings().hardware).close()
+            _load(model).close()
 
     def verdict_on(self, model: str) -> str | None:
         """Returns PASSED or what the model's self-check found, or None if the model has had no self-check."""
+        if self.is_on_a_server(model):
+            return None
         file = self._verdict_file(model)
         return file.read_text(encoding="utf-8") if file.exists() else None
 
     def try_out(self, model: str) -> Iterator[Progress]:
-        """Runs the self-check at a model file's first use, and raises if the check fails. Later calls do nothing."""
-        verdict_file = self._verdict_file(model)
-        if verdict_file.exists():
+        """Runs the self-check, and raises if the model fails. A file is checked once, and a server at each call."""
+        verdict_file = None if self.is_on_a_server(model) else self._verdict_file(model)
+        if verdict_file and verdict_file.exists():
             return
         yield Progress(f"Loading {model}")
         from assistant.app.selfcheck import self_check
-        from models.engine import Engine
 
-        with closing(Engine(self.path(model), SELF_CHECK_CONTEXT, load_settings().hardware)) as engine:
+        with closing(_load(model)) as loaded:
             try:
-                yield from self_check(engine, model)
+                yield from self_check(loaded, model)
             except ModelError as error:
                 _note(verdict_file, str(error))
                 raise
@@ -151,7 +187,15 @@ class ModelSetup:
         return self._store.folder / "self-checks" / hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:16]
 
 
-def _note(file: Path, verdict: str) -> None:
+def _load(model: str) -> "ChatModel":
+    from assistant.inference.loading import load_model
+
+    return load_model(model, replace(profile_of(model), context_tokens=SELF_CHECK_CONTEXT), load_settings())
+
+
+def _note(file: Path | None, verdict: str) -> None:
+    if not file:
+        return
     with suppress(OSError):  # the models may lie on a read-only disk
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(verdict, encoding="utf-8")

@@ -37,11 +37,18 @@ class TrainingControls:
         self, sleeper: Sleeper, new_context: Callable[[Event], SleepContext], end_idle_sleep: Callable[[], None]
     ) -> None:
         context = new_context(Event())
-        self._memory, self._runtime, self._model = context.memory, context.runtime, context.settings.model
+        self._memory, self._runtime = context.memory, context.runtime
         self._sleeper = sleeper
         self._new_context = new_context
         self._end_idle_sleep = end_idle_sleep
-        self._adapters = AdapterStore(self._memory, self._model)
+
+    @property
+    def _model(self) -> str:
+        return self._runtime.settings.model
+
+    @property
+    def _adapters(self) -> AdapterStore:
+        return AdapterStore(self._memory, self._model)
 
     def train(self, minutes: float) -> Iterator[Progress | Notice | TrainReport]:
         source, store = trainer.source_for(self._model), ModelStore(paths.models_folder())

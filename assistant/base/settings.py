@@ -12,8 +12,11 @@ from tomlkit.exceptions import TOMLKitError
 from assistant.base import paths
 from assistant.base.errors import InputError
 from assistant.base.text import checked
-from models.catalogue import DEFAULT_EMBEDDER, EMBEDDERS, default_chat_model
+from models.address import server_address
+from models.catalogue import DEFAULT_EMBEDDER, EMBEDDERS, profile_of
 from models.hardware import HardwareSettings
+from models.profile import ModelProfile, StructuredOutput
+from models.store import ModelStore
 from storage import files
 
 LONGEST_FILE = 100_000
@@ -25,10 +28,19 @@ class _Section(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class ChatSettings(_Section, frozen=True):
-    context_tokens: Annotated[int, Meta(ge=1024, le=2**20)] = 4096
-    memory_tokens: Annotated[int, Meta(ge=0)] = 300
-    reply_tokens: Annotated[int, Meta(ge=1)] = 768
-    temperature: Annotated[float, Meta(ge=0, le=2)] = 0.3
+    """All but `read_ahead` override the field of that name in the chat model's profile."""
+
+    context_tokens: Annotated[int, Meta(ge=1024, le=2**20)] | None = None
+    memory_tokens: Annotated[int, Meta(ge=0)] | None = None
+    resumed_tokens: Annotated[int, Meta(ge=0)] | None = None
+    reply_tokens: Annotated[int, Meta(ge=1)] | None = None
+    thinking_tokens: Annotated[int, Meta(ge=1)] | None = None
+    temperature: Annotated[float, Meta(ge=0, le=2)] | None = None
+    top_p: Annotated[float, Meta(gt=0, le=1)] | None = None
+    top_k: Annotated[int, Meta(ge=1, le=10**6)] | None = None
+    presence_penalty: Annotated[float, Meta(ge=0, le=2)] | None = None
+    frequency_penalty: Annotated[float, Meta(ge=0, le=2)] | None = None
+    structured_output: StructuredOutput | None = None
     read_ahead: bool = True
 
 
@@ -74,8 +86,17 @@ class ServiceSettings(_Section, frozen=True):
     reminder_text: bool = False
 
 
+class ServerSettings(_Section, frozen=True):
+    allow_remote: bool = False
+    share_private: bool = False
+    timeout_seconds: Annotated[float, Meta(gt=0, le=86400)] = 300.0
+    keyring: bool = False
+
+
 class Settings(_Section, frozen=True):
-    model: Annotated[str, Meta(min_length=1)] = field(default_factory=default_chat_model)
+    model: Annotated[str, Meta(min_length=1)] = field(
+        default_factory=lambda: ModelStore(paths.models_folder()).default_chat_model()
+    )
     embedder: str = DEFAULT_EMBEDDER
     theme: str = "dormouse"
     keyring: bool = False
@@ -87,8 +108,19 @@ class Settings(_Section, frozen=True):
     lock: LockSettings = LockSettings()
     backup: BackupSettings = BackupSettings()
     service: ServiceSettings = ServiceSettings()
+    server: ServerSettings = ServerSettings()
     hardware: HardwareSettings = HardwareSettings()
     keys: dict[str, str] = {}
+
+    @property
+    def chat_profile(self) -> ModelProfile:
+        """The chat model's profile, with the user's overrides."""
+        chosen = {name: getattr(self.chat, name) for name in ModelProfile.__struct_fields__}
+        overrides = {name: value for name, value in chosen.items() if value is not None}
+        profile = msgspec.structs.replace(profile_of(self.model), **overrides)
+        if profile.structured_output == "grammar" and server_address(self.model):  # the protocol has no grammars
+            return msgspec.structs.replace(profile, structured_output="schema")
+        return profile
 
 
 def load_settings() -> Settings:
@@ -104,7 +136,7 @@ def flattened(settings: Settings) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for name, value in msgspec.to_builtins(settings).items():
         values |= {f"{name}.{key}": one for key, one in value.items()} if isinstance(value, dict) else {name: value}
-    return values
+    return values | {f"chat.{name}": value for name, value in msgspec.structs.asdict(settings.chat_profile).items()}
 
 
 def save_setting(name: str, value: str | bool) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from assistant.answers.briefing import Briefing
-from assistant.base.settings import ChatSettings
 from assistant.base.text import one_line
 from assistant.chat import prompt
 from assistant.chat.events import Notice, Question
@@ -13,7 +12,8 @@ from assistant.inference.runtime import Runtime
 from assistant.language.material import material_left_in, without_orders
 from assistant.language.statements import material_in
 from assistant.learning.guidance import Guidance
-from models.template import Turn
+from models.profile import ModelProfile
+from models.turns import Turn
 from storage.records import Message
 
 DATE_AND_HEADINGS_TOKENS = 80
@@ -32,16 +32,17 @@ class Budget:
         return self.prompt // 4
 
     @classmethod
-    def of(cls, settings: ChatSettings, context_tokens: int) -> "Budget":
-        reply = min(settings.reply_tokens, context_tokens // 4)
-        return cls(context_tokens - reply, min(settings.memory_tokens, context_tokens // 5), reply)
+    def of(cls, profile: ModelProfile) -> "Budget":
+        context = profile.context_tokens
+        reply = min(profile.reply_tokens, context // 4)
+        return cls(context - reply, min(profile.memory_tokens, context // 5), reply)
 
 
 def append_message(
     window: Window, message: Message, question: Question, briefing: Briefing, runtime: Runtime, budget: Budget
 ) -> tuple[Briefing, list[Notice]]:
     """Adds `message` to `window`. Returns the part of `briefing` that the model is told, and notices for the user."""
-    count = runtime.engine.count
+    count = runtime.chat_model.count
     briefing = _within(briefing, budget.memories, count)
     card_tokens = sum(count(prompt.profile_line(fact)) for fact in dict.fromkeys([*briefing.profile, *window.profile]))
     briefing = replace(briefing, guidance=_fitting(briefing.guidance, budget.guidance, count))
@@ -49,7 +50,9 @@ def append_message(
     closing = prompt.closing(briefing, question.brief)
     preamble = DATE_AND_HEADINGS_TOKENS + card_tokens + (budget.memories if question.use_memory else 0)
     preamble += _tokens(examples, count)
-    room = budget.prompt - count(prompt.INSTRUCTIONS) - preamble - count(closing) - 3 * TURN_OVERHEAD
+    # What a template adds to the system turn differs from model to model.
+    frame = runtime.chat_model.prompt_length([Turn("system", prompt.prefix([], window.persona)), Turn("user", "?")])
+    room = budget.prompt - frame - preamble - count(closing) - TURN_OVERHEAD
     text, omitted = clip(message.text, room, count)
     notices = [_clipped(omitted, len(message.text), question.save)] if omitted else []
     material = material_left_in(text.split(prompt.OMISSION), material_in(message))

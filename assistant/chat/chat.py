@@ -42,7 +42,6 @@ class Chat:
     def __init__(self, memory: Memory, runtime: Runtime, settings: Settings) -> None:
         self._memory = memory
         self._runtime = runtime
-        self._settings = settings.chat
         self._briefer = Briefer(memory, runtime, Audience.USER)
         self._guide = Guide(memory, runtime, settings.learning, Audience.USER)
         self._feedback = Feedback(memory, self._guide, runtime.reader)
@@ -120,10 +119,10 @@ class Chat:
         self, window: Window, briefing: Briefing, question: Question, retried: Message | None, stop: Event
     ) -> Iterator[ChatEvent]:
         yield Recalled(self._recollections(briefing.given))
-        message, count = window.exchanges[-1].message, self._runtime.engine.count
+        message, count = window.exchanges[-1].message, self._runtime.chat_model.count
         in_prompt = dict.fromkeys([*window.given(), *(seen.id for seen in window.messages())])
         seen = [id_ for id_ in in_prompt if id_ != message.id and self.history.has(id_, question)]
-        writer = Writer(self._runtime, self._settings, question, briefing, stop)
+        writer = Writer(self._runtime, question, briefing, stop)
         try:
             yield from writer.write(window.turns(), self._budget.reply)
         finally:  # what was shown is kept, even if the caller stopped reading
@@ -156,14 +155,14 @@ class Chat:
         The exception is `fold_profile`, which moves the current profile into the window's prefix.
         """
         assert draft.conversation
-        engine, today = self._runtime.engine, (draft.at or now()).date()
-        if not self._turn.acquire(blocking=False):
+        model, today = self._runtime.chat_model, (draft.at or now()).date()
+        if not draft.save:
+            self.history.begin_private(draft.conversation)
+        if not ((cache := model.cache) and self._turn.acquire(blocking=False)):
             return
         try:
             earlier = self.history.of(draft.conversation)
             window = self._windows.ending_with(earlier, draft.conversation, draft.use_memory)
-            if not draft.save:
-                self.history.begin_private(draft.conversation)
             if fold_profile:
                 window.profile = profile(self._memory, Audience.USER)
             trial = revised(window, exchanges=list(window.exchanges))
@@ -171,12 +170,12 @@ class Chat:
             self._turn.release()
         known = trial.turns() if trial.exchanges else []
         turns, whole = trial.turns() + ([] if trial.knows_date(today) else prompt.greeting(today)), False
-        if draft.text and engine.can_rewind and not draft.redo and not wish_to_forget(draft.text):
+        if draft.text and cache.can_rewind and not draft.redo and not wish_to_forget(draft.text):
             self._append(trial, new_message(draft, draft.conversation), earlier, draft, None)
             turns, whole = trial.turns(), True
         # A draft may never be sent, so it must not cost any of the earlier turns.
-        if turns[: len(known)] == known and engine.prompt_length(turns) < self._budget.prompt:
-            engine.read_ahead(turns, LANE, stop, whole=whole)
+        if turns[: len(known)] == known and model.prompt_length(turns) < self._budget.prompt:
+            cache.read_ahead(turns, LANE, stop, whole=whole)
 
     def wait_for_turn_to_end(self, seconds: float) -> None:
         if self._turn.acquire(timeout=seconds):
@@ -213,7 +212,7 @@ class Chat:
 
     @property
     def _budget(self) -> Budget:
-        return Budget.of(self._settings, self._runtime.engine.context_tokens)
+        return Budget.of(self._runtime.chat_model.profile)
 
     def _keep_reply(self, window: Window, reply: Message, question: Question) -> None:
         exchange = window.exchanges[-1]

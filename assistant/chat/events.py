@@ -23,6 +23,7 @@ class Question(Struct, frozen=True):
     use_memory: bool = True
     brief: bool = False
     greedy: bool = False
+    think: bool = False  # whether the model is asked to reason before it replies
     environment: str | None = None  # the kind of task, which is otherwise inferred
     hide_from_clients: bool = False  # marks the message private: no client is handed it, or its reply
     zone: str = field(default_factory=local_zone_name)  # the front end's, which the holder's may not be
@@ -70,6 +71,12 @@ class Called(Struct, frozen=True, tag="called"):
     call: str
 
 
+class Reasoning(Struct, frozen=True, tag="reasoning"):
+    """A piece of what the model thinks before it replies. It is only shown, and never stored or learnt from."""
+
+    text: str
+
+
 class Words(Struct, frozen=True, tag="words"):
     text: str
 
@@ -86,13 +93,14 @@ class ForgetWished(Struct, frozen=True, tag="forget wished"):
     request: ForgetRequest
 
 
-ChatEvent = Asked | Progress | Recalled | Notice | Called | Words | Answered | ForgetWished
+ChatEvent = Asked | Progress | Recalled | Notice | Called | Reasoning | Words | Answered | ForgetWished
 
 
 class Status(Struct, frozen=True):
     """What the status line shows."""
 
     model: str
+    remote_hosts: tuple[str, ...]  # the other machines to which memories are sent
     loading: str | None
     tokens_per_second: float | None
     memories: int

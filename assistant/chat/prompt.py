@@ -11,13 +11,14 @@ from assistant.answers.excerpts import Excerpt
 from assistant.base.clock import spell_day
 from assistant.base.text import one_line
 from assistant.memory.vectors import caption_of
-from models.template import Turn
-from storage.records import Fact, Insight, Message, Summary
+from models.turns import Turn
+from storage.records import Fact, Insight, Message, Persona, Summary
 
 INSTRUCTIONS = (
     "You are a helpful personal assistant named Dormouse. Answer the user's last message directly and concisely. "
     "Never make up facts about the user."
 )
+PERSONA_HEADING = "Always follow these instructions from the user:"
 PROFILE_HEADING = "About the user, in their own words:"
 PROFILE_CHANGE_HEADING = "Bear in mind from now on:"
 MEMORIES_HEADING = "Notes from our earlier conversations:"
@@ -28,11 +29,11 @@ BRIEF = "Give only the answer, in as few words as possible."
 OMISSION = "\n[…]\n"
 
 
-def prefix(profile: Sequence[Fact]) -> str:
-    """Returns the system turn: the instructions and the profile."""
-    return "\n\n".join(
-        filter(None, [INSTRUCTIONS, _section(PROFILE_HEADING, [profile_line(fact) for fact in profile])])
-    )
+def prefix(profile: Sequence[Fact], persona: Persona | None = None) -> str:
+    """Returns the system turn: our instructions, the user's own, and the profile."""
+    standing = _section(PERSONA_HEADING, [persona.text] if persona else [])
+    card = _section(PROFILE_HEADING, [profile_line(fact) for fact in profile])
+    return "\n\n".join(filter(None, [INSTRUCTIONS, standing, card]))
 
 
 def greeting(today: date) -> list[Turn]:

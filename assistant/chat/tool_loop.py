@@ -8,10 +8,11 @@ from assistant.learning.guidance import Guidance
 from assistant.tools.calls import Call, PlannedCall
 from assistant.tools.grammar import grammar_for
 from assistant.tools.registry import TOOLS
-from models.engine import Engine
+from assistant.tools.schema import call_from, schema_for
+from models.chat_model import ChatModel, collected
 from models.grammar import literal, one_of
 from models.lanes import Lane, Priority
-from models.template import Turn
+from models.turns import Turn
 from storage.records import Experience
 
 # Runs in sleep's model context, so that the conversation stays in the chat's context.
@@ -38,7 +39,7 @@ Plan = Generator[Call, tuple[str, bool], None]
 
 
 def planned(
-    engine: Engine, task: str, steps: Sequence[PlannedCall], lists: Sequence[str], guidance: Guidance, stop: Event
+    model: ChatModel, task: str, steps: Sequence[PlannedCall], lists: Sequence[str], guidance: Guidance, stop: Event
 ) -> Plan:
     """Yields the calls for `steps`, with the model writing any that are missing.
 
@@ -51,12 +52,14 @@ def planned(
 
     def next_move(step: PlannedCall) -> str:
         turns = [*_opening(examples), *moves]
-        if engine.prompt_length(turns) + MOVE_TOKENS > engine.background_tokens:
+        if model.prompt_length(turns) + MOVE_TOKENS > model.profile.background_tokens:
             return DONE
+        if model.profile.structured_output != "grammar":
+            return str(_call_without_a_grammar(model, turns, step, lists, acted, stop) or DONE)
         others = [f"{literal(THINK)} [a-z] [a-z0-9 ,]{{8,80}}"] * (not has_thought) + [literal(DONE)] * bool(refusals)
         others += [f"{literal(REFINE)} {one_of(map(str, examples))}"] * bool(examples and not has_thought)
-        stream = engine.stream(turns, LANE, MOVE_TOKENS, 0, stop, grammar_for(step, lists, acted, others))
-        return "".join(item for item in stream if isinstance(item, str))
+        grammar = grammar_for(step, lists, acted, others)
+        return collected(model.stream(turns, LANE, MOVE_TOKENS, grammar=grammar, stop=stop))[0]
 
     for _ in range(MOST_MOVES):
         if not left or refusals >= MOST_REFUSALS:
@@ -76,6 +79,16 @@ def planned(
             refusals, acted, has_thought = refusals + (not succeeded), acted or succeeded, False
             answer = f"{'Result' if succeeded else 'Failed'}: {one_line(result, RESULT_CHARACTERS)}"
         moves += [Turn("assistant", move), Turn("user", answer)]
+
+
+def _call_without_a_grammar(
+    model: ChatModel, turns: list[Turn], step: PlannedCall, lists: Sequence[str], has_result: bool, stop: Event
+) -> Call | None:
+    """Asks for the step's arguments as JSON. Nothing holds the model to the user's words, so they are checked."""
+    keys = ", ".join(TOOLS[step.tool].parameters)
+    turns = [*turns, Turn("user", f"Give the arguments of {step.tool} as a JSON object with the keys: {keys}.")]
+    answer, _ = collected(model.stream(turns, LANE, MOVE_TOKENS, schema=schema_for(step), stop=stop))
+    return call_from(answer, step, lists, has_result)
 
 
 def _opening(examples: dict[int, Experience]) -> list[Turn]:

@@ -63,7 +63,7 @@ class ToolRunner:
             doubted = {line for attempt in faulted for line in (attempt or "").splitlines()}
             steps = [replace(step, call=None) if str(step.call) in doubted else step for step in request.steps]
             lists = list_names(request.context.memory)
-            plan = planned(self._runtime.engine, request.text, steps, lists, self.guidance, self._stop)
+            plan = planned(self._runtime.chat_model, request.text, steps, lists, self.guidance, self._stop)
         with suppress(StopIteration, Cancelled):
             call = next(plan)
             while not self._stop.is_set():

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from assistant.chat import prompt
-from models.template import Turn
-from storage.records import Fact, Message
+from models.turns import Turn
+from storage.records import Fact, Message, Persona
 
 # What a template adds around a turn, rounded up.
 TURN_OVERHEAD = 8
@@ -26,13 +26,21 @@ class Exchange:
     excerpts: str = ""  # the part of `shown` that is of use for this turn alone
     examples: Sequence[Turn] = ()  # they precede the message, as if they had been asked and answered
     reply: Message | None = None
+    clipped_reply: str | None = None  # what the model reads of a reply that was too long to read again
 
     def turns(self) -> list[Turn]:
-        reply = [Turn("assistant", self.reply.text)] if self.reply else []
+        reply = [Turn("assistant", self.clipped_reply or self.reply.text)] if self.reply else []
         return [*(prompt.greeting(self.dated) if self.dated else []), *self.examples, Turn("user", self.shown), *reply]
 
     def tokens(self, count: Callable[[str], int]) -> int:
         return sum(count(turn.text) + TURN_OVERHEAD for turn in self.turns())
+
+    def clip(self, room: int, count: Callable[[str], int]) -> None:
+        """Cuts the middle out of the message and the reply to fit `room`, of which each may claim half."""
+        room, reply = room - 2 * TURN_OVERHEAD, self.reply.text if self.reply else ""
+        self.shown, omitted = clip(self.shown, max(room // 2, room - count(reply)), count)
+        self.clipped_reply, _ = clip(reply, room - count(self.shown), count)
+        self.whole = not omitted
 
 
 @dataclass
@@ -40,10 +48,11 @@ class Window:
     profile: list[Fact]
     exchanges: list[Exchange] = field(default_factory=list)
     unmentioned: int = 0  # messages left behind, of which the user has not been told yet
+    persona: Persona | None = None
 
     def turns(self) -> list[Turn]:
         history = (turn for exchange in self.exchanges for turn in exchange.turns())
-        return [Turn("system", prompt.prefix(self.profile)), *history]
+        return [Turn("system", prompt.prefix(self.profile, self.persona)), *history]
 
     def messages(self) -> list[Message]:
         return [message for exchange in self.exchanges for message in (exchange.message, exchange.reply) if message]
@@ -51,11 +60,15 @@ class Window:
     def in_view(self) -> set[str]:
         """Returns the ids of the messages that the model can read in full."""
         clipped = {exchange.message.id for exchange in self.exchanges if not exchange.whole}
+        clipped |= {
+            one.reply.id for one in self.exchanges if one.reply and one.clipped_reply not in (None, one.reply.text)
+        }
         return {message.id for message in self.messages()} - clipped
 
     def given(self) -> list[str]:
         """Returns the ids of the profile facts and memories that the prompt holds."""
-        return [*(fact.id for fact in self.profile), *(id_ for exchange in self.exchanges for id_ in exchange.given)]
+        opening = filter(None, [self.persona, *self.profile])
+        return [*(record.id for record in opening), *(id_ for exchange in self.exchanges for id_ in exchange.given)]
 
     def knows_date(self, today: date) -> bool:
         return next((exchange.dated for exchange in reversed(self.exchanges) if exchange.dated), None) == today

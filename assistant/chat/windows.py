@@ -3,18 +3,20 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from assistant.chat.prompt import OMISSION
 from assistant.chat.window import Exchange, Window, exchanges_of
 from assistant.chat.writer import LANE
 from assistant.inference.runtime import Runtime
-from assistant.language.material import without_orders
+from assistant.language.material import material_left_in, without_orders
 from assistant.language.statements import material_in
+from assistant.memory.persona import persona_in
 from assistant.memory.privacy import Audience
 from assistant.memory.profile import profile
 from assistant.memory.store import Memory
 from storage.records import Message
 
-# How much of a stored conversation is read again when it is resumed: up to half a minute on two cores.
-RESUMED_TOKENS = 800
+# Less than this would show the model too little of the last exchange to be of use.
+LEAST_CLIPPED_TOKENS = 64
 
 
 class Windows:
@@ -34,7 +36,13 @@ class Windows:
             if window.messages()[-1:] == list(earlier[-1:]):
                 return window
         window = Window(profile(self._memory, Audience.USER) if use_memory else [], exchanges_of(earlier))
-        window.unmentioned = window.shrink(RESUMED_TOKENS, self._runtime.engine.count)
+        window.persona = persona_in(self._memory)
+        model = self._runtime.chat_model
+        room = min(model.profile.resumed_tokens, model.profile.context_tokens // 2)
+        if room >= LEAST_CLIPPED_TOKENS:
+            for last in window.exchanges[-1:]:
+                last.clip(room, model.count)
+        window.unmentioned = window.shrink(room, model.count)
         self._disarm(window.exchanges)
         if conversation:
             self._in_use[conversation] = window
@@ -51,8 +59,8 @@ class Windows:
         """Cuts from the model's state whatever the block takes out of `window`, so the rest is not read again."""
         before = window.turns() if window.exchanges else []
         yield
-        if (after := window.turns())[: len(before)] != before:
-            self._runtime.engine.cut(before, after, LANE)
+        if (after := window.turns())[: len(before)] != before and (cache := self._runtime.chat_model.cache):
+            cache.cut(before, after, LANE)
 
     def drop(self, conversation: str) -> None:
         self._in_use.pop(conversation, None)
@@ -63,5 +71,9 @@ class Windows:
     def _disarm(self, exchanges: list[Exchange]) -> list[Exchange]:
         """Removes from the exchanges any orders to an assistant that their material holds."""
         for exchange in exchanges:
-            exchange.shown, _ = without_orders(exchange.shown, self._runtime.reader, material_in(exchange.message))
+            exchange.shown, _ = without_orders(
+                exchange.shown,
+                self._runtime.reader,
+                material_left_in(exchange.shown.split(OMISSION), material_in(exchange.message)),
+            )
         return exchanges

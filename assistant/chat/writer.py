@@ -13,32 +13,34 @@ from assistant.answers.early_words import safe_start
 from assistant.answers.evidence import Evidence
 from assistant.answers.excerpts import Excerpt
 from assistant.answers.false_claims import DISCLAIMER, before_a_claim
-from assistant.base.settings import ChatSettings
-from assistant.chat.events import ChatEvent, Notice, Question, Words
+from assistant.chat.events import ChatEvent, Notice, Question, Reasoning, Words
 from assistant.inference.runtime import Runtime
+from models.chat_model import CutOff, Output
 from models.errors import Cancelled
 from models.lanes import Lane, Priority
 from models.progress import Progress
-from models.template import Turn
+from models.reasoning import Thought
+from models.turns import Turn
 
 LANE = Lane("chat", Priority.CHAT)
+# Asking for reasoning changes the start of some models' prompts, which must not cost the usual lane what it has read.
+REASONING_LANE = Lane("chat with reasoning", Priority.CHAT)
 BRIEF_TOKENS = 64
 ADMISSION, BRIEF_ADMISSION = "I don't remember you telling me that.", "I don't know."
 UNSURE = "I'm not sure. The closest thing that you told me is: {}"
 
 
 class Writer:
-    def __init__(
-        self, runtime: Runtime, settings: ChatSettings, question: Question, briefing: Briefing, stop: Event
-    ) -> None:
+    def __init__(self, runtime: Runtime, question: Question, briefing: Briefing, stop: Event) -> None:
         self._runtime = runtime
         self._question = question
         self._briefing = briefing
         self._stop = stop
-        is_exacting = question.greedy or briefing.asks_for_a_fact or briefing.guidance.is_self_contained
-        self._temperature = 0.0 if is_exacting else settings.temperature
+        is_exacting = briefing.asks_for_a_fact or briefing.guidance.is_self_contained
+        self._greedy = question.greedy or (is_exacting and not question.think)  # greedy reasoning runs in circles
         self._admission = BRIEF_ADMISSION if question.brief else ADMISSION
         self._reply = ""
+        self._has_thought = self._was_cut_off = False
         self._quoted: list[Excerpt] = []
         self.tokens_per_second: float | None = None
 
@@ -55,8 +57,8 @@ class Writer:
         shortened = self._question.brief and self._briefing.asks_for_a_fact
         held, pieces, ahead = shortened or self._briefing.trust == "once checked", [], ""
         for item in self._stream(turns, limit):
-            if isinstance(item, Progress):
-                yield item
+            if not isinstance(item, str):
+                yield from self._besides_words(item)
                 continue
             pieces.append(item)
             if not held and (disclaimer := self._disclaimer(self._reply + item)):
@@ -70,7 +72,9 @@ class Writer:
         if held and not self._stop.is_set():
             reply = self._reply = self._checked("".join(pieces))
             yield Words(reply.removeprefix(ahead) if reply.startswith(ahead) else f"… {reply}")
-        if len(pieces) == limit and self.text == "".join(pieces).strip():
+        if self._question.think and self.text and not self._has_thought:
+            yield Notice(f"{self._runtime.model_name} answered without reasoning first. Not every model can do that.")
+        if self._was_cut_off and self.text == "".join(pieces).strip():
             yield Notice(f"The reply was cut off at its limit of {limit} tokens.")
         for allergy in advice.ignored_by(self.text, self._briefing.limits):
             yield Notice(f"Careful with this advice. You said: “{allergy.words}”")
@@ -86,6 +90,16 @@ class Writer:
         return (
             self._quoted or supporting(self.text, briefing.query.text, briefing.known, briefing.from_memory)
         ) + learnt
+
+    def _besides_words(self, item: Progress | Thought | CutOff) -> Iterator[ChatEvent]:
+        match item:
+            case Progress():
+                yield item
+            case Thought() if self._has_thought or item.text.strip():  # some models open an empty block
+                self._has_thought = True
+                yield Reasoning(item.text)
+            case CutOff():
+                self._was_cut_off = True
 
     def _disclaimer(self, reply: str) -> Words | None:
         """Ends the reply with a disclaimer in place of a claim to have done something. Returns None if no claim."""
@@ -112,8 +126,10 @@ class Writer:
             else self._admission
         )
 
-    def _stream(self, turns: Sequence[Turn], limit: int) -> Iterator[str | Progress]:
-        stream = self._runtime.engine.stream(turns, LANE, limit, self._temperature, self._stop)
+    def _stream(self, turns: Sequence[Turn], limit: int) -> Iterator[Output]:
+        think = self._question.think
+        lane = REASONING_LANE if think else LANE
+        stream = self._runtime.chat_model.stream(turns, lane, limit, greedy=self._greedy, think=think, stop=self._stop)
         written, first_at = 0, 0.0
         with suppress(Cancelled), closing(stream):
             for item in stream:

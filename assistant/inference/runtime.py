@@ -3,19 +3,21 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from threading import Event, Lock
 
+from msgspec.structs import replace
 from threadpoolctl import threadpool_limits
 
 from assistant.base import paths
 from assistant.base.settings import Settings
+from assistant.inference.loading import load_model
 from assistant.language.reader import Reader
+from models.address import short_name
+from models.catalogue import profile_of
+from models.chat_model import Adaptable, ChatModel
 from models.encoders import Embedder, Reranker, Verifier, interruptible
-from models.engine import Engine
 from models.errors import Cancelled
 from models.finder import Finder
-from models.lanes import BACKGROUND_TOKENS
 from models.store import ModelStore
 
 
@@ -25,8 +27,8 @@ class Runtime:
         threadpool_limits(1, "blas")
         self.settings = settings
         self._store = ModelStore(paths.models_folder())
-        self._engine: Engine | None = None
-        self._sleep_engine: Engine | None = None
+        self._chat_model: ChatModel | None = None
+        self._sleep_model: ChatModel | None = None
         self._adapter: bytes | None = None
         self._loading, self._warming = Lock(), Lock()
         self._closed = Event()
@@ -37,48 +39,58 @@ class Runtime:
         self.finder = Finder(self._store)
         self.reader = Reader(self.embedder, self._store.folder / "heads")
         self._encoders = (self.embedder, self.reranker, self.finder, self.verifier)
-        self.model = Path(settings.model).name.removesuffix(".gguf")
         self.rehearsed: dict[int, str] = {}  # the chat model's greedy answers in sleep, by the hash of their prompts
 
     @property
-    def engine(self) -> Engine:
+    def model_name(self) -> str:
+        return short_name(self.settings.model)
+
+    @property
+    def chat_model(self) -> ChatModel:
         """Returns the chat model, and loads it if need be. Raises Cancelled once the runtime is closed."""
         with self._loading:
             if self._closed.is_set():
                 raise Cancelled
             self._used_at = time.monotonic()
-            if self._engine is None:
-                path = self._store.path(self.settings.model)
-                self._engine = Engine(path, self.settings.chat.context_tokens, self.settings.hardware, self._closed)
+            if self._chat_model is None:
+                self._chat_model = load_model(
+                    self.settings.model, self.settings.chat_profile, self.settings, self._closed
+                )
                 if self._adapter:
-                    self._engine.adapt(self._adapter)
-            return self._engine
+                    self._apply_adapter()
+            return self._chat_model
 
     def adapt(self, adapter: bytes | None) -> None:
         """Applies an adapter to the chat model, now or once the model is loaded. None removes the adapter."""
         if adapter != self._adapter:  # unlocking must not wait for the model to load
             with self._loading:
                 self._adapter = adapter
-                if self._engine:
-                    self._engine.adapt(adapter)
+                self._apply_adapter()
 
-    def sleep_engine(self, stop: Event) -> Engine:
-        """Returns the model that writes in sleep. Sleeps never overlap, and each ends with `release_sleep_engine`."""
+    def use(self, model: str) -> None:
+        """Makes another model the chat model, without the old one's adapter. Its first use loads it."""
+        self.rehearsed.clear()
+        with self._loading:
+            self._unload()
+            self.settings, self._adapter = replace(self.settings, model=model), None
+
+    def sleep_model(self, stop: Event) -> ChatModel:
+        """Returns the model that writes in sleep. Sleeps never overlap, and each ends with `release_sleep_model`."""
         if (model := self.settings.sleep.model) in (None, self.settings.model):
-            return self.engine
-        if self._sleep_engine is None:
-            self._sleep_engine = Engine(self._store.path(str(model)), BACKGROUND_TOKENS, self.settings.hardware, stop)
-        return self._sleep_engine
+            return self.chat_model
+        if self._sleep_model is None:
+            self._sleep_model = load_model(str(model), profile_of(str(model)), self.settings, stop)
+        return self._sleep_model
 
-    def release_sleep_engine(self) -> None:
-        engine, self._sleep_engine = self._sleep_engine, None
-        if engine:
-            engine.close()
+    def release_sleep_model(self) -> None:
+        chat_model, self._sleep_model = self._sleep_model, None
+        if chat_model:
+            chat_model.close()
 
     def warm_up(self) -> None:
         """Loads every model that a reply can need. `close` cuts the loading short."""
         with self._warming, suppress(Cancelled), interruptible(self._closed):
-            self.engine  # noqa: B018 (reading the property loads the model)
+            self.chat_model  # noqa: B018 (reading the property loads the model)
             for model in (*self._encoders, self.reader):
                 model.load()
 
@@ -87,9 +99,8 @@ class Runtime:
         with self._loading:
             if is_busy():
                 self._used_at = time.monotonic()
-            elif self._engine and time.monotonic() - self._used_at >= seconds:
-                self._engine.close()
-                self._engine = None
+            elif time.monotonic() - self._used_at >= seconds:
+                self._unload()
 
     def forget_texts(self) -> None:
         """Clears the encoders' caches of the texts that they have read."""
@@ -99,17 +110,24 @@ class Runtime:
     def wipe(self) -> None:
         """Drops all that the chat model has read or rehearsed, and unloads sleep's own model."""
         self.rehearsed.clear()
-        self.release_sleep_engine()
+        self.release_sleep_model()
         with self._loading:
-            if self._engine:
-                self._engine.wipe()
+            if self._chat_model and self._chat_model.cache:
+                self._chat_model.cache.wipe()
 
     def close(self) -> None:
         self._closed.set()
         self._adapter = None
         self.rehearsed.clear()
-        self.release_sleep_engine()
+        self.release_sleep_model()
         with self._warming, self._loading:
-            if self._engine:
-                self._engine.close()
-                self._engine = None
+            self._unload()
+
+    def _unload(self) -> None:
+        if self._chat_model:
+            self._chat_model.close()
+            self._chat_model = None
+
+    def _apply_adapter(self) -> None:
+        if isinstance(self._chat_model, Adaptable):
+            self._chat_model.adapt(self._adapter)

@@ -121,6 +121,8 @@ class LearningControls:
         verdicts = {case.sources[1]: case.outcome for case in self._memory.all(Experience) if case.sources[1:]}
         outcomes = {id_: [verdicts.get(reply.id) for reply in replies if id_ in reply.sources] for id_ in ids}
         return [
-            Learnt(each, standing_of(each, self._runtime.model), len(own), own.count("success"), own.count("failure"))
+            Learnt(
+                each, standing_of(each, self._runtime.model_name), len(own), own.count("success"), own.count("failure")
+            )
             for each, own in ((each, outcomes[each.id]) for each in advice)
         ]

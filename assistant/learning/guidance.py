@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from assistant.base.text import one_line
 from assistant.learning.corrections import instruction_in
-from models.template import Turn
+from models.turns import Turn
 from storage.records import Advice, Experience, Record, Template
 
 RULES_HEADING = "Follow these rules:"

@@ -151,7 +151,7 @@ class Guide:
         for lesson in sorted(
             self._in_use(Lesson, environment), key=lambda each: -(each.trial.mended if each.trial else 0)
         ):
-            if (cost := self._runtime.engine.count(lesson.text)) <= room:
+            if (cost := self._runtime.chat_model.count(lesson.text)) <= room:
                 room -= cost
                 yield lesson
 
@@ -184,7 +184,7 @@ class Guide:
             each
             for each in self._allowed(kind)
             if f"{each.kind}s" in self._settings.use
-            and is_in_use(each, self._runtime.model)
+            and is_in_use(each, self._runtime.model_name)
             and (isinstance(each, Skill) or (environment and each.environment == environment.name))
         ]
 
@@ -205,7 +205,7 @@ class Guide:
         return vector
 
     def _tokens(self, case: Experience) -> int:
-        return self._runtime.engine.count(f"{case.text}\n{case.answer}")
+        return self._runtime.chat_model.count(f"{case.text}\n{case.answer}")
 
 
 def _gives_an_instruction(case: Experience) -> bool:

@@ -12,6 +12,7 @@ from storage.records import (
     Fact,
     Message,
     Note,
+    Persona,
     Record,
     Reminder,
     Title,
@@ -19,7 +20,7 @@ from storage.records import (
 
 # Maps the id of each removed record to the id that takes its place in other records' references, or to None.
 Successors = Mapping[str, str | None]
-_MAY_STAND_ALONE = Checkpoint | Experience | Note | Reminder
+_MAY_STAND_ALONE = Checkpoint | Experience | Note | Persona | Reminder
 Records = Mapping[str, Record]
 
 

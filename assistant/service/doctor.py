@@ -84,9 +84,12 @@ def _models(settings: Settings) -> _Results:
         try:
             setup.verify(name)
         except ModelError as error:
-            yield "problem", str(error), f"Delete {setup.path(name)}, and run `dormouse models get`."
+            fix = None if setup.is_on_a_server(name) else f"Delete {setup.path(name)}, and run `dormouse models get`."
+            yield "problem", str(error), fix
             continue
-        if name not in ENCODERS and (verdict := setup.verdict_on(name)) not in (None, PASSED):
+        if setup.is_on_a_server(name):
+            yield "ok", f"{name} answers.", None
+        elif name not in ENCODERS and (verdict := setup.verdict_on(name)) not in (None, PASSED):
             yield "warning", str(verdict), f"Run `dormouse models use {setup.fallback}`."
         elif (
             name not in ENCODERS

@@ -50,8 +50,8 @@ _NOT_BEFORE_A_SUBJECT = re.compile(r"\b(?:I|at|in|to|from|with)\b")
 
 def split(sentence: str, context: SleepContext) -> list[str]:
     """Has the model rewrite a sentence as simple claims, and returns them unverified."""
-    engine = context.engine
-    lines = SPLIT.complete(engine, sentence, 3 * engine.count(sentence) + 40, context.stop)
+    model = context.model
+    lines = SPLIT.complete(model, sentence, 3 * model.count(sentence) + 40, context.stop)
     return list(dict.fromkeys(tidied(line, sentence) for line in lines))
 
 
@@ -60,11 +60,11 @@ def subject_by_name(claim: str, context: SleepContext) -> Subject:
 
     The subject is the writer, unless the claim opens with somebody's name.
     """
-    engine = context.engine
+    model = context.model
     # A word that the model has no single token for is rarely a common noun.
-    if (agent := AGENT.match(claim)) and engine.count(f" {agent[1].lower()}") > 1:
+    if model.counts_exactly and (agent := AGENT.match(claim)) and model.count(f" {agent[1].lower()}") > 1:
         return Subject(agent[1])
-    name = "".join(NAME.complete(engine, claim, 12, context.stop)[:1]).strip('."')
+    name = "".join(NAME.complete(model, claim, 12, context.stop)[:1]).strip('."')
     before, found, _ = " ".join(claim.split()[:SUBJECT_WORDS]).partition(name or "\n")
     is_subject = found[:1].isupper() and not _NOT_BEFORE_A_SUBJECT.search(before) and " and I " not in claim
     return Subject(name if is_subject else ME)

@@ -35,7 +35,7 @@ def digest_of(lines: Sequence[str], context: SleepContext) -> tuple[str, bool]:
     """Returns a summary of the lines, and whether it is extractive. A few lines are their own summary."""
     if len(lines) > QUOTED_LINES:
         shown = _most_telling(lines, len(lines))
-        answer = PROMPT.complete(context.engine, "\n".join(shown), MOST_TOKENS, context.stop)
+        answer = PROMPT.complete(context.model, "\n".join(shown), MOST_TOKENS, context.stop)
         claims = [tidied(claim, " ".join(shown)) for claim in sentences("\n".join(answer))]
         sound = [claim for claim in claims if is_supported(claim, _evidence(claim, shown), context.runtime.verifier)]
         if len(sound) > len(claims) / 2:

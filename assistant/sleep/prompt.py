@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from threading import Event
 
-from models.engine import Engine
+from models.chat_model import ChatModel, collected
 from models.lanes import Lane, Priority
-from models.template import Turn
+from models.turns import Turn
 
 _SECOND_PERSON = re.compile(r"\b(?:you are|you're|you were|your|you)\b", re.IGNORECASE)
 _TURNED_BACK = {"you are": "I am", "you're": "I am", "you were": "I was", "your": "my"}
@@ -24,18 +24,18 @@ class Prompt:
     examples: Sequence[tuple[str, str]]
     grammar: str | None = None
 
-    def complete(self, engine: Engine, text: str, max_tokens: int, stop: Event | None = None) -> list[str]:
+    def complete(self, model: ChatModel, text: str, max_tokens: int, stop: Event | None = None) -> list[str]:
         """Returns the lines of the model's answer, or no lines if the answer was cut off."""
         turns = [Turn("system", self.instructions)]
         for given, answer in self.examples:
             turns += [Turn("user", given), Turn("assistant", answer)]
         turns.append(Turn("user", text))
-        room = min(max_tokens, engine.background_tokens - engine.prompt_length(turns))
+        room = min(max_tokens, model.profile.background_tokens - model.prompt_length(turns))
         if room <= 0:
             return []
-        stream = engine.stream(turns, Lane(self.name, Priority.BACKGROUND), room, stop=stop, grammar=self.grammar)
-        pieces = [item for item in stream if isinstance(item, str)]
-        return [line.strip() for line in "".join(pieces).split("\n") if line.strip()] if len(pieces) < room else []
+        stream = model.stream(turns, Lane(self.name, Priority.BACKGROUND), room, stop=stop, grammar=self.grammar)
+        answer, is_whole = collected(stream)
+        return [line.strip() for line in answer.split("\n") if line.strip()] if is_whole else []
 
 
 def tidied(line: str, source: str) -> str:

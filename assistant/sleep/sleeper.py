@@ -89,7 +89,7 @@ class Sleeper:
                     context.commit([checkpoint(DEEP, "", [], now().isoformat())], [])
             finally:
                 self.progress = None
-                context.runtime.release_sleep_engine()
+                context.runtime.release_sleep_model()
         yield SleepReport(
             changes=dict(Counter(one.action for one in of_kind(context.committed, Change) for _ in range(one.count))),
             summaries=len(of_kind(context.committed, Summary)),

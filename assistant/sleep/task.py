@@ -12,7 +12,7 @@ from assistant.base.settings import Settings
 from assistant.inference.runtime import Runtime
 from assistant.memory.provenance import Successors
 from assistant.memory.store import Memory
-from models.engine import Engine
+from models.chat_model import ChatModel
 from models.progress import Progress
 from storage.records import Action, Change, Fact, Record, new_id
 
@@ -23,7 +23,6 @@ class SleepContext:
 
     memory: Memory
     runtime: Runtime
-    settings: Settings
     forget: Callable[[Collection[str]], None]
     stop: Event = field(default_factory=Event)
     # Trainings hold the cores, so any sign of the user ends them.
@@ -32,8 +31,12 @@ class SleepContext:
     committed: list[Record] = field(default_factory=list)
 
     @property
-    def engine(self) -> Engine:
-        return self.runtime.sleep_engine(self.stop)
+    def settings(self) -> Settings:
+        return self.runtime.settings
+
+    @property
+    def model(self) -> ChatModel:
+        return self.runtime.sleep_model(self.stop)
 
     def commit(self, records: Sequence[Record], basis: Collection[Record], removed: Successors | None = None) -> None:
         """Saves a task's result, unless the user changed any of `basis` meanwhile. The task then stays pending."""

@@ -10,7 +10,7 @@ from assistant.tools.calls import PlannedCall
 from assistant.tools.registry import TOOLS
 from models.grammar import literal, one_of
 
-_NUMBER = re.compile(r"[$£€]?\d+(?:,\d{3})*(?:\.\d+)?%?")
+NUMBER = re.compile(r"[$£€]?\d+(?:,\d{3})*(?:\.\d+)?%?")
 _NEEDS_ESCAPING = re.compile(r'["\\\x00-\x1f]')
 _OPEN, _BETWEEN, _CLOSE = map(literal, ('("', '", "', '")'))
 
@@ -19,7 +19,7 @@ def grammar_for(step: PlannedCall, lists: Sequence[str], has_result: bool, other
     """Returns the grammar for the model's next move in `step`. `others` are further rules that the move may fit."""
     words = list(filter(None, (_NEEDS_ESCAPING.sub("", word).strip(".,!?;:“”()") for word in step.words.split())))
     result = ["it"] * has_result
-    numbers = [*dict.fromkeys(_NUMBER.findall(step.words)), *result]
+    numbers = [*dict.fromkeys(NUMBER.findall(step.words)), *result]
     rules = {
         "root": [_call(step.tool), *others],
         "words": [*(f"w{place}" for place in range(len(words))), *map(literal, result)],

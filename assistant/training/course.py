@@ -23,6 +23,7 @@ from models.errors import Cancelled
 from models.hardware import physical_cores
 from models.lora import trainer
 from models.lora.job import Drill, Job
+from models.profile import ModelProfile
 from models.progress import Progress
 from models.store import ModelStore
 from storage.records import Example, Time
@@ -108,7 +109,12 @@ class Course:
         """Runs `work` on a separate engine, so that chat never meets an adapter that has not passed the gate."""
         context = self._context
         with closing(
-            Engine(self._store.path(self._model), CONTEXT_TOKENS, context.settings.hardware, context.stop)
+            Engine(
+                self._store.path(self._model),
+                ModelProfile(context_tokens=CONTEXT_TOKENS),
+                context.settings.hardware,
+                context.stop,
+            )
         ) as engine:
             return (yield from work(engine))
 

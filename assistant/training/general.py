@@ -7,9 +7,9 @@ from threading import Event
 
 from assistant.base.clock import now
 from assistant.chat import prompt
-from models.engine import Engine
+from models.chat_model import ChatModel, collected
 from models.lanes import Lane, Priority
-from models.template import Turn
+from models.turns import Turn
 
 _GENERAL = tomllib.loads(files(__package__).joinpath("general.toml").read_text(encoding="utf-8"))
 REHEARSED: list[str] = _GENERAL["rehearsed"]
@@ -23,7 +23,6 @@ def as_in_chat(text: str) -> list[Turn]:
     return [Turn("system", prompt.prefix([])), *prompt.greeting(now().date()), Turn("user", text)]
 
 
-def reply_to(engine: Engine, turns: Sequence[Turn], most_tokens: int, stop: Event) -> tuple[str, bool]:
+def reply_to(model: ChatModel, turns: Sequence[Turn], most_tokens: int, stop: Event) -> tuple[str, bool]:
     """Returns the model's reply, and whether the model ended the reply by itself."""
-    pieces = [piece for piece in engine.stream(turns, LANE, most_tokens, stop=stop) if isinstance(piece, str)]
-    return "".join(pieces).strip(), len(pieces) < most_tokens
+    return collected(model.stream(turns, LANE, most_tokens, stop=stop))

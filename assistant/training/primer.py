@@ -14,7 +14,7 @@ from assistant.recall.query import understand
 from assistant.sleep.task import SleepContext
 from assistant.training.questions import Asking
 from assistant.training.staging import as_prompted, own_sentence
-from models.engine import Engine
+from models.chat_model import ChatModel
 from storage.records import Example, Message
 
 _SCENES = tomllib.loads(files(__package__).joinpath("primer.toml").read_text(encoding="utf-8"))["scenes"]
@@ -22,7 +22,7 @@ SIZE = sum(len(scene["asked"]) for scene in _SCENES)
 HELD_OUT_ONE_IN, IN_A_SENTENCE, OLDEST_DAYS = 7, 0.15, 400
 
 
-def examples(context: SleepContext, engine: Engine) -> Iterator[tuple[Example, bool]]:
+def examples(context: SleepContext, model: ChatModel) -> Iterator[tuple[Example, bool]]:
     """Yields each of the primer's examples, and whether it is held out.
 
     The hint is the finder's own, so it is sometimes wrong, as in chat.
@@ -35,7 +35,7 @@ def examples(context: SleepContext, engine: Engine) -> Iterator[tuple[Example, b
             hint = hints.worked_out(query, choice.answering_first(excerpts, query, context.runtime.finder))
             briefing = Briefing(query, excerpts=excerpts, hint=hint, from_memory=True, asks_for_a_fact=True)
             sentence = chance.random() < IN_A_SENTENCE and own_sentence(
-                context, engine, Asking(question, answer), briefing
+                context, model, Asking(question, answer), briefing
             )
             window = as_prompted(context, question, briefing, brief=not sentence)
             if len(window.given()) < len(excerpts):  # `chat.memory_tokens` has no room for all the excerpts

@@ -21,9 +21,9 @@ from assistant.recall.search import Search
 from assistant.sleep.task import SleepContext
 from assistant.training.questions import Asking
 from assistant.training.split import is_held_out, roots
-from models.engine import Engine
+from models.chat_model import ChatModel, collected
 from models.lanes import Lane, Priority
-from models.template import Turn
+from models.turns import Turn
 from storage.records import Example, ExampleForm, Experience, Fact, Insight, Message, Record, Summary, digest, place_of
 
 LANE = Lane("example", Priority.BACKGROUND)
@@ -63,7 +63,7 @@ class Stage:
         staged = replace(briefing, excerpts=excerpts, hint=hint)
         form: ExampleForm = "update" if outdated else "answer"
         sentence = self._chance.random() < IN_A_SENTENCE and own_sentence(
-            self._context, self._context.engine, asking, staged
+            self._context, self._context.model, asking, staged
         )
         yield self._example(form, asking.question, sentence or asking.answer, staged, brief=not sentence)
         unrelated = [excerpt for excerpt in distractors if not excerpt.is_related][: self._chance.randint(1, 2)]
@@ -149,12 +149,12 @@ class Stage:
 
 def as_prompted(context: SleepContext, text: str, briefing: Briefing, *, brief: bool) -> Window:
     """Returns the window that chat would build for this question and briefing."""
-    window, budget = Window([]), Budget.of(context.settings.chat, context.runtime.engine.context_tokens)
+    window, budget = Window([]), Budget.of(context.runtime.chat_model.profile)
     append_message(window, _asked(text), Question(text, brief=brief), briefing, context.runtime, budget)
     return window
 
 
-def own_sentence(context: SleepContext, engine: Engine, asking: Asking, briefing: Briefing) -> str | None:
+def own_sentence(context: SleepContext, model: ChatModel, asking: Asking, briefing: Briefing) -> str | None:
     """Returns the model's own reply as a sentence, if it gives the answer and the excerpts bear it out.
 
     A reply with a negation is refused, since words in common tell nothing of a negation.
@@ -163,8 +163,8 @@ def own_sentence(context: SleepContext, engine: Engine, asking: Asking, briefing
     if form_of(question) == "yes or no" or not terms(answer):
         return None
     turns = as_prompted(context, question, briefing, brief=False).turns()
-    stream = engine.stream(turns, LANE, SENTENCE_TOKENS, stop=context.stop)
-    reply = "".join(piece for piece in stream if isinstance(piece, str)).strip()
+    stream = model.stream(turns, LANE, SENTENCE_TOKENS, stop=context.stop)
+    reply, _ = collected(stream)
     evidence = [excerpt.text for excerpt in briefing.excerpts if _holds(excerpt, answer)]
     gives_it = set(terms(answer)) <= set(terms(reply)) <= set(terms(" ".join([question, answer, *evidence])))
     is_sound = gives_it and reply.endswith(".") and not NEGATION.search(reply)

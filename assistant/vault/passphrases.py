@@ -1,15 +1,11 @@
 """Rates a passphrase, makes a vault with it, and keeps it in the system's keyring."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
-
 from assistant.base import paths
 from assistant.base.errors import InputError
 from assistant.base.settings import load_settings, save_setting
+from assistant.base.system_keyring import SERVICE, system_keyring
 from storage import founding
 
-SERVICE = "dormouse"
 # zxcvbn's scale runs to 4, which means over ten billion guesses. zxcvbn reads no more than 72 characters.
 STRONG, RATED_CHARACTERS = 4, 72
 
@@ -40,34 +36,19 @@ def passphrase_from_keyring() -> str | None:
     """Returns the passphrase in the keyring, or None. The keyring is not even contacted unless the user opted in."""
     if not load_settings().keyring:
         return None
-    with _keyring() as keyring:
+    with system_keyring() as keyring:
         passphrase: str | None = keyring.get_password(SERVICE, str(paths.vault_folder()))
     return passphrase
 
 
 def keep_in_keyring(passphrase: str) -> None:
-    with _keyring() as keyring:
+    with system_keyring() as keyring:
         keyring.set_password(SERVICE, str(paths.vault_folder()), passphrase)
     save_setting("keyring", True)
 
 
 def remove_from_keyring() -> None:
     save_setting("keyring", False)
-    with _keyring() as keyring:
+    with system_keyring() as keyring:
         if keyring.get_password(SERVICE, str(paths.vault_folder())) is not None:
             keyring.delete_password(SERVICE, str(paths.vault_folder()))
-
-
-@contextmanager
-def _keyring() -> Iterator[Any]:
-    import keyring
-
-    try:
-        chosen = keyring.get_keyring()
-        # A chained backend falls back on whatever is installed, and some backends keep passwords in a plain file.
-        backend = next(iter(getattr(chosen, "backends", ())), chosen)
-        if not keyring.core.recommended(backend):
-            raise LookupError("this machine has none that encrypts")
-        yield backend
-    except Exception as error:  # each platform's keyring has its own kinds of error
-        raise InputError(f"The system keyring cannot be used: {error}.") from error

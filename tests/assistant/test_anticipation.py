@@ -77,7 +77,7 @@ def test_a_draft_is_never_stored(assistant, engine, home):
 
 @pytest.mark.parametrize("draft", ["Forget my tortoise.", "lorem ipsum. " * 400], ids=["a wish", "crowds out the rest"])
 def test_some_drafts_are_not_read(assistant, engine, draft):
-    engine.context_tokens = 1024
+    engine.changes = {"context_tokens": 1024}
     say(assistant, TORTOISE, "c")
     assistant.core.chat.read_ahead(Question(draft, "c"), Event())
     assert engine.read.empty() or engine.read.get()[-1].text == "Noted."
@@ -147,7 +147,7 @@ def test_work_on_a_draft_goes_on_only_if_that_is_what_was_sent(sent, stopped):
 def test_models_loaded_before_unlocking_outlive_a_wrong_passphrase(vault, engine, monkeypatch):
     loads, loaded = [], Event()
     monkeypatch.setattr(
-        "assistant.inference.runtime.Engine", lambda *given: loads.append(given) or loaded.set() or engine
+        "assistant.inference.loading.Engine", lambda *given: loads.append(given) or loaded.set() or engine
     )
     with closing(Opening(load_settings())) as opening:
         opening.begin_loading()

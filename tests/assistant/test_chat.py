@@ -87,7 +87,7 @@ def test_memories_keep_to_their_budget(assistant, engine):
 
 
 def test_a_long_conversation_drops_old_turns_says_so_and_recalls_them(assistant, engine):
-    engine.context_tokens = 1400
+    engine.changes = {"context_tokens": 1400}
     say(assistant, TORTOISE, "c")
     notices = []
     for number in range(8):
@@ -100,7 +100,7 @@ def test_a_long_conversation_drops_old_turns_says_so_and_recalls_them(assistant,
 
 
 def test_a_long_paste_is_clipped_for_the_model_and_kept_whole(assistant, engine):
-    engine.context_tokens = 1024
+    engine.changes = {"context_tokens": 1024}
     filler = "The committee met and adjourned. " * 150
     text = f"Summarise this: {filler}The vault code is 7391. {filler}Signed, the clerk."
     assert "were left out" in only(assistant.chat.ask(Question(text, "c")), Notice).text

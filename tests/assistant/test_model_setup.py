@@ -5,6 +5,7 @@ from assistant.app.selfcheck import self_check
 from models.engine import Engine
 from models.errors import ModelError
 from models.hardware import HardwareSettings
+from models.profile import ModelProfile
 from tests.support import TEST_MODEL
 
 
@@ -34,7 +35,7 @@ def test_a_model_that_cannot_extract_fails(store, monkeypatch):
     monkeypatch.setattr(
         "assistant.sleep.prompt.Prompt.complete", lambda *arguments, **options: ["Sure! Happy to help."]
     )
-    engine = Engine(store.path(TEST_MODEL), 1024, HardwareSettings())
+    engine = Engine(store.path(TEST_MODEL), ModelProfile(context_tokens=1024), HardwareSettings())
     with pytest.raises(ModelError, match="extract"):
         list(self_check(engine, TEST_MODEL))
     engine.close()

@@ -11,7 +11,7 @@ from models.context import Context
 from models.convert import convert, quantize
 from models.download import download
 from models.hardware import HardwareSettings
-from models.template import Turn
+from models.turns import Turn
 from models.weights import Weights
 from tests.support import TEST_MODEL
 

@@ -69,9 +69,9 @@ def test_room_is_checked_before_downloading(hub, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("gibibytes", "cores", "model"), [(7.6, 4, "qwen3-4b"), (6, 8, "smollm2-1.7b"), (32, 2, "smollm2-1.7b")]
+    ("gibibytes", "cores", "model"), [(7.6, 4, "smollm3-3b"), (6, 8, "smollm2-1.7b"), (32, 2, "smollm2-1.7b")]
 )
 def test_the_default_model_suits_the_machine(monkeypatch, gibibytes, cores, model):
     monkeypatch.setattr(catalogue.psutil, "virtual_memory", lambda: SimpleNamespace(total=gibibytes * 2**30))
     monkeypatch.setattr(catalogue, "physical_cores", lambda: cores)
-    assert catalogue.default_chat_model() == model
+    assert catalogue.suggested_chat_model() == model

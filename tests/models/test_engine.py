@@ -10,8 +10,9 @@ from models.engine import Engine
 from models.errors import Cancelled, ModelError
 from models.hardware import HardwareSettings
 from models.lanes import Lane, Priority
+from models.profile import ModelProfile
 from models.progress import Progress
-from models.template import Turn
+from models.turns import Turn
 from models.weights import Weights
 from tests.support import TEST_MODEL
 
@@ -22,7 +23,7 @@ STORY = [Turn("user", "Write a very long story about a lighthouse keeper, in twe
 
 @pytest.fixture(scope="module")
 def real(store):
-    with closing(Engine(store.path(TEST_MODEL), 1024, HardwareSettings())) as engine:
+    with closing(Engine(store.path(TEST_MODEL), ModelProfile(context_tokens=1024), HardwareSettings())) as engine:
         yield engine
 
 
@@ -121,7 +122,7 @@ def test_loading_can_be_stopped(store):
 
 
 def test_a_closed_engine_refuses_to_count(store):
-    engine = Engine(store.path(TEST_MODEL), 1024, HardwareSettings())
+    engine = Engine(store.path(TEST_MODEL), ModelProfile(context_tokens=1024), HardwareSettings())
     engine.close()
     with pytest.raises(Cancelled):
         engine.count("freed")
@@ -130,7 +131,7 @@ def test_a_closed_engine_refuses_to_count(store):
 def test_a_file_that_is_no_model(tmp_path):
     (tmp_path / "broken.gguf").write_bytes(b"GGUF and then nonsense")
     with pytest.raises(ModelError, match="cannot load"):
-        Engine(tmp_path / "broken.gguf", 1024, HardwareSettings())
+        Engine(tmp_path / "broken.gguf", ModelProfile(context_tokens=1024), HardwareSettings())
 
 
 def test_a_chunk_that_is_interrupted_leaves_no_trace(weights):
@@ -153,7 +154,7 @@ def test_what_follows_a_cut_moves_to_its_new_place(weights):
         context.read(start + spare + rest)
         context.cut(start + spare + rest, start + rest)
         assert context.tokens == start + rest
-        assert "".join(context.write(3, temperature=0)) == " i j k"
+        assert "".join(context.write(3)) == " i j k"
 
 
 def test_a_prompt_that_opens_like_one_that_was_cut_is_read_as_if_it_came_first(weights):

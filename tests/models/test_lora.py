@@ -14,8 +14,9 @@ from models.lanes import Lane, Priority
 from models.lora import trainer
 from models.lora.gguf_form import as_gguf
 from models.lora.job import Drill, Job
+from models.profile import ModelProfile
 from models.store import ModelStore
-from models.template import Turn
+from models.turns import Turn
 from models.weights import Weights
 from tests.adapters import checkpoint_in, random_adapter
 from tests.support import TEST_MODEL
@@ -32,7 +33,7 @@ def reply(engine, lane=CHAT):
 
 @pytest.fixture
 def real_engine(store):
-    with closing(Engine(store.path(TEST_MODEL), 1024, HardwareSettings())) as engine:
+    with closing(Engine(store.path(TEST_MODEL), ModelProfile(context_tokens=1024), HardwareSettings())) as engine:
         yield engine
 
 

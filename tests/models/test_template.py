@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from models.errors import ModelError
-from models.template import ChatTemplate, Turn
+from models.template import ChatTemplate
+from models.turns import Turn
 
 # Each with the control tokens of one user's turn and the opening of the reply.
 TEMPLATES = {

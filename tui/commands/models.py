@@ -4,7 +4,7 @@ import click
 import msgspec
 
 from assistant import EXPECTED_ERRORS, Build, InputError, ModelSetup, is_held, load_settings, require_vault
-from tui.commands import inputs
+from tui.commands import inputs, unlocking
 from tui.commands.outputs import emit, emit_json, inform, with_progress
 from tui.failures import failure
 
@@ -27,6 +27,8 @@ def list_(as_json: bool) -> None:
         else:
             state = "downloaded" if info.downloaded else info.download_terms
             emit(f"{'*' if info.name in in_use else ' '} {info.name:<21} {info.about}\n{'':<24}{state}")
+    for name in () if as_json else set(in_use) - {info.name for info in setup.catalogue()}:
+        emit(f"* {name}")
 
 
 @models.command()
@@ -50,13 +52,25 @@ def get(name: str | None) -> None:
 @models.command()
 @click.argument("name")
 def use(name: str) -> None:
-    """Switch to NAME: a catalogue model, or a GGUF file."""
+    """Switch to NAME: a catalogue model, a GGUF file, or NAME@URL on a server."""
     setup = ModelSetup()
     setup.use(name)
     if setup.missing([name]):
         inform(f"{name} is not downloaded yet. Run `dormouse models get`.")
     if os.environ.get("DORMOUSE_MODEL"):
         inform("DORMOUSE_MODEL is set, and overrides this choice.")
+
+
+@models.command()
+@click.argument("name", required=False, metavar="[NAME@URL]")
+@click.option("--off", is_flag=True, help="Take the key out again.")
+def key(name: str | None, off: bool) -> None:
+    """Keep the key of a model's server in the system's keyring."""
+    model = name or load_settings().model
+    if not ModelSetup.is_on_a_server(model):
+        raise InputError(f"{model} is not on a server, and needs no key. Name a model as NAME@URL.")
+    ModelSetup.keep_key(model, None if off else unlocking.ask_secret("Key", "DORMOUSE_API_KEY"))
+    inform("The keyring no longer has the key." if off else "The keyring has the key.")
 
 
 @models.command()
@@ -119,7 +133,7 @@ def warn_if_model_is_unfit() -> None:
     """Runs the self-check of a model that is new here, unless the vault is held. So call it before opening that."""
     require_vault()
     setup, model = ModelSetup(), load_settings().model
-    if setup.has(model) and not is_held():
+    if setup.has(model) and not (setup.is_on_a_server(model) or is_held()):
         try:
             with_progress(setup.try_out(model))
         except EXPECTED_ERRORS as error:
@@ -131,7 +145,7 @@ def _get_chat_model(setup: ModelSetup, model: str) -> None:
         with_progress(setup.fetch([model]))
         with_progress(setup.try_out(model))
     except EXPECTED_ERRORS as error:
-        if model == setup.fallback or not inputs.can_ask():
+        if model == setup.fallback or setup.is_on_a_server(model) or not inputs.can_ask():
             raise InputError(failure(error) + _advice(setup, model)) from error
         terms = "".join(f" ({info.download_terms})" for info in setup.missing([setup.fallback]))
         click.confirm(f"{failure(error)}\nUse {setup.fallback}{terms} instead?", abort=True, err=True)
@@ -140,6 +154,6 @@ def _get_chat_model(setup: ModelSetup, model: str) -> None:
 
 
 def _advice(setup: ModelSetup, model: str) -> str:
-    if model == setup.fallback:
+    if model == setup.fallback or setup.is_on_a_server(model):
         return ""
     return f" To use {setup.fallback} instead, run `dormouse models use {setup.fallback}`, then `dormouse models get`."

@@ -4,12 +4,11 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import closing
-from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from assistant import InputError, Opening, WrongPassphrase, load_settings, require_vault, weakness_of
+from assistant import InputError, Opening, WrongPassphrase, load_settings, require_vault, short_name, weakness_of
 from tui.commands.outputs import inform
 from tui.passphrase import GivenSecrets, from_keyring
 
@@ -36,7 +35,7 @@ def open_assistant(*, to_chat: bool = False) -> "Assistant":
         assistant = with_passphrase(opening.unlock)
     if to_chat and (wanted := os.environ.get("DORMOUSE_MODEL")) and assistant.is_attached:
         in_use = assistant.status().model
-        if in_use != Path(wanted).name.removesuffix(".gguf"):
+        if in_use != short_name(wanted):
             inform(f"Warning: another Dormouse holds the vault, so its model answers: {in_use}, and not {wanted}.")
     return assistant
 

@@ -15,8 +15,9 @@ from assistant.memory.privacy import Audience
 from assistant.sleep.task import SleepContext
 from assistant.tools.calls import Call, PlannedCall
 from assistant.tools.registry import is_for_tools
+from models.chat_model import collected
 from models.lanes import Lane, Priority
-from models.template import Turn
+from models.turns import Turn
 from storage.records import Advice, Experience, Template, of_kind
 
 LANE = Lane("replay", Priority.BACKGROUND)
@@ -84,19 +85,19 @@ class Replay:
         return answer
 
     def _reply(self, case: Experience, guidance: Guidance) -> str:
-        engine = self._context.runtime.engine
+        model = self._context.runtime.chat_model
         task = case.text + guidance.closing() + f"\n\n{BRIEF}" * (not guidance.examples)
         turns = [Turn("system", INSTRUCTIONS), *guidance.turns(), Turn("user", task)]
-        limit = engine.count(case.answer or "") + SPARE_TOKENS
-        if engine.prompt_length(turns) + limit > engine.background_tokens:
+        limit = model.count(case.answer or "") + SPARE_TOKENS
+        if model.prompt_length(turns) + limit > model.profile.background_tokens:
             return ""
-        stream = engine.stream(turns, LANE, limit, stop=self._context.stop)
-        return "".join(item for item in stream if isinstance(item, str)).strip()
+        stream = model.stream(turns, LANE, limit, stop=self._context.stop)
+        return collected(stream)[0]
 
     def _calls(self, case: Experience, guidance: Guidance) -> str:
         right = filter(None, map(Call.parse, (case.answer or "").splitlines()))
         steps = [PlannedCall(call.tool, None, case.text) for call in right]
-        plan = planned(self._context.runtime.engine, case.text, steps, [], guidance, self._context.stop)
+        plan = planned(self._context.runtime.chat_model, case.text, steps, [], guidance, self._context.stop)
         made = []
         with suppress(StopIteration):
             made.append(next(plan))

@@ -12,7 +12,7 @@ RULE_TOKENS, SHOWN_CHARACTERS = 90, 400
 
 
 def rule_from(prompt: Prompt, text: str, context: SleepContext) -> str | None:
-    return next(iter(prompt.complete(context.engine, text, RULE_TOKENS, context.stop)), None)
+    return next(iter(prompt.complete(context.model, text, RULE_TOKENS, context.stop)), None)
 
 
 def solved(cases: Iterable[Experience]) -> str:

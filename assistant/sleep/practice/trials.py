@@ -27,7 +27,7 @@ def pending(context: SleepContext) -> list[Task]:
     tasks = []
     for each in advice:
         own = [case for case in cases if _concerns(each, case)]
-        if not each.switched_off and _is_due(each.trial, own, context.runtime.model):
+        if not each.switched_off and _is_due(each.trial, own, context.runtime.model_name):
             key = f"trial {each.id} {each.at} {len(own)}"
             tasks.append(Task(key, [each], partial(_try, context, each, own)))
     return tasks
@@ -61,7 +61,7 @@ def _try(context: SleepContext, advice: Advice, cases: Sequence[Experience]) -> 
         passed = mended >= broken and 2 * solved > len(results)
     else:  # a convention that the user has only just changed
         passed = bool(advice.trial and advice.trial.passed)
-    trial = Trial(now(), context.runtime.model, len(cases), len(results), mended, broken, passed)
+    trial = Trial(now(), context.runtime.model_name, len(cases), len(results), mended, broken, passed)
     fails_again = not passed and advice.trial and not advice.trial.passed and advice.trial.model == trial.model
     if fails_again and not (is_users(advice) or is_exact(advice)):
         context.commit([], [advice], {advice.id: None})

@@ -5,7 +5,7 @@ from assistant import Filter, ForgetRequest, LocalAssistant, SleepReport, load_s
 from assistant.sleep.practice import templates
 from assistant.sleep.practice.workflows import clustered
 from tests.assistant.learning.tasks import DRAWERS, JARS, RIDDLES
-from tests.support import PASSPHRASE, ScriptedEngine, only, say, texts
+from tests.support import PASSPHRASE, ScriptedModel, only, say, texts
 
 PIANO, CLOCK, *_ = RIDDLES
 NEW_RIDDLE = "Riddle: what has an eye and sees nothing"
@@ -164,9 +164,9 @@ def test_another_model_needs_its_own_trial(assistant, model, lesson, monkeypatch
 def test_a_stronger_model_reflects_and_the_chat_model_is_the_judge(vault, model, configure, monkeypatch, tmp_path):
     (stronger := tmp_path / "stronger.gguf").write_bytes(b"GGUF")
     configure(f'[sleep]\nmodel = "{stronger}"')
-    wise = ScriptedEngine()
+    wise = ScriptedModel()
     wise.sleep_answers["lesson", f"Task: {PIANO}\nWrong: no idea\nRight: a piano"] = RULE
-    monkeypatch.setattr("assistant.inference.runtime.Engine", lambda path, *_: wise if path == stronger else model)
+    monkeypatch.setattr("assistant.inference.loading.Engine", lambda path, *_: wise if path == stronger else model)
     model.solves = lambda task, prompt: RULE in prompt
     (file := tmp_path / "tasks.jsonl").write_text(
         f'{{"environment": "riddles", "task": "{PIANO}", "answer": "a piano"}}'

@@ -68,7 +68,7 @@ def test_examples_leave_the_conversation_after_their_turn(assistant, engine, tea
 
 
 def test_long_examples_never_overfill_a_small_context(assistant, engine, teach):
-    engine.context_tokens = 1024
+    engine.changes = {"context_tokens": 1024}
     teach("essays", {f"Sum up: {'word ' * 90}{number}": "so " * 5 for number in range(4)})
     say(assistant, "Sum up: " + "word " * 2000)
     assert "so so" in engine.last_prompt

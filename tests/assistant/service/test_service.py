@@ -86,9 +86,9 @@ def test_without_a_desktop_it_says_so(monkeypatch, tmp_path, told):
 def test_the_chat_model_is_unloaded_after_a_long_idle_time_and_comes_back(assistant):
     say(assistant, "Hello.", "c")
     assistant.chat.unload_if_idle(minutes=5)
-    assert assistant.core.runtime._engine
+    assert assistant.core.runtime._chat_model
     assistant.chat.unload_if_idle(minutes=0)
-    assert not assistant.core.runtime._engine
+    assert not assistant.core.runtime._chat_model
     assert say(assistant, "Hello again.", "c").text == "Noted."
 
 

@@ -15,7 +15,7 @@ from models.errors import Cancelled
 from models.lora import trainer, worker
 from models.lora.job import TrainingProgress
 from tests.adapters import checkpoint_in, random_adapter
-from tests.support import PASSPHRASE, ScriptedEngine, files_holding, only
+from tests.support import PASSPHRASE, ScriptedModel, files_holding, only
 
 pytestmark = pytest.mark.slow
 
@@ -29,7 +29,7 @@ def random_weights(store, spread):
 def quickly(monkeypatch, store):
     """The model that sits the exam is scripted, unless a test puts the real one back."""
     checkpoint_in(store)
-    monkeypatch.setattr(course, "Engine", lambda *given: ScriptedEngine())
+    monkeypatch.setattr(course, "Engine", lambda *given: ScriptedModel())
     monkeypatch.setattr("assistant.training.primer._SCENES", [])
     monkeypatch.setattr(general, "REHEARSED", general.REHEARSED[:1])
     monkeypatch.setattr("assistant.training.gate.QUIZ", dict(list(general.QUIZ.items())[:3]))
