@@ -17,7 +17,7 @@ from assistant.recall.query import Query
 from assistant.recall.search import Search
 from assistant.recall.signals import WEIGHTS
 from benchmarks.harness import new_vault, opened_search
-from benchmarks.locomo_data import Sample, read_samples
+from benchmarks.locomo_data import Case, Sample, read_samples
 
 TOP = 10
 
@@ -36,6 +36,12 @@ def rankings(
         yield label, [hit.record for hit in reduced.candidates(query, TOP)]
 
 
+def outcome(records: Sequence[object], case: Case) -> tuple[bool, bool, bool]:
+    """Returns hit@3, hit@10 and all@10."""
+    found = [isinstance(record, Message) and record.ref in case.evidence for record in records]
+    return any(found[:3]), any(found), sum(found) == len(case.evidence)
+
+
 def main() -> None:
     outcomes: defaultdict[str, list[tuple[bool, bool, bool]]] = defaultdict(list)
     runtime = Runtime(load_settings())
@@ -48,8 +54,7 @@ def main() -> None:
             for case in sample.cases:
                 query = search.query(case.question, sample.asked_at.date())
                 for method, records in rankings(search, query, keywords, sample):
-                    found = [isinstance(record, Message) and record.ref in case.evidence for record in records]
-                    outcomes[method].append((any(found[:3]), any(found), sum(found) == len(case.evidence)))
+                    outcomes[method].append(outcome(records, case))
     print(f"| {len(outcomes['Dormouse'])} questions | hit@3 | hit@10 | all@10 |\n|---|---|---|---|")
     for method, rows in outcomes.items():
         print(f"| {method} | {' | '.join(f'{mean(column):.3f}' for column in zip(*rows, strict=True))} |")

@@ -48,6 +48,7 @@ class Encoder:
     query_prefix: str = ""
     passage_prefix: str = ""
     similarity_band: tuple[float, float] = (0.0, 1.0)  # typical of unrelated texts, and of paraphrases
+    eight_bits: bool = True  # whether it runs with rounded weights
 
 
 _TOKENIZER = ("config.json", "tokenizer.json", "tokenizer_config.json")
@@ -178,6 +179,7 @@ VERIFIER = Encoder(
     "Apache-2.0",
     Source("cross-encoder/nli-deberta-v3-small", "fa2804872c3b4bd748f38c0185cc85775361e735", _WEIGHTS, 576),
     task="classify",
+    eight_bits=False,  # rounding moves its log-odds by up to 1.4
 )
 RERANKER = Encoder(
     "ms-marco-minilm",
@@ -193,6 +195,7 @@ FINDER = Encoder(
     Source("deepset/tinyroberta-squad2", "12b287c9df677e28b07f0a023850dba68c997dbf", _WEIGHTS, 328),
     task="find",
     most_tokens=384,
+    eight_bits=False,
 )
 # Whichever embedder is chosen, these are needed too.
 JUDGES = {judge.name: judge for judge in (VERIFIER, RERANKER, FINDER)}

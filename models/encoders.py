@@ -10,12 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.catalogue import DEFAULT_EMBEDDER, EMBEDDERS, RERANKER, VERIFIER, Encoder
+from models.eight_bits import in_eight_bits
 from models.errors import Cancelled, ModelUnavailable
 from models.network import Network, Text
 from models.store import ModelStore
 
 Vectors = NDArray[np.float32]
-SLICE = 16
+MANY = 16  # so many texts are an import, and not worth remembering
 REMEMBERED = 1024
 CONTRADICTION, ENTAILMENT = 0, 1  # the verifier's outputs
 
@@ -40,7 +41,7 @@ class LazyModel:
         self._entry = entry
         self._network: Network | None = None
         self._loading, self._running = Lock(), Lock()
-        self._remembered = lru_cache(REMEMBERED)(lambda text: self._run([text])[0])
+        self._remembered = lru_cache(REMEMBERED)(self._run)
 
     def load(self) -> Network:
         with self._loading:
@@ -58,13 +59,15 @@ class LazyModel:
             output: Vectors = self._remembered(text)
         return output
 
-    def _run(self, texts: Sequence[Text]) -> Vectors:
-        return self.load().run(texts)
+    def _run(self, text: Text) -> Vectors:
+        """Runs one text. A batch is no faster on a CPU, and in 8 bits a text's result would depend on the others."""
+        output: Vectors = self.load().run([text])[0]
+        return output
 
     def _read_from_disk(self) -> Network:
         folder = self._store.path(self._entry.name)
         try:
-            return Network(folder)
+            return Network(in_eight_bits(folder) if self._entry.eight_bits else folder)
         except Exception as error:  # each file format has its own kind of error
             raise ModelUnavailable(
                 f"The model in {folder} cannot be loaded ({error}). Delete that folder and run `dormouse models get`."
@@ -94,11 +97,7 @@ class Embedder(LazyModel):
         return self._encode([self._entry.passage_prefix + text for text in texts])
 
     def _encode(self, texts: list[str]) -> Vectors:
-        if len(texts) < SLICE:
-            return np.array(list(map(self._output, texts)))
-        by_length = np.argsort(list(map(len, texts)))  # less padding
-        slices = np.array_split(by_length, range(SLICE, len(texts), SLICE))
-        return np.concatenate([self._run([texts[index] for index in part]) for part in slices])[np.argsort(by_length)]
+        return np.array(list(map(self._output if len(texts) < MANY else self._run, texts)))
 
 
 class Reranker(LazyModel):

@@ -16,8 +16,8 @@ from models.encoders import Embedder, Vectors
 WORD_BUCKETS = 4096
 WORD_WEIGHT = 0.7
 INVERSE_REGULARISATION = 30
-# Part of the cache's key: change it with the features or the fit.
-VERSION = 1
+# Part of the cache's key: change it with the features, the fit or the way the embedder runs.
+VERSION = 2
 
 
 class Head:

@@ -34,7 +34,10 @@ class Network:
         # Its idle threads would go on spinning, on the cores that llama.cpp needs next.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         options.enable_cpu_mem_arena = False  # it would keep the memory of the longest batch for ever
-        self._session = onnxruntime.InferenceSession(folder / GRAPH, options, ["CPUExecutionProvider"])
+        slower = ["SkipLayerNormFusion"]  # than the two steps that it joins
+        self._session = onnxruntime.InferenceSession(
+            folder / GRAPH, options, ["CPUExecutionProvider"], disabled_optimizers=slower
+        )
         self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self.tokenizer.encode_special_tokens = True  # which keeps a typed "[SEP]" text
 

@@ -95,12 +95,15 @@ class ModelStore:
         folder = self._location(encoder.name)
         yield from self._download(encoder.source, folder, EXPORT_SPACE_FACTOR)
         yield Progress(f"Converting {encoder.name} (under a minute)")
+        from models.eight_bits import in_eight_bits
         from models.export import export
 
         export(folder, encoder)
         for file in EXPORTED:
             sync(folder / file)
         (folder / "model.safetensors").unlink()
+        if encoder.eight_bits:
+            in_eight_bits(folder)
 
     def _fetch_chat_model(self, model: ChatEntry) -> Iterator[Progress]:
         workshop = self.folder / f"{model.name}.partial"

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from sentence_transformers import CrossEncoder
 
-from models.catalogue import RERANKER
+from models.catalogue import DEFAULT_EMBEDDER, RERANKER
 from models.download import download
-from models.encoders import Reranker, interruptible
+from models.encoders import Embedder, Reranker, interruptible
 from models.errors import Cancelled, ModelError
 from models.export import export
 from models.network import Network
@@ -33,7 +33,10 @@ def test_a_checkpoint_that_is_there_is_converted_and_scores_the_same(checkpoint,
     store = ModelStore(checkpoint.parent)
     assert not store.has(RERANKER.name)
     list(store.fetch(RERANKER.name))
-    assert Reranker(store).scores(QUERY, PASSAGES) == pytest.approx(expected, abs=1e-3)
+    assert Reranker(store).scores(QUERY, PASSAGES) == pytest.approx(expected, abs=0.3)
+    assert Network(checkpoint).run([(QUERY, passage) for passage in PASSAGES])[:, 0] == pytest.approx(
+        expected, abs=1e-3
+    )
     assert not (checkpoint / "model.safetensors").exists()
 
 
@@ -48,6 +51,16 @@ def test_a_conversion_that_computes_something_else_is_refused(checkpoint, monkey
 def test_many_texts_at_once_get_the_vectors_that_each_gets_alone(embedder):
     texts = [f"Line {number}. " + "It goes on. " * (number * 7 % 11) for number in range(37)]
     assert np.allclose(embedder.passages(texts), [embedder.passages([text])[0] for text in texts], atol=1e-5)
+
+
+def test_an_embedder_from_an_older_release_is_rounded_offline_and_its_stored_vectors_still_match(store, tmp_path):
+    folder = tmp_path / DEFAULT_EMBEDDER
+    folder.mkdir()
+    for file in store.files_of(DEFAULT_EMBEDDER):
+        shutil.copy(file, folder)
+    stored = Network(folder).run([f"passage: {passage}" for passage in PASSAGES])
+    likeness = (Embedder(ModelStore(tmp_path)).passages(PASSAGES) * stored).sum(axis=1)
+    assert all(0.99 < cosine < 0.99999 for cosine in likeness)
 
 
 def test_an_encoder_can_be_interrupted(embedder):
