@@ -5,6 +5,7 @@ import shutil
 import tempfile
 import traceback
 import weakref
+from contextlib import closing
 from pathlib import Path
 from threading import Thread
 
@@ -22,6 +23,7 @@ from models.engine import Engine
 from models.finder import Finder
 from models.store import ModelStore
 from storage import keys
+from tests.chat_server import ChatServer
 from tests.hub import Hub
 from tests.real_models import keep_to_own_cores, one_worker_at_a_time, remembering
 from tests.support import PASSPHRASE, TEST_MODEL, MemoryKeyring, ScriptedModel, imported, monthly, only, write_lines
@@ -178,6 +180,12 @@ def system_keyring(monkeypatch):
     backend = MemoryKeyring()
     monkeypatch.setattr("keyring.get_keyring", lambda: backend)
     return backend
+
+
+@pytest.fixture
+def chat_server():
+    with closing(ChatServer()) as server:
+        yield server
 
 
 @pytest.fixture

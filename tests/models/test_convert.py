@@ -1,19 +1,17 @@
 """The converted model against its source, run by transformers."""
 
+import json
 from contextlib import closing
 
 import pytest
 import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoModelForCausalLM, AutoTokenizer, SmolLM3Config, SmolLM3ForCausalLM
 
-from models.catalogue import CHAT_MODELS
 from models.context import Context
 from models.convert import convert, quantize
-from models.download import download
 from models.hardware import HardwareSettings
 from models.turns import Turn
 from models.weights import Weights
-from tests.support import TEST_MODEL
 
 pytestmark = pytest.mark.slow
 
@@ -23,13 +21,6 @@ TURNS = [
     Turn("assistant", "Yeast eats the sugar in the dough and gives off carbon dioxide, which the gluten traps."),
     Turn("user", "Now write a Python function:\n\ndef add(a, b):\n    return a + b"),
 ]
-
-
-@pytest.fixture(scope="module")
-def checkpoint(store):
-    folder = store.folder / f"{TEST_MODEL}.safetensors"
-    list(download(CHAT_MODELS[TEST_MODEL].safetensors, folder))
-    return folder
 
 
 @pytest.fixture(scope="module")
@@ -59,3 +50,38 @@ def test_it_chooses_the_same_next_tokens(checkpoint, converted, precision, least
             context.read(tokens[:length])
             agreed += context.logits().argmax() == choice
     assert agreed / len(expected) >= least_agreement
+
+
+def test_a_smollm3_in_several_shards_computes_what_its_source_does(checkpoint, tmp_path):
+    """The weights are random. `benchmarks.quantization` compares the real model, which is too large for a test."""
+    torch.manual_seed(0)
+    tokenizer = AutoTokenizer.from_pretrained(checkpoint)
+    tokenizer.add_tokens(["<think>", "</think>"])
+    sizes = {"hidden_size": 64, "intermediate_size": 128, "num_attention_heads": 4, "num_key_value_heads": 2}
+    config = SmolLM3Config(
+        **sizes,
+        num_hidden_layers=4,
+        vocab_size=len(tokenizer),
+        initializer_range=0.2,
+        bos_token_id=1,
+        eos_token_id=2,
+        pad_token_id=2,
+    )
+    source = SmolLM3ForCausalLM(config).eval()
+    source.save_pretrained(tmp_path, max_shard_size="1MB")
+    tokenizer.save_pretrained(tmp_path)
+    # The published checkpoint has this at the top level.
+    saved = json.loads((tmp_path / "config.json").read_text())
+    (tmp_path / "config.json").write_text(json.dumps(saved | saved["rope_parameters"]))
+    assert len(list(tmp_path.glob("*.safetensors"))) > 1
+
+    list(convert(tmp_path, tmp_path / "tiny.gguf"))
+    tokens = tokenizer("<think>Why does the bread rise in a warm kitchen?</think>")["input_ids"]
+    with (
+        closing(Weights(tmp_path / "tiny.gguf", HardwareSettings())) as weights,
+        closing(Context(weights, 256)) as context,
+    ):
+        assert context.vocabulary.piece(tokens[0]) == b"<think>"
+        context.read(tokens)
+        with torch.no_grad():
+            assert context.logits() == pytest.approx(source(torch.tensor([tokens])).logits[0, -1].numpy(), abs=0.05)

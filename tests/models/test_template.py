@@ -86,3 +86,39 @@ def test_what_is_read_ahead_starts_the_next_prompt(source):
 def test_a_broken_template_is_a_clear_error():
     with pytest.raises(ModelError, match="template"):
         template("{% if %}")
+
+
+DATED = (
+    "{% set thinks = '/think' in messages[0].content %}<|head|>\nToday Date: {{ strftime_now('%d %B %Y') }}\n"
+    "{% for m in messages %}{{ m.content.replace('/think', '') }}<|eot|>{% endfor %}{% if thinks %}<think>{% endif %}"
+)
+
+
+def test_the_wall_clock_stays_out_of_the_prompt():
+    assert plain_text(template(DATED).tokens([Turn("user", "Hello")])) == "\nHello"
+
+
+def test_a_turn_cannot_throw_the_templates_switch():
+    tokens = template(DATED).tokens([Turn("system", "The notes are in ~/thinkpad."), Turn("user", "Hello")])
+    assert "~/thinkpad" in plain_text(tokens)
+    assert tokenize("<think>")[0] not in tokens
+
+
+def test_reasoning_that_a_template_always_opens_is_closed_unless_it_is_asked_for():
+    always = template("{% for m in messages %}{{ m.content }}<|eot|>{% endfor %}<think>\n")
+    assert plain_text(always.tokens([Turn("user", "Hello")])).endswith("</think>\n\n")
+    assert "</think>" not in plain_text(always.tokens([Turn("user", "Hello")], think=True))
+    assert always.opens_reasoning()
+
+
+def test_a_template_that_loops_over_its_tools_needs_none():
+    source = "{% for tool in tools %}{{ tool }}{% endfor %}{% for m in messages %}{{ m.content }}{% endfor %}"
+    assert plain_text(template(source).tokens([Turn("user", "Hello")])) == "Hello"
+
+
+def test_one_of_thousands_of_control_tokens_is_guarded():
+    parts = []
+    control = [f"<unused{number}>" for number in range(6000)]
+    guarded = ChatTemplate(TEMPLATES["headers"], "", "", control, lambda text: parts.append(text) or [])
+    guarded.tokens_of_text("a <unused5999> and an <unusual> one")
+    assert parts == ["a <", "unused5999> and an <unusual> one"]
