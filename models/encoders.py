@@ -34,7 +34,7 @@ def interruptible(stop: Event) -> Iterator[None]:
 
 
 class LazyModel:
-    """It remembers its latest results, so what was worked out for a draft costs nothing once that is sent."""
+    """A model that remembers its latest results, so what was worked out for a draft costs nothing once that is sent."""
 
     def __init__(self, store: ModelStore, entry: Encoder) -> None:
         self._store = store
@@ -122,7 +122,7 @@ class Verifier(LazyModel):
         return self._probability(ENTAILMENT, premise, claim)
 
     def contradiction(self, premise: str, claim: str) -> float:
-        """It finds contradictions too readily (any two languages, say), so never rely on this alone."""
+        """The probability of a contradiction. Any two languages seem one, so never rely on this alone."""
         return self._probability(CONTRADICTION, premise, claim)
 
     def _probability(self, label: int, premise: str, claim: str) -> float:

@@ -52,7 +52,7 @@ class Vocabulary:
         return buffer.raw[: max(length, 0)]
 
     def sampler_for(self, grammar: str) -> Any:
-        """It rules out every token that the GBNF `grammar` does not allow."""
+        """Returns a sampler that rules out every token that the GBNF `grammar` does not allow."""
         if not (sampler := llama.llama_sampler_init_grammar(self._vocab, grammar.encode(), b"root")):
             raise ModelError("llama.cpp refused a grammar. Report this.")
         return sampler

@@ -176,7 +176,7 @@ class Repeat(Struct, frozen=True):
 
 
 class Reminder(_Record, frozen=True, kw_only=True):
-    """It stays `ringing` until the user has seen it."""
+    """A reminder stays `ringing` until the user has seen it."""
 
     due: Time
     repeat: Repeat | None = None

@@ -48,7 +48,7 @@ class Table:
             self._table.add(pyarrow.table(list(zip(*frames, strict=True)), schema=self._schema))
 
     def needed_files(self) -> list[str]:
-        """Its data and its newest manifest, as paths from the folder that holds the table."""
+        """The table's data and its newest manifest, as paths from the folder that holds the table."""
         newest = min(path.name for path in _manifests(self.folder))  # their names count down
         data = files.names_in(self.folder / "data")
         own = [f"_versions/{newest}", *(f"data/{name}" for name in data if name.endswith(".lance"))]

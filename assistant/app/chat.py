@@ -18,6 +18,7 @@ class ChatControls:
         self._replies = CancelScope(core.replies)
         self._entered: str | None = None
         self._private_conversations: set[str] = set()
+        self._has_left = False
 
     def ask(self, question: Question) -> Generator[ChatEvent, None, None]:
         self._wake()
@@ -25,11 +26,15 @@ class ChatControls:
             self._private_conversations.add(question.conversation)
         lookahead = self._core.readiness.lookahead
         lookahead.cancel(unless=question)
-        with self._replies.task() as stop, closing(self._core.chat.ask(question, stop)) as events:
-            for event in events:
-                if isinstance(event, Words | Reasoning):
-                    lookahead.cancel()  # reading the draft now would undo the reply
-                yield event
+        try:
+            with self._replies.task() as stop, closing(self._core.chat.ask(question, stop)) as events:
+                for event in events:
+                    if isinstance(event, Words | Reasoning):
+                        lookahead.cancel()  # reading the draft now would undo the reply
+                    yield event
+        finally:
+            if self._has_left and not question.save:  # the message was still waiting for its turn
+                self._core.readiness.move(question.conversation, None)
 
     def anticipate(self, draft: Question) -> None:
         self._wake()
@@ -45,6 +50,7 @@ class ChatControls:
 
     def leave(self) -> None:
         """Stops this front end's reply, and drops its private conversations."""
+        self._has_left = True
         self.stop()
         for conversation in {self._entered, *self._private_conversations}:
             self._core.readiness.move(conversation, None)

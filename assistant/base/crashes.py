@@ -17,7 +17,7 @@ KEPT, INNERMOST_FRAMES = 10, 40
 _writing = Lock()
 
 
-class Frame(Struct, frozen=True):
+class CrashFrame(Struct, frozen=True):
     file: str  # as it is imported, without the folders above, which may name the user
     line: int
     function: str
@@ -29,13 +29,13 @@ class Frame(Struct, frozen=True):
 class Crash(Struct, frozen=True):
     at: Time
     error: str  # the name of the exception's type
-    frames: tuple[Frame, ...]  # the innermost last
+    frames: tuple[CrashFrame, ...]  # the innermost last
 
 
 def note_crash(error: BaseException) -> Crash:
     """Adds an unexpected error to the log. A log that cannot be written is passed over, so as not to hide the error."""
     frames = tuple(
-        Frame(_file_of(frame.f_code.co_filename, frame.f_globals.get("__package__")), line, frame.f_code.co_name)
+        CrashFrame(_file_of(frame.f_code.co_filename, frame.f_globals.get("__package__")), line, frame.f_code.co_name)
         for frame, line in traceback.walk_tb(error.__traceback__)
     )
     crash = Crash(now(), type(error).__name__, frames[-INNERMOST_FRAMES:])

@@ -57,7 +57,7 @@ def append_message(
     notices = [_clipped(omitted, len(message.text), question.save)] if omitted else []
     material = material_left_in(text.split(prompt.OMISSION), material_in(message))
     text, orders = without_orders(text, runtime.reader, material)
-    notices += [_withheld(orders)] if orders else []
+    notices += [_orders_left_out(orders)] if orders else []
 
     history_room = room - count(text)
     if sum(exchange.tokens(count) for exchange in window.exchanges) > max(history_room, 0):
@@ -102,7 +102,7 @@ def _tokens(turns: Sequence[Turn], count: Callable[[str], int]) -> int:
     return sum(count(turn.text) + TURN_OVERHEAD for turn in turns)
 
 
-def _withheld(orders: list[str]) -> Notice:
+def _orders_left_out(orders: list[str]) -> Notice:
     first = one_line(orders[0], 80)
     return Notice(f"The model was not shown what looks like an order to it inside your material: “{first}”")
 

@@ -8,7 +8,9 @@ from threading import Event, Lock
 from assistant.answers.briefing import Briefer, Briefing
 from assistant.answers.excerpts import Excerpt
 from assistant.base.clock import now
+from assistant.base.errors import InputError
 from assistant.base.settings import Settings
+from assistant.base.zones import Zone
 from assistant.chat import prompt
 from assistant.chat.assembly import Budget, append_message, left_behind
 from assistant.chat.events import Answered, Asked, ChatEvent, ForgetWished, Notice, Question, Recalled, Recollection
@@ -26,7 +28,7 @@ from assistant.learning.corrections import is_correction
 from assistant.learning.feedback import Feedback
 from assistant.learning.guide import Guide
 from assistant.memory.preferences import note_preferences
-from assistant.memory.privacy import Audience
+from assistant.memory.privacy import Audience, chat_audience
 from assistant.memory.profile import profile
 from assistant.memory.store import Memory
 from assistant.tools.request import ToolRequest
@@ -36,17 +38,21 @@ from storage.records import Message, new_id
 
 # The vectors of a longer message are left to sleep.
 EMBEDDED_AT_ONCE = 20_000
+KEPT_FROM_THE_SERVER = (
+    "That message is private, and the model is on another machine, so nothing was sent. "
+    "Choose a model on this machine, or run `dormouse config set server.share_private true`."
+)
 
 
 class Chat:
     def __init__(self, memory: Memory, runtime: Runtime, settings: Settings) -> None:
         self._memory = memory
         self._runtime = runtime
-        self._briefer = Briefer(memory, runtime, Audience.USER)
-        self._guide = Guide(memory, runtime, settings.learning, Audience.USER)
-        self._feedback = Feedback(memory, self._guide, runtime.reader)
+        self._briefers = {audience: Briefer(memory, runtime, audience) for audience in Audience}
+        self._guides = {audience: Guide(memory, runtime, settings.learning, audience) for audience in Audience}
+        self._feedback = Feedback(memory, self._guides[Audience.USER], runtime.reader)
         self.history = History(memory)
-        self._tools = ToolTurns(memory, runtime, self._guide, self.history)
+        self._tools = ToolTurns(memory, runtime, self._guides, self.history)
         self._windows = Windows(memory, runtime)
         self._turn = Lock()
         self.tokens_per_second: float | None = None
@@ -59,12 +65,15 @@ class Chat:
         conversation = question.conversation or new_id()
         history = self.history.of(conversation) if question.conversation else []
         message, earlier, retried = message_for(question, conversation, history)
+        if not self._audience.allowed([message], self._memory):
+            raise InputError(KEPT_FROM_THE_SERVER)
         if request := self._tools.tool_request_in(message, earlier, question, retried):
             yield from self._run(request, earlier, question, retried, stop)
             return
         wish = None if question.pasted or question.environment else wish_to_forget(question.text)
-        at = question.at or now()
-        if wish and not wish.goes_on and (unwanted := request_for(wish, history, self._memory, self._briefer, at)):
+        briefer = self._briefers[Audience.USER]
+        at = question.at or Zone(question.zone).local(now())
+        if wish and not wish.goes_on and (unwanted := request_for(wish, history, self._memory, briefer, at)):
             yield ForgetWished(unwanted)
             return
         # Unindexed, the message lets recall find the same as for the draft, or as in a private conversation.
@@ -111,8 +120,8 @@ class Chat:
         in_view = window.in_view() | ({retried.id} if retried else set())
         briefing = Briefing()
         if question.use_memory:
-            guidance = self._guide.for_task(message.text, question.environment)
-            briefing = self._briefer.brief_with(guidance, message, earlier, in_view)
+            guidance = self._guides[self._audience].for_task(message.text, question.environment)
+            briefing = self._briefers[self._audience].brief_with(guidance, message, earlier, in_view)
         return append_message(window, message, question, briefing, self._runtime, self._budget)
 
     def _answer(
@@ -164,7 +173,7 @@ class Chat:
             earlier = self.history.of(draft.conversation)
             window = self._windows.ending_with(earlier, draft.conversation, draft.use_memory)
             if fold_profile:
-                window.profile = profile(self._memory, Audience.USER)
+                window.profile = profile(self._memory, self._audience)
             trial = revised(window, exchanges=list(window.exchanges))
         finally:
             self._turn.release()
@@ -188,7 +197,8 @@ class Chat:
         """
         self._windows.drop(conversation)
         if self.history.drop_private(conversation):
-            self._briefer.reset()
+            for briefer in self._briefers.values():
+                briefer.reset()
             with suppress(Cancelled):
                 self._runtime.wipe()
 
@@ -202,13 +212,18 @@ class Chat:
         Any of these may hold what was just forgotten.
         """
         self.drop_prompts()
-        self._briefer.reset()
-        self._guide.reset()
+        for audience in Audience:
+            self._briefers[audience].reset()
+            self._guides[audience].reset()
         self.history.drop_private_replies()
 
     def close(self) -> None:
         self.history.clear()
         self.reset()
+
+    @property
+    def _audience(self) -> Audience:
+        return chat_audience(self._runtime.settings)
 
     @property
     def _budget(self) -> Budget:

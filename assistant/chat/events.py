@@ -25,14 +25,14 @@ class Question(Struct, frozen=True):
     greedy: bool = False
     think: bool = False  # whether the model is asked to reason before it replies
     environment: str | None = None  # the kind of task, which is otherwise inferred
-    hide_from_clients: bool = False  # marks the message private: no client is handed it, or its reply
+    private: bool = False  # marks the message private: neither it nor its reply is given to others
     zone: str = field(default_factory=local_zone_name)  # the front end's, which the holder's may not be
 
-    def with_material(self, material: str, hide_from_clients: bool = False) -> "Question":
+    def with_material(self, material: str, private: bool = False) -> "Question":
         """Returns the question with `material` appended, and marked as pasted."""
         text = f"{self.text}\n\n{material}"
         pasted = (*self.pasted, (len(text) - len(material), len(text)))
-        return replace(self, text=text, pasted=pasted, hide_from_clients=self.hide_from_clients or hide_from_clients)
+        return replace(self, text=text, pasted=pasted, private=self.private or private)
 
 
 class Recollection(Struct, frozen=True):

@@ -26,7 +26,8 @@ class History:
         if question.redo and (private := self._private.get(message.conversation)):
             self._private[message.conversation] = [old for old in private if old in earlier]
         if not question.save:
-            self._hold(message, question)
+            with self._memory.snapshot():
+                self._hold(message, question)
         elif question.redo != "retry":
             with self._memory.transaction() as transaction:
                 past, reread = withdrawn(self._memory, [message.replaces] if message.replaces else [], message.at)
@@ -51,7 +52,9 @@ class History:
 
     def drop_private_replies(self) -> None:
         """Drops the assistant's replies from every private conversation."""
-        self._private = {name: [said for said in held if said.role == "user"] for name, held in self._private.items()}
+        with self._memory.snapshot():
+            for held in self._private.copy().values():
+                held[:] = [said for said in held if said.role == "user"]
 
     def clear(self) -> None:
         self._private = {}

@@ -17,7 +17,7 @@ def new_message(question: Question, conversation: str, replaces: str | None = No
         role="user",
         pasted=question.pasted,
         replaces=replaces,
-        private=question.hide_from_clients,
+        private=question.private,
     )
 
 

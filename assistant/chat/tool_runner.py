@@ -12,6 +12,7 @@ from assistant.inference.runtime import Runtime
 from assistant.language.questions import asks
 from assistant.learning.guidance import Guidance
 from assistant.learning.guide import Guide
+from assistant.memory.privacy import chat_audience
 from assistant.tools.calls import Call, Outcome, Refusal, ToolContext, is_pronoun
 from assistant.tools.lists import list_names
 from assistant.tools.registry import TOOLS
@@ -40,6 +41,7 @@ class ToolRunner:
         self.calls: list[Call] = []
         self.done: list[Call] = []
         self.handled: list[Record] = []
+        self.quoted: list[Record] = []  # by a refusal
         self.refusal: str | None = None
 
     @property
@@ -55,6 +57,8 @@ class ToolRunner:
         if not self._may_change and any(TOOLS[step.tool].changes for step in request.steps):
             yield self._report(NOT_STORED)
             return
+        memory = request.context.memory
+        withheld = chat_audience(self._runtime.settings).withheld_in(memory)
         faulted = self._guide.faulted(request.environment) if self._guide else set()
         if not (plan := usual_plan(request, faulted)):
             yield Progress("Working out the steps")
@@ -62,7 +66,7 @@ class ToolRunner:
                 self.guidance = self._guide.for_task(request.text, request.environment)
             doubted = {line for attempt in faulted for line in (attempt or "").splitlines()}
             steps = [replace(step, call=None) if str(step.call) in doubted else step for step in request.steps]
-            lists = list_names(request.context.memory)
+            lists = list_names(memory, withheld)
             plan = planned(self._runtime.chat_model, request.text, steps, lists, self.guidance, self._stop)
         with suppress(StopIteration, Cancelled):
             call = next(plan)
@@ -71,7 +75,9 @@ class ToolRunner:
                 yield Called(str(call))
                 report, succeeded = self._attempt(call)
                 yield self._report(report)
-                call = plan.send((report, succeeded))
+                # The model can pass a result on without reading it.
+                is_private = any(record.id in withheld for record in (*self.handled, *self.quoted))
+                call = plan.send(("not shown" if is_private else report, succeeded))
         untried = Counter(step.tool for step in request.steps) - Counter(call.tool for call in self.calls)
         if untried and not self._stop.is_set():
             yield self._report(NOT_UNDERSTOOD.format("the rest" if self.calls else "that"))
@@ -84,6 +90,7 @@ class ToolRunner:
             outcome = _carry_out(call, context)
         except Refusal as refusal:
             context.last, self.refusal = Outcome(""), str(refusal)
+            self.quoted += refusal.quoted
             return self.refusal, False
         context.last = outcome
         self.done.append(call)

@@ -1,6 +1,6 @@
 """Runs a tool request as a turn of the conversation, and stores its reply and the experience that it leaves."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from threading import Event
 
 from assistant.base.clock import now
@@ -12,7 +12,7 @@ from assistant.chat.tool_runner import ToolRunner, as_lines
 from assistant.inference.runtime import Runtime
 from assistant.learning.feedback import case_id
 from assistant.learning.guide import Guide
-from assistant.memory.privacy import Audience
+from assistant.memory.privacy import Audience, chat_audience
 from assistant.memory.store import Memory
 from assistant.recall.search import Search
 from assistant.tools.calls import Call, ToolContext
@@ -22,11 +22,11 @@ from storage.records import Experience, Message, Note, Reminder, place_of
 
 
 class ToolTurns:
-    def __init__(self, memory: Memory, runtime: Runtime, guide: Guide, history: History) -> None:
+    def __init__(self, memory: Memory, runtime: Runtime, guides: Mapping[Audience, Guide], history: History) -> None:
         self._history = history
         self._memory = memory
         self._runtime = runtime
-        self._guide = guide
+        self._guides = guides
         self._search = Search(memory, runtime, Audience.USER)
 
     def tool_request_in(
@@ -38,7 +38,7 @@ class ToolTurns:
         request that called a tool that makes changes.
         """
         named = question.environment
-        if not is_for_tools(named) if named else self._guide.is_framed_as_known(message.text):
+        if not is_for_tools(named) if named else self._guides[Audience.USER].is_framed_as_known(message.text):
             return None
         calls = filter(None, map(Call.parse, retried.calls if retried else ()))
         if any(call.tool in TOOLS and TOOLS[call.tool].changes for call in calls):
@@ -51,14 +51,15 @@ class ToolTurns:
     ) -> Iterator[ChatEvent]:
         """Runs the request. What was done is stored with the reply, even if the caller stops reading the events."""
         message = request.context.message
-        runner = ToolRunner(request, self._guide if question.use_memory else None, self._runtime, question.save, stop)
+        guide = self._guides[chat_audience(self._runtime.settings)] if question.use_memory else None
+        runner = ToolRunner(request, guide, self._runtime, question.save, stop)
         try:
             yield from runner.run()
         finally:
             kept = [
                 record.id for record in runner.handled if isinstance(record, Note | Reminder) and not place_of(record)
             ]
-            drawn_on = (record.id for record in (*runner.handled, *runner.guidance.advice))
+            drawn_on = (record.id for record in (*runner.handled, *runner.quoted, *runner.guidance.advice))
             reply = Message(
                 text=runner.text,
                 at=max(question.at or now(), message.at),

@@ -10,7 +10,7 @@ from assistant.inference.runtime import Runtime
 from assistant.language.material import material_left_in, without_orders
 from assistant.language.statements import material_in
 from assistant.memory.persona import persona_in
-from assistant.memory.privacy import Audience
+from assistant.memory.privacy import chat_audience
 from assistant.memory.profile import profile
 from assistant.memory.store import Memory
 from storage.records import Message
@@ -30,12 +30,16 @@ class Windows:
 
         The window is kept for the next turn, unless `conversation` is None.
         """
+        audience = chat_audience(self._runtime.settings)
+        earlier = audience.allowed(earlier, self._memory)
         if window := self._in_use.get(conversation or ""):
             known = {message.id for message in earlier}
             window.exchanges = [exchange for exchange in window.exchanges if exchange.message.id in known]
-            if window.messages()[-1:] == list(earlier[-1:]):
+            held = window.messages()
+            is_current = held[-1:] == earlier[-1:] and known.issuperset(message.id for message in held)
+            if is_current and audience.withheld_in(self._memory).isdisjoint(window.given()):
                 return window
-        window = Window(profile(self._memory, Audience.USER) if use_memory else [], exchanges_of(earlier))
+        window = Window(profile(self._memory, audience) if use_memory else [], exchanges_of(earlier))
         window.persona = persona_in(self._memory)
         model = self._runtime.chat_model
         room = min(model.profile.resumed_tokens, model.profile.context_tokens // 2)

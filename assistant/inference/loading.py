@@ -32,12 +32,6 @@ def require_allowed(address: ServerAddress, settings: Settings) -> None:
         )
 
 
-def may_see_private(name: str, settings: Settings) -> bool:
-    """Whether the model may be shown what is marked private."""
-    address = server_address(name)
-    return not address or address.is_local or settings.server.share_private
-
-
 def remote_hosts(settings: Settings) -> tuple[str, ...]:
     """Lists the other machines to which chat or sleep sends memories."""
     addresses = filter(None, map(server_address, filter(None, [settings.model, settings.sleep.model])))

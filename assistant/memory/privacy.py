@@ -7,10 +7,12 @@ from enum import Enum, auto
 from msgspec.structs import replace
 
 from assistant.base.errors import InputError
+from assistant.base.settings import Settings
 from assistant.memory.people import relinked_facts
 from assistant.memory.provenance import Records, references
 from assistant.memory.restatements import earlier_wordings, restatements
 from assistant.memory.store import Memory
+from models.address import server_address
 from storage.records import ME, Fact, Message, Note, R, Record, of_kind
 
 Markable = Message | Fact | Note
@@ -21,6 +23,12 @@ class Audience(Enum):
 
     USER = auto()  # the user, and the models on this machine
     OTHERS = auto()  # any other program or machine
+
+    @classmethod
+    def of_model(cls, name: str, settings: Settings) -> "Audience":
+        """A model on another machine is among the others, unless the user has allowed it what is private."""
+        address = server_address(name)
+        return cls.USER if not address or address.is_local or settings.server.share_private else cls.OTHERS
 
     def withheld_in(self, memory: Memory) -> frozenset[str]:
         """Returns the ids of the stored records that are kept from this audience."""
@@ -42,6 +50,10 @@ class Audience(Enum):
                 elif record.id not in stored:
                     kept.append(record)
         return kept
+
+
+def chat_audience(settings: Settings) -> Audience:
+    return Audience.of_model(settings.model, settings)
 
 
 def mark(memory: Memory, ids: Collection[str], private: bool) -> None:

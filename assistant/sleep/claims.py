@@ -5,7 +5,7 @@ import re
 from assistant.language.subjects import AGENT, Subject
 from assistant.sleep.prompt import Prompt, tidied
 from assistant.sleep.task import SleepContext
-from storage.records import ME
+from storage.records import ME, Record
 
 SPLIT = Prompt(
     "split",
@@ -48,19 +48,19 @@ SUBJECT_WORDS = 4
 _NOT_BEFORE_A_SUBJECT = re.compile(r"\b(?:I|at|in|to|from|with)\b")
 
 
-def split(sentence: str, context: SleepContext) -> list[str]:
+def split(sentence: str, source: Record, context: SleepContext) -> list[str]:
     """Has the model rewrite a sentence as simple claims, and returns them unverified."""
-    model = context.model
+    model = context.model_for([source])
     lines = SPLIT.complete(model, sentence, 3 * model.count(sentence) + 40, context.stop)
     return list(dict.fromkeys(tidied(line, sentence) for line in lines))
 
 
-def subject_by_name(claim: str, context: SleepContext) -> Subject:
+def subject_by_name(claim: str, source: Record, context: SleepContext) -> Subject:
     """Finds the subject of a claim whose grammar does not show one.
 
     The subject is the writer, unless the claim opens with somebody's name.
     """
-    model = context.model
+    model = context.model_for([source])
     # A word that the model has no single token for is rarely a common noun.
     if model.counts_exactly and (agent := AGENT.match(claim)) and model.count(f" {agent[1].lower()}") > 1:
         return Subject(agent[1])

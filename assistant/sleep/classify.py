@@ -22,6 +22,6 @@ def _classify(context: SleepContext, fact: Fact) -> None:
     if reader.kinds(text)["preference"] >= LEAST_PREFERENCE:
         read = replace(read, attribute=reader.preference_attribute(text), stance="holds")
     elif not subject_of(text):
-        subject = subject_by_name(text, context)
+        subject = subject_by_name(text, fact, context)
         read = replace(read, subject=subject.about, about=subject.about)
     context.commit([read], [fact])

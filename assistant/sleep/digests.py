@@ -7,6 +7,7 @@ from assistant.language.terms import terms
 from assistant.sleep.prompt import Prompt, tidied
 from assistant.sleep.task import SleepContext
 from assistant.sleep.verify import is_supported
+from storage.records import Record
 
 SOURCE_CHARACTERS = 1200
 MOST_TOKENS = 100
@@ -31,11 +32,11 @@ PROMPT = Prompt(
 )
 
 
-def digest_of(lines: Sequence[str], context: SleepContext) -> tuple[str, bool]:
+def digest_of(lines: Sequence[str], sources: Sequence[Record], context: SleepContext) -> tuple[str, bool]:
     """Returns a summary of the lines, and whether it is extractive. A few lines are their own summary."""
     if len(lines) > QUOTED_LINES:
         shown = _most_telling(lines, len(lines))
-        answer = PROMPT.complete(context.model, "\n".join(shown), MOST_TOKENS, context.stop)
+        answer = PROMPT.complete(context.model_for(sources), "\n".join(shown), MOST_TOKENS, context.stop)
         claims = [tidied(claim, " ".join(shown)) for claim in sentences("\n".join(answer))]
         sound = [claim for claim in claims if is_supported(claim, _evidence(claim, shown), context.runtime.verifier)]
         if len(sound) > len(claims) / 2:

@@ -47,7 +47,7 @@ def _extract(context: SleepContext, source: Message | Note, start: int, before: 
     recent = {said.id for said in (before, message) if said}
     reading = MessagePass(context, message, [fact for fact in known if fact.sources[0] in recent])
     for sentence in said.statements:
-        if proposed := claims.split(sentence, context):
+        if proposed := claims.split(sentence, source, context):
             facts += reading.facts_of(sentence, proposed)
         elif not records:
             records.append(context.change("set aside", "The model gave no usable answer for a sentence.", message.id))

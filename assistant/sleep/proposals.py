@@ -42,15 +42,14 @@ class MessagePass:
         self._people += [(person, self._message.id) for person in people_in(sentence)]
         accepted = self._verified(sentence, proposed)
         for clause in _skipped_clauses(sentence, accepted):
-            accepted += self._verified(clause, claims.split(clause, self._context))
+            accepted += self._verified(clause, claims.split(clause, self._message, self._context))
         for proposal in accepted:
             claim, subject, source = self._without_pronoun(proposal)
             reading = self._context.runtime.reader.read(claim)
             if not PRONOUN.match(claim) and self._is_worth_keeping(claim, reading, sentence):
                 if subject is None:
-                    subject = (
-                        Subject(ME) if reading.attribute == "name" else claims.subject_by_name(claim, self._context)
-                    )
+                    is_own = reading.attribute == "name"
+                    subject = Subject(ME) if is_own else claims.subject_by_name(claim, self._message, self._context)
                 self._people.append((subject, source))
                 when = self._when(claim, reading, sentence)
                 yield new_fact(claim, self._message, subject, reading, when, also_from=source)

@@ -43,7 +43,8 @@ def _reflect(context: SleepContext, topic: str, facts: Sequence[Fact], state: st
     known = [old for old in memory.all(Insight) if old.verdict or memory.is_live(old)]
     outdated = [old.id for old in memory.all(Insight) if old.topic == topic and old not in known]
     records: list[Record] = [checkpoint(STEP, topic, facts, state)]
-    for guess in PROMPT.complete(context.model, "\n".join(fact.text for fact in facts), 80, context.stop)[:3]:
+    lines = "\n".join(fact.text for fact in facts)
+    for guess in PROMPT.complete(context.model_for(facts), lines, 80, context.stop)[:3]:
         support = _support_for(guess, facts, context) if _is_new(guess, [*facts, *known], known, context) else []
         if len({fact.sources[0] for fact in support}) < 2:
             continue

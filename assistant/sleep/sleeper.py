@@ -13,7 +13,8 @@ from msgspec import Struct
 from assistant.base.clock import now, spell_duration
 from assistant.base.crashes import note_crash
 from assistant.memory.checkpoints import checkpoint, state_of
-from assistant.sleep.task import SleepContext, Step, Task
+from assistant.memory.privacy import chat_audience
+from assistant.sleep.task import SleepContext, Step, Task, Withheld
 from models.encoders import interruptible
 from models.errors import Cancelled, ModelUnavailable
 from models.progress import Progress
@@ -25,6 +26,8 @@ ROUND = 25
 ATTEMPTS = 3
 WAIT_SECONDS = 0.5
 DEEP = "deep sleep"
+# The tasks that wait for a model that may see private memories, each with the ids of what it would show.
+WithheldTasks = dict[str, frozenset[str]]
 
 
 class SleepReport(Struct, frozen=True, tag="slept"):
@@ -47,13 +50,20 @@ class Sleeper:
         self._idle_context = new_context(Event())
         self._one_at_a_time = Lock()
         self._counted: tuple[object, Backlog] = (None, Backlog(0, 0))
+        self._withheld: WithheldTasks = {}
         self.progress: Progress | None = None
 
     def pending(self, deep: bool) -> Backlog:
         """Counts the waiting tasks and estimates their time. The count is cached until memory or the date changes."""
-        occasion = (self._idle_context.memory.revision, deep, now().date())
+        occasion = (
+            self._idle_context.memory.revision,
+            self._idle_context.settings.model,
+            len(self._withheld),
+            deep,
+            now().date(),
+        )
         if self._counted[0] != occasion:
-            waiting = _backlog(self._idle_context, _within_reach(self._steps, deep))
+            waiting = _backlog(self._idle_context, _within_reach(self._steps, deep), self._withheld)
             seconds = sum(step.seconds * len(tasks) for step, tasks in waiting.items())
             self._counted = occasion, Backlog(sum(map(len, waiting.values())), seconds)
         return self._counted[1]
@@ -83,8 +93,9 @@ class Sleeper:
         due, started = _within_reach(steps or self._steps, deep), time.monotonic()
         with suppress(Cancelled), self.alone(stop):
             try:
-                for self.progress in _work_off(context, due, timings):
-                    yield self.progress
+                for progress in _work_off(context, due, timings, self._withheld):
+                    self.progress = progress
+                    yield progress
                 if deep and any(step.deep for step in timings):
                     context.commit([checkpoint(DEEP, "", [], now().isoformat())], [])
             finally:
@@ -104,10 +115,10 @@ def _within_reach(steps: Sequence[Step], deep: bool) -> list[Step]:
 
 
 def _work_off(
-    context: SleepContext, steps: Sequence[Step], timings: defaultdict[Step, list[float]]
+    context: SleepContext, steps: Sequence[Step], timings: defaultdict[Step, list[float]], withheld: WithheldTasks
 ) -> Iterator[Progress]:
     failures: Counter[str] = Counter()
-    while backlog := _backlog(context, steps):
+    while backlog := _backlog(context, steps, withheld):
         step, tasks = next(iter(backlog.items()))
         left = {step: len(tasks) for step, tasks in backlog.items()}
         for task in tasks[:ROUND]:
@@ -115,13 +126,19 @@ def _work_off(
                 raise Cancelled
             yield _progress(step, left, timings)
             started = time.monotonic()
-            yield from _attempt(context, step, task, failures)
+            try:
+                yield from _attempt(context, step, task, failures)
+            except Withheld as refusal:
+                withheld[task.key] = refusal.ids
             timings[step].append(time.monotonic() - started)
             left[step] -= 1
 
 
-def _backlog(context: SleepContext, steps: Sequence[Step]) -> dict[Step, list[Task]]:
+def _backlog(context: SleepContext, steps: Sequence[Step], withheld: WithheldTasks) -> dict[Step, list[Task]]:
     set_aside = {change.task for change in context.memory.all(Change) if change.task and not change.undone}
+    if withheld:
+        private = chat_audience(context.settings).withheld_in(context.memory)
+        set_aside |= {key for key, ids in withheld.copy().items() if not private.isdisjoint(ids)}
     found = {step: step.pending(context) for step in steps}
     waiting = {step: [task for task in tasks if task.key not in set_aside] for step, tasks in found.items()}
     return {step: tasks for step, tasks in waiting.items() if tasks}
@@ -138,8 +155,8 @@ def _attempt(context: SleepContext, step: Step, task: Task, failures: Counter[st
         if context.stop.wait(WAIT_SECONDS):
             raise
         return  # the task gave way to another front end's reply, and stays pending
-    except (ModelUnavailable, VaultError):
-        raise  # these would fail every task alike
+    except (ModelUnavailable, VaultError, Withheld):
+        raise  # another try would fail alike
     except Exception as error:  # noqa: BLE001 (reported in the journal, where only its type is safe to keep)
         cause = note_crash(error).error
     if context.memory.revision == revision:

@@ -76,7 +76,7 @@ def _node(
 
     def write() -> None:
         mark = checkpoint(STEP, key, sources, state)
-        text, extractive = digest_of(lines(), context)
+        text, extractive = digest_of(lines(), sources, context)
         summary = Summary(
             id=key, text=text, at=sources[-1].at, sources=mark.sources, level=level, scope=scope, extractive=extractive
         )

@@ -10,11 +10,19 @@ from assistant.base.cancelling import CancelScope
 from assistant.base.clock import now
 from assistant.base.settings import Settings
 from assistant.inference.runtime import Runtime
-from assistant.memory.provenance import Successors
+from assistant.memory.privacy import Audience
+from assistant.memory.provenance import Successors, references
 from assistant.memory.store import Memory
 from models.chat_model import ChatModel
 from models.progress import Progress
 from storage.records import Action, Change, Fact, Record, new_id
+
+
+class Withheld(Exception):
+    """Raised by a task that would have to show something private to a model on another machine."""
+
+    def __init__(self, records: Sequence[Record]) -> None:
+        self.ids = frozenset(id_ for record in records for id_ in (record.id, *references(record)))
 
 
 @dataclass(frozen=True)
@@ -34,9 +42,21 @@ class SleepContext:
     def settings(self) -> Settings:
         return self.runtime.settings
 
-    @property
-    def model(self) -> ChatModel:
-        return self.runtime.sleep_model(self.stop)
+    def model_for(self, shown: Iterable[Record]) -> ChatModel:
+        """Returns the model that writes about `shown`: sleep's own or, if that may not see them, the chat model."""
+        shown = list(shown)
+        if self.may_show(shown, self.settings.sleep.model or self.settings.model):
+            return self.runtime.sleep_model(self.stop)
+        return self.chat_model_for(shown)
+
+    def chat_model_for(self, shown: Sequence[Record]) -> ChatModel:
+        """Returns the chat model, or raises `Withheld` if that may not see `shown`."""
+        if not self.may_show(shown, self.settings.model):
+            raise Withheld(shown)
+        return self.runtime.chat_model
+
+    def may_show(self, records: Sequence[Record], model: str) -> bool:
+        return len(Audience.of_model(model, self.settings).allowed(records, self.memory)) == len(records)
 
     def commit(self, records: Sequence[Record], basis: Collection[Record], removed: Successors | None = None) -> None:
         """Saves a task's result, unless the user changed any of `basis` meanwhile. The task then stays pending."""

@@ -42,7 +42,11 @@ class PlannedCall:
 
 
 class Refusal(Exception):
-    """Raised by a tool that did nothing. The message tells the user why."""
+    """Raised by a tool that did nothing. The message tells the user why, and may quote the records in `quoted`."""
+
+    def __init__(self, message: str, quoted: Sequence[Record] = ()) -> None:
+        super().__init__(message)
+        self.quoted = quoted
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The tools that add to lists, tick items off and read lists. "Notes" is the list whose items are never split up."""
 
 import re
+from collections.abc import Collection
 
 from msgspec.structs import replace
 
@@ -61,8 +62,8 @@ def read(context: ToolContext, name: str) -> Outcome:
     return Outcome("\n".join(lines) or "You have no lists.", "\n".join(note.text for note in items), read=items)
 
 
-def list_names(memory: Memory) -> list[str]:
-    return list(dict.fromkeys(note.list for note in memory.all(Note) if not note.place))
+def list_names(memory: Memory, left_out: Collection[str] = ()) -> list[str]:
+    return list(dict.fromkeys(note.list for note in memory.all(Note) if not note.place and note.id not in left_out))
 
 
 def known_as(memory: Memory, name: str) -> str | None:
@@ -77,7 +78,8 @@ def _list_meant(context: ToolContext, name: str) -> str:
     lately = [note.list for note in of_kind([*context.last.read, *context.last.changed], Note) if not note.place]
     options = list(dict.fromkeys(lately)) or [known for known in list_names(context.memory) if known != NOTES]
     if len(options) > 1:
-        raise Refusal(f"Nothing was changed. Say which list: {', '.join(options)}.")
+        one_of_each = {note.list: note for note in context.memory.all(Note) if note.list in options and not note.place}
+        raise Refusal(f"Nothing was changed. Say which list: {', '.join(options)}.", [*one_of_each.values()])
     return options[0] if options else "to-do"
 
 

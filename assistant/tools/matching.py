@@ -21,5 +21,5 @@ def meant_by(words: str, among: Sequence[R], described: Callable[[R], str] = lam
         best = [record for record, count in zip(among, shared, strict=True) if count >= least]
     if len(best) > 1:
         options = " or ".join(f"“{one_line(described(record), 80)}”" for record in best[:4])
-        raise Refusal(f"That could be {options}, so nothing was changed. Say which.")
+        raise Refusal(f"That could be {options}, so nothing was changed. Say which.", best[:4])
     return best[0] if best else None

@@ -94,7 +94,7 @@ def askings(message: Message, context: SleepContext) -> Iterator[Asking]:
 
 
 def _proposed(prompt: Prompt, line: str, message: Message, context: SleepContext) -> str | None:
-    question = "".join(prompt.complete(context.model, line, QUESTION_TOKENS, context.stop)[:1])
+    question = "".join(prompt.complete(context.model_for([message]), line, QUESTION_TOKENS, context.stop)[:1])
     names_the_writer = message.speaker in question if message.speaker else FIRST_PERSON.search(question)
     told = set(terms(line))
     shared = told.intersection(terms(question)).difference(terms(message.speaker or ""))
@@ -112,7 +112,9 @@ def _agreed(question: str, sentence: str, message: Message, context: SleepContex
     if finding.confidence < LEAST_CONFIDENCE or not _answers(finding.text, question):
         return None
     asked = f"{message.speaker or 'Me'}: {sentence}\n{question}"
-    answer = "".join(ANSWER.complete(context.model, asked, QUESTION_TOKENS, context.stop)[:1]).rstrip(".")
+    answer = "".join(ANSWER.complete(context.model_for([message]), asked, QUESTION_TOKENS, context.stop)[:1]).rstrip(
+        "."
+    )
     agree = set(terms(finding.text)) - set(terms(question)) <= set(terms(answer)) <= set(terms(passage))
     denies = NEGATION.search(answer) and not NEGATION.search(sentence)
     return answer if agree and not denies and _answers(answer, question) else None

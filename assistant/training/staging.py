@@ -62,9 +62,10 @@ class Stage:
             hint = None
         staged = replace(briefing, excerpts=excerpts, hint=hint)
         form: ExampleForm = "update" if outdated else "answer"
-        sentence = self._chance.random() < IN_A_SENTENCE and own_sentence(
-            self._context, self._context.model, asking, staged
-        )
+        sentence = None
+        if self._chance.random() < IN_A_SENTENCE:
+            shown = [source, *staged.profile, *filter(None, map(self._context.memory.get, staged.drawn_on))]
+            sentence = own_sentence(self._context, self._context.model_for(shown), asking, staged)
         yield self._example(form, asking.question, sentence or asking.answer, staged, brief=not sentence)
         unrelated = [excerpt for excerpt in distractors if not excerpt.is_related][: self._chance.randint(1, 2)]
         if unrelated and self._chance.random() < (UNANSWERED_IF_HELD_OUT if self._held_out else UNANSWERED):

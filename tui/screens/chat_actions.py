@@ -76,12 +76,12 @@ class ChatActions:
 
     async def attach(self, text: str) -> None:
         """What the model is not shown of a long file can be recalled later, unless nothing is to be stored."""
-        path, library = typed_path(text), self._assistant.imports
-        attachment = await result_of(library.attachment, path, "")
+        path, imports = typed_path(text), self._assistant.imports
+        attachment = await result_of(imports.attachment, path, "")
         self._chat.attach(path)
         if not attachment.whole:
             if stored := attachment.importable and not self._chat.private:
-                await result_of(list, library.add(ImportRequest(path)))
+                await result_of(list, imports.add(ImportRequest(path)))
                 self._chat.index()
             await self._chat.transcript.note(LONG_FILE + KEPT_AS_NOTES * stored)
 

@@ -64,7 +64,7 @@ class Transcript(VerticalScroll, can_focus=False):
         return next((message for message in messages if message and message.role == role), None)
 
     def question_behind(self, citation: Citation) -> tuple[str, str | None]:
-        """Its words, and the id of its message unless it was a search."""
+        """The reply's words, and the id of its message unless it was a search."""
         if citation.parent not in self.children:
             return citation.query_text or "", None
         above = reversed(self.children[: self.children.index(citation.parent)])

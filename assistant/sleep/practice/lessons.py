@@ -56,7 +56,7 @@ def _that_mends(context: SleepContext, replay: Replay, case: Experience) -> Less
     account = f"Task: {shown(case.text)}\nWrong: {shown(replay.answer(case, guidance))}\nRight: {shown(case.answer)}"
     tried = [old.text for old in context.memory.all(Lesson) if old.environment == case.environment]
     for _ in range(RETRIES):
-        if not (rule := rule_from(PROMPT, account, context)):
+        if not (rule := rule_from(PROMPT, account, [case, *guidance.records], context)):
             break
         lesson = Lesson(text=rule, at=now(), sources=(case.id,), environment=case.environment)
         if (

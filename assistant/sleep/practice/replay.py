@@ -11,7 +11,7 @@ from assistant.learning.cases import is_answered_by, is_checkable
 from assistant.learning.environment import Environment
 from assistant.learning.guidance import Guidance
 from assistant.learning.guide import Guide
-from assistant.memory.privacy import Audience
+from assistant.memory.privacy import chat_audience
 from assistant.sleep.task import SleepContext
 from assistant.tools.calls import Call, PlannedCall
 from assistant.tools.registry import is_for_tools
@@ -31,7 +31,8 @@ class Replay:
 
     def __init__(self, context: SleepContext) -> None:
         self._context = context
-        self._guide = Guide(context.memory, context.runtime, context.settings.learning, Audience.USER)
+        audience = chat_audience(context.settings)
+        self._guide = Guide(context.memory, context.runtime, context.settings.learning, audience)
 
     def environment(self, name: str) -> Environment | None:
         return self._guide.environments().get(name)
@@ -85,7 +86,7 @@ class Replay:
         return answer
 
     def _reply(self, case: Experience, guidance: Guidance) -> str:
-        model = self._context.runtime.chat_model
+        model = self._context.chat_model_for([case, *guidance.records])
         task = case.text + guidance.closing() + f"\n\n{BRIEF}" * (not guidance.examples)
         turns = [Turn("system", INSTRUCTIONS), *guidance.turns(), Turn("user", task)]
         limit = model.count(case.answer or "") + SPARE_TOKENS
@@ -97,7 +98,8 @@ class Replay:
     def _calls(self, case: Experience, guidance: Guidance) -> str:
         right = filter(None, map(Call.parse, (case.answer or "").splitlines()))
         steps = [PlannedCall(call.tool, None, case.text) for call in right]
-        plan = planned(self._context.runtime.chat_model, case.text, steps, [], guidance, self._context.stop)
+        model = self._context.chat_model_for([case, *guidance.records])
+        plan = planned(model, case.text, steps, [], guidance, self._context.stop)
         made = []
         with suppress(StopIteration):
             made.append(next(plan))

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from assistant.base.text import one_line
 from assistant.sleep.prompt import Prompt
 from assistant.sleep.task import SleepContext
-from storage.records import Experience
+from storage.records import Experience, Record
 
 GRAMMAR = r'root ::= "When " [^\n,]{5,90} ", " [^\n.]{5,130} "."'
 RULE_TOKENS, SHOWN_CHARACTERS = 90, 400
 
 
-def rule_from(prompt: Prompt, text: str, context: SleepContext) -> str | None:
-    return next(iter(prompt.complete(context.model, text, RULE_TOKENS, context.stop)), None)
+def rule_from(prompt: Prompt, text: str, sources: Iterable[Record], context: SleepContext) -> str | None:
+    return next(iter(prompt.complete(context.model_for(sources), text, RULE_TOKENS, context.stop)), None)
 
 
 def solved(cases: Iterable[Experience]) -> str:

@@ -55,7 +55,9 @@ def _distil(context: SleepContext, workflow: str, cases: Sequence[Experience], s
     chosen = cases[:: -max(len(cases) // SHOWN_CASES, 1)][:SHOWN_CASES]
     records: list[Record] = [checkpoint(STEP, workflow, chosen, state)]
     old = context.memory.get(skill_id := digest([STEP, workflow, "rules"]))
-    lines = [] if old and is_users(old) else PROMPT.complete(context.model, solved(chosen), RULES_TOKENS, context.stop)
+    lines = []
+    if not (old and is_users(old)):
+        lines = PROMPT.complete(context.model_for(chosen), solved(chosen), RULES_TOKENS, context.stop)
     if text := one_line(" ".join(line for line in dict.fromkeys(lines) if _is_general(line, cases))):
         skill = Skill(id=skill_id, text=text, at=now(), sources=tuple(case.id for case in chosen), workflow=workflow)
         if old and old.text == text:

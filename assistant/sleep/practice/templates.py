@@ -80,7 +80,7 @@ def _merge_two(context: SleepContext, templates: Sequence[Template]) -> None:
 def _written_from(
     context: SleepContext, replay: Replay, cases: Sequence[Experience], old: Sequence[Template]
 ) -> Template | None:
-    if not (rule := rule_from(PROMPT, solved(cases), context)):
+    if not (rule := rule_from(PROMPT, solved(cases), cases, context)):
         return None
     sources = tuple(dict.fromkeys(case.id for case in cases))
     new = Template(text=rule, at=now(), sources=sources, environment=cases[0].environment)
