@@ -75,10 +75,13 @@ class DormouseApp(App[None]):
             self.assistant.sleep.wake()
         await super().on_event(event)
 
+    def on_chat_screen_model_chosen(self, event: "ChatScreen.ModelChosen") -> None:
+        self._settings = msgspec.structs.replace(self._settings, model=event.model)
+
     def action_lock(self, sleep_minutes: float = 0) -> None:
         if self.assistant and (chat := self._chat):
             self._locking, self.assistant, self._chat = self.assistant, None, None
-            self.run_worker(self._lock(self._locking, chat.draft, sleep_minutes))
+            self.run_worker(self._lock(self._locking, chat.take_draft(), sleep_minutes))
 
     async def action_quit(self) -> None:
         """The chat may have something to offer first. Anywhere else, as at a second press, it quits at once."""

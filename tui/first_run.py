@@ -22,4 +22,5 @@ async def set_up_vault(app: App[None], passphrase: str | None) -> str:
 
 
 async def choose_model(app: App[None], setup: ModelSetup, configured: str, first_run: bool) -> str | None:
-    return await app.push_screen_wait(ModelScreen(setup, configured, first_run))
+    title = "3 of 3 · Model" if first_run else "Model"
+    return await app.push_screen_wait(ModelScreen(setup, configured, title, at_once=not first_run))

@@ -81,7 +81,7 @@ async def test_typed_lines_are_the_users_own_and_a_paste_is_material():
         assert (message.text, message.own_words.strip(), message.origin.via) == ("a\nb one\ntwo", "a\nb", "pasted")
 
 
-async def test_escape_stops_the_reply_and_a_message_sent_meanwhile_waits(engine):
+async def test_escape_stops_the_reply_and_gives_back_a_message_that_was_waiting(engine):
     engine.replies.append("One two three four")
     engine.pause_after = 2
     async with launch() as user:

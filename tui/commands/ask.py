@@ -31,6 +31,7 @@ MOST_IDS = 20
 @click.command()
 @inputs.text_argument
 @click.option("--brief", is_flag=True, help="The answer alone, with no sentence around it.")
+@click.option("--think", is_flag=True, help="Have the model reason first, if it can.")
 @click.option("--no-save", is_flag=True, help="Change nothing in the vault.")
 @click.option("--no-memory", is_flag=True, help="Recall nothing.")
 @click.option("--environment", metavar="NAME", help="The kind of task, as it was taught. Otherwise it is inferred.")
@@ -40,6 +41,7 @@ MOST_IDS = 20
 def ask(
     words: tuple[str, ...],
     brief: bool,
+    think: bool,
     no_save: bool,
     no_memory: bool,
     environment: str | None,
@@ -48,7 +50,9 @@ def ask(
     batch: bool,
 ) -> None:
     """Stream one answer. Piped input is added to TEXT as material."""
-    question = partial(Question, brief=brief, save=not no_save, use_memory=not no_memory, environment=environment)
+    question = partial(
+        Question, brief=brief, think=think, save=not no_save, use_memory=not no_memory, environment=environment
+    )
 
     def answer_line(line: BatchLine) -> dict[str, Any]:
         conversation = None if line.conversation is None else str(line.conversation)
@@ -88,7 +92,9 @@ def _events(assistant: Assistant, question: Question) -> Iterator[ChatEvent]:
             elif isinstance(event, Called):
                 inform(f"→ {event.call}")
             elif isinstance(event, Answered) and event.stopped:
-                raise InputError("The reply was stopped, since something was forgotten meanwhile. Ask again.")
+                raise InputError(
+                    "The reply was stopped, since something was forgotten or the model was switched. Ask again."
+                )
             yield event
 
 

@@ -1,9 +1,11 @@
 """The main screen: a conversation, and the replies in it."""
 
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
 from keyword import iskeyword
 from pathlib import Path
 
+from textual import message
 from textual.app import ComposeResult
 from textual.content import Content
 from textual.screen import Screen
@@ -24,9 +26,10 @@ from tui.widgets.composer import Composer
 from tui.widgets.doubt import Doubt
 from tui.widgets.status_line import StatusLine
 from tui.widgets.transcript import Transcript
+from tui.widgets.waiting import Queued, WaitingMessages
 from tui.wording import night_outcome, sleep_outcome
 
-HARMLESS_WHILE_REPLYING = {"copy", "help", "lock", "quit", "theme"}
+HARMLESS_WHILE_REPLYING = {"copy", "help", "lock", "quit", "theme", "think"}
 
 
 class ChatScreen(Screen[None]):
@@ -35,6 +38,10 @@ class ChatScreen(Screen[None]):
     ChatScreen #title { height: 1; padding: 0 1; background: $surface; text-wrap: nowrap; text-overflow: ellipsis; }
     ChatScreen.private #title { background: $accent 40%; }
     """
+
+    @dataclass
+    class ModelChosen(message.Message):
+        model: str
 
     def __init__(self, assistant: Assistant, keys: dict[str, list[str]], resumed: Draft | None = None) -> None:
         super().__init__()
@@ -47,6 +54,7 @@ class ChatScreen(Screen[None]):
         self._nights_told: set[str] = set()
         self._has_asked = False
         self.transcript = Transcript(assistant)
+        self._waiting = WaitingMessages()
         self._completions = Completions()
         self.composer = Composer(keys, self._completions)
         self._actions = ChatActions(self, assistant)
@@ -59,14 +67,16 @@ class ChatScreen(Screen[None]):
                 shown = bool(action.footer) and key == keys[action.name][0]
                 self._bindings.bind(key, f"run({action.name!r})", action.footer, show=shown, priority=True)
 
-    @property
-    def draft(self) -> Draft:
+    def take_draft(self) -> Draft:
+        """Returns all that has not been sent, including the messages that wait."""
+        self._waiting.put_all_back()
         return Draft(self.conversation, self.private, self.composer.text, self.composer.pastes)
 
     def compose(self) -> ComposeResult:
         yield Static(id="title", markup=False)
         yield self.transcript
         yield Bell(self._assistant.reminders)
+        yield self._waiting
         yield self._completions
         yield self.composer
         yield StatusLine(self._assistant)
@@ -77,16 +87,20 @@ class ChatScreen(Screen[None]):
         attempt(self, self._start())
 
     def on_composer_submitted(self, event: Composer.Submitted) -> None:
-        command = parse_command(event.text)
-        if command and command[0] in ACTIONS:
-            self.action_run(*command, if_refused=event.put_back)
-        elif command:
-            self.notify(f"There is no /{command[0]}. /help lists the commands.", severity="warning")
-            event.put_back()
-        elif self._refuse_while_replying():
-            event.put_back()
+        name, argument = parse_command(event.text) or ("", "")
+        if not name or (name == "think" and argument):
+            text, skipped = (argument, len(event.text) - len(argument)) if name else (event.text, 0)
+            pasted = tuple((max(start - skipped, 0), end - skipped) for start, end in event.pasted if end > skipped)
+            question = replace(self._question(text, pasted, event.is_edit), think=bool(name))
+            if self.replying:
+                self._waiting.add(Queued(question, event.put_back))
+            else:
+                self.reply_to(question, event.put_back)
+        elif name in ACTIONS:
+            self.action_run(name, argument, if_refused=event.put_back)
         else:
-            self.reply_to(self._question(event.text, event.pasted, event.is_edit), event.put_back)
+            self.notify(f"There is no /{name}. /help lists the commands.", severity="warning")
+            event.put_back()
 
     def on_text_area_changed(self) -> None:
         if self.composer.text:  # sending empties it, and must not cancel the work on what was sent
@@ -106,6 +120,7 @@ class ChatScreen(Screen[None]):
 
     def action_stop(self) -> None:
         if self.replying:
+            self._waiting.put_all_back()
             self._assistant.chat.stop()
         else:
             self.attach(None)
@@ -214,12 +229,18 @@ class ChatScreen(Screen[None]):
 
     def reply_to(self, question: Question, if_refused: Callable[[], None] = lambda: None) -> None:
         async def reply() -> None:
+            queued = None
             try:
                 wish = await self.transcript.play(await self._with_attachment(question, if_refused), if_refused)
                 await self._show_title()
+                queued = None if wish else self._waiting.take()
             finally:
                 self.replying = False
-            if not wish:
+                if not queued and self.is_attached:  # they may build on a reply that never came
+                    self._waiting.put_all_back()
+            if queued:
+                self.reply_to(*queued)
+            elif not wish:
                 self._anticipate()
             elif not await self.forget(wish):
                 if_refused()

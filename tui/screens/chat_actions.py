@@ -5,9 +5,19 @@ from typing import TYPE_CHECKING, Any
 
 from textual.app import App
 
-from assistant import Assistant, ForgetRequest, ImportRequest, Question, Recollection, VaultPart, new_id
+from assistant import (
+    Assistant,
+    ForgetRequest,
+    ImportRequest,
+    ModelSetup,
+    Question,
+    Recollection,
+    VaultPart,
+    load_settings,
+    new_id,
+)
 from tui import vault_actions
-from tui.background import result_of
+from tui.background import attempt, result_of
 from tui.clipboard import copy_to_system
 from tui.paths import typed_path
 from tui.printable import printable
@@ -18,6 +28,8 @@ from tui.screens.forget_what import ForgetWhatDialog
 from tui.screens.help import HelpDialog
 from tui.screens.import_what import ImportWhatDialog
 from tui.screens.importing import ImportDialog
+from tui.screens.model import ModelScreen
+from tui.screens.persona import PersonaDialog
 from tui.widgets.citation import Citation
 from tui.wording import import_outcome, reminder_line, sleep_needed, teach_outcome
 
@@ -164,6 +176,24 @@ class ChatActions:
 
     async def keyring(self) -> None:
         await self.tell(vault_actions.toggle_keyring)
+
+    async def model(self, name: str) -> None:
+        settings = await result_of(load_settings)
+        setup = ModelSetup.of(settings)
+        model = await result_of(setup.setting_for, name.strip("'\"")) if name else settings.model
+        screen = ModelScreen(setup, model, "Model", at_once=bool(name), optional=True)
+        if chosen := await self._chat.app.push_screen_wait(screen):
+            await result_of(self._assistant.chat.use_model, chosen)
+            self._chat.post_message(self._chat.ModelChosen(chosen))
+            await self._chat.transcript.note(f"The model is now {(await result_of(self._assistant.status)).model}.")
+            attempt(self._chat, result_of(self._assistant.chat.enter, self._chat.conversation))
+
+    async def persona(self, addition: str) -> None:
+        if self._refuse_in_private("persona"):
+            return
+        text = f"{await result_of(self._assistant.chat.persona)}\n{addition}".strip()
+        if (saved := await self._chat.app.push_screen_wait(PersonaDialog(self._assistant, text))) is not None:
+            await self._chat.transcript.note(f"Your standing instructions are {'saved' if saved else 'removed'}.")
 
     async def theme(self) -> None:
         self._chat.app.search_themes()

@@ -15,19 +15,22 @@ from tui.screens.card import CardScreen, buttons, card, paragraph
 class ModelScreen(CardScreen[str]):
     """Names sizes and licences, then fetches and tries out the chosen model, and returns its name."""
 
-    def __init__(self, setup: ModelSetup, model: str, first_run: bool) -> None:
-        super().__init__()
+    def __init__(self, setup: ModelSetup, model: str, title: str, *, at_once: bool, optional: bool = False) -> None:
+        """`at_once` starts on `model` unasked, provided that nothing has to be downloaded."""
+        super().__init__(optional=optional)
         self._setup = setup
-        self._configured = self._model = self._unfit = model
-        self._first_run = first_run
+        self._first = self._model = self._unfit = model
+        self._title = title
+        self._at_once = at_once
 
     def compose(self) -> ComposeResult:
-        about = {info.name: info.about for info in self._setup.catalogue() if info.role == "chat"}
-        about.setdefault(self._model, "From your settings")
+        listed = (info for info in self._setup.catalogue() if info.role == "chat")
+        about = {info.name: info.about + " (downloaded)" * (info.downloaded and self._optional) for info in listed}
+        about.setdefault(self._model, " Your own")
         options = [
             Option(Content.assemble((f"{printable(name):<14}", "bold"), text), id=name) for name, text in about.items()
         ]
-        with card("3 of 3 · Model" if self._first_run else "Model"):
+        with card(self._title, self.hint):
             yield OptionList(*options, compact=True)
             yield paragraph(id="terms")
             yield ProgressBar()
@@ -37,7 +40,7 @@ class ModelScreen(CardScreen[str]):
     def on_mount(self) -> None:
         self.query("ProgressBar, #anyway").set(display=False)
         self._highlight(self._model)
-        if not self._first_run and all(map(self._setup.has, self._setup.needed_for(self._model))):
+        if self._at_once and all(map(self._setup.has, self._setup.needed_for(self._model))):
             self.run_worker(self._prepare(self._model))
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
@@ -80,7 +83,7 @@ class ModelScreen(CardScreen[str]):
             self._offer_fallback(model, failure(error))
 
     def _offer_fallback(self, model: str, cause: str) -> None:
-        fallback = self._setup.fallback
+        fallback = model if self._optional else self._setup.fallback
         offer = "Enter tries again." if model == fallback else f"Enter uses {fallback} instead."
         self.say(f"{cause} {offer}", problem=True)
         self._unfit = model
@@ -93,6 +96,6 @@ class ModelScreen(CardScreen[str]):
         options.focus()
 
     def _choose(self, model: str) -> None:
-        if model != self._configured:
+        if model != self._first or self._optional:
             self._setup.use(model)
         self.dismiss(model)

@@ -6,12 +6,13 @@ from markdown_it import MarkdownIt
 from textual.app import ComposeResult
 from textual.containers import VerticalGroup
 from textual.content import Content
-from textual.widgets import Markdown, Static
+from textual.widgets import Collapsible, Markdown, Static
 from textual.widgets.markdown import MarkdownStream
 
 from assistant import Message, Progress, Recollection
 from tui.printable import printable
 from tui.widgets.citation import Citation
+from tui.wording import counted
 
 SHOWN_CHARACTERS, SHOWN_LINES = 2000, 20
 
@@ -35,6 +36,9 @@ class ReplyBubble(VerticalGroup):
     ReplyBubble Markdown { padding: 0; }
     ReplyBubble Markdown > *:last-child { margin-bottom: 0; }
     ReplyBubble .activity { color: $text-muted; text-style: italic; }
+    ReplyBubble .reasoning { padding: 0; border: none; background: $background; color: $text-muted; }
+    ReplyBubble .reasoning > CollapsibleTitle { padding: 0; color: $text-muted; text-style: none; }
+    ReplyBubble .reasoning > Contents { padding: 0 0 1 2; }
     """
 
     def __init__(self, message: Message | None = None, memories: Sequence[Recollection] = ()) -> None:
@@ -49,6 +53,7 @@ class ReplyBubble(VerticalGroup):
         self._request.display = bool(self._calls)
         self._activity = Static(classes="activity", markup=False)
         self._activity.display = False
+        self._reasoning = ""
         self._stream: MarkdownStream | None = None
 
     def compose(self) -> ComposeResult:
@@ -68,6 +73,15 @@ class ReplyBubble(VerticalGroup):
     async def show_memories(self, memories: Sequence[Recollection]) -> None:
         await self.remove_children(Citation)
         await self.mount_all(map(Citation, memories))
+
+    async def show_reasoning(self, text: str) -> None:
+        """Adds to the model's reasoning, which stays folded until the user opens it."""
+        if not self.query(Collapsible):
+            await self.mount(Collapsible(Static(id="reasoning", markup=False), classes="reasoning"), before=0)
+        self._reasoning += printable(text)
+        self.query_one("#reasoning", Static).update(self._reasoning.strip())
+        self.query_one(Collapsible).title = f"Reasoning ({counted(len(self._reasoning.split()), 'word')})"
+        self.show_activity("Thinking…")
 
     def show_call(self, call: str) -> None:
         self._calls.append(call)

@@ -73,8 +73,9 @@ class Composer(TextArea):
         self.leave_edit()
 
         def put_back() -> None:
-            self._material, self._draft_before_edit, self.border_title = material, before_edit, title
-            self.begin(text if before_edit else text + self.text)
+            self._material = [*material, *self._material]
+            self._draft_before_edit, self.border_title = before_edit, title
+            self.begin(text if before_edit or not self.text else f"{text}\n{self.text}")
 
         return put_back
 

@@ -65,7 +65,9 @@ class StatusLine(Static):
             printable(status.model),
             *speed,
         ]
-        self.update(Content(" · ").join([_state(status), *map(Content, details)]))
+        # First, so that a narrow terminal never cuts it off.
+        hosts = [Content.styled(f"⇡ sends to {printable(host)}", "$warning") for host in status.remote_hosts]
+        self.update(Content(" · ").join([*hosts, _state(status), *map(Content, details)]))
 
 
 def _duration(status: Status) -> str:

@@ -15,6 +15,7 @@ from assistant import (
     Notice,
     Progress,
     Question,
+    Reasoning,
     Recalled,
     Words,
     one_line,
@@ -102,6 +103,8 @@ class Transcript(VerticalScroll, can_focus=False):
                         await self.note(event.text)
                     case Called():
                         reply.show_call(event.call)
+                    case Reasoning():
+                        await reply.show_reasoning(event.text)
                     case Words():
                         await reply.write(event.text)
                     case Answered():
