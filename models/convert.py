@@ -14,7 +14,6 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
 
-from models.catalogue import Quantization
 from models.errors import ModelError
 from models.hardware import physical_cores
 from models.native import llama
@@ -59,7 +58,7 @@ def convert(checkpoint: Path, target: Path) -> Iterator[Progress]:
             writer.close()
 
 
-def quantize(source: Path, target: Path, quantization: Quantization) -> None:
+def quantize(source: Path, target: Path, quantization: str) -> None:
     options = llama.llama_model_quantize_default_params()
     options.ftype = getattr(llama, f"LLAMA_FTYPE_MOSTLY_{quantization}")
     options.nthread = physical_cores()

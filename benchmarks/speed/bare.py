@@ -7,6 +7,7 @@ from typing import Any
 from unittest.mock import patch
 
 from llama_cpp import Llama
+from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 
 from assistant import ModelSetup, load_settings
 from assistant.chat.prompt import BRIEF, INSTRUCTIONS
@@ -59,6 +60,10 @@ def _load() -> Llama:
     model = Llama(
         path, n_ctx=CONTEXT_TOKENS, n_threads=threads, n_threads_batch=threads, n_gpu_layers=layers, verbose=False
     )
+    # Like Dormouse, it answers without reasoning first.
+    template = "{%- set enable_thinking = false -%}" + model.metadata["tokenizer.chat_template"]
+    end = model.detokenize([model.token_eos()], special=True).decode()
+    model.chat_handler = Jinja2ChatFormatter(template, eos_token=end, bos_token="").to_chat_handler()
     model.create_chat_completion([{"role": "system", "content": INSTRUCTIONS}], max_tokens=1)
     return model
 
