@@ -1,5 +1,7 @@
 """Turns a question into the message that is stored."""
 
+from msgspec.structs import replace
+
 from assistant.base.clock import now
 from assistant.base.errors import InputError
 from assistant.base.text import checked
@@ -25,6 +27,8 @@ def message_for(
     question: Question, conversation: str, history: list[Message]
 ) -> tuple[Message, list[Message], Message | None]:
     """Returns the message to answer, the messages before it, and the reply that a retry will replace."""
+    if _came_in_private(history):
+        question = replace(question, private=True)
     if not question.redo:
         return new_message(question, conversation), history, None
     last = max((index for index, message in enumerate(history) if message.role == "user"), default=None)
@@ -32,5 +36,12 @@ def message_for(
         raise InputError(f"There is no message to {question.redo} yet.")
     earlier, (redone, *replies) = history[:last], history[last:]
     if question.redo == "edit":
+        question = replace(question, private=question.private or redone.private)
         return new_message(question, conversation, redone.id), earlier, None
     return redone, earlier, replies[-1] if replies else None
+
+
+def _came_in_private(history: list[Message]) -> bool:
+    """Whether a conversation was imported as private, in which case all that is added to it is private too."""
+    imported = [message for message in history if message.origin.via == "imported"]
+    return bool(imported) and all(message.private for message in imported)

@@ -29,6 +29,7 @@ from storage.records import (
     Insight,
     Message,
     Note,
+    Persona,
     Record,
     Reminder,
     Summary,
@@ -103,6 +104,7 @@ class _Book:
         for name, kind, line in (
             ("Insights", Insight, self._cited),
             ("Reminders", Reminder, _reminder),
+            ("Standing instructions", Persona, lambda persona: _inert(persona.text)),
             ("Learnt", Advice | Experience, _learnt),
         ):
             if lines := [line(record) for record in self._records if isinstance(record, kind)]:

@@ -9,10 +9,10 @@ import msgspec
 from msgspec import Struct
 
 from assistant.forgetting.labels import alias_of
+from assistant.memory.privacy import PRIVATE_SOURCES
 from assistant.memory.store import Memory
 from storage.records import Message, Note, Title, digest, of_kind
 
-BLOB = "private sources"
 Kind = Literal["path", "conversation"]
 M = TypeVar("M", Message, Note)
 
@@ -29,7 +29,7 @@ class PrivateSources:
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
         with memory.vault() as vault:
-            self._stored = msgspec.json.decode(vault.get_blob(BLOB) or b"[]", type=set[str])
+            self._stored = msgspec.json.decode(vault.get_blob(PRIVATE_SOURCES) or b"[]", type=set[str])
         records = memory.records()
         self._marks = self._stored | {_mark("path", path) for path in _folders_marked_before(of_kind(records, Note))}
         imported = (said for said in of_kind(records, Message) if said.origin.via == "imported")
@@ -55,7 +55,7 @@ class PrivateSources:
         """Stores the marks. Call this before committing the records that they cover."""
         if self._marks != self._stored:
             with self._memory.vault() as vault:
-                vault.put_blob(BLOB, msgspec.json.encode(sorted(self._marks)))
+                vault.put_blob(PRIVATE_SOURCES, msgspec.json.encode(sorted(self._marks)))
             self._stored = set(self._marks)
 
     def listed(self) -> list[PrivateSource]:

@@ -16,6 +16,8 @@ from models.address import server_address
 from storage.records import ME, Fact, Message, Note, R, Record, of_kind
 
 Markable = Message | Fact | Note
+# The blob of the folders, files and conversations that are marked private: a JSON array of strings.
+PRIVATE_SOURCES = "private sources"
 
 
 class Audience(Enum):

@@ -5,9 +5,10 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from assistant.memory.privacy import PRIVATE_SOURCES
 from assistant.vault.forgotten import Forgotten, forget_again, note_taken_back
 from assistant.vault.grants import IN_FORCE, SET_ASIDE, grants_in, names_of, store_grants
-from assistant.vault.marks import PRIVATE_SOURCES, marks_from, unite_private_sources
+from assistant.vault.marks import marks_from, unite_private_sources
 from storage.records import Record
 from storage.remains import Remains
 from storage.vault import Vault

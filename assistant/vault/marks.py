@@ -5,13 +5,10 @@ from collections.abc import Collection, Hashable, Iterator
 import msgspec
 from msgspec.structs import replace
 
-from assistant.memory.privacy import Markable, withheld
+from assistant.memory.privacy import PRIVATE_SOURCES, Markable, withheld
 from assistant.memory.provenance import Records, references
 from storage.records import Fact, Message, Record, place_of
 from storage.vault import Vault
-
-# The blob of the folders, files and conversations that are marked private: a JSON array of strings.
-PRIVATE_SOURCES = "private sources"
 
 
 def newly_marked(records: Records, marked: Collection[str], hidden: Collection[str] = ()) -> list[Record]:

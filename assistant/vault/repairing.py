@@ -10,10 +10,11 @@ from msgspec.structs import replace
 from assistant.base import paths
 from assistant.base.clock import now
 from assistant.memory.curation import restated
+from assistant.memory.privacy import PRIVATE_SOURCES
 from assistant.memory.provenance import references, without
 from assistant.vault.forgotten import forget_again
 from assistant.vault.grants import IN_FORCE, SET_ASIDE, grants_in, names_of
-from assistant.vault.marks import PRIVATE_SOURCES, newly_marked, possibly_hidden
+from assistant.vault.marks import newly_marked, possibly_hidden
 from storage import files
 from storage.blobs import BlobFolder
 from storage.contents import Contents

@@ -73,6 +73,7 @@ class Driver:
     async def _until(self, condition):
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not condition():
+            assert not self.app._exception, "The app crashed."
             assert time.monotonic() < deadline, f"The screen stayed at:\n{self.text}"
             await self.pilot.pause()
 

@@ -1,10 +1,11 @@
 """The main screen: a conversation, and the replies in it."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from keyword import iskeyword
 from pathlib import Path
 
+from msgspec.structs import replace
 from textual import message
 from textual.app import ComposeResult
 from textual.content import Content

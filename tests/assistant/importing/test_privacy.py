@@ -3,7 +3,7 @@ from msgspec.structs import replace
 
 from assistant import Filter, ForgetRequest, InputError, Message, Note
 from tests.assistant.importing.samples import chatgpt, write, zipped
-from tests.support import imported, line, write_lines
+from tests.support import imported, line, say, write_lines
 
 GOUT = "I have gout in my left foot."
 
@@ -176,3 +176,12 @@ def test_hidden_comments_stay_out(assistant, folder, text, shown):
     assert public(assistant) == [shown]
     assert ("hidden comments" in report.skipped) == (text != shown)
     assert "ush" not in assistant.imports.attachment(str(path), "").text
+
+
+def test_what_is_typed_into_a_private_conversation_is_private_and_so_is_its_edit(assistant, tmp_path):
+    imported(assistant, write_lines(tmp_path / "diary.jsonl", [line("I saw the doctor.")]), private=True)
+    [conversation] = assistant.chat.conversations()
+    assert assistant.core.memory.get(say(assistant, "It was my knee.", conversation.id).parent).private
+
+    assistant.memory.mark_private([say(assistant, "My code is 1234.", "other").parent], True)
+    assert assistant.core.memory.get(say(assistant, "My code is 4321.", "other", redo="edit").parent).private

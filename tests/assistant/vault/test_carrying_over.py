@@ -12,9 +12,8 @@ from assistant import ForgetRequest, InputError, LocalAssistant, create_vault, l
 from assistant.base.clock import now
 from assistant.forgetting.bans import without_the_banned
 from assistant.memory.curation import statement
-from assistant.memory.privacy import withheld_in
+from assistant.memory.privacy import PRIVATE_SOURCES, withheld_in
 from assistant.sharing.clients import bearer_of
-from assistant.vault.marks import PRIVATE_SOURCES
 from storage.errors import WriteFailed
 from storage.records import Message, Note, Origin, Place, Summary, Title
 from storage.rows import Entry

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from assistant import ForgetRequest, repair, restore
-from assistant.vault.marks import PRIVATE_SOURCES
+from assistant.memory.privacy import PRIVATE_SOURCES
 from storage import keyfiles
 from storage.head import read_head, write_head
 from storage.keys import unwrap
