@@ -8,14 +8,15 @@ import gguf
 import numpy as np
 import safetensors.numpy
 
-from models.convert import interleave_rotary_pairs, rotary_heads
+from models.convert import FAMILIES, interleave_rotary_pairs, rotary_heads
 from models.lora.job import ALPHA
 
 
 def as_gguf(weights: bytes, checkpoint: Path) -> bytes:
     config = json.loads((checkpoint / "config.json").read_bytes())
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    writer, tensors = gguf.GGUFWriter(None, "llama"), []
+    architecture, _ = FAMILIES[config["model_type"]]
+    names = gguf.get_tensor_name_map(architecture, config["num_hidden_layers"])
+    writer, tensors = gguf.GGUFWriter(None, gguf.MODEL_ARCH_NAMES[architecture]), []
     writer.add_type(gguf.GGUFType.ADAPTER)
     writer.add_string(gguf.Keys.Adapter.TYPE, "lora")
     writer.add_float32(gguf.Keys.Adapter.LORA_ALPHA, ALPHA)

@@ -10,6 +10,8 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, SmolLM3Config, Smo
 from models.context import Context
 from models.convert import convert, quantize
 from models.hardware import HardwareSettings
+from models.lora import worker
+from models.lora.gguf_form import as_gguf
 from models.turns import Turn
 from models.weights import Weights
 
@@ -52,7 +54,7 @@ def test_it_chooses_the_same_next_tokens(checkpoint, converted, precision, least
     assert agreed / len(expected) >= least_agreement
 
 
-def test_a_smollm3_in_several_shards_computes_what_its_source_does(checkpoint, tmp_path):
+def test_a_smollm3_in_several_shards_computes_what_its_source_does_with_and_without_an_adapter(checkpoint, tmp_path):
     """The weights are random. `benchmarks.quantization` compares the real model, which is too large for a test."""
     torch.manual_seed(0)
     tokenizer = AutoTokenizer.from_pretrained(checkpoint)
@@ -85,3 +87,12 @@ def test_a_smollm3_in_several_shards_computes_what_its_source_does(checkpoint, t
         context.read(tokens)
         with torch.no_grad():
             assert context.logits() == pytest.approx(source(torch.tensor([tokens])).logits[0, -1].numpy(), abs=0.05)
+
+        tuned = worker.with_adapter(str(tmp_path), None, "cpu", torch.float32).eval()
+        for name, parameter in tuned.named_parameters():
+            if "lora_B" in name:
+                torch.nn.init.normal_(parameter, std=0.1)
+        weights.adapt(as_gguf(worker.weights_of(tuned), tmp_path), context.adapt)
+        context.read(tokens)
+        with torch.no_grad():
+            assert context.logits() == pytest.approx(tuned(torch.tensor([tokens])).logits[0, -1].numpy(), abs=0.05)
