@@ -24,8 +24,15 @@ class ServerAddress:
         return urlsplit(self.url).netloc
 
     @property
+    def destination(self) -> str:
+        """Where the prompts end up. Ollama passes those for a cloud model on to its maker's servers."""
+        return "ollama.com" if re.search(r"(?i)[-:]cloud$", self.model) else self.host
+
+    @property
     def is_local(self) -> bool:
         """Whether the URL itself says that the server is on this machine. Any other name could lead anywhere."""
+        if self.destination != self.host:
+            return False
         hostname = urlsplit(self.url).hostname or ""
         try:
             return ip_address(hostname).is_loopback or ip_address(hostname).is_unspecified

@@ -8,7 +8,7 @@ from typing import Any, Protocol, runtime_checkable
 from models.lanes import Lane
 from models.profile import ModelProfile
 from models.progress import Progress
-from models.reasoning import Thought
+from models.reasoning import Thought, without_reasoning
 from models.turns import Turn
 
 Schema = Mapping[str, Any]
@@ -84,4 +84,4 @@ class ChatModel(Protocol):
 def collected(stream: Iterable[Output]) -> tuple[str, bool]:
     """Returns the reply without its reasoning, and whether the model ended the reply by itself."""
     items = list(stream)
-    return "".join(item for item in items if isinstance(item, str)).strip(), CutOff() not in items
+    return without_reasoning("".join(item for item in items if isinstance(item, str))).strip(), CutOff() not in items

@@ -12,6 +12,12 @@ class Thought:
     text: str
 
 
+def without_reasoning(reply: str) -> str:
+    """Drops all before a closing tag that stands alone on its line and was never opened."""
+    before, found, after = reply.partition(f"\n{CLOSE}\n")
+    return after if found and OPEN not in before else reply
+
+
 class ReasoningSplitter:
     """Takes the model's text piece by piece. A tag may be split over any number of pieces."""
 
@@ -19,6 +25,12 @@ class ReasoningSplitter:
         """`is_open` says that the prompt itself ended with the opening tag."""
         self._state: Literal["start", "thinking", "between", "reply"] = "thinking" if is_open else "start"
         self._held = ""
+        self._reply = ""
+
+    @property
+    def was_opened_unseen(self) -> bool:
+        """Whether what passed for the reply began as reasoning, whose opening tag stood in the prompt."""
+        return without_reasoning(self._reply) != self._reply
 
     @property
     def is_thinking(self) -> bool:
@@ -45,6 +57,7 @@ class ReasoningSplitter:
         if self._state == "between" and (text := text.lstrip()):
             self._state = "reply"
         if self._state == "reply":
+            self._reply += text
             yield text
 
     def flush(self) -> Iterator[str | Thought]:

@@ -48,6 +48,7 @@ class ServerModel:
         self._closed = Event()
         self._takes_switches = True
         self._always_thinks = False
+        self._opens_reasoning: set[bool] = set()  # the values of `think` for which the server's template does that
 
     def count(self, text: str) -> int:
         """Estimates generously, since Ollama silently drops the start of a prompt that is too long."""
@@ -89,6 +90,11 @@ class ServerModel:
             # A model that reasons unasked may have spent the reply's tokens on that, and gets a second try with more.
             if has_replied or thinks or not (has_thought and is_cut_off):
                 break
+        if is_cut_off and has_thought and not has_replied:
+            raise ModelUnavailable(
+                f"{self._address.model} was still reasoning after {room} tokens, and gave no answer. "
+                "Raise `chat.thinking_tokens` and `chat.context_tokens`, or choose a model that can answer at once."
+            )
         if is_cut_off:
             yield CutOff()
 
@@ -110,7 +116,7 @@ class ServerModel:
         return request
 
     async def _pieces(self, request: dict[str, Any], think: bool) -> AsyncGenerator[Output, None]:
-        splitter, finish = ReasoningSplitter(), None
+        splitter, finish = ReasoningSplitter(is_open=think in self._opens_reasoning), None
         with explained(self._address, self._patience):
             async with self._client() as client, await self._opened(client, request, think) as chunks:
                 async for chunk in chunks:
@@ -120,6 +126,8 @@ class ServerModel:
                             yield item
         for item in splitter.flush():
             yield item
+        if splitter.was_opened_unseen:
+            self._opens_reasoning.add(think)
         if not finish:
             raise ModelUnavailable(f"The server at {self._address.url} broke off before its reply was finished.")
         if finish == "length":

@@ -10,7 +10,7 @@ import httpx2
 import openai
 
 from models.address import ServerAddress
-from models.errors import ModelError, ModelUnavailable
+from models.errors import ModelUnavailable
 
 QUOTED_CHARACTERS = 200
 # No status or code is common to the servers, but all name the context.
@@ -23,7 +23,7 @@ def is_out_of_context(error: openai.APIError) -> bool:
 
 @contextmanager
 def explained(address: ServerAddress, patience: float) -> Iterator[None]:
-    """Turns the client's errors into ours. All but a prompt that is too long would fail the next request too."""
+    """Turns the client's errors into ours. Each would fail the next request too."""
     server = f"The server at {address.url}"
     try:
         yield
@@ -32,7 +32,7 @@ def explained(address: ServerAddress, patience: float) -> Iterator[None]:
         raise ModelUnavailable(f"{server} {_connection_failure(cause, patience)}") from error
     except openai.APIError as error:
         if is_out_of_context(error):
-            raise ModelError(
+            raise ModelUnavailable(
                 f"{server} has too small a context for this. Raise it there, or lower `chat.context_tokens` to match."
             ) from error
         raise ModelUnavailable(f"{server} {_refusal(error, address)}") from error

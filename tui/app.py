@@ -15,7 +15,7 @@ from textual.screen import Screen
 from textual.theme import Theme
 from textual.worker import WorkerFailed
 
-from assistant import EXPECTED_ERRORS, ModelSetup, Opening, Permit, Settings, has_vault, save_setting
+from assistant import EXPECTED_ERRORS, ModelSetup, Opening, Permit, Settings, has_vault, load_settings, save_setting
 from tui.actions import ACTIONS
 from tui.background import attempt, result_of
 from tui.failures import crash_report, failure
@@ -75,9 +75,6 @@ class DormouseApp(App[None]):
             self.assistant.sleep.wake()
         await super().on_event(event)
 
-    def on_chat_screen_model_chosen(self, event: "ChatScreen.ModelChosen") -> None:
-        self._settings = msgspec.structs.replace(self._settings, model=event.model)
-
     def action_lock(self, sleep_minutes: float = 0) -> None:
         if self.assistant and (chat := self._chat):
             self._locking, self.assistant, self._chat = self.assistant, None, None
@@ -123,6 +120,8 @@ class DormouseApp(App[None]):
             self._permit = permit
             return assistant
 
+        if not at_launch:
+            self._reload_settings()
         opening = self._opening = Opening(self._settings, partial(self.notify, severity="warning", markup=False))
         if at_launch:
             self.set_timer(FIRST_FRAME_SECONDS, opening.begin_loading)
@@ -135,6 +134,12 @@ class DormouseApp(App[None]):
 
         self._chat = ChatScreen(assistant, self._keys, draft)
         await self.push_screen(self._chat)
+
+    def _reload_settings(self) -> None:
+        try:
+            self._settings = load_settings()
+        except EXPECTED_ERRORS as error:
+            self.notify(failure(error), severity="error", markup=False)
 
     async def _lock(self, assistant: "Assistant", draft: "Draft", sleep_minutes: float) -> None:
         """The screen goes first, since sealing the draft may have to wait for the vault."""

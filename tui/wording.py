@@ -127,6 +127,9 @@ def tally(records: Sequence[Record]) -> str:
 
 def sleep_outcome(report: SleepReport) -> str:
     rest = f"{counted(report.pending, 'task')} left for the next sleep." if report.pending else "Nothing is pending."
+    if report.withheld:
+        waiting = f"Private memories wait for a model on this machine ({counted(report.withheld, 'task')})."
+        rest = f"{rest} {waiting}" if report.pending else waiting
     done = _changes(report.changes | {"summarised": report.summaries})
     return f"{done.capitalize()}. {rest}" if done else rest
 

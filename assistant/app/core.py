@@ -10,7 +10,7 @@ from assistant.app.sleep_steps import STEPS
 from assistant.app.training import TrainingControls
 from assistant.base import paths
 from assistant.base.cancelling import CancelScope
-from assistant.base.settings import Settings
+from assistant.base.settings import Settings, load_settings
 from assistant.chat.chat import Chat
 from assistant.chat.events import Status
 from assistant.chat.readiness import Readiness
@@ -64,8 +64,9 @@ class Core:
 
     def use_model(self, model: str) -> None:
         """Ends all work on the old chat model first, since its prompts and its adapter are of no use to the new one."""
+        saved = load_settings()
         if address := server_address(model):
-            require_allowed(address, self.settings)
+            require_allowed(address, saved)
         else:
             ModelStore(paths.models_folder()).path(model)  # raises if the file is missing
         self.replies.stop()
@@ -73,7 +74,7 @@ class Core:
         self.readiness.stop()
         self.chat.wait_for_turn_to_end(LAST_WORDS_SECONDS)
         with self.sleeper.alone(Event()):
-            self.runtime.use(model)
+            self.runtime.use(model, saved.server)
             self.chat.drop_prompts()
             self.chat.tokens_per_second = None
             self.training.apply()

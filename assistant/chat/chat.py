@@ -59,15 +59,16 @@ class Chat:
 
     def ask(self, question: Question, stop: Event) -> Generator[ChatEvent, None, None]:
         with self._turn:
+            self._runtime.reread_consent()
             yield from self._take_turn(question, stop)
 
     def _take_turn(self, question: Question, stop: Event) -> Iterator[ChatEvent]:
         conversation = question.conversation or new_id()
         history = self.history.of(conversation) if question.conversation else []
         message, earlier, retried = message_for(question, conversation, history)
-        if not self._audience.allowed([message], self._memory):
-            raise InputError(KEPT_FROM_THE_SERVER)
         if request := self._tools.tool_request_in(message, earlier, question, retried):
+            if not all(step.call for step in request.steps):
+                self._require_allowed(message)
             yield from self._run(request, earlier, question, retried, stop)
             return
         wish = None if question.pasted or question.environment else wish_to_forget(question.text)
@@ -76,6 +77,7 @@ class Chat:
         if wish and not wish.goes_on and (unwanted := request_for(wish, history, self._memory, briefer, at)):
             yield ForgetWished(unwanted)
             return
+        self._require_allowed(message)
         # Unindexed, the message lets recall find the same as for the draft, or as in a private conversation.
         with self._memory.not_yet_indexed(message.id):
             self.history.add_message(message, question, earlier)
@@ -107,6 +109,10 @@ class Chat:
             if isinstance(event, Answered) and event.reply.text:
                 self._windows.extend(earlier, message, event.reply)
             yield event
+
+    def _require_allowed(self, message: Message) -> None:
+        if not self._audience.allowed([message], self._memory):
+            raise InputError(KEPT_FROM_THE_SERVER)
 
     def _note_correction(self, message: Message, earlier: list[Message], question: Question) -> Iterator[Notice]:
         reply = earlier[-1] if earlier and earlier[-1].role == "assistant" else None

@@ -41,7 +41,7 @@ class ToolRunner:
         self.calls: list[Call] = []
         self.done: list[Call] = []
         self.handled: list[Record] = []
-        self.quoted: list[Record] = []  # by a refusal
+        self.quoted = request.context.quoted
         self.refusal: str | None = None
 
     @property
@@ -58,8 +58,11 @@ class ToolRunner:
             yield self._report(NOT_STORED)
             return
         memory = request.context.memory
-        withheld = chat_audience(self._runtime.settings).withheld_in(memory)
+        audience = chat_audience(self._runtime.settings)
+        withheld = audience.withheld_in(memory)
         faulted = self._guide.faulted(request.environment) if self._guide else set()
+        if not audience.allowed([request.context.message], memory):
+            faulted = set()  # planning anew would show the message to the model
         if not (plan := usual_plan(request, faulted)):
             yield Progress("Working out the steps")
             if self._guide:

@@ -19,7 +19,7 @@ from models.chat_model import CutOff, Output
 from models.errors import Cancelled
 from models.lanes import Lane, Priority
 from models.progress import Progress
-from models.reasoning import Thought
+from models.reasoning import Thought, without_reasoning
 from models.turns import Turn
 
 LANE = Lane("chat", Priority.CHAT)
@@ -47,7 +47,7 @@ class Writer:
     @property
     def text(self) -> str:
         """Returns the reply so far. Words shown ahead of the check count only once the check has borne them out."""
-        return self._reply.strip()
+        return without_reasoning(self._reply).strip()
 
     def write(self, turns: Sequence[Turn], most_tokens: int) -> Iterator[ChatEvent]:
         if self._briefing.trust == "none" or self._briefing.guidance.answer:
@@ -70,7 +70,7 @@ class Writer:
                 ahead += start
                 yield Words(start)
         if held and not self._stop.is_set():
-            reply = self._reply = self._checked("".join(pieces))
+            reply = self._reply = self._checked(without_reasoning("".join(pieces)))
             yield Words(reply.removeprefix(ahead) if reply.startswith(ahead) else f"… {reply}")
         if self._question.think and self.text and not self._has_thought:
             yield Notice(f"{self._runtime.model_name} answered without reasoning first. Not every model can do that.")

@@ -27,7 +27,8 @@ def load_model(name: str, profile: ModelProfile, settings: Settings, stop: Event
 def require_allowed(address: ServerAddress, settings: Settings) -> None:
     if not (address.is_local or settings.server.allow_remote):
         raise ModelUnavailable(
-            f"{address.url} is not on this machine, and your messages and memories would be sent there. "
+            f"{address.model} runs on {address.destination}, not on this machine, "
+            "and your messages and memories would be sent there. "
             "To allow that, run `dormouse config set server.allow_remote true`."
         )
 
@@ -35,7 +36,7 @@ def require_allowed(address: ServerAddress, settings: Settings) -> None:
 def remote_hosts(settings: Settings) -> tuple[str, ...]:
     """Lists the other machines to which chat or sleep sends memories."""
     addresses = filter(None, map(server_address, filter(None, [settings.model, settings.sleep.model])))
-    return tuple(dict.fromkeys(address.host for address in addresses if not address.is_local))
+    return tuple(dict.fromkeys(address.destination for address in addresses if not address.is_local))
 
 
 def _key_for(address: ServerAddress, settings: Settings) -> str | None:

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from threadpoolctl import threadpool_limits
 
 from assistant.base import paths
-from assistant.base.settings import Settings
-from assistant.inference.loading import load_model
+from assistant.base.settings import ServerSettings, Settings, load_settings
+from assistant.inference.loading import load_model, remote_hosts
 from assistant.language.reader import Reader
-from models.address import short_name
+from models.address import server_address, short_name
 from models.catalogue import profile_of
 from models.chat_model import Adaptable, ChatModel
 from models.encoders import Embedder, Reranker, Verifier, interruptible
@@ -60,6 +60,19 @@ class Runtime:
                     self._apply_adapter()
             return self._chat_model
 
+    def reread_consent(self) -> None:
+        """Takes up `[server]` as the file now has it, so that a consent that was withdrawn counts at once.
+
+        A remote model is then loaded again, which checks that it is still allowed.
+        """
+        if remote_hosts(self.settings) and (server := load_settings().server) != self.settings.server:
+            with self._loading:
+                self.settings = replace(self.settings, server=server)
+                if server_address(self.settings.model):
+                    self._chat_model = None  # not closed, since a reply may be under way
+                if server_address(self.settings.sleep.model or ""):
+                    self._sleep_model = None
+
     def adapt(self, adapter: bytes | None) -> None:
         """Applies an adapter to the chat model, now or once the model is loaded. None removes the adapter."""
         if adapter != self._adapter:  # unlocking must not wait for the model to load
@@ -67,12 +80,12 @@ class Runtime:
                 self._adapter = adapter
                 self._apply_adapter()
 
-    def use(self, model: str) -> None:
+    def use(self, model: str, server: ServerSettings) -> None:
         """Makes another model the chat model, without the old one's adapter. Its first use loads it."""
         self.rehearsed.clear()
         with self._loading:
             self._unload()
-            self.settings, self._adapter = replace(self.settings, model=model), None
+            self.settings, self._adapter = replace(self.settings, model=model, server=server), None
 
     def sleep_model(self, stop: Event) -> ChatModel:
         """Returns the model that writes in sleep. Sleeps never overlap, and each ends with `release_sleep_model`."""

@@ -129,10 +129,10 @@ def _dependants(records: Records) -> dict[str, list[str]]:
     for record in records.values():
         for id_ in references(record):
             dependants[id_].append(record.id)
-    # An imported reply does not say what it saw, so all that came before it in its conversation counts.
+    # A reply of the model's names what it saw. For any other, all that came before it in its conversation counts.
     unanswered: defaultdict[str, list[str]] = defaultdict(list)
     for message in sorted(of_kind(records.values(), Message), key=lambda message: message.at):
-        if message.role == "assistant":
+        if message.role == "assistant" and (message.origin.via == "imported" or message.calls or not message.parent):
             for id_ in unanswered.pop(message.conversation, ()):
                 dependants[id_].append(message.id)
         unanswered[message.conversation].append(message.id)

@@ -36,6 +36,7 @@ class SleepReport(Struct, frozen=True, tag="slept"):
     pending: int
     seconds: float
     seconds_by_step: dict[str, float]
+    withheld: int = 0  # tasks on private records, which wait for a model on this machine
 
 
 class Backlog(NamedTuple):
@@ -107,6 +108,7 @@ class Sleeper:
             pending=self.pending(deep).tasks,
             seconds=round(time.monotonic() - started, 1),
             seconds_by_step={step.label: round(sum(seconds), 1) for step, seconds in timings.items()},
+            withheld=len(_still_withheld(context, self._withheld)),
         )
 
 
@@ -126,6 +128,7 @@ def _work_off(
                 raise Cancelled
             yield _progress(step, left, timings)
             started = time.monotonic()
+            context.runtime.reread_consent()
             try:
                 yield from _attempt(context, step, task, failures)
             except Withheld as refusal:
@@ -136,12 +139,15 @@ def _work_off(
 
 def _backlog(context: SleepContext, steps: Sequence[Step], withheld: WithheldTasks) -> dict[Step, list[Task]]:
     set_aside = {change.task for change in context.memory.all(Change) if change.task and not change.undone}
-    if withheld:
-        private = chat_audience(context.settings).withheld_in(context.memory)
-        set_aside |= {key for key, ids in withheld.copy().items() if not private.isdisjoint(ids)}
+    set_aside |= _still_withheld(context, withheld)
     found = {step: step.pending(context) for step in steps}
     waiting = {step: [task for task in tasks if task.key not in set_aside] for step, tasks in found.items()}
     return {step: tasks for step, tasks in waiting.items() if tasks}
+
+
+def _still_withheld(context: SleepContext, withheld: WithheldTasks) -> set[str]:
+    private = chat_audience(context.settings).withheld_in(context.memory) if withheld else frozenset()
+    return {key for key, ids in withheld.copy().items() if not private.isdisjoint(ids)}
 
 
 def _attempt(context: SleepContext, step: Step, task: Task, failures: Counter[str]) -> Iterator[Progress]:

@@ -61,7 +61,7 @@ class Outcome:
 
 @dataclass
 class ToolContext:
-    """What a tool works with. Tools only read from the context, and return their changes in an `Outcome`."""
+    """What a tool works with. Tools return their changes in an `Outcome`, and only add to `quoted` here."""
 
     memory: Memory
     search: Search | None
@@ -70,6 +70,7 @@ class ToolContext:
     basis: tuple[str, ...] = ()  # the earlier messages whose words a call uses
     material: Mapping[str, str] = field(default_factory=dict)  # each piece, by the mark that stands for it
     last: Outcome = Outcome("")
+    quoted: list[Record] = field(default_factory=list)  # what a report names, besides what its outcome lists
 
     def spelt_out(self, argument: str) -> tuple[str, tuple[str, ...]]:
         """Returns `argument` with a pronoun or marks replaced by their text, and the ids of that text's sources."""

@@ -55,6 +55,7 @@ def read(context: ToolContext, name: str) -> Outcome:
     """Reports the open items of the named list, or of every list if `name` is empty."""
     names = [_list_meant(context, name)] if _bare(name) else list_names(context.memory)
     lines, items = [], []
+    _note_the_naming(context, [] if _bare(name) else names)
     for each in names:
         items += (own := open_items(context.memory, each))
         lines += [f"On {_title(each)}:" if own else f"There is nothing on {_title(each)}."]
@@ -77,10 +78,16 @@ def _list_meant(context: ToolContext, name: str) -> str:
         return known_as(context.memory, bare) or (NOTES if _key(bare) == _key(NOTES) else bare.lower())
     lately = [note.list for note in of_kind([*context.last.read, *context.last.changed], Note) if not note.place]
     options = list(dict.fromkeys(lately)) or [known for known in list_names(context.memory) if known != NOTES]
+    _note_the_naming(context, options)
     if len(options) > 1:
-        one_of_each = {note.list: note for note in context.memory.all(Note) if note.list in options and not note.place}
-        raise Refusal(f"Nothing was changed. Say which list: {', '.join(options)}.", [*one_of_each.values()])
+        raise Refusal(f"Nothing was changed. Say which list: {', '.join(options)}.")
     return options[0] if options else "to-do"
+
+
+def _note_the_naming(context: ToolContext, names: Collection[str]) -> None:
+    """Notes an item of each list that the user did not name, so that a private list's name stays private."""
+    items = (note for note in context.memory.all(Note) if note.list in names and not note.place)
+    context.quoted += {note.list: note for note in items}.values()
 
 
 def _items(context: ToolContext, items: str, whole: bool) -> list[tuple[str, tuple[str, ...]]]:

@@ -164,7 +164,7 @@ def test_cases_and_advice_from_a_private_message_guide_nobody_else(assistant, me
     runtime, asked = assistant.core.runtime, message("Label the jar: insulin", private=True)
     public = Experience(text="Label the jar: jam", at=NOW, environment="jars", judge="teacher", answer="JAM")
     private = replace(public, id="private", text=asked.text, answer="INSULIN", sources=(asked.id,))
-    trial = Trial(NOW, runtime.model, 2, 2, 1, 0, True)
+    trial = Trial(NOW, runtime.model_name, 2, 2, 1, 0, True)
     lesson = Lesson(text="Keep insulin cold.", at=NOW, environment="jars", sources=(private.id,), trial=trial)
     memory.save([asked, public, private, lesson])
     own, others = (

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from assistant import LocalAssistant, Question, load_settings
+from assistant import LocalAssistant, Question, Words, load_settings, save_setting
 from assistant.base.errors import InputError
 from models.address import ServerAddress
 from models.errors import ModelUnavailable
@@ -96,7 +96,8 @@ def test_sleep_leaves_what_is_private_until_a_model_here_can_read_it(opened, cha
     tell_privately(assistant, SECRET)
     say(assistant, "My tortoise is called Gideon.")
     chat_server.requests.clear()
-    assert list(assistant.sleep.run())[-1].pending == 0
+    *_, report = assistant.sleep.run()
+    assert (report.pending, bool(report.withheld)) == (0, True)
     assert "Gideon" in chat_server.received
     assert "Quillfeather" not in chat_server.received
 
@@ -113,3 +114,65 @@ def test_the_chat_model_stands_in_for_a_sleep_model_elsewhere(opened, chat_serve
     assert "Gideon" in chat_server.received
     assert "Quillfeather" not in chat_server.received
     assert SECRET in [fact.text for fact in assistant.core.memory.all(Fact)]
+
+
+def test_a_consent_that_is_withdrawn_counts_from_the_next_message(opened, chat_server):
+    assistant = opened(server="allow_remote = true\nshare_private = true")
+    tell_privately(assistant, SECRET, "c")
+    save_setting("server.share_private", False)
+    chat_server.requests.clear()
+    say(assistant, "Go on", "c")
+    assert "Quillfeather" not in chat_server.received
+    save_setting("server.allow_remote", False)
+    with pytest.raises(ModelUnavailable, match="allow_remote"):
+        say(assistant, "Go on", "c")
+    assert len(chat_server.requests) == 1
+
+
+def test_the_model_keeps_its_own_replies_after_a_private_one(opened, chat_server):
+    assistant = opened()
+    tell_privately(assistant, SECRET, "c")
+    chat_server.script.append(streams("Rain on the roof."))
+    say(assistant, "Write a poem about rain", "c")
+    say(assistant, "Make it shorter", "c")
+    assert "Rain on the roof." in str(chat_server.requests[-1])
+
+
+def test_a_private_lists_name_is_not_sent(opened, chat_server):
+    assistant = opened()
+    tell_privately(assistant, "Add call the lawyer to my okapi list")
+    say(assistant, "Tick off call the lawyer")
+    assert "okapi" in say(assistant, "What is on my lists?", "c").text
+    say(assistant, "Thank you", "c")
+    assert "okapi" not in chat_server.received
+
+
+def test_a_private_message_may_use_a_tool_that_needs_no_model(opened, chat_server):
+    assert "Added" in say(opened(), "Add milk to my shopping list", private=True).text
+    assert not chat_server.requests
+
+
+@pytest.mark.parametrize(
+    ("failure", "words"),
+    [
+        (refuses(400, "exceeds the context size"), "context"),
+        (streams({"reasoning": "Hm"}, finish="length"), "reasoning"),
+    ],
+)
+def test_a_fault_of_the_server_ends_a_sleep_and_costs_no_task(opened, chat_server, failure, words):
+    assistant = opened()
+    say(assistant, "My tortoise is called Gideon.")
+    chat_server.script += [failure] * 2
+    with pytest.raises(ModelUnavailable, match=words):
+        list(assistant.sleep.run())
+    assistant.chat.use_model(TEST_MODEL)
+    list(assistant.sleep.run())
+    assert "Gideon" in str(assistant.core.memory.all(Fact))
+
+
+def test_reasoning_that_the_servers_template_opened_is_not_stored(opened, chat_server):
+    assistant = opened()
+    chat_server.script += [streams("Perhaps a wombat.", "\n</think>\n\n", "A badger.")] * 2
+    assert say(assistant, "Name an animal", think=True).text == "A badger."
+    events = assistant.chat.ask(Question("Name another", think=True))
+    assert "".join(event.text for event in events if isinstance(event, Words)) == "A badger."

@@ -40,7 +40,7 @@ def save(assistant, home):
 
 
 def sleep_step(assistant, home):
-    [task] = prune.pending(SleepContext(assistant.core.memory, assistant.core.runtime, load_settings(), forget=None))
+    [task] = prune.pending(SleepContext(assistant.core.memory, assistant.core.runtime, forget=None))
     task.run()
 
 

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from models import catalogue
-from models.catalogue import CHAT_MODELS, ChatModel, Source
+from models.catalogue import CHAT_MODELS, ChatEntry, Source
 from models.download import download
 from models.errors import HubRefused, ModelError, ModelUnavailable
 from models.store import ModelStore
@@ -39,7 +39,7 @@ def test_a_corrupt_download_is_discarded(hub, tmp_path, source):
 
 
 def test_the_publishers_gguf_is_taken_first(tmp_path, monkeypatch):
-    monkeypatch.setitem(CHAT_MODELS, "new", ChatModel("new", "", "", gguf=GGUF, safetensors=SOURCE))
+    monkeypatch.setitem(CHAT_MODELS, "new", ChatEntry("new", "", "", gguf=GGUF, safetensors=SOURCE))
     store = ModelStore(tmp_path)
     with pytest.raises(ModelUnavailable, match="dormouse models get"):
         store.path("new")
@@ -51,7 +51,7 @@ def test_a_refused_gguf_is_built_from_safetensors(hub, tmp_path, monkeypatch):
     monkeypatch.setattr("models.convert.convert", lambda checkpoint, target: iter(()))
     monkeypatch.setattr("models.convert.quantize", lambda source, target, kind: target.write_bytes(b"built"))
     refused = Source("maker/gated", "main", ("weights.gguf",), 3)
-    monkeypatch.setitem(CHAT_MODELS, "new", ChatModel("new", "", "", gguf=refused, safetensors=SOURCE))
+    monkeypatch.setitem(CHAT_MODELS, "new", ChatEntry("new", "", "", gguf=refused, safetensors=SOURCE))
     list(ModelStore(tmp_path).fetch("new"))
     assert (tmp_path / "new.gguf").read_bytes() == b"built"
     assert not (tmp_path / "new.partial").exists()

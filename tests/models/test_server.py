@@ -30,6 +30,7 @@ def ask(server, turns=HELLO, **options):
     [
         ("qwen3:8b@http://localhost:11434", "qwen3:8b", "http://localhost:11434/v1", True),
         ("org/model@q4_k_m@http://[::1]:1234/v1/", "org/model@q4_k_m", "http://[::1]:1234/v1", True),
+        ("big:120b-cloud@http://localhost:11434", "big:120b-cloud", "http://localhost:11434/v1", False),
         ("m@https://attic.example/api", "m", "https://attic.example/api", False),
         ("m@http://127.0.0.1.example/v1", "m", "http://127.0.0.1.example/v1", False),
         ("m@http://localhost.example/v1", "m", "http://localhost.example/v1", False),

@@ -5,7 +5,7 @@ from textual.widgets._toast import Toast
 
 from assistant import load_settings
 from tests.chat_server import refuses, streams
-from tests.support import PASSPHRASE
+from tests.support import PASSPHRASE, TEST_MODEL
 from tests.tui.driver import launch
 from tui.widgets.composer import Composer
 
@@ -70,7 +70,7 @@ async def test_think_shows_the_reasoning_folded_and_keeps_a_paste_material(serve
         assert served.requests[-1]["chat_template_kwargs"] == {"enable_thinking": True}
         assert "Reasoning (3 words)" in user.text
         assert "wombat" not in user.text
-        assert user.app.screen.transcript.last("user").pastes == ("one\ntwo",)
+        assert user.app.screen.transcript.last("user").pastes == ["one\ntwo"]
         await user.pilot.click("CollapsibleTitle")
         await user.see("Perhaps a wombat.")
 
@@ -88,7 +88,9 @@ async def test_persona_is_edited_and_outlasts_the_app():
         assert user.app.assistant.chat.persona() == "Be terse.\nx"
 
 
-async def test_model_switches_at_once_and_the_choice_outlasts_a_lock(chat_server, monkeypatch):
+async def test_model_switches_at_once_and_the_choice_outlasts_a_lock(chat_server, configure, monkeypatch):
+    monkeypatch.delenv("DORMOUSE_MODEL")
+    configure(f'model = "{TEST_MODEL}"')
     monkeypatch.setattr("assistant.app.selfcheck.self_check", lambda model, name: iter(()))
     async with launch() as user:
         await user.settle()
@@ -103,7 +105,6 @@ async def test_model_switches_at_once_and_the_choice_outlasts_a_lock(chat_server
         await user.send(PASSPHRASE)
         await user.send("Hello there")
         assert "Hello there" in chat_server.received
-    monkeypatch.delenv("DORMOUSE_MODEL")
     assert load_settings().model == chat_server.model
 
 

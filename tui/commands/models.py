@@ -3,7 +3,7 @@ import os
 import click
 import msgspec
 
-from assistant import EXPECTED_ERRORS, Build, InputError, ModelSetup, is_held, load_settings, require_vault
+from assistant import EXPECTED_ERRORS, Build, InputError, ModelInfo, ModelSetup, is_held, load_settings, require_vault
 from tui.commands import inputs, unlocking
 from tui.commands.outputs import emit, emit_json, inform, with_progress
 from tui.failures import failure
@@ -27,8 +27,12 @@ def list_(as_json: bool) -> None:
         else:
             state = "downloaded" if info.downloaded else info.download_terms
             emit(f"{'*' if info.name in in_use else ' '} {info.name:<21} {info.about}\n{'':<24}{state}")
-    for name in () if as_json else set(in_use) - {info.name for info in setup.catalogue()}:
-        emit(f"* {name}")
+    for name in sorted(set(in_use) - {info.name for info in setup.catalogue()}):
+        if as_json:
+            own = ModelInfo(name, "chat", "Your own", "", 0, None, setup.has(name))
+            emit_json(msgspec.to_builtins(own) | {"in_use": True})
+        else:
+            emit(f"* {name}")
 
 
 @models.command()
@@ -59,6 +63,8 @@ def use(name: str) -> None:
         inform(f"{name} is not downloaded yet. Run `dormouse models get`.")
     if os.environ.get("DORMOUSE_MODEL"):
         inform("DORMOUSE_MODEL is set, and overrides this choice.")
+    elif is_held():
+        inform("The Dormouse that is running takes it up when it is next unlocked, or at once with /model in the app.")
 
 
 @models.command()

@@ -1,12 +1,10 @@
 """The main screen: a conversation, and the replies in it."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from keyword import iskeyword
 from pathlib import Path
 
 from msgspec.structs import replace
-from textual import message
 from textual.app import ComposeResult
 from textual.content import Content
 from textual.screen import Screen
@@ -39,10 +37,6 @@ class ChatScreen(Screen[None]):
     ChatScreen #title { height: 1; padding: 0 1; background: $surface; text-wrap: nowrap; text-overflow: ellipsis; }
     ChatScreen.private #title { background: $accent 40%; }
     """
-
-    @dataclass
-    class ModelChosen(message.Message):
-        model: str
 
     def __init__(self, assistant: Assistant, keys: dict[str, list[str]], resumed: Draft | None = None) -> None:
         super().__init__()

@@ -184,7 +184,6 @@ class ChatActions:
         screen = ModelScreen(setup, model, "Model", at_once=bool(name), optional=True)
         if chosen := await self._chat.app.push_screen_wait(screen):
             await result_of(self._assistant.chat.use_model, chosen)
-            self._chat.post_message(self._chat.ModelChosen(chosen))
             await self._chat.transcript.note(f"The model is now {(await result_of(self._assistant.status)).model}.")
             attempt(self._chat, result_of(self._assistant.chat.enter, self._chat.conversation))
 
