@@ -1,7 +1,4 @@
-"""Takes a forgotten name out of the labels on what stays: ids, conversations' ids, the names of imports, and paths.
-
-A label's alias follows from the label, so that an import still knows what it has brought before.
-"""
+"""Takes a forgotten name out of the labels on what stays: ids, conversations' ids, and names of imports and folders."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator
@@ -10,28 +7,26 @@ from pathlib import PurePath
 
 from msgspec.structs import replace
 
-from assistant.forgetting.search import Sought
+from assistant.forgetting.aliases import alias_of, is_alias, with_aliases
+from assistant.forgetting.search import Sought, parts_holding
 from assistant.memory.facts import REMEMBERED
 from assistant.memory.provenance import relinked
 from assistant.memory.store import Memory
-from storage.records import Message, Note, Record, Summary, Title, digest
+from storage.records import Message, Note, Record, Summary, Title, place_of
 
-PREFIX = "unnamed-"
-_MADE_UP = re.compile(rf"{PREFIX}.*|[0-9a-f]{{16}}|[0-9a-f]{{8}}(?:-[0-9a-f]{{4}}){{4}}[0-9a-f]{{8}}")
-
-
-def alias_of(label: str) -> str:
-    return label if label.startswith(PREFIX) else PREFIX + digest([label])
-
-
-def alias_of_path(path: str) -> str:
-    return path if path.startswith(PREFIX) else f"{alias_of(path)}/{PurePath(path).name}"
+_MADE_UP = re.compile(r"[0-9a-f]{16}|[0-9a-f]{8}(?:-[0-9a-f]{4}){4}[0-9a-f]{8}")
 
 
 def labels_holding(records: Iterable[Record], sought: Sought) -> set[str]:
     """Returns the labels of `records` that hold what is sought. One that a program made up holds nothing."""
-    labels = {label for record in records for label in _labels(record) if label} if sought else set()
-    return {label for label in labels - {REMEMBERED} if not _MADE_UP.fullmatch(label) and sought.is_in_label(label)}
+    records = list(records) if sought else []
+    holds = cache(sought.is_in_label)
+    labels = {label for record in records for label in _labels(record) if label} - {REMEMBERED}
+    found = {label for label in labels if not (_MADE_UP.fullmatch(label) or is_alias(label)) and holds(label)}
+    for path in {PurePath(place.path) for record in records if (place := place_of(record))}:
+        names = [part for part in path.parts if part != path.anchor and not is_alias(part)]
+        found |= parts_holding(names, "/", holds).intersection(path.parent.parts)
+    return found
 
 
 def relabelled(records: Iterable[Record], labels: Collection[str]) -> Iterator[tuple[str, Record]]:
@@ -50,8 +45,8 @@ def relabelled(records: Iterable[Record], labels: Collection[str]) -> Iterator[t
             new = replace(new, conversation=alias(new.conversation))
         if isinstance(new, Message) and new.ref:
             new = replace(new, ref=alias(new.ref))
-        if isinstance(new, Note) and new.place and new.place.path in hidden:
-            new = replace(new, place=replace(new.place, path=alias_of_path(new.place.path)))
+        if isinstance(new, Note) and new.place:
+            new = replace(new, place=replace(new.place, path=with_aliases(new.place.path, hidden.__contains__)))
         if new != old:
             yield old.id, new
 
@@ -82,5 +77,3 @@ def _labels(record: Record) -> Iterator[str | None]:
         yield record.conversation
     if isinstance(record, Message):
         yield record.ref
-    if isinstance(record, Note) and record.place:
-        yield record.place.path

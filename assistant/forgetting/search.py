@@ -1,7 +1,7 @@
 """What a request to forget searches for, and whether a text or a label holds that."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from assistant.base.errors import InputError
 from assistant.language.folding import folded
@@ -43,6 +43,22 @@ class Sought:
     def is_in_label(self, label: str) -> bool:
         """Like `is_in_name`, but takes any word that could be the name for it, since renaming loses nothing."""
         return self.is_in_name(label) or bool(self._spaced_names and self._spaced_names(_spaced(label).title()))
+
+
+def parts_holding(parts: Sequence[str], joiner: str, holds: Callable[[str], bool]) -> set[str]:
+    """Returns the parts of a path or a heading that hold something, alone or between them."""
+
+    def run_holds(start: int, end: int) -> bool:
+        return start < end and holds(joiner.join(parts[start:end]))
+
+    found: set[str] = set()
+    start = 0
+    while run_holds(start, len(parts)):
+        end = next(end for end in range(start + 1, len(parts) + 1) if run_holds(start, end))
+        first = next(first for first in reversed(range(start, end)) if run_holds(first, end))
+        found.update(parts[first:end])
+        start = end
+    return found
 
 
 def _spaced(label: str) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 from threading import Lock
 from typing import TypeVar
 
-from assistant.forgetting.labels import alias_of_path
+from assistant.forgetting.aliases import comparable
 from assistant.importing.attachment import Attachment, attachment_of
 from assistant.importing.document import Document
 from assistant.importing.files import SourceFile, storable
@@ -58,9 +58,9 @@ class Imports:
     def attachment(self, path: str, request: str) -> Attachment:
         def is_private(file: SourceFile, document: Document) -> bool:
             notes, marks = self._memory.live(Note), PrivateSources(self._memory)
-            paths = (file.path, alias_of_path(file.path))
+            paths = {note.place.path for note in notes if note.private and note.place}
             return bool(
-                any(note.private and note.place and note.place.path in paths for note in notes)
+                comparable(file.path) in map(comparable, paths)
                 or any(map(marks.covering, (file.path, storable(Path(path).parent.resolve()))))
                 or PrivateFiles(notes).forerunner_of(file.path, document)
             )

@@ -6,15 +6,15 @@ from pathlib import Path, PurePath
 
 from msgspec.structs import replace
 
+from assistant.forgetting.aliases import comparable
 from assistant.forgetting.bans import without_the_banned
-from assistant.forgetting.labels import alias_of_path
 from assistant.importing.document import Document
 from assistant.importing.files import SourceFile
 from assistant.importing.job import Job
 from assistant.importing.kinship import PrivateFiles
 from assistant.importing.notes import notes_of
 from assistant.importing.reports import FORGOTTEN, KNOWN
-from assistant.importing.versions import KnownFiles, Placed, compared
+from assistant.importing.versions import KnownFiles, Placed, compared, on_disk
 from storage.records import Note
 
 
@@ -30,7 +30,7 @@ class NoteImport:
         job, request = self._job, self._job.request
         path, versions = self._known_files.take(file, document)
         old = [(note, place) for note, place in versions if not note.replaced_in]
-        is_new_here = not versions or versions[0][1].path not in (file.path, alias_of_path(file.path))
+        is_new_here = not versions or comparable(versions[0][1].path) != comparable(file.path)
         is_kin = is_new_here and self._follow_a_private_file(file, document) and not versions
         marked = job.is_private(file) or bool(job.marks.covering(path))
         own = (request.own and may_be_own) or (any(place.own for _, place in old) and not request.not_own)
@@ -59,9 +59,9 @@ class NoteImport:
 
     def finish(self) -> None:
         """Marks what else lies in the folders that became private, such as old versions and deleted files."""
-        if folders := self._newly_marked:
+        if folders := list(map(comparable, self._newly_marked)):
             self._job.intake.mark_where(
-                lambda note: bool(note.place and any(map(PurePath(note.place.path).is_relative_to, folders)))
+                lambda note: bool(note.place and any(map(comparable(note.place.path).is_relative_to, folders)))
             )
 
     def _follow_a_private_file(self, file: SourceFile, document: Document) -> bool:
@@ -73,10 +73,13 @@ class NoteImport:
             return False
         if (marked := job.marks.covering(old)) == old:
             job.marks.put("path", file.path)
-        elif marked and (below := PurePath(old).relative_to(marked).parts) == PurePath(file.path).parts[-len(below) :]:
+        elif marked:
+            below = comparable(old).relative_to(comparable(marked)).parts
+            if below != comparable(file.path).parts[-len(below) :]:
+                return True
             folder = PurePath(file.path).parents[len(below) - 1]
             home = str(folder) if folder.is_relative_to(job.path) else job.path
-            if not (Path(marked).is_dir() and Path(folder).is_dir()):  # or else only the file has moved
+            if not (on_disk(marked).is_dir() and Path(folder).is_dir()):  # or else only the file has moved
                 job.marks.put("path", home)
                 self._newly_marked.append(home)
         return True

@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 import msgspec
 from msgspec import Struct
 
-from assistant.forgetting.labels import alias_of
+from assistant.forgetting.aliases import alias_of, caseless
 from assistant.memory.privacy import PRIVATE_SOURCES
 from assistant.memory.store import Memory
 from storage.records import Message, Note, Title, digest, of_kind
@@ -75,8 +75,8 @@ def with_parents(path: str) -> list[str]:
 
 
 def _mark(kind: Kind, name: str) -> str:
-    # The disks of macOS and Windows take a path in any case, and forgetting may give a conversation its alias.
-    return digest([kind, str(PurePath(name)).casefold() if kind == "path" else alias_of(name)])
+    # Forgetting may give a folder or a conversation its alias.
+    return digest([kind, *(caseless(name) if kind == "path" else [alias_of(name)])])
 
 
 def _folders_marked_before(notes: Iterable[Note]) -> Iterator[str]:

@@ -6,7 +6,8 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from assistant.base.errors import InputError
-from assistant.forgetting.labels import alias_of, under_known_aliases
+from assistant.forgetting.aliases import alias_of
+from assistant.forgetting.labels import under_known_aliases
 from assistant.importing.files import SourceFile
 from assistant.importing.job import Job
 from assistant.importing.json_stream import json_text

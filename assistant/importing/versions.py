@@ -6,14 +6,15 @@ Changed sections are replaced. The old sections stay, out of use, so that the im
 import os
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from assistant.forgetting.labels import alias_of_path
+from assistant.forgetting.aliases import alias_of, comparable, is_alias
 from assistant.importing.document import Document
-from assistant.importing.files import SourceFile
+from assistant.importing.files import SourceFile, storable
 from assistant.language.cues import closest
 from assistant.language.sentences import sentences
 from storage.records import Fact, Note, Place
@@ -29,6 +30,7 @@ class KnownFiles:
         for note in notes:
             if note.place:
                 self._by_path[note.place.path].append((note, note.place))
+        self._kept_as = {comparable(path): path for path in self._by_path}
         self._texts = {
             path: frozenset(note.text for note, _ in own if not note.replaced_in) for path, own in self._by_path.items()
         }
@@ -43,7 +45,7 @@ class KnownFiles:
         A known file that is gone has moved here if it had the same text, or the same name and at least half its text is
         here. A copy, as when a folder is imported and then its zip, stands for its original.
         """
-        for path in filter(self._by_path.__contains__, (file.path, alias_of_path(file.path))):
+        if (path := self._kept_as.get(comparable(file.path), "")) in self._by_path:
             return path, self._by_path.pop(path)
         texts = frozenset(section.text for section in document.sections)
         for path in (*self._paths[texts], *self._paths[Path(file.path).name]):
@@ -58,7 +60,19 @@ class KnownFiles:
 
 def is_gone(path: str) -> bool:
     """Whether a file no longer exists. A file in a zip counts as there for as long as the zip is."""
-    return not (os.path.exists(path) or any(map(os.path.isfile, Path(path).parents)))  # noqa: PTH110
+    real = on_disk(path)
+    return not (os.path.exists(real) or any(map(os.path.isfile, real.parents)))  # noqa: PTH110
+
+
+def on_disk(path: str) -> Path:
+    """Returns `path` with the real name of each folder that has an alias and is still there."""
+    found = Path()
+    for part in Path(path).parts:
+        folder, found = found, found / part
+        if is_alias(part):
+            with suppress(OSError):
+                found = next((one for one in folder.iterdir() if alias_of(storable(one.name)) == part), found)
+    return found
 
 
 def compared(

@@ -5,6 +5,7 @@ from collections.abc import Collection, Hashable, Iterator
 import msgspec
 from msgspec.structs import replace
 
+from assistant.forgetting.aliases import comparable
 from assistant.memory.privacy import PRIVATE_SOURCES, Markable, withheld
 from assistant.memory.provenance import Records, references
 from storage.records import Fact, Message, Record, place_of
@@ -84,4 +85,4 @@ def _counterparts(wanted: Collection[Record], present: Records, restored: Record
 def _identities(record: Record) -> Iterator[Hashable]:
     yield record.kind, None if isinstance(record, Fact) else record.at, record.text
     if place := place_of(record):
-        yield place.path, place.heading, place.page
+        yield comparable(place.path), place.heading, place.page
