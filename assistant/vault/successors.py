@@ -5,20 +5,25 @@ from collections.abc import Hashable, Iterator
 
 from msgspec.structs import replace
 
+from assistant.forgetting.parts import rest_id
 from assistant.memory.privacy import Markable
 from assistant.memory.provenance import Records
-from storage.records import Message, Note, Record, Summary, Title, place_of
+from storage.records import Message, Note, Record, Summary, Title, of_kind, place_of
 from storage.vault import Vault
 
 
 def successors_in(witness: Vault, records: Records) -> dict[str, Record]:
     """Returns, by old id, each of `records` that `witness` holds shortened or under another id, changed likewise."""
+    missing = (note for note in of_kind(records.values(), Note) if note.id not in witness.entries)
+    found = {note.id: _following(note, rest) for note in missing if (rest := _rest_in(witness, note))}
+    claimed = {*records, *(rest.id for rest in found.values())}
     strangers: defaultdict[Hashable, list[Record]] = defaultdict(list)
     for id_, entry in witness.entries.items():
-        if id_ not in records:
+        if id_ not in claimed:
             strangers[_spot(entry.record)].append(entry.record)
-    found: dict[str, Record] = {}
     for id_, own in records.items():
+        if id_ in found:
+            continue
         if known := witness.entries.get(id_):
             if isinstance(own, Note) and len(known.record.text) < len(own.text):
                 found[id_] = _following(own, known.record)
@@ -54,9 +59,18 @@ def relabelled_as(witness: Vault, records: Records) -> Iterator[Record]:
             yield record
 
 
+def _rest_in(witness: Vault, note: Note) -> Record | None:
+    """Finds what is left of `note` by its id, since a file that is moved may change its notes' places and dates."""
+    id_ = note.id
+    for _ in (*note.text.splitlines(), *(note.place.links if note.place else ())):  # each cut takes one of these
+        if entry := witness.entries.get(id_ := rest_id(id_)):
+            return entry.record
+    return None
+
+
 def _spot(record: Record) -> Hashable:
     place = place_of(record)
-    return record.kind, record.at, record.origin.batch, place and (place.file, place.heading, place.page)
+    return record.kind, record.at, record.origin.batch, place and (place.heading, place.page)
 
 
 def _is_rest_of(whole: Record, rest: Record) -> bool:

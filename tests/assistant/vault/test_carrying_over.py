@@ -17,6 +17,7 @@ from assistant.sharing.clients import bearer_of
 from storage.errors import WriteFailed
 from storage.records import Message, Note, Origin, Place, Summary, Title
 from storage.rows import Entry
+from tests.assistant.importing.samples import write
 from tests.storage.support import contents, ruin_rows, texts_on_disk
 from tests.support import NEW_PASSPHRASE, PASSPHRASE, imported, line, texts, write_lines
 
@@ -298,3 +299,19 @@ def test_marks_on_folders_files_and_conversations_are_united():
     assert restore(path, PASSPHRASE, replace=True).carried_over.private_sources == 1
     with unlocked() as assistant, assistant.core.memory.vault() as vault:
         assert json.loads(vault.get_blob(PRIVATE_SOURCES)) == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize("new_name", ["Archive/f.md", "g.md", "2024-05-01.md"])
+def test_a_note_that_was_moved_and_then_shortened_loses_only_those_parts(tmp_path, new_name):
+    path = write(tmp_path / "n" / "f.md", "Boiler serviced.\n\nGate code: 7391\n\nPassport found.\n\nSafe: 5520")
+    with unlocked() as assistant:
+        imported(assistant, tmp_path / "n")
+        backup = assistant.vault.back_up().path
+        path.replace(write(tmp_path / "n" / new_name, ""))
+        imported(assistant, tmp_path / "n")
+        forget(assistant, "7391")
+        forget(assistant, "5520")
+    carried = restore(backup, PASSPHRASE, replace=True).carried_over
+    with unlocked() as assistant:
+        assert texts(assistant.core.memory.all(Note)) == ["Boiler serviced.\n\nPassport found."]
+    assert (carried.forgotten, carried.shortened) == (0, 1)
