@@ -121,6 +121,10 @@ class Vault:
             raise VaultError("A new passphrase rewrites the vault, and the disk has no room for that.")
         self._rewrite_at_once(self.keys.with_secrets(passphrase, recovery_code))
 
+    @property
+    def has_tombstones(self) -> bool:
+        return bool(self._contents.tombstones)
+
     def was_erased(self, record: Record) -> bool:
         tombstones = self._contents.tombstones
         return bool(tombstones) and not tombstones.isdisjoint(self.keys.tombstones_of(record))

@@ -3,49 +3,72 @@
 The note's file may be edited and cut into other sections, so the note is recognised by its sentences.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
+from assistant.base.clock import now
 from assistant.base.text import one_line
+from assistant.forgetting.aliases import alias_of
+from assistant.language.folding import folded
 from assistant.language.paragraphs import is_layout
 from assistant.language.sentences import sentence_spans, sentences
 from storage.records import Note, Record, Span
 
-# A sentence too short to be telling, such as "Peanuts.", is banned only from files of the same name.
+IsBanned = Callable[[Record], bool]
+
+# A shorter sentence, such as "Peanuts.", is known by its neighbours or by its file's name.
 TELLING_CHARACTERS = 30
+_ANYWHERE, _LINK = "", "[[link]]"
+_MARKER = re.compile(r"^[ >*+•-]*(?:\d+[.)] )?(?:\[\w\] )?")
+_BETWEEN_WORDS = re.compile(r"[ -/:-@\[-`{-~•☐☑]+")
 _CUT = "\0"
+_TIME = now()  # a stand-in needs one, and a ban ignores it
 
 
 def bans_on(erased: Iterable[Note], surviving: Iterable[Note], shortened: Collection[str]) -> Iterator[Note]:
-    """Yields a stand-in note for each sentence of the `erased` sections, whose wording the vault is to ban.
+    """Yields the stand-ins for the sentences of the `erased` sections, whose wording the vault is to ban.
 
     A sentence that survives in the same file is spared. The parts of `shortened` notes have their links banned too.
     """
-    standing = defaultdict(list)
-    for note in surviving:
+    placed = [(note, note.place) for note in erased if note.place]
+    going = {sentence for note, _ in placed for sentence in sentences(note.text)}
+    standing_in = defaultdict(set)
+    for note in surviving if going else ():
         if note.place and not note.replaced_in:
-            standing[note.place.path].append(note.text)
-    spared: dict[str, set[str]] = {}
-    for note in erased:
-        if not note.place:
+            for sentence in going.intersection(sentences(note.text)):
+                standing_in[sentence].add(note.place.path)
+    for note, place in placed:
+        for block in [one for one in note.text.split("\n\n") if not is_layout(one)] or [note.text]:
+            for span, words, neighbours in _said_in(block):
+                homes = standing_in[block[slice(*span)].strip()]
+                if place.path in homes:
+                    continue
+                if len(words) >= TELLING_CHARACTERS or not (homes or neighbours):
+                    yield _ban(_ANYWHERE, words)
+                else:  # a line that other files have too may be a template's, and so may its neighbours
+                    yield from (_ban(scope, words) for scope in (alias_of(_name(note)), *(() if homes else neighbours)))
+        yield from (_ban(_LINK, link) for link in place.links if note.id in shortened)
+
+
+def without_the_banned(note: Note, is_banned: IsBanned, spared: Collection[str] = ()) -> Note | None:
+    """Returns the note without its banned sentences and their links, or None if nothing worth keeping is left."""
+    name, banned = _name(note), []
+    scopes = (_ANYWHERE, alias_of(name))
+    for span, words, neighbours in _said_in(note.text):
+        if (sentence := note.text[slice(*span)].strip()) in spared:
             continue
-        if (path := note.place.path) not in spared:
-            spared[path] = set(sentences("\n".join(standing[path])))
-        said = [one for one in sentences(note.text) if one == note.text or not is_layout(one)]
-        yield from (_ban(note, sentence) for sentence in said if sentence not in spared[path])
-        yield from (_ban(note, f"[[{link}]]") for link in note.place.links if note.id in shortened)
-
-
-def without_the_banned(note: Note, is_banned: Callable[[Record], bool]) -> Note | None:
-    """Returns the note without its banned sentences and links, or None if nothing worth keeping is left."""
-    banned = [span for span in sentence_spans(note.text) if is_banned(_ban(note, note.text[slice(*span)]))]
+        exact = one_line(sentence)  # as version 0.1.0 banned it
+        old = _ban(name if len(exact) < TELLING_CHARACTERS else _ANYWHERE, exact)
+        if is_banned(old) or any(is_banned(_ban(scope, words)) for scope in (*scopes, *neighbours)):
+            banned.append(span)
     if not banned:
         return note
     place = note.place and replace(
-        note.place, links=tuple(link for link in note.place.links if not is_banned(_ban(note, f"[[{link}]]")))
+        note.place, links=tuple(link for link in note.place.links if not is_banned(_ban(_LINK, link)))
     )
     return replace(note, text=left, place=place) if (left := text_without(note.text, banned)) else None
 
@@ -71,7 +94,22 @@ def text_without(text: str, spans: Iterable[Span]) -> str:
     return "" if is_layout(rest) else rest
 
 
-def _ban(note: Note, sentence: str) -> Note:
-    words = one_line(sentence)
-    name = PurePosixPath(note.place.file).name if note.place and len(words) < TELLING_CHARACTERS else ""
-    return replace(note, text=f"{name}\n{words}")
+def _said_in(text: str) -> Iterator[tuple[Span, str, list[str]]]:
+    """Yields the span of each sentence, its bare words, and those of the sentences before and after it."""
+    spans = [span for span in sentence_spans(text) if span == (0, len(text)) or not is_layout(text[slice(*span)])]
+    said = [_bare(text[slice(*span)]) for span in spans]
+    for number, span in enumerate(spans):
+        yield span, said[number], said[max(number - 1, 0) : number] + said[number + 1 : number + 2]
+
+
+def _bare(sentence: str) -> str:
+    """Drops what changes when a line is only laid out anew: a list's marker, a tick, emphasis, punctuation, case."""
+    return _BETWEEN_WORDS.sub(" ", _MARKER.sub("", folded(sentence))).strip() or one_line(sentence)
+
+
+def _name(note: Note) -> str:
+    return PurePosixPath(note.place.file).name if note.place else ""
+
+
+def _ban(scope: str, words: str) -> Note:
+    return Note(id="", text=f"{scope}\n{words}", at=_TIME)

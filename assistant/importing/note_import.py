@@ -13,8 +13,9 @@ from assistant.importing.files import SourceFile
 from assistant.importing.job import Job
 from assistant.importing.kinship import PrivateFiles
 from assistant.importing.notes import notes_of
-from assistant.importing.reports import FORGOTTEN, KNOWN
+from assistant.importing.reports import FORGOTTEN, FORGOTTEN_PARTS, KNOWN
 from assistant.importing.versions import KnownFiles, Placed, compared, on_disk
+from assistant.language.sentences import sentences
 from storage.records import Note
 
 
@@ -28,7 +29,7 @@ class NoteImport:
     def add(self, file: SourceFile, document: Document, may_be_own: bool) -> None:
         """Queues the new and changed sections of a file, and retires the sections that are gone."""
         job, request = self._job, self._job.request
-        path, versions = self._known_files.take(file, document)
+        path, versions = self._versions_of(file, document)
         old = [(note, place) for note, place in versions if not note.replaced_in]
         is_new_here = not versions or comparable(versions[0][1].path) != comparable(file.path)
         is_kin = is_new_here and self._follow_a_private_file(file, document) and not versions
@@ -37,12 +38,11 @@ class NoteImport:
         private = document.private or request.private or is_kin or (marked and is_new_here)
 
         read = notes_of(dataclasses.replace(file, path=path), document, job.intake.origin, own, private)
-        known = {note.text for note, _ in old}
-        allowed = [
-            (kept, kept.place or place)
-            for note, place in read
-            if (kept := note if note.text in known else self._allowed(note))
-        ]
+        allowed = self._allowed(read, old)
+        whole = {note.text for note, _ in read}
+        shortened = sum(note.text not in whole for note, _ in allowed)
+        if shortened or len(allowed) < len(read):
+            job.tally.skipped_files[FORGOTTEN_PARTS].append(file.name)
         fresh, gone, staying = compared(old, allowed, undated=file.modified)
         earlier = [note for note, _ in versions if note.replaced_in]
         if request.not_private and not document.private:
@@ -53,7 +53,7 @@ class NoteImport:
             [replace(note, place=note.place and replace(note.place, path=path)) for note in some]
             for some in (gone, earlier)
         )
-        job.tally.skipped.update({KNOWN: len(staying), FORGOTTEN: len(read) - len(allowed)})
+        job.tally.skipped.update({KNOWN: len(staying), FORGOTTEN: len(read) - len(allowed), FORGOTTEN_PARTS: shortened})
         job.intake.hold(staying)
         job.intake.take(fresh, gone, [*staying, *earlier])
 
@@ -84,10 +84,28 @@ class NoteImport:
                 self._newly_marked.append(home)
         return True
 
-    def _allowed(self, note: Note) -> Note | None:
-        """Returns the note without its forgotten sentences, or None if nothing worth keeping is left."""
+    def _versions_of(self, file: SourceFile, document: Document) -> tuple[str, list[Placed]]:
+        """Finds the known file by the texts as they are, or else by what forgetting has left of them."""
+        path, versions = self._known_files.take(file, frozenset(section.text for section in document.sections))
         with self._job.memory.vault() as vault:
-            return note if self._job.request.include_forgotten else without_the_banned(note, vault.is_banned)
+            if versions or not vault.has_tombstones:
+                return path, versions
+            read = notes_of(file, document, self._job.intake.origin, own=False, private=False)
+            left = frozenset(rest.text for note, _ in read if (rest := without_the_banned(note, vault.is_banned)))
+        return self._known_files.take(file, left)
+
+    def _allowed(self, read: list[Placed], old: list[Placed]) -> list[Placed]:
+        """Returns the sections without their forgotten sentences. What the vault still has of this file stays."""
+        with self._job.memory.vault() as vault:
+            if self._job.request.include_forgotten or not vault.has_tombstones:
+                return read
+            known = {note.text for note, _ in old}
+            spared = {sentence for text in known for sentence in sentences(text)}
+            return [
+                (kept, kept.place or place)
+                for note, place in read
+                if (kept := note if note.text in known else without_the_banned(note, vault.is_banned, spared))
+            ]
 
     @cached_property
     def _known_files(self) -> KnownFiles:

@@ -10,6 +10,7 @@ from assistant.importing.document import Document
 from storage.records import Record, Time
 
 KNOWN, FORGOTTEN, WITHOUT_SOURCES = "already here", "forgotten", "without their sources"
+FORGOTTEN_PARTS = "forgotten parts"
 
 
 class ImportRequest(Struct, frozen=True):

@@ -13,7 +13,6 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from assistant.forgetting.aliases import alias_of, comparable, is_alias
-from assistant.importing.document import Document
 from assistant.importing.files import SourceFile, storable
 from assistant.language.cues import closest
 from assistant.language.sentences import sentences
@@ -39,7 +38,7 @@ class KnownFiles:
             self._paths[Path(path).name].append(path)
             self._paths[texts].append(path)
 
-    def take(self, file: SourceFile, document: Document) -> tuple[str, list[Placed]]:
+    def take(self, file: SourceFile, texts: frozenset[str]) -> tuple[str, list[Placed]]:
         """Returns the path under which `file` is kept, and its known sections, old versions included.
 
         A known file that is gone has moved here if it had the same text, or the same name and at least half its text is
@@ -47,7 +46,6 @@ class KnownFiles:
         """
         if (path := self._kept_as.get(comparable(file.path), "")) in self._by_path:
             return path, self._by_path.pop(path)
-        texts = frozenset(section.text for section in document.sections)
         for path in (*self._paths[texts], *self._paths[Path(file.path).name]):
             shared, known = (sum(map(len, some)) for some in (self._texts[path] & texts, self._texts[path]))
             if shared and 2 * shared >= known and path in self._by_path and is_gone(path):

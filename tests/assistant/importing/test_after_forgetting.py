@@ -5,6 +5,8 @@ import shutil
 import pytest
 
 from assistant import ForgetRequest, Note
+from assistant.base.clock import now
+from assistant.importing.reports import FORGOTTEN_PARTS
 from tests.assistant.importing.samples import write
 from tests.support import imported
 
@@ -70,3 +72,42 @@ def test_a_file_under_an_alias_is_not_taken_for_gone(assistant, tmp_path):
     write(path, BIOPSY)
     assert imported(assistant, path.parent).replaced == 1
     assert live_texts(assistant) == [BIOPSY, ROSES]
+
+
+@pytest.mark.parametrize("marker", ["", "- ", "1. ", "2) ", "> * [x] ", "**"])
+@pytest.mark.parametrize("secret", ["Gate code: 7391", "swordfish 7391. Hush.", "Gate:\n7391"])
+def test_a_short_secret_stays_away_when_its_file_is_renamed_or_laid_out_anew(assistant, tmp_path, secret, marker):
+    path = write(tmp_path / "n" / "a.md", f"{ROSES}\n\n{secret}\n\nLeeks.")
+    imported(assistant, path.parent)
+    forget(assistant, matching="7391")
+    left = live_texts(assistant)
+    for name in ("a.md", "b.md", "b.md", "c.md"):
+        path = write(path.rename(path.with_name(name)), f"{ROSES}\n\n{marker}{secret}\n\nLeeks.")
+        imported(assistant, path.parent)
+        assert live_texts(assistant) == left
+    imported(assistant, path.rename(path.with_name("d.md")), include_forgotten=True)
+    assert ["7391" in text for text in live_texts(assistant)] == [True]
+
+
+def test_a_whole_note_of_short_lines_stays_away_under_another_name(assistant, tmp_path):
+    imported(assistant, path := write(tmp_path / "a.md", "gate 7391\nwifi quokka\nsafe 1122"))
+    forget(assistant, ids=(live(assistant)[0].id,))
+    report = imported(assistant, path.rename(tmp_path / "b.md"))
+    assert (live(assistant), report.forgotten, report.complete) == ([], 1, True)
+
+
+def test_the_bans_of_the_first_release_still_hold(assistant, tmp_path):
+    bans = [Note(text=text, at=now()) for text in ("a.md\n- Gate: 7391", f"\n{ROSES}")]
+    assistant.core.memory.erase([], [], bans, mark=True)
+    imported(assistant, write(tmp_path / "a.md", f"{ROSES}\n- Gate: 7391\n- Leeks"))
+    assert live_texts(assistant) == ["- Leeks"]
+
+
+def test_a_sentence_that_another_file_shares_stays_there_and_a_cut_is_reported(assistant, tmp_path):
+    imported(assistant, write(tmp_path / "a.md", f"{ROSES}\n\nMood: fine\n\n{BIOPSY}"))
+    [first] = live(assistant)
+    imported(assistant, other := write(tmp_path / "b.md", f"{ROSES}\n\nMood: fine"))
+    forget(assistant, ids=(first.id,))
+    assert not imported(assistant, write(other, edited := f"{ROSES}\n\nMood: fine\n\nLeeks.")).skipped_files
+    report = imported(assistant, write(tmp_path / "c.md", f"Mood: fine\n\n{ROSES}"))
+    assert (live_texts(assistant), report.skipped_files) == (["Mood: fine", edited], {FORGOTTEN_PARTS: ["c.md"]})
