@@ -41,7 +41,7 @@ _PLURAL = re.compile(r"(?:(?<=file)|(?<=conversation)|(?<=link)|(?<=page)|(?<=co
 MOST_PROBLEMS, MOST_NAMES = 100, 10
 STILL_HELD = "These copies will still hold it, until you delete them:"
 PARTS_GO = "Only these parts of notes go, and later imports leave their sentences out:"
-NAMES_GO = "These names of conversations, imports and folders hold it too, and are replaced:"
+NAMES_GO = "These names, tags and links hold it too, and are replaced or dropped:"
 
 
 def ends_code(typed: str, recovery_code: str) -> bool:

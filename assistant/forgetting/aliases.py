@@ -26,10 +26,10 @@ def alias_of(name: str) -> str:
 
 
 def with_aliases(path: str, is_hidden: Callable[[str], bool]) -> str:
-    """Returns `path` with an alias for each folder or zip whose name is hidden."""
-    folders, name = PurePath(path).parent.parts, PurePath(path).name
-    shown = tuple(alias_of(folder) if is_hidden(folder) else folder for folder in folders)
-    return path if shown == folders else str(PurePath(*shown, name))
+    """Returns `path` with an alias for each folder, zip or file whose name is hidden."""
+    parts = PurePath(path).parts
+    shown = tuple(alias_of(part) if is_hidden(part) else part for part in parts)
+    return path if shown == parts else str(PurePath(*shown))
 
 
 def comparable(path: str) -> PurePath:

@@ -1,4 +1,4 @@
-"""Keeps a forgotten note, or a part of one, from being imported again.
+"""Keeps a forgotten note, a part of one, or a label from being imported again.
 
 The note's file may be edited and cut into other sections, so the note is recognised by its sentences.
 """
@@ -6,6 +6,7 @@ The note's file may be edited and cut into other sections, so the note is recogn
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cache
 from pathlib import PurePosixPath
 
 from msgspec.structs import replace
@@ -22,7 +23,7 @@ IsBanned = Callable[[Record], bool]
 
 # A shorter sentence, such as "Peanuts.", is known by its neighbours or by its file's name.
 TELLING_CHARACTERS = 30
-_ANYWHERE, _LINK = "", "[[link]]"
+_ANYWHERE, _LINK, _LABEL = "", "[[link]]", "[[label]]"
 _MARKER = re.compile(r"^[ >*+•-]*(?:\d+[.)] )?(?:\[\w\] )?")
 _BETWEEN_WORDS = re.compile(r"[ -/:-@\[-`{-~•☐☑]+")
 _CUT = "\0"
@@ -71,6 +72,14 @@ def without_the_banned(note: Note, is_banned: IsBanned, spared: Collection[str] 
         note.place, links=tuple(link for link in note.place.links if not is_banned(_ban(_LINK, link)))
     )
     return replace(note, text=left, place=place) if (left := text_without(note.text, banned)) else None
+
+
+def ban_on_label(label: str) -> Note:
+    return _ban(_LABEL, label)
+
+
+def banned_labels(is_banned: IsBanned) -> Callable[[str], bool]:
+    return cache(lambda label: is_banned(ban_on_label(label)))
 
 
 def text_without(text: str, spans: Iterable[Span]) -> str:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from assistant.base import paths
 from assistant.base.clock import modified_at
-from assistant.forgetting.bans import bans_on
+from assistant.forgetting.bans import ban_on_label, bans_on
 from assistant.forgetting.echoes import chosen_texts, echoes, forgotten_texts
 from assistant.forgetting.items import spared_items
 from assistant.forgetting.labels import labels_holding, outdated_summaries, relabelled
@@ -67,7 +67,7 @@ class ForgetPlan(Struct, frozen=True):
     trained: tuple[str, ...] = ()  # the adapters and the ranking that go with the erased records
     shortened: dict[str, Note] = {}  # what is left of each note that loses only a part
     spared: tuple[Record, ...] = ()  # the items that outlive their messages, and the facts of what is left of a note
-    renamed: tuple[str, ...] = ()  # the ids, names of imports and paths that stay under an alias
+    renamed: tuple[str, ...] = ()  # the labels that give way to an alias, and the tags and links that go
     inside_words: int = 0  # how many records stay that hold the text only inside a word
     shared: int = 0  # how many records of an undone import stay, because another import holds them too
 
@@ -180,6 +180,8 @@ def carry_out(memory: Memory, request: ForgetRequest, agreed: ForgetPlan) -> Non
     banned: list[Record] = [one for one in written if gone.isdisjoint(one.sources)]
     if not request.undo:
         banned += bans_on(of_kind(agreed.erase, Note), of_kind(surviving.values(), Note), agreed.shortened)
+        going = (records[record.id] for record in agreed.erase)
+        banned += map(ban_on_label, labels_holding(going, sought_by(request, records)).union(agreed.renamed))
     revised = {id_: record for id_, record in revised.items() if id_ not in gone}
     revised |= relabelled((surviving | revised).values(), agreed.renamed)
     gone |= {id_ for id_, record in revised.items() if record.id != id_}

@@ -6,6 +6,7 @@ from datetime import date
 from msgspec import Struct
 
 from assistant.base.errors import InputError
+from assistant.forgetting.aliases import alias_of
 from assistant.forgetting.search import Sought
 from assistant.forgetting.undo import brought_by
 from assistant.memory.people import names_for
@@ -113,7 +114,8 @@ def found_by(request: ForgetRequest, records: Records) -> set[str]:
 
 def batch_called(name: str, records: Records) -> str:
     """Returns the batch of the import that came from the file `name`, or else `name`, taken as a batch."""
-    named = [record for record in records.values() if record.origin.file == name]
+    names = (name, alias_of(name))
+    named = [record for record in records.values() if record.origin.file in names]
     replacing = {note.replaced_in for note in of_kind(named, Note) if note.replaced_in}
     batches = sorted({record.origin.batch or "" for record in named} | replacing)
     if len(batches) > 1:
@@ -129,14 +131,17 @@ def _holding(records: Records, holds: Callable[[str], object]) -> set[str]:
 
 
 def wording(record: Record) -> str:
-    """Returns all the words in the record that someone wrote, including names, headings and tool calls."""
+    """Returns all the words in the record that someone wrote, including names, headings and tool calls.
+
+    A note's tags and links are labels, which can go while the note stays.
+    """
     match record:
         case Checkpoint() | Change():
             return ""
         case Message(speaker=str(name)) | Fact(subject=name) if name != ME:
             return f"{name}{_APART}{record.text}"
         case Note(place=Place() as place):
-            return _APART.join([place.file, place.heading or "", *place.links, record.text])
+            return _APART.join([place.file, place.heading or "", record.text])
         case Note(list=name) | Template(environment=name) | Lesson(environment=name):
             return f"{name}{_APART}{record.text}"
         case Message(calls=calls):

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePath
 
 from assistant.base.errors import InputError
+from assistant.forgetting.bans import banned_labels
+from assistant.forgetting.labels import shown
 from assistant.importing import notes
 from assistant.importing.chat_import import ChatImport
 from assistant.importing.chats import chats_in
@@ -34,8 +36,12 @@ class Importer:
         self._request = request
         self._path = Path(request.path).expanduser()
         self._tally, self._marks = Tally(), PrivateSources(memory)
-        self._intake = Intake(memory, storable(self._path.absolute()), request.dry_run, self._marks, self._tally)
-        self._job = job = Job(memory, request, storable(self._path.resolve()), self._intake, self._marks, self._tally)
+        is_hidden = banned_labels(lambda ban: not request.include_forgotten and memory.is_banned(ban))
+        given = storable(self._path.absolute())
+        name = shown(PurePath(given).name, is_hidden)
+        self._intake = Intake(memory, given, name, request.dry_run, self._marks, self._tally)
+        path = storable(self._path.resolve())
+        self._job = job = Job(memory, request, path, self._intake, self._marks, self._tally, is_hidden)
         self._chats, self._notes, self._transcripts = ChatImport(job), NoteImport(job), Transcripts(job)
 
     def run(self) -> Iterator[Progress | ImportReport]:

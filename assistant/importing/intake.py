@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from pathlib import PurePath
 
 from msgspec.structs import replace
 
@@ -28,14 +27,14 @@ class Intake:
     An import that is run again after an interruption goes on under the same batch, and so is undone as one.
     """
 
-    def __init__(self, memory: Memory, path: str, dry_run: bool, marks: PrivateSources, tally: Tally) -> None:
+    def __init__(self, memory: Memory, path: str, name: str, dry_run: bool, marks: PrivateSources, tally: Tally) -> None:
         self._memory = memory
         self._path = path
         self._dry_run = dry_run
         self._marks = marks
         self._tally = tally
         self.batch = state_of(memory, STEP, path) or new_id()
-        self.origin = Origin("imported", self.batch, PurePath(path).name, at=now())
+        self.origin = Origin("imported", self.batch, name, at=now())
         self._receipts = receipts_in(memory.all(Checkpoint))
         self._receipt = self._receipts.get(self.batch) or Receipt(self.origin)
         self._new: list[Record] = []

@@ -1,5 +1,6 @@
 """What the parts of one import share."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -23,6 +24,7 @@ class Job:
     intake: Intake
     marks: PrivateSources
     tally: Tally
+    is_hidden: Callable[[str], bool]  # whether a label holds a forgotten name
 
     def is_private(self, file: SourceFile) -> bool:
         """Whether all that is new in `file` is private. A link in a private folder may lead out of that folder."""

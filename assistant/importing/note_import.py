@@ -6,8 +6,9 @@ from pathlib import Path, PurePath
 
 from msgspec.structs import replace
 
-from assistant.forgetting.aliases import comparable
+from assistant.forgetting.aliases import comparable, with_aliases
 from assistant.forgetting.bans import without_the_banned
+from assistant.forgetting.labels import place_without
 from assistant.importing.document import Document
 from assistant.importing.files import SourceFile
 from assistant.importing.job import Job
@@ -50,7 +51,7 @@ class NoteImport:
         elif marked or _passes_on_its_mark(versions, gone, fresh):
             fresh = [replace(note, private=True) for note in fresh]
         gone, earlier = (
-            [replace(note, place=note.place and replace(note.place, path=path)) for note in some]
+            [replace(note, place=note.place and replace(note.place, path=with_aliases(path, job.is_hidden))) for note in some]
             for some in (gone, earlier)
         )
         job.tally.skipped.update({KNOWN: len(staying), FORGOTTEN: len(read) - len(allowed), FORGOTTEN_PARTS: shortened})
@@ -95,17 +96,15 @@ class NoteImport:
         return self._known_files.take(file, left)
 
     def _allowed(self, read: list[Placed], old: list[Placed]) -> list[Placed]:
-        """Returns the sections without their forgotten sentences. What the vault still has of this file stays."""
+        """Returns the sections without their forgotten sentences and labels. What the vault still has of this file stays."""
         with self._job.memory.vault() as vault:
             if self._job.request.include_forgotten or not vault.has_tombstones:
                 return read
             known = {note.text for note, _ in old}
             spared = {sentence for text in known for sentence in sentences(text)}
-            return [
-                (kept, kept.place or place)
-                for note, place in read
-                if (kept := note if note.text in known else without_the_banned(note, vault.is_banned, spared))
-            ]
+            left = [note if note.text in known else without_the_banned(note, vault.is_banned, spared) for note, _ in read]
+        placed = [(note, place_without(note.place, self._job.is_hidden)) for note in left if note and note.place]
+        return [(replace(note, place=place), place) for note, place in placed]
 
     @cached_property
     def _known_files(self) -> KnownFiles:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from assistant.base.errors import InputError
 from assistant.forgetting.aliases import alias_of
-from assistant.forgetting.labels import under_known_aliases
+from assistant.forgetting.labels import under_known_aliases, without_labels
 from assistant.importing.files import SourceFile
 from assistant.importing.job import Job
 from assistant.importing.json_stream import json_text
@@ -50,6 +50,7 @@ class Transcripts:
             ids = {theirs: ours for theirs, ours in ids.items() if ours not in forgotten}
             added = _grounded(memory, wanted, ids, foreign={record.id for record in incoming})
             _refuse_endless_derivations(added, memory)
+            added = [without_labels(record, job.is_hidden) for record in added]
             for exported in (False, True):
                 held = (ours for theirs, ours in twins if (theirs.origin != job.intake.origin) == exported)
                 job.intake.hold(held, exported=exported)
@@ -68,7 +69,7 @@ class Transcripts:
     def _marked(self, added: Sequence[Record], incoming: Sequence[Record], in_private_file: bool) -> list[Record]:
         """Returns `added`, with the marks of their file, their conversations and their notes' folders."""
         job = self._job
-        names = {message.conversation for message in of_kind(incoming, Message)}
+        names = {message.conversation for message in of_kind([*incoming, *added], Message)}
         private = {name for name in names if job.settle_conversation(name, in_private_file)}
 
         def is_covered(record: Message | Note) -> bool:

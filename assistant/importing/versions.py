@@ -35,7 +35,7 @@ class KnownFiles:
         }
         self._paths: defaultdict[Hashable, list[str]] = defaultdict(list)  # by the file's name, and by its texts
         for path, texts in self._texts.items():
-            self._paths[Path(path).name].append(path)
+            self._paths[alias_of(Path(path).name)].append(path)
             self._paths[texts].append(path)
 
     def take(self, file: SourceFile, texts: frozenset[str]) -> tuple[str, list[Placed]]:
@@ -46,12 +46,12 @@ class KnownFiles:
         """
         if (path := self._kept_as.get(comparable(file.path), "")) in self._by_path:
             return path, self._by_path.pop(path)
-        for path in (*self._paths[texts], *self._paths[Path(file.path).name]):
+        for path in (*self._paths[texts], *self._paths[alias_of(Path(file.path).name)]):
             shared, known = (sum(map(len, some)) for some in (self._texts[path] & texts, self._texts[path]))
             if shared and 2 * shared >= known and path in self._by_path and is_gone(path):
                 return file.path, self._by_path.pop(path)
         for path in self._paths[texts]:
-            if (versions := self._by_path.get(path)) and versions[-1][1].file == file.name:
+            if (versions := self._by_path.get(path)) and comparable(versions[-1][1].file) == comparable(file.name):
                 return path, versions
         return file.path, []
 
@@ -63,7 +63,7 @@ def is_gone(path: str) -> bool:
 
 
 def on_disk(path: str) -> Path:
-    """Returns `path` with the real name of each folder that has an alias and is still there."""
+    """Returns `path` with the real name of each part that has an alias and is still there."""
     found = Path()
     for part in Path(path).parts:
         folder, found = found, found / part

@@ -5,6 +5,8 @@ from collections.abc import Hashable, Iterator
 
 from msgspec.structs import replace
 
+from assistant.forgetting.bans import banned_labels
+from assistant.forgetting.labels import place_without
 from assistant.forgetting.parts import rest_id
 from assistant.memory.privacy import Markable
 from assistant.memory.provenance import Records
@@ -36,7 +38,7 @@ def successors_in(witness: Vault, records: Records) -> dict[str, Record]:
 
 
 def relabelled_as(witness: Vault, records: Records) -> Iterator[Record]:
-    """Yields the `records` whose conversation, import, path or ref has another name in `witness`, renamed."""
+    """Yields the `records` whose conversation, import, place or ref has another name in `witness`, renamed."""
     pairs = [(own, entry.record) for id_, own in records.items() if (entry := witness.entries.get(id_))]
     imported = [(own.origin, theirs.origin) for own, theirs in pairs if own.origin.file and theirs.origin.file]
     files = {(own.batch, own.file): theirs.file for own, theirs in imported}
@@ -44,6 +46,7 @@ def relabelled_as(witness: Vault, records: Records) -> Iterator[Record]:
     names = {own.conversation: theirs.conversation for own, theirs in messages}
     refs = {own.id: theirs.ref for own, theirs in messages}
     paths = {old.path: new.path for own, theirs in pairs if (old := place_of(own)) and (new := place_of(theirs))}
+    is_hidden = banned_labels(witness.is_banned)
     for old_record in records.values():
         file = files.get((old_record.origin.batch, old_record.origin.file), old_record.origin.file)
         record = replace(old_record, origin=replace(old_record.origin, file=file))
@@ -54,7 +57,8 @@ def relabelled_as(witness: Vault, records: Records) -> Iterator[Record]:
         if isinstance(record, Summary) and record.level == "conversation":
             record = replace(record, scope=names.get(record.scope, record.scope))
         if isinstance(record, Note) and record.place:
-            record = replace(record, place=replace(record.place, path=paths.get(record.place.path, record.place.path)))
+            place = replace(record.place, path=paths.get(record.place.path, record.place.path))
+            record = replace(record, place=place_without(place, is_hidden))
         if record != old_record:
             yield record
 

@@ -1,14 +1,17 @@
 """What was forgotten stays away when files are moved, edited and imported again, and nothing else does."""
 
+import json
 import shutil
 
+import msgspec
 import pytest
 
 from assistant import ForgetRequest, Note
 from assistant.base.clock import now
 from assistant.importing.reports import FORGOTTEN_PARTS
 from tests.assistant.importing.samples import write
-from tests.support import imported
+from tests.storage.support import texts_on_disk
+from tests.support import imported, line
 
 ROSES, BIOPSY = "The roses stand in the south bed by the wall.", "My biopsy came back in June."
 
@@ -111,3 +114,47 @@ def test_a_sentence_that_another_file_shares_stays_there_and_a_cut_is_reported(a
     assert not imported(assistant, write(other, edited := f"{ROSES}\n\nMood: fine\n\nLeeks.")).skipped_files
     report = imported(assistant, write(tmp_path / "c.md", f"Mood: fine\n\n{ROSES}"))
     assert (live_texts(assistant), report.skipped_files) == (["Mood: fine", edited], {FORGOTTEN_PARTS: ["c.md"]})
+
+
+def everything(assistant):
+    return msgspec.json.encode([assistant.memory.export(), assistant.imports.listed()]).decode().lower()
+
+
+@pytest.mark.parametrize("head", ["---\ntags: [zofia, garden]\n---\nAsk her.", "Ask [[Zofia|her]] of the [[garden]]."])
+@pytest.mark.parametrize("way", ["matching", "person"])
+def test_a_tag_or_a_link_goes_without_its_note(assistant, home, tmp_path, head, way):
+    imported(assistant, path := write(tmp_path / "a.md", f"{head}\n\n{ROSES}"))
+    [before] = live(assistant)
+    plan = forget(assistant, **{way: "Zofia"})
+    assert (plan.erase, [name.lower() for name in plan.renamed]) == ((), ["zofia"])
+    assert "zofia" not in " ".join(texts_on_disk(home / "vault")).lower()
+    assert imported(assistant, path).added == 0
+    assert [(note.id, note.text, note.place.links) for note in live(assistant)] == [(before.id, before.text, ("garden",))]
+
+
+def test_a_forgotten_person_stays_out_of_the_labels_of_later_imports(assistant, tmp_path):
+    files = {
+        "a.md": f"---\ntags: [zofia]\n---\n# Garden\n{ROSES}\n# Zofia\n## Gifts\nA scarf.",
+        "about_zofia.md": "She snores.",
+        "chat.jsonl": json.dumps(line("Zofia called.", conversation="zofia")),
+    }
+    folder = tmp_path / "from Zofia"
+    for name, text in files.items():
+        write(folder / name, text)
+    imported(assistant, folder)
+    forget(assistant, person="Zofia")
+    for name, text in files.items():
+        more = json.dumps(line("It rains.", conversation="zofia")) if name == "chat.jsonl" else f"Leeks {len(name)}."
+        write(folder / name, f"{text}\n{more}")
+    assert [imported(assistant, folder).added for _ in range(2)] == [3, 0]
+    assert live_texts(assistant) == ["Leeks 14.", "Leeks 4.", ROSES]
+    assert "zofia" not in everything(assistant)
+    imported(assistant, folder, include_forgotten=True)
+    assert "Zofia › Gifts" in [note.place.heading for note in live(assistant)]
+
+
+def test_an_import_under_an_alias_is_undone_by_its_name(assistant, tmp_path):
+    imported(assistant, write(tmp_path / "Zofia" / "a.md", ROSES).parent)
+    forget(assistant, person="Zofia")
+    forget(assistant, imported="Zofia", undo=True)
+    assert live(assistant) == []

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from assistant import ForgetRequest, InputError, LocalAssistant, create_vault, load_settings, new_recovery_code, restore
 from assistant.base.clock import now
-from assistant.forgetting.bans import without_the_banned
+from assistant.forgetting.bans import ban_on_label, without_the_banned
 from assistant.memory.curation import statement
 from assistant.memory.privacy import PRIVATE_SOURCES, withheld_in
 from assistant.sharing.clients import bearer_of
@@ -249,6 +249,16 @@ def test_a_note_loses_only_the_part_that_was_forgotten(home, keeps_its_id):
     carried, records, _ = restored_after([note, bins, code], since)
     assert (carried.forgotten, carried.shortened, records) == (1, 1, {rest.id: rest, bins.id: moved})
     assert not any("4821" in text for text in texts_on_disk(home / "vault"))
+
+
+def test_a_forgotten_tag_stays_off_its_note():
+    note = Note(text="Bins on Monday.", at=now(), place=Place("/a.md", "a.md", links=("maren", "house")))
+    left = replace(note, place=replace(note.place, links=("house",)))
+
+    def since(memory):
+        memory.erase([], [left], [ban_on_label("maren")], mark=True)
+
+    assert restored_after([note], since)[1] == {note.id: left}
 
 
 def test_a_forgotten_name_stays_out_of_conversation_ids_and_import_names():
