@@ -10,6 +10,7 @@ from assistant.base.clock import now
 from assistant.base.text import checked
 from assistant.chat.events import Recollection
 from assistant.chat.recollections import recollection
+from assistant.importing.exported_marks import with_marks
 from assistant.memory import curation, privacy
 from assistant.memory.curation import Act
 from assistant.memory.privacy import Audience
@@ -71,4 +72,4 @@ class MemoryControls:
         privacy.mark(self._memory, ids, private)
 
     def export(self) -> list[Record]:
-        return [record for record in self._memory.records() if not is_of_reading_back(record)]
+        return with_marks([one for one in self._memory.records() if not is_of_reading_back(one)], self._memory)

@@ -11,6 +11,7 @@ import yaml
 
 from assistant.base.clock import time_or_none
 from assistant.importing.days import day_in
+from assistant.importing.stray_marks import SWITCH, has_stray_mark
 
 LONGEST = 20_000
 # Web clippers write these.
@@ -18,15 +19,12 @@ CLIPPED_KEYS, CLIPPED_TAGS = ("source", "url", "clipped"), {"clippings", "clippi
 DATES, TAGS, ALIASES = ("date", "created"), ("tags", "tag"), ("aliases", "alias")
 UNDERSTOOD = {*DATES, *TAGS, *ALIASES, "own", "private", "modified", "updated", "cssclasses"}
 TAKEN_AS_PRIVATE = "its front matter cannot be read and mentions `private`, so it is taken as private"
+STRAY_MARK = "it sets `private` near its top, outside any front matter that can be read, so it is taken as private"
 
 _OPENING = re.compile(r"(?P<indent>[ \t]*)(?P<fence>-{3,}|\+{3,})[ \t]*(?P<language>yaml|toml|json)?[ \t]*\n")
 _BEFORE_AN_ENTRY = re.compile(r"^(?=[^\s-])", re.MULTILINE)
 _KEY = re.compile(r"""["']?(\w[\w -]{0,60})["']?:(?:(?=\s)|(?<=private:))""", re.IGNORECASE)
-_SWITCH = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys(("false", "no", "n", "off", "0"), False)
 _UNREADABLE = (yaml.YAMLError, RecursionError, ValueError, OverflowError)
-# A head whose fences are missing or mistyped still stands near the top.
-_TOP_LINES = 10
-_STRAY_MARK = re.compile(r"\W{0,20}private\W{1,9}(?:true|yes)\W*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -47,11 +45,12 @@ def split_off(text: str) -> tuple[Properties, str]:
     properties = _properties_in(head) if head is not None else None
     rest = rest if properties else text
     private = _says_private(head) if head is not None else None
-    is_doubtful = private is None and "private" in written.casefold()
-    if not (private or is_doubtful or language):
-        is_doubtful = any(map(_STRAY_MARK.fullmatch, text.lstrip().split("\n", _TOP_LINES)[:_TOP_LINES]))
-    remarks = (TAKEN_AS_PRIVATE,) * is_doubtful
-    return replace(properties or Properties(), private=bool(private or is_doubtful), remarks=remarks), rest
+    remarks: tuple[str, ...] = ()
+    if private is None and "private" in written.casefold():
+        remarks = (TAKEN_AS_PRIVATE,)
+    elif not private and has_stray_mark(rest):
+        remarks = (STRAY_MARK,)
+    return replace(properties or Properties(), private=bool(private or remarks), remarks=remarks), rest
 
 
 def _head_of(text: str) -> tuple[str, str | None, str]:
@@ -120,7 +119,7 @@ def _is_a_mark(key: str, value: yaml.Node) -> bool:
     if not isinstance(value, yaml.ScalarNode):
         return True
     word = (found[1] or value.value).strip().lower()
-    return _SWITCH.get(word, bool(word))
+    return SWITCH.get(word, bool(word))
 
 
 def _properties_in(head: str) -> Properties | None:
@@ -143,7 +142,7 @@ def _properties_in(head: str) -> Properties | None:
     return Properties(
         at=next(filter(None, map(_time, all_of(DATES))), None),
         names=(*tags, *all_of(ALIASES)),
-        own=_SWITCH.get("".join(all_of(("own",))).lower(), False if is_clipped else None),
+        own=SWITCH.get("".join(all_of(("own",))).lower(), False if is_clipped else None),
         others="".join(entry for entry in others if not entry.startswith("excalidraw-")),
         is_drawing=is_drawing,
     )

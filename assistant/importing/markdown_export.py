@@ -19,6 +19,7 @@ from pathvalidate import sanitize_filename
 from assistant.base import paths
 from assistant.base.errors import InputError
 from assistant.base.text import one_line
+from assistant.memory.privacy import withheld
 from assistant.tools.reminders import described
 from storage import files
 from storage.records import (
@@ -40,7 +41,7 @@ from storage.records import (
 T = TypeVar("T")
 _File = tuple[str, Iterable[str]]  # its path without the suffix, and its blocks
 NAME_CHARACTERS, NAME_BYTES = 60, 150
-_BREAKS_A_LINK = re.compile(r"[#^\[\]|]")
+_BREAKS_A_LINK = re.compile(r"[#^\[\]|]|%(?=%)")
 # Obsidian would fetch a picture from the web, and take HTML and brackets for its own.
 _ACTIVE = re.compile(r"(?<!\\)\\*(?:<(?=[A-Za-z/!?])|(?<=!)\[|\[(?=\[)|%(?=%))")
 _MARKDOWN = MarkdownIt("commonmark").disable("inline")
@@ -80,35 +81,49 @@ class _Book:
         ]
         self._names: set[str] = set()
         self._page_of: dict[str, str] = {}  # by the id of a record
+        self._withheld = withheld({record.id: record for record in records})
+        self._telling_names: set[str] = set()  # of the pages that are named after a withheld record
 
     def pages(self) -> Iterator[_File]:
         """Yields each page's name and blocks. Pages that others link to come first."""
-        titles = {title.conversation: title.text for title in of_kind(self._records, Title)}
+        titles = {title.conversation: title for title in of_kind(self._records, Title)}
         for name, said in _grouped(of_kind(self._records, Message), lambda message: message.conversation):
-            title = titles.get(name) or one_line(said[0].text, NAME_CHARACTERS)
+            namesake = titles.get(name) or said[0]
+            title = namesake.text if name in titles else one_line(namesake.text, NAME_CHARACTERS)
             page = self._new_page(["Conversations", f"{said[0].at:%Y-%m-%d} {title}"], said)
-            yield page, [_properties(title=title, date=said[0].at.date()), *map(_message, said)]
+            if namesake.id in self._withheld:
+                self._telling_names.add(page)
+            head = self._head([namesake, *said], title=_line(title), date=said[0].at.date())
+            yield page, [*head, *map(_message, said)]
         notes = of_kind(self._records, Note)
         for _, sections in _grouped(notes, lambda note: note.place.path if note.place else None):
             if place := sections[0].place:
                 page = self._new_page(["Notes", *PurePosixPath(place.file).with_suffix("").parts[-8:]], sections)
-                yield page, [_properties(date=sections[0].at.date()), *_sections(sections)]
+                yield page, [*self._head(sections, date=sections[0].at.date()), *_sections(sections)]
         for name, items in _grouped((note for note in notes if not note.place), lambda note: note.list):
-            yield self._new_page(["Lists", name]), ["\n".join(_box(item.done, item.text) for item in items)]
+            boxes = "\n".join(_box(item.done, item.text) for item in items)
+            yield self._new_page(["Lists", name]), [*self._head(items), boxes]
         # A fact whose sources were all edited away never held.
         told = (fact for fact in of_kind(self._records, Fact) if not self._page_of.keys().isdisjoint(fact.sources))
         for name, facts in _grouped(told, lambda fact: fact.subject):
-            yield self._new_page(["People", "Me" if name == ME else name]), self._facts(facts)
+            yield self._new_page(["People", "Me" if name == ME else name]), [*self._head(facts), *self._facts(facts)]
         for level, summaries in _grouped(of_kind(self._records, Summary), lambda summary: summary.level):
-            yield self._new_page(["Summaries", f"By {level}"]), map(self._summary, summaries)
+            yield self._new_page(["Summaries", f"By {level}"]), [*self._head(summaries), *map(self._summary, summaries)]
         for name, kind, line in (
             ("Insights", Insight, self._cited),
             ("Reminders", Reminder, _reminder),
             ("Standing instructions", Persona, lambda persona: _inert(persona.text)),
             ("Learnt", Advice | Experience, _learnt),
         ):
-            if lines := [line(record) for record in self._records if isinstance(record, kind)]:
-                yield self._new_page([name]), ["\n".join(lines)]
+            if held := [record for record in self._records if isinstance(record, kind)]:
+                yield self._new_page([name]), [*self._head(held), "\n".join(map(line, held))]
+
+    def _head(self, held: Sequence[Record], **properties: object) -> list[str]:
+        """Returns a page's front matter, if any. A page is private if its records or its links give anything away."""
+        linked = (self._page_of.get(source) for record in held for source in record.sources)
+        if any(record.id in self._withheld for record in held) or not self._telling_names.isdisjoint(linked):
+            properties["private"] = True
+        return [f"---\n{yaml.safe_dump(properties, allow_unicode=True, sort_keys=False)}---"] if properties else []
 
     def _new_page(self, parts: Sequence[str], holding: Iterable[Record] = ()) -> str:
         """Returns an unused page name made from `parts`, and notes that links to the records `holding` lead there."""
@@ -146,10 +161,6 @@ def _grouped(records: Iterable[T], key: Callable[[T], str | None]) -> Iterable[t
 def _file_name(text: str) -> str:
     plain = one_line(_BREAKS_A_LINK.sub(" ", text.replace("/", " ")))
     return sanitize_filename(plain, max_len=NAME_BYTES, fs_encoding="utf-8").strip(". ") or "Untitled"
-
-
-def _properties(**values: object) -> str:
-    return f"---\n{yaml.safe_dump(values, allow_unicode=True, sort_keys=False)}---"
 
 
 def _message(message: Message) -> str:

@@ -46,6 +46,10 @@ class PrivateSources:
     def put(self, kind: Kind, name: str) -> None:
         self._marks.add(_mark(kind, name))
 
+    def adopt(self, marks: Iterable[str]) -> None:
+        """Adds the marks that another vault has exported."""
+        self._marks.update(marks)
+
     def take_off(self, kind: Kind, name: str) -> None:
         self._marks.discard(_mark(kind, name))
         if kind == "conversation":

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from assistant.base.errors import InputError
 from assistant.forgetting.aliases import alias_of
 from assistant.forgetting.labels import under_known_aliases, without_labels
+from assistant.importing.exported_marks import carries_marks, marks_in
 from assistant.importing.files import SourceFile
 from assistant.importing.job import Job
 from assistant.importing.json_stream import json_text
@@ -36,6 +37,8 @@ class Transcripts:
         job = self._job
         with file.opened() as stream, json_text(stream) as text:
             lines = read_lines(text, job.intake.origin, job.tally)
+        marks = marks_in(line.record for line in lines)
+        lines = [line for line in lines if not carries_marks(line.record)]
         renamed = under_known_aliases((line.record for line in lines), job.memory)
         lines = list(_with_parents(Line(one, line.is_local) for one, line in zip(renamed, lines, strict=True)))
         memory, request, incoming = job.memory, job.request, [line.record for line in lines]
@@ -60,6 +63,7 @@ class Transcripts:
                 for theirs, ours in twins
                 if isinstance(ours, Message | Note) and (request.private or request.not_private)
             ]
+            job.marks.adopt(marks)
             job.intake.commit_whole(self._marked(added, incoming, job.is_private(file)), revised)
             self._note(added)
         job.tally.skipped.update(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection
 
 from assistant.language.folding import plain
+from assistant.language.markup import readings
 from assistant.language.subjects import PERSON
 from assistant.language.terms import terms
 
@@ -16,7 +17,7 @@ _PRONOUN = re.compile(r" (?:I|you|we|he|she|it|they|the|my|there)\b")
 
 def finder_of(names: Collection[str]) -> Callable[[str], bool]:
     anyone = re.compile("|".join(map(_pattern, names)), re.IGNORECASE)
-    return lambda text: any(map(_is_a_name, anyone.finditer(plain(text))))
+    return lambda text: any(_is_a_name(found) for one in readings(text, names) for found in anyone.finditer(plain(one)))
 
 
 def _pattern(name: str) -> str:

@@ -8,6 +8,7 @@ from threading import Lock
 import Stemmer
 
 from assistant.language.folding import folded
+from assistant.language.markup import readings
 
 _FUNCTION_WORDS = """
     a about again all also am an and any are as at be because been being both but by can cannot could d did didn do
@@ -45,7 +46,7 @@ def share_found(text: str, within: set[str]) -> float:
 
 
 def phrase_finder(phrase: str, *, inside_words: bool = False) -> Callable[[str], bool]:
-    """Returns a test of whether a text holds `phrase`, once both are folded.
+    """Returns a test of whether a text holds `phrase`, as written or as Markdown shows it, once both are folded.
 
     Without `inside_words`, the phrase must start where a word or a number does, if its script has words.
     """
@@ -60,7 +61,7 @@ def phrase_finder(phrase: str, *, inside_words: bool = False) -> Callable[[str],
                 return True
         return False
 
-    return is_in
+    return lambda text: any(map(is_in, readings(text, [phrase])))
 
 
 def forget_stems() -> None:
