@@ -27,7 +27,9 @@ class Intake:
     An import that is run again after an interruption goes on under the same batch, and so is undone as one.
     """
 
-    def __init__(self, memory: Memory, path: str, name: str, dry_run: bool, marks: PrivateSources, tally: Tally) -> None:
+    def __init__(
+        self, memory: Memory, path: str, name: str, dry_run: bool, marks: PrivateSources, tally: Tally
+    ) -> None:
         self._memory = memory
         self._path = path
         self._dry_run = dry_run

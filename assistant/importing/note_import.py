@@ -51,7 +51,10 @@ class NoteImport:
         elif marked or _passes_on_its_mark(versions, gone, fresh):
             fresh = [replace(note, private=True) for note in fresh]
         gone, earlier = (
-            [replace(note, place=note.place and replace(note.place, path=with_aliases(path, job.is_hidden))) for note in some]
+            [
+                replace(note, place=note.place and replace(note.place, path=with_aliases(path, job.is_hidden)))
+                for note in some
+            ]
             for some in (gone, earlier)
         )
         job.tally.skipped.update({KNOWN: len(staying), FORGOTTEN: len(read) - len(allowed), FORGOTTEN_PARTS: shortened})
@@ -96,13 +99,15 @@ class NoteImport:
         return self._known_files.take(file, left)
 
     def _allowed(self, read: list[Placed], old: list[Placed]) -> list[Placed]:
-        """Returns the sections without their forgotten sentences and labels. What the vault still has of this file stays."""
+        """Returns the sections without forgotten sentences and labels. What the vault still has of this file stays."""
         with self._job.memory.vault() as vault:
             if self._job.request.include_forgotten or not vault.has_tombstones:
                 return read
             known = {note.text for note, _ in old}
             spared = {sentence for text in known for sentence in sentences(text)}
-            left = [note if note.text in known else without_the_banned(note, vault.is_banned, spared) for note, _ in read]
+            left = [
+                note if note.text in known else without_the_banned(note, vault.is_banned, spared) for note, _ in read
+            ]
         placed = [(note, place_without(note.place, self._job.is_hidden)) for note in left if note and note.place]
         return [(replace(note, place=place), place) for note, place in placed]
 

@@ -129,7 +129,9 @@ def test_a_tag_or_a_link_goes_without_its_note(assistant, home, tmp_path, head, 
     assert (plan.erase, [name.lower() for name in plan.renamed]) == ((), ["zofia"])
     assert "zofia" not in " ".join(texts_on_disk(home / "vault")).lower()
     assert imported(assistant, path).added == 0
-    assert [(note.id, note.text, note.place.links) for note in live(assistant)] == [(before.id, before.text, ("garden",))]
+    assert [(note.id, note.text, note.place.links) for note in live(assistant)] == [
+        (before.id, before.text, ("garden",))
+    ]
 
 
 def test_a_forgotten_person_stays_out_of_the_labels_of_later_imports(assistant, tmp_path):
