@@ -9,7 +9,9 @@ from markdown_it import MarkdownIt
 BLOCKS = MarkdownIt("commonmark", {"html": False, "maxNesting": 200}).disable("inline")
 _CLOSING = {"%%": "%%", "<!--": "-->"}
 # Escapes and inline code are matched so as to be passed over.
-_OPENING = re.compile(r"\\(?P<escaped>%%)|\\.|(?<!`)(`{1,9})(?!`)[^\n]{1,2000}?(?<!`)\1(?!`)|(?P<mark>%%|<!--)")
+_OPENING = re.compile(
+    r"\\(?P<escaped>%%)|\\.|(?<!`)(?P<ticks>`{1,9})(?!`)[^\n]{1,2000}?(?<!`)(?P=ticks)(?!`)|(?P<mark>%%|<!--)"
+)
 _LIST_ITEM = re.compile(r"^[ \t]*(?:[-*+]|\d+[.)])[ \t]", re.MULTILINE)
 _DATA = re.compile(r"(?<=data:)([\w.+/-]{0,80})(?:;[\w=-]{1,40})*;base64,[A-Za-z0-9+/=]{100,}")
 _WORKINGS = re.compile(

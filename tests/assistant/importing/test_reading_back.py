@@ -44,10 +44,9 @@ def test_every_page_that_could_give_a_private_record_away_is_private(tmp_path):
     made = {"text": "In debt.", "at": now(), "sources": (secret.id,)}
     records = [
         *(secret, hens, other),
-        Fact(
-            text="I keep hens.", subject="me", at=now(), sources=(hens.id,)
-        ),  # links to a page that is named after the secret
-        Insight(**made),
+        # The fact links to a page that is named after the secret.
+        Fact(text="I keep hens.", subject="me", at=now(), sources=(hens.id,)),
+        Insight(**made, topic="money"),
         Summary(**made, level="conversation", scope="c"),
         Note(**made, list="worries"),
         said("Hello.", "e"),
