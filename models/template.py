@@ -54,11 +54,14 @@ class ChatTemplate:
         prompt = self._render([Turn(role, self._defused(text)) for role, text in alternating(roles)], think)
         if not think and prompt.rstrip().endswith(OPEN):  # such a template has no switch
             prompt += f"\n{CLOSE}\n\n"
+        elif think and not prompt.rstrip().endswith(OPEN) and self.opens_reasoning():
+            prompt += f"{OPEN}\n"  # left to choose, a model copies the earlier replies, which show no reasoning
         return self._tokenize_between_seams(prompt)
 
     def opens_reasoning(self) -> bool:
-        """Whether a prompt that asks for reasoning already ends in the opening tag."""
-        return self._render(_PROBE, think=True).rstrip().endswith(OPEN)
+        """Whether a prompt that asks for reasoning ends in the opening tag, as it does if the model can reason."""
+        asked, declined = (self._render(_PROBE, think).rstrip() for think in (True, False))
+        return asked.endswith(OPEN) or (declined.endswith(CLOSE) and not asked.endswith(CLOSE))
 
     def opening(self, turns: Sequence[Turn]) -> list[int]:
         """Returns the tokens with which every prompt starts that adds a user's turn to `turns`."""

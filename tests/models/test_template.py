@@ -111,6 +111,14 @@ def test_reasoning_that_a_template_always_opens_is_closed_unless_it_is_asked_for
     assert always.opens_reasoning()
 
 
+def test_reasoning_is_opened_for_a_model_that_could_skip_it():
+    turns = "{% for m in messages %}{{ m.content }}<|eot|>{% endfor %}"
+    switched = template(turns + "{% if not enable_thinking %}<think>\n\n</think>\n{% endif %}")
+    assert switched.opens_reasoning()
+    assert switched.tokens([Turn("user", "Hello")], think=True) == tokenize("Hello<|eot|><think>\n")
+    assert template(turns).tokens([Turn("user", "Hello")], think=True) == tokenize("Hello<|eot|>")
+
+
 def test_a_template_that_loops_over_its_tools_needs_none():
     source = "{% for tool in tools %}{{ tool }}{% endfor %}{% for m in messages %}{{ m.content }}{% endfor %}"
     assert plain_text(template(source).tokens([Turn("user", "Hello")])) == "Hello"
