@@ -11,6 +11,7 @@ import click
 from assistant import EXPECTED_ERRORS, load_settings
 from models.privacy import keep_process_private
 from tui.failures import crash_report, failure
+from tui.hangup import end_with_the_terminal
 from tui.passphrase import GivenSecrets, from_keyring
 
 # A module is imported when one of its commands runs, so the others add nothing to the start.
@@ -66,6 +67,7 @@ def dormouse(ctx: click.Context) -> None:
         raise click.ClickException("The app needs a terminal. In a script, use `dormouse ask`.")
     from tui.app import DormouseApp
 
+    end_with_the_terminal()
     app = DormouseApp(settings, ctx.obj.take_passphrase() or from_keyring())
     app.run()
     ctx.exit(app.return_code or 0)
