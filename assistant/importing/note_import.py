@@ -50,13 +50,12 @@ class NoteImport:
             gone, staying, earlier = (list(map(job.as_asked, some)) for some in (gone, staying, earlier))
         elif marked or _passes_on_its_mark(versions, gone, fresh):
             fresh = [replace(note, private=True) for note in fresh]
-        gone, earlier = (
-            [
-                replace(note, place=note.place and replace(note.place, path=with_aliases(path, job.is_hidden)))
-                for note in some
-            ]
-            for some in (gone, earlier)
-        )
+        if gone or earlier:
+            aliased = with_aliases(path, job.is_hidden)
+            gone, earlier = (
+                [replace(note, place=note.place and replace(note.place, path=aliased)) for note in some]
+                for some in (gone, earlier)
+            )
         job.tally.skipped.update({KNOWN: len(staying), FORGOTTEN: len(read) - len(allowed), FORGOTTEN_PARTS: shortened})
         job.intake.hold(staying)
         job.intake.take(fresh, gone, [*staying, *earlier])
