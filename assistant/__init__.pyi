@@ -32,7 +32,7 @@ from .forgetting.wishes import period_meant
 from .importing.markdown_export import write_markdown
 from .importing.reports import Import, ImportReport, ImportRequest
 from .language.folding import folded
-from .language.periods import period_of
+from .language.times.periods import period_of
 from .learning.controls import EnvironmentReport, Learnt
 from .learning.teaching import TeachReport
 from .memory.conversations import Conversation

@@ -8,7 +8,7 @@ from assistant.answers.excerpts import Excerpt
 from assistant.answers.fit import LEAST_TOPIC_SHARE
 from assistant.answers.quick_facts import QuickFacts
 from assistant.language.cues import ADDITION, closest, key_terms, numbers
-from assistant.language.dates import without_dates
+from assistant.language.times.dates import without_dates
 from assistant.language.questions import asking_which, asks, form_of
 from assistant.language.sentences import sentences
 from assistant.language.subjects import people_in, relations_in

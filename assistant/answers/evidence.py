@@ -9,8 +9,8 @@ from assistant.answers.citations import content
 from assistant.answers.excerpts import Excerpt
 from assistant.base.clock import spell_day
 from assistant.language.cues import names, numbers
-from assistant.language.dates import without_dates
-from assistant.language.periods import without_times
+from assistant.language.times.dates import without_dates
+from assistant.language.times.periods import without_times
 from assistant.language.questions import as_statement, form_of, is_english
 from assistant.language.terms import terms
 from assistant.language.voice import in_first_person, in_the_singular

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from assistant.language.cues import CEASED, CHANGE, HEDGE, clauses
-from assistant.language.dates import date_of
+from assistant.language.times.dates import date_of
 from assistant.language.reader import Reader
 from assistant.language.sentences import sentences
 from assistant.language.statements import Said, own_sentences, sort_out

@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from assistant.language.cues import names
-from assistant.language.dates import CALENDAR_WORDS, mentions
+from assistant.language.times.dates import CALENDAR_WORDS, mentions
 from assistant.language.subjects import PERSON
 from assistant.language.terms import terms
 

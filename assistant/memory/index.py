@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from assistant.language.attributes import ATTRIBUTES
-from assistant.language.periods import Period, period_named, period_of
+from assistant.language.times.periods import Period, period_named, period_of
 from assistant.language.questions import is_question
 from assistant.language.sentences import passages, sentences
 from assistant.language.terms import terms

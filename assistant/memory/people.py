@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from assistant.language.cues import names
-from assistant.language.dates import CALENDAR_WORDS
+from assistant.language.times.dates import CALENDAR_WORDS
 from assistant.language.folding import folded
 from assistant.language.subjects import people_in
 from storage.records import ME, Fact

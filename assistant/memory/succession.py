@@ -18,7 +18,7 @@ from assistant.language.cues import (
     names,
     numbers,
 )
-from assistant.language.dates import without_dates
+from assistant.language.times.dates import without_dates
 from assistant.language.terms import terms
 from models.encoders import Verifier
 from storage.records import ME, Fact

@@ -7,9 +7,9 @@ from datetime import date
 from typing import Literal
 
 from assistant.inference.runtime import Runtime
-from assistant.language.dates import without_dates
+from assistant.language.times.dates import without_dates
 from assistant.language.follow_ups import standing_alone
-from assistant.language.periods import Period, period_asked, without_times
+from assistant.language.times.periods import Period, period_asked, without_times
 from assistant.language.questions import form_of
 from assistant.language.reader import Intent
 from assistant.language.subjects import Subject, other_words_for_people

@@ -7,7 +7,7 @@ import numpy as np
 
 from assistant.language.attributes import ATTRIBUTES
 from assistant.language.cues import names
-from assistant.language.dates import without_dates
+from assistant.language.times.dates import without_dates
 from assistant.language.terms import terms
 from assistant.memory.index import PassageRole
 from assistant.recall.query import Query

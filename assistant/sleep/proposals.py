@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from assistant.language.attributes import OTHER
 from assistant.language.cues import NEGATION, clauses, closest, key_terms, names, numbers
-from assistant.language.dates import date_of
+from assistant.language.times.dates import date_of
 from assistant.language.reader import Classification
 from assistant.language.subjects import PRONOUN, Subject, people_in, subject_of
 from assistant.language.terms import share_found, terms

@@ -6,7 +6,7 @@ from datetime import date
 from assistant.base.clock import spell_day
 from assistant.base.recurrence import length_of
 from assistant.base.text import one_line
-from assistant.language.moments import day_of
+from assistant.language.times.moments import day_of
 from assistant.tools.arithmetic import NUMBER, arithmetic, spell_number, without_thousands
 from assistant.tools.calls import PRONOUN, Outcome, Refusal, ToolContext
 from assistant.tools.units import conversion

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from datetime import datetime
 
-from assistant.language.moments import moment_of
+from assistant.language.times.moments import moment_of
 from assistant.tools.calls import PRONOUN, Call
 from assistant.tools.registry import LIST
 from storage.records import NOTES

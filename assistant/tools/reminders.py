@@ -11,7 +11,7 @@ from assistant.base.clock import spell_day
 from assistant.base.recurrence import goes_on_after, is_within_a_day
 from assistant.base.text import one_line
 from assistant.base.zones import LOCAL, Zone
-from assistant.language.moments import Moment, moment_of
+from assistant.language.times.moments import Moment, moment_of
 from assistant.memory.store import Memory
 from assistant.tools.calls import Outcome, Refusal, ToolContext, is_pronoun
 from assistant.tools.matching import meant_by

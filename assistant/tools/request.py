@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from assistant.language.moments import moment_of
+from assistant.language.times.moments import moment_of
 from assistant.language.questions import asks
 from assistant.language.reader import Reader
 from assistant.language.sentences import sentences

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from assistant.language.cues import NEGATION, key_terms
-from assistant.language.dates import mentions, without_dates
-from assistant.language.periods import spell_mention
+from assistant.language.times.dates import mentions, without_dates
+from assistant.language.times.periods import spell_mention
 from assistant.language.questions import form_of, is_question
 from assistant.language.statements import own_sentences
 from assistant.language.terms import terms

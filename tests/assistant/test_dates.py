@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from assistant.language.dates import date_of
+from assistant.language.times.dates import date_of
 
 WEDNESDAY = date(2024, 1, 17)
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assistant.language.follow_ups import standing_alone
-from assistant.language.periods import period_asked, with_dates_spelt_out
+from assistant.language.times.periods import period_asked, with_dates_spelt_out
 from assistant.language.questions import form_of, is_question
 
 TODAY = date(2025, 9, 17)  # a Wednesday

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assistant.base.recurrence import goes_on_after, next_after
-from assistant.language.moments import moment_of
+from assistant.language.times.moments import moment_of
 
 
 @pytest.fixture(autouse=True)

@@ -9,7 +9,7 @@ import pytest
 from assistant import Question, described, local_zone_name
 from assistant.base.recurrence import next_after
 from assistant.base.zones import Zone
-from assistant.language.moments import moment_of
+from assistant.language.times.moments import moment_of
 from tests.support import say
 
 LONDON = ["Europe/London", "GMT0BST,M3.5.0/1,M10.5.0"]

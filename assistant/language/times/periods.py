@@ -8,7 +8,7 @@ from dateutil.relativedelta import relativedelta
 
 from assistant.base.clock import spell_day
 from assistant.language.cues import numbers
-from assistant.language.dates import FUTURE, Mention, mentions, without_dates
+from assistant.language.times.dates import FUTURE, Mention, mentions, without_dates
 from storage.records import Span
 
 # The months in which they begin, in the northern hemisphere.

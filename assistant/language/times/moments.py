@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from assistant.base.clock import YEARS
 from assistant.base.recurrence import is_within_a_day, length_of, next_after
 from assistant.base.zones import LOCAL, Zone
-from assistant.language.dates import NUMBERS, WEEKDAYS, mentions
+from assistant.language.times.dates import NUMBERS, WEEKDAYS, mentions
 from storage.records import Repeat, Unit
 
 LONGEST_PHRASE = 120
