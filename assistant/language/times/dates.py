@@ -11,12 +11,12 @@ from dateutil.relativedelta import relativedelta, weekday
 
 from storage.records import Span
 
-_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
 NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-CALENDAR_WORDS = frozenset((*_MONTHS, *WEEKDAYS))
+CALENDAR_WORDS = frozenset((*MONTHS, *WEEKDAYS))
 
-_MONTH = "(?P<month>" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS) + r"|sept)\b\.?"
+_MONTH = "(?P<month>" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS) + r"|sept)\b\.?"
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?\b"
 _YEAR = r"(?:,? (?P<year>(?:19|20)\d\d)\b)?"
 _SIDE = r"(?:(?P<side>last|next|this|this coming) )?"
@@ -37,6 +37,10 @@ _PAST = re.compile(
     r"\b(?:\w{2,}[^e\W]ed|was|were|had|did|went|got|ran|bought|sold|left|met|saw|took|quit|lost|won|broke|began|came"
     r"|made|gave|fell|flew|drove|found|became|spent|told|died|since|born)\b"
 )
+_GOAL = re.compile(r"(?<!day )\b(?:to|for) (?:the )?$")
+_SIDES = {"last": True, "next": False, "this coming": False}  # whether each looks back; "this" goes by the tense
+# A goal is taken to be still to come unless it would be this many times further off than the one gone by.
+GOALS_LIE_AHEAD = 5
 
 
 class Mention(NamedTuple):
@@ -67,8 +71,12 @@ def mentions(sentence: str, said: date, backwards: bool | None = None) -> Iterat
             taken.update(range(*match.span()))
             if overlaps or ("weekday" in parts and _NO_ONE_DAY.search(text)):
                 continue
+            if (backwards and "ahead" in parts) or _may_be_a_name(parts):  # "I finished it in two days"
+                continue
             with suppress(ValueError, OverflowError):  # such as 31 February
-                iso = resolve(parts, said, parts["side"] == "last" if "side" in parts else backwards)
+                iso = resolve(parts, said, _SIDES.get(parts.get("side", ""), backwards))
+                if backwards and "side" not in parts and _GOAL.search(text, 0, match.start() + len(parts.get("lead", ""))):
+                    iso = _nearest(iso, resolve(parts, said, False), said, "weekday" in parts)
                 unit = parts.get("unit") or parts.get("weekday")
                 yield Mention(match.span(), iso, unit if unit in ("week", "weekend") else None)
 
@@ -80,12 +88,24 @@ def without_dates(sentence: str) -> str:
     return sentence
 
 
+def _may_be_a_name(parts: dict[str, str]) -> bool:
+    """As in "a gift from June"."""
+    is_bare = parts.keys() == {"lead", "month"} and parts["lead"].strip() in ("from", "of", "for")
+    return is_bare and parts["month"] in ("april", "may", "june", "august", "jan")
+
+
+def _nearest(behind: str, ahead: str, said: date, is_a_weekday: bool) -> str:
+    """Chooses for a goal, as in "pushed to 5 February". The verb is past there, and the day need not be."""
+    first, second = (date.fromisoformat(f"{iso}-15-15"[:10]) if len(iso) > 4 else said for iso in (behind, ahead))
+    return ahead if is_a_weekday or second - said <= GOALS_LIE_AHEAD * (said - first) else behind
+
+
 def _iso_day(parts: dict[str, str], said: date, backwards: bool) -> str:
     return date.fromisoformat(parts["iso"]).isoformat()
 
 
 def _calendar_date(parts: dict[str, str], said: date, backwards: bool) -> str:
-    month = next(number for number, name in enumerate(_MONTHS, 1) if name.startswith(parts["month"][:3]))
+    month = next(number for number, name in enumerate(MONTHS, 1) if name.startswith(parts["month"][:3]))
     day = int(parts.get("day", said.day))
     offset = (month, day) > (said.month, said.day), (month, day) < (said.month, said.day)
     year = int(parts["year"]) if "year" in parts else said.year - offset[0] if backwards else said.year + offset[1]
@@ -107,6 +127,8 @@ def _named_day(parts: dict[str, str], said: date, backwards: bool) -> str:
 
 def _weekday(parts: dict[str, str], said: date, backwards: bool) -> str:
     wanted = calendar.SATURDAY if parts["weekday"] == "weekend" else WEEKDAYS.index(parts["weekday"])
+    if parts.get("side") == "this" and wanted == said.weekday():
+        return said.isoformat()
     step = -1 if backwards else 1
     return (said + relativedelta(days=step, weekday=weekday(wanted, step))).isoformat()
 
@@ -134,9 +156,12 @@ _PATTERNS: list[tuple[str, _Resolver]] = [
     (r"(?P<iso>[12]\d{3}-\d\d-\d\d)", _iso_day),
     (rf"{_DAY} (?:of )?{_MONTH}{_YEAR}", _calendar_date),
     (rf"{_MONTH} (?:the )?{_DAY}{_YEAR}", _calendar_date),
-    (rf"(?:in|since|until|from|of|for|early|late|mid|(?P<side>last|next|this))[ -]{_MONTH}{_YEAR}", _calendar_date),
+    (
+        rf"(?:(?P<lead>(?:in|since|until|from|of|for|early|late|mid)[ -])|(?P<side>last|next|this) ){_MONTH}{_YEAR}",
+        _calendar_date,
+    ),
     (rf"{_AMOUNT} (?P<ago>ago|back)\b", _distance),
-    (rf"in {_AMOUNT}\b", _distance),
+    (rf"(?P<ahead>in) {_AMOUNT}\b", _distance),
     (
         r"(?P<name>day before yesterday|day after tomorrow|yesterday|last night|tomorrow|today|tonight"
         r"|this (?:morning|afternoon|evening))\b",

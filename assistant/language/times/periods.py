@@ -23,12 +23,9 @@ _LATELY = re.compile(
 )
 _RANGE = re.compile(r"\b(?:between|from) (.+?) (?:and|to|until) (.+)", re.IGNORECASE)
 _YEARLY = re.compile(r"\b(?:birthday is|anniversary is|every year|each year)\b", re.IGNORECASE)
-_BARE_WEEKDAY = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)day", re.IGNORECASE)
 _OPEN_ENDED = re.compile(r"\b(?:(?P<before>before|until|prior to)|after|since)\b", re.IGNORECASE)
 _NEXT_TO = re.compile(r"(?:day|week|weekend|night|evening) (?:before|after) (?:the )?$", re.IGNORECASE)
 _ASKS_OF_THE_PAST = re.compile(r"\b(?:did|was|were|had|happened|been)\b", re.IGNORECASE)
-_PREPOSITION = re.compile(r"(?:on|in|since|until|from|of|for|by|early|late|mid)\b", re.IGNORECASE)
-_ENDS_IN_PREPOSITION = re.compile(rf"\b{_PREPOSITION.pattern}(?: the)? $", re.IGNORECASE)
 _VAGUE_TIME = re.compile(
     r"\b(?:previous(?:ly)?|former(?:ly)?|current(?:ly)?|(?:right )?now|still|these days|back)\b"
     r"|\b(?:before|after|until)\b[^,.]*",
@@ -99,24 +96,14 @@ def spell_mention(mention: Mention, sentence: str, said: date) -> str:
 
 
 def with_dates_spelt_out(sentence: str, said: date) -> str:
-    """ "Yesterday" means nothing a month later, and a small model cannot work it out."""
+    """Puts each date beside the words for it. "Yesterday" means nothing a month later, and a model cannot reckon."""
     spelt = sentence
     for mention in sorted(mentions(sentence, said), reverse=True):
         start, end = mention.span
         end -= end == len(sentence) and sentence.endswith(".")  # "May." may be an abbreviation, and still ends it
-        if _BARE_WEEKDAY.fullmatch(sentence, start, end):  # it may be a habit, so the word stays
-            spelt = f"{spelt[:end]} ({spell_mention(mention, sentence, said)}){spelt[end:]}"
-            continue
-        if own := _PREPOSITION.match(sentence, start):
-            prefix = "" if mention.unit else f"{own[0]} " if len(mention.iso) < 10 or own[0] != "in" else "on "
-        elif mention.unit or _ENDS_IN_PREPOSITION.search(sentence, 0, start):
-            prefix = ""
-        else:
-            prefix = "on " if len(mention.iso) == len("2025-04-03") else "in "
         spelling = spell_mention(mention, sentence, said)
-        if sentence[:start].lower().split()[-1:] == ["the"]:
-            spelling = spelling.removeprefix("the ")
-        spelt = spelt[:start] + prefix + spelling + spelt[end:]
+        if not set(re.findall(r"\w+", spelling.lower())) <= set(re.findall(r"\w+", sentence[start:end].lower())):
+            spelt = f"{spelt[:end]} ({spelling}){spelt[end:]}"
     return spelt
 
 
