@@ -75,7 +75,11 @@ def mentions(sentence: str, said: date, backwards: bool | None = None) -> Iterat
                 continue
             with suppress(ValueError, OverflowError):  # such as 31 February
                 iso = resolve(parts, said, _SIDES.get(parts.get("side", ""), backwards))
-                if backwards and "side" not in parts and _GOAL.search(text, 0, match.start() + len(parts.get("lead", ""))):
+                if (
+                    backwards
+                    and "side" not in parts
+                    and _GOAL.search(text, 0, match.start() + len(parts.get("lead", "")))
+                ):
                     iso = _nearest(iso, resolve(parts, said, False), said, "weekday" in parts)
                 unit = parts.get("unit") or parts.get("weekday")
                 yield Mention(match.span(), iso, unit if unit in ("week", "weekend") else None)

@@ -37,7 +37,11 @@ class Phrase:
 
     def take_day(self, today: date, backwards: bool = False, day_first: bool = False) -> date | None:
         """Takes the words for one day. Raises ValueError for a day that does not exist, or could be either of two."""
-        day = self._take_day_of_a_month(today) or self._take_digits(today, day_first) or self._take_named(today, backwards)
+        day = (
+            self._take_day_of_a_month(today)
+            or self._take_digits(today, day_first)
+            or self._take_named(today, backwards)
+        )
         if day and self.has(WEEKDAY):  # as in "Friday 3 March"
             self.take(rf"(?:next )?{WEEKDAYS[day.weekday()]}")
         return day
@@ -76,7 +80,9 @@ class Phrase:
 
     def _take_named(self, today: date, backwards: bool) -> date | None:
         if not self.has(MONTH):
-            self.text = re.sub(r"\b(?:on )?(?:the (\d\d?)(?:th)?|(\d\d?)th)(?![\w:.])", r"on the \1\2th", self.text)
+            self.text = re.sub(
+                r"\b(?:on )?(?:the (\d\d?)(?:th)?|(\d\d?)th)(?![\w:.])(?: of)?", r"on the \1\2th", self.text
+            )
         year = self.has(MONTH) and self.take(r"(?P<next>next|this) year")
         for (start, end), iso, _ in mentions(self.text, today, backwards):
             if len(iso) == len("YYYY-MM-DD") and not self.text.startswith("in ", start):

@@ -51,7 +51,7 @@ def moment(phrase, now="2025-03-26T10:30"):  # a Wednesday
     ],
 )
 def test_a_time_is_read_as_people_mean_it(phrase, due):
-    assert moment(phrase) == (local(due), None)
+    assert moment(phrase)[:2] == (local(due), None)
 
 
 @pytest.mark.parametrize(
@@ -77,7 +77,7 @@ def test_what_is_not_wholly_understood_is_no_time(phrase):
     ],
 )
 def test_a_repeat_keeps_to_the_local_clock(phrase, now, times):
-    due, repeat = moment(phrase, now)
+    due, repeat, *_ = moment(phrase, now)
     for expected in times:
         assert due == local(expected)
         due = next_after(repeat, due)
@@ -96,7 +96,7 @@ def test_a_repeat_keeps_to_the_local_clock(phrase, now, times):
     ],
 )
 def test_a_repeat_stops_at_its_end(phrase, first, last, rings):
-    due, repeat = moment(phrase)
+    due, repeat, *_ = moment(phrase)
     times = [due]
     while goes_on_after(repeat, times[-1]) and len(times) <= rings:
         times.append(next_after(repeat, times[-1]))

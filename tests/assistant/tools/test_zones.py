@@ -80,7 +80,7 @@ def test_a_repeat_follows_the_front_end_that_answers_it(assistant):
     ],
 )
 def test_a_change_of_the_clocks_makes_nothing_early_or_double(zone, phrase, now, times):
-    due, repeat = moment_of(phrase, at(now), zone=Zone(zone))
+    due, repeat, *_ = moment_of(phrase, at(now), zone=Zone(zone))
     assert [due, *([next_after(repeat, due)] if repeat else [])] == list(map(at, times))
 
 
