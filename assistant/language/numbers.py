@@ -1,10 +1,25 @@
 """Numbers in words."""
 
+import re
+
 from text_to_num import alpha2digit
 
 from assistant.language.locale import Locale
 
+_BEFORE_SECOND = re.compile(r"\b(\w+)[ -]second\b(?! of\b)", re.IGNORECASE)
+# The library takes these Spanish and Portuguese plurals for numbers, though they mean "some", "seconds" or "Mondays".
+_PLURALS = re.compile(r"\b((?:un|um|primer|segund|[cq]uart|quint|sext)[oa]s)\b", re.IGNORECASE)
+
 
 def with_digits(text: str, locale: Locale) -> str:
     """Returns `text` with its numbers in digits: "the twenty first" gives "the 21st"."""
-    return str(alpha2digit(text, locale.language, threshold=0))
+    pieces = _PLURALS.split(_BEFORE_SECOND.sub(_as_a_unit, text))
+    pieces[::2] = (alpha2digit(piece, locale.language, threshold=0) for piece in pieces[::2])
+    return "".join(pieces)
+
+
+def _as_a_unit(found: re.Match[str]) -> str:
+    """Tells "a ten second timer" from "May second" and "the twenty second"."""
+    count = alpha2digit(found[1], "en", threshold=0)
+    is_a_day = count == "20" and found.string[: found.start()].lower().split()[-1:] not in ([], ["a"], ["for"])
+    return f"{found[1]} seconds" if count.isdigit() and not is_a_day else found[0]

@@ -92,6 +92,11 @@ def without_dates(sentence: str) -> str:
     return sentence
 
 
+def in_next_week(number: int, today: date) -> date:
+    """Returns the day of next week that has this number, from 0 for Monday."""
+    return today + relativedelta(days=7 - today.weekday() + number)
+
+
 def _may_be_a_name(parts: dict[str, str]) -> bool:
     """As in "a gift from June"."""
     is_bare = parts.keys() == {"lead", "month"} and parts["lead"].strip() in ("from", "of", "for")
@@ -133,6 +138,8 @@ def _weekday(parts: dict[str, str], said: date, backwards: bool) -> str:
     wanted = calendar.SATURDAY if parts["weekday"] == "weekend" else WEEKDAYS.index(parts["weekday"])
     if parts.get("side") == "this" and wanted == said.weekday():
         return said.isoformat()
+    if parts.get("side") == "next":
+        return in_next_week(wanted, said).isoformat()
     step = -1 if backwards else 1
     return (said + relativedelta(days=step, weekday=weekday(wanted, step))).isoformat()
 

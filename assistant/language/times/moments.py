@@ -6,27 +6,32 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple, cast
 
-from dateutil.relativedelta import relativedelta
+from dateutil.relativedelta import SU, relativedelta
 from msgspec.structs import replace as revised
 
 from assistant.base.clock import YEARS
 from assistant.base.recurrence import is_within_a_day, length_of, next_after
 from assistant.base.zones import LOCAL, Zone
 from assistant.language.locale import ENGLISH, Locale
-from assistant.language.times.clock_times import take_bare_hour, take_clock, times_of_day
-from assistant.language.times.dates import WEEKDAYS
-from assistant.language.times.phrase import MONTH, WEEKDAY, Phrase
-from assistant.language.times.words import PARTS_OF_THE_DAY, UNITS, in_plain_english
+from assistant.language.times.clock_times import (
+    DAWN,
+    Clock,
+    Part,
+    take_counted_clock,
+    take_part,
+    take_plain_clock,
+    times_of_day,
+)
+from assistant.language.times.dates import in_next_week
+from assistant.language.times.days import take_day
+from assistant.language.times.delays import Delay, take_delay
+from assistant.language.times.phrase import GAP, MONTH, WEEKDAY, Phrase
+from assistant.language.times.series import Rhythm, take_end, take_rhythm
+from assistant.language.times.words import in_plain_english
 from storage.records import Repeat, Unit
 
 LONGEST_PHRASE = 120
-
-_UNIT = f"(?P<unit>{'|'.join(UNITS[1:])})"
-_PART = f"(?:early |earlier |late )?(?P<part>{'|'.join(PARTS_OF_THE_DAY)})"
-_WITH_AN_END = re.compile(
-    rf"(?P<series>.*\bevery\b.*?) (?:for (?:the )?(?:next )?(?P<count>\d{{1,4}} )?{_UNIT}|until (?P<last>.+?))"
-    r"(?P<clock> at .+)?"
-)
+DAY, WEEK = timedelta(1), timedelta(7)
 
 
 class Moment(NamedTuple):
@@ -38,10 +43,14 @@ class Moment(NamedTuple):
 
 def day_of(text: str, today: date, backwards: bool = False, locale: Locale = ENGLISH) -> date | None:
     """Returns the day that `text` names, if it names one and nothing else."""
-    phrase = Phrase(re.sub(r"^now$", "today", in_plain_english(text[:LONGEST_PHRASE], locale)))
-    with suppress(ValueError, OverflowError):
-        day = phrase.take_day(today, backwards, day_first=locale != ENGLISH)
-        return day if phrase.is_used_up else None
+    for each in dict.fromkeys([locale, ENGLISH]) if len(text) <= LONGEST_PHRASE else ():
+        with suppress(ValueError, OverflowError):
+            phrase = Phrase(re.sub(r"(?<!from )\bnow$", "today", in_plain_english(text, each)), each == ENGLISH)
+            day, delay = take_day(phrase, today, backwards), take_delay(phrase)
+            if delay and not delay.is_by_the_clock and delay.says("in", "after", "before", "from", "from now", "ago"):
+                day, delay = (day or today) + delay.length, None
+            if day and not delay and phrase.is_used_up:
+                return day
     return None
 
 
@@ -50,129 +59,175 @@ def moment_of(
 ) -> Moment | None:
     """Returns the time that `text` names, if it names one and nothing else. That may lie in the past.
 
-    What `text` leaves unsaid is kept from `current`.
+    `current` is the time of the reminder that is being moved. A shift counts from it, and what is left unsaid is kept.
     """
     for each in dict.fromkeys([locale, ENGLISH]) if len(text) <= LONGEST_PHRASE else ():
         with suppress(ValueError, OverflowError, OSError):  # such as 25 o'clock
-            moment = _Calendar(now, current, zone, day_first=each != ENGLISH).read(in_plain_english(text, each))
-            if moment and moment.due.year in YEARS:
-                return moment
+            moment = _Calendar(now, current, zone).read(Phrase(in_plain_english(text, each), each == ENGLISH))
+            return moment if moment.due.year in YEARS else None
     return None
+
+
+class _Said(NamedTuple):
+    day: date | None
+    delay: Delay | None
+    clock: Clock | None
+    part: Part | None
+
+    @property
+    def has_a_time(self) -> bool:
+        return bool(self.clock or self.part)
 
 
 @dataclass(frozen=True)
 class _Calendar:
+    """Works out a phrase. Each method raises ValueError for words that are not understood or do not go together."""
+
     now: datetime
     current: datetime | None
     zone: Zone
-    day_first: bool
 
     @property
     def today(self) -> date:
         return self.zone.wall_clock(self.now).date()
 
-    def read(self, text: str) -> Moment | None:
-        if not (end := _WITH_AN_END.fullmatch(text)):
-            return self._read(Phrase(text))
-        moment = self._read(Phrase(end["series"] + (end["clock"] or "")))
-        if not (moment and moment.repeat):
-            return None
-        until = self._last_moment(end["last"]) if end["last"] else self._after(end, moment.due, moment.repeat)
-        return moment._replace(repeat=revised(moment.repeat, until=until)) if until and moment.due <= until else None
+    def read(self, phrase: Phrase) -> Moment:
+        if self.current and phrase.has("from (?!now).+ to"):  # an old time and a new one, or a stretch?
+            raise ValueError(phrase.said)
+        if not (rhythm := take_rhythm(phrase)):
+            return self._once(phrase, self._take_all(phrase))
+        end = take_end(phrase)
+        phrase.take("(?:starting |from )+now(?: on)?")
+        moment = self._series(phrase, self._take_all(phrase), rhythm)
+        if not (end and moment.repeat):
+            return moment
+        if (until := self._until(end, moment.due, rhythm, phrase.is_english)) < moment.due:
+            raise ValueError(end)
+        return moment._replace(repeat=revised(moment.repeat, until=until))
 
-    def _after(self, end: re.Match[str], first: datetime, repeat: Repeat) -> datetime | None:
+    def _take_all(self, phrase: Phrase) -> _Said:
+        phrase.take("(?:the )?same time")
+        day, clock, delay = take_day(phrase, self.today), take_counted_clock(phrase), take_delay(phrase)
+        said = _Said(day, delay, clock or take_plain_clock(phrase), take_part(phrase))
+        if (day == self.today or (said.has_a_time and not day)) and not phrase.has(r"later \d+"):
+            phrase.take("later")
+        if not phrase.is_used_up or (said.clock and phrase.has(r"in \d+(?::\d+)?(?! [a-z]|[.\d])")):
+            raise ValueError(phrase.text)
+        return said
+
+    def _once(self, phrase: Phrase, said: _Said) -> Moment:
+        day, delay, clock, _ = said
+        if not any(said):
+            raise ValueError(phrase.said)
+        if delay and delay.is_by_the_clock:
+            if not any(said._replace(delay=None, day=None if day == self.today and delay.says("in") else day)):
+                return Moment(self.zone.local(self._origin(delay) + delay.length))
+            if not (clock and delay.says("before", "after")):  # as in "an hour before 3 tomorrow"
+                raise ValueError(phrase.said)
+            moment = self._once(phrase, said._replace(delay=None))
+            return moment._replace(due=self.zone.local(moment.due + delay.length))
+        times = self._times(phrase, said)
+        options = [option for each in self._days(phrase, said) for offset in times for option in self._at(each, offset)]
+        due = next((option for option in options if option > self.now), options[0])
+        return Moment(due, None, names_the_day=bool(day or delay), names_the_hour=said.has_a_time)
+
+    def _series(self, phrase: Phrase, said: _Said, rhythm: Rhythm) -> Moment:
+        unit, delay, has_a_start = rhythm.unit, said.delay, phrase.has("starting|from")
+        # "Every year on 3 May" needs no word for its start, and "every day on Friday" does.
+        names_its_day = {"month": not phrase.has(f"{WEEKDAY}|{MONTH}"), "year": not phrase.has(WEEKDAY)}.get(
+            unit, False
+        )
+        if not has_a_start and (delay or (said.day and not names_its_day)):
+            raise ValueError(phrase.said)
+        if is_within_a_day(unit):
+            is_stretch = phrase.has(r"between|\d(?: [ap]m| oclock)? ?(?:to|-) ?\d+")
+            if is_stretch or (any(said) and not has_a_start and (not said.clock or said.clock.hour)):
+                raise ValueError(phrase.said)
+            start = self._once(phrase, said).due if any(said) else self.now.replace(second=0, microsecond=0)
+        elif (delay and delay.is_by_the_clock) or (said.clock and not said.clock.hour):
+            raise ValueError(phrase.said)
+        else:
+            start = self._at(self._first_day(phrase, said, rhythm), self._times(phrase, said)[0])[0]
+        repeat = Repeat(start, unit, rhythm.times, rhythm.weekdays, zone=self.zone.name)
+        return Moment(next_after(repeat, self.now), repeat, names_the_hour=said.has_a_time or is_within_a_day(unit))
+
+    def _first_day(self, phrase: Phrase, said: _Said, rhythm: Rhythm) -> date:
+        if said.delay and said.delay.says("week") and (rhythm.weekdays or rhythm.unit == "day"):
+            return in_next_week(0, self.today)
+        if said.day and rhythm.unit == "month" and phrase.has("last day"):
+            # Only a series that starts on a 31st finds the end of every month.
+            return said.day if said.day.day == 31 else said.day + relativedelta(months=-1, day=31)
+        if said.day or said.delay or (self.current and rhythm.unit != "day" and not rhythm.weekdays):
+            return self._days(phrase, said)[0]
+        return self.today
+
+    def _until(self, end: dict[str, str], first: datetime, rhythm: Rhythm, is_english: bool) -> datetime:
+        if end.get("rest"):
+            return self._end_of(
+                self.today + (relativedelta(weekday=SU) if end["rest"] == "week" else relativedelta(day=31))
+            )
+        if end.get("last"):
+            last = replace(self, current=None).read(Phrase(end["last"], is_english))
+            if last.repeat or not (last.names_the_day or is_within_a_day(rhythm.unit)):
+                raise ValueError(end)
+            return last.due if last.names_the_hour else self._end_of(self.zone.wall_clock(last.due).date())
         unit = cast(Unit, end["unit"])
         length = length_of(int(end["count"] or 1), unit)
-        if is_within_a_day(repeat.unit):
+        if is_within_a_day(rhythm.unit):
             return self.now + length
-        # "Every day for 2 hours" says how long the thing itself takes.
-        return None if is_within_a_day(unit) else self._end_of(first.date() + length - timedelta(1))
+        if end["unit"] in ("second", "minute", "hour"):  # "every day for 2 hours" says how long the thing itself takes
+            raise ValueError(end)
+        return self._end_of(first.date() + length - DAY)
 
-    def _last_moment(self, text: str) -> datetime | None:
-        moment = replace(self, current=None)._read(Phrase(text))
-        if not moment or moment.repeat:
-            return None
-        return moment.due if moment.names_the_hour else self._end_of(self.zone.wall_clock(moment.due).date())
+    def _origin(self, delay: Delay) -> datetime:
+        """Returns the time from which a length is counted, when the phrase names none."""
+        if delay.says("in", "from now", "ago", "next") or delay.words == {"to", GAP}:
+            return self.now
+        if self.current:
+            return max(self.current, self.now) if delay.says("for", "during") else self.current
+        if delay.says("earlier", "before", "from") or (delay.says("after") and not delay.says(GAP)):
+            raise ValueError(delay)
+        return self.now
 
-    def _read(self, phrase: Phrase) -> Moment | None:
-        repeat = self._take_repeat(phrase)
-        clock = take_clock(phrase)
-        found = re.search(_PART, phrase.text)
-        part = found["part"] if found else None
-        day = phrase.take_day(self.today, day_first=self.day_first)
-        phrase.take(_PART)
-        delay, is_by_the_clock = _take_delay(phrase, bool(day))
-        clock = clock or (None if delay and not phrase.has("next") else take_bare_hour(phrase))
-        if not (phrase.is_used_up and (repeat or delay or day or clock or part)):
-            return None
-        if repeat and (phrase.has("until") or is_by_the_clock):  # an end that was not understood
-            return None
-        if repeat and is_within_a_day(repeat.unit):
-            return None if day or clock or part or delay else Moment(next_after(repeat, self.now), repeat)
-        since = self.current if self.current and not phrase.has("in|from now|next") else self.now
-        if is_by_the_clock and not (clock and phrase.has("before|after|earlier")):
-            return None if clock or part or day not in (None, self.today) else Moment(self.zone.local(since + delay))
+    def _times(self, phrase: Phrase, said: _Said) -> list[timedelta]:
+        kept = self.current or (self.now if phrase.has("same time") else None)
+        shown = kept and self.zone.wall_clock(kept).replace(second=0, microsecond=0)
+        if said.clock and not said.clock.hour and not self.current and (said.day or said.delay):
+            raise ValueError(phrase.said)  # "tomorrow at ten past"
+        return times_of_day(
+            said.clock, said.part, shown and shown - datetime.combine(shown, time()), said.day == self.today
+        )
 
-        shown = self.current and self.zone.wall_clock(self.current)
-        times = times_of_day(clock, part, shown and shown - datetime.combine(shown, time()))
-        if is_by_the_clock:  # as in "an hour before 3 tomorrow"
-            times, delay = [offset + (self.now + delay - self.now) for offset in times], relativedelta()
-        days = self._days(phrase, day, delay, since, has_a_time=bool(clock or part))
-        if repeat:
-            repeat = revised(repeat, start=self._at(days[0], times[0])[0])
-            return Moment(next_after(repeat, self.now), repeat, names_the_hour=bool(clock or part))
-        options = [option for each in days for offset in times for option in self._at(each, offset)]
-        due = next((option for option in options if option > self.now), options[0])
-        return Moment(due, None, names_the_day=bool(day or delay), names_the_hour=bool(clock or part))
-
-    def _days(
-        self, phrase: Phrase, day: date | None, delay: relativedelta, since: datetime, has_a_time: bool
-    ) -> list[date]:
+    def _days(self, phrase: Phrase, said: _Said) -> list[date]:
         """Lists the days that may be meant, the likeliest first."""
-        today = self.today
-        if delay and day and phrase.has("next week") and not phrase.has(f"{MONTH}|\\d+th"):
-            return [today + timedelta(7 - today.weekday() + day.weekday())]
-        if delay:
-            return [(day or self.zone.wall_clock(since).date()) + delay]
+        day, today = said.day, self.today
+        if said.delay:
+            return [self._shifted(phrase, said, said.delay)]
+        is_last_night = self.zone.wall_clock(self.now).hour < DAWN and phrase.has("tonight" if day else "night")
+        if is_last_night and said.clock and day in (None, today):
+            return [today - DAY, today]
         if day:
-            by_its_name = phrase.has(f"{WEEKDAY}|weekend") and not phrase.has(f"next|{MONTH}")
-            return [today, day] if day == today + timedelta(7) and by_its_name and has_a_time else [day]
+            by_its_name = phrase.has(WEEKDAY) and not phrase.has(rf"next|week|{MONTH}|\d+th|the \d+|\d+[/-]\d+")
+            return [today, day] if day == today + WEEK and by_its_name and said.has_a_time else [day]
         if self.current and self.current > self.now:
             return [self.zone.wall_clock(self.current).date()]
-        return [today, today + timedelta(1)]
+        return [today, today + DAY]
 
-    def _take_repeat(self, phrase: Phrase) -> Repeat | None:
-        weekdays = rf"(?P<weekdays>{WEEKDAY}(?:(?: and)?(?: every)? {WEEKDAY})*)"
-        found = phrase.take(rf"every (?:(?P<count>\d{{1,4}}) )?(?:(?:week (?:on )?)?(?:every )?{weekdays}|{_UNIT})")
-        if not found:
-            return None
-        if not 1 <= (count := int(found["count"] or 1)) <= 1000:
-            raise ValueError(count)
-        unit = cast(Unit, found["unit"] or "week")
-        if unit == "month":
-            phrase.take("of (?:the )?month")
-        days = tuple(number for number, name in enumerate(WEEKDAYS) if name in (found["weekdays"] or ""))
-        return Repeat(self.now.replace(second=0, microsecond=0), unit, count, days, zone=self.zone.name)
+    def _shifted(self, phrase: Phrase, said: _Said, delay: Delay) -> date:
+        if said.day:
+            # "A week on Friday" and "2 days before Friday" count from the day. "Friday for 2 days" does not.
+            is_in_weeks = phrase.has(r"\d+ week") and not delay.says("for", "during", "by", "later", "earlier")
+            if delay.says("next") or not (is_in_weeks or delay.says("from", "before", "after")):
+                raise ValueError(delay)
+            return said.day + delay.length
+        if said.has_a_time and delay.says("for", "during") and not delay.says("from now"):
+            raise ValueError(delay)
+        if self.current and delay.says("week"):
+            return in_next_week(self.zone.wall_clock(self.current).weekday(), self.today)
+        return self.zone.wall_clock(self._origin(delay)).date() + delay.length
 
     def _at(self, day: date, offset: timedelta) -> list[datetime]:
         return self.zone.moments_at(datetime.combine(day, time()) + offset)
 
     def _end_of(self, day: date) -> datetime:
         return self._at(day, timedelta(hours=23, minutes=59))[-1]
-
-
-def _take_delay(phrase: Phrase, has_a_day: bool) -> tuple[relativedelta, bool]:
-    """Takes a length of time, and says whether it goes by the clock: "in 24 hours" keeps the time of day."""
-    delay, is_by_the_clock = relativedelta(), False
-    if has_a_day:
-        phrase.take("this (?:week|month)")
-    while found := phrase.take(rf"(?:next )?(?P<count>\d{{1,4}}(?:\.\d\d?)?|next) (?P<unit>{'|'.join(UNITS)})"):
-        count, unit = 1.0 if found["count"] == "next" else float(found["count"]), found["unit"]
-        if unit in UNITS[:3]:
-            delay, is_by_the_clock = delay + timedelta(**{f"{unit}s": count}), True
-        elif count.is_integer():
-            delay += length_of(int(count), cast(Unit, unit))
-        else:
-            raise ValueError(count)
-    side = phrase.take("earlier|before|ago|after") if delay else None
-    return -delay if side and side[0] != "after" else delay, is_by_the_clock

@@ -2,16 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date, datetime, timedelta
+from typing import cast
 
+from dateutil.relativedelta import SU, relativedelta
+
+from assistant.base.recurrence import length_of
 from assistant.base.zones import Zone
-from assistant.language.locale import Locale
-from assistant.language.times.moments import Moment, moment_of
-from assistant.language.times.periods import Period, period_asked
+from assistant.language.locale import ENGLISH, Locale
+from assistant.language.times.dates import MONTHS, WEEKDAYS
+from assistant.language.times.moments import LONGEST_PHRASE, Moment, moment_of
+from assistant.language.times.periods import Period
+from assistant.language.times.phrase import MONTH, Phrase
 from assistant.language.times.words import in_plain_english, kinds_of
+from storage.records import Unit
 
 MOST_WORDS_IN_A_TIME = 12
-_DAYS_AHEAD = re.compile(r"\b(?:next|for) (\d{1,3}) (day|week|month)\b|\b(\d{1,3}) next (day|week|month)\b")
 
 
 def time_in(sentence: str, now: datetime, zone: Zone, locale: Locale) -> tuple[str, Moment] | None:
@@ -28,20 +35,61 @@ def time_in(sentence: str, now: datetime, zone: Zone, locale: Locale) -> tuple[s
 
 
 def period_ahead(text: str, now: datetime, zone: Zone, locale: Locale) -> Period | None:
-    """Returns the days that words such as "this week", "tomorrow" or "the next 10 days" stand for."""
-    plain, today = in_plain_english(text, locale), zone.wall_clock(now).date()
-    if found := _DAYS_AHEAD.search(plain):
-        count, unit = filter(None, found.groups())
-        return days_from(today, int(count) * {"day": 1, "week": 7, "month": 31}[unit])
-    moment = moment_of(text, now, zone=zone, locale=locale)
-    if moment and not re.search(r"\b(?:week|weekend|month|year)$", plain):
-        return Period(*[zone.wall_clock(moment.due).date()] * 2)
-    plain = re.sub(r"\b(week|weekend|month|year) next\b", r"next \1", plain)
-    return period_asked("in " + re.sub(r"^.*?\bthe (week|month)\b", r"this \1", plain), today)
+    """Returns the days that words such as "this week", "tomorrow" or "the next 10 days" stand for, from today on."""
+    today = zone.wall_clock(now).date()
+    for each in dict.fromkeys([locale, ENGLISH]) if len(text) <= LONGEST_PHRASE else ():
+        with suppress(ValueError, OverflowError):
+            phrase = Phrase(in_plain_english(text, each))
+            if period := _several_days(phrase, today) or _between_days(phrase.said, now, zone):
+                return period
+    if not (moment := moment_of(text, now, zone=zone, locale=locale)):
+        return None
+    day, phrase = zone.wall_clock(moment.due).date(), Phrase(in_plain_english(text, locale))
+    if phrase.has("weekend"):
+        return Period(day, day + relativedelta(weekday=SU))
+    if not moment.names_the_day and not phrase.has(r"\d+"):  # "the afternoon" is today's, however late it is asked
+        day = today
+    return Period(today if phrase.has("^(?:until|by)") else day, day)
 
 
 def days_from(first: date, count: int) -> Period:
     return Period(first, first + timedelta(count - 1))
+
+
+def _several_days(phrase: Phrase, today: date) -> Period | None:
+    phrase.take("rest|later|during")
+    period = None
+    if found := phrase.take(r"(?:next|for) (\d{1,3}) (hour|day|week|month)"):
+        count, unit = int(found[1]), cast(Unit, found[2])
+        length = timedelta(count // 24 + 1) if unit == "hour" else length_of(count, unit)
+        period = Period(today, today + length - timedelta(1)) if count else None
+    elif found := phrase.take(rf"(?:next )?({MONTH})(?: (?:of )?(\d{{4}}))?"):
+        month = MONTHS.index(found[1]) + 1
+        is_next_year = month < today.month + found[0].startswith("next")
+        period = _whole("month", date(int(found[2] or today.year + is_next_year), month, 1))
+    elif found := phrase.take(r"(?:(next) |in (\d\d?) )?(week|month|year)( after next)?", "()()(day)()"):
+        later = int(found[2] or bool(found[1])) + 2 * bool(found[4])
+        period = _whole(found[3], today + length_of(later, cast(Unit, found[3])))
+    if not (period and phrase.is_used_up):
+        return None
+    return Period(max(period.first, today), period.last) if period.last >= today else period
+
+
+def _whole(unit: str, day: date) -> Period:
+    first = {"week": day - timedelta(day.weekday()), "month": day.replace(day=1), "year": date(day.year, 1, 1)}
+    return Period(start := first.get(unit, day), start + length_of(1, cast(Unit, unit)) - timedelta(1))
+
+
+def _between_days(plain: str, now: datetime, zone: Zone) -> Period | None:
+    """Reads "from Friday to Monday", and "today and tomorrow"."""
+    if not (found := re.fullmatch(r"(?:between )?(.+) (?:and|or|to|until|-) (.+)", plain)):
+        return None
+    first, last = (moment_of(re.sub(r"\bnow$", "today", end), now, zone=zone) for end in found.groups())
+    if not (first and last and first.names_the_day and last.names_the_day):
+        return None
+    start, end = (zone.wall_clock(moment.due).date() for moment in (first, last))
+    end += timedelta(7 * (end < start and found[2] in WEEKDAYS))
+    return Period(start, end) if start <= end else None
 
 
 def _runs(count: int) -> Iterator[slice]:

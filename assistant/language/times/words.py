@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from babel.dates import get_day_names, get_month_names
 
@@ -13,38 +13,54 @@ from assistant.language.numbers import with_digits
 from assistant.language.times.dates import MONTHS, WEEKDAYS
 
 UNITS = ("second", "minute", "hour", "day", "week", "month", "year")
-# The hour that each stands for.
-PARTS_OF_THE_DAY = {"morning": 9, "lunchtime": 12, "afternoon": 15, "evening": 18, "night": 20, "tonight": 20}
-LONGEST_ENTRY = 6
+PARTS_OF_THE_DAY = ("morning", "lunchtime", "afternoon", "evening", "night", "tonight")
+LONGEST_ENTRY = 7
 # A word this long is taken for a slip of the finger if it is this much like a known one.
-SLIP_LETTERS, SLIP_LIKENESS = 6, 0.8
+SLIP_LETTERS, SLIP_LIKENESS = 5, 0.82
 
 _KINDS = {
     **dict.fromkeys(WEEKDAYS, "weekday"),
     **dict.fromkeys(MONTHS, "month name"),
-    **dict.fromkeys(UNITS, "unit"),
+    **dict.fromkeys((*UNITS, "hour_or_oclock"), "unit"),
     **dict.fromkeys(PARTS_OF_THE_DAY, "part"),
     **dict.fromkeys(("today", "tomorrow", "yesterday", "weekend"), "day"),
     **dict.fromkeys(("am", "pm", "oclock"), "clock"),
 }
-_ORDINAL = re.compile(r"\b(\d{1,2})(?:(?:st|nd|rd|th|ere?|eme|\.?[oa°])(?!\w)|\.(?= ))")
-_HOUR_AND_MINUTE = re.compile(r"\b(\d{1,2}) ?h ?(\d\d)\b(?! ?m)")
-_TOKEN = re.compile(r"\d+(?:[:./-]\d+)+|\d+th\b|\d+|[^\W\d_]+|[@&]|(?<=[\dm] )-(?= \d)")
+_ORDINAL_SIGN = {r"(?<=\d)\.?[o°](?!\w)": "th"}
+# What a table of words cannot say: how a language writes ordinals and dates, and where it runs words together.
+_NOTATIONS = {
+    "en": {r"'s\b": "", r"(?<=\d)([ap])\b": r" \1m", r"(?<=\d)(?:st|nd|rd)\b": "th"},
+    "de": {
+        r"(?<!um )\b(\d\d?)\.(0?\d|1[012])\.(?!\d)": r"\1/\2 ",
+        r"(?<![\d.:])(?<!\bum )(?<!gegen )(\d\d?)\.(?!\d)": r"\1th ",
+        r"(tag|mittwoch) ?morgen\b": r"\1 morgens",
+        r"(tag|mittwoch)(?=abend|fruh|morgen|nacht|\w*mittag)": r"\1 ",
+    },
+    "es": _ORDINAL_SIGN,
+    "fr": {r"(?<=\d)(?:ere?|eme|e)\b": "th"},
+    "it": {**_ORDINAL_SIGN, r"(?<!\d )\bore (?=\d)": "alle "},
+    "pt": {**_ORDINAL_SIGN, r"\bdia (?=\d\d?(?:th)?\b(?! ?[h:]))": "no dia "},
+}
+_TOKEN = re.compile(r"\d+(?:[:./-]\d+)+|\d+(?:th|a)\b|\d+|[^\W\d_]+|-(?= ?\d)|(?<= )-|[^\s,.;:!?'\"()~-]")
 
 _Table = Mapping[tuple[str, ...], str]
 
 
 def in_plain_english(text: str, locale: Locale) -> str:
     """Returns `text` in digits and plain words. A word that has nothing to do with time stays, so that it shows."""
-    words = _tokens(text, locale)
+    words = _tokens(re.sub(r"(\w+)-(\w+)", lambda pair: _apart_if_weekdays(pair, locale), text), locale)
     for each in dict.fromkeys([locale, ENGLISH]):
-        table = _table(each)
-        words = " ".join(_replaced([_mended(word, each) for word in words], table)).split()
+        words = " ".join(_replaced([_mended(word, each) for word in words], _table(each))).split()
     return " ".join(words)
 
 
 def kinds_of(word: str) -> set[str]:
     """Returns what a word may be in a time, in any of the languages: a weekday, a number and so on."""
+    return set(_kinds_of(word.lower()))
+
+
+@lru_cache(maxsize=1 << 15)
+def _kinds_of(word: str) -> frozenset[str]:
     found = set()
     for locale in map(Locale, LANGUAGES):
         tokens = [_mended(token, locale) if locale == ENGLISH else token for token in _tokens(word, locale)]
@@ -55,12 +71,24 @@ def kinds_of(word: str) -> set[str]:
                 found.add(_KINDS[plain])
             elif (*tokens,) in _table(locale):
                 found.add(plain)
-    return found
+    return frozenset(found)
+
+
+def _apart_if_weekdays(pair: re.Match[str], locale: Locale) -> str:
+    """Keeps the hyphen of "Mon-Fri", which means more than that of "mid-morning"."""
+    are_weekdays = all(_table(locale).get((folded(word),)) in WEEKDAYS for word in pair.groups())
+    return " - ".join(pair.groups()) if are_weekdays else pair[0]
 
 
 def _tokens(text: str, locale: Locale) -> list[str]:
-    digits = folded(with_digits(text.lower(), locale))
-    return _TOKEN.findall(_ORDINAL.sub(r"\1th", _HOUR_AND_MINUTE.sub(r"\1:\2", digits)))
+    if locale == ENGLISH:
+        text = re.sub(r"(?<=[a-z])-(?=[a-z])", " ", text.lower())
+    else:
+        text = re.sub(r"(?<=\d),(?=\d\b)", ".", re.sub("['’]", " ", text.lower()))
+    text = folded(with_digits(text, locale))
+    for notation, plainer in _NOTATIONS[locale.language].items():
+        text = re.sub(notation, plainer, text)
+    return _TOKEN.findall(text)
 
 
 def _replaced(words: Sequence[str], table: _Table) -> Iterator[str]:
@@ -83,7 +111,9 @@ def _mended(word: str, locale: Locale) -> str:
 
 @cache
 def _long_words(locale: Locale) -> frozenset[str]:
-    words = {word for entry in _table(locale) for word in entry} | (set(_KINDS) if locale == ENGLISH else set())
+    words = {word for entry in _table(locale) for word in entry}
+    if locale == ENGLISH:
+        words |= {*_KINDS, *" ".join(_table(locale).values()).split()}
     return frozenset(word for word in words if len(word) >= SLIP_LETTERS)
 
 
@@ -92,8 +122,11 @@ def _table(locale: Locale) -> _Table:
     """Returns the names of months and weekdays from CLDR, overlaid with the locale's own entries."""
     entries = {}
     for width in ("abbreviated", "wide"):
-        entries |= {name: WEEKDAYS[day] for day, name in get_day_names(width, locale=locale.language).items()}
-        entries |= {name: MONTHS[month - 1] for month, name in get_month_names(width, locale=locale.language).items()}
+        days = {name: WEEKDAYS[day] for day, name in get_day_names(width, locale=locale.language).items()}
+        months = {name: MONTHS[month - 1] for month, name in get_month_names(width, locale=locale.language).items()}
+        # The Spanish "mar" is both a day and a month, and the French "sept." is a number too.
+        names = {name: english for name, english in (days | months).items() if not (name in days and name in months)}
+        entries |= {name: english for name, english in names.items() if not _tokens(name, locale)[0].isdigit()}
     for english, wordings in locale.table("times").items():
-        entries |= dict.fromkeys(wordings.split(", "), english)
+        entries |= dict.fromkeys(re.split(r",\s+", wordings.strip()), english)
     return {tuple(_tokens(wording, locale)): english for wording, english in entries.items()}
