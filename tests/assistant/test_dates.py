@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 
 from assistant.language.times.dates import date_of
+from assistant.language.times.periods import with_dates_spelt_out, without_times
 
 WEDNESDAY = date(2024, 1, 17)
 
@@ -37,3 +38,38 @@ WEDNESDAY = date(2024, 1, 17)
 )
 def test_dates_are_resolved_from_when_they_were_said(sentence, expected):
     assert date_of(sentence, WEDNESDAY) == expected
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("The launch got pushed to feb 5.", "2025-02-05"),
+        ("They postponed it until March.", "2025-03"),
+        ("I bought tickets for Friday.", "2024-12-20"),
+        ("I heard that the party is on Friday.", "2024-12-20"),
+        ("My exam is next Friday.", "2024-12-27"),
+        ("I went this Monday.", "2024-12-16"),
+        ("I went to Friday prayers.", "2024-12-13"),
+        ("I paid for Monday's lunch.", "2024-12-16"),
+        ("I finished it in two days.", None),
+        ("It was a gift from June.", None),
+    ],
+)
+def test_the_tense_and_the_words_before_a_date_decide_its_side(sentence, expected):
+    assert date_of(sentence, date(2024, 12, 18)) == expected
+
+
+@pytest.mark.parametrize(
+    ("sentence", "spelt"),
+    [
+        ("I ran yesterday.", "I ran yesterday (16 January 2024)."),
+        ("I missed Monday's bus.", "I missed Monday's (15 January 2024) bus."),
+        ("I was away from 3 May to 9 May.", "I was away from 3 May (3 May 2023) to 9 May (9 May 2023)."),
+        ("I was ill last week.", "I was ill last week (the week before 17 January 2024)."),
+        ("We moved last month.", "We moved last month (December 2023)."),
+        ("I was born on March 4, 1988.", "I was born on March 4, 1988."),
+    ],
+)
+def test_a_date_is_put_beside_the_words_for_it(sentence, spelt):
+    assert with_dates_spelt_out(sentence, WEDNESDAY) == spelt
+    assert without_times(spelt) == without_times(sentence)

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assistant.language.follow_ups import standing_alone
-from assistant.language.times.periods import period_asked, with_dates_spelt_out
 from assistant.language.questions import form_of, is_question
+from assistant.language.times.periods import period_asked, with_dates_spelt_out
 
 TODAY = date(2025, 9, 17)  # a Wednesday
 
@@ -41,11 +41,11 @@ def test_a_question_may_name_no_period(question):
 @pytest.mark.parametrize(
     ("sentence", "spelt"),
     [
-        ("I fell yesterday.", "I fell on 16 September 2025."),
-        ("We moved last month.", "We moved in August 2025."),
-        ("I was ill last week.", "I was ill the week before 17 September 2025."),
+        ("I fell yesterday.", "I fell yesterday (16 September 2025)."),
+        ("We moved last month.", "We moved last month (August 2025)."),
+        ("I was ill last week.", "I was ill last week (the week before 17 September 2025)."),
         ("The bins go out on Tuesday.", "The bins go out on Tuesday (23 September 2025)."),
-        ("I will paint it before the weekend.", "I will paint it before the weekend of 20 September 2025."),
+        ("I will go at the weekend.", "I will go at the weekend (the weekend of 20 September 2025)."),
         ("I work Monday to Friday.", "I work Monday to Friday."),
         ("My cat is called Friday.", "My cat is called Friday."),
         ("My birthday is on 3 May.", "My birthday is on 3 May."),

@@ -33,13 +33,14 @@ _PARTS |= {"tonight": _PARTS["night"], "am": _PARTS["morning"], "pm": _PARTS["af
 _HOUR, _HALF = rf"(?P<hour>\d\d?)(?! {UNIT})", r"(?: (?P<half>[ap])m)?"
 _OFFSET = r"(?:(?P<minute>\d\d?)(?: minute|(?= past))|(?P<fives>[12]?5|[123]0))"
 _STRETCH = re.compile(
-    r"(?P<lead>(?:from|between|of) (?:at )?)?(?<![\d:./-])(?P<start>\d\d?(?:[:.]\d\d)?)(?P<own> [ap]m| oclock(?: \d\d)?)?"
+    r"(?P<lead>(?:from|between|of) (?:at )?)?(?<![\d:./-])(?P<start>\d\d?(?:[:.]\d\d)?)"
+    r"(?P<own> [ap]m| oclock(?: \d\d)?)?"
     r"(?: (?P<link>to|and|until|-|at)(?: at)? |-)(?P<end>\d\d?)(?:[:.]\d\d)?(?P<last> [ap]m| oclock(?: \d\d)?)?"
     rf"(?!\S| {UNIT})"
 )
 # These hold words that would otherwise be taken for a length of time.
 _COUNTED_FORMS = (
-    rf"{_OFFSET} (?P<side>past|after|to|before) (?:at )?{_HOUR}(?::00)?(?: oclock)?{_HALF}",
+    rf"{_OFFSET} (?P<side>past|after|to|until|before) (?:at )?{_HOUR}(?::00)?(?: oclock)?{_HALF}",
     r"(?P<minute>\d\d?)(?: minute)? (?P<side>past)(?: the hour)?(?! \d)",
     r"(?P<fives>[12]?5|[12]0) (?P<side>to)(?: the hour)?$",
     r"(?P<hour>\d\d?)[:.]?(?P<minute>\d\d) hour(?<!\.\d\d hour)(?<!in \d\d\d hour)(?! later| earlier)",
@@ -53,8 +54,8 @@ _PLAIN_FORMS = (
     r"(?:at |(?!20[2-9]\d))(?P<hour>\d\d?)(?P<minute>\d\d)(?: oclock)?",
     rf"{_HOUR} oclock",
     rf"at {_HOUR}",
-    rf"(?<!\d ){_HOUR}(?! (?:to|until|and|of) (?!the _ *$))",
 )
+_BARE_HOUR = rf"(?<!\d ){_HOUR}(?! (?:to|until|and|of)\b(?! (?:the )?{PART}))"
 
 
 class Clock(NamedTuple):
@@ -74,9 +75,9 @@ def take_counted_clock(phrase: Phrase) -> Clock | None:
     return _clock(phrase.take(*_COUNTED_FORMS, *[_HOUR_AND_MINUTES] * (not phrase.is_english)))
 
 
-def take_plain_clock(phrase: Phrase) -> Clock | None:
+def take_plain_clock(phrase: Phrase, may_be_bare: bool) -> Clock | None:
     """Takes a time from the numbers that are left once the day and any length of time have gone."""
-    return _clock(phrase.take(*_PLAIN_FORMS))
+    return _clock(phrase.take(*_PLAIN_FORMS, *[_BARE_HOUR] * may_be_bare))
 
 
 def take_part(phrase: Phrase) -> Part | None:
@@ -107,7 +108,7 @@ def _clock(found: re.Match[str] | None) -> Clock | None:
         return None
     fields = found.groupdict()
     minutes = int(fields.get("minute") or fields.get("fives") or 0)
-    sign = -1 if fields.get("side") in ("to", "before", "minus") else 1
+    sign = -1 if fields.get("side") in ("to", "until", "before", "minus") else 1
     if minutes > 59 or (int(fields.get("hour", 0)) > 24 - (sign * minutes > 0 and not fields.get("side"))):
         raise ValueError(found[0])
     return Clock(fields.get("hour"), sign * minutes, fields.get("half"))
@@ -134,7 +135,7 @@ def _hours(clock: Clock, part: Part | None) -> list[int]:
         options = [hour % 12 + 12 * (clock.half == "p")] if hour <= 12 or clock.half == "p" else []
     else:
         options = [hour] if hour > 12 or hour == 0 else [hour, (hour + 12) % 24]
-    if part:
+    if part and not (clock.half == "p" and part.name == "tonight" and hour < 12):
         # Both "quarter to 12 in the morning" and "12 at night" go by the hour that they end.
         allowed, back = _PARTS[part.name].allowed, clock.minutes < 0 and hour == 12 and part.name == "morning"
         return [each for option in options for each in (option, option + 24) if each - back in allowed][:1]

@@ -35,12 +35,18 @@ _NO_ONE_DAY = re.compile(
 FUTURE = re.compile(r"\b(?:will|going to|due|booked|scheduled|next)\b|'ll\b")
 _PAST = re.compile(
     r"\b(?:\w{2,}[^e\W]ed|was|were|had|did|went|got|ran|bought|sold|left|met|saw|took|quit|lost|won|broke|began|came"
-    r"|made|gave|fell|flew|drove|found|became|spent|told|died|since|born)\b"
+    r"|made|gave|fell|flew|drove|found|became|spent|told|died|since|born|paid)\b"
 )
-_GOAL = re.compile(r"(?<!day )\b(?:to|for) (?:the )?$")
+# What leads up to a day that may be still to come, though the verb is past: "pushed to", "tickets for".
+_GOAL = re.compile(
+    r"(?:\bfor|\b(?:pushed|moved|postponed|rescheduled|delayed|put|changed|extended)\b.*\b(?:to|until|till|from))"
+    r" (?:the )?$"
+)
+_NEW_CLAUSE = re.compile(r"\b(?:that|but|and|so)\b[^,]*\b(?:is|are) (?:on )?(?:the )?$")
 _SIDES = {"last": True, "next": False, "this coming": False}  # whether each looks back; "this" goes by the tense
 # A goal is taken to be still to come unless it would be this many times further off than the one gone by.
 GOALS_LIE_AHEAD = 5
+LEAD_CHARACTERS = 80
 
 
 class Mention(NamedTuple):
@@ -73,13 +79,11 @@ def mentions(sentence: str, said: date, backwards: bool | None = None) -> Iterat
                 continue
             if (backwards and "ahead" in parts) or _may_be_a_name(parts):  # "I finished it in two days"
                 continue
+            lead = text[max(match.start() - LEAD_CHARACTERS, 0) : match.start() + len(parts.get("lead", ""))]
+            looks_back = backwards and not _NEW_CLAUSE.search(lead)
             with suppress(ValueError, OverflowError):  # such as 31 February
-                iso = resolve(parts, said, _SIDES.get(parts.get("side", ""), backwards))
-                if (
-                    backwards
-                    and "side" not in parts
-                    and _GOAL.search(text, 0, match.start() + len(parts.get("lead", "")))
-                ):
+                iso = resolve(parts, said, _SIDES.get(parts.get("side", ""), looks_back))
+                if looks_back and "side" not in parts and _GOAL.search(lead) and not text.startswith("'s", match.end()):
                     iso = _nearest(iso, resolve(parts, said, False), said, "weekday" in parts)
                 unit = parts.get("unit") or parts.get("weekday")
                 yield Mention(match.span(), iso, unit if unit in ("week", "weekend") else None)

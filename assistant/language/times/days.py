@@ -10,7 +10,7 @@ from assistant.language.times.dates import MONTHS, WEEKDAYS, in_next_week
 from assistant.language.times.phrase import MONTH, PART, UNIT, WEEKDAY, Phrase
 
 _NEAR_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
-_NO_HOUR = rf"(?! (?:am|pm|oclock|past|minus|{UNIT})\b)"
+_NO_HOUR = rf"(?! (?:am|pm|oclock|past|minus|to (?:at )?\d+|{UNIT})\b)"
 _MONTH, _DAY = rf"(?P<month>{MONTH})", r"(?P<day>\d\d?)"
 _YEAR = r"(?: (?:of |in )?(?P<year>(?:19|20)\d\d|(?:next|this) year)(?! hour))?"
 # In "at 5 March 3" the number before the month is the hour, so the forms that leave no doubt come first.

@@ -13,7 +13,7 @@ from storage.records import Unit
 
 _AMOUNT = rf"(\d{{1,4}}(?:\.\d\d?)?) (?:later )?({UNIT})"
 _DELAY = (
-    r"(?P<lead>(?:(?:in|after|for|during|by|to|of|at|later|earlier) )*)(?:the next )?"
+    r"(?P<lead>(?:(?:in|after|for|during|by|to|of|at|later|earlier) )*)(?:(?<=in |or )the next )?"
     rf"(?P<amounts>{_AMOUNT}(?: (?:and )?{_AMOUNT})*)"
     r"(?:(?:(?<=hour)|(?<=minute)) (?:and )?(?P<rest>\d\d?)(?! (?:am|pm|oclock)))?(?: time)?"
     r"(?: (?P<side>from now|later|earlier|before|after|ago|from|on))?"

@@ -63,7 +63,8 @@ def moment_of(
     """
     for each in dict.fromkeys([locale, ENGLISH]) if len(text) <= LONGEST_PHRASE else ():
         with suppress(ValueError, OverflowError, OSError):  # such as 25 o'clock
-            moment = _Calendar(now, current, zone).read(Phrase(in_plain_english(text, each), each == ENGLISH))
+            phrase = Phrase(in_plain_english(text, each), each == ENGLISH, may_shift=bool(current))
+            moment = _Calendar(now, current, zone).read(phrase)
             return moment if moment.due.year in YEARS else None
     return None
 
@@ -108,7 +109,10 @@ class _Calendar:
     def _take_all(self, phrase: Phrase) -> _Said:
         phrase.take("(?:the )?same time")
         day, clock, delay = take_day(phrase, self.today), take_counted_clock(phrase), take_delay(phrase)
-        said = _Said(day, delay, clock or take_plain_clock(phrase), take_part(phrase))
+        clock = clock or take_plain_clock(phrase, may_be_bare=not delay or delay.says("next"))
+        said = _Said(day, delay, clock, take_part(phrase))
+        if self.current and not delay and phrase.has("to|until"):  # "back to Monday"
+            phrase.take("earlier|later", *["before$"] * (not phrase.is_english))
         if (day == self.today or (said.has_a_time and not day)) and not phrase.has(r"later \d+"):
             phrase.take("later")
         if not phrase.is_used_up or (said.clock and phrase.has(r"in \d+(?::\d+)?(?! [a-z]|[.\d])")):
@@ -126,17 +130,21 @@ class _Calendar:
                 raise ValueError(phrase.said)
             moment = self._once(phrase, said._replace(delay=None))
             return moment._replace(due=self.zone.local(moment.due + delay.length))
-        times = self._times(phrase, said)
-        options = [option for each in self._days(phrase, said) for offset in times for option in self._at(each, offset)]
+        days, times = self._days(phrase, said), self._times(phrase, said)
+        if days[-1] - days[0] == WEEK:  # "Monday at 9", said on a Monday at noon, is not that evening
+            times = times[:1]
+        options = [option for each in days for offset in times for option in self._at(each, offset)]
         due = next((option for option in options if option > self.now), options[0])
         return Moment(due, None, names_the_day=bool(day or delay), names_the_hour=said.has_a_time)
 
     def _series(self, phrase: Phrase, said: _Said, rhythm: Rhythm) -> Moment:
         unit, delay, has_a_start = rhythm.unit, said.delay, phrase.has("starting|from")
         # "Every year on 3 May" needs no word for its start, and "every day on Friday" does.
-        names_its_day = {"month": not phrase.has(f"{WEEKDAY}|{MONTH}"), "year": not phrase.has(WEEKDAY)}.get(
-            unit, False
-        )
+        names_its_day = {
+            "month": not phrase.has(f"{WEEKDAY}|{MONTH}"),
+            "year": not phrase.has(WEEKDAY),
+            "week": not rhythm.weekdays,
+        }.get(unit, False)
         if not has_a_start and (delay or (said.day and not names_its_day)):
             raise ValueError(phrase.said)
         if is_within_a_day(unit):
@@ -181,22 +189,22 @@ class _Calendar:
 
     def _origin(self, delay: Delay) -> datetime:
         """Returns the time from which a length is counted, when the phrase names none."""
-        if delay.says("in", "from now", "ago", "next") or delay.words == {"to", GAP}:
+        is_a_shift = delay.says("earlier", "later")
+        if delay.says("from now", "ago", "next") or (delay.says("in") and not is_a_shift) or delay.words == {"to", GAP}:
             return self.now
         if self.current:
-            return max(self.current, self.now) if delay.says("for", "during") else self.current
+            return max(self.current, self.now) if delay.says("for", "during", "in") else self.current
         if delay.says("earlier", "before", "from") or (delay.says("after") and not delay.says(GAP)):
             raise ValueError(delay)
         return self.now
 
     def _times(self, phrase: Phrase, said: _Said) -> list[timedelta]:
-        kept = self.current or (self.now if phrase.has("same time") else None)
-        shown = kept and self.zone.wall_clock(kept).replace(second=0, microsecond=0)
         if said.clock and not said.clock.hour and not self.current and (said.day or said.delay):
             raise ValueError(phrase.said)  # "tomorrow at ten past"
-        return times_of_day(
-            said.clock, said.part, shown and shown - datetime.combine(shown, time()), said.day == self.today
-        )
+        source = self.current or (self.now if phrase.has("same time") else None)
+        shown = self.zone.wall_clock(source) if source else None
+        kept = timedelta(hours=shown.hour, minutes=shown.minute) if shown else None
+        return times_of_day(said.clock, said.part, kept, is_today=said.day == self.today)
 
     def _days(self, phrase: Phrase, said: _Said) -> list[date]:
         """Lists the days that may be meant, the likeliest first."""

@@ -31,6 +31,8 @@ _VAGUE_TIME = re.compile(
     r"|\b(?:before|after|until)\b[^,.]*",
     re.IGNORECASE,
 )
+# What `with_dates_spelt_out` adds, which a reply may repeat.
+_SPELT_OUT = re.compile(r" \((?:the week(?:end)? \w+ )?(?:\d\d? )?(?:[A-Z][a-z]+ )?\d{4}\)")
 WEEK = timedelta(days=7)
 A_FEW = 3
 
@@ -101,6 +103,7 @@ def with_dates_spelt_out(sentence: str, said: date) -> str:
     for mention in sorted(mentions(sentence, said), reverse=True):
         start, end = mention.span
         end -= end == len(sentence) and sentence.endswith(".")  # "May." may be an abbreviation, and still ends it
+        end += len("'s") * sentence.startswith(("'s", "’s"), end)
         spelling = spell_mention(mention, sentence, said)
         if not set(re.findall(r"\w+", spelling.lower())) <= set(re.findall(r"\w+", sentence[start:end].lower())):
             spelt = f"{spelt[:end]} ({spelling}){spelt[end:]}"
@@ -109,7 +112,7 @@ def with_dates_spelt_out(sentence: str, said: date) -> str:
 
 def without_times(sentence: str) -> str:
     """What it says, whenever that was so."""
-    return " ".join(_VAGUE_TIME.sub("", _SEASON.sub("", without_dates(sentence))).split())
+    return " ".join(_VAGUE_TIME.sub("", _SEASON.sub("", without_dates(_SPELT_OUT.sub("", sentence)))).split())
 
 
 def _extent(mention: Mention, sentence: str, said: date) -> Period:

@@ -9,15 +9,19 @@ WEEKDAY, MONTH, UNIT, PART = (f"(?:{'|'.join(words)})" for words in (WEEKDAYS, M
 # Stands where a part was taken, so that its neighbours do not run together.
 GAP = "_"
 # "3h" is more often a length of time than an hour of the night, and "8h" the other way round.
-FIRST_HOUR_OF_THE_DAY = 5
+FIRST_HOUR_OF_THE_DAY = 6
 
 _FILLER = frozenset((GAP, "at", "on", "in", "for", "by", "to", "the", "of", "and", "this", "until", "from", "starting"))
 _IN_ORDER = {
     r"\ba (?=\d)": "",
     rf"\ba (?=(?:later )?{UNIT})": "1 ",
+    r"(?<!\d )\b(?=day before|day after|hour and 1/2)": "1 ",
+    rf"({WEEKDAY}) through(?= (?:every )?{WEEKDAY})": r"\1 -",
+    r"\bthrough\b": "until",
+    r"\b1 (\w+) alternately\b": r"every 2 \1",
+    rf"\b(\d+ {UNIT}) long\b": r"during \1",
     r"\bof (\d+) in \1\b": r"every \1",
     rf"\b({WEEKDAY}|week|weekend|month|year) next\b(?! (?:week|month|year))": r"next \1",
-    r"\b(?:(\d+) next|next (\d+)) (?=day|week|month)": r"next \1\2 ",
     r"\b(\d+) (?:and )?1/2\b(?= (?:minute|hour|day|week|month|year))": r"\1.5",
     rf"\b(\d+) ({UNIT}) and 1/2\b": r"\1.5 \2",
     r"\band 1/2\b": "and 30",
@@ -39,7 +43,8 @@ _HOUR_OR_OCLOCK = re.compile(
 
 
 class Phrase:
-    def __init__(self, text: str, is_english: bool = True) -> None:
+    def __init__(self, text: str, is_english: bool = True, may_shift: bool = False) -> None:
+        text = re.sub("^of ", "by ", text) if may_shift else text  # "décale-le de 6 heures"
         text = _HOUR_OR_OCLOCK.sub(_hour_or_oclock, text)
         for wording, plainer in _IN_ORDER.items():
             text = re.sub(wording, plainer, text)
@@ -59,7 +64,8 @@ class Phrase:
 
     @property
     def is_used_up(self) -> bool:
-        return _FILLER.issuperset(self.text.split())
+        """Whether only little words are left. One at the end, as in "tomorrow at", shows that something is missing."""
+        return _FILLER.issuperset(self.text.split()) and self.text.endswith(GAP)
 
 
 def _hour_or_oclock(found: re.Match[str]) -> str:

@@ -9,7 +9,7 @@ from storage.records import Unit
 
 MOST_COUNT = 1000
 
-_WEEKDAYS = rf"(?:{WEEKDAY}|weekend)(?: (?:(?:and|to|until|at|-|every|on|the) )*(?:{WEEKDAY}|weekend))*"
+_WEEKDAYS = rf"(?:{WEEKDAY}|weekend)(?: (?:(?:and|to|at|-|every|on|the) )*(?:{WEEKDAY}|weekend))*"
 _ENDS = (
     rf"(?:for|during) (?:the )?(?:next )?(?:(?P<count>\d{{1,4}}) )?(?P<unit>{UNIT})",
     r"until (?P<last>(?:at )?.+?)(?= at | every | starting | from |$)",
@@ -30,7 +30,7 @@ def take_rhythm(phrase: Phrase) -> Rhythm | None:
     elif not found or (found["unit"] == "day" and not found["count"]):
         days = phrase.take(
             rf"every (?:(?P<count>\d\d?) )?(?P<days>{_WEEKDAYS})",
-            rf"(?P<days>monday (?:to|until|at|-) friday|{WEEKDAY} - {WEEKDAY})",
+            rf"(?P<days>monday (?:to|at|-) (?:the )?friday|monday - {WEEKDAY})",
         )
         found = days or found
     else:
@@ -58,7 +58,7 @@ def take_end(phrase: Phrase) -> dict[str, str] | None:
 def _numbers(weekdays: str) -> set[int]:
     numbers: list[int] = []
     for is_a_stretch, name in re.findall(
-        rf"((?:to|until|at|-) )?({WEEKDAY})", weekdays.replace("weekend", "saturday sunday")
+        rf"((?:to|at|-) (?:the |every )?)?({WEEKDAY})", weekdays.replace("weekend", "saturday sunday")
     ):
         number = WEEKDAYS.index(name)
         while is_a_stretch and numbers[-1] != number:

@@ -11,27 +11,44 @@ from dateutil.relativedelta import SU, relativedelta
 from assistant.base.recurrence import length_of
 from assistant.base.zones import Zone
 from assistant.language.locale import ENGLISH, Locale
-from assistant.language.times.dates import MONTHS, WEEKDAYS
+from assistant.language.times.dates import MONTHS, WEEKDAYS, mentions
+from assistant.language.times.days import take_day
 from assistant.language.times.moments import LONGEST_PHRASE, Moment, moment_of
 from assistant.language.times.periods import Period
-from assistant.language.times.phrase import MONTH, Phrase
+from assistant.language.times.phrase import MONTH, PART, Phrase
 from assistant.language.times.words import in_plain_english, kinds_of
 from storage.records import Unit
 
 MOST_WORDS_IN_A_TIME = 12
+# A time may open with this many words that name none themselves, such as "every other".
+LEADING_WORDS = 2
+
+_ZONE = re.compile(r"(?:[A-Z]{1,3}T|UTC|[A-Z]\w+ time)\b")
 
 
 def time_in(sentence: str, now: datetime, zone: Zone, locale: Locale) -> tuple[str, Moment] | None:
     """Returns the longest run of words that names a day or a repeat, and its time."""
     words = sentence.split()
     kinds = [kinds_of(word) for word in words]
-    runs = sorted(_runs(len(words)), key=lambda run: (run.start - run.stop, run.start))
-    for run in runs:
-        if kinds[run.start] and kinds[run.stop - 1] and any(kind - {"number"} for kind in kinds[run]):
-            moment = moment_of(text := " ".join(words[run]), now, zone=zone, locale=locale)
-            if moment and moment.names_the_day:
-                return text.rstrip(".,!?"), moment
+    for run in sorted(_runs(len(words)), key=lambda run: (run.start - run.stop, run.start)):
+        if not (kinds[run.stop - 1] and any(kinds[run][: LEADING_WORDS + 1])):
+            continue
+        if _ZONE.match(" ".join(words[run.stop :])):
+            continue
+        text = " ".join(words[run]).rstrip(".,!?")
+        if (moment := moment_of(text, now, zone=zone, locale=locale)) and _is_plain(text, moment, now, locale):
+            # "Every month" is not the whole of "the first Monday of every month".
+            others = (*kinds[: run.start], *kinds[run.stop :])
+            return None if moment.repeat and any("weekday" in kind for kind in others) else (text, moment)
     return None
+
+
+def _is_plain(text: str, moment: Moment, now: datetime, locale: Locale) -> bool:
+    """Whether words from amid a sentence surely name a time, as "40 years", "sat" and "Friday for 20" do not."""
+    phrase = Phrase(in_plain_english(text, locale))
+    if moment.names_the_hour and not phrase.has(rf"at \d+|\d+[:.]\d\d|am|pm|oclock|past|hour|minute|{PART}"):
+        return False
+    return bool(moment.repeat or any(mentions(text if locale == ENGLISH else phrase.said, now.date())))
 
 
 def period_ahead(text: str, now: datetime, zone: Zone, locale: Locale) -> Period | None:
@@ -39,10 +56,10 @@ def period_ahead(text: str, now: datetime, zone: Zone, locale: Locale) -> Period
     today = zone.wall_clock(now).date()
     for each in dict.fromkeys([locale, ENGLISH]) if len(text) <= LONGEST_PHRASE else ():
         with suppress(ValueError, OverflowError):
-            phrase = Phrase(in_plain_english(text, each))
+            phrase = Phrase(in_plain_english(text, each), each == ENGLISH)
             if period := _several_days(phrase, today) or _between_days(phrase.said, now, zone):
                 return period
-    if not (moment := moment_of(text, now, zone=zone, locale=locale)):
+    if not (moment := moment_of(text, now, zone=zone, locale=locale)) or moment.repeat:
         return None
     day, phrase = zone.wall_clock(moment.due).date(), Phrase(in_plain_english(text, locale))
     if phrase.has("weekend"):
@@ -57,18 +74,20 @@ def days_from(first: date, count: int) -> Period:
 
 
 def _several_days(phrase: Phrase, today: date) -> Period | None:
-    phrase.take("rest|later|during")
+    phrase.take("rest|later|during|all")
     period = None
     if found := phrase.take(r"(?:next|for) (\d{1,3}) (hour|day|week|month)"):
         count, unit = int(found[1]), cast(Unit, found[2])
         length = timedelta(count // 24 + 1) if unit == "hour" else length_of(count, unit)
         period = Period(today, today + length - timedelta(1)) if count else None
+    elif phrase.take("week of"):
+        period = _whole("week", day) if (day := take_day(phrase, today)) else None
     elif found := phrase.take(rf"(?:next )?({MONTH})(?: (?:of )?(\d{{4}}))?"):
         month = MONTHS.index(found[1]) + 1
         is_next_year = month < today.month + found[0].startswith("next")
         period = _whole("month", date(int(found[2] or today.year + is_next_year), month, 1))
-    elif found := phrase.take(r"(?:(next) |in (\d\d?) )?(week|month|year)( after next)?", "()()(day)()"):
-        later = int(found[2] or bool(found[1])) + 2 * bool(found[4])
+    elif found := phrase.take(r"(?:(next|last) |in (\d\d?) )?(week|month|year)( after next)?", "()()(?:to)?(day)()"):
+        later = int(found[2] or {"next": 1, "last": -1}.get(found[1], 0)) + 2 * bool(found[4])
         period = _whole(found[3], today + length_of(later, cast(Unit, found[3])))
     if not (period and phrase.is_used_up):
         return None

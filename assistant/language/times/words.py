@@ -29,19 +29,25 @@ _KINDS = {
 _ORDINAL_SIGN = {r"(?<=\d)\.?[o°](?!\w)": "th"}
 # What a table of words cannot say: how a language writes ordinals and dates, and where it runs words together.
 _NOTATIONS = {
-    "en": {r"'s\b": "", r"(?<=\d)([ap])\b": r" \1m", r"(?<=\d)(?:st|nd|rd)\b": "th"},
+    "en": {
+        r"'s\b": "",
+        r"(?<=\d)([ap])\b": r" \1m",
+        r"(?<=\d)(?:st|nd|rd)\b": "th",
+        r"\b(at|until|to(?= \d\dh)) (\d\d?)h(?=\d\d\b|\b)": r"\1 \2 oclock ",
+    },
     "de": {
+        r"\b([1-4]) ?h\b": r"\1 std",
         r"(?<!um )\b(\d\d?)\.(0?\d|1[012])\.(?!\d)": r"\1/\2 ",
         r"(?<![\d.:])(?<!\bum )(?<!gegen )(\d\d?)\.(?!\d)": r"\1th ",
         r"(tag|mittwoch) ?morgen\b": r"\1 morgens",
         r"(tag|mittwoch)(?=abend|fruh|morgen|nacht|\w*mittag)": r"\1 ",
     },
-    "es": _ORDINAL_SIGN,
-    "fr": {r"(?<=\d)(?:ere?|eme|e)\b": "th"},
-    "it": {**_ORDINAL_SIGN, r"(?<!\d )\bore (?=\d)": "alle "},
+    "es": {**_ORDINAL_SIGN, r"(\blas? [\d:.]+) horas?\b": r"\1 h"},
+    "fr": {r"(?<=\d)(?:ere?|eme|e)\b": "th", r"\bneuf\b": "9", r"(\d+) (prochaine?s)\b": r"\2 \1"},
+    "it": {**_ORDINAL_SIGN, r"(?<!\d )\b(?:ore|h) (?=\d)": "alle "},
     "pt": {**_ORDINAL_SIGN, r"\bdia (?=\d\d?(?:th)?\b(?! ?[h:]))": "no dia "},
 }
-_TOKEN = re.compile(r"\d+(?:[:./-]\d+)+|\d+(?:th|a)\b|\d+|[^\W\d_]+|-(?= ?\d)|(?<= )-|[^\s,.;:!?'\"()~-]")
+_TOKEN = re.compile(r"\d+(?:[:./-]\d+)+|\d+(?:th|a)\b|\d+|[^\W\d_]+|-(?= ?\d)|(?<= )-|[^\s,.;:!?¡¿'\"()~_-]")
 
 _Table = Mapping[tuple[str, ...], str]
 
@@ -82,7 +88,7 @@ def _apart_if_weekdays(pair: re.Match[str], locale: Locale) -> str:
 
 def _tokens(text: str, locale: Locale) -> list[str]:
     if locale == ENGLISH:
-        text = re.sub(r"(?<=[a-z])-(?=[a-z])", " ", text.lower())
+        text = re.sub(r"(?<=[a-z])-(?=[a-z])", " ", re.sub(r"o['’ ]+cloc?k", "oclock", text.lower()))
     else:
         text = re.sub(r"(?<=\d),(?=\d\b)", ".", re.sub("['’]", " ", text.lower()))
     text = folded(with_digits(text, locale))
@@ -120,7 +126,7 @@ def _long_words(locale: Locale) -> frozenset[str]:
 @cache
 def _table(locale: Locale) -> _Table:
     """Returns the names of months and weekdays from CLDR, overlaid with the locale's own entries."""
-    entries = {}
+    entries: dict[str, str] = {}
     for width in ("abbreviated", "wide"):
         days = {name: WEEKDAYS[day] for day, name in get_day_names(width, locale=locale.language).items()}
         months = {name: MONTHS[month - 1] for month, name in get_month_names(width, locale=locale.language).items()}

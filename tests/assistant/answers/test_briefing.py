@@ -11,7 +11,7 @@ def test_a_relative_date_is_resolved(told, turn, engine):
     told("I broke my wrist yesterday.")
     turn("When did I break my wrist?")
     assert "The notes point to: 9 January 2025." in engine.last_prompt
-    assert "yesterday" not in engine.prompts[-1][-1].text
+    assert "yesterday (9 January 2025)" in engine.prompts[-1][-1].text
 
 
 def test_a_list_is_gathered_and_counted(told, turn, engine):
