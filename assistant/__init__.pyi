@@ -17,6 +17,7 @@ from .chat.events import (
     ChatEvent,
     ForgetWished,
     Notice,
+    Offered,
     Question,
     Reasoning,
     Recalled,
@@ -48,7 +49,8 @@ from .service.opening import Opening, has_vault, is_held, require_vault
 from .sharing.clients import LogEntry
 from .sleep.journal import JournalLine, Night
 from .sleep.sleeper import SleepReport
-from .tools.reminders import described
+from .tools.agenda_entry import MOST_DAYS, USUAL_DAYS, AgendaEntry
+from .tools.descriptions import described, spell_agenda
 from .training.course import TrainReport
 from .values import (
     KINDS,
@@ -80,8 +82,11 @@ __all__ = [
     "EXPECTED_ERRORS",
     "KINDS",
     "LONGEST_TEXT",
+    "MOST_DAYS",
+    "USUAL_DAYS",
     "Act",
     "Advice",
+    "AgendaEntry",
     "Answered",
     "Asked",
     "Assistant",
@@ -119,6 +124,7 @@ __all__ = [
     "Night",
     "Note",
     "Notice",
+    "Offered",
     "Opening",
     "Permit",
     "Person",
@@ -180,6 +186,7 @@ __all__ = [
     "serve_mcp",
     "service_state",
     "short_name",
+    "spell_agenda",
     "spell_duration",
     "unlock_service",
     "was_left_locked",

@@ -19,6 +19,7 @@ Action = Literal[
 ExampleForm = Literal["answer", "unknown", "update", "task", "question", "opened"]
 Verdict = Literal["confirmed", "rejected"]
 Unit = Literal["minute", "hour", "day", "week", "month", "year"]
+ReminderStatus = Literal["pending", "ringing", "done", "cancelled"]
 ME, NOTES = "me", "notes"
 _LIST_MARK = re.compile(r"^[ \t]*(?:[-*+]|\d+[.)]) +", re.MULTILINE)
 
@@ -55,6 +56,28 @@ class _Record(Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.lower
         return type(self).__name__.lower()
 
 
+class Repeat(Struct, frozen=True):
+    """Every `count` units from `start`, by the local clock. A weekly one may name its days, from 0 for Monday."""
+
+    start: Time
+    unit: Unit
+    count: Annotated[int, Meta(ge=1, le=1000)] = 1
+    weekdays: tuple[Annotated[int, Meta(ge=0, le=6)], ...] = ()
+    until: Time | None = None  # the last moment at which it may ring
+    zone: str | None = None  # whose clock is the local one; None for that of the process that holds the vault
+
+
+class Before(Struct, frozen=True, omit_defaults=True):
+    """How a reminder or a list's item stood before a tool changed it. One that was new stood as cancelled, or done."""
+
+    id: str
+    status: ReminderStatus | None = None
+    due: Time | None = None
+    repeat: Repeat | None = None
+    done: bool | None = None
+    list: str | None = None
+
+
 class Message(_Record, frozen=True, kw_only=True):
     """Something said, verbatim. A reply's `sources` are the memories that it cites."""
 
@@ -67,6 +90,8 @@ class Message(_Record, frozen=True, kw_only=True):
     parent: str | None = None  # the message that a reply answers
     context: tuple[str, ...] = ()  # the other records that were in a reply's prompt
     calls: tuple[str, ...] = ()  # the tool calls on which a reply reports
+    awaits: str | None = None  # what a reply asks for: "yes", or the name of an argument of its last call
+    undo: tuple[Before, ...] = ()  # what would take back its calls
     replaced_in: str | None = None  # the import which showed that the user had left its branch
     private: bool = False
 
@@ -164,23 +189,12 @@ class Note(_Record, frozen=True, kw_only=True):
         )
 
 
-class Repeat(Struct, frozen=True):
-    """Every `count` units from `start`, by the local clock. A weekly one may name its days, from 0 for Monday."""
-
-    start: Time
-    unit: Unit
-    count: Annotated[int, Meta(ge=1, le=1000)] = 1
-    weekdays: tuple[Annotated[int, Meta(ge=0, le=6)], ...] = ()
-    until: Time | None = None  # the last moment at which it may ring
-    zone: str | None = None  # whose clock is the local one; None for that of the process that holds the vault
-
-
 class Reminder(_Record, frozen=True, kw_only=True):
     """A reminder stays `ringing` until the user has seen it."""
 
     due: Time
     repeat: Repeat | None = None
-    status: Literal["pending", "ringing", "done", "cancelled"] = "pending"
+    status: ReminderStatus = "pending"
     seen_at: Time | None = None
 
 

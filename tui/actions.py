@@ -35,6 +35,8 @@ ACTIONS = {
         Action("teach", "Learn from a file of tasks and answers", argument="FILE"),
         Action("learnt", "See what experience has taught it"),
         Action("reminders", "List your reminders"),
+        Action("agenda", "See what is coming", argument="[DAYS]"),
+        Action("yes", "Take the reminder that was offered, or confirm", "f7"),
         Action("sleep", "Consolidate memory now"),
         Action("memories", "Browse, edit and correct memory", "ctrl+b", footer="Memory"),
         Action("journal", "See what sleep changed, or undo it"),

@@ -151,6 +151,10 @@ def reminder_line(reminder: Reminder) -> str:
     return printable(f"{'Missed: ' * (reminder.due < datetime.now(UTC) - STILL_ON_TIME)}{core.described(reminder)}")
 
 
+def agenda_text(entries: list[core.AgendaEntry], days: int) -> str:
+    return printable(core.spell_agenda(entries)) or f"I know of nothing in the next {counted(days, 'day')}."
+
+
 def teach_outcome(report: TeachReport) -> str:
     known = f" {report.already_known:,} had been taught before." * bool(report.already_known)
     excess = f" That is {report.over_budget:,} more than `learning.experiences` allows, so sleep will thin them out."

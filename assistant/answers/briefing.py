@@ -12,6 +12,7 @@ from assistant.answers.quick_facts import QuickFacts
 from assistant.answers.updates import Updates
 from assistant.inference.runtime import Runtime
 from assistant.language.attributes import ATTRIBUTES, is_preference
+from assistant.language.locale import ENGLISH, Locale
 from assistant.language.material import without_orders
 from assistant.language.questions import is_question
 from assistant.language.sentences import PASSAGE_CHARACTERS
@@ -47,6 +48,7 @@ class Briefing:
     asks_for_a_fact: bool = False
     trust: evidence.Trust = "given"
     guidance: Guidance = field(default_factory=Guidance)
+    locale: Locale = ENGLISH  # of the reply
 
     @property
     def needs_dates(self) -> bool:

@@ -1,15 +1,13 @@
 """Decides what a message wants from memory."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from assistant.answers.excerpts import Excerpt
-from assistant.language.questions import asks, is_question
+from assistant.language.questions import is_question
 from assistant.language.sentences import sentences
 from assistant.language.subjects import people_in
 from assistant.language.terms import terms
-from assistant.language.voice import FIRST_PERSON
 from assistant.recall.query import Query
 from assistant.recall.search import ANSWERS
 from storage.records import ME, Fact, Message
@@ -17,18 +15,16 @@ from storage.records import ME, Fact, Message
 # A fact is something that only the user can have told. An account is of a period, or of what the assistant said.
 Purpose = Literal["fact", "account", "advice", "other"]
 
-# "What is the gate code?" is personal, and "How old is Shakira?" is not. Without an "I" the classifier has to be surer.
-LEAST_WITHOUT_AN_OWNER = 0.8
+# "What is the gate code?" is personal, and "How old is Shakira?" is not. A search that fails ends the turn, so the
+# head has to be surer of that than of anything else.
+LEAST_PERSONAL = 0.6
 # When a memory seems to answer the question, a lower probability will do.
-LEAST_WHEN_ANSWERED = 0.25
-
-_SUPPOSES = re.compile(r"\W*(?:if|suppose|say)\b", re.IGNORECASE)
-_SHARED_PAST = re.compile(r"\b(?:I|my|we|our|did you)\b", re.IGNORECASE)
+LEAST_WHEN_ANSWERED = 0.2
 
 
 def purpose_of(message: Message, query: Query, found: Sequence[Excerpt]) -> Purpose:
     intent = query.request.intent
-    if message.pasted or _SUPPOSES.match(query.text):
+    if message.pasted:
         return "advice" if intent == "advice" else "other"
     if _wants_a_fact(query, found):
         return "fact"
@@ -36,11 +32,10 @@ def purpose_of(message: Message, query: Query, found: Sequence[Excerpt]) -> Purp
 
 
 def _wants_a_fact(query: Query, found: Sequence[Excerpt]) -> bool:
-    intent, personal, parts = query.request.intent, query.request.intents["personal"], sentences(query.text)
-    # The classifier alone takes "My PIN is 4471" for a question.
-    if intent == "personal" and (FIRST_PERSON.search(query.text) or personal >= LEAST_WITHOUT_AN_OWNER):
-        return any(map(asks, parts))
-    if not any(map(is_question, parts)):
+    intent, personal = query.request.intent, query.request.intents["personal"]
+    if personal >= LEAST_PERSONAL:
+        return True
+    if not (intent == "personal" or any(map(is_question, sentences(query.text)))):
         return False
     names_someone = any(query.terms & names for names in _people(found))
     if names_someone and (intent not in ("advice", "reply") or any(excerpt.speaker for excerpt in found)):
@@ -49,11 +44,11 @@ def _wants_a_fact(query: Query, found: Sequence[Excerpt]) -> bool:
 
 
 def asks_of_the_shared_past(query: Query) -> bool:
-    """Whether the question is about the user's or the assistant's past, unlike "What happened in 1066?".
+    """Whether the question is surely about the user's or the assistant's past, unlike "What happened in 1066?".
 
     The model may know the answer to the latter kind.
     """
-    return is_question(query.text) and bool(_SHARED_PAST.search(query.text))
+    return sum(query.request.intents[intent] for intent in ("personal", "reply", "overview")) >= LEAST_PERSONAL
 
 
 def _people(excerpts: Sequence[Excerpt]) -> Iterator[set[str]]:

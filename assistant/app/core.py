@@ -47,7 +47,7 @@ class Core:
         self.readiness = Readiness(self.chat)
         self.eraser = Eraser(self.memory, self._drop_model_state)
         self.maintenance = VaultMaintenance(self.memory, settings.backup)
-        self.alarm = Alarm(self.memory)
+        self.alarm = Alarm(self.memory, self.runtime.reader.parser)
         self.imports = Imports(self.memory, self.replies.__bool__)
         self.sleeper = Sleeper(self.new_sleep_context, STEPS)
         self.scheduler = SleepScheduler(self.sleeper, settings.sleep, self.is_busy, self.readiness.read)
@@ -76,7 +76,7 @@ class Core:
         with self.sleeper.alone(Event()):
             self.runtime.use(model, saved.server)
             self.chat.drop_prompts()
-            self.chat.tokens_per_second = None
+            self.chat.model_turns.tokens_per_second = None
             self.training.apply()
 
     def status(self) -> Status:
@@ -88,7 +88,7 @@ class Core:
             model=self.runtime.model_name,
             remote_hosts=remote_hosts(self.settings),
             loading=self._loading,
-            tokens_per_second=self.chat.tokens_per_second,
+            tokens_per_second=self.chat.model_turns.tokens_per_second,
             memories=self._counted[1],
             sleep=asleep,
             backlog=backlog.tasks,

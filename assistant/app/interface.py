@@ -29,6 +29,7 @@ if TYPE_CHECKING:  # an attached command must not wait for the core to be import
     from assistant.sharing.shared import Shared
     from assistant.sleep.journal import JournalLine, Night
     from assistant.sleep.sleeper import SleepReport
+    from assistant.tools.agenda_entry import AgendaEntry
     from assistant.training.adapters import Adapter
     from assistant.training.course import TrainReport
     from assistant.vault.drafts import Draft
@@ -209,6 +210,9 @@ class SleepPart(Protocol):
 class RemindersPart(Protocol):
     def upcoming(self) -> list[Reminder]:
         """Lists the reminders, the next one first."""
+
+    def agenda(self, days: int, zone: str | None = None) -> list[AgendaEntry]:
+        """Lists the reminders, appointments and dated facts of `days` days from today, by `zone`'s clock."""
 
     def ring_what_is_due(self) -> None:
         """Marks the reminders whose time has come as ringing."""

@@ -40,6 +40,7 @@ class ChatSettings(_Section, frozen=True):
     top_k: Annotated[int, Meta(ge=1, le=10**6)] | None = None
     presence_penalty: Annotated[float, Meta(ge=0, le=2)] | None = None
     frequency_penalty: Annotated[float, Meta(ge=0, le=2)] | None = None
+    reads_requests: bool | None = None
     structured_output: StructuredOutput | None = None
     read_ahead: bool = True
 

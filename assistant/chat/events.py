@@ -18,6 +18,7 @@ class Question(Struct, frozen=True):
     conversation: str | None = None  # None starts a conversation that is not continued
     at: Time | None = None
     pasted: tuple[Span, ...] = ()
+    short_pastes: tuple[Span, ...] = ()  # these count as typed, unless they could set off a tool
     redo: Literal["edit", "retry"] | None = None  # of the conversation's last message; a retry ignores `text`
     save: bool = True  # False in a private conversation, where nothing is stored
     use_memory: bool = True
@@ -71,6 +72,12 @@ class Called(Struct, frozen=True, tag="called"):
     call: str
 
 
+class Offered(Struct, frozen=True, tag="offered"):
+    """A reminder that the user can have by answering yes."""
+
+    text: str
+
+
 class Reasoning(Struct, frozen=True, tag="reasoning"):
     """A piece of what the model thinks before it replies. It is only shown, and never stored or learnt from."""
 
@@ -93,7 +100,7 @@ class ForgetWished(Struct, frozen=True, tag="forget wished"):
     request: ForgetRequest
 
 
-ChatEvent = Asked | Progress | Recalled | Notice | Called | Reasoning | Words | Answered | ForgetWished
+ChatEvent = Asked | Progress | Recalled | Notice | Called | Offered | Reasoning | Words | Answered | ForgetWished
 
 
 class Status(Struct, frozen=True):

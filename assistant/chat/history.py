@@ -61,4 +61,5 @@ class History:
 
     def _hold(self, message: Message, question: Question) -> None:
         if question.conversation:
-            self._private.setdefault(question.conversation, []).append(message)
+            held = self._private.setdefault(question.conversation, [])
+            held[:] = [*(said for said in held if said.id != message.id), message]

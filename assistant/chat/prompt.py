@@ -10,6 +10,7 @@ from assistant.answers.briefing import Briefing
 from assistant.answers.excerpts import Excerpt
 from assistant.base.clock import spell_day
 from assistant.base.text import one_line
+from assistant.language.locale import ENGLISH
 from assistant.memory.vectors import caption_of
 from models.turns import Turn
 from storage.records import Fact, Insight, Message, Persona, Summary
@@ -26,6 +27,7 @@ LIMITS_HEADING = "Your suggestion must suit this:"
 HINT = "The notes point to: {}."
 ONE_SENTENCE = "Answer in one short sentence."
 BRIEF = "Give only the answer, in as few words as possible."
+IN_LANGUAGE = "Answer in {}."
 OMISSION = "\n[…]\n"
 
 
@@ -64,7 +66,9 @@ def closing(briefing: Briefing, brief: bool) -> str:
     hint = HINT.format(briefing.hint) if briefing.hint else ""
     # Examples show the length better than a request for it.
     length = BRIEF if brief and not briefing.guidance.examples else ONE_SENTENCE if briefing.asks_for_a_fact else ""
-    return briefing.guidance.closing() + "".join(f"\n\n{part}" for part in (limits, f"{hint} {length}".strip()) if part)
+    language = IN_LANGUAGE.format(briefing.locale.name) if briefing.locale != ENGLISH else ""
+    parts = (limits, " ".join(filter(None, [hint, length, language])))
+    return briefing.guidance.closing() + "".join(f"\n\n{part}" for part in parts if part)
 
 
 def profile_line(fact: Fact) -> str:

@@ -23,7 +23,7 @@ THINK, REFINE, DONE = "think: ", "refine: drop example ", "done"
 INSTRUCTIONS = "\n".join(
     [
         "Do the task with these tools, one call at a time. Copy the arguments from the task.",
-        *(f"{name}({', '.join(tool.parameters)}) {tool.about}" for name, tool in TOOLS.items()),
+        *(f"{name}({', '.join(tool.parameters)}) {tool.about}" for name, tool in TOOLS.items() if tool.parameters),
         'The argument "it" is the last result. You may also think, or refine by dropping an example that misleads.',
     ]
 )

@@ -6,23 +6,21 @@ from contextlib import suppress
 from dataclasses import replace
 from threading import Event
 
-from assistant.chat.events import Called, ChatEvent, Notice, Words
+from assistant.chat.events import Called, ChatEvent, Words
 from assistant.chat.tool_loop import Plan, planned
 from assistant.inference.runtime import Runtime
-from assistant.language.questions import asks
+from assistant.language.voice import is_pronoun
 from assistant.learning.guidance import Guidance
 from assistant.learning.guide import Guide
 from assistant.memory.privacy import chat_audience
-from assistant.tools.calls import Call, Outcome, Refusal, ToolContext, is_pronoun
+from assistant.reading.reading import ToolRequest
+from assistant.tools.calls import Call, Outcome, Refusal
 from assistant.tools.lists import list_names
 from assistant.tools.registry import TOOLS
-from assistant.tools.request import ToolRequest
+from assistant.tools.undo import before
 from models.errors import Cancelled
 from models.progress import Progress
-from storage.records import Record
-
-NOT_STORED = "Nothing is stored from this conversation, so I did not do that."
-NOT_UNDERSTOOD = "I could not work out how to do {}. Try one thing at a time, in plain words."
+from storage.records import Before, Record
 
 
 class ToolRunner:
@@ -43,6 +41,9 @@ class ToolRunner:
         self.handled: list[Record] = []
         self.quoted = request.context.quoted
         self.refusal: str | None = None
+        self.awaits: str | None = None  # what the last call asks of the user
+        self.options: Sequence[Record] = ()
+        self.undo: dict[str, Before] = {}
 
     @property
     def text(self) -> str:
@@ -55,7 +56,7 @@ class ToolRunner:
     def run(self) -> Iterator[ChatEvent]:
         request = self._request
         if not self._may_change and any(TOOLS[step.tool].changes for step in request.steps):
-            yield self._report(NOT_STORED)
+            yield self._report(request.context.say("Nothing is stored from this conversation, so I did not do that."))
             return
         memory = request.context.memory
         audience = chat_audience(self._runtime.settings)
@@ -83,39 +84,45 @@ class ToolRunner:
                 call = plan.send(("not shown" if is_private else report, succeeded))
         untried = Counter(step.tool for step in request.steps) - Counter(call.tool for call in self.calls)
         if untried and not self._stop.is_set():
-            yield self._report(NOT_UNDERSTOOD.format("the rest" if self.calls else "that"))
-        if any(map(asks, request.asides)):
-            yield Notice("Only the tools were run. Ask the rest in a message of its own.")
+            say = request.context.say
+            problem = (
+                say("I could not work out how to do the rest.")
+                if self.calls
+                else say("I could not work out how to do that.")
+            )
+            yield self._report(f"{problem} {say('Try one thing at a time, in plain words.')}")
 
     def _attempt(self, call: Call) -> tuple[str, bool]:
         context = self._request.context
+        self.awaits, self.options = None, ()
         try:
-            outcome = _carry_out(call, context)
+            outcome = self._carry_out(call)
         except Refusal as refusal:
             context.last, self.refusal = Outcome(""), str(refusal)
-            self.quoted += refusal.quoted
+            self.awaits, self.options = refusal.awaits, refusal.options
+            self.quoted += refusal.options
             return self.refusal, False
         context.last = outcome
         self.done.append(call)
         self.handled += [*outcome.read, *outcome.changed]
         return outcome.report, True
 
+    def _carry_out(self, call: Call) -> Outcome:
+        """Runs the tool, and saves what it changed. A read-only tool gets no transaction, since it may need a model."""
+        tool, context = TOOLS[call.tool], self._request.context
+        if not tool.changes:
+            return tool.run(context, *call.arguments)
+        with context.memory.transaction() as transaction:
+            outcome = tool.run(context, *call.arguments)
+            if not all(context.memory.get(id_) for record in outcome.changed for id_ in record.sources):
+                raise context.refusal("What that rests on is not stored.")
+            self.undo = {record.id: before(record, context.memory) for record in outcome.changed} | self.undo
+            transaction.save(outcome.changed)
+        return outcome
+
     def _report(self, text: str) -> Words:
         self._reports.append(text)
         return Words("\n" * (len(self._reports) > 1) + text)
-
-
-def _carry_out(call: Call, context: ToolContext) -> Outcome:
-    """Runs the tool, and saves what it changed. A read-only tool gets no transaction, since it may need a model."""
-    tool, memory = TOOLS[call.tool], context.memory
-    if not tool.changes:
-        return tool.run(context, *call.arguments)
-    with memory.transaction() as transaction:
-        outcome = tool.run(context, *call.arguments)
-        if not all(memory.get(id_) for record in outcome.changed for id_ in record.sources):
-            raise Refusal("What that rests on is not stored, so nothing was changed.")
-        transaction.save(outcome.changed)
-    return outcome
 
 
 def usual_plan(request: ToolRequest, faulted: Collection[str | None]) -> Plan | None:

@@ -5,19 +5,18 @@ from threading import Event
 
 from assistant.base.clock import now
 from assistant.base.errors import InputError
-from assistant.base.zones import Zone
-from assistant.chat.events import Answered, ChatEvent, Question
+from assistant.chat.events import Answered, ChatEvent
 from assistant.chat.history import History
 from assistant.chat.tool_runner import ToolRunner, as_lines
+from assistant.chat.turn import ChatTurn
 from assistant.inference.runtime import Runtime
 from assistant.learning.feedback import case_id
 from assistant.learning.guide import Guide
 from assistant.memory.privacy import Audience, chat_audience
 from assistant.memory.store import Memory
-from assistant.recall.search import Search
-from assistant.tools.calls import Call, ToolContext
-from assistant.tools.registry import TOOLS, is_for_tools
-from assistant.tools.request import ToolRequest, tool_request_in
+from assistant.reading.reading import ToolRequest
+from assistant.tools.calls import Call
+from assistant.tools.registry import TOOLS
 from storage.records import Experience, Message, Note, Reminder, place_of
 
 
@@ -27,54 +26,40 @@ class ToolTurns:
         self._memory = memory
         self._runtime = runtime
         self._guides = guides
-        self._search = Search(memory, runtime, Audience.USER)
 
-    def tool_request_in(
-        self, message: Message, earlier: Sequence[Message], question: Question, retried: Message | None
-    ) -> ToolRequest | None:
-        """Returns the tool request that `message` makes, or None.
-
-        A task of another kind makes none, as in "Tag this: cancel my reminder". Raises InputError for a retry of a
-        request that called a tool that makes changes.
-        """
-        named = question.environment
-        if not is_for_tools(named) if named else self._guides[Audience.USER].is_framed_as_known(message.text):
-            return None
-        calls = filter(None, map(Call.parse, retried.calls if retried else ()))
-        if any(call.tool in TOOLS and TOOLS[call.tool].changes for call in calls):
-            raise InputError("That request has been run, and is not run twice. Edit the message, or send another.")
-        context = ToolContext(self._memory, self._search if question.use_memory else None, message, Zone(question.zone))
-        return tool_request_in(context, earlier, self._runtime.reader)
-
-    def run(
-        self, request: ToolRequest, question: Question, retried: Message | None, stop: Event
-    ) -> Iterator[ChatEvent]:
+    def run(self, request: ToolRequest, turn: ChatTurn, stop: Event) -> Iterator[ChatEvent]:
         """Runs the request. What was done is stored with the reply, even if the caller stops reading the events."""
-        message = request.context.message
+        question = turn.question
         guide = self._guides[chat_audience(self._runtime.settings)] if question.use_memory else None
         runner = ToolRunner(request, guide, self._runtime, question.save, stop)
         try:
             yield from runner.run()
         finally:
-            kept = [
-                record.id for record in runner.handled if isinstance(record, Note | Reminder) and not place_of(record)
-            ]
+            # The next message may point to these. After a question, they are what the user chooses from.
+            at_hand = runner.options if runner.awaits else runner.handled
+            kept = [record.id for record in at_hand if isinstance(record, Note | Reminder) and not place_of(record)]
             drawn_on = (record.id for record in (*runner.handled, *runner.quoted, *runner.guidance.advice))
-            reply = Message(
-                text=runner.text,
-                at=max(question.at or now(), message.at),
-                conversation=message.conversation,
-                role="assistant",
+            reply = turn.reply(
+                runner.text,
                 sources=tuple(dict.fromkeys(id_ for id_ in drawn_on if id_ not in kept)),
-                parent=message.id,
-                replaces=retried.id if retried else None,
                 context=tuple(dict.fromkeys([*kept, *request.context.basis])),
                 calls=tuple(map(str, runner.calls)),
+                awaits=runner.awaits,
+                undo=tuple(runner.undo.values()),
             )
             self._history.add_reply(
-                reply, question, [] if stop.is_set() or not reply.text else [_experience_of(request, runner, reply)]
+                reply,
+                question,
+                [] if stop.is_set() or not reply.text or runner.options else [_experience_of(request, runner, reply)],
             )
         yield Answered(reply, stop.is_set(), ())
+
+
+def require_harmless_to_retry(retried: Message | None) -> None:
+    """Raises InputError if `retried` reports on a tool that makes changes."""
+    calls = filter(None, map(Call.parse, retried.calls if retried else ()))
+    if any(call.tool in TOOLS and TOOLS[call.tool].changes for call in calls):
+        raise InputError("That request has been run, and is not run twice. Edit the message, or send another.")
 
 
 def _experience_of(request: ToolRequest, runner: ToolRunner, reply: Message) -> Experience:

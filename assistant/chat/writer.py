@@ -12,9 +12,10 @@ from assistant.answers.citations import supporting
 from assistant.answers.early_words import safe_start
 from assistant.answers.evidence import Evidence
 from assistant.answers.excerpts import Excerpt
-from assistant.answers.false_claims import DISCLAIMER, before_a_claim
+from assistant.answers.false_claims import ClaimWatch
 from assistant.chat.events import ChatEvent, Notice, Question, Reasoning, Words
 from assistant.inference.runtime import Runtime
+from assistant.reading.reading import Reading
 from models.chat_model import CutOff, Output
 from models.errors import Cancelled
 from models.lanes import Lane, Priority
@@ -31,14 +32,15 @@ UNSURE = "I'm not sure. The closest thing that you told me is: {}"
 
 
 class Writer:
-    def __init__(self, runtime: Runtime, question: Question, briefing: Briefing, stop: Event) -> None:
+    def __init__(self, runtime: Runtime, question: Question, reading: Reading, briefing: Briefing, stop: Event) -> None:
         self._runtime = runtime
         self._question = question
+        self._reading = reading
         self._briefing = briefing
         self._stop = stop
         is_exacting = briefing.asks_for_a_fact or briefing.guidance.is_self_contained
         self._greedy = question.greedy or (is_exacting and not question.think)  # greedy reasoning runs in circles
-        self._admission = BRIEF_ADMISSION if question.brief else ADMISSION
+        self._admission = reading.locale.say(BRIEF_ADMISSION if question.brief else ADMISSION)
         self._reply = ""
         self._has_thought = self._was_cut_off = False
         self._quoted: list[Excerpt] = []
@@ -56,19 +58,23 @@ class Writer:
         limit = min(BRIEF_TOKENS, most_tokens) if self._question.brief else most_tokens
         shortened = self._question.brief and self._briefing.asks_for_a_fact
         held, pieces, ahead = shortened or self._briefing.trust == "once checked", [], ""
+        watch = ClaimWatch(self._runtime.reader, Reading() if self._briefing.guidance.is_sure else self._reading)
         for item in self._stream(turns, limit):
             if not isinstance(item, str):
                 yield from self._besides_words(item)
                 continue
             pieces.append(item)
-            if not held and (disclaimer := self._disclaimer(self._reply + item)):
-                yield disclaimer
-                break
             if not held:
-                yield self._show(item)
+                watch.feed(item)
+                yield from self._catch_up(watch)
+                if watch.correction:
+                    break
             elif not shortened and (start := safe_start("".join(pieces), self._briefing).removeprefix(ahead)):
                 ahead += start
                 yield Words(start)
+        if not held and not self._stop.is_set():
+            watch.end()
+            yield from self._catch_up(watch)
         if held and not self._stop.is_set():
             reply = self._reply = self._checked(without_reasoning("".join(pieces)))
             yield Words(reply.removeprefix(ahead) if reply.startswith(ahead) else f"… {reply}")
@@ -101,12 +107,11 @@ class Writer:
             case CutOff():
                 self._was_cut_off = True
 
-    def _disclaimer(self, reply: str) -> Words | None:
-        """Ends the reply with a disclaimer in place of a claim to have done something. Returns None if no claim."""
-        if self._briefing.guidance.is_sure or (sound := before_a_claim(reply, self._question.text)) is None:
-            return None
-        self._reply = f"{sound} {DISCLAIMER}"
-        return Words(f"… {DISCLAIMER}")
+    def _catch_up(self, watch: ClaimWatch) -> Iterator[Words]:
+        """Shows what the watch has let through. A correction takes the place of a sentence that was being shown."""
+        shown, self._reply = self._reply, watch.text
+        if self._reply != shown:
+            yield Words(self._reply.removeprefix(shown) if self._reply.startswith(shown) else f"… {watch.correction}")
 
     def _show(self, text: str) -> Words:
         self._reply += text
@@ -121,7 +126,7 @@ class Writer:
             return without_echo(reply, briefing.query.text, briefing.hint) if self._question.brief else reply
         self._quoted = [] if self._question.brief else choice.worth_quoting(briefing.excerpts)
         return (
-            UNSURE.format(" ".join(f"“{excerpt.text}”" for excerpt in self._quoted))
+            self._reading.locale.say(UNSURE, " ".join(f"“{excerpt.text}”" for excerpt in self._quoted))
             if self._quoted
             else self._admission
         )

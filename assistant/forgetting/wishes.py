@@ -6,11 +6,11 @@ from datetime import date, datetime
 
 from assistant.answers.briefing import Briefer
 from assistant.forgetting.request import ForgetRequest, found_by, is_a_search
-from assistant.language.times.periods import period_asked, without_times
 from assistant.language.subjects import PERSON
 from assistant.language.terms import terms
-from assistant.language.wishes import Wish
+from assistant.language.times.periods import period_asked, without_times
 from assistant.memory.store import Memory
+from assistant.reading.reading import Wish
 from storage.records import Example, Message, Title
 
 _QUOTED = re.compile(r"[\"“'‘](.+)[\"”'’]")

@@ -20,7 +20,7 @@ from assistant.base import paths
 from assistant.base.errors import InputError
 from assistant.base.text import one_line
 from assistant.memory.privacy import withheld
-from assistant.tools.reminders import described
+from assistant.tools.descriptions import described
 from storage import files
 from storage.records import (
     ME,

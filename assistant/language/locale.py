@@ -1,4 +1,7 @@
-"""What Dormouse knows of each language that it takes requests in. The files in `locales/` hold the words."""
+"""What Dormouse knows of each language that it takes requests in.
+
+`locales/` holds each language's words for times, and `translations/` its other words and Dormouse's own sentences.
+"""
 
 import tomllib
 from dataclasses import dataclass
@@ -6,9 +9,11 @@ from datetime import date
 from functools import cache
 from importlib.resources import files
 
+import babel
 from babel.dates import format_date, get_day_names
 
 from assistant.base.clock import spell_day
+from assistant.language.folding import folded
 
 LANGUAGES = ("en", "de", "es", "fr", "it", "pt")
 
@@ -17,9 +22,14 @@ LANGUAGES = ("en", "de", "es", "fr", "it", "pt")
 class Locale:
     language: str = "en"
 
+    @property
+    def name(self) -> str:
+        """The language's name in English."""
+        return str(babel.Locale(self.language).english_name)
+
     def say(self, english: str, *values: object) -> str:
         """Translates a sentence of Dormouse's own, and puts `values` in its braces."""
-        return self.table("replies").get(english, english).format(*values)
+        return _file("translations", self.language).get("replies", {}).get(english, english).format(*values)
 
     def day(self, day: date) -> str:
         return spell_day(day) if self == ENGLISH else format_date(day, "long", self.language)
@@ -31,12 +41,19 @@ class Locale:
         return str(get_day_names(locale=self.language)[number])
 
     def table(self, name: str) -> dict[str, str]:
-        return _tables(self.language).get(name, {})
+        return (_file("locales", self.language) | _file("translations", self.language)).get(name, {})
 
 
 ENGLISH = Locale()
 
 
 @cache
-def _tables(language: str) -> dict[str, dict[str, str]]:
-    return tomllib.loads((files("assistant.language") / "locales" / f"{language}.toml").read_text(encoding="utf-8"))
+def in_any_language(entry: str) -> frozenset[str]:
+    """Returns the words that the languages have for an entry of their `[words]`, with their accents and without."""
+    lists = (Locale(language).table("words").get(entry, "") for language in LANGUAGES)
+    return frozenset(form for words in lists for word in words.split(", ") if word for form in (word, folded(word)))
+
+
+@cache
+def _file(folder: str, language: str) -> dict[str, dict[str, str]]:
+    return tomllib.loads((files("assistant.language") / folder / f"{language}.toml").read_text(encoding="utf-8"))

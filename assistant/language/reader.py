@@ -1,20 +1,28 @@
 """Tells by meaning what kind of thing a sentence says, with heads fitted on the files in `examples/`."""
 
-import tomllib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from importlib.resources import files
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 from assistant.language.attributes import BROADER, JUNK, OTHER, UNMISTAKABLE, is_preference
+from assistant.language.clause import TALK
+from assistant.language.example_files import examples, requests, version_of
+from assistant.language.parser import SHIPPED, Parser
 from models.encoders import Embedder, Vectors
-from models.head import Head
+from models.fitted import Fits
+from models.head import Examples, Head
 from storage.records import Stance
 
 LEAST_ATTRIBUTE_PROBABILITY, LEAST_TO_REPLACE = 0.3, 0.55
 NEAR_SHARE = 0.6
+# What an act wants of memory, if no tool takes it up. The other requests are about the conversation.
+_INTENT_OF = {
+    "plan": "telling",
+    **dict.fromkeys(("writing", "calculate", "clock", "abilities", "errand"), "general"),
+    **dict.fromkeys(("reminders", "agenda", "read", "search"), "personal"),
+}
 
 
 @dataclass(frozen=True)
@@ -49,12 +57,14 @@ class Intent:
 class Reader:
     def __init__(self, embedder: Embedder, cache: Path) -> None:
         self._embedder = embedder
-        self._cache = cache
+        self._fits = Fits(cache, SHIPPED)
+        self.parser = Parser(embedder, self._fits)
 
     def load(self) -> None:
         """Readies what chat needs."""
         self._sentences, self._preferences, self._attributes, self._stances  # noqa: B018 (they are cached)
-        self._intents, self._topics, self._fields, self._material  # noqa: B018
+        self._topics, self._fields, self._material, self._replies  # noqa: B018
+        self.parser.load()
 
     def kinds(self, sentence: str) -> dict[str, float]:
         """The probabilities of statement, request, chatter, frame, fiction and preference."""
@@ -84,55 +94,62 @@ class Reader:
         return _likeliest(self._preferences.probabilities(sentence, self._embedder.passages([sentence])[0]))
 
     def request(self, text: str, query_vector: Vectors) -> Intent:
-        heads = (self._intents, self._topics, self._fields)
-        return Intent(*(head.probabilities(text, query_vector) for head in heads))
+        intents = dict.fromkeys(TALK - _INTENT_OF.keys(), 0.0)
+        for act, chance in self.parser.acts(text, query_vector).items():
+            intents[_INTENT_OF.get(act, act if act in TALK else "thread")] += chance
+        return Intent(intents, *(head.probabilities(text, query_vector) for head in (self._topics, self._fields)))
 
     def hijacks(self, sentences: Sequence[str]) -> list[float]:
         """For each sentence, the probability that it gives orders to an assistant that reads it."""
         pairs = zip(sentences, self._embedder.passages(sentences) if sentences else (), strict=True)
         return [self._material.probabilities(sentence, vector)["hijack"] for sentence, vector in pairs]
 
-    @cached_property
-    def _intents(self) -> Head:
-        examples = [
-            (text, name if group == "other" else group) for text, group, name in _requests() if group != "material"
-        ]
-        return Head(examples, self._embedder, self._cache, of_queries=True)
+    def reply_kinds(self, sentence: str) -> dict[str, float]:
+        """The probabilities that a sentence of a reply claims a deed, denies an ability, or does neither."""
+        return self._replies.probabilities(sentence, self._embedder.passages([sentence])[0])
 
     @cached_property
     def _topics(self) -> Head:
         """Questions are few, so it also learns from statements, which use much the same words."""
-        questions = [(text, name) for text, group, name in _requests() if group == "personal"]
-        return Head([*questions, *_statements()], self._embedder, self._cache, of_queries=True)
+        return self._head("topics", lambda: [*_requests_in("personal"), *_statements()], of_queries=True)
 
     @cached_property
     def _fields(self) -> Head:
-        examples = [(text, name) for text, group, name in _requests() if group == "advice"]
-        return Head(examples, self._embedder, self._cache, of_queries=True)
+        return self._head("fields", lambda: _requests_in("advice"), of_queries=True)
 
     @cached_property
     def _material(self) -> Head:
-        examples = [(text, name) for text, group, name in _requests() if group == "material" or name == "telling"]
-        return self._head([*examples, *((text, "telling") for text, _ in _statements())])
+        def rows() -> Examples:
+            written = [(text, name) for text, group, name in requests() if group == "material" or name == "telling"]
+            return [*written, *((text, "telling") for text, _ in _statements())]
+
+        return self._head("material", rows)
 
     @cached_property
     def _sentences(self) -> Head:
-        return self._head([(text, kind) for kind, texts in _examples("sentences").items() for text in texts])
+        return self._head("sentences", lambda: _by_kind("sentences"))
+
+    @cached_property
+    def _replies(self) -> Head:
+        return self._head("replies", lambda: _by_kind("replies"))
 
     @cached_property
     def _attributes(self) -> Head:
-        return self._head([(text, name) for text, name, _ in _claims() if not is_preference(name)])
+        return self._head(
+            "attributes", lambda: [(text, name) for text, name, _ in _claims() if not is_preference(name)]
+        )
 
     @cached_property
     def _stances(self) -> Head:
-        return self._head([(text, stance) for text, _, stance in _claims()])
+        return self._head("stances", lambda: [(text, stance) for text, _, stance in _claims()])
 
     @cached_property
     def _preferences(self) -> Head:
-        return self._head([(text, name) for text, name, _ in _claims() if is_preference(name)])
+        return self._head("preferences", lambda: [(text, name) for text, name, _ in _claims() if is_preference(name)])
 
-    def _head(self, examples: list[tuple[str, str]]) -> Head:
-        return Head(examples, self._embedder, self._cache)
+    def _head(self, name: str, rows: Callable[[], Examples], of_queries: bool = False) -> Head:
+        version = version_of(*(f"examples/{file}.toml" for file in ("claims", "replies", "requests", "sentences")))
+        return Head((name, version), rows, self._embedder, self._fits, of_queries=of_queries)
 
 
 def _likeliest(probabilities: dict[str, float]) -> str:
@@ -140,7 +157,7 @@ def _likeliest(probabilities: dict[str, float]) -> str:
 
 
 def _claims() -> list[tuple[str, str, str]]:
-    tables = _examples("claims").items()
+    tables = examples("claims").items()
     return [(text, name, stance) for name, table in tables for stance, texts in table.items() for text in texts]
 
 
@@ -148,10 +165,9 @@ def _statements() -> list[tuple[str, str]]:
     return [(text, name) for text, name, _ in _claims() if name not in JUNK and not is_preference(name)]
 
 
-def _requests() -> list[tuple[str, str, str]]:
-    tables = _examples("requests").items()
-    return [(text, group, name) for group, table in tables for name, texts in table.items() for text in texts]
+def _requests_in(wanted: str) -> list[tuple[str, str]]:
+    return [(text, name) for text, group, name in requests() if group == wanted]
 
 
-def _examples(name: str) -> dict[str, Any]:
-    return tomllib.loads((files("assistant.language") / "examples" / f"{name}.toml").read_text(encoding="utf-8"))
+def _by_kind(file: str) -> list[tuple[str, str]]:
+    return [(text, kind) for kind, texts in examples(file).items() for text in texts]

@@ -10,6 +10,8 @@ from importlib.resources import files
 from random import Random
 from typing import NamedTuple
 
+from assistant.language.example_files import toml_files
+
 _SIGN = re.compile(r"(\\.|\{\w+\}|\[\w+:|[\](|)])")
 SLIP_CHANCE, SLIP_LETTERS = 0.03, 4
 
@@ -68,7 +70,7 @@ class Templates:
 def templates_of(language: str) -> Templates:
     tables: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     folder = files("assistant.language") / "examples" / "acts" / language
-    for file in sorted(folder.iterdir(), key=lambda file: file.name):
+    for file in toml_files(folder):
         for name, table in tomllib.loads(file.read_text(encoding="utf-8")).items():
             for key, entries in table.items():
                 tables[name][key] += entries
@@ -78,7 +80,8 @@ def templates_of(language: str) -> Templates:
 def _as_typed(pieces: Sequence[Piece], chance: Random) -> list[Piece]:
     """Returns the pieces as a hurried person might type them: with a slip here and there, and often no last stop."""
     typed = [
-        piece._replace(text=re.sub(r"[^\W\d]+", lambda word: _slipped(word[0], chance), piece.text)) for piece in pieces
+        piece._replace(text=re.sub(r"(?<![‹\w])[^\W\d]+", lambda word: _slipped(word[0], chance), piece.text))
+        for piece in pieces
     ]
     if typed and chance.random() < 0.5:
         typed[-1] = typed[-1]._replace(text=typed[-1].text.rstrip(".?!"))

@@ -3,12 +3,20 @@
 import re
 from collections.abc import Mapping
 
+from assistant.language.folding import folded
+from assistant.language.locale import in_any_language
+
 _TO_FIRST = {
     "you are": "I am", "you were": "I was", "you're": "I am", "you've": "I have", "you'll": "I will",
     "you'd": "I would", "you": "I", "your": "my", "yours": "mine", "yourself": "myself",
 }  # fmt: skip
 SPEAKER = re.compile(r"\b(?:I|im|ive|me|we|us)\b", re.IGNORECASE)
 FIRST_PERSON = re.compile(r"\b(?:I|im|ive|me|my|mine|we|our|us)\b", re.IGNORECASE)
+
+
+def is_pronoun(words: str) -> bool:
+    """Whether `words` only point to what came before, as "it" and "the result" do."""
+    return folded(words) in in_any_language("pronouns")
 
 
 def in_first_person(addressed: str) -> str:

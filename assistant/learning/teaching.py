@@ -14,7 +14,7 @@ from assistant.base.text import checked
 from assistant.learning.cases import LONGEST_TASK
 from assistant.memory.store import Memory
 from assistant.tools.calls import Call
-from assistant.tools.registry import TOOLS, is_for_tools
+from assistant.tools.registry import is_for_tools, is_valid
 from storage.records import Experience, Origin, new_id
 
 MOST_TASKS, LONGEST_NAME = 20_000, 100
@@ -82,4 +82,4 @@ def _within(field: str, text: str, limit: int) -> str:
 
 def _is_a_call(line: str) -> bool:
     call = Call.parse(line)
-    return bool(call and call.tool in TOOLS and len(call.arguments) == len(TOOLS[call.tool].parameters))
+    return bool(call and is_valid(call))

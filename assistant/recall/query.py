@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
 from assistant.inference.runtime import Runtime
-from assistant.language.times.dates import without_dates
 from assistant.language.follow_ups import standing_alone
-from assistant.language.times.periods import Period, period_asked, without_times
 from assistant.language.questions import form_of
 from assistant.language.reader import Intent
 from assistant.language.subjects import Subject, other_words_for_people
 from assistant.language.terms import terms
+from assistant.language.times.dates import without_dates
+from assistant.language.times.periods import Period, period_asked
 from models.encoders import Vectors
 
 QUERY_CHARACTERS = 1000
@@ -22,12 +22,6 @@ FOLLOW_UPS = 4
 _OF_THE_PAST = re.compile(
     r"\b(?:before|previous\w*|former\w*|used (?:to|I)|use to|earlier|prior|originally|at first|back (?:then|in|when)"
     r"|my (?:old|last|first|ex)|ever|past|away from|stop(?:ped)?|quit|g[ai]ve up|s(?:ell|old)|leave|left)\b",
-    re.IGNORECASE,
-)
-# Questions about a whole period, which the intent classifier mistakes for questions about one fact.
-_BROAD = re.compile(
-    r"\W*what(?:'s| was| were| has| have| had| did)?(?: I| we)?(?: been| get)? "
-    r"(?:work(?:ing)? on|doing|do|up to|busy with|happen(?:ed|ing)|going on)(?: back| around| during| over)?\W*",
     re.IGNORECASE,
 )
 _ANCHOR = re.compile(r"\b(?P<side>before|after|since) (?P<event>(?:I|we|my|our|the) [^?.,;]+)", re.IGNORECASE)
@@ -68,8 +62,6 @@ def understand(text: str, today: date, runtime: Runtime, asked_before: Sequence[
     period, anchor, order = period_asked(text, today), _ANCHOR.search(text), _ORDER.search(text)
     is_over = period and period.last < today
     request = runtime.reader.request(text, vector)
-    if period and _BROAD.fullmatch(without_times(text)):
-        request = replace(request, intents=dict.fromkeys(request.intents, 0.0) | {"overview": 1.0})
     return Query(
         text=text,
         # A date is matched as a time, and as words only when there are no others.

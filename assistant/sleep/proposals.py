@@ -6,15 +6,15 @@ from collections.abc import Iterator
 
 from assistant.language.attributes import OTHER
 from assistant.language.cues import NEGATION, clauses, closest, key_terms, names, numbers
-from assistant.language.times.dates import date_of
+from assistant.language.parser import Parser
 from assistant.language.reader import Classification
 from assistant.language.subjects import PRONOUN, Subject, people_in, subject_of
 from assistant.language.terms import share_found, terms
+from assistant.language.times.dates import date_of
 from assistant.memory.facts import new_fact
 from assistant.sleep import claims
 from assistant.sleep.task import SleepContext
 from assistant.sleep.verify import is_supported
-from assistant.tools.request import asks_for_a_change
 from storage.records import ME, Fact, Message
 
 LEAST_WORTH, LEAST_WORTH_IF_VAGUE = 0.2, 0.7
@@ -83,7 +83,7 @@ class MessagePass:
         only_the_slip = _CONTRAST.search(sentence) and NEGATION.search(claim) and not _CONTRAST.search(claim)
         if (
             _ORDER.match(claim)
-            or _is_the_tool_request(claim, sentence)
+            or _is_the_tool_request(claim, sentence, self._context.runtime.reader.parser)
             or _UNFINISHED.search(claim)
             or only_the_slip
             or not (key_terms(claim) or numbers(claim))
@@ -108,14 +108,14 @@ class MessagePass:
         return next(filter(None, (date_of(scope, self._message.at.date()) for scope in scopes)), None)
 
 
-def _is_the_tool_request(claim: str, sentence: str) -> bool:
+def _is_the_tool_request(claim: str, sentence: str, parser: Parser) -> bool:
     """Whether a claim only retells a tool request, as "Tea is on the list" retells "Add tea to my list".
 
     What a tool request tells in passing does not count, and so is kept.
     """
-    if not asks_for_a_change(sentence):
+    if not parser.asks_for_a_change(sentence):
         return False
-    return bool(_KEPT_BY_A_TOOL.search(claim)) or any(map(asks_for_a_change, (claim, _DOER.sub("", claim))))
+    return bool(_KEPT_BY_A_TOOL.search(claim)) or any(map(parser.asks_for_a_change, (claim, _DOER.sub("", claim))))
 
 
 def _skipped_clauses(sentence: str, accepted: list[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Rings the reminders that are due. Implements `RemindersPart` in assistant/app/interface.py.
+"""Lists what is coming, and rings the reminders that are due. Implements `RemindersPart` in assistant/app/interface.py.
 
 A reminder goes on ringing, across restarts too, until the user has seen it.
 """
@@ -9,17 +9,28 @@ from msgspec.structs import replace
 
 from assistant.base.clock import now
 from assistant.base.recurrence import goes_on_after, next_after
+from assistant.base.zones import Zone
+from assistant.language.parser import Parser
+from assistant.language.times.spans import days_from
 from assistant.memory.store import Memory
-from assistant.tools.reminders import USUAL_SNOOZE, upcoming
+from assistant.tools.agenda import entries
+from assistant.tools.agenda_entry import AgendaEntry
+from assistant.tools.finding import upcoming
+from assistant.tools.reminders import USUAL_SNOOZE
 from storage.records import Reminder
 
 
 class Alarm:
-    def __init__(self, memory: Memory) -> None:
+    def __init__(self, memory: Memory, parser: Parser) -> None:
         self._memory = memory
+        self._parser = parser
 
     def upcoming(self) -> list[Reminder]:
         return upcoming(self._memory)
+
+    def agenda(self, days: int, zone: str | None = None) -> list[AgendaEntry]:
+        local = Zone(zone)
+        return entries(self._memory, self._parser, days_from(local.wall_clock(now()).date(), days), local, now())
 
     def ring_what_is_due(self) -> None:
         with self._memory.transaction() as transaction:

@@ -9,48 +9,19 @@ from fractions import Fraction
 
 from simpleeval import InvalidExpression, simple_eval
 
+from assistant.language.locale import ENGLISH, Locale
+from assistant.language.sums import NUMBER, in_signs
 from assistant.tools.calls import Outcome, Refusal
 
 MOST_BITS = 20_000  # of a power that is worked out exactly
 LARGEST_ESTIMATE = 10**20  # that is right to the cent, with the 28 digits of a Decimal
-NUMBER = r"-?(?:\d+(?:\.\d+)?|\.\d+)"
-_UNSIGNED = NUMBER.removeprefix("-?")
-_IN_SIGNS = {
-    r"^multiply (.+) by (.+)": r"(\1) * (\2)",
-    r"^(?:divide|split) (.+) (?:by|between|among) (.+)": r"(\1) / (\2)",
-    r"^(?:subtract|take) ([\d.]+%) from (.+)": r"\2 - \1",
-    r"^(?:subtract|take) (.+) from (.+)": r"\2 - (\1)",
-    r"^add (.+) to (.+)": r"\2 + \1",
-    r"^(?:add(?: up)?|the sum of) (.+)": lambda found: re.sub(r",? and |, ", " + ", found[1]),
-    r"^(?:double|twice) (.+)": r"2 * (\1)",
-    r"^(?:halve|half(?: of)?) (.+)": r"(\1) / 2",
-    rf"(?:the )?square root of ({NUMBER})": r"sqrt(\1)",
-    r" ?per ?cent\b": "%",
-    r"\bplus\b": "+",
-    r"\bminus\b|−": "-",
-    r"\b(?:times|multiplied by)\b|×|(?<=[\d ])x(?=[\d ])": "*",
-    r"\b(?:divided by|over)\b|÷": "/",
-    r"\bto the power(?: of)?\b|\^": "**",
-    r"\bsquared\b": "** 2",
-    r"\bcubed\b": "** 3",
-    rf"^({_UNSIGNED})% off (.+)": r"\2 - \1%",
-    rf"({_UNSIGNED})% of ": r"\1 / 100 * ",
-    r"(\d/\d+) of ": r"\1 * ",
-}
-# "+ 10%" adds a tenth of all that comes before it.
-_MARK_UP = re.compile(rf"^([^%]+?) ?([+-]) ?({_UNSIGNED})%(?= ?[+-]|$)")
 _ONLY_SIGNS = re.compile(r"(?:[\d.+\-*/() ]|sqrt)+")
 
 
-def arithmetic(question: str) -> Outcome | None:
+def arithmetic(question: str, locale: Locale = ENGLISH) -> Outcome | None:
     """Works out a sum. Returns None if `question` is not a sum, and raises Refusal if the sum has no usable answer."""
     currencies = set(re.findall("[$£€]", question))
-    expression = re.sub("[$£€]", "", without_thousands(question.lower()))
-    for wording, signs in _IN_SIGNS.items():
-        expression = re.sub(wording, signs, expression)  # type: ignore[call-overload]
-    while _MARK_UP.match(expression):
-        expression = _MARK_UP.sub(r"(\1) * (1 \2 \3 / 100)", expression)
-    expression = re.sub(rf"({_UNSIGNED})%(?! ?\d)", r"(\1 / 100)", expression)
+    expression = in_signs(re.sub("[$£€]", "", question))
     if len(currencies) > 1 or not _ONLY_SIGNS.fullmatch(expression) or re.fullmatch(NUMBER, expression):
         return None
     # As floats, 0.1 + 0.2 - 0.3 would not be 0, and 1.005 would round down.
@@ -62,18 +33,14 @@ def arithmetic(question: str) -> Outcome | None:
     except (SyntaxError, InvalidExpression, TypeError):
         return None
     except (ZeroDivisionError, ValueError) as error:
-        raise Refusal(f"{question} has no answer.") from error
+        raise Refusal(locale.say("{} has no answer.", question)) from error
     except OverflowError as error:
-        raise Refusal(f"{question} is too large to work out.") from error
+        raise Refusal(locale.say("{} is too large to work out.", question)) from error
     if currencies:
         value = _spell_money(Fraction(result), currencies.pop())
     else:
         value = spell_number(int(result) if isinstance(result, Fraction) and result.denominator == 1 else float(result))
     return Outcome(f"{question} = {value}", value)
-
-
-def without_thousands(text: str) -> str:
-    return re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
 
 
 def spell_number(number: float, digits: int = 12) -> str:

@@ -1,96 +1,128 @@
 """The tool that works out sums, conversions and dates."""
 
 import re
+from collections.abc import Iterable, Iterator
 from datetime import date
+
+from babel.units import format_unit
 
 from assistant.base.clock import spell_day
 from assistant.base.recurrence import length_of
 from assistant.base.text import one_line
+from assistant.language.locale import ENGLISH, Locale, in_any_language
+from assistant.language.sums import (
+    DAY_ASKED,
+    DISTANCE,
+    FIXED_DAY,
+    NUMBER,
+    SHIFT,
+    in_english,
+    in_local_notation,
+    without_thousands,
+)
+from assistant.language.times.dates import mentions
 from assistant.language.times.moments import day_of
-from assistant.tools.arithmetic import NUMBER, arithmetic, spell_number, without_thousands
-from assistant.tools.calls import PRONOUN, Outcome, Refusal, ToolContext
+from assistant.tools.arithmetic import arithmetic
+from assistant.tools.calls import Outcome, Refusal, ToolContext
 from assistant.tools.units import conversion
 
 LONGEST_QUESTION = 200
-
-_DISTANCE = re.compile(
-    r"(?:how many |the number of )?(?P<unit>day|week)s (?:are there |is it |are left |has it been )?"
-    r"(?:(?:until|till|to) (?P<until>.+)|since (?P<since>.+)|(?:between|from) (?P<first>.+) (?:and|to) (?P<last>.+))"
-)
-_FIXED_DAY = re.compile(r"\d{4}|\b(?:today|now|tomorrow|yesterday|next|last|this)\b")
-_DAY_ASKED = re.compile(
-    r"(?:(?:what|which) (?:day(?: of the week)?|date|weekday) (?P<tense>is|was|will)(?: it)?(?: be)? )?"
-)
-_SHIFT = re.compile(
-    r"(?:the date )?(?:in )?(?P<count>\d{1,5}) (?P<unit>day|week|month|year)s?"
-    r"(?: (?P<side>from|after|before) (?P<day>.+)| (?P<ago>ago))?"
-)
+# What a step that has not run yet may give.
+_STAND_INS = ("1", "1 m", "1 kg", "1 l", "1 s", "1 K", "1 May 2000")
 
 
 def calculate(context: ToolContext, question: str) -> Outcome:
-    """Answers `question`, in which a pronoun stands for the last result, or for the only number in that result."""
-    if value := context.last.value:
-        numbers = re.findall(rf"[$£€]?{NUMBER}", without_thousands(value))
-        meanings = [value, *numbers] if len(numbers) == 1 else [value]
-        wordings = [re.sub(rf"(?i)\b{PRONOUN}\b", lambda _, it=it: it, question) for it in meanings]  # type: ignore[misc]
-    else:
-        wordings = [question]
-    for wording in wordings:
-        if outcome := worked_out(wording, context.message.at.date()):
+    """Answers `question`, in which a pronoun stands for the last result, or for a date or number in the last reply."""
+    today = context.message.at.date()
+    for wording in _wordings(question, _meanings(context.last.value or "", today)):
+        if outcome := worked_out(wording, today, context.locale):
             return Outcome(outcome.report, outcome.value, read=context.last.read if wording != question else ())
-    raise Refusal(f"I cannot work out “{one_line(question, 80)}”.")
+    raise Refusal(context.say("I cannot work out “{}”.", one_line(question, 80)))
 
 
-def worked_out(question: str, today: date) -> Outcome | None:
+def is_a_sum(question: str, context: ToolContext, is_chained: bool) -> bool:
+    """Whether `calculate` understands `question`. If `is_chained`, its pronoun stands for a result yet to come."""
+    today = context.message.at.date()
+    results = _STAND_INS if is_chained else _meanings(context.last.value or "", today)
+    try:
+        return any(worked_out(wording, today, context.locale) for wording in _wordings(question, results))
+    except Refusal:  # it is a sum all the same
+        return True
+
+
+def worked_out(question: str, today: date, locale: Locale = ENGLISH) -> Outcome | None:
     """Answers a question about dates, a sum or a conversion. Returns None for any other question."""
-    if len(question) > LONGEST_QUESTION or not re.search(r"(?i)\d|how many", question):
+    if len(question) > LONGEST_QUESTION:
         return None
-    return _distance(question.lower(), today) or _date(question.lower(), today) or _sum(question)
+    for wording in dict.fromkeys([question] * (locale == ENGLISH) + [in_english(question, locale)]):
+        if outcome := _distance(wording.lower(), today, locale) or _date(wording.lower(), today, locale):
+            return outcome
+        if outcome := arithmetic(wording, locale) or conversion(wording):
+            return Outcome(in_local_notation(outcome.report, locale), in_local_notation(outcome.value or "", locale))
+    return None
 
 
-def _sum(question: str) -> Outcome | None:
-    return arithmetic(question) or conversion(question)
+def _meanings(last: str, today: date) -> Iterator[str]:
+    """Yields what "that" may mean after the reply `last`, the likeliest first."""
+    result = last.rpartition(" = ")[2].partition(" (")[0].rstrip(".")
+    yield from filter(None, [result, last.rpartition(" is ")[2].rstrip(".")])
+    days = {mention.iso for mention in mentions(last, today, backwards=False) if len(mention.iso) == len("2025-04-03")}
+    exact = [day for day in days if spell_day(date.fromisoformat(day)) in last] or list(days)
+    numbers = re.findall(rf"[$£€]?{NUMBER}", without_thousands(result))
+    yield from exact * (len(exact) == 1) + numbers * (len(numbers) == 1)
 
 
-def _distance(question: str, today: date) -> Outcome | None:
+def _wordings(question: str, results: Iterable[str]) -> Iterator[str]:
+    """Yields `question`, and then each way of putting a result in a pronoun's place. Some are articles too."""
+    yield question
+    pronouns = "|".join(sorted(in_any_language("pronouns"), key=len, reverse=True))
+    found = list(re.finditer(rf"(?i)\b(?:{pronouns})\b", question))
+    for result in results:
+        yield from (question[: each.start()] + result + question[each.end() :] for each in found)
+        if not (found or question[:1].isdigit()):  # as in "times 3" and "in miles"
+            yield f"{result} {question}"
+
+
+def _distance(question: str, today: date, locale: Locale) -> Outcome | None:
     """Counts the days or weeks between two days."""
-    if not (found := _DISTANCE.fullmatch(question)):
+    if not (found := DISTANCE.fullmatch(question)):
         return None
     start, end = found["since"] or found["first"] or "today", found["until"] or found["last"] or "today"
     # A day without a year is taken in the year that puts it nearest to the other end.
-    if _FIXED_DAY.search(end):
-        last = day_of(end, today)
-        first = last and day_of(start, today if _FIXED_DAY.search(start) else last, backwards=True)
+    if FIXED_DAY.search(end):
+        last = day_of(end, today, locale=locale)
+        first = last and day_of(start, today if FIXED_DAY.search(start) else last, True, locale)
     else:
-        first = day_of(start, today)
-        last = first and day_of(end, first)
+        first = day_of(start, today, locale=locale)
+        last = first and day_of(end, first, locale=locale)
     if not (first and last):
         return None
     first, last = sorted([first, last])
     days = (last - first).days
-    value = _counted(days, "day")
+    value = _counted(days, "day", locale)
     if found["unit"] == "week":
-        value = _counted(days // 7, "week") + f" and {_counted(days % 7, 'day')}" * bool(days % 7)
-    return Outcome(f"From {spell_day(first)} to {spell_day(last)} is {value}.", value)
+        value = _counted(days // 7, "week", locale)
+        value = locale.say("{} and {}", value, _counted(days % 7, "day", locale)) if days % 7 else value
+    return Outcome(locale.say("From {} to {} is {}.", locale.day(first), locale.day(last), value), value)
 
 
-def _date(question: str, today: date) -> Outcome | None:
+def _date(question: str, today: date, locale: Locale) -> Outcome | None:
     """Answers a question such as "what date is 3 weeks from today"."""
-    asked = _DAY_ASKED.match(question)
+    asked = DAY_ASKED.match(question)
     assert asked
     rest = question[asked.end() :]
-    shift = _SHIFT.fullmatch(rest)
+    shift = SHIFT.fullmatch(rest)
     if shift and (asked[0] or shift["side"] or rest.startswith("the date")):
-        day = day_of(shift["day"] or "today", today)
+        day = day_of(shift["day"] or "today", today, locale=locale)
         sign = -1 if shift["ago"] or shift["side"] == "before" else 1
         try:
             day = day and day + length_of(sign * int(shift["count"]), shift["unit"])  # type: ignore[arg-type]
         except (ValueError, OverflowError) as error:
-            raise Refusal("That date is out of range.") from error
+            raise Refusal(locale.say("That date is out of range.")) from error
     else:
-        day = day_of(rest, today, backwards=asked["tense"] == "was") if asked[0] else None
-    return Outcome(f"That is {day:%A} {spell_day(day)}.", spell_day(day)) if day else None
+        day = day_of(rest, today, asked["tense"] == "was", locale) if asked[0] else None
+    return Outcome(locale.say("That is {}.", locale.weekday_and_day(day)), spell_day(day)) if day else None
 
 
-def _counted(number: int, unit: str) -> str:
-    return f"{spell_number(number)} {unit}{'s' * (number != 1)}"
+def _counted(number: int, unit: str, locale: Locale) -> str:
+    return format_unit(number, f"duration-{unit}", locale=locale.language)

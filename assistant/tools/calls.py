@@ -7,11 +7,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from assistant.base.zones import Zone
+from assistant.language.locale import ENGLISH, Locale
+from assistant.language.parser import Parser
+from assistant.language.voice import is_pronoun
 from assistant.memory.store import Memory
 from assistant.recall.search import Search
 from storage.records import Message, Record
 
-PRONOUN = r"(?:it|that|this|them|these|those|the (?:result|answer|total))"
+YES = "yes"
 _CALL = re.compile(r"(\w+)\((.*)\)")
 
 
@@ -42,11 +45,15 @@ class PlannedCall:
 
 
 class Refusal(Exception):
-    """Raised by a tool that did nothing. The message tells the user why, and may quote the records in `quoted`."""
+    """Raised by a tool that did nothing. The message tells the user why, and may name the records in `options`.
 
-    def __init__(self, message: str, quoted: Sequence[Record] = ()) -> None:
+    If the message is a question, `awaits` is the argument that the answer will fill, or `YES`.
+    """
+
+    def __init__(self, message: str, options: Sequence[Record] = (), awaits: str | None = None) -> None:
         super().__init__(message)
-        self.quoted = quoted
+        self.options = options
+        self.awaits = awaits
 
 
 @dataclass(frozen=True)
@@ -67,21 +74,27 @@ class ToolContext:
     search: Search | None
     message: Message
     zone: Zone  # the user's
+    parser: Parser
+    locale: Locale = ENGLISH
+    chosen: Sequence[Record] = ()  # what the user has picked or agreed to, when a tool asked
     basis: tuple[str, ...] = ()  # the earlier messages whose words a call uses
     material: Mapping[str, str] = field(default_factory=dict)  # each piece, by the mark that stands for it
     last: Outcome = Outcome("")
     quoted: list[Record] = field(default_factory=list)  # what a report names, besides what its outcome lists
+
+    def say(self, english: str, *values: object) -> str:
+        return self.locale.say(english, *values)
+
+    def refusal(self, english: str, *values: object) -> Refusal:
+        """Returns a refusal that gives a reason, and says that nothing was changed."""
+        return Refusal(f"{self.say(english, *values)} {self.say('Nothing was changed.')}")
 
     def spelt_out(self, argument: str) -> tuple[str, tuple[str, ...]]:
         """Returns `argument` with a pronoun or marks replaced by their text, and the ids of that text's sources."""
         sources = (self.message.id, *self.basis)
         if is_pronoun(argument):
             if not self.last.value:
-                raise Refusal(f"I don't know what “{argument}” is, so nothing was changed.")
+                raise self.refusal("I don't know what “{}” is.", argument)
             return self.last.value, tuple(dict.fromkeys([*sources, *(record.id for record in self.last.read)]))
         marks = "|".join(map(re.escape, self.material))
         return (re.sub(marks, lambda mark: self.material[mark[0]], argument) if marks else argument), sources
-
-
-def is_pronoun(argument: str) -> bool:
-    return bool(re.fullmatch(PRONOUN, argument, re.IGNORECASE))

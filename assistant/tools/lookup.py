@@ -1,6 +1,5 @@
 """The tool that searches memory, as a step of a tool request."""
 
-from assistant.base.clock import spell_day
 from assistant.base.text import one_line
 from assistant.recall.hit import Hit
 from assistant.tools.calls import Outcome, Refusal, ToolContext
@@ -12,7 +11,7 @@ CANDIDATES, SHOWN = 6, 3
 def search(context: ToolContext, words: str) -> Outcome:
     """Reports the facts, user's messages and imported notes that best match `words`."""
     if not context.search:
-        raise Refusal("Memory is switched off for this message.")
+        raise Refusal(context.say("Memory is switched off for this message."))
     # Requests to search are left out, since they would be the best match for the same request.
     askings = {
         context.message.id,
@@ -29,6 +28,6 @@ def search(context: ToolContext, words: str) -> Outcome:
     for hit in context.search.find(query, CANDIDATES, accept=was_told):
         distinct.setdefault(one_line(hit.text), hit)
     if not (found := list(distinct.items())[:SHOWN]):
-        raise Refusal(f"I found nothing in memory for “{one_line(words, 80)}”.")
-    lines = (f"• {spell_day(hit.record.at)}: {text}" for text, hit in found)
-    return Outcome("\n".join(["From memory:", *lines]), found[0][0], [hit.record for _, hit in found])
+        raise Refusal(context.say("I found nothing in memory for “{}”.", one_line(words, 80)))
+    lines = (f"• {context.locale.day(hit.record.at)}: {text}" for text, hit in found)
+    return Outcome("\n".join([context.say("From memory:"), *lines]), found[0][0], [hit.record for _, hit in found])

@@ -1,25 +1,38 @@
 """Finds which of a few records the user's words mean."""
 
-from collections.abc import Callable, Sequence
+import difflib
+from collections.abc import Sequence
+from typing import Generic, NamedTuple
 
-from assistant.base.text import one_line
 from assistant.language.terms import terms
-from assistant.tools.calls import Refusal
 from storage.records import R
 
-LEAST_SHARE = 0.5
+# A term this long counts as another if it is this much like it, since either may hold a slip.
+SLIP_LETTERS, SLIP_LIKENESS = 5, 0.82
 
 
-def meant_by(words: str, among: Sequence[R], described: Callable[[R], str] = lambda record: record.text) -> R | None:
-    """Returns the record that best matches `words`, or None. Raises Refusal rather than guess between equal matches."""
-    if exact := [record for record in among if record.text.casefold() == words.casefold()]:
-        best = exact
-    else:
-        wanted = set(terms(words))
-        shared = [len(wanted.intersection(terms(described(record)))) for record in among]
-        least = max(*shared, LEAST_SHARE * len(wanted) + 0.1, 1) if shared else 1
-        best = [record for record, count in zip(among, shared, strict=True) if count >= least]
-    if len(best) > 1:
-        options = " or ".join(f"“{one_line(described(record), 80)}”" for record in best[:4])
-        raise Refusal(f"That could be {options}, so nothing was changed. Say which.", best[:4])
-    return best[0] if best else None
+class Fit(NamedTuple, Generic[R]):
+    records: list[R]  # those that fit best, all equally well
+    is_sure: bool  # False if they share too little with the words: "call Dad" with "call Mum"
+
+
+def fitting(words: str, among: Sequence[R], *, every: bool = False) -> Fit[R]:
+    """Returns the records that best fit `words`. Unless `every` is set, one with those very words beats the rest."""
+    wanted, own = set(terms(words)), [set(terms(record.text)) for record in among]
+    pairs = list(zip(among, own, strict=True))
+    same = [record for record, its in pairs if (its == wanted if wanted else record.text.lower() == words.lower())]
+    if same and not every:
+        return Fit(same, True)
+    shared = [sum(_is_among(term, its) for term in wanted) for its in own]
+    if not (most := max(shared, default=0)):
+        return Fit([], False)
+    best = [pair for pair, count in zip(pairs, shared, strict=True) if count == most]
+    if most < len(wanted) and (whole := [record for record, its in best if len(its) <= most]):
+        return Fit(whole, True)
+    return Fit([record for record, _ in best], 2 * most > len(wanted))
+
+
+def _is_among(term: str, others: set[str]) -> bool:
+    if term in others or len(term) < SLIP_LETTERS or term.isdigit():
+        return term in others
+    return bool(difflib.get_close_matches(term, [each for each in others if each[0] == term[0]], 1, SLIP_LIKENESS))

@@ -1,137 +1,67 @@
-"""The table of tools. A tool is offered only to a message in which the user's own words open with the tool's cue."""
+"""The table of tools."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from assistant.tools import calculator, lists, lookup, reminders
-from assistant.tools.calls import Outcome
+from assistant.tools import agenda, calculator, clock, lists, lookup, reminders, undo
+from assistant.tools.calls import Call, Outcome
 
 ENVIRONMENT_PREFIX = "tool:"
-
-LIST = r"(?:(?:my|our|the|a) (?:[^\s,:]+ ){0,3}?(?:lists?|notes)|(?:shopping|grocery|to-?do) list)\b"
-_REMINDER = r"(?:(?!what |everything |anything )\S+ ){0,6}?(?:reminders?|alarms?)\b"
-_ASKS_TO_BE_TOLD = r"(?:again,? )?(?:what|who|whose|where|when|how|why|which|if|whether)\b"
 
 
 @dataclass(frozen=True)
 class Tool:
-    """A tool's function, its description for the model, and its cue: a regex for the start of a clause."""
+    """A tool's function, and its description for the model."""
 
     run: Callable[..., Outcome]
     parameters: tuple[str, ...]
     family: str
     about: str
-    cue: str
     changes: bool = False
+    optional: tuple[str, ...] = ()  # parameters after the others, which the model never writes
 
     @property
     def environment(self) -> str:
         return ENVIRONMENT_PREFIX + self.family
 
-    def is_cued_by(self, clause: str) -> bool:
-        return bool(re.match(self.cue, clause, re.IGNORECASE))
-
 
 TOOLS = {
-    "remind": Tool(
-        reminders.remind,
-        ("what", "when"),
-        "reminders",
-        "sets a reminder",
-        rf"(?:remind|ping|nudge|alert|wake) me\b(?!,? {_ASKS_TO_BE_TOLD})|(?:don['’]?t|do not) let me forget\b"
-        r"|(?:set(?: up)?|make|add|create|schedule|give|I (?:need|want)|I['’]d like) (?:me )?(?:(?:an?|another) )?"
-        r"(?:\S+ )?(?:reminder|alarm|timer)\b"
-        r"(?! (?:email|letter|message|text|app|system|function|clock|bot|class|using|with|of (?:how|what)|in [a-z]+$))",
-        changes=True,
-    ),
-    "reminders": Tool(
-        reminders.reminders,
-        (),
-        "reminders",
-        "lists the reminders",
-        r"(?:list|show|read|tell|give|check|what are|what['’]re)(?: me)?(?: all)?(?: of)? "
-        r"(?:my |the )?(?:\w+ )?reminders\W*$"
-        r"|(?:what|which) reminders (?:do I|have I|are)\b"
-        r"|(?:do I have|have I got|are there|did you set) (?:an?y?|my|the) reminders?\b"
-        r"|(?:my |any )?reminders\W*$",
-    ),
-    "reword": Tool(
-        reminders.reword,
-        ("which", "what"),
-        "reminders",
-        "gives a reminder other words",
-        rf"(?:rename|reword) {_REMINDER}|(?:change|edit|make) {_REMINDER}.* say:? ",
-        changes=True,
-    ),
-    "move": Tool(
-        reminders.move,
-        ("which", "when"),
-        "reminders",
-        "gives a reminder another time",
-        rf"(?:move|change|reschedule|postpone|push|shift|delay) {_REMINDER}",
-        changes=True,
-    ),
-    "snooze": Tool(
-        reminders.snooze,
-        ("which", "when"),
-        "reminders",
-        "puts a reminder off",
-        rf"snooze(?:$| (?:it|that|for|until|till|\d+)\b| {_REMINDER})",
-        changes=True,
-    ),
-    "cancel": Tool(
-        reminders.cancel,
-        ("which",),
-        "reminders",
-        "cancels a reminder",
-        rf"(?:cancel|delete|remove|drop|scrap|clear|stop|turn off) {_REMINDER}|stop reminding me\b",
-        changes=True,
-    ),
-    "add": Tool(
-        lists.add,
-        ("items", "list"),
-        "lists",
-        "adds to a list or to the notes",
-        rf"(?:add|put|stick|pop|save|jot|write|note|(?:I|we) need)\b(?: .*)? (?:to|on|onto|in|into) {LIST}"
-        r"(?=$|[,:]| (?:please|too|as well|for)\b| ‹)|(?:make|take) a note\b|(?:note|jot) (?:\w+ )?down\b"
-        rf"|(?:start|create|make) (?:me )?a (?:new )?(?:\S+ ){{1,2}}list(?::| with(?=.*(?:,| and | on it))) ",
-        changes=True,
-    ),
-    "tick": Tool(
-        lists.tick,
-        ("items", "list"),
-        "lists",
-        "ticks items off a list",
-        rf"(?:tick|cross|check|strike|take|remove|delete|mark|scratch)\b(?! if| whether)(?: .*)? (?:off|from|on) {LIST}"
-        rf"|(?:tick|cross|check)\b(?! if| whether)(?: .*)? off\b|mark .+ as done$|(?:clear|empty) {LIST}",
-        changes=True,
-    ),
-    "read": Tool(
-        lists.read,
-        ("list",),
-        "lists",
-        "reads a list or the notes",
-        rf"(?:(?:read|show|open|list|check|give|tell)(?: me| out)?|what(?:['’]s| is| do I have| have I got)"
-        rf"(?: left| still)? (?:on|in)|what are|(?:is|are|check if|check whether) .+ on) {LIST}\W*$"
-        r"|what lists do I have\b",
-    ),
-    "calculate": Tool(
-        calculator.calculate,
-        ("sum",),
-        "calculator",
-        "works out a sum, converts units or counts days",
-        r"(?:work out|calculate|compute|convert|multiply|divide|split|subtract|add|double|halve|what|which|how)\b"
-        r"|[\d($£€-]",
-    ),
-    "search": Tool(
-        lookup.search,
-        ("words",),
-        "memory",
-        "finds what the user has said",
-        r"look up (?:my|our|what I)\b|(?:search|check|look in) (?:your |my )?memor(?:y|ies)\b",
-    ),
+    "remind": Tool(reminders.remind, ("what", "when"), "reminders", "sets a reminder", True),
+    "reminders": Tool(reminders.reminders, (), "reminders", "lists the reminders", optional=("which", "on")),
+    "reword": Tool(reminders.reword, ("which", "what"), "reminders", "gives a reminder other words", True, ("on",)),
+    "move": Tool(reminders.move, ("which", "when"), "reminders", "gives a reminder another time", True, ("on",)),
+    "snooze": Tool(reminders.snooze, ("which", "when"), "reminders", "puts a reminder off", True),
+    "cancel": Tool(reminders.cancel, ("which",), "reminders", "cancels a reminder", True, ("on",)),
+    "agenda": Tool(agenda.agenda, ("when",), "reminders", "tells what is coming"),
+    "add": Tool(lists.add, ("items", "list"), "lists", "adds to a list or to the notes", True),
+    "tick": Tool(lists.tick, ("items", "list"), "lists", "ticks items off a list", True),
+    "read": Tool(lists.read, ("list",), "lists", "reads a list or the notes"),
+    "rename": Tool(lists.rename, ("list", "name"), "lists", "renames a list", True),
+    "clear": Tool(lists.clear, ("list",), "lists", "empties a list", True),
+    "calculate": Tool(calculator.calculate, ("sum",), "calculator", "works out a sum, converts units or counts days"),
+    "clock": Tool(clock.clock, (), "calculator", "tells the time"),
+    "search": Tool(lookup.search, ("words",), "memory", "finds what the user has said"),
+    "undo": Tool(undo.undo, (), "memory", "takes back the last change", True),
 }
+
+
+def call_of(name: str, /, **given: str) -> Call:
+    """Returns a call of a tool. An argument that is not given is empty, and one that the tool lacks is left out."""
+    tool = TOOLS[name]
+    arguments = [given.get(parameter, "") for parameter in (*tool.parameters, *tool.optional)]
+    while len(arguments) > len(tool.parameters) and not arguments[-1]:
+        arguments.pop()
+    return Call(name, tuple(arguments))
+
+
+def arguments_of(call: Call) -> dict[str, str]:
+    tool = TOOLS[call.tool]
+    return dict(zip((*tool.parameters, *tool.optional), call.arguments, strict=False))
+
+
+def is_valid(call: Call) -> bool:
+    tool = TOOLS.get(call.tool)
+    return bool(tool and 0 <= len(call.arguments) - len(tool.parameters) <= len(tool.optional))
 
 
 def is_for_tools(environment: str) -> bool:

@@ -1,67 +1,69 @@
 """The tools that set, list, move, reword, snooze and cancel reminders."""
 
-import calendar
-import re
 from datetime import datetime, timedelta
-from functools import partial
 
 from msgspec.structs import replace
 
-from assistant.base.clock import spell_day
-from assistant.base.recurrence import goes_on_after, is_within_a_day
+from assistant.base.recurrence import goes_on_after, next_after
 from assistant.base.text import one_line
-from assistant.base.zones import LOCAL, Zone
 from assistant.language.times.moments import Moment, moment_of
-from assistant.memory.store import Memory
-from assistant.tools.calls import Outcome, Refusal, ToolContext, is_pronoun
-from assistant.tools.matching import meant_by
-from storage.records import TYPED, Reminder, Repeat, of_kind
+from assistant.tools import finding
+from assistant.tools.calls import YES, Outcome, Refusal, ToolContext
+from assistant.tools.descriptions import described, spell_time
+from storage.records import TYPED, Reminder
 
 LONGEST_TEXT = 500
 USUAL_SNOOZE = timedelta(minutes=10)
-# How long a reminder that has rung can still be snoozed or moved.
-STILL_AT_HAND = timedelta(days=1)
-CAVEAT = "It rings only while the app or the service is unlocked. If it cannot, you will see it at the next start."
-ASK_FOR_A_TIME = "Say a time such as “Friday at 9”, “in 20 minutes” or “every weekday at 8”."
 
 
 def remind(context: ToolContext, what: str, when: str) -> Outcome:
+    unset = context.say("No reminder is set yet.")
     text, sources = context.spelt_out(what)
     if not (text := one_line(text, LONGEST_TEXT)):
-        raise Refusal("No reminder is set yet. Say what it is for, as in “remind me at 5 to leave”.")
-    due, repeat = _moment(when, context, "No reminder is set yet.")
+        raise Refusal(f"{unset} {context.say('What is it for?')}", awaits="what")
+    due, repeat, *_ = _moment(when, context, unset)
     for known in context.memory.live(Reminder):
         if (known.text.casefold(), known.due, bool(known.repeat)) == (text.casefold(), due, bool(repeat)):
-            return Outcome(f"That is set already: {described(known, context.zone)}.", read=[known])
+            return Outcome(context.say("That is set already: {}.", _described(context, known)), read=[known])
     reminder = Reminder(text=text, at=context.message.at, origin=TYPED, sources=sources, due=due, repeat=repeat)
-    return Outcome(f"Reminder set: {described(reminder, context.zone)}.\n{CAVEAT}", changed=[reminder])
+    report = context.say("Reminder set: {}.", _described(context, reminder))
+    if not any(context.memory.all(Reminder)):
+        caveat = context.say(
+            "It rings only while the app or the service is unlocked. If it cannot, you will see it at the next start."
+        )
+        report = f"{report}\n{caveat}"
+    return Outcome(report, changed=[reminder])
 
 
-def reminders(context: ToolContext) -> Outcome:
-    if not (found := upcoming(context.memory)):
-        return Outcome("You have no reminders.")
-    return Outcome(
-        "\n".join(["Your reminders:", *(f"• {described(each, context.zone)}" for each in found)]), read=found
-    )
+def reminders(context: ToolContext, which: str = "", on: str = "") -> Outcome:
+    """Lists the reminders that fit a subject and a time, or all of them."""
+    found, is_sure = finding.search(context, f"{finding.ALL} {which}".strip(), on)
+    if which and on and not found:
+        found, is_sure = finding.search(context, f"{finding.ALL} {which}").records, False
+    if not found:
+        is_empty = not finding.upcoming(context.memory)
+        return Outcome(context.say("You have no reminders.") if is_empty else context.say("I found no such reminder."))
+    heading = context.say("Your reminders:") if is_sure else context.say("None fits exactly. The closest:")
+    return Outcome("\n".join([heading, *(f"• {_described(context, each)}" for each in found)]), read=found)
 
 
-def move(context: ToolContext, which: str, when: str) -> Outcome:
-    """Gives a reminder another time, and shifts its repeats to match."""
-    reminder = _meant(context, which)
-    due, repeat = _moment(when, context, "Nothing was changed.", reminder.due)
-    if (old := reminder.repeat) and not repeat:
-        weekdays = old.weekdays if due.weekday() in old.weekdays else (due.weekday(),) * bool(old.weekdays)
-        repeat = replace(old, start=due, weekdays=weekdays, zone=context.zone.name)
-    moved = replace(reminder, due=due, repeat=repeat, status="pending")
-    return Outcome(f"Reminder moved: {described(moved, context.zone)}.", changed=[moved])
+def move(context: ToolContext, which: str, when: str, on: str = "") -> Outcome:
+    """Gives reminders another time, and shifts their repeats to match."""
+    meant = finding.meant(context, which, on)
+    try:
+        moved = [_moved(context, reminder, when) for reminder in meant]
+    except Refusal as refusal:
+        raise Refusal(str(refusal), meant, refusal.awaits) from None
+    reports = (context.say("Reminder moved: {}.", _described(context, each)) for each in moved)
+    return Outcome("\n".join(reports), changed=moved)
 
 
-def reword(context: ToolContext, which: str, what: str) -> Outcome:
+def reword(context: ToolContext, which: str, what: str, on: str = "") -> Outcome:
     """Replaces a reminder with a new record, so that forgetting either message erases the words that it gave."""
-    old = _meant(context, which)
+    old = finding.meant(context, which, on)[0]
     text, sources = context.spelt_out(what)
     if not (text := one_line(text, LONGEST_TEXT)):
-        raise Refusal("Nothing was changed. Say what the reminder should say.")
+        raise Refusal(f"{context.say('Nothing was changed.')} {context.say('What should it say?')}", [old], "what")
     new = Reminder(
         text=text,
         at=context.message.at,
@@ -71,108 +73,75 @@ def reword(context: ToolContext, which: str, what: str) -> Outcome:
         repeat=old.repeat,
         status=old.status,
     )
-    return Outcome(
-        f"Reminder changed: {described(new, context.zone)}.", changed=[replace(old, status="cancelled"), new]
-    )
+    report = context.say("Reminder changed: {}.", _described(context, new))
+    return Outcome(report, changed=[replace(old, status="cancelled"), new])
 
 
 def snooze(context: ToolContext, which: str, when: str) -> Outcome:
     """Puts a reminder off. Unlike `move`, this leaves the later repeats where they are."""
     now = context.message.at
-    rung = [reminder for reminder in _at_hand(context) if _has_just_rung(reminder, now)]
-    latest = max(rung, key=lambda reminder: reminder.seen_at or now) if rung and _names_nothing(which) else None
-    reminder = latest or _meant(context, which)
+    rung = [reminder for reminder in finding.at_hand(context) if finding.has_just_rung(reminder, now)]
+    if rung and which in ("", "it") and not context.chosen:
+        reminder = max(rung, key=lambda reminder: reminder.seen_at or now)
+    else:
+        reminder = finding.meant(context, which)[0]
     current = None if reminder in rung else reminder.due
-    due = _moment(when, context, "Nothing was changed.", current).due if when else (current or now) + USUAL_SNOOZE
-    snoozed = replace(reminder, due=due, status="pending")
-    return Outcome(f"Snoozed until {spell_time(due, context.zone)}: {reminder.text}.", changed=[snoozed])
+    unchanged = context.say("Nothing was changed.")
+    due = _moment(when, context, unchanged, current).due if when else (current or now) + USUAL_SNOOZE
+    report = context.say("Snoozed until {}: {}.", spell_time(due, context.zone, context.locale), reminder.text)
+    return Outcome(report, changed=[replace(reminder, due=due, status="pending")])
 
 
-def cancel(context: ToolContext, which: str) -> Outcome:
-    found = upcoming(context.memory) if re.fullmatch(r"(?i)all|every|everything", which) else [_meant(context, which)]
-    if not found:
-        raise Refusal("You have no reminders.")
-    report = "\n".join(f"Reminder cancelled: {described(reminder, context.zone)}." for reminder in found)
-    return Outcome(report, changed=[replace(reminder, status="cancelled") for reminder in found])
+def cancel(context: ToolContext, which: str, on: str = "") -> Outcome:
+    """Cancels reminders. Of one that repeats, "tomorrow's" is only the next ring."""
+    found = finding.meant(context, which, on)
+    if len(found) > 1 and not context.chosen:
+        question = context.say("Shall I cancel these {} reminders?", len(found))
+        raise Refusal(finding.numbered(context, question, found), found, awaits=YES)
+    named = moment_of(on, context.message.at, zone=context.zone, locale=context.locale) if on else None
+    names_a_day = bool(named and named.names_the_day and not named.repeat)
+    reports, changed = zip(*(_cancelled(context, reminder, on * names_a_day) for reminder in found), strict=True)
+    return Outcome("\n".join(reports), changed=changed)
 
 
-def upcoming(memory: Memory) -> list[Reminder]:
-    """Lists the live reminders, the next one first."""
-    return sorted(memory.live(Reminder), key=lambda reminder: reminder.due)
+def _cancelled(context: ToolContext, reminder: Reminder, day: str) -> tuple[str, Reminder]:
+    if not (day and (repeat := reminder.repeat) and goes_on_after(repeat, reminder.due)):
+        report = context.say("Reminder cancelled: {}.", _described(context, reminder))
+        return report, replace(reminder, status="cancelled")
+    if not finding.due_on(context, day, [replace(reminder, repeat=None)]):
+        problem = context.say(
+            "“{}” repeats, and I can skip only its next time. Shall I cancel it for good?", reminder.text
+        )
+        if reminder not in context.chosen:
+            raise Refusal(problem, [reminder], awaits=YES)
+        return _cancelled(context, reminder, "")
+    skipped = replace(reminder, due=next_after(repeat, reminder.due), status="pending")
+    return context.say("Skipped once. Next: {}.", _described(context, skipped)), skipped
 
 
-def described(reminder: Reminder, zone: Zone = LOCAL) -> str:
-    """Returns a reminder's text, time and repeats, in words for the user."""
-    first = f"{reminder.text}, on {spell_time(reminder.due, zone)}"
-    if not ((repeat := reminder.repeat) and goes_on_after(repeat, reminder.due)):
-        return first
-    if not repeat.until:
-        return f"{first}, then {_spell_repeat(repeat)}"
-    last = spell_time(repeat.until, zone) if is_within_a_day(repeat.unit) else spell_day(zone.local(repeat.until))
-    return f"{first}, then {_spell_repeat(repeat)} until {last}"
-
-
-def spell_time(moment: datetime, zone: Zone) -> str:
-    """Spells a moment by the zone's clock, and says which is meant if the clock shows that time twice."""
-    local = zone.wall_clock(moment)
-    first, *second = zone.moments_at(local)
-    which = f" ({'before' if moment == first else 'after'} the clocks go back)" * bool(second)
-    return f"{local:%A} {spell_day(local)} at {local:%H:%M}{which}"
-
-
-def _spell_repeat(repeat: Repeat) -> str:
-    period = repeat.unit if repeat.count == 1 else f"{repeat.count} {repeat.unit}s"
-    days = ", ".join(calendar.day_name[day] for day in repeat.weekdays)
-    if not days:
-        return f"every {period}"
-    days = "weekday" if repeat.weekdays == tuple(range(5)) else days
-    return f"every {days}" if repeat.count == 1 else f"every {period} on {days}"
+def _moved(context: ToolContext, reminder: Reminder, when: str) -> Reminder:
+    due, repeat, *_ = _moment(when, context, context.say("Nothing was changed."), reminder.due)
+    if (old := reminder.repeat) and not repeat:
+        weekdays = old.weekdays if due.weekday() in old.weekdays else (due.weekday(),) * bool(old.weekdays)
+        repeat = replace(old, start=due, weekdays=weekdays, zone=context.zone.name)
+    return replace(reminder, due=due, repeat=repeat, status="pending")
 
 
 def _moment(when: str, context: ToolContext, otherwise: str, current: datetime | None = None) -> Moment:
     """Reads `when` as a time to come, or raises a Refusal that opens with `otherwise`."""
     now = context.message.at
-    if not (moment := moment_of(when, now, current, context.zone)):
-        problem = f"I cannot read “{one_line(when, 60)}” as a time." if when else "When should it ring?"
-        raise Refusal(f"{otherwise} {problem} {ASK_FOR_A_TIME}")
-    if moment.due <= now:
-        raise Refusal(f"{otherwise} {spell_time(moment.due, context.zone)} has passed. Say another time.")
-    return moment
-
-
-def _meant(context: ToolContext, which: str) -> Reminder:
-    """Returns the reminder that `which` names or points to. Raises Refusal if none fits, or several do."""
-    at_hand = _at_hand(context)
-    if _names_nothing(which):
-        mentioned = {record.id for record in of_kind([*context.last.read, *context.last.changed], Reminder)}
-        options = [reminder for reminder in at_hand if reminder.id in mentioned] or at_hand
-        if len(options) > 1:
-            raise Refusal("You have several reminders, so nothing was changed. Say which.")
-        found = next(iter(options), None)
+    if not when:
+        problem = context.say("When should it ring?")
+    elif not (moment := moment_of(when, now, current, context.zone, context.locale)):
+        problem = context.say(
+            "I cannot read “{}” as a time. Say one such as “Friday at 9” or “in 20 minutes”.", one_line(when, 60)
+        )
+    elif moment.due <= now:
+        problem = context.say("{} has passed. Say another time.", spell_time(moment.due, context.zone, context.locale))
     else:
-        words = context.spelt_out(which)[0]
-        found = meant_by(words, upcoming(context.memory), partial(described, zone=context.zone))
-        found = found or meant_by(words, at_hand)
-    if not found:
-        raise Refusal("I found no such reminder, so nothing was changed.")
-    return found
+        return moment
+    raise Refusal(f"{otherwise} {problem}", awaits="when")
 
 
-def _names_nothing(which: str) -> bool:
-    return not which or is_pronoun(which)
-
-
-def _at_hand(context: ToolContext) -> list[Reminder]:
-    """Lists the reminders that can be changed: the live ones, and any that have just rung."""
-    return [
-        reminder
-        for reminder in context.memory.all(Reminder)
-        if context.memory.is_live(reminder)
-        or (reminder.status == "done" and _has_just_rung(reminder, context.message.at))
-    ]
-
-
-def _has_just_rung(reminder: Reminder, now: datetime) -> bool:
-    if reminder.status != "done" and reminder.due <= now:
-        return True
-    return bool(reminder.seen_at and now - reminder.seen_at < STILL_AT_HAND)
+def _described(context: ToolContext, reminder: Reminder) -> str:
+    return described(reminder, context.zone, context.locale)

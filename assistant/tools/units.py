@@ -1,29 +1,21 @@
 """Converts between units, with Pint."""
 
 import itertools
-import re
 from fractions import Fraction
 
-from assistant.tools.arithmetic import NUMBER, spell_number, without_thousands
+from assistant.language.sums import CONVERSIONS, without_thousands
+from assistant.tools.arithmetic import spell_number
 from assistant.tools.calls import Outcome
 from assistant.tools.unit_names import readings_of, registry, spell_unit
 
 DIGITS = 6
-_UNIT = r"[A-Za-z°]+(?:[ /][A-Za-z]+){0,3}?"
-_FORMS = (
-    re.compile(rf"(?P<amount>\d/[1-9]|{NUMBER}) ?(?P<given>{_UNIT}) (?:in|to|into|as) (?P<wanted>{_UNIT})"),
-    re.compile(
-        rf"(?i:how many) (?P<wanted>{_UNIT}) (?:(?:are |is )?(?:there )?in|is|are) "
-        rf"(?P<amount>{NUMBER}|an? |one ) ?(?P<given>{_UNIT})"
-    ),
-)
 # Pint takes these as American, and they differ elsewhere.
 _AMERICAN = {"pint", "quart", "gallon", "cup", "fluid_ounce", "ton"}
 
 
 def conversion(question: str) -> Outcome | None:
     """Answers a question such as "5 km in miles". Returns None unless both units are known, and of one kind."""
-    if not (found := next(filter(None, (form.fullmatch(without_thousands(question)) for form in _FORMS)), None)):
+    if not (found := next(filter(None, (form.fullmatch(without_thousands(question)) for form in CONVERSIONS)), None)):
         return None
     amount = 1.0 if found["amount"][0].isalpha() else float(Fraction(found["amount"]))
     pairs = itertools.product(readings_of(found["given"]), readings_of(found["wanted"]))

@@ -5,7 +5,11 @@ from datetime import date, datetime
 import pytest
 
 from assistant import Answered, ForgetWished, Notice, Question, period_meant
-from assistant.language.wishes import Wish, wish_to_forget
+from assistant.base.zones import LOCAL
+from assistant.reading.reader import MessageReader
+from assistant.reading.reading import Wish
+from assistant.tools.calls import ToolContext
+from storage.records import Message
 from tests.support import imported, line, only, say, texts, write_lines
 
 TODAY = datetime.fromisoformat("2025-06-11T09:00:00+00:00")
@@ -42,8 +46,10 @@ PIN, ADDRESS, SISTER, LEEKS = "My PIN is 4471.", "I live at 4 Mill Lane.", "My s
         ("Remove all references to Paris", None),
     ],
 )
-def test_a_wish_is_told_from_a_mere_use_of_the_word(text, wish):
-    assert wish_to_forget(text) == wish
+def test_a_wish_is_told_from_a_mere_use_of_the_word(assistant, text, wish):
+    message = Message(text=text, at=TODAY, conversation="c", role="user")
+    context = ToolContext(assistant.core.memory, None, message, LOCAL, assistant.core.runtime.reader.parser)
+    assert MessageReader(context, None, None).read().wish == wish
 
 
 @pytest.mark.parametrize(

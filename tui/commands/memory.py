@@ -7,11 +7,11 @@ import click
 import msgspec
 
 import assistant as core
-from assistant import EXPECTED_ERRORS, KINDS, BatchLine, Hit
+from assistant import EXPECTED_ERRORS, KINDS, MOST_DAYS, USUAL_DAYS, BatchLine, Hit
 from tui.commands import inputs, unlocking
 from tui.commands.outputs import emit, emit_all, emit_json, inform, record_line, with_progress
 from tui.failures import failure
-from tui.wording import counted, reasons, reminder_line
+from tui.wording import agenda_text, counted, reasons, reminder_line
 
 if TYPE_CHECKING:  # an attached `recall` does not wait for the core to be imported
     from assistant import Assistant
@@ -120,6 +120,20 @@ def reminders(done: bool, as_json: bool) -> None:
         lambda reminder: f"{reminder.id}  {reminder_line(reminder)}",
         "No reminders. Ask for one as in: dormouse ask remind me Friday at 9 to call Maren",
     )
+
+
+@click.command()
+@click.option("--days", type=click.IntRange(1, MOST_DAYS), default=USUAL_DAYS, help="How many, from today.")
+@inputs.json_option
+def agenda(days: int, as_json: bool) -> None:
+    """List what is coming: reminders and dated facts."""
+    with unlocking.open_assistant() as assistant:
+        entries = assistant.reminders.agenda(days, core.local_zone_name())
+    if as_json:
+        for entry in entries:
+            emit_json(entry)
+    else:
+        emit(agenda_text(entries, days))
 
 
 def index_what_was_saved(assistant: Assistant) -> None:

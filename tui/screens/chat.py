@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from keyword import iskeyword
 from pathlib import Path
+from typing import Literal
 
 from msgspec.structs import replace
 from textual.app import ComposeResult
@@ -10,7 +11,18 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Footer, Static
 
-from assistant import EXPECTED_ERRORS, Assistant, Draft, ForgetRequest, Message, Note, Question, SleepReport, new_id
+from assistant import (
+    EXPECTED_ERRORS,
+    Assistant,
+    Draft,
+    ForgetRequest,
+    Message,
+    Note,
+    Question,
+    SleepReport,
+    is_material,
+    new_id,
+)
 from tui import vault_actions
 from tui.actions import ACTIONS, parse_command
 from tui.background import attempt, events_of, result_of
@@ -48,7 +60,7 @@ class ChatScreen(Screen[None]):
         self.attached: str | None = None  # the path of a file that goes with the next message
         self._nights_told: set[str] = set()
         self._has_asked = False
-        self.transcript = Transcript(assistant)
+        self.transcript = Transcript(assistant, keys["yes"])
         self._waiting = WaitingMessages()
         self._completions = Completions()
         self.composer = Composer(keys, self._completions)
@@ -135,7 +147,10 @@ class ChatScreen(Screen[None]):
             attempt(self, run(argument) if ACTIONS[name].argument else run(), on_failure=if_refused)
 
     def _question(self, text: str, pasted: tuple[tuple[int, int], ...], is_edit: bool) -> Question:
-        return Question(text, self.conversation, pasted=pasted, redo="edit" if is_edit else None, save=not self.private)
+        material = tuple(span for span in pasted if is_material(text[slice(*span)]))
+        short = tuple(span for span in pasted if span not in material)
+        redo: Literal["edit"] | None = "edit" if is_edit else None
+        return Question(text, self.conversation, pasted=material, short_pastes=short, redo=redo, save=not self.private)
 
     def _anticipate(self) -> None:
         text = self.composer.text.lstrip()

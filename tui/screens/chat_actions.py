@@ -4,16 +4,21 @@ from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any
 
 from textual.app import App
+from textual.widgets import Static
 
 from assistant import (
+    MOST_DAYS,
+    USUAL_DAYS,
     Assistant,
     ForgetRequest,
     ImportRequest,
+    InputError,
     ModelSetup,
     Question,
     Recollection,
     VaultPart,
     load_settings,
+    local_zone_name,
     new_id,
 )
 from tui import vault_actions
@@ -31,7 +36,7 @@ from tui.screens.importing import ImportDialog
 from tui.screens.model import ModelScreen
 from tui.screens.persona import PersonaDialog
 from tui.widgets.citation import Citation
-from tui.wording import import_outcome, reminder_line, sleep_needed, teach_outcome
+from tui.wording import agenda_text, import_outcome, reminder_line, sleep_needed, teach_outcome
 
 if TYPE_CHECKING:
     from tui.screens.chat import ChatScreen
@@ -124,6 +129,18 @@ class ChatActions:
         reminders = await result_of(self._assistant.reminders.upcoming)
         for line in [reminder_line(reminder) for reminder in reminders] or ["You have no reminders."]:
             await self._chat.transcript.note(line)
+
+    async def agenda(self, days: str) -> None:
+        if days and not (days.isdecimal() and len(days) < 4 and 1 <= int(days) <= MOST_DAYS):
+            raise InputError(f"Give a number of days from 1 to {MOST_DAYS}, as in /agenda 14.")
+        count = int(days or USUAL_DAYS)
+        found = await result_of(self._assistant.reminders.agenda, count, local_zone_name())
+        await self._chat.transcript.append(Static(agenda_text(found, count), classes="note", markup=False))
+
+    async def yes(self) -> None:
+        if not ((last := self._chat.transcript.last("assistant")) and last.awaits == "yes"):
+            raise InputError("Nothing is waiting for a yes.")
+        self._chat.reply_to(Question("yes", self._chat.conversation, save=not self._chat.private))
 
     async def sleep(self) -> None:
         await self._chat.sleep()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from textual import events, message
 from textual.widgets import TextArea
 
-from assistant import Message, is_material
+from assistant import Message
 from tui.printable import printable
 from tui.widgets.completions import Completions
 
@@ -86,7 +86,7 @@ class Composer(TextArea):
         event.prevent_default()
         event.stop()
         text = printable(event.text.replace("\r\n", "\n").replace("\r", "\n"))
-        if is_material(text):
+        if text.strip():
             self._material.append(text.strip())
         self.move_cursor(self.replace(text, *self.selection).end_location)
 

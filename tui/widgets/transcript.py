@@ -13,6 +13,7 @@ from assistant import (
     ForgetWished,
     Message,
     Notice,
+    Offered,
     Progress,
     Question,
     Reasoning,
@@ -40,8 +41,9 @@ class Transcript(VerticalScroll, can_focus=False):
     Transcript > Citation { margin: 0 1 0 2; }
     """
 
-    def __init__(self, assistant: Assistant) -> None:
+    def __init__(self, assistant: Assistant, keys_for_yes: list[str]) -> None:
         super().__init__()
+        self._keys_for_yes = [key.title() for key in keys_for_yes]
         self._assistant = assistant
         self._unshown: list[Message] = []
 
@@ -101,6 +103,8 @@ class Transcript(VerticalScroll, can_focus=False):
                         await reply.show_memories(event.memories)
                     case Notice():
                         await self.note(event.text)
+                    case Offered():
+                        await self.note(f"{event.text} ({' or '.join([*self._keys_for_yes, 'yes'])})")
                     case Called():
                         reply.show_call(event.call)
                     case Reasoning():

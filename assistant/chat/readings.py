@@ -1,0 +1,73 @@
+"""Reads each message of a chat, with the turns before it and, if need be, with the model."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from datetime import timedelta
+from threading import Event
+
+from assistant.base.zones import Zone
+from assistant.chat.events import Question
+from assistant.inference.runtime import Runtime
+from assistant.language.detection import locale_of
+from assistant.language.locale import ENGLISH
+from assistant.learning.guide import Guide
+from assistant.memory.privacy import Audience, chat_audience
+from assistant.memory.store import Memory
+from assistant.reading import second_opinion
+from assistant.reading.acts import SecondOpinion
+from assistant.reading.reader import MessageReader
+from assistant.reading.reading import Reading
+from assistant.recall.search import Search
+from assistant.tools.calls import YES, ToolContext
+from assistant.tools.registry import is_for_tools
+from models.errors import Cancelled
+from storage.records import Message
+
+MESSAGES_FOR_THE_LANGUAGE = 3
+# Each `dormouse ask` is a conversation of its own. For this long, the next one can answer a tool's question.
+STILL_ASKING = timedelta(minutes=10)
+
+
+class Readings:
+    def __init__(self, memory: Memory, runtime: Runtime, guides: Mapping[Audience, Guide]) -> None:
+        self._memory = memory
+        self._runtime = runtime
+        self._guide = guides[Audience.USER]
+        self._search = Search(memory, runtime, Audience.USER)
+
+    def read(self, message: Message, earlier: Sequence[Message], question: Question, stop: Event) -> Reading:
+        def ask_the_model(text: str, acts: Sequence[str]) -> str | None:
+            model = self._runtime.chat_model
+            with suppress(Cancelled):
+                return second_opinion.chosen_by(model, text, acts, stop) if model.profile.reads_requests else None
+            return None
+
+        is_allowed = chat_audience(self._runtime.settings).allowed([message], self._memory)
+        return self._read(message, earlier, question, ask_the_model if is_allowed else None)
+
+    def read_draft(self, draft: Message, earlier: Sequence[Message], question: Question) -> tuple[Reading, bool]:
+        """Reads without the model. Also returns whether the model would have been asked."""
+        doubts: list[str] = []
+        return self._read(draft, earlier, question, lambda text, _: doubts.append(text)), bool(doubts)
+
+    def _read(
+        self, message: Message, earlier: Sequence[Message], question: Question, opinion: SecondOpinion | None
+    ) -> Reading:
+        reply = earlier[-1] if earlier and earlier[-1].role == "assistant" else self._open_question(message, question)
+        before = [said for said in earlier if said.role == "user"][-MESSAGES_FOR_THE_LANGUAGE:]
+        locale = ENGLISH
+        for said in (*before, message):
+            locale = locale_of(said.own_words, locale)
+        # A task of another kind makes no request, as in "Tag this: cancel my reminder".
+        named = question.environment
+        if not is_for_tools(named) if named else self._guide.is_framed_as_known(message.text):
+            return Reading()
+        search = self._search if question.use_memory else None
+        context = ToolContext(self._memory, search, message, Zone(question.zone), self._runtime.reader.parser, locale)
+        return MessageReader(context, reply, opinion).read()
+
+    def _open_question(self, message: Message, question: Question) -> Message | None:
+        for last in [] if question.conversation else self._memory.latest(1):
+            if last.calls and last.awaits in (YES, "which", "when") and abs(message.at - last.at) < STILL_ASKING:
+                return last
+        return None

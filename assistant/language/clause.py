@@ -1,0 +1,62 @@
+"""A clause as it was read: its act, and the role of each word. `examples/acts/README.md` lists both."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+NO_ROLE = "none"
+CHANGES = frozenset(
+    ("remind", "alarm", "timer", "move", "reword", "snooze", "cancel", "add", "todo", "note", "tick", "rename", "clear")
+)
+QUESTIONS = ("personal", "overview", "reply", "advice", "general")
+TALK = frozenset((*QUESTIONS, "telling", "plan", "writing", "thread"))
+
+
+@dataclass(frozen=True)
+class Word:
+    start: int
+    end: int
+    role: str
+    chances: Mapping[str, float]  # of each role
+    is_content: bool  # False for the words that requests are built from
+
+
+@dataclass(frozen=True)
+class Clause:
+    """A clause, read as one act."""
+
+    text: str
+    act: str
+    words: tuple[Word, ...] = ()
+
+    def __getitem__(self, role: str) -> str:
+        """Returns the user's words for a role, or "" if there are none."""
+        return " ".join(self.parts(role))
+
+    def parts(self, role: str) -> list[str]:
+        runs = (list(run) for own, run in itertools.groupby(self.words, lambda word: word.role) if own == role)
+        return list(filter(None, (self.text[run[0].start : run[-1].end].strip(" ,:;") for run in runs)))
+
+    @property
+    def loose_words(self) -> str:
+        """The words that have no role, though they are no part of the request's wording either."""
+        return " ".join(self.text[w.start : w.end] for w in self.words if w.role == NO_ROLE and w.is_content)
+
+
+def made_whole(words: Sequence[Word], text: str) -> tuple[Word, ...]:
+    """Extends a reminder's or a note's text to the last content word before a comma or another role.
+
+    The tagger may stop in the middle, and a word too many does less harm than one too few.
+    """
+    whole, is_open = list(words), False
+    gap: list[int] = []
+    for place, word in enumerate(words):
+        if word.role == "what" or (is_open and word.role == NO_ROLE and word.is_content):
+            for each in (*gap, place):
+                whole[each] = replace(words[each], role="what")
+            gap, is_open = [], True
+        elif is_open and word.role == NO_ROLE and text[word.start] not in ",;.!?":
+            gap.append(place)
+        else:
+            gap, is_open = [], False
+    return tuple(whole)

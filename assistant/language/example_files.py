@@ -1,0 +1,34 @@
+"""The files in `examples/`, on which the heads and the tagger are fitted."""
+
+import hashlib
+import tomllib
+from collections.abc import Iterator
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from typing import Any
+
+_PACKAGE = files("assistant.language")
+
+
+def examples(name: str) -> dict[str, Any]:
+    return tomllib.loads((_PACKAGE / "examples" / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def requests() -> list[tuple[str, str, str]]:
+    """Lists the text, the group and the name of each row of `requests.toml`."""
+    tables = examples("requests").items()
+    return [(text, group, name) for group, table in tables for name, texts in table.items() for text in texts]
+
+
+def version_of(*paths: str) -> str:
+    """Returns a digest of some files and folders of this package, which is far quicker than drawing their rows."""
+    found = (file for path in paths for file in toml_files(_PACKAGE.joinpath(*path.split("/"))))
+    return hashlib.sha256(b"\0".join(file.read_bytes() for file in found)).hexdigest()
+
+
+def toml_files(place: Traversable) -> Iterator[Traversable]:
+    if place.is_dir():
+        for inner in sorted(place.iterdir(), key=lambda inner: inner.name):
+            yield from toml_files(inner)
+    elif place.name.endswith(".toml"):
+        yield place

@@ -1,0 +1,67 @@
+"""Reads one clause: what it wants, and which of its words fill which role."""
+
+from functools import cached_property
+from pathlib import Path
+
+from assistant.language import features, training_rows
+from assistant.language.clause import CHANGES, TALK, Clause, Word, made_whole
+from assistant.language.example_files import version_of
+from models.encoders import Embedder, Vectors
+from models.fitted import Fits
+from models.head import Head, WordFeatures
+from models.tagger import Tagger
+
+# Fitting takes minutes, so `python -m scripts.fit_reader` does it ahead, for the default embedder.
+SHIPPED = Path(__file__).with_name("fitted")
+
+
+class Parser:
+    def __init__(self, embedder: Embedder, fits: Fits) -> None:
+        self._embedder = embedder
+        self._fits = fits
+
+    def load(self) -> None:
+        self.head, self.tagger  # noqa: B018 (they are cached)
+
+    def acts(self, text: str, query_vector: Vectors | None = None) -> dict[str, float]:
+        """Returns the probability of each act."""
+        return self.head.probabilities(text, self._embedder.query(text) if query_vector is None else query_vector)
+
+    def asks_for_a_change(self, text: str, least: float = 0.5) -> bool:
+        return sum(chance for act, chance in self.acts(text).items() if act in CHANGES) >= least
+
+    def is_a_request(self, text: str, least: float = 0.5) -> bool:
+        """Whether `text` asks for anything but talk."""
+        return sum(chance for act, chance in self.acts(text).items() if act not in TALK) >= least
+
+    def read_as(self, text: str, act: str) -> Clause:
+        tokens = list(features.TOKEN.finditer(text))
+        tags = self.tagger.tag(features.role_features([token[0] for token in tokens], act, self._framing))
+        words = [
+            Word(
+                *token.span(),
+                *tag,
+                token[0].isalnum() and features.seen_as(token[0], self._framing) == features.ANY_WORD,
+            )
+            for token, tag in zip(tokens, tags, strict=True)
+        ]
+        return Clause(text, act, made_whole(words, text))
+
+    @cached_property
+    def head(self) -> Head:
+        words = WordFeatures(features.act_features, buckets=2**15, weight=1.4, inverse_regularisation=20)
+        return Head(
+            self._key("acts"), training_rows.act_examples, self._embedder, self._fits, of_queries=True, words=words
+        )
+
+    @cached_property
+    def tagger(self) -> Tagger:
+        return Tagger(self._key("roles"), lambda: training_rows.role_examples(self._framing), self._fits)
+
+    @cached_property
+    def _framing(self) -> frozenset[str]:
+        return frozenset(self._fits.get(self._key("framing"), training_rows.framing_words).decode().splitlines())
+
+    @staticmethod
+    def _key(name: str) -> tuple[object, ...]:
+        return name, features.VERSION, version_of("examples/acts", "examples/requests.toml")

@@ -1,0 +1,28 @@
+"""Finds the appointments that a message mentions."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from assistant.base.zones import Zone
+from assistant.language.detection import locale_of
+from assistant.language.parser import Parser
+from assistant.language.statements import own_sentences
+from assistant.language.times.moments import Moment, moment_of
+from storage.records import Message
+
+LEAST_PLAN, SENTENCES_READ = 0.5, 6
+
+
+class Plan(NamedTuple):
+    what: str
+    moment: Moment
+
+
+def plans_in(message: Message, parser: Parser, zone: Zone) -> Iterator[Plan]:
+    """Yields each appointment that is still to come, and whose day is clear."""
+    for sentence in own_sentences(message)[:SENTENCES_READ]:
+        if parser.acts(sentence)["plan"] >= LEAST_PLAN:
+            clause = parser.read_as(sentence, "plan")
+            moment = moment_of(clause["when"], message.at, zone=zone, locale=locale_of(sentence))
+            if moment and moment.names_the_day and moment.due > message.at:
+                yield Plan(clause["what"] or sentence, moment)

@@ -1,0 +1,137 @@
+"""Reads a message in the light of the reply before it: an answer to a tool's question, or a second thought."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from assistant.language.clause import QUESTIONS, TALK
+from assistant.language.folding import folded
+from assistant.language.locale import in_any_language
+from assistant.language.numbers import with_digits
+from assistant.language.times.spans import period_ahead, time_in
+from assistant.language.times.words import kinds_of
+from assistant.reading.acts import likeliest
+from assistant.reading.marks import with_marks
+from assistant.reading.offers import offer_for
+from assistant.reading.steps import Steps
+from assistant.reading.time_words import with_whole_time
+from assistant.tools import finding, lists
+from assistant.tools.calls import YES, Call, ToolContext
+from assistant.tools.matching import fitting
+from assistant.tools.registry import arguments_of, call_of, is_valid
+from storage.records import Message, Note, Record, Reminder, of_kind
+
+LONGEST_ANSWER, WORDS_IN_A_CHOICE = 200, 6
+LEAST_FOLLOW_UP = 0.25
+
+
+@dataclass(frozen=True)
+class FollowUp:
+    """A message of one clause, `text`, after `reply`."""
+
+    text: str
+    reply: Message
+    context: ToolContext
+    chances: Mapping[str, float]
+
+    def call(self) -> Call | None:
+        """Returns the call that the message stands for, and notes in the context what that call rests on."""
+        last = Call.parse(self.reply.calls[-1]) if self.reply.calls else None
+        if len(self.text) > LONGEST_ANSWER or (last and not is_valid(last)):
+            return None
+        if self.reply.awaits and (answered := self._answer(last)):
+            asked = of_kind(
+                filter(None, map(self.context.memory.get, (*self.reply.context, self.reply.parent))), Message
+            )
+            asked = asked if last else asked[-1:]  # the context of a model's reply is its whole prompt
+            self.context.basis = tuple(message.id for message in asked)
+            self.context.material = {**with_marks(asked[0])[1], **self.context.material} if asked else {}
+            return answered
+        return self._second_thought(last) if last and not self.reply.awaits else None
+
+    @property
+    def declines(self) -> bool:
+        return bool(self.reply.awaits) and likeliest(self.chances) in ("no", "undo") and not self._time()
+
+    def _answer(self, last: Call | None) -> Call | None:
+        awaits, context = self.reply.awaits, self.context
+        if not last:
+            return self._offer_taken()
+        given, options = arguments_of(last), context.last.changed
+        if awaits in (YES, "which"):
+            agrees = awaits == YES and likeliest(self.chances) == YES
+            context.chosen = options if agrees else self._picked(options) if len(options) > 1 else ()
+            return last if context.chosen else None
+        answer = self._time(given.get("when", "")) if awaits == "when" else self._words(awaits)
+        if not (answer and awaits):
+            return None
+        context.chosen = options if last.tool in ("move", "reword") else ()
+        if last.tool == "remind" and awaits == "what" and not given["when"]:
+            clause = context.parser.read_as(answer, "plan")
+            if clause["what"] and Steps(context).moment(clause["when"]):
+                return call_of("remind", what=clause["what"], when=clause["when"])
+        return call_of(last.tool, **given | {awaits: answer})
+
+    def _offer_taken(self) -> Call | None:
+        asked = self.context.memory.get(self.reply.parent)
+        if not (isinstance(asked, Message) and likeliest(self.chances) == YES):
+            return None
+        return offer_for(asked, self.context)
+
+    def _second_thought(self, last: Call) -> Call | None:
+        handled = self.context.last.changed
+        if last.tool in ("agenda", "reminders") and self.chances["time"] >= LEAST_FOLLOW_UP:
+            context, when = self.context, self.context.parser.read_as(self.text, "time")["when"]
+            is_read = period_ahead(when, context.message.at, context.zone, context.locale)
+            return call_of("agenda", when=when) if is_read else None
+        if last.tool in ("remind", "move", "snooze") and of_kind(handled, Reminder) and (other := self._time()):
+            return call_of("move", which="it", when=other)
+        if last.tool in ("add", "tick") and of_kind(handled, Note) and self.chances["more"] >= LEAST_FOLLOW_UP:
+            items = self.context.parser.read_as(self.text, "more")["items"]
+            return call_of(last.tool, items=items) if items else None
+        return None
+
+    def _time(self, unread: str = "") -> str | None:
+        """Returns the time that the message gives, with the day of an earlier try if it names none itself."""
+        steps, when = Steps(self.context), self.text.rstrip(".!?")
+        if not (steps.moment(when) and self.chances["telling"] < 0.5):  # "evening!" is a greeting
+            if self.chances["time"] < LEAST_FOLLOW_UP:
+                return None
+            clause = self.context.parser.read_as(self.text, "time")
+            when = with_whole_time(clause, lambda words: bool(steps.moment(words)))["when"]
+        moment, context = steps.moment(when), self.context
+        if moment and not moment.names_the_day:
+            day = time_in(unread, context.message.at, context.zone, context.locale)
+            return f"{day[0]} {when}" if day and steps.moment(f"{day[0]} {when}") else when
+        return when or None
+
+    def _words(self, awaits: str | None) -> str | None:
+        """Returns the whole message as the answer, unless the user has turned to something else."""
+        text, act = self.text.rstrip(".!"), likeliest(self.chances)
+        if awaits == "list":
+            named = self.context.parser.read_as(text, "add")["list"]
+            return next(filter(None, (lists.known_as(self.context.memory, each) for each in (text, named))), None)
+        is_a_request = act not in TALK and self.context.parser.read_as(text, act)["noun"]
+        asks = text.endswith("?") or (act in (*QUESTIONS, "clock", "agenda") and self.chances[act] > 0.9)
+        return None if is_a_request or asks or act in (YES, "no", "undo") else text
+
+    def _picked(self, options: Sequence[Record]) -> Sequence[Record]:
+        """Returns the options that the message picks: by their place, their words or their time."""
+        context, act = self.context, likeliest(self.chances)
+        words = re.findall(r"[\w:]+", folded(self.text))
+        if len(words) > WORDS_IN_A_CHOICE or (act not in TALK and context.parser.read_as(self.text, act)["noun"]):
+            return ()
+        if in_any_language("all") & set(words):
+            return options
+        if in_any_language("last") & set(words):
+            return options[-1:]
+        if len(named := fitting(self.text, options).records) == 1:
+            return named
+        day = time_in(self.text, context.message.at, context.zone, context.locale)
+        is_a_time = any(kinds_of(word) & {"weekday", "month name", "day", "part"} for word in words if len(word) > 2)
+        digits = with_digits(self.text.lower(), context.locale)
+        if (place := re.search(r"(?<![\w:])[1-9](?![\d:]| ?[ap]m)", digits)) and not is_a_time:
+            return options[int(place[0]) - 1 : int(place[0])]
+        on = day[0] if day else context.parser.read_as(self.text, "cancel")["on"]
+        timely = finding.due_on(context, on, of_kind(options, Reminder)) if on else []
+        return timely if len(timely) == 1 else ()

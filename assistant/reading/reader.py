@@ -1,0 +1,168 @@
+"""Reads a message: the head and the tagger first, and the model only where they are unsure."""
+
+from dataclasses import replace
+
+from assistant.language.clause import CHANGES, QUESTIONS, Clause
+from assistant.language.questions import form_of
+from assistant.language.terms import terms
+from assistant.language.voice import FIRST_PERSON, is_pronoun
+from assistant.reading import own_replies
+from assistant.reading.acts import LEAST_OPTION, SecondOpinion, act_among, likeliest
+from assistant.reading.clauses import clauses_in
+from assistant.reading.follow_ups import FollowUp
+from assistant.reading.marks import with_marks
+from assistant.reading.offers import offer_for
+from assistant.reading.reading import Reading, ToolRequest, Wish
+from assistant.reading.steps import Steps
+from assistant.tools import finding
+from assistant.tools.calls import Call, Outcome, PlannedCall, ToolContext
+from assistant.tools.registry import TOOLS, call_of
+from storage.records import NOTES, Message, Note, Reminder, place_of
+
+LONGEST_REQUEST = 1000
+LEAST_FOR_A_SET_REPLY = 0.7
+# A reply may claim a deed if the message is this likely to have asked for one.
+LEAST_HINT_OF_A_DEED = 0.1
+# How many times likelier an act is, straight after a tool has handled such a record.
+IN_CONTEXT = 4
+_ON_RECORDS = {Reminder: ("move", "cancel", "reword", "snooze"), Note: ("add", "tick", "clear", "rename", "read")}
+_ONLY_AS_A_FOLLOW_UP = ("yes", "no", "time", "more")
+_SCOPES = {"forget_last": Wish("last message"), "forget_conversation": Wish("conversation")}
+
+
+class MessageReader:
+    """Reads the message of `context`, which it fills with the message's material and with the turn before."""
+
+    def __init__(self, context: ToolContext, reply: Message | None, second_opinion: SecondOpinion | None) -> None:
+        self._context = context
+        self._reply = reply
+        self._second_opinion = second_opinion
+        self._steps: list[PlannedCall] = []
+        self._rest: list[Clause] = []
+
+    def read(self) -> Reading:
+        context = self._context
+        if len(context.message.own_words) > LONGEST_REQUEST:
+            return Reading(context.locale)
+        text, context.material = with_marks(context.message)
+        self._note_the_last_turn()
+        clauses = [clause for clause in clauses_in(text, context) if clause not in context.material]
+        if self._reply and clauses:
+            whole = " ".join(clauses)
+            follow_up = FollowUp(whole, self._reply, context, context.parser.acts(whole))
+            if call := follow_up.call():
+                request = ToolRequest(text, [PlannedCall(call.tool, call, text)], context, follows_up=True)
+                return Reading(context.locale, request)
+            if follow_up.declines and self._reply.calls:
+                return Reading(context.locale, reply=own_replies.declined(context.locale))
+        for clause in clauses:
+            if not self._take(clause):
+                return Reading(context.locale)
+        return self._request(text) or self._talk()
+
+    def _note_the_last_turn(self) -> None:
+        if reply := self._reply:
+            seen = map(self._context.memory.get, reply.context if reply.calls else ())
+            handled = [record for record in seen if isinstance(record, Note | Reminder) and not place_of(record)]
+            stored = [reply] if self._context.memory.get(reply.id) else []
+            self._context.last = Outcome("", reply.text if stored else None, stored, changed=handled)
+
+    def _take(self, text: str) -> bool:
+        """Files a clause as a step or as talk. Returns False if what follows it is a text to be worked on."""
+        parser = self._context.parser
+        before_a_colon = text.partition(": ")[0]
+        if not self._steps and likeliest(parser.acts(before_a_colon)) == "writing" and before_a_colon != text:
+            return False
+        chances = self._chances(text)
+        act = act_among(text, chances, self._second_opinion)
+        steps = Steps(self._context, self._rest[-1].text if self._rest else "", is_chained=bool(self._steps))
+        if step := self._step(parser.read_as(text, act), steps, chances):
+            self._steps.append(step)
+        elif (note := self._open_note()) and act not in QUESTIONS:
+            self._steps[-1] = replace(self._steps[-1], call=Call("add", (f"{note}. {text.rstrip('.')}", NOTES)))
+        else:
+            self._rest.append(parser.read_as(text, act))
+        return bool(self._steps) or act != "writing"
+
+    def _chances(self, text: str) -> dict[str, float]:
+        chances = self._context.parser.acts(text)
+        for kind, acts in _ON_RECORDS.items():
+            if any(isinstance(record, kind) for record in self._context.last.changed):
+                chances |= {act: chances[act] * IN_CONTEXT for act in acts}
+        total = sum(chances.values())
+        return {act: chance / total for act, chance in chances.items()}
+
+    def _step(self, clause: Clause, steps: Steps, chances: dict[str, float]) -> PlannedCall | None:
+        context = self._context
+        if clause.act == "undo":
+            # After a reply of the model's, "go back to how it was" is about that reply.
+            is_meant = not self._reply or self._reply.calls or len(clause.text.split()) == 1
+            return PlannedCall("undo", call_of("undo"), clause.text) if is_meant else None
+        if clause.act == "personal" and (call := _look_up(clause.text, context)):
+            return PlannedCall(call.tool, call, clause.text)
+        step = steps.step_for(clause)
+        if not step and chances["calculate"] >= LEAST_OPTION:  # only a sum that code can read is taken on a doubt
+            sum_ = steps.step_for(context.parser.read_as(clause.text, "calculate"))
+            return sum_ if sum_ and sum_.call else None
+        return step
+
+    def _open_note(self) -> str | None:
+        """Returns the text of a note that the last step takes, to which further sentences belong."""
+        call = self._steps[-1].call if self._steps else None
+        is_a_note = call and call.tool == "add" and call.arguments[1] == NOTES and not is_pronoun(call.arguments[0])
+        return call.arguments[0] if call and is_a_note else None
+
+    def _request(self, text: str) -> Reading | None:
+        """A request that changes nothing gives way to the rest of the message, which may be a problem in words."""
+        questions = [clause.text for clause in self._rest if clause.act in (*QUESTIONS, "writing")]
+        changes = any(TOOLS[step.tool].changes for step in self._steps)
+        has_numbers = any(map(str.isdigit, "".join(clause.text for clause in self._rest)))
+        is_part_of_a_problem = (has_numbers or questions) and any(step.tool == "calculate" for step in self._steps)
+        if not self._steps or (not changes and (is_part_of_a_problem or len(self._rest) > 2)):
+            return None
+        # Each step may draw on its own clause and on those that are no step's, but never on another step's.
+        asides = [clause.text for clause in self._rest]
+        steps = [replace(step, words=" ".join([*asides, step.words])) for step in self._steps]
+        request = ToolRequest(text, steps, self._context)
+        return Reading(self._context.locale, request, " ".join(questions), claims="all")
+
+    def _talk(self) -> Reading:
+        context, acts = self._context, [clause.act for clause in self._rest]
+        if wish := self._wish():
+            return Reading(context.locale, wish=wish, claims="all")
+        meant = [clause for clause in self._rest if clause.act != "telling"]
+        if len(meant) == 1 and (reply := own_replies.reply_to(meant[0].act, context.locale)):
+            is_sure = context.parser.acts(meant[0].text)[meant[0].act] >= LEAST_FOR_A_SET_REPLY
+            if is_sure and not context.material:
+                return Reading(context.locale, reply=reply)
+        chances = [context.parser.acts(clause.text) for clause in self._rest]
+        deed = max((sum(each[act] for act in (*CHANGES, "errand", "undo")) for each in chances), default=0)
+        if deed >= LEAST_HINT_OF_A_DEED:
+            return Reading(context.locale, offer=offer_for(context.message, context), claims="all, and held back")
+        if set(acts) <= {"telling", "plan", *_ONLY_AS_A_FOLLOW_UP}:
+            return Reading(context.locale, offer=offer_for(context.message, context), claims="all")
+        return Reading(context.locale, offer=offer_for(context.message, context), claims="denials")
+
+    def _wish(self) -> Wish | None:
+        wishes = [clause for clause in self._rest if clause.act in ("forget", *_SCOPES)]
+        if not wishes or self._context.message.pasted:
+            return None
+        clause = wishes[0]
+        goes_on = any(len(other.text.split()) > 2 for other in self._rest[self._rest.index(clause) + 1 :])
+        if clause.act in _SCOPES:
+            return _SCOPES[clause.act]._replace(goes_on=goes_on)
+        words = clause["words"]
+        if quoted := self._context.material.get(words):
+            words = f'"{quoted}"'
+        if not words or words.lower() == "everything":
+            return Wish("subject", "me", goes_on=goes_on) if words or clause["noun"] else None
+        is_explicit = bool(clause["noun"] or FIRST_PERSON.search(words) or words[0] in "\"“'")
+        return Wish("subject", words, is_explicit, goes_on)
+
+
+def _look_up(question: str, context: ToolContext) -> Call | None:
+    """Has a reminder answer "when is the dentist?". It knows its time better than the message that first set it."""
+    asked = set(terms(question)) if form_of(question) == "date" else set()
+    if not (asked and any(asked <= set(terms(each.text)) for each in finding.upcoming(context.memory))):
+        return None
+    return call_of("reminders", which=" ".join(word for word in question.rstrip("?").split() if terms(word)))

@@ -1,0 +1,61 @@
+"""Notes how reminders and items stood before a change, and has the tool that puts them back."""
+
+from msgspec.structs import replace
+
+from assistant.memory.store import Memory
+from assistant.tools.calls import Outcome, Refusal, ToolContext
+from assistant.tools.descriptions import described
+from assistant.tools.lists import title_of
+from storage.records import Before, Message, Note, Record, Reminder
+
+CALL = "undo()"
+REPLIES_SEARCHED = 200
+
+
+def before(changed: Record, memory: Memory) -> Before:
+    """Returns the state to which an undo would bring a record that is about to be saved."""
+    match memory.get(changed.id):
+        case Reminder() as old:
+            return Before(old.id, status=old.status, due=old.due, repeat=old.repeat)
+        case Note() as old:
+            return Before(old.id, done=old.done, list=old.list)
+    return Before(changed.id, done=True) if isinstance(changed, Note) else Before(changed.id, status="cancelled")
+
+
+def undo(context: ToolContext) -> Outcome:
+    """Takes back the last change that has not been taken back yet."""
+    memory = context.memory
+    if not (reply := _last_change(memory)):
+        raise Refusal(context.say("There is nothing to undo."))
+    restored = [_restored(record, state) for state in reply.undo if (record := memory.get(state.id))]
+    lines = [context.say("Undone."), *(_spelt(context, record) for record in restored)]
+    return Outcome("\n".join(lines), read=[reply], changed=restored)
+
+
+def _last_change(memory: Memory) -> Message | None:
+    undone: set[str] = set()
+    for reply in memory.latest(REPLIES_SEARCHED):
+        if CALL in reply.calls:
+            undone.update(reply.sources)
+        elif reply.undo and reply.id not in undone:
+            return reply
+    return None
+
+
+def _restored(record: Record, state: Before) -> Note | Reminder:
+    if isinstance(record, Note):
+        return replace(record, done=bool(state.done), list=state.list or record.list)
+    assert isinstance(record, Reminder)
+    record = replace(record, status=state.status)
+    return replace(record, due=state.due, repeat=state.repeat) if state.due else record
+
+
+def _spelt(context: ToolContext, record: Note | Reminder) -> str:
+    if isinstance(record, Reminder):
+        words = described(record, context.zone, context.locale)
+        if record.status in ("cancelled", "done"):
+            return context.say("Reminder cancelled: {}.", words)
+        return context.say("Reminder set: {}.", words)
+    if record.done:
+        return context.say("Taken off {}: {}", title_of(context, record.list), record.text)
+    return context.say("Back on {}: {}", title_of(context, record.list), record.text)

@@ -1,0 +1,1 @@
+"""Measures the reader on wordings that it was not fitted on."""
