@@ -17,7 +17,7 @@ Purpose = Literal["fact", "account", "advice", "other"]
 
 # "What is the gate code?" is personal, and "How old is Shakira?" is not. A search that fails ends the turn, so the
 # head has to be surer of that than of anything else.
-LEAST_PERSONAL = 0.6
+LEAST_PERSONAL = 0.5
 # When a memory seems to answer the question, a lower probability will do.
 LEAST_WHEN_ANSWERED = 0.2
 
@@ -35,9 +35,10 @@ def _wants_a_fact(query: Query, found: Sequence[Excerpt]) -> bool:
     intent, personal = query.request.intent, query.request.intents["personal"]
     if personal >= LEAST_PERSONAL:
         return True
-    if not (intent == "personal" or any(map(is_question, sentences(query.text)))):
+    asks = intent == "personal" or any(map(is_question, sentences(query.text)))
+    if intent == "telling" and not asks:
         return False
-    names_someone = any(query.terms & names for names in _people(found))
+    names_someone = asks and any(query.terms & names for names in _people(found))
     if names_someone and (intent not in ("advice", "reply") or any(excerpt.speaker for excerpt in found)):
         return True
     return personal >= LEAST_WHEN_ANSWERED and any((excerpt.relevance or 0) > ANSWERS for excerpt in found)

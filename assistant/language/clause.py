@@ -4,6 +4,8 @@ import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from assistant.language.locale import Locale
+
 NO_ROLE = "none"
 CHANGES = frozenset(
     ("remind", "alarm", "timer", "move", "reword", "snooze", "cancel", "add", "todo", "note", "tick", "rename", "clear")
@@ -27,7 +29,8 @@ class Clause:
 
     text: str
     act: str
-    words: tuple[Word, ...] = ()
+    words: tuple[Word, ...]
+    locale: Locale
 
     def __getitem__(self, role: str) -> str:
         """Returns the user's words for a role, or "" if there are none."""

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Container, Iterator, Sequence
 
 from assistant.language.folding import folded
-from assistant.language.times.words import kinds_of
 
 # Part of the key under which the fits are kept: change it with the features, `kinds_of` or how rows are drawn.
 VERSION = 1
@@ -28,7 +27,7 @@ def act_features(clause: str) -> Iterator[str]:
 
 
 def role_features(
-    tokens: Sequence[str], act: str, framing: Container[str], kinds: Callable[[str], set[str]] = kinds_of
+    tokens: Sequence[str], act: str, framing: Container[str], kinds: Callable[[str], set[str]]
 ) -> list[list[str]]:
     """Lists, for each token, what it and its neighbours are, and where it stands among the clause's times.
 

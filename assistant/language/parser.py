@@ -1,11 +1,13 @@
 """Reads one clause: what it wants, and which of its words fill which role."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from assistant.language import features, training_rows
 from assistant.language.clause import CHANGES, TALK, Clause, Word, made_whole
 from assistant.language.example_files import version_of
+from assistant.language.locale import ENGLISH, Locale
+from assistant.language.times.words import kinds_of
 from models.encoders import Embedder, Vectors
 from models.fitted import Fits
 from models.head import Head, WordFeatures
@@ -34,9 +36,10 @@ class Parser:
         """Whether `text` asks for anything but talk."""
         return sum(chance for act, chance in self.acts(text).items() if act not in TALK) >= least
 
-    def read_as(self, text: str, act: str) -> Clause:
+    def read_as(self, text: str, act: str, locale: Locale = ENGLISH) -> Clause:
         tokens = list(features.TOKEN.finditer(text))
-        tags = self.tagger.tag(features.role_features([token[0] for token in tokens], act, self._framing))
+        kinds = partial(kinds_of, language=locale)
+        tags = self.tagger.tag(features.role_features([token[0] for token in tokens], act, self._framing, kinds))
         words = [
             Word(
                 *token.span(),
@@ -45,7 +48,7 @@ class Parser:
             )
             for token, tag in zip(tokens, tags, strict=True)
         ]
-        return Clause(text, act, made_whole(words, text))
+        return Clause(text, act, made_whole(words, text), locale)
 
     @cached_property
     def head(self) -> Head:

@@ -22,7 +22,7 @@ def plans_in(message: Message, parser: Parser, zone: Zone) -> Iterator[Plan]:
     """Yields each appointment that is still to come, and whose day is clear."""
     for sentence in own_sentences(message)[:SENTENCES_READ]:
         if parser.acts(sentence)["plan"] >= LEAST_PLAN:
-            clause = parser.read_as(sentence, "plan")
-            moment = moment_of(clause["when"], message.at, zone=zone, locale=locale_of(sentence))
+            clause = parser.read_as(sentence, "plan", locale_of(sentence))
+            moment = moment_of(clause["when"], message.at, zone=zone, locale=clause.locale)
             if moment and moment.names_the_day and moment.due > message.at:
                 yield Plan(clause["what"] or sentence, moment)

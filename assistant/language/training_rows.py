@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from random import Random
 
 from assistant.language import features
 from assistant.language.clause import CHANGES, NO_ROLE
 from assistant.language.example_files import requests
-from assistant.language.locale import LANGUAGES
+from assistant.language.locale import LANGUAGES, Locale
 from assistant.language.templates import Piece, Row, templates_of
 from assistant.language.times.words import kinds_of
 from models.tagger import Example
@@ -27,11 +27,11 @@ def act_examples() -> list[tuple[str, str]]:
 
 
 def role_examples(framing: frozenset[str]) -> Iterator[Example]:
-    kinds = cache(kinds_of)
+    kinds = {language: cache(partial(kinds_of, language=Locale(language))) for language in LANGUAGES}
     for row in _rows(FOR_THE_TAGGER):
         if any(piece.role for piece in row.pieces):
             tokens, roles = _tagged(row)
-            yield features.role_features(tokens, row.act, framing, kinds), roles
+            yield features.role_features(tokens, row.act, framing, kinds[row.language]), roles
 
 
 def framing_words() -> bytes:

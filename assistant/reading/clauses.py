@@ -64,7 +64,7 @@ def _second_clause(first: Clause, right: str, sentence: str, context: ToolContex
         return right if is_apart and _is_whole(first) else None
     if first.act in TALK:
         # "Add bread" looks like talk, until "and butter to my list" follows.
-        words = context.parser.read_as(sentence, second.act).words
+        words = context.read_as(sentence, second.act).words
         runs_on = any(word.role == "items" and word.start <= len(first.text) + 1 for word in words[1:])
         is_a_frame = first.act == "writing" or second.act in _FORGETTING
         return right if _is_whole(second) and not is_a_frame and (not runs_on or is_pronoun(second["items"])) else None
@@ -76,7 +76,7 @@ def _another(first: Clause, right: str, context: ToolContext) -> str | None:
     """Completes the second half of "remind me at 5 to cook and at 6 to eat" with the opening of the first."""
     roles = _REPEATABLE[first.act]
     opening = next((first.text[: word.start] for word in first.words if word.role in roles), "")
-    second = context.parser.read_as(opening + right, first.act)
+    second = context.read_as(opening + right, first.act)
     starts_anew = next((word.role == roles[0] for word in second.words if word.start >= len(opening)), False)
     is_complete = all(each[role] for each in (first, second) for role in roles)
     is_timed = "when" not in roles or all(_time_in(each["when"], context) for each in (first, second))
@@ -87,7 +87,7 @@ def _sure(text: str, context: ToolContext) -> Clause | None:
     chances = context.parser.acts(text)
     act = likeliest(chances)
     share = sum(map(chances.__getitem__, TALK)) if act in TALK else chances[act]
-    return context.parser.read_as(text, act) if share >= LEAST_TO_CUT else None
+    return context.read_as(text, act) if share >= LEAST_TO_CUT else None
 
 
 def _is_whole(clause: Clause) -> bool:

@@ -67,7 +67,7 @@ class FollowUp:
             return None
         context.chosen = options if last.tool in ("move", "reword") else ()
         if last.tool == "remind" and awaits == "what" and not given["when"]:
-            clause = context.parser.read_as(answer, "plan")
+            clause = context.read_as(answer, "plan")
             if clause["what"] and Steps(context).moment(clause["when"]):
                 return call_of("remind", what=clause["what"], when=clause["when"])
         return call_of(last.tool, **given | {awaits: answer})
@@ -81,13 +81,13 @@ class FollowUp:
     def _second_thought(self, last: Call) -> Call | None:
         handled = self.context.last.changed
         if last.tool in ("agenda", "reminders") and self.chances["time"] >= LEAST_FOLLOW_UP:
-            context, when = self.context, self.context.parser.read_as(self.text, "time")["when"]
+            context, when = self.context, self.context.read_as(self.text, "time")["when"]
             is_read = period_ahead(when, context.message.at, context.zone, context.locale)
             return call_of("agenda", when=when) if is_read else None
         if last.tool in ("remind", "move", "snooze") and of_kind(handled, Reminder) and (other := self._time()):
             return call_of("move", which="it", when=other)
         if last.tool in ("add", "tick") and of_kind(handled, Note) and self.chances["more"] >= LEAST_FOLLOW_UP:
-            items = self.context.parser.read_as(self.text, "more")["items"]
+            items = self.context.read_as(self.text, "more")["items"]
             return call_of(last.tool, items=items) if items else None
         return None
 
@@ -97,7 +97,7 @@ class FollowUp:
         if not (steps.moment(when) and self.chances["telling"] < 0.5):  # "evening!" is a greeting
             if self.chances["time"] < LEAST_FOLLOW_UP:
                 return None
-            clause = self.context.parser.read_as(self.text, "time")
+            clause = self.context.read_as(self.text, "time")
             when = with_whole_time(clause, lambda words: bool(steps.moment(words)))["when"]
         moment, context = steps.moment(when), self.context
         if moment and not moment.names_the_day:
@@ -109,9 +109,9 @@ class FollowUp:
         """Returns the whole message as the answer, unless the user has turned to something else."""
         text, act = self.text.rstrip(".!"), likeliest(self.chances)
         if awaits == "list":
-            named = self.context.parser.read_as(text, "add")["list"]
+            named = self.context.read_as(text, "add")["list"]
             return next(filter(None, (lists.known_as(self.context.memory, each) for each in (text, named))), None)
-        is_a_request = act not in TALK and self.context.parser.read_as(text, act)["noun"]
+        is_a_request = act not in TALK and self.context.read_as(text, act)["noun"]
         asks = text.endswith("?") or (act in (*QUESTIONS, "clock", "agenda") and self.chances[act] > 0.9)
         return None if is_a_request or asks or act in (YES, "no", "undo") else text
 
@@ -119,7 +119,7 @@ class FollowUp:
         """Returns the options that the message picks: by their place, their words or their time."""
         context, act = self.context, likeliest(self.chances)
         words = re.findall(r"[\w:]+", folded(self.text))
-        if len(words) > WORDS_IN_A_CHOICE or (act not in TALK and context.parser.read_as(self.text, act)["noun"]):
+        if len(words) > WORDS_IN_A_CHOICE or (act not in TALK and context.read_as(self.text, act)["noun"]):
             return ()
         if in_any_language("all") & set(words):
             return options
@@ -128,10 +128,12 @@ class FollowUp:
         if len(named := fitting(self.text, options).records) == 1:
             return named
         day = time_in(self.text, context.message.at, context.zone, context.locale)
-        is_a_time = any(kinds_of(word) & {"weekday", "month name", "day", "part"} for word in words if len(word) > 2)
+        is_a_time = any(
+            kinds_of(word, context.locale) & {"weekday", "month name", "day", "part"} for word in words if len(word) > 2
+        )
         digits = with_digits(self.text.lower(), context.locale)
         if (place := re.search(r"(?<![\w:])[1-9](?![\d:]| ?[ap]m)", digits)) and not is_a_time:
             return options[int(place[0]) - 1 : int(place[0])]
-        on = day[0] if day else context.parser.read_as(self.text, "cancel")["on"]
+        on = day[0] if day else context.read_as(self.text, "cancel")["on"]
         timely = finding.due_on(context, on, of_kind(options, Reminder)) if on else []
         return timely if len(timely) == 1 else ()

@@ -20,7 +20,7 @@ from assistant.tools.registry import TOOLS, call_of
 from storage.records import NOTES, Message, Note, Reminder, place_of
 
 LONGEST_REQUEST = 1000
-LEAST_FOR_A_SET_REPLY = 0.7
+LEAST_ALONE, LEAST_AMID_TALK, LEAST_FOR_A_SET_REPLY = 0.35, 0.7, 0.5
 # A reply may claim a deed if the message is this likely to have asked for one.
 LEAST_HINT_OF_A_DEED = 0.1
 # How many times likelier an act is, straight after a tool has handled such a record.
@@ -39,6 +39,8 @@ class MessageReader:
         self._second_opinion = second_opinion
         self._steps: list[PlannedCall] = []
         self._rest: list[Clause] = []
+        self._vouched_for: set[str] = set()  # the clauses on which the model agrees with the head
+        self._has_company = False
 
     def read(self) -> Reading:
         context = self._context
@@ -55,6 +57,7 @@ class MessageReader:
                 return Reading(context.locale, request)
             if follow_up.declines and self._reply.calls:
                 return Reading(context.locale, reply=own_replies.declined(context.locale))
+        self._has_company = len(clauses) > 1 and not all(map(context.parser.is_a_request, clauses))
         for clause in clauses:
             if not self._take(clause):
                 return Reading(context.locale)
@@ -74,14 +77,14 @@ class MessageReader:
         if not self._steps and likeliest(parser.acts(before_a_colon)) == "writing" and before_a_colon != text:
             return False
         chances = self._chances(text)
-        act = act_among(text, chances, self._second_opinion)
+        act = act_among(text, chances, self._opinion_on)
         steps = Steps(self._context, self._rest[-1].text if self._rest else "", is_chained=bool(self._steps))
-        if step := self._step(parser.read_as(text, act), steps, chances):
+        if step := self._step(self._context.read_as(text, act), steps, chances):
             self._steps.append(step)
         elif (note := self._open_note()) and act not in QUESTIONS:
             self._steps[-1] = replace(self._steps[-1], call=Call("add", (f"{note}. {text.rstrip('.')}", NOTES)))
         else:
-            self._rest.append(parser.read_as(text, act))
+            self._rest.append(self._context.read_as(text, act))
         return bool(self._steps) or act != "writing"
 
     def _chances(self, text: str) -> dict[str, float]:
@@ -100,11 +103,22 @@ class MessageReader:
             return PlannedCall("undo", call_of("undo"), clause.text) if is_meant else None
         if clause.act == "personal" and (call := _look_up(clause.text, context)):
             return PlannedCall(call.tool, call, clause.text)
-        step = steps.step_for(clause)
+        step = steps.step_for(clause) if self._is_sure_enough(clause, chances[clause.act]) else None
         if not step and chances["calculate"] >= LEAST_OPTION:  # only a sum that code can read is taken on a doubt
-            sum_ = steps.step_for(context.parser.read_as(clause.text, "calculate"))
+            sum_ = steps.step_for(context.read_as(clause.text, "calculate"))
             return sum_ if sum_ and sum_.call else None
         return step
+
+    def _is_sure_enough(self, clause: Clause, chance: float) -> bool:
+        """A request that names neither a reminder nor a list, nor a time, rests on the head alone."""
+        is_anchored = clause["noun"] or clause["list"] or (clause["when"] and clause.act != "agenda")
+        is_vouched_for = clause.text in self._vouched_for
+        return bool(is_anchored or is_vouched_for) or chance >= (LEAST_AMID_TALK if self._has_company else LEAST_ALONE)
+
+    def _opinion_on(self, text: str, acts: list[str]) -> str | None:
+        if act := self._second_opinion and self._second_opinion(text, acts):
+            self._vouched_for.update([text] * (act == acts[0]))
+        return act or None
 
     def _open_note(self) -> str | None:
         """Returns the text of a note that the last step takes, to which further sentences belong."""

@@ -1,12 +1,14 @@
 """Turns a clause into a call of a tool, whose arguments are the user's own words."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from assistant.language.clause import Clause
+from assistant.language.clause import NO_ROLE, Clause
+from assistant.language.terms import terms
 from assistant.language.times.moments import Moment, moment_of
-from assistant.language.times.spans import period_ahead
+from assistant.language.times.spans import period_ahead, time_in
 from assistant.language.voice import is_pronoun
 from assistant.reading.time_words import with_whole_time
 from assistant.tools import finding, lists
@@ -69,16 +71,18 @@ class Steps:
                 when += " in the morning" * any(map(str.isdigit, when))
             what = what or self.context.say("wake up")
         elif not (clause["noun"] or when):
-            return None if not what else call_of("remind", what=what)
+            return call_of("remind", what=what) if what else None
         elif (not what or is_pronoun(what)) and not self.is_chained:
-            what, when = self._told_before(what, when)
+            what, when = self._told_before(what or clause.loose_words * (not self.aside), when)
+        elif not when and (own := time_in(what, self.context.message.at, self.context.zone, clause.locale)):
+            when = own[0]  # as in "remind me that the fair is on Sunday"
         return call_of("remind", what=what, when=when)
 
     def _told_before(self, what: str, when: str) -> tuple[str, str]:
         """Fills in "remind me the day before" from the material, or from what was said just before it."""
         if self.context.material or not self.aside:
             return " ".join(self.context.material) or what, when
-        told = self.context.parser.read_as(self.aside, "plan")["when"]
+        told = self.context.read_as(self.aside, "plan")["when"]
         own, its = self.moment(when), self.moment(told)
         if its and not when:
             when = told
@@ -95,7 +99,10 @@ class Steps:
     def _on_reminders(self, clause: Clause) -> Call | None:
         if clause.act in ("move", "snooze"):
             clause = with_whole_time(clause, lambda words: bool(self.moment(words)))
-        which, on = clause["which"] or self._subject_missed(clause), clause["on"]
+        which, on = clause["which"], clause["on"]
+        if not which:
+            which = self._subject_missed(clause)
+            on = "" if which and set(terms(on)) <= set(terms(which)) else on  # "lunch" is a time and a subject
         if not (clause["noun"] or clause.act == "snooze" or self._points_to_a_reminder(which, on, clause.act)):
             return None
         if clause.act != "reminders":
@@ -103,10 +110,19 @@ class Steps:
         return call_of(clause.act, which=which, on=on, when=clause["when"], what=clause["what"])
 
     def _subject_missed(self, clause: Clause) -> str:
-        """Returns the words that the tagger left over, lest a request about one reminder be taken for another."""
-        last, loose = self.context.last, clause.loose_words
+        """Returns words that the tagger passed over, lest a request about one reminder be taken for another.
+
+        The reminders themselves show which words are a subject. Those may stand in the remark before the request.
+        """
+        spare = [clause.text[w.start : w.end] for w in clause.words if w.role in (NO_ROLE, "on") and w.start]
+        said = [*spare, *re.findall(r"\w+", self.aside)]
+        subjects = [own for each in finding.upcoming(self.context.memory) if (own := set(terms(each.text)))]
+        named = max((own for own in subjects if own <= set(terms(" ".join(said)))), key=len, default=set())
+        if words := " ".join(dict.fromkeys(word for word in said if named.intersection(terms(word)))):
+            return words
+        loose = clause.loose_words
         fits = loose and fitting(loose, finding.upcoming(self.context.memory)).records
-        is_settled = clause["on"] or clause["all"] or clause.act in ("reminders", "snooze") or last.changed
+        is_settled = clause["on"] or clause["all"] or clause.act in ("reminders", "snooze") or self.context.last.changed
         return loose if fits or not is_settled else ""
 
     def _points_to_a_reminder(self, which: str, on: str, act: str) -> bool:
@@ -128,7 +144,7 @@ class Steps:
         return call_of("add", items=items, list=name)
 
     def _thing_in(self, aside: str) -> str:
-        return self.context.parser.read_as(aside, "add")["items"]
+        return self.context.read_as(aside, "add")["items"]
 
     def _on_a_list(self, clause: Clause) -> Call | None:
         context, name, items = self.context, clause["list"], clause["items"]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 
 from assistant.language.clause import NO_ROLE, Clause
+from assistant.language.locale import Locale
 from assistant.language.times.words import kinds_of
 
 # A word that the tagger gives this chance of being part of the time is never silently left out of it.
@@ -19,11 +20,12 @@ def with_whole_time(clause: Clause, is_a_time: Callable[[str], bool]) -> Clause:
     If no such choice can be read, all the doubtful words are in it, so that nothing is set from part of a time.
     """
     texts = [clause.text[word.start : word.end] for word in clause.words]
+    telling = {place for place, text in enumerate(texts) if _tells_the_time(text, clause.locale)}
     tagged = {place for place, word in enumerate(clause.words) if word.role == "when"}
     doubtful = {place for place, word in enumerate(clause.words) if word.chances["when"] >= LEAST_DOUBT}
-    stray = {place for place, word in enumerate(clause.words) if word.role == NO_ROLE and _tells_the_time(texts[place])}
+    stray = {place for place, word in enumerate(clause.words) if word.role == NO_ROLE and place in telling}
     widest = tagged | doubtful | stray
-    needed = {place for place in widest if _tells_the_time(texts[place])}
+    needed = widest & telling
     sure = {place for place in widest if clause.words[place].chances["when"] >= SURE} | needed
     options = (*_choices(widest, tagged, len(texts)), *_runs(widest), sure)
     choices = (_with_time(clause, places) for places in options if places >= needed)
@@ -46,8 +48,8 @@ def _runs(places: set[int]) -> Iterator[set[int]]:
         yield {place for _, place in run}
 
 
-def _tells_the_time(word: str) -> bool:
-    return word[0].isdigit() or (len(word) > 3 and bool(kinds_of(word) & _UNMISTAKABLE))
+def _tells_the_time(word: str, locale: Locale) -> bool:
+    return word[0].isdigit() or (len(word) > 3 and bool(kinds_of(word, locale) & _UNMISTAKABLE))
 
 
 def _with_time(clause: Clause, places: Collection[int]) -> Clause:

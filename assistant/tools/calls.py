@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from assistant.base.zones import Zone
+from assistant.language.clause import Clause
 from assistant.language.locale import ENGLISH, Locale
 from assistant.language.parser import Parser
 from assistant.language.voice import is_pronoun
@@ -84,6 +85,9 @@ class ToolContext:
 
     def say(self, english: str, *values: object) -> str:
         return self.locale.say(english, *values)
+
+    def read_as(self, text: str, act: str) -> Clause:
+        return self.parser.read_as(text, act, self.locale)
 
     def refusal(self, english: str, *values: object) -> Refusal:
         """Returns a refusal that gives a reason, and says that nothing was changed."""

@@ -12,6 +12,7 @@ from threading import Event
 from assistant import load_settings
 from assistant.inference.runtime import Runtime
 from assistant.language.clause import TALK
+from assistant.language.detection import locale_of
 from assistant.language.templates import Row, Templates
 from assistant.language.terms import terms
 from assistant.reading.acts import act_among
@@ -45,7 +46,7 @@ def main() -> None:
         if not is_right and options.misses:
             print(f"{row.act} read as {act} ({chances[act]:.2f}): {row.text}")
         if roles := {piece.role for piece in row.pieces if piece.role}:
-            clause = runtime.reader.parser.read_as(row.text, row.act)
+            clause = runtime.reader.parser.read_as(row.text, row.act, locale_of(row.text))
             wanted = {role: " ".join(piece.text for piece in row.pieces if piece.role == role) for role in roles}
             wrong = {role: clause[role] for role in roles if set(terms(clause[role])) != set(terms(wanted[role]))}
             results["all roles"].append(not wrong)

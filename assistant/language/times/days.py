@@ -9,13 +9,15 @@ from dateutil.relativedelta import relativedelta, weekday
 from assistant.language.times.dates import MONTHS, WEEKDAYS, in_next_week
 from assistant.language.times.phrase import MONTH, PART, UNIT, WEEKDAY, Phrase
 
+# For "Friday the 14th". If the two agree only further off, one of them is more likely a slip.
+MONTHS_SEARCHED = 4
 _NEAR_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
 _NO_HOUR = rf"(?! (?:am|pm|oclock|past|minus|to (?:at )?\d+|{UNIT})\b)"
 _MONTH, _DAY = rf"(?P<month>{MONTH})", r"(?P<day>\d\d?)"
 _YEAR = r"(?: (?:of |in )?(?P<year>(?:19|20)\d\d|(?:next|this) year)(?! hour))?"
 # In "at 5 March 3" the number before the month is the hour, so the forms that leave no doubt come first.
 _DATES = (
-    rf"{_DAY}(?:th(?: day)?(?: of)?| of) {_MONTH}{_YEAR}",
+    rf"(?:next )?{_DAY}(?:th(?: day)?(?: of)?| of) {_MONTH}{_YEAR}",
     rf"{_MONTH} (?:the )?{_DAY}th{_YEAR}",
     rf"(?<!\bat )(?<!past )(?<!\d )(?<!\d to ){_DAY} {_MONTH}{_YEAR}",
     rf"{_MONTH} (?:the )?{_DAY}{_NO_HOUR}{_YEAR}",
@@ -76,9 +78,10 @@ def _take_day_number(phrase: Phrase, today: date, backwards: bool) -> date | Non
     if not found:
         return None
     day = int(found["day"])
-    months = (today + relativedelta(months=-later if backwards else later) for later in range(3))
+    months = (today + relativedelta(months=-later if backwards else later) for later in range(MONTHS_SEARCHED))
     days = (month.replace(day=day) for month in months if day <= calendar.monthrange(month.year, month.month)[1])
-    return _nearest(days, today, backwards)
+    named = [number for number, name in enumerate(WEEKDAYS) if phrase.has(name)]
+    return _nearest((each for each in days if not named or each.weekday() in named), today, backwards)
 
 
 def _take_near_day(phrase: Phrase, today: date) -> date | None:

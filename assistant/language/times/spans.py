@@ -29,7 +29,7 @@ _ZONE = re.compile(r"(?:[A-Z]{1,3}T|UTC|[A-Z]\w+ time)\b")
 def time_in(sentence: str, now: datetime, zone: Zone, locale: Locale) -> tuple[str, Moment] | None:
     """Returns the longest run of words that names a day or a repeat, and its time."""
     words = sentence.split()
-    kinds = [kinds_of(word) for word in words]
+    kinds = [kinds_of(word, locale) for word in words]
     for run in sorted(_runs(len(words)), key=lambda run: (run.start - run.stop, run.start)):
         if not (kinds[run.stop - 1] and any(kinds[run][: LEADING_WORDS + 1])):
             continue

@@ -60,15 +60,10 @@ def in_plain_english(text: str, locale: Locale) -> str:
     return " ".join(words)
 
 
-def kinds_of(word: str) -> set[str]:
-    """Returns what a word may be in a time, in any of the languages: a weekday, a number and so on."""
-    return set(_kinds_of(word.lower()))
-
-
-@lru_cache(maxsize=1 << 15)
-def _kinds_of(word: str) -> frozenset[str]:
+def kinds_of(word: str, language: Locale) -> set[str]:
+    """Returns what a word may be in a time, in that language or in English: a weekday, a number and so on."""
     found = set()
-    for locale in map(Locale, LANGUAGES):
+    for locale in dict.fromkeys([language, ENGLISH]):
         tokens = [_mended(token, locale) if locale == ENGLISH else token for token in _tokens(word, locale)]
         for plain in " ".join(_replaced(tokens, _table(locale))).split():
             if plain[0].isdigit():
@@ -77,7 +72,7 @@ def _kinds_of(word: str) -> frozenset[str]:
                 found.add(_KINDS[plain])
             elif (*tokens,) in _table(locale):
                 found.add(plain)
-    return frozenset(found)
+    return found
 
 
 def _apart_if_weekdays(pair: re.Match[str], locale: Locale) -> str:

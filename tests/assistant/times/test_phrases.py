@@ -108,7 +108,7 @@ def test_junk_never_raises(words, table):
     day_of(text, NOW.date(), locale=locale)
     period_ahead(text, NOW, LONDON, locale)
     time_in(text, NOW, LONDON, locale)
-    kinds_of(text)
+    kinds_of(text, Locale())
 
 
 @seed(1)
