@@ -17,9 +17,9 @@ Purpose = Literal["fact", "account", "advice", "other"]
 
 # "What is the gate code?" is personal, and "How old is Shakira?" is not. A search that fails ends the turn, so the
 # head has to be surer of that than of anything else.
-LEAST_PERSONAL = 0.5
+LEAST_PERSONAL, MOST_TELLING = 0.5, 0.3
 # When a memory seems to answer the question, a lower probability will do.
-LEAST_WHEN_ANSWERED = 0.2
+LEAST_WHEN_ANSWERED = 0.1
 
 
 def purpose_of(message: Message, query: Query, found: Sequence[Excerpt]) -> Purpose:
@@ -33,9 +33,9 @@ def purpose_of(message: Message, query: Query, found: Sequence[Excerpt]) -> Purp
 
 def _wants_a_fact(query: Query, found: Sequence[Excerpt]) -> bool:
     intent, personal = query.request.intent, query.request.intents["personal"]
-    if personal >= LEAST_PERSONAL:
+    if personal >= LEAST_PERSONAL and (query.request.intents["telling"] < MOST_TELLING or "?" in query.text):
         return True
-    asks = intent == "personal" or any(map(is_question, sentences(query.text)))
+    asks = any(map(is_question, sentences(query.text)))
     if intent == "telling" and not asks:
         return False
     names_someone = asks and any(query.terms & names for names in _people(found))

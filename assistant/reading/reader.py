@@ -14,13 +14,13 @@ from assistant.reading.marks import with_marks
 from assistant.reading.offers import offer_for
 from assistant.reading.reading import Reading, ToolRequest, Wish
 from assistant.reading.steps import Steps
-from assistant.tools import finding
+from assistant.tools import finding, lists
 from assistant.tools.calls import Call, Outcome, PlannedCall, ToolContext
 from assistant.tools.registry import TOOLS, call_of
 from storage.records import NOTES, Message, Note, Reminder, place_of
 
 LONGEST_REQUEST = 1000
-LEAST_ALONE, LEAST_AMID_TALK, LEAST_FOR_A_SET_REPLY = 0.35, 0.7, 0.5
+LEAST_CHECKED, LEAST_UNCHECKED, LEAST_FOR_A_SET_REPLY = 0.35, 0.65, 0.5
 # A reply may claim a deed if the message is this likely to have asked for one.
 LEAST_HINT_OF_A_DEED = 0.1
 # How many times likelier an act is, straight after a tool has handled such a record.
@@ -111,9 +111,12 @@ class MessageReader:
 
     def _is_sure_enough(self, clause: Clause, chance: float) -> bool:
         """A request that names neither a reminder nor a list, nor a time, rests on the head alone."""
-        is_anchored = clause["noun"] or clause["list"] or (clause["when"] and clause.act != "agenda")
-        is_vouched_for = clause.text in self._vouched_for
-        return bool(is_anchored or is_vouched_for) or chance >= (LEAST_AMID_TALK if self._has_company else LEAST_ALONE)
+        is_a_known_list = clause["list"] and lists.known_as(self._context.memory, clause["list"])
+        if clause["noun"] or is_a_known_list or (clause["when"] and clause.act != "agenda"):
+            return True
+        # Code has the last word on the others: on whether the sum can be read, or such a reminder exists.
+        is_unchecked = clause.act in ("clock", "add", "todo", "note", "search") or self._has_company
+        return chance >= (LEAST_UNCHECKED if is_unchecked else LEAST_CHECKED) or clause.text in self._vouched_for
 
     def _opinion_on(self, text: str, acts: list[str]) -> str | None:
         if act := self._second_opinion and self._second_opinion(text, acts):

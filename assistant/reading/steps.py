@@ -39,7 +39,7 @@ class Steps:
             **dict.fromkeys(("reminders", "move", "reword", "snooze", "cancel"), self._on_reminders),
             **dict.fromkeys(("tick", "read", "rename", "clear"), self._on_a_list),
             "add": lambda _: self._add(clause["items"], clause["list"], bool(clause["noun"])),
-            "todo": lambda _: self._add(clause["items"], lists.TODO),
+            "todo": self._todo,
             "note": lambda _: self._add(clause["what"] or "it", NOTES),
             "todos": lambda _: call_of("read", list=lists.TODO),
             "notes": lambda _: call_of("read", list=NOTES),
@@ -62,7 +62,7 @@ class Steps:
 
     def _remind(self, clause: Clause) -> Call | None:
         clause = with_whole_time(clause, lambda words: bool(self.moment(words)))
-        what, when = clause["what"], clause["when"]
+        what, when = self._with_its_end(clause["what"], clause["when"])
         if clause.act == "timer":
             what = what or self.context.say("timer")
         elif clause.act == "alarm":
@@ -77,6 +77,15 @@ class Steps:
         elif not when and (own := time_in(what, self.context.message.at, self.context.zone, clause.locale)):
             when = own[0]  # as in "remind me that the fair is on Sunday"
         return call_of("remind", what=what, when=when)
+
+    def _with_its_end(self, what: str, when: str) -> tuple[str, str]:
+        """Gives a repeat the end that stands after its subject: "daily to air the shed until Friday"."""
+        words, moment = what.split(), self.moment(when)
+        for start in range(1, len(words)) if moment and moment.repeat else ():
+            ended = self.moment(longer := " ".join([when, *words[start:]]))
+            if ended and ended.repeat and ended.repeat.until:
+                return " ".join(words[:start]), longer
+        return what, when
 
     def _told_before(self, what: str, when: str) -> tuple[str, str]:
         """Fills in "remind me the day before" from the material, or from what was said just before it."""
@@ -142,6 +151,12 @@ class Steps:
                     return call_of("add", items=self._thing_in(self.aside) or items, list=name)
                 items = self.aside
         return call_of("add", items=items, list=name)
+
+    def _todo(self, clause: Clause) -> Call | None:
+        """A task goes to the to-do list, unless another list is named."""
+        named = self.context.read_as(clause.text, "add")
+        is_for_another = named["list"] and named["noun"] and named["items"] == clause["items"]
+        return self._add(clause["items"], named["list"] if is_for_another else lists.TODO)
 
     def _thing_in(self, aside: str) -> str:
         return self.context.read_as(aside, "add")["items"]

@@ -18,7 +18,8 @@ def before(changed: Record, memory: Memory) -> Before:
         case Reminder() as old:
             return Before(old.id, status=old.status, due=old.due, repeat=old.repeat)
         case Note() as old:
-            return Before(old.id, done=old.done, list=old.list)
+            # A list's name is kept only for a renaming, whose report holds it too and is erased with it.
+            return Before(old.id, done=old.done, list=old.list if old.list != getattr(changed, "list", None) else None)
     return Before(changed.id, done=True) if isinstance(changed, Note) else Before(changed.id, status="cancelled")
 
 

@@ -14,6 +14,7 @@ CONTENDERS = {
     "floor": "bare:floor",
     "typed": "dormouse:typed",
     "typed ending": "dormouse:typed_ending",
+    "requests": "dormouse:requests",
     "pasted": "dormouse:pasted",
     "woken": "dormouse:woken",
     "recipe": "bare:recipe",

@@ -21,6 +21,7 @@ from benchmarks.speed.script import (
     CONTEXT_TOKENS,
     ENDING,
     REPLY_TOKENS,
+    REQUESTS,
     TURNS,
     ScriptedTurn,
     Wait,
@@ -41,6 +42,10 @@ def pasted() -> Iterator[Wait]:
 def typed_ending() -> Iterator[Wait]:
     """The last turns as a new conversation, which tells a long chat's cost from that of its harder questions."""
     return typed(TURNS[ENDING])
+
+
+def requests() -> Iterator[Wait]:
+    return typed(REQUESTS)
 
 
 def typed(turns: list[ScriptedTurn] = TURNS) -> Iterator[Wait]:

@@ -29,7 +29,7 @@ class Run(Struct, frozen=True):
 def table(runs: Mapping[str, Run]) -> Iterator[str]:
     yield "| | First word | Slowest | Other turns | Whole answer | Tokens read | Tokens/s | Right | Peak memory |"
     yield "|---|---|---|---|---|---|---|---|---|"
-    for name, run in runs.items():
+    for name, run in ((name, run) for name, run in runs.items() if run.about_the_past):
         cells = (
             f"{run.first_word:.2f} s",
             f"{max(wait.first_word for wait in run.waits):.1f} s",
@@ -48,6 +48,16 @@ def ratios(runs: Mapping[str, Run]) -> Iterator[str]:
     for ours, theirs in (("typed", "recipe"), ("typed", "floor"), ("pasted", "recipe"), ("woken", "pasted")):
         if ours in runs and theirs in runs:
             yield f"First word, {ours} against {theirs}: {runs[ours].first_word / runs[theirs].first_word:.3f}"
+    if "typed" in runs and "floor" in runs:
+        own, floor = (
+            median(w.first_word for w in runs[name].waits if not w.turn.expect) for name in ("typed", "floor")
+        )
+        yield f"First word on the other turns, typed against floor: {own / floor:.3f}"
+    if "typed" in runs and "requests" in runs:
+        waits = runs["requests"].waits
+        usual, slowest = (pick([wait.last_word for wait in waits]) for pick in (median, max))
+        share = slowest / runs["typed"].whole_answer
+        yield f"A request is confirmed in {usual:.2f} s, and at worst {slowest:.2f} s: {share:.3f} of a whole answer"
     if "one-off" in runs and "recipe one-off" in runs:
         yield f"One-off against the recipe: {runs['one-off'].whole_answer / runs['recipe one-off'].whole_answer:.3f}"
     for name in filter(runs.__contains__, ("recipe", "floor", "typed", "pasted")):

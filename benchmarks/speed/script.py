@@ -21,6 +21,7 @@ class ScriptedTurn(Struct, frozen=True):
 
 class _Script(Struct):
     life: str
+    requests: list[str]
     turns: list[ScriptedTurn]
 
 
@@ -41,6 +42,7 @@ class Wait(Struct, frozen=True):
 
 _script = msgspec.toml.decode(Path(__file__).with_name("script.toml").read_bytes(), type=_Script)
 TURNS = _script.turns
+REQUESTS = [ScriptedTurn(text, reply="") for text in _script.requests]
 ABOUT_THE_PAST = [turn for turn in TURNS if turn.expect]
 LIFE = read_life(LIVES / _script.life)
 ASKED_AT = datetime.fromisoformat(LIFE["asked_at"]).astimezone()

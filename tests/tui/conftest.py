@@ -28,7 +28,7 @@ def system_clipboard(monkeypatch):
 @pytest.fixture
 def fixed_clock(monkeypatch):
     times = (datetime(2025, 3, 4, 9, tzinfo=UTC) + timedelta(seconds=second) for second in count())
-    for module in ("assistant.chat.chat", "assistant.chat.messages", "assistant.memory.curation"):
+    for module in ("assistant.chat.turn", "assistant.chat.messages", "assistant.memory.curation"):
         monkeypatch.setattr(f"{module}.now", lambda: next(times))
 
 
