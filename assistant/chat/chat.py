@@ -24,7 +24,7 @@ from assistant.chat.windows import Windows
 from assistant.chat.writer import LANE
 from assistant.forgetting.wishes import request_for
 from assistant.inference.runtime import Runtime
-from assistant.learning.corrections import is_correction
+from assistant.learning.corrections import may_be_correction as is_correction
 from assistant.learning.feedback import Feedback
 from assistant.learning.guide import Guide
 from assistant.memory.preferences import note_preferences

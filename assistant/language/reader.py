@@ -12,11 +12,12 @@ from assistant.language.example_files import examples, requests, version_of
 from assistant.language.parser import SHIPPED, Parser
 from models.encoders import Embedder, Vectors
 from models.fitted import Fits
-from models.head import Examples, Head
+from models.head import Examples, Head, WordFeatures
 from storage.records import Stance
 
 LEAST_ATTRIBUTE_PROBABILITY, LEAST_TO_REPLACE = 0.3, 0.55
 NEAR_SHARE = 0.6
+WEIGHT_OF_WORDS = 1.4  # in a head whose classes differ by wording more than by subject
 # What an act wants of memory, if no tool takes it up. The other requests are about the conversation.
 _INTENT_OF = {
     "plan": "telling",
@@ -64,6 +65,7 @@ class Reader:
         """Readies what chat needs."""
         self._sentences, self._preferences, self._attributes, self._stances  # noqa: B018 (they are cached)
         self._topics, self._fields, self._material, self._replies  # noqa: B018
+        self._reactions, self._framings, self._moods  # noqa: B018
         self.parser.load()
 
     def kinds(self, sentence: str) -> dict[str, float]:
@@ -108,6 +110,18 @@ class Reader:
         """The probabilities that a sentence of a reply claims a deed, denies an ability, or does neither."""
         return self._replies.probabilities(sentence, self._embedder.passages([sentence])[0])
 
+    def reactions(self, words: str) -> dict[str, float]:
+        """The probabilities that words which follow a reply are a fault, a refusal, content or other talk."""
+        return self._reactions.probabilities(words, self._embedder.passages([words])[0])
+
+    def framings(self, sentence: str) -> dict[str, float]:
+        """The probabilities that a sentence opens make-believe, hangs on a condition, leads to material, or is real."""
+        return self._framings.probabilities(sentence, self._embedder.passages([sentence])[0])
+
+    def moods(self, sentence: str) -> dict[str, float]:
+        """The probabilities that a sentence is an order, asking, asking of a text, or telling."""
+        return self._moods.probabilities(sentence, self._embedder.passages([sentence])[0])
+
     @cached_property
     def _topics(self) -> Head:
         """Questions are few, so it also learns from statements, which use much the same words."""
@@ -134,6 +148,18 @@ class Reader:
         return self._head("replies", lambda: _by_kind("replies"))
 
     @cached_property
+    def _reactions(self) -> Head:
+        return self._against_everyday("reactions", "talk")
+
+    @cached_property
+    def _framings(self) -> Head:
+        return self._against_everyday("framings", "real")
+
+    @cached_property
+    def _moods(self) -> Head:
+        return self._against_everyday("moods", "telling", kinds=("statement",))
+
+    @cached_property
     def _attributes(self) -> Head:
         return self._head(
             "attributes", lambda: [(text, name) for text, name, _ in _claims() if not is_preference(name)]
@@ -146,6 +172,16 @@ class Reader:
     @cached_property
     def _preferences(self) -> Head:
         return self._head("preferences", lambda: [(text, name) for text, name, _ in _claims() if is_preference(name)])
+
+    def _against_everyday(self, file: str, usual: str, kinds: Sequence[str] = ("statement", "request")) -> Head:
+        """A head for rare kinds of sentence. Those `kinds` of `sentences.toml` are added to its `usual` class."""
+
+        def rows() -> Examples:
+            everyday = (text for text, kind in _by_kind("sentences") if kind in kinds)
+            return [*_by_kind(file), *((text, usual) for text in everyday)]
+
+        version = version_of(f"examples/{file}.toml", "examples/sentences.toml")
+        return Head((file, version), rows, self._embedder, self._fits, words=WordFeatures(weight=WEIGHT_OF_WORDS))
 
     def _head(self, name: str, rows: Callable[[], Examples], of_queries: bool = False) -> Head:
         version = version_of(*(f"examples/{file}.toml" for file in ("claims", "replies", "requests", "sentences")))

@@ -8,7 +8,7 @@ from assistant.language.material import without_orders
 from assistant.language.reader import Reader
 from assistant.language.statements import material_in
 from assistant.learning.cases import LONGEST_TASK
-from assistant.learning.corrections import answer_in
+from assistant.learning.corrections import answer_in, is_correction
 from assistant.learning.guide import Guide
 from assistant.memory.store import Memory
 from assistant.tools.registry import is_for_tools
@@ -50,8 +50,11 @@ class Feedback:
         return replace(case, judge="user", outcome="failure", answer=stands)
 
     def correct(self, reply: Message, correction: Message) -> Experience | None:
-        """Stores the reply's case as a failure, with the correction and any right answer that the correction gives."""
-        if not (case := self._case_of(reply)):
+        """Stores the reply's case as a failure, with the correction and any right answer that the correction gives.
+
+        Returns None, and stores nothing, if the message turns out to find no fault.
+        """
+        if not is_correction(correction, reply, self._reader) or not (case := self._case_of(reply)):
             return None
         feedback, environment = self._harmless(correction), self._guide.environments().get(case.environment)
         known = {each.answer for each in environment.cases if each.answer} if environment else set()

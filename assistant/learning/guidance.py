@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from assistant.base.text import one_line
-from assistant.learning.corrections import instruction_in
+from assistant.language.instructions import instruction_in
 from models.turns import Turn
 from storage.records import Advice, Experience, Record, Template
 

@@ -9,9 +9,10 @@ from msgspec.structs import replace
 from assistant.base.settings import LearningSettings
 from assistant.base.text import one_line
 from assistant.inference.runtime import Runtime
+from assistant.language.instructions import are_worded_alike, instruction_in
 from assistant.language.sentences import PASSAGE_CHARACTERS
 from assistant.learning.cases import by_environment, is_corrected
-from assistant.learning.corrections import answer_in, are_worded_alike, instruction_in
+from assistant.learning.corrections import answer_in
 from assistant.learning.environment import Environment
 from assistant.learning.frames import is_framed, opening
 from assistant.learning.guidance import Guidance

@@ -2,9 +2,15 @@ import pytest
 
 from assistant import Filter, ForgetRequest, InputError, Message, Notice, Question
 from assistant.base.clock import now
-from assistant.learning.corrections import answer_in, are_worded_alike, is_correction
+from assistant.language.instructions import are_worded_alike
+from assistant.learning.corrections import answer_in, is_correction
 from tests.assistant.learning.tasks import DRAWERS, JARS
 from tests.support import say
+
+
+@pytest.fixture
+def reader(readers):
+    return readers[-1]
 
 
 def cases(assistant):
@@ -33,8 +39,8 @@ def message(text, role="user"):
         ("no", None),
     ],
 )
-def test_a_correction_and_the_answer_in_it(text, answer):
-    assert is_correction(message(text), message("Here it is.", "assistant"))
+def test_a_correction_and_the_answer_in_it(reader, text, answer):
+    assert is_correction(message(text), message("Here it is.", "assistant"), reader)
     assert answer_in(text, ["top_shelf"]) == answer
 
 
@@ -52,8 +58,8 @@ def test_a_correction_and_the_answer_in_it(text, answer):
         ("Done.", "Wrong numbers keep calling me"),
     ],
 )
-def test_not_every_no_is_a_correction(reply, text):
-    assert not is_correction(message(text), message(reply, "assistant"))
+def test_not_every_no_is_a_correction(reader, reply, text):
+    assert not is_correction(message(text), message(reply, "assistant"), reader)
 
 
 def test_silence_teaches_nothing(assistant):
