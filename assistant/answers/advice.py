@@ -3,11 +3,10 @@
 A request for dinner ideas shares no word with an allergy, so recall would miss the allergy.
 """
 
-import re
 from collections.abc import Iterable, Sequence
 
 from assistant.answers.excerpts import Excerpt
-from assistant.language.cues import NEGATION, clauses, key_terms
+from assistant.language.cues import NEGATION, WARNING, clauses, key_terms
 from assistant.language.sentences import sentences
 from assistant.language.subjects import relations_in
 from assistant.language.terms import terms
@@ -23,7 +22,6 @@ BEARS_ON = {
 }
 MOST_LIMITS = 4
 
-_WARNS = re.compile(r"\b(?:free|avoid\w*|allerg\w+|instead|skip|omit|alternative|substitut\w+)\b", re.IGNORECASE)
 _NO_ALLERGEN = frozenset(terms("allergy allergic severe severely mild badly turns found reaction eat food"))
 
 
@@ -45,7 +43,7 @@ def limits(query: Query, facts: Iterable[Fact]) -> list[Fact]:
 
 def ignored_by(reply: str, excerpts: Sequence[Excerpt]) -> list[Excerpt]:
     """Returns the excerpts on allergies whose allergen the reply names, other than in a warning."""
-    parts = (part for sentence in sentences(reply) if not _WARNS.search(sentence) for part in clauses(sentence))
+    parts = (part for sentence in sentences(reply) if not WARNING.search(sentence) for part in clauses(sentence))
     offered = {term for part in parts if not NEGATION.search(part) for term in terms(part)}
     return [
         excerpt

@@ -1,21 +1,17 @@
 """Cuts a reply down to the answer. Asked for the answer alone, a small model still repeats the question around it."""
 
-import re
-
 from assistant.language.cues import NEGATION
-from assistant.language.questions import form_of
+from assistant.language.questions import form_of, offers_a_choice
 from assistant.language.terms import terms
 
 # A verb that the question has in another form ("went" for "go") stands among the first words.
 SUBJECT_AND_VERB = 3
 
-_OFFERS_A_CHOICE = re.compile(r"\bor\b")
-
 
 def without_echo(reply: str, question: str, hint: str | None) -> str:
     """Returns `reply` without the words that only repeat the question, unless cutting could change the sense."""
     form = form_of(question)
-    if form == "yes or no" or NEGATION.search(reply) or _OFFERS_A_CHOICE.search(question) or "\n" in reply:
+    if form == "yes or no" or NEGATION.search(reply) or offers_a_choice(question) or "\n" in reply:
         return reply
     if form == "date":
         return hint if hint and hint in reply else reply

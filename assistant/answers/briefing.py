@@ -1,6 +1,5 @@
 """Decides, for one message, what the model is told and how far its reply is trusted."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
@@ -16,6 +15,7 @@ from assistant.language.locale import ENGLISH, Locale
 from assistant.language.material import without_orders
 from assistant.language.questions import is_question
 from assistant.language.sentences import PASSAGE_CHARACTERS
+from assistant.language.tense import concerns_time
 from assistant.language.terms import terms
 from assistant.language.voice import FIRST_PERSON
 from assistant.learning.guidance import Guidance
@@ -31,8 +31,6 @@ CANDIDATES, MOST_EXCERPTS, FOUND_BY_TOPIC = 12, 4, 6
 RECENT_MESSAGES = 8
 # The reranker score that a memory needs to be shown beside a message that asked for no memory.
 LEAST_UNASKED = -2.0
-
-_OF_TIME = re.compile(r"\b(?:how (?:long|old)|ago|since|recent\w*|(?:day|week|month|year)s?)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -58,7 +56,7 @@ class Briefing:
         """
         query = self.query
         return not (self.asks_for_a_fact and query) or bool(
-            query.of_the_past or query.period or _OF_TIME.search(query.text)
+            query.of_the_past or query.period or concerns_time(query.text)
         )
 
     @property
@@ -183,7 +181,9 @@ class Briefer:
         known = {message.id, *(excerpt.record.id for excerpt in found)}
         missed = fit.on_the_topic((self._quick_facts(said) for said in updates.unslept if said.id not in known), query)
         told = [excerpt for excerpt in (*found, *missed) if not isinstance(excerpt.record, Insight)]
-        current = self._current(choice.of_the_users_life(told, query, self._quick_facts), query, updates)
+        current = self._current(
+            choice.of_the_users_life(told, query, self._quick_facts, self._runtime.reader), query, updates
+        )
         fitting = fit.judged_again(current, query, self._quick_facts, self._runtime.reranker)
         answering = choice.answering_first(fitting, query, self._runtime.finder)
         if any(evidence.is_sure(excerpt) and not excerpt.record.origin.client for excerpt in answering):

@@ -1,6 +1,5 @@
 """Narrows the results of a search to the few excerpts that a question needs."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -8,10 +7,13 @@ from assistant.answers.excerpts import Excerpt
 from assistant.answers.fit import LEAST_TOPIC_SHARE
 from assistant.answers.quick_facts import QuickFacts
 from assistant.language.cues import ADDITION, closest, key_terms, numbers
-from assistant.language.times.dates import without_dates
-from assistant.language.questions import asking_which, asks, form_of
+from assistant.language.moods import asks, asks_about_a_text
+from assistant.language.questions import asking_which, form_of
+from assistant.language.reader import Reader
 from assistant.language.sentences import sentences
 from assistant.language.subjects import people_in, relations_in
+from assistant.language.tense import asks_for_the_earlier
+from assistant.language.times.dates import without_dates
 from assistant.language.voice import FIRST_PERSON, in_third_person
 from assistant.recall.query import Query
 from models.finder import Finder
@@ -27,20 +29,15 @@ TRIMMED_ABOVE = 200
 # How far an excerpt may fall short of the best excerpt: in promise, or on the finder's scale.
 BEHIND_A_RIVAL, BEHIND_IN_A_LIST, LESS_SURE = 0.3, 0.9, 4.0
 
-_ASKS_FOR_THE_EARLIER = re.compile(
-    r"\b(?:before|previous\w*|former\w*|used? to|prior|original\w*|my (?:old|last))\b", re.IGNORECASE
-)
-_ASKS_ABOUT_A_TEXT = re.compile(r"\b(?:ask(?:ed)?|translat\w+|proof-?read|pasted?|wrote)\b", re.IGNORECASE)
-
 
 def of_the_users_life(
-    excerpts: Iterable[Excerpt], query: Query, quick_facts: Callable[[Message], QuickFacts]
+    excerpts: Iterable[Excerpt], query: Query, quick_facts: Callable[[Message], QuickFacts], reader: Reader
 ) -> Iterator[Excerpt]:
     """Yields the excerpts that can serve as evidence, without any that only ask.
 
     For a question about the user, only what the user said of themselves is evidence.
     """
-    about_the_user = FIRST_PERSON.search(query.text) and not _ASKS_ABOUT_A_TEXT.search(query.text)
+    about_the_user = FIRST_PERSON.search(query.text) and not asks_about_a_text(query.text, reader)
     for excerpt in excerpts:
         match excerpt.record:
             case Message(role="assistant") if about_the_user:
@@ -49,7 +46,7 @@ def of_the_users_life(
                 excerpt = replace(excerpt, words=quick_facts(said).without_others_lives(excerpt.words))
             case Note() as section if about_the_user:
                 excerpt = replace(excerpt, words=quick_facts(section.as_message()).without_others_lives(excerpt.words))
-        if excerpt.speaker or any(people_in(part) or not asks(part) for part in sentences(excerpt.words)):
+        if excerpt.speaker or any(people_in(part) or not asks(part, reader) for part in sentences(excerpt.words)):
             yield excerpt
 
 
@@ -120,7 +117,7 @@ def _may_answer(excerpt: Excerpt, query: Query) -> bool:
 
 def _promise(excerpt: Excerpt, query: Query) -> float:
     found = excerpt.score + CONFIDENCE_WEIGHT * min(max(excerpt.confidence, DOUBTFUL), CERTAIN)
-    return found + PAST_WHEN_ASKED_FOR * bool(excerpt.until and _ASKS_FOR_THE_EARLIER.search(query.text))
+    return found + PAST_WHEN_ASKED_FOR * bool(excerpt.until and asks_for_the_earlier(query.text))
 
 
 def _trimmed(excerpt: Excerpt, query: Query) -> Excerpt:

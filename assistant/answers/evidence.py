@@ -9,10 +9,12 @@ from assistant.answers.citations import content
 from assistant.answers.excerpts import Excerpt
 from assistant.base.clock import spell_day
 from assistant.language.cues import names, numbers
+from assistant.language.detection import is_english
+from assistant.language.questions import as_statement, form_of
+from assistant.language.replies import admits_ignorance, verdict_in, without_afterthought, without_attribution
+from assistant.language.terms import terms
 from assistant.language.times.dates import without_dates
 from assistant.language.times.periods import without_times
-from assistant.language.questions import as_statement, form_of, is_english
-from assistant.language.terms import terms
 from assistant.language.voice import in_first_person, in_the_singular
 from assistant.recall.query import Query
 from models.encoders import Verifier
@@ -23,22 +25,6 @@ LEAST_ENTAILMENT = 0.5
 POSSIBLE, SURE = -5.0, 3.0  # on the finder's scale
 SAME_TOPIC = 0.8
 
-_ADMITS = re.compile(
-    r"(?:n['’]t|\bnot|\bnever|\bunable to) (?:\w+ ){0,2}(?:know|remember|mention|told|provid|specif|sure|access|inform)"
-    r"|\bno information\b|\bunknown\b",
-    re.IGNORECASE,
-)
-_AFTERTHOUGHT = re.compile(
-    r",? (?:so|which|but|as per|according to|as mentioned|as stated)\b.*|(?<=[a-z]{3}\.)\s.*", re.DOTALL
-)
-_YES_OR_NO = re.compile(
-    r"(?:(?P<yes>yes)|no)(?:[,.!]\s*|$)(?:\w+ (?:am|is|are|was|do|does|did|has|have)(?:n't| not)?\.$)?", re.IGNORECASE
-)
-_ATTRIBUTION = re.compile(
-    r"^(?:(?:Based on|According to) [^,]+, )?(?:You(?:'ve| have)? (?:mentioned|said|told me)(?: that)? )?",
-    re.IGNORECASE,
-)
-
 
 def trust(query: Query, excerpts: Sequence[Excerpt]) -> Trust:
     """Returns how far to trust a reply: not at all without excerpts, otherwise once checked, if a check is possible.
@@ -48,10 +34,6 @@ def trust(query: Query, excerpts: Sequence[Excerpt]) -> Trust:
     if not excerpts:
         return "none"
     return "once checked" if is_english(query.text) and not excerpts[0].speaker else "given"
-
-
-def admits_ignorance(reply: str) -> bool:
-    return bool(_ADMITS.search(reply))
 
 
 def is_sure(excerpt: Excerpt) -> bool:
@@ -91,7 +73,7 @@ class Evidence:
         for name in self._invented_names(draft):
             draft = re.sub(rf"(?:,? and|,) {re.escape(name)}(?=[,.]|$)", "", draft)
         yield draft
-        yield _AFTERTHOUGHT.sub("", draft).rstrip(".") + "."
+        yield without_afterthought(draft)
 
     def _holds(self, reply: str) -> bool:
         if self._invented_names(reply) or numbers(reply) - numbers(self._known):
@@ -105,14 +87,14 @@ class Evidence:
 
         A yes affirms the question, whatever follows. A no, or a yes to "any", may rest on its reason alone.
         """
-        if not (verdict := _YES_OR_NO.match(reply)):
+        if not (verdict := verdict_in(reply)):
             return [reply]
-        reason, stated = reply[verdict.end() :], as_statement(self.query.text, affirmed=bool(verdict["yes"]))
-        reason_suffices = reason and (not verdict["yes"] or " any" in self.query.text)
+        reason, stated = verdict.reason, as_statement(self.query.text, affirmed=verdict.is_yes)
+        reason_suffices = reason and (not verdict.is_yes or " any" in self.query.text)
         return [reason] if reason_suffices else list(filter(None, [reason, stated])) or [reply]
 
     def _follows(self, sentence: str) -> bool:
-        claim = in_first_person(_ATTRIBUTION.sub("", sentence))
+        claim = in_first_person(without_attribution(sentence))
         # Code has already chosen the excerpts by their time, and the verifier cannot reckon with times.
         claim = claim if form_of(self.query.text) == "date" else without_times(claim)
         added = content(claim) - content(self.query.text)

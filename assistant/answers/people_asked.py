@@ -8,17 +8,15 @@ from typing import Self
 from assistant.answers.excerpts import Excerpt
 from assistant.language.attributes import SINGLE
 from assistant.language.cues import names
+from assistant.language.descriptions import calls_someone, descriptions_in
+from assistant.language.questions import is_open_question
 from assistant.language.sentences import sentences
-from assistant.language.subjects import may_be_one_person, people_in, relations_claimed, relations_in
-from assistant.language.voice import SPEAKER
+from assistant.language.subjects import AGENT, PRONOUN, may_be_one_person, people_in, relations_claimed, relations_in
+from assistant.language.voice import names_the_speaker
 from assistant.recall.query import Query
 from storage.records import ME, Fact
 
 LIKELY = 0.5
-
-_OF_ONESELF = re.compile(r"\W*(?:where|what|which|how)\b.*\b(?:do|did|am|was) I\b", re.IGNORECASE)
-_ANOTHERS_SENTENCE = re.compile(r"[Ss]?[Hh]e |[A-Z]\w+ (?:lives|works|drives|takes|studies|moved)\b")
-_DESCRIPTION = re.compile(r"\b(?:the|my|our) (\w+)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -30,12 +28,13 @@ class PeopleAsked:
 
     @classmethod
     def of(cls, query: Query, excerpts: Sequence[Excerpt]) -> Self:
-        called = {name: words[0] for words in _DESCRIPTION.finditer(query.text) for name in _who_is(words[1], excerpts)}
+        called = {name: words for words, noun in descriptions_in(query.text) for name in _who_is(noun, excerpts)}
         called |= {person.about: f"my {person.relation}" for person in query.people}
         relations = relations_claimed(query.text)
-        alone = _OF_ONESELF.match(query.text) and not (called or relations or names(query.text))
+        has_the_user = names_the_speaker(query.text)
+        alone = has_the_user and is_open_question(query.text) and not (called or relations or names(query.text))
         own = {name for name in (*SINGLE, "allergy", "medication") if alone and query.request.share_of(name) >= LIKELY}
-        return cls(called, relations, bool(SPEAKER.search(query.text)), own)
+        return cls(called, relations, has_the_user, own)
 
     def includes(self, fact: Fact, words: str) -> bool:
         """Whether `fact` may be about the people asked about. `words` come from the excerpt that states `fact`."""
@@ -59,14 +58,13 @@ class PeopleAsked:
 
 
 def _is_of_another(fact: Fact) -> bool:
-    names_them = fact.relation or _ANOTHERS_SENTENCE.match(fact.text)
-    return bool(names_them) and fact.subject != ME and not SPEAKER.search(fact.text)
+    names_them = fact.relation or PRONOUN.match(fact.text) or AGENT.match(fact.text)
+    return bool(names_them) and fact.subject != ME and not names_the_speaker(fact.text)
 
 
 def _who_is(noun: str, excerpts: Sequence[Excerpt]) -> Iterator[str]:
-    says_so = re.compile(rf"(?:\bis|'s|\bas) an? (?:\w+ )?{noun}\b", re.IGNORECASE)
     for excerpt in excerpts:
-        for sentence in filter(says_so.search, sentences(excerpt.words)):
+        for sentence in (each for each in sentences(excerpt.words) if calls_someone(noun, each)):
             subjects = [excerpt.record.subject] if isinstance(excerpt.record, Fact) else []
             subjects += (person.about for person in people_in(sentence))
             yield from (name for name in subjects[:1] if name[0].isupper())

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from assistant.language.cues import CEASED, CHANGE, HEDGE, clauses
-from assistant.language.times.dates import date_of
 from assistant.language.reader import Reader
 from assistant.language.sentences import sentences
 from assistant.language.statements import Said, own_sentences, sort_out
 from assistant.language.subjects import AGENT, PRONOUN, Subject, people_in, subject_of
-from assistant.language.voice import FIRST_PERSON, SPEAKER
+from assistant.language.times.dates import date_of
+from assistant.language.voice import FIRST_PERSON, names_the_speaker
 from assistant.memory.facts import new_fact
 from assistant.memory.succession import Statement
 from storage.records import ME, Message
@@ -74,7 +74,7 @@ def _subject(clause: str, before: Subject | None) -> Subject:
     if named := subject_of(capitalised):
         return named
     if people := people_in(clause):
-        return Subject(ME) if SPEAKER.search(clause) else people[0]
+        return Subject(ME) if names_the_speaker(clause) else people[0]
     if FIRST_PERSON.search(clause):
         return Subject(ME)
     if PRONOUN.match(capitalised):

@@ -7,6 +7,7 @@ from datetime import date, datetime
 from assistant.answers.briefing import Briefer
 from assistant.forgetting.request import ForgetRequest, found_by, is_a_search
 from assistant.language.subjects import PERSON
+from assistant.language.tense import BOUND
 from assistant.language.terms import terms
 from assistant.language.times.periods import period_asked, without_times
 from assistant.memory.store import Memory
@@ -49,9 +50,9 @@ def period_meant(text: str, today: date) -> tuple[date, date] | None:
 
     Returns None if `text` says anything else as well.
     """
-    phrase = text if re.match(r"(?i)(?:in|on|from|between|since|before|after|during) ", text) else f"in {text}"
+    phrase = f"in {text}"
     period = period_asked(f"What happened {text}?", today) or period_asked(f"What happened {phrase}?", today)
-    rest = without_times(re.sub(r"(?i)\b(?:from|to|until|between|and|since|during)\b", "in", phrase))
+    rest = without_times(BOUND.sub("in", phrase))
     return (period.first, period.last) if period and not terms(rest) else None
 
 

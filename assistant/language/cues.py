@@ -18,6 +18,8 @@ NEGATION = _any_of(
     r"no|not|never|none|nor|neither|cannot|without|\w+n['’]t|(?:do|does|did|ca|wo|is|are|was|have|has)nt"
     r"|nicht|keine?n?|nie|pas|jamais|nunca|niet|geen|non|não"
 )
+# "Don't forget" looks like a negation, but denies nothing.
+DO_NOT_FORGET = re.compile(r"\b(?:don['’]?t|do not|never) (?:let me |ever )?forget\b", re.IGNORECASE)
 ADDITION = _any_of(r"also|too(?! \w)|as well|another|second|side|on top of|in addition|plus|both|extra|spare")
 CHANGE = _any_of(
     r"now|nowadays|these days|instead|new|switch\w+|chang\w+|mov(?:ed|ing)|swapped|replaced|upgraded|up|down"
@@ -27,6 +29,7 @@ CEASED = _any_of(
     r"no longer|no more|any ?more|any longer|(?<!am )(?<!'m )(?<!get )(?<!getting )used to|(?:gave|given) up|quit"
     r"|stopped|sold|got rid of|cancell?ed|last day"
 )
+WARNING = _any_of(r"free|avoid\w*|allerg\w+|instead|skip|omit|alternative|substitut\w+")
 DEATH = _any_of(r"died|passed away|put to sleep|put down")
 # Each group is what gave way.
 DISPLACED = re.compile(

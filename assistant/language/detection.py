@@ -23,6 +23,7 @@ MOST_FOR_LETTERS = 2.0  # in log-odds
 LEAST_LEAD, FOR_A_STRANGE_WORD, FOR_A_LONE_WORD = 1.5, 1.0, 3.0
 # A message this long is in none of the languages if so few of its words are known.
 LONG_WORDS, LEAST_KNOWN = 5, 0.4
+LEAST_ENGLISH = 0.3  # the share of known words, which is low because names are unknown
 
 _WORD = re.compile(r"[^\W\d_]+")
 _NOTATION = re.compile(r"\{\w+\}|\[\w+:|‹\w+›")
@@ -42,6 +43,13 @@ def locale_of(text: str, so_far: Locale = ENGLISH) -> Locale:
         return ENGLISH
     lead = LEAST_LEAD + FOR_A_STRANGE_WORD * (len(words) - known) + FOR_A_LONE_WORD / max(len(words), 1)
     return Locale(best) if scores[best] - scores[so_far.language] > lead else so_far
+
+
+def is_english(text: str) -> bool:
+    """Whether `text` is English, or too short to tell. Unlike for `locale_of`, a strange language does not count."""
+    words = _WORD.findall(text[:READ_CHARACTERS].lower())
+    known = sum(word in _shares(ENGLISH.language) for word in words)
+    return locale_of(text) == ENGLISH and known >= LEAST_ENGLISH * len(words)
 
 
 def _by_letters(text: str) -> dict[str, float]:

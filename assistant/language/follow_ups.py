@@ -4,17 +4,14 @@ import re
 from datetime import date
 
 from assistant.language.cues import names
-from assistant.language.times.dates import CALENDAR_WORDS, mentions
+from assistant.language.questions import has_a_question_word
 from assistant.language.subjects import PERSON
 from assistant.language.terms import terms
+from assistant.language.times.dates import CALENDAR_WORDS, mentions
 
 LONGEST_FOLLOW_UP = 120
 
-_CONTINUES = re.compile(r"^\W*(?:(?:ok|okay|so|and|what about|how about)\b\W*)+", re.IGNORECASE)
-_WHAT_ABOUT = re.compile(r"\b(?:what|how) about\b", re.IGNORECASE)
-_WHOLE_QUESTION = re.compile(
-    r"\b(?:what|where|who|why|how|which|when)s?\b|^(?:is|are|do|does|did|can|was|has)\b", re.IGNORECASE
-)
+_CONTINUES = re.compile(r"^\W*(?:(?:ok|okay|so|and|(?P<asks>what about|how about))\b\W*)+", re.IGNORECASE)
 _PRONOUN = re.compile(
     r"\b(?:(?P<owner>his|their|her(?= (?!to\b|in\b|at\b|for\b|on\b)\w))|s?he|him|her|they|them)\b", re.IGNORECASE
 )
@@ -26,9 +23,9 @@ def standing_alone(question: str, before: str | None, today: date) -> str:
     rest, person = _CONTINUES.sub("", question), _person_in(before)
     if person and (pronoun := _PRONOUN.search(rest)) and _refers_to(person, pronoun):
         rest = rest[: pronoun.start()] + person + "'s" * bool(pronoun["owner"]) + rest[pronoun.end() :]
-    if not _CONTINUES.match(question) or _WHOLE_QUESTION.search(rest):
+    if not (opening := _CONTINUES.match(question)) or has_a_question_word(rest):
         return rest or question
-    if not question.rstrip().endswith("?") and not _WHAT_ABOUT.search(question):
+    if not question.rstrip().endswith("?") and not opening["asks"]:
         return question
     # Only a part is given, and it takes the place of its like in the earlier question.
     part = rest.rstrip(" ?.!")

@@ -16,11 +16,6 @@ _FORMS: dict[Form, str] = {
     r" (?:do|does|did|has|have|am|are|were|I)\b",
 }
 _PATTERNS = {form: re.compile(pattern, re.IGNORECASE) for form, pattern in _FORMS.items()}
-_ENGLISH = re.compile(
-    r"\b(?:(?:what|where|who|why|how|which|when)s?|whose|my|the|you|does|did|have|ive|list|every|tell)\b"
-    r"|\b(?:am|do|was|were|had|can|will|would|could) (?:I|we)\b|^(?:(?:is|are|has|had|would|could)\b|was (?-i:[A-Z]))",
-    re.IGNORECASE,
-)
 _INVERTED = re.compile(r"(?P<verb>\w+) (?P<subject>[Ii]|we|(?:my|our|the) \w+|[A-Z]\w+) (?P<rest>[^?]+)\??")
 _ONLY_IN_QUESTIONS = re.compile(r"\b(?:any|ever|still|yet) ")
 _OPENS_A_QUESTION = re.compile(
@@ -29,18 +24,10 @@ _OPENS_A_QUESTION = re.compile(
     r"|(?:is|are|am|was|do|does|did|has|have) (?:I|my|we|our)\b)",
     re.IGNORECASE,
 )
-
-
-_ASKS_TO_BE_TOLD = re.compile(
-    r"^\W*(?:please |now |just )?(?:tell|list|remind me (?!to\b|that\b)|name|give|show|recall|count)\b"
-    r"|\b(?:tell me|forg[eo]t(?:ten)?|(?:n['’]?t|not) (?:remember|recall)|(?:need|want) to know|wonder(?:ing)?)"
-    r" (?:what|where|who|when|which|how|whether|if|my|our)\b",
-    re.IGNORECASE,
+_QUESTION_WORD = re.compile(
+    r"\b(?P<open>what|where|who|why|how|which|when)s?\b|^(?:is|are|do|does|did|can|was|has)\b", re.IGNORECASE
 )
-
-
-def is_english(question: str) -> bool:
-    return bool(_ENGLISH.search(question))
+_OFFERS_A_CHOICE = re.compile(r"\bor\b")
 
 
 def is_question(sentence: str) -> bool:
@@ -48,9 +35,19 @@ def is_question(sentence: str) -> bool:
     return sentence.endswith(("?", "？")) or bool(_OPENS_A_QUESTION.match(sentence))
 
 
-def asks(sentence: str) -> bool:
-    """A question, or a request such as "List my allergies"."""
-    return is_question(sentence) or bool(_ASKS_TO_BE_TOLD.search(sentence))
+def has_a_question_word(words: str) -> bool:
+    """Whether `words` ask something by themselves, as "in which town" does and "in April" does not."""
+    return bool(_QUESTION_WORD.search(words))
+
+
+def is_open_question(sentence: str) -> bool:
+    """Whether it starts with "what", "where" or the like."""
+    found = _QUESTION_WORD.match(sentence.lstrip(" \"'“‘(*"))
+    return bool(found and found["open"])
+
+
+def offers_a_choice(question: str) -> bool:
+    return bool(_OFFERS_A_CHOICE.search(question))
 
 
 def form_of(question: str) -> Form:

@@ -19,7 +19,10 @@ _APOLOGY = re.compile(
     re.IGNORECASE,
 )
 _WORD = r"[\w:'-]+"
-_DENIED = re.compile(rf"(?:,(?: and)? not|\bI (?:said|wrote)) (?:(?:the|on|at|in|an?|Dr\.?|Mrs?\.?|Ms\.?) )*({_WORD})")
+_DENIED = re.compile(
+    rf"(?:(?P<contrast>,(?: and)? not)|\bI (?:said|wrote)) "
+    rf"(?:(?:the|on|at|in|an?|Dr\.?|Mrs?\.?|Ms\.?) )*(?P<word>{_WORD})"
+)
 _STARRED = re.compile(r"(?<!\S)\*(?![^*]*\*)(\w[\w .]{0,30})|(?<![\w*])(\w+)\*(?!\S)")
 
 
@@ -30,6 +33,11 @@ class Slip(NamedTuple):
     def mend(self, text: str) -> str:
         capitalised = self.right[0].upper() + self.right[1:]
         return _spelling(self.wrong).sub(lambda found: capitalised if found[0][0].isupper() else self.right, text)
+
+
+def draws_a_contrast(text: str) -> bool:
+    """As in "five, not three"."""
+    return any(found["contrast"] for found in _DENIED.finditer(text))
 
 
 def may_correct(text: str) -> bool:
@@ -53,7 +61,7 @@ def slip_corrected(
 def _named_slip(text: str, suspects: Sequence[str]) -> Slip | None:
     """A denied word that some statement holds, and the word that takes its place."""
     for denied in _DENIED.finditer(text):
-        wrong = denied[1]
+        wrong = denied["word"]
         holders = " ".join(filter(_spelling(wrong).search, suspects))
         fresh = [
             word

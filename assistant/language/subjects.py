@@ -60,6 +60,8 @@ _FIRST_PERSON = re.compile(r"(?:I|We|Im|Ive|Ich|Wir|Je|J'|Nous|Yo|Ik|Wij|Io|Eu)\
 _POSSESSION = re.compile(r"(?:My|Our)\b|[\w ]{1,30} (?:is|are) (?:now )?(?:my|our)\b")
 # A first word with a verb after it.
 AGENT = re.compile(r"([A-ZÀ-Þ][a-zß-ÿ]+)(?<!s)(?:'s| (?:[a-z]+(?:s|ed)|had|got|went|will|can|won't|can't|doesn't))\b")
+NOT_BEFORE_A_SUBJECT = re.compile(r"\b(?:I|at|in|to|from|with)\b")
+LONE_SUBJECT = re.compile(r"\w+\b(?! and I\b)")
 PRONOUN = re.compile(r"(?P<pronoun>He|She|His|Her|Ele|Ela|Ella|Elle|Er|Hij|Zij)(?P<contraction>['’]?s)?\b")
 
 

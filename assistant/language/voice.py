@@ -10,8 +10,26 @@ _TO_FIRST = {
     "you are": "I am", "you were": "I was", "you're": "I am", "you've": "I have", "you'll": "I will",
     "you'd": "I would", "you": "I", "your": "my", "yours": "mine", "yourself": "myself",
 }  # fmt: skip
-SPEAKER = re.compile(r"\b(?:I|im|ive|me|we|us)\b", re.IGNORECASE)
-FIRST_PERSON = re.compile(r"\b(?:I|im|ive|me|my|mine|we|our|us)\b", re.IGNORECASE)
+FIRST_PERSON = re.compile(r"\b(?:(?P<subject>I|im|ive|we)|(?P<object>me|us)|(?P<owner>my|our)|mine)\b", re.IGNORECASE)
+# Words whose meaning lies outside the sentence.
+POINTER = re.compile(
+    r"\b(?:its?|they|them|their|this|that|these|those)\b(?! (?:morning|week|month|year|days))", re.IGNORECASE
+)
+
+
+def names_the_speaker(text: str) -> bool:
+    """Whether the speaker appears in person, and not only as an owner, as in "my sister"."""
+    return any(found["subject"] or found["object"] for found in FIRST_PERSON.finditer(text))
+
+
+def speaks_of_own_life(text: str) -> bool:
+    """Whether the speaker does or owns something in it. The "me" of "tell me" does neither."""
+    return any(found["subject"] or found["owner"] for found in FIRST_PERSON.finditer(text))
+
+
+def opens_in_first_person(text: str) -> bool:
+    found = FIRST_PERSON.match(text)
+    return bool(found and (found["subject"] or found["owner"]))
 
 
 def is_pronoun(words: str) -> bool:
@@ -21,6 +39,14 @@ def is_pronoun(words: str) -> bool:
 
 def in_first_person(addressed: str) -> str:
     return _swapped(addressed, _TO_FIRST)
+
+
+def turned_back(addressed: str) -> str:
+    """Like `in_first_person`, but for people to read: a "you" that does not open the sentence becomes "me"."""
+    first, space, rest = _swapped(addressed, {old: new for old, new in _TO_FIRST.items() if old != "you"}).partition(
+        " "
+    )
+    return in_first_person(first) + space + _swapped(rest, {"you": "me"})
 
 
 def in_the_singular(said: str) -> str:

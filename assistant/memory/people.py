@@ -1,18 +1,16 @@
 """The graph of people. Each fact links its subject to the people, places and things that the fact mentions."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from assistant.language.cues import names
-from assistant.language.times.dates import CALENDAR_WORDS
+from assistant.language.descriptions import OWN_NAME
 from assistant.language.folding import folded
-from assistant.language.subjects import people_in
+from assistant.language.subjects import LONE_SUBJECT, people_in
+from assistant.language.times.dates import CALENDAR_WORDS
 from storage.records import ME, Fact
-
-_OWN_NAME = re.compile(r"My name is ([A-Z][\w-]+(?: [A-Z][\w-]+)*)")
 
 
 def relinked_facts(facts: Sequence[Fact]) -> list[Fact]:
@@ -23,7 +21,7 @@ def relinked_facts(facts: Sequence[Fact]) -> list[Fact]:
     for fact in facts:
         about = fact.about or fact.subject
         text = fact.text.removeprefix(f"{fact.speaker}: ")
-        opening = re.match(r"\w+\b(?! and I\b)", text)
+        opening = LONE_SUBJECT.match(text)
         if about == (fact.speaker or ME) and opening and opening[0] in introduced:
             about = opening[0]  # taken for a common word, until another fact showed it to be a name
         subject = aliases.get(about, about)
@@ -63,7 +61,7 @@ def _aliases(facts: Sequence[Fact]) -> dict[str, str]:
         if fact.relation and fact.about != (role := _relative(fact, fact.relation)):
             relatives[role].add(full_names.get(fact.about or "", fact.about or ""))
     own_names = {
-        name: ME for fact in facts if (found := _OWN_NAME.match(fact.text)) for name in (found[1], found[1].split()[0])
+        name: ME for fact in facts if (found := OWN_NAME.match(fact.text)) for name in (found[1], found[1].split()[0])
     }
     return full_names | own_names | {role: found.pop() for role, found in relatives.items() if len(found) == 1}
 

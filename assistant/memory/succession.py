@@ -1,6 +1,5 @@
 """Decides whether a later fact ends an earlier fact. Structure decides, as a small model does no better than chance."""
 
-import re
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
@@ -18,14 +17,13 @@ from assistant.language.cues import (
     names,
     numbers,
 )
-from assistant.language.times.dates import without_dates
+from assistant.language.descriptions import AGE, SLOT
 from assistant.language.terms import terms
+from assistant.language.times.dates import without_dates
 from models.encoders import Verifier
 from storage.records import ME, Fact
 
 LEAST_CONTRADICTION = 0.9
-_AGE = re.compile(r"\b(?:is|am|\w+'[sm]) \d{1,3}\W*$")
-_SLOT = re.compile(r"(?:My|Our|\w+'s) (?P<slot>[\w' -]{2,40}?) (?:is|are) (?:now |called |named )*(?P<value>.+)")
 
 
 @dataclass(frozen=True)
@@ -124,7 +122,7 @@ def _new_value_in_slot(old: Statement, new: Statement) -> Ending | None:
 
     Relatives are left out, since a person can have two sisters.
     """
-    before, after = _SLOT.match(old.text), _SLOT.match(new.text)
+    before, after = SLOT.match(old.text), SLOT.match(new.text)
     if not before or not after or old.fact.subject != new.fact.subject or old.fact.relation or new.is_negative:
         return None
     slot = set(terms(after["slot"])) - {"new", "current"}
@@ -142,7 +140,7 @@ def _new_value_in_slot(old: Statement, new: Statement) -> Ending | None:
 def _new_amount(old: Statement, new: Statement) -> Ending | None:
     if not (old.is_a_state and numbers(old.text) and numbers(new.text)) or numbers(new.text) <= numbers(old.text):
         return None
-    if new.fact.attribute == "age" and (old.fact.attribute == "age" or _AGE.search(old.text)):
+    if new.fact.attribute == "age" and (old.fact.attribute == "age" or AGE.search(old.text)):
         return Ending("You gave a new age.")
     units = _units(old.text) & _units(new.text)
     shared = (old.keys & new.keys) - {unit for unit in units if len(unit) <= 3}
@@ -163,7 +161,7 @@ def _new_single_value(old: Statement, new: Statement) -> Ending | None:
         return None
     # "My tutor is ..." is about study and "I cracked my screen" about a phone, but neither names the value.
     if new.fact.attribute in ("study", "occupation", "diet"):
-        if _SLOT.match(old.text) or _SLOT.match(new.text):
+        if SLOT.match(old.text) or SLOT.match(new.text):
             return None
     elif not (new.names or CHANGE.search(new.text)):
         return None

@@ -1,6 +1,5 @@
 """Works out what a question asks for, as far as its words tell."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -11,6 +10,7 @@ from assistant.language.follow_ups import standing_alone
 from assistant.language.questions import form_of
 from assistant.language.reader import Intent
 from assistant.language.subjects import Subject, other_words_for_people
+from assistant.language.tense import ANCHOR, FIRST_OR_LAST, is_about_the_past
 from assistant.language.terms import terms
 from assistant.language.times.dates import without_dates
 from assistant.language.times.periods import Period, period_asked
@@ -18,17 +18,6 @@ from models.encoders import Vectors
 
 QUERY_CHARACTERS = 1000
 FOLLOW_UPS = 4
-
-_OF_THE_PAST = re.compile(
-    r"\b(?:before|previous\w*|former\w*|used (?:to|I)|use to|earlier|prior|originally|at first|back (?:then|in|when)"
-    r"|my (?:old|last|first|ex)|ever|past|away from|stop(?:ped)?|quit|g[ai]ve up|s(?:ell|old)|leave|left)\b",
-    re.IGNORECASE,
-)
-_ANCHOR = re.compile(r"\b(?P<side>before|after|since) (?P<event>(?:I|we|my|our|the) [^?.,;]+)", re.IGNORECASE)
-_ORDER = re.compile(
-    r"\b(?:(?P<first>first time|earliest|(?:I|we) first)|last time|most recent(?:ly)?|latest|(?:I|we) last)\b",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -59,7 +48,7 @@ def understand(text: str, today: date, runtime: Runtime, asked_before: Sequence[
     for question in chain:
         text = standing_alone(_split(question)[0], text, today)
     vector = runtime.embedder.query(text)
-    period, anchor, order = period_asked(text, today), _ANCHOR.search(text), _ORDER.search(text)
+    period, anchor, order = period_asked(text, today), ANCHOR.search(text), FIRST_OR_LAST.search(text)
     is_over = period and period.last < today
     request = runtime.reader.request(text, vector)
     return Query(
@@ -73,7 +62,7 @@ def understand(text: str, today: date, runtime: Runtime, asked_before: Sequence[
         period=period,
         anchor=Anchor(anchor["event"], anchor["side"].lower() == "before") if anchor and not period else None,
         order=order and ("first" if order["first"] else "last"),
-        of_the_past=bool(_OF_THE_PAST.search(text) or order or is_over or form_of(text) == "date"),
+        of_the_past=bool(is_about_the_past(text) or order or is_over or form_of(text) == "date"),
     )
 
 

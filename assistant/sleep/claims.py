@@ -1,8 +1,6 @@
 """The model's part in learning facts: splitting a sentence into simple claims, and saying whom a claim is about."""
 
-import re
-
-from assistant.language.subjects import AGENT, Subject
+from assistant.language.subjects import AGENT, NOT_BEFORE_A_SUBJECT, Subject
 from assistant.sleep.prompt import Prompt, tidied
 from assistant.sleep.task import SleepContext
 from storage.records import ME, Record
@@ -45,8 +43,6 @@ NAME = Prompt(
 # How many words into a sentence its subject's name can stand.
 SUBJECT_WORDS = 4
 
-_NOT_BEFORE_A_SUBJECT = re.compile(r"\b(?:I|at|in|to|from|with)\b")
-
 
 def split(sentence: str, source: Record, context: SleepContext) -> list[str]:
     """Has the model rewrite a sentence as simple claims, and returns them unverified."""
@@ -66,5 +62,5 @@ def subject_by_name(claim: str, source: Record, context: SleepContext) -> Subjec
         return Subject(agent[1])
     name = "".join(NAME.complete(model, claim, 12, context.stop)[:1]).strip('."')
     before, found, _ = " ".join(claim.split()[:SUBJECT_WORDS]).partition(name or "\n")
-    is_subject = found[:1].isupper() and not _NOT_BEFORE_A_SUBJECT.search(before) and " and I " not in claim
+    is_subject = found[:1].isupper() and not NOT_BEFORE_A_SUBJECT.search(before) and " and I " not in claim
     return Subject(name if is_subject else ME)

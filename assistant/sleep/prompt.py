@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from threading import Event
 
+from assistant.language.voice import turned_back
 from models.chat_model import ChatModel, collected
 from models.lanes import Lane, Priority
 from models.turns import Turn
 
-_SECOND_PERSON = re.compile(r"\b(?:you are|you're|you were|your|you)\b", re.IGNORECASE)
-_TURNED_BACK = {"you are": "I am", "you're": "I am", "you were": "I was", "your": "my"}
 _BULLET = re.compile(r"^[-*•] +")
 _CURRENCY = re.compile("[$£€]")
 
@@ -40,10 +39,6 @@ class Prompt:
 
 def tidied(line: str, source: str) -> str:
     """Removes the model's habits from a line: calling the writer "you", setting bullets and guessing a currency."""
-
-    def turn_back(found: re.Match[str]) -> str:
-        return _TURNED_BACK.get(found[0].lower()) or ("me" if found.start() else "I")
-
-    line = _SECOND_PERSON.sub(turn_back, _BULLET.sub("", line))
+    line = turned_back(_BULLET.sub("", line))
     line = _CURRENCY.sub(lambda found: found[0] if found[0] in source else "", line)
     return line[:1].upper() + line[1:]

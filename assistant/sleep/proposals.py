@@ -1,16 +1,22 @@
 """Turns the model's proposals for one sentence into facts: verified, worth keeping, with a subject and a date."""
 
 import math
-import re
 from collections.abc import Iterator
 
 from assistant.language.attributes import OTHER
+from assistant.language.claims import without_doer, without_lead_in
+from assistant.language.clause import CHANGES
 from assistant.language.cues import NEGATION, clauses, closest, key_terms, names, numbers
+from assistant.language.detection import locale_of
+from assistant.language.moods import is_an_order
 from assistant.language.parser import Parser
 from assistant.language.reader import Classification
+from assistant.language.slips import draws_a_contrast
+from assistant.language.statements import leads_to_material
 from assistant.language.subjects import PRONOUN, Subject, people_in, subject_of
 from assistant.language.terms import share_found, terms
 from assistant.language.times.dates import date_of
+from assistant.language.voice import POINTER, opens_in_first_person
 from assistant.memory.facts import new_fact
 from assistant.sleep import claims
 from assistant.sleep.task import SleepContext
@@ -18,15 +24,6 @@ from assistant.sleep.verify import is_supported
 from storage.records import ME, Fact, Message
 
 LEAST_WORTH, LEAST_WORTH_IF_VAGUE = 0.2, 0.7
-
-_OWN_CLAUSE = re.compile(r"(?:I|im|ive|my|we|our)\b", re.IGNORECASE)
-_ORDER = re.compile(r"(?:Write|Draft|Make|Give|Tell|Explain|Suggest|Help|Plan|Find|Create|List|Please|Can|Could)\b")
-_DANGLING = re.compile(r"\b(?:it|its|they|them|their|this|that)\b(?! (?:morning|week|month|year))", re.IGNORECASE)
-_UNFINISHED = re.compile(r"\*|\b(?:said|says|wrote)\W*$")
-_LEAD_IN = re.compile(r"^(?:\w+(?: [a-z]+)?:|(?i:(?:hi|hello|hey)(?: there| dormouse)?),?) (?=(?:I|[Ww]e|[Mm]y)\b)")
-_DOER = re.compile(r"^(?:I|We) (?:will |(?:need|want|have) to )?")
-_KEPT_BY_A_TOOL = re.compile(r"\b(?:list|note|reminder|alarm|timer)s?\b", re.IGNORECASE)
-_CONTRAST = re.compile(r", (?:and )?not ")
 
 
 class MessagePass:
@@ -80,23 +77,24 @@ class MessagePass:
         return claim, subject, self._message.id
 
     def _is_worth_keeping(self, claim: str, reading: Classification, sentence: str) -> bool:
-        only_the_slip = _CONTRAST.search(sentence) and NEGATION.search(claim) and not _CONTRAST.search(claim)
+        only_the_slip = draws_a_contrast(sentence) and NEGATION.search(claim) and not draws_a_contrast(claim)
         if (
-            _ORDER.match(claim)
+            is_an_order(claim, self._context.runtime.reader)
             or _is_the_tool_request(claim, sentence, self._context.runtime.reader.parser)
-            or _UNFINISHED.search(claim)
+            or "*" in claim
+            or leads_to_material(claim.rstrip("."), self._context.runtime.reader)
             or only_the_slip
             or not (key_terms(claim) or numbers(claim))
         ):
             return False
         particular = bool(names(claim) or numbers(claim))
-        if _DANGLING.search(claim) and not particular and len(key_terms(claim)) < 3:
+        if POINTER.search(claim) and not particular and len(key_terms(claim)) < 3:
             return False
         states = max(
             self._context.runtime.reader.kinds(text)["statement"] for text in (claim, closest(claim, clauses(sentence)))
         )
         worth = (1 - reading.junk) * math.sqrt(states)
-        vague = not particular and (reading.attribute == OTHER or bool(_DANGLING.search(claim)))
+        vague = not particular and (reading.attribute == OTHER or bool(POINTER.search(claim)))
         return worth >= (LEAST_WORTH_IF_VAGUE if vague else LEAST_WORTH)
 
     def _when(self, claim: str, reading: Classification, sentence: str) -> str | None:
@@ -115,7 +113,10 @@ def _is_the_tool_request(claim: str, sentence: str, parser: Parser) -> bool:
     """
     if not parser.asks_for_a_change(sentence):
         return False
-    return bool(_KEPT_BY_A_TOOL.search(claim)) or any(map(parser.asks_for_a_change, (claim, _DOER.sub("", claim))))
+    acts = parser.acts(sentence)
+    request = parser.read_as(sentence, max(sorted(CHANGES), key=acts.__getitem__), locale_of(sentence))
+    names_the_tool = not set(terms(request["noun"])).isdisjoint(terms(claim))
+    return names_the_tool or any(map(parser.asks_for_a_change, (claim, without_doer(claim))))
 
 
 def _skipped_clauses(sentence: str, accepted: list[str]) -> list[str]:
@@ -128,11 +129,11 @@ def _skipped_clauses(sentence: str, accepted: list[str]) -> list[str]:
     return [
         clause
         for clause in (parts if len(parts) > 1 else [])
-        if (key_terms(clause) and key_terms(clause).isdisjoint(covered) and _OWN_CLAUSE.match(clause))
+        if (key_terms(clause) and key_terms(clause).isdisjoint(covered) and opens_in_first_person(clause))
         or (len(clause.split()) > 2 and not covered.issuperset(terms(" ".join(names(clause)))))
     ]
 
 
 def _as_sentence(clause: str) -> str:
-    clause = _LEAD_IN.sub("", clause)
+    clause = without_lead_in(clause)
     return clause[0].upper() + clause[1:] + ("." if clause[-1].isalnum() else "")

@@ -1,17 +1,12 @@
 """The check that everything the model writes must pass before it enters memory."""
 
-import re
-
-from assistant.language.cues import HEDGE, NEGATION, clauses, closest, key_terms, names, numbers
+from assistant.language.cues import DO_NOT_FORGET, HEDGE, NEGATION, clauses, closest, key_terms, names, numbers
+from assistant.language.descriptions import APPOSITION
 from assistant.language.terms import terms
 from models.encoders import Verifier
 
 # The verifier doubts chat's fragments, so a claim made wholly of the source's words needs a lower score.
 LEAST_ENTAILMENT, LEAST_FOR_A_NEW_WORD = 0.35, 0.9
-
-_APPOSITION = re.compile(r"\b(?:[Mm]y|[Oo]ur|her|his) (?P<person>\w+ [A-Z]\w+), (?P<role>an? \w+)")
-# "Don't forget" looks like a negation, but denies nothing.
-_DO_NOT_FORGET = re.compile(r"\b(?:don['’]?t|do not|never) (?:let me |ever )?forget\b", re.IGNORECASE)
 
 
 def is_supported(claim: str, source: str, verifier: Verifier) -> bool:
@@ -36,7 +31,7 @@ def is_supported(claim: str, source: str, verifier: Verifier) -> bool:
 
 def _drops_a_reservation(claim: str, source: str) -> bool:
     """Whether the claim repeats the words that a wish or a denial governs, but leaves out the wish or the denial."""
-    clause = closest(claim, clauses(_DO_NOT_FORGET.sub("", source)))
+    clause = closest(claim, clauses(DO_NOT_FORGET.sub("", source)))
     for marker in (HEDGE, NEGATION):
         if (found := marker.search(clause)) and not marker.search(claim):
             governed = key_terms(clause[found.end() :]) - key_terms(clause[: found.start()])
@@ -52,7 +47,7 @@ def _describes_the_wrong_person(claim: str, source: str) -> bool:
     """
     return any(
         f" is {found['role']}" in claim and key_terms(found["person"]).isdisjoint(terms(claim))
-        for found in _APPOSITION.finditer(source)
+        for found in APPOSITION.finditer(source)
     )
 
 

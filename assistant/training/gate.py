@@ -10,8 +10,8 @@ from threading import Event
 from msgspec import Struct
 
 from assistant.answers.brevity import without_echo
-from assistant.answers.evidence import admits_ignorance
 from assistant.language.questions import form_of
+from assistant.language.replies import admits_ignorance, verdict_in
 from assistant.language.terms import terms
 from assistant.training.general import QUIZ, as_in_chat, reply_to
 from assistant.training.staging import turns_of
@@ -107,7 +107,8 @@ def noise_in(before: Sequence[float], after: Sequence[float]) -> float:
 
 def _words(text: str) -> list[str]:
     """Returns the words that F1 compares. A leading "no" is no term, but counts, since it may be the whole answer."""
-    return [*terms(text), *re.findall(r"^no\b", text.lower())] or re.findall(r"\w+", text.lower()) or [text]
+    denial = ["no"] if (verdict := verdict_in(text)) and not verdict.is_yes else []
+    return [*terms(text), *denial] or re.findall(r"\w+", text.lower()) or [text]
 
 
 def f1(reply: str, answer: str) -> float:

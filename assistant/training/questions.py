@@ -1,16 +1,15 @@
 """Makes questions that one of the user's sentences answers. The model and the finder must agree on the answer."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from assistant.language.cues import NEGATION, key_terms
-from assistant.language.times.dates import mentions, without_dates
-from assistant.language.times.periods import spell_mention
-from assistant.language.questions import form_of, is_question
+from assistant.language.questions import form_of, is_open_question, is_question
 from assistant.language.statements import own_sentences
 from assistant.language.terms import terms
-from assistant.language.voice import FIRST_PERSON, in_third_person
+from assistant.language.times.dates import mentions, without_dates
+from assistant.language.times.periods import spell_mention
+from assistant.language.voice import FIRST_PERSON, POINTER, in_third_person
 from assistant.sleep.prompt import Prompt
 from assistant.sleep.task import SleepContext
 from storage.records import Message
@@ -57,9 +56,6 @@ SENTENCES_TRIED, LEAST_KEY_TERMS, LONGEST_SENTENCE = 3, 3, 300
 QUESTION_TOKENS, MOST_NEW_TERMS, LONGEST_ANSWER = 28, 2, 12
 LEAST_CONFIDENCE = 2.0  # on the finder's scale
 
-_OPEN_QUESTION = re.compile(r"(?:What|Where|Who|Which|Why|How|When)\b[^?]+\?")
-_VAGUE = re.compile(r"\b(?:it|this|that|these|those|them|you|your)\b", re.IGNORECASE)
-
 
 @dataclass(frozen=True)
 class Asking:
@@ -77,7 +73,7 @@ def telling_sentences(message: Message) -> list[str]:
         and len(key_terms(sentence)) >= LEAST_KEY_TERMS
         and len(sentence) <= LONGEST_SENTENCE
     ]
-    return sorted(own, key=lambda sentence: -len(key_terms(sentence)) / (1 + len(_VAGUE.findall(sentence))))
+    return sorted(own, key=lambda sentence: -len(key_terms(sentence)) / (1 + len(POINTER.findall(sentence))))
 
 
 def askings(message: Message, context: SleepContext) -> Iterator[Asking]:
@@ -99,7 +95,8 @@ def _proposed(prompt: Prompt, line: str, message: Message, context: SleepContext
     told = set(terms(line))
     shared = told.intersection(terms(question)).difference(terms(message.speaker or ""))
     is_of_it = shared and len(key_terms(question) - told) <= MOST_NEW_TERMS
-    return question if _OPEN_QUESTION.fullmatch(question) and names_the_writer and is_of_it else None
+    is_one_question = is_open_question(question) and question.endswith("?") and question.count("?") == 1
+    return question if is_one_question and names_the_writer and is_of_it else None
 
 
 def _agreed(question: str, sentence: str, message: Message, context: SleepContext) -> str | None:

@@ -1,0 +1,26 @@
+"""Tells orders and requests to be told from sentences that tell something. `examples/moods.toml` shows each."""
+
+from assistant.language.questions import is_question
+from assistant.language.reader import Reader
+
+# A sentence that is wrongly taken for either is lost to memory, so the head has to be fairly sure.
+LEAST_ORDER, LEAST_ASKING = 0.6, 0.7
+LEAST_OF_A_TEXT = 0.5
+
+
+def is_an_order(sentence: str, reader: Reader) -> bool:
+    """Whether it only has the assistant write, suggest or explain something."""
+    return reader.moods(sentence)["order"] >= LEAST_ORDER
+
+
+def asks(sentence: str, reader: Reader) -> bool:
+    """Whether it is a question, or a request such as "List my allergies"."""
+    if is_question(sentence):
+        return True
+    moods = reader.moods(sentence)
+    return moods["asking"] + moods["asking_of_a_text"] >= LEAST_ASKING
+
+
+def asks_about_a_text(question: str, reader: Reader) -> bool:
+    """Whether it asks what was once written, pasted or asked, rather than what is so."""
+    return reader.moods(question)["asking_of_a_text"] >= LEAST_OF_A_TEXT

@@ -1,0 +1,45 @@
+"""The set phrases of an English reply, which have to be taken off before its claims can be checked."""
+
+import re
+from typing import NamedTuple
+
+_ADMITS = re.compile(
+    r"(?:n['’]t|\bnot|\bnever|\bunable to) (?:\w+ ){0,2}(?:know|remember|mention|told|provid|specif|sure|access|inform)"
+    r"|\bno information\b|\bunknown\b",
+    re.IGNORECASE,
+)
+_AFTERTHOUGHT = re.compile(
+    r",? (?:so|which|but|as per|according to|as mentioned|as stated)\b.*|(?<=[a-z]{3}\.)\s.*", re.DOTALL
+)
+_YES_OR_NO = re.compile(
+    r"(?:(?P<yes>yes)|no)(?:[,.!]\s*|$)(?:\w+ (?:am|is|are|was|do|does|did|has|have)(?:n't| not)?\.$)?", re.IGNORECASE
+)
+_ATTRIBUTION = re.compile(
+    r"^(?:(?:Based on|According to) [^,]+, )?(?:You(?:'ve| have)? (?:mentioned|said|told me)(?: that)? )?",
+    re.IGNORECASE,
+)
+
+
+class Verdict(NamedTuple):
+    is_yes: bool
+    reason: str
+
+
+def admits_ignorance(reply: str) -> bool:
+    return bool(_ADMITS.search(reply))
+
+
+def verdict_in(reply: str) -> Verdict | None:
+    """Returns the yes or the no with which `reply` opens, if it does."""
+    found = _YES_OR_NO.match(reply)
+    return Verdict(bool(found["yes"]), reply[found.end() :]) if found else None
+
+
+def without_afterthought(reply: str) -> str:
+    """Returns the first sentence, without a closing remark such as "which is nice"."""
+    return _AFTERTHOUGHT.sub("", reply).rstrip(".") + "."
+
+
+def without_attribution(sentence: str) -> str:
+    """Returns it without an opening such as "You told me that"."""
+    return _ATTRIBUTION.sub("", sentence)
