@@ -24,7 +24,6 @@ from assistant.chat.windows import Windows
 from assistant.chat.writer import LANE
 from assistant.forgetting.wishes import request_for
 from assistant.inference.runtime import Runtime
-from assistant.learning.corrections import may_be_correction as is_correction
 from assistant.learning.feedback import Feedback
 from assistant.learning.guide import Guide
 from assistant.memory.preferences import note_preferences
@@ -147,7 +146,7 @@ class Chat:
 
     def _note_correction(self, message: Message, earlier: list[Message], question: Question) -> Iterator[Notice]:
         reply = earlier[-1] if earlier and earlier[-1].role == "assistant" else None
-        if question.save and reply and is_correction(message, reply) and self._feedback.correct(reply, message):
+        if question.save and reply and self._feedback.correct(reply, message):
             yield Notice("Noted as a correction, for the next task like that one.")
 
     def read_ahead(self, draft: Question, stop: Event, *, fold_profile: bool = False) -> None:

@@ -12,11 +12,6 @@ LEAST_CORRECTION = 0.5
 WORDS_READ = 12
 
 
-def may_be_correction(message: Message, reply: Message) -> bool:
-    """Whether `message` holds words of the user's own on a reply of the assistant's. No model runs for this."""
-    return reply.role == "assistant" and bool(message.own_words.strip())
-
-
 def is_correction(message: Message, reply: Message, reader: Reader) -> bool:
     """Whether `message` finds fault with `reply`. A "no" to the assistant's question is only an answer."""
     chances = reader.reactions(" ".join(message.own_words.split()[:WORDS_READ]))

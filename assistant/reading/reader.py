@@ -114,6 +114,8 @@ class MessageReader:
         is_a_known_list = clause["list"] and lists.known_as(self._context.memory, clause["list"])
         if clause["noun"] or is_a_known_list or (clause["when"] and clause.act != "agenda"):
             return True
+        if clause.act in ("read", "add") and len(clause.text.split()) == 1:
+            return False
         # Code has the last word on the others: on whether the sum can be read, or such a reminder exists.
         is_unchecked = clause.act in ("clock", "add", "todo", "note", "search") or self._has_company
         return chance >= (LEAST_UNCHECKED if is_unchecked else LEAST_CHECKED) or clause.text in self._vouched_for

@@ -12,6 +12,7 @@ LANE = Lane("reading", Priority.BACKGROUND)
 ANSWER_TOKENS, JSON_TOKENS = 10, 30
 
 INSTRUCTIONS = "A user wrote a message to their assistant. Say what the user wants, by copying one of the options."
+INSTRUCTIONS += " The first is the likeliest."
 # What the model is offered for each act.
 MEANINGS = {
     **dict.fromkeys(("remind", "alarm", "timer"), "set a new reminder"),
@@ -32,9 +33,9 @@ MEANINGS = {
     **dict.fromkeys(("telling", "plan"), "just chat"),
 }
 _SHOWN_HOW = (
-    ("that reminds me of our old cat", ("remind", "telling"), "telling"),
+    ("that reminds me of our old cat", ("telling", "remind"), "telling"),
     ("scrap the plumber nudge", ("cancel", "remind", "telling"), "cancel"),
-    ("how do i clear my browser", ("clear", "general"), "general"),
+    ("how do i clear my browser", ("general", "clear"), "general"),
     ("give me a shout at six re the oven", ("telling", "remind"), "remind"),
 )
 
@@ -47,7 +48,9 @@ def opening() -> list[Turn]:
 
 def chosen_by(model: ChatModel, text: str, acts: Sequence[str], stop: Event) -> str | None:
     """Returns one of `acts`, or None if the model gives no usable answer. Of acts that mean the same, the first."""
-    options = {MEANINGS[act]: act for act in reversed(acts) if act in MEANINGS}
+    options: dict[str, str] = {}
+    for act in filter(MEANINGS.__contains__, acts):
+        options.setdefault(MEANINGS[act], act)
     turns = [*opening(), _asking(text, list(options.values()))]
     if len(options) < 2 or model.prompt_length(turns) + JSON_TOKENS > model.profile.background_tokens:
         return None
@@ -61,4 +64,4 @@ def chosen_by(model: ChatModel, text: str, acts: Sequence[str], stop: Event) -> 
 
 
 def _asking(text: str, acts: Sequence[str]) -> Turn:
-    return Turn("user", f"Message: {text}\nOptions: {' / '.join(sorted(MEANINGS[act] for act in acts))}")
+    return Turn("user", f"Message: {text}\nOptions: {' / '.join(MEANINGS[act] for act in acts)}")

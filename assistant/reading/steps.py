@@ -114,9 +114,12 @@ class Steps:
             on = "" if which and set(terms(on)) <= set(terms(which)) else on  # "lunch" is a time and a subject
         if not (clause["noun"] or clause.act == "snooze" or self._points_to_a_reminder(which, on, clause.act)):
             return None
+        when = clause["when"]
+        if clause.act == "move" and on and not when and not finding.search(self.context, "", on).records:
+            when, on = on, ""  # no reminder is due then, so that is the new time
         if clause.act != "reminders":
             which = f"{finding.ALL} {which}".strip() if clause["all"] else which or "it" * (not on)
-        return call_of(clause.act, which=which, on=on, when=clause["when"], what=clause["what"])
+        return call_of(clause.act, which=which, on=on, when=when, what=clause["what"])
 
     def _subject_missed(self, clause: Clause) -> str:
         """Returns words that the tagger passed over, lest a request about one reminder be taken for another.

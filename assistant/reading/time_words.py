@@ -11,7 +11,7 @@ from assistant.language.times.words import kinds_of
 # A word that the tagger gives this chance of being part of the time is never silently left out of it.
 LEAST_DOUBT, SURE = 0.3, 0.8
 MOST_WORDS_MOVED = 4
-_UNMISTAKABLE = {"weekday", "day", "part"}
+_UNMISTAKABLE = {"weekday", "day"}  # unlike "lunch"
 
 
 def with_whole_time(clause: Clause, is_a_time: Callable[[str], bool]) -> Clause:

@@ -132,7 +132,7 @@ async def test_the_reminder_goes_with_a_backup_which_a_wish_to_forget_then_names
         await user.settle()
         await user.send("/new")
         assert "no backup yet" not in user.text
-        await enter(user, "Please forget my PIN")
+        await user.press(*"Please forget my PIN", "enter")
         await user.see("will still hold it")
         await user.press("shift+tab", "shift+tab", "shift+tab", "enter")
         await user.settle()

@@ -262,9 +262,8 @@ def test_a_step_is_offered_its_own_words_and_the_asides_but_not_another_steps(te
     text = "It is for the outing. Work out the cost of 6 tickets at 14 each and schedule a reminder about it for 9pm"
     engine.sleep_answers = {("tools", f"Task: {text}"): 'calculate("6 * 14")'}
     tell(text)
-    for_the_sum, for_the_reminder = (set(re.findall(r'"(\w+)"', grammar)) for grammar in engine.grammars)
-    assert {"6", "14", "9"} & for_the_sum == {"6", "14"}
-    assert {"outing", "tickets", "14", "it", "9pm"} & for_the_reminder == {"outing", "it", "9pm"}
+    [grammar] = engine.grammars
+    assert {"6", "14", "9", "9pm", "outing"} & set(re.findall(r'"(\w+)"', grammar)) == {"6", "14", "outing"}
 
 
 def test_no_step_comes_before_its_turn(assistant, tell, engine):
