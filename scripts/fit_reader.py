@@ -1,26 +1,29 @@
-"""Fits the reader of requests anew, into assistant/language/fitted/. Run it after changing its examples."""
+"""Fits the heads and the tagger anew, into assistant/language/fitted/. Run it after changing their examples."""
 
 import shutil
-import tempfile
 from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
 
 from assistant.base import paths
-from assistant.language.parser import SHIPPED, Parser
+from assistant.language.parser import SHIPPED
+from assistant.language.reader import Reader
 from models.encoders import Embedder
-from models.fitted import Fits
 from models.store import ModelStore
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(2) as pool:
-        list(pool.map(_fit, ("head", "tagger"), [Path(folder)] * 2))
-        shutil.rmtree(SHIPPED, ignore_errors=True)
-        shutil.copytree(folder, SHIPPED, ignore=shutil.ignore_patterns("*.lock"))
+    shutil.rmtree(SHIPPED, ignore_errors=True)
+    with ProcessPoolExecutor(2) as pool:
+        list(pool.map(_fit, (True, False)))
+    for lock in SHIPPED.glob("*.lock"):
+        lock.unlink()
 
 
-def _fit(part: str, folder: Path) -> None:
-    getattr(Parser(Embedder(ModelStore(paths.models_folder())), Fits(folder)), part)
+def _fit(tagger_first: bool) -> None:
+    """Fits all that the other process has not taken yet."""
+    reader = Reader(Embedder(ModelStore(paths.models_folder())), SHIPPED)
+    if tagger_first:
+        reader.parser.read_as("remind me", "remind")
+    reader.load()
 
 
 if __name__ == "__main__":

@@ -39,6 +39,8 @@ class ClaimWatch:
             if kinds["denial"] >= LEAST_DENIAL:
                 self.correction = own_replies.not_denied(self._reading.locale)
             elif kinds["deed"] >= LEAST_DEED and self._reading.claims != "denials":
-                self.correction = own_replies.not_done(self._reading.locale)
+                # An offer follows, which says by itself that no reminder is set.
+                say = own_replies.noted if self._reading.offer else own_replies.not_done
+                self.correction = say(self._reading.locale)
         if not self.correction:
             self._sound, self._open = self._sound + sentence, self._open[len(sentence) :]

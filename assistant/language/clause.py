@@ -41,6 +41,14 @@ class Clause:
         return list(filter(None, (self.text[run[0].start : run[-1].end].strip(" ,:;") for run in runs)))
 
     @property
+    def wording(self) -> str:
+        """The words that have no role."""
+        return "".join(
+            self.text[word.start : after.start if after else None] if word.role == NO_ROLE else " "
+            for word, after in itertools.zip_longest(self.words, self.words[1:])
+        )
+
+    @property
     def loose_words(self) -> str:
         """The words that have no role, though they are no part of the request's wording either."""
         return " ".join(self.text[w.start : w.end] for w in self.words if w.role == NO_ROLE and w.is_content)
@@ -54,7 +62,8 @@ def made_whole(words: Sequence[Word], text: str) -> tuple[Word, ...]:
     whole, is_open = list(words), False
     gap: list[int] = []
     for place, word in enumerate(words):
-        if word.role == "what" or (is_open and word.role == NO_ROLE and word.is_content):
+        is_another_noun = word.role == "noun" and any(each.role == "noun" for each in words[:place])
+        if word.role == "what" or (is_open and (is_another_noun or (word.role == NO_ROLE and word.is_content))):
             for each in (*gap, place):
                 whole[each] = replace(words[each], role="what")
             gap, is_open = [], True

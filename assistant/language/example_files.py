@@ -23,7 +23,8 @@ def requests() -> list[tuple[str, str, str]]:
 def version_of(*paths: str) -> str:
     """Returns a digest of some files and folders of this package, which is far quicker than drawing their rows."""
     found = (file for path in paths for file in toml_files(_PACKAGE.joinpath(*path.split("/"))))
-    return hashlib.sha256(b"\0".join(file.read_bytes() for file in found)).hexdigest()
+    # As text, so that the ends of lines that git gives on Windows make no difference.
+    return hashlib.sha256("\0".join(file.read_text(encoding="utf-8") for file in found).encode()).hexdigest()
 
 
 def toml_files(place: Traversable) -> Iterator[Traversable]:

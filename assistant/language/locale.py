@@ -3,6 +3,7 @@
 `locales/` holds each language's words for times, and `translations/` its other words and Dormouse's own sentences.
 """
 
+import re
 import tomllib
 from dataclasses import dataclass
 from datetime import date
@@ -52,6 +53,11 @@ def in_any_language(entry: str) -> frozenset[str]:
     """Returns the words that the languages have for an entry of their `[words]`, with their accents and without."""
     lists = (Locale(language).table("words").get(entry, "") for language in LANGUAGES)
     return frozenset(form for words in lists for word in words.split(", ") if word for form in (word, folded(word)))
+
+
+def holds_any(text: str, entry: str) -> bool:
+    """Whether `text` holds one of the single words that some language has for an entry of its `[words]`."""
+    return not in_any_language(entry).isdisjoint(re.findall(r"\w+", text.lower()))
 
 
 @cache

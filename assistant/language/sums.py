@@ -1,13 +1,17 @@
 """The wordings of sums, conversions and questions about days. Other languages are put into English first."""
 
 import re
+from decimal import Decimal
 
 from assistant.language.locale import ENGLISH, Locale
 from assistant.language.numbers import with_digits
 
 NUMBER = r"-?(?:\d+(?:\.\d+)?|\.\d+)"
 _UNSIGNED = NUMBER.removeprefix("-?")
+_MULTIPLES = {"k": 10**3, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 _IN_SIGNS = {
+    rf"({_UNSIGNED}) ?({'|'.join(_MULTIPLES)})\b": lambda found: f"{Decimal(found[1]) * _MULTIPLES[found[2]]:f}",
+    r"(\d) and a half\b": r"\1.5",
     r"^multiply (.+) by (.+)": r"(\1) * (\2)",
     r"^(?:divide|split) (.+) (?:by|between|among|÷) (.+)": r"(\1) / (\2)",
     r"^(?:subtract|take) ([\d.]+%) from (.+)": r"\2 - \1",

@@ -62,14 +62,23 @@ def _second_clause(first: Clause, right: str, sentence: str, context: ToolContex
     if first.act in _OPEN_ENDED:
         is_apart = second["noun"] and (second["which"] or second.act not in ("cancel", "move", "snooze", "alarm"))
         return right if is_apart and _is_whole(first) else None
+    if (
+        first.act in (*TALK, "add", "tick")
+        and not is_pronoun(second["items"])
+        and _is_among_items(first, sentence, context)
+    ):
+        return None
     if first.act in TALK:
-        # "Add bread" looks like talk, until "and butter to my list" follows.
-        words = context.read_as(sentence, second.act).words
-        runs_on = any(word.role == "items" and word.start <= len(first.text) + 1 for word in words[1:])
-        is_a_frame = first.act == "writing" or second.act in _FORGETTING
-        return right if _is_whole(second) and not is_a_frame and (not runs_on or is_pronoun(second["items"])) else None
+        return right if _is_whole(second) and first.act != "writing" and second.act not in _FORGETTING else None
     asks = second.act in (*QUESTIONS, "writing", "thread") and len(right.split()) > 2
     return right if _is_whole(first) and (asks or _is_whole(second)) else None
+
+
+def _is_among_items(first: Clause, sentence: str, context: ToolContext) -> bool:
+    """Whether the joint after `first` stands between two items, as in "add bread and butter to my list"."""
+    act = likeliest(context.parser.acts(sentence))
+    words = context.read_as(sentence, act).words if act in ("add", "tick") else ()
+    return next((word.role == "items" for word in words if word.start >= len(first.text)), False)
 
 
 def _another(first: Clause, right: str, context: ToolContext) -> str | None:

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from assistant.language.clause import QUESTIONS, TALK
+from assistant.language.cues import NEGATION
 from assistant.language.folding import folded
-from assistant.language.locale import in_any_language
+from assistant.language.locale import holds_any
 from assistant.language.numbers import with_digits
 from assistant.language.times.spans import period_ahead, time_in
 from assistant.language.times.words import kinds_of
@@ -21,8 +22,8 @@ from assistant.tools.matching import fitting
 from assistant.tools.registry import arguments_of, call_of, is_valid
 from storage.records import Message, Note, Record, Reminder, of_kind
 
-LONGEST_ANSWER, WORDS_IN_A_CHOICE = 200, 6
-LEAST_FOLLOW_UP = 0.25
+LONGEST_ANSWER, WORDS_IN_A_CHOICE, WORDS_FOR_ALL = 200, 6, 3
+LEAST_FOLLOW_UP, LEAST_CONSENT, SURELY_TALK = 0.25, 0.5, 0.8
 
 
 @dataclass(frozen=True)
@@ -51,16 +52,27 @@ class FollowUp:
 
     @property
     def declines(self) -> bool:
-        return bool(self.reply.awaits) and likeliest(self.chances) in ("no", "undo") and not self._time()
+        act = likeliest(self.chances)
+        if self.reply.awaits in (YES, "which") and self._has_reservations and act not in TALK:
+            return not self.context.read_as(self.text, act)["noun"]  # with one, it is a request of its own
+        return bool(self.reply.awaits) and act in ("no", "undo") and not self._time()
+
+    @property
+    def _has_reservations(self) -> bool:
+        """As in "not the first one", "yes but keep the cat one" and "is that all of them?"."""
+        return bool(NEGATION.search(self.text) or holds_any(self.text, "exceptions") or self.text.endswith("?"))
+
+    @property
+    def _agrees(self) -> bool:
+        return self.chances[YES] >= LEAST_CONSENT and not self._has_reservations
 
     def _answer(self, last: Call | None) -> Call | None:
         awaits, context = self.reply.awaits, self.context
         if not last:
             return self._offer_taken()
-        given, options = arguments_of(last), context.last.changed
+        given, options = arguments_of(last), list(context.last.changed)
         if awaits in (YES, "which"):
-            agrees = awaits == YES and likeliest(self.chances) == YES
-            context.chosen = options if agrees else self._picked(options) if len(options) > 1 else ()
+            context.chosen = options * self._agrees if awaits == YES else self._picked(options)
             return last if context.chosen else None
         answer = self._time(given.get("when", "")) if awaits == "when" else self._words(awaits)
         if not (answer and awaits):
@@ -74,7 +86,7 @@ class FollowUp:
 
     def _offer_taken(self) -> Call | None:
         asked = self.context.memory.get(self.reply.parent)
-        if not (isinstance(asked, Message) and likeliest(self.chances) == YES):
+        if not (isinstance(asked, Message) and self._agrees):
             return None
         return offer_for(asked, self.context)
 
@@ -99,6 +111,9 @@ class FollowUp:
                 return None
             clause = self.context.read_as(self.text, "time")
             when = with_whole_time(clause, lambda words: bool(steps.moment(words)))["when"]
+            before = self.text.partition(when.partition(" ")[0])[0].split()[-1:] if when else []
+            if before and before != ["no"] and NEGATION.fullmatch(before[0]):  # "not tomorrow"
+                return None
         moment, context = steps.moment(when), self.context
         if moment and not moment.names_the_day:
             day = time_in(unread, context.message.at, context.zone, context.locale)
@@ -111,9 +126,12 @@ class FollowUp:
         if awaits == "list":
             named = self.context.read_as(text, "add")["list"]
             return next(filter(None, (lists.known_as(self.context.memory, each) for each in (text, named))), None)
+        if awaits == "items" and act == "more":
+            return self.context.read_as(text, act)["items"] or text
         is_a_request = act not in TALK and self.context.read_as(text, act)["noun"]
         asks = text.endswith("?") or (act in (*QUESTIONS, "clock", "agenda") and self.chances[act] > 0.9)
-        return None if is_a_request or asks or act in (YES, "no", "undo") else text
+        tells = self.chances["telling"] >= SURELY_TALK and len(text.split()) > WORDS_FOR_ALL + 1
+        return None if is_a_request or asks or tells or act in (YES, "no", "undo") else text
 
     def _picked(self, options: Sequence[Record]) -> Sequence[Record]:
         """Returns the options that the message picks: by their place, their words or their time."""
@@ -121,9 +139,11 @@ class FollowUp:
         words = re.findall(r"[\w:]+", folded(self.text))
         if len(words) > WORDS_IN_A_CHOICE or (act not in TALK and context.read_as(self.text, act)["noun"]):
             return ()
-        if in_any_language("all") & set(words):
+        if self._has_reservations or act in ("no", "undo"):
+            return ()
+        if holds_any(self.text, "all") and len(words) <= WORDS_FOR_ALL:
             return options
-        if in_any_language("last") & set(words):
+        if holds_any(self.text, "last"):
             return options[-1:]
         if len(named := fitting(self.text, options).records) == 1:
             return named

@@ -22,8 +22,16 @@ def cannot(locale: Locale) -> str:
     )
 
 
+def noted(locale: Locale) -> str:
+    return locale.say("All right.")
+
+
 def declined(locale: Locale) -> str:
     return f"{locale.say('All right.')} {locale.say('Nothing was changed.')}"
+
+
+def no_exceptions(locale: Locale) -> str:
+    return f"{locale.say('I cannot leave some out. Name the ones that you mean.')} {locale.say('Nothing was changed.')}"
 
 
 def not_done(locale: Locale) -> str:

@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
-from assistant.language.clause import CHANGES, QUESTIONS, Clause
+from assistant.language.clause import CHANGES, QUESTIONS, TALK, Clause
+from assistant.language.cues import NEGATION
+from assistant.language.locale import holds_any
 from assistant.language.questions import form_of
 from assistant.language.terms import terms
 from assistant.language.voice import FIRST_PERSON, is_pronoun
@@ -26,6 +28,9 @@ LEAST_HINT_OF_A_DEED = 0.1
 # How many times likelier an act is, straight after a tool has handled such a record.
 IN_CONTEXT = 4
 _ON_RECORDS = {Reminder: ("move", "cancel", "reword", "snooze"), Note: ("add", "tick", "clear", "rename", "read")}
+_ON_WHAT_EXISTS = ("cancel", "move", "tick", "clear")
+# "I don't need that reminder" cancels it, and "don't cancel it" must not.
+LEAST_HINT_OF_A_NO, LEAST_HINT_OF_TALK = 0.04, 0.2
 _ONLY_AS_A_FOLLOW_UP = ("yes", "no", "time", "more")
 _SCOPES = {"forget_last": Wish("last message"), "forget_conversation": Wish("conversation")}
 
@@ -61,6 +66,8 @@ class MessageReader:
         for clause in clauses:
             if not self._take(clause):
                 return Reading(context.locale)
+        if any(map(_makes_an_exception, self._steps)):
+            return Reading(context.locale, reply=own_replies.no_exceptions(context.locale))
         return self._request(text) or self._talk()
 
     def _note_the_last_turn(self) -> None:
@@ -92,6 +99,8 @@ class MessageReader:
         for kind, acts in _ON_RECORDS.items():
             if any(isinstance(record, kind) for record in self._context.last.changed):
                 chances |= {act: chances[act] * IN_CONTEXT for act in acts}
+        if not NEGATION.search(text) and self._context.last.changed:  # "cancel it" declines only a question
+            chances["no"] /= IN_CONTEXT
         total = sum(chances.values())
         return {act: chance / total for act, chance in chances.items()}
 
@@ -104,6 +113,7 @@ class MessageReader:
         if clause.act == "personal" and (call := _look_up(clause.text, context)):
             return PlannedCall(call.tool, call, clause.text)
         step = steps.step_for(clause) if self._is_sure_enough(clause, chances[clause.act]) else None
+        context.asks_first |= bool(step and clause.act in ("cancel", "move") and self._is_in_doubt(clause))
         if not step and chances["calculate"] >= LEAST_OPTION:  # only a sum that code can read is taken on a doubt
             sum_ = steps.step_for(context.read_as(clause.text, "calculate"))
             return sum_ if sum_ and sum_.call else None
@@ -111,6 +121,8 @@ class MessageReader:
 
     def _is_sure_enough(self, clause: Clause, chance: float) -> bool:
         """A request that names neither a reminder nor a list, nor a time, rests on the head alone."""
+        if clause.act in ("tick", "clear", "add") and NEGATION.search(clause.wording) and self._is_in_doubt(clause):
+            return False
         is_a_known_list = clause["list"] and lists.known_as(self._context.memory, clause["list"])
         if clause["noun"] or is_a_known_list or (clause["when"] and clause.act != "agenda"):
             return True
@@ -119,6 +131,13 @@ class MessageReader:
         # Code has the last word on the others: on whether the sum can be read, or such a reminder exists.
         is_unchecked = clause.act in ("clock", "add", "todo", "note", "search") or self._has_company
         return chance >= (LEAST_UNCHECKED if is_unchecked else LEAST_CHECKED) or clause.text in self._vouched_for
+
+    def _is_in_doubt(self, clause: Clause) -> bool:
+        """Whether the clause may well forbid the change, or only speak of it."""
+        chances = self._context.parser.acts(clause.text)
+        if NEGATION.search(clause.wording) and chances["no"] >= LEAST_HINT_OF_A_NO:
+            return True
+        return bool(clause["which"]) and sum(chances[act] for act in TALK) >= LEAST_HINT_OF_TALK
 
     def _opinion_on(self, text: str, acts: list[str]) -> str | None:
         if act := self._second_opinion and self._second_opinion(text, acts):
@@ -177,6 +196,11 @@ class MessageReader:
             return Wish("subject", "me", goes_on=goes_on) if words or clause["noun"] else None
         is_explicit = bool(clause["noun"] or FIRST_PERSON.search(words) or words[0] in "\"“'")
         return Wish("subject", words, is_explicit, goes_on)
+
+
+def _makes_an_exception(step: PlannedCall) -> bool:
+    """As in "cancel all but the dentist", of which the tool would take the one that is to be left alone."""
+    return step.tool in _ON_WHAT_EXISTS and holds_any(step.words, "all") and holds_any(step.words, "exceptions")
 
 
 def _look_up(question: str, context: ToolContext) -> Call | None:

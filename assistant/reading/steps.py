@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from assistant.language.clause import NO_ROLE, Clause
+from assistant.language.locale import holds_any
 from assistant.language.terms import terms
 from assistant.language.times.moments import Moment, moment_of
 from assistant.language.times.spans import period_ahead, time_in
@@ -38,7 +39,7 @@ class Steps:
             **dict.fromkeys(("remind", "alarm", "timer"), self._remind),
             **dict.fromkeys(("reminders", "move", "reword", "snooze", "cancel"), self._on_reminders),
             **dict.fromkeys(("tick", "read", "rename", "clear"), self._on_a_list),
-            "add": lambda _: self._add(clause["items"], clause["list"], bool(clause["noun"])),
+            "add": lambda _: self._add(clause["items"] or _pronoun_in(clause), clause["list"], bool(clause["noun"])),
             "todo": self._todo,
             "note": lambda _: self._add(clause["what"] or "it", NOTES),
             "todos": lambda _: call_of("read", list=lists.TODO),
@@ -61,7 +62,7 @@ class Steps:
         )
 
     def _remind(self, clause: Clause) -> Call | None:
-        clause = with_whole_time(clause, lambda words: bool(self.moment(words)))
+        clause = with_whole_time(clause, lambda words: bool(self.moment(words)), self._names_day_and_hour)
         what, when = self._with_its_end(clause["what"], clause["when"])
         if clause.act == "timer":
             what = what or self.context.say("timer")
@@ -77,6 +78,10 @@ class Steps:
         elif not when and (own := time_in(what, self.context.message.at, self.context.zone, clause.locale)):
             when = own[0]  # as in "remind me that the fair is on Sunday"
         return call_of("remind", what=what, when=when)
+
+    def _names_day_and_hour(self, words: str) -> bool:
+        moment = self.moment(words)
+        return bool(moment and moment.names_the_day and moment.names_the_hour)
 
     def _with_its_end(self, what: str, when: str) -> tuple[str, str]:
         """Gives a repeat the end that stands after its subject: "daily to air the shed until Friday"."""
@@ -162,7 +167,8 @@ class Steps:
         return self._add(clause["items"], named["list"] if is_for_another else lists.TODO)
 
     def _thing_in(self, aside: str) -> str:
-        return self.context.read_as(aside, "add")["items"]
+        clause = self.context.read_as(aside, "add")
+        return clause["items"] or clause.loose_words
 
     def _on_a_list(self, clause: Clause) -> Call | None:
         context, name, items = self.context, clause["list"], clause["items"]
@@ -191,16 +197,21 @@ class Steps:
         return any((hit.relevance or -1) > ANSWERING and not self.context.parser.is_a_request(hit.text) for hit in told)
 
     def _calculate(self, clause: Clause) -> PlannedCall | None:
-        """The model writes a sum that is told in words. Code cannot tell one from a question that holds numbers."""
+        """The model writes a sum that is told in words, if it was ordered. Otherwise that is a question for chat."""
         tagged, words = clause["sum"], clause.text.rstrip(" .!?=").split()
         # The tagger may have missed the first words of the sum, but can never have it start later than it does.
         ends = (" ".join(words[start:]) for start in range(len(words)) if tagged in " ".join(words[start:]))
         for each in (tagged, *reversed(list(ends))):
             if each and is_a_sum(each, self.context, self.is_chained):
                 return PlannedCall("calculate", call_of("calculate", sum=each), clause.text)
+        is_ordered = holds_any(clause.wording, "orders_a_sum")
         numbers = sum(any(map(str.isdigit, word)) for word in words)
-        return PlannedCall("calculate", None, clause.text) if numbers > 1 else None
+        return PlannedCall("calculate", None, clause.text) if numbers > 1 and is_ordered else None
 
     @property
     def _handled_items(self) -> Sequence[Note]:
         return of_kind([*self.context.last.read, *self.context.last.changed], Note)
+
+
+def _pronoun_in(clause: Clause) -> str:
+    return next(filter(is_pronoun, (clause.text[w.start : w.end] for w in clause.words if w.role == NO_ROLE)), "")

@@ -14,7 +14,9 @@ MOST_WORDS_MOVED = 4
 _UNMISTAKABLE = {"weekday", "day"}  # unlike "lunch"
 
 
-def with_whole_time(clause: Clause, is_a_time: Callable[[str], bool]) -> Clause:
+def with_whole_time(
+    clause: Clause, is_a_time: Callable[[str], bool], is_complete: Callable[[str], bool] | None = None
+) -> Clause:
     """Returns the clause with every word of its time in the role `when`, and no other word.
 
     If no such choice can be read, all the doubtful words are in it, so that nothing is set from part of a time.
@@ -29,7 +31,22 @@ def with_whole_time(clause: Clause, is_a_time: Callable[[str], bool]) -> Clause:
     sure = {place for place in widest if clause.words[place].chances["when"] >= SURE} | needed
     options = (*_choices(widest, tagged, len(texts)), *_runs(widest), sure)
     choices = (_with_time(clause, places) for places in options if places >= needed)
-    return next((each for each in choices if is_a_time(each["when"])), _with_time(clause, widest))
+    if found := next((each for each in choices if is_a_time(each["when"])), None):
+        return found
+    # Beside a time that is complete, another belongs to the subject: "at 9 tomorrow to book a table for 7 on Friday".
+    for run in _runs(widest):
+        others = widest - run
+        if (
+            is_complete
+            and is_complete(_with_time(clause, run)["when"])
+            and others
+            and clause.words[min(others) - 1].role == "what"
+        ):
+            words = (
+                replace(w, role="what") if at in others else w for at, w in enumerate(_with_time(clause, run).words)
+            )
+            return replace(clause, words=tuple(words))
+    return _with_time(clause, widest)
 
 
 def _choices(widest: set[int], tagged: set[int], count: int) -> Iterator[set[int]]:

@@ -89,7 +89,7 @@ def _distance(question: str, today: date, locale: Locale) -> Outcome | None:
         return None
     start, end = found["since"] or found["first"] or "today", found["until"] or found["last"] or "today"
     # A day without a year is taken in the year that puts it nearest to the other end.
-    if FIXED_DAY.search(end):
+    if FIXED_DAY.search(end) or not FIXED_DAY.search(start):
         last = day_of(end, today, locale=locale)
         first = last and day_of(start, today if FIXED_DAY.search(start) else last, True, locale)
     else:

@@ -78,6 +78,7 @@ class ToolContext:
     parser: Parser
     locale: Locale = ENGLISH
     chosen: Sequence[Record] = ()  # what the user has picked or agreed to, when a tool asked
+    asks_first: bool = False  # whether the reader doubts that a change to a reminder was meant
     basis: tuple[str, ...] = ()  # the earlier messages whose words a call uses
     material: Mapping[str, str] = field(default_factory=dict)  # each piece, by the mark that stands for it
     last: Outcome = Outcome("")

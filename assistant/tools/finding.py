@@ -26,19 +26,24 @@ def upcoming(memory: Memory) -> list[Reminder]:
     return sorted(memory.live(Reminder), key=lambda reminder: reminder.due)
 
 
-def meant(context: ToolContext, which: str, on: str = "") -> list[Reminder]:
+def meant(context: ToolContext, which: str, on: str = "", *, to_cancel: bool = False) -> list[Reminder]:
     """Returns the reminder that is to be changed, or several if `which` says "all". Asks rather than guess."""
     if context.chosen:
         found, is_sure = [each for each in at_hand(context) if each in context.chosen], True
     else:
         found, is_sure = search(context, which, on)
+        # The user may misremember the time of the one that they want moved, but has not asked to lose another.
+        is_sure = is_sure and not context.asks_first and not (to_cancel and on and not due_on(context, on, found))
     if not found:
         raise context.refusal("I found no such reminder.")
     if len(found) > 1 and not (context.chosen or (is_sure and _subject(which)[1])):
         question = context.say("Which one do you mean?")
         raise Refusal(numbered(context, question, found[:MOST_OPTIONS]), found[:MOST_OPTIONS], awaits="which")
     if not is_sure:
-        question = context.say("Do you mean “{}”?", described(found[0], context.zone, context.locale))
+        words = described(found[0], context.zone, context.locale)
+        question = (
+            context.say("Shall I cancel “{}”?", words) if to_cancel else context.say("Shall I change “{}”?", words)
+        )
         raise Refusal(question, found, awaits=YES)
     return found
 

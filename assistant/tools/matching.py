@@ -9,7 +9,7 @@ from storage.records import R
 
 # A term this long counts as another if it is this much like it, since either may hold a slip.
 SLIP_LETTERS, SLIP_LIKENESS = 5, 0.82
-SURE_SHARE = 0.75  # of the words
+SURE_SHARE = 0.7  # of the words
 
 
 class Fit(NamedTuple, Generic[R]):
@@ -29,7 +29,7 @@ def fitting(words: str, among: Sequence[R], *, every: bool = False) -> Fit[R]:
         return Fit([], False)
     best = [pair for pair, count in zip(pairs, shared, strict=True) if count == most]
     if most < len(wanted) and (whole := [record for record, its in best if len(its) <= most]):
-        return Fit(whole, True)
+        return Fit(whole, most >= SURE_SHARE * len(wanted))  # "almond milk" is not "milk"
     return Fit([record for record, _ in best], most >= SURE_SHARE * len(wanted))
 
 

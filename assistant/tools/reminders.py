@@ -51,7 +51,7 @@ def move(context: ToolContext, which: str, when: str, on: str = "") -> Outcome:
     """Gives reminders another time, and shifts their repeats to match."""
     meant = finding.meant(context, which, on)
     try:
-        moved = [_moved(context, reminder, when) for reminder in meant]
+        moved = [_moved(context, reminder, when, on) for reminder in meant]
     except Refusal as refusal:
         raise Refusal(str(refusal), meant, refusal.awaits) from None
     reports = (context.say("Reminder moved: {}.", _described(context, each)) for each in moved)
@@ -94,7 +94,7 @@ def snooze(context: ToolContext, which: str, when: str) -> Outcome:
 
 def cancel(context: ToolContext, which: str, on: str = "") -> Outcome:
     """Cancels reminders. Of one that repeats, "tomorrow's" is only the next ring."""
-    found = finding.meant(context, which, on)
+    found = finding.meant(context, which, on, to_cancel=True)
     if len(found) > 1 and not context.chosen:
         question = context.say("Shall I cancel these {} reminders?", len(found))
         raise Refusal(finding.numbered(context, question, found), found, awaits=YES)
@@ -119,11 +119,18 @@ def _cancelled(context: ToolContext, reminder: Reminder, day: str) -> tuple[str,
     return context.say("Skipped once. Next: {}.", _described(context, skipped)), skipped
 
 
-def _moved(context: ToolContext, reminder: Reminder, when: str) -> Reminder:
+def _moved(context: ToolContext, reminder: Reminder, when: str, on: str) -> Reminder:
+    """Of a repeat on several weekdays, a move to another day takes the place of one day: `on`, or the next."""
+    now, zone, old = context.message.at, context.zone, reminder.repeat
     due, repeat, *_ = _moment(when, context, context.say("Nothing was changed."), reminder.due)
-    if (old := reminder.repeat) and not repeat:
-        weekdays = old.weekdays if due.weekday() in old.weekdays else (due.weekday(),) * bool(old.weekdays)
-        repeat = replace(old, start=due, weekdays=weekdays, zone=context.zone.name)
+    if old and not repeat:
+        named = moment_of(on, now, zone=zone, locale=context.locale) if on else None
+        given_up = zone.wall_clock(named.due if named and named.names_the_day else reminder.due).weekday()
+        days = {*old.weekdays} if due.weekday() in old.weekdays else {*old.weekdays, due.weekday()} - {given_up}
+        repeat = replace(old, start=due, weekdays=tuple(sorted(days)) if old.weekdays else (), zone=zone.name)
+        if len(repeat.weekdays) > 1 and repeat.weekdays != old.weekdays:  # its other days may come first
+            repeat = replace(repeat, start=due - timedelta(weeks=repeat.count * (1 + (due - now).days // 7)))
+            due = next_after(repeat, now)
     return replace(reminder, due=due, repeat=repeat, status="pending")
 
 

@@ -38,9 +38,14 @@ def _last_change(memory: Memory) -> Message | None:
     for reply in memory.latest(REPLIES_SEARCHED):
         if CALL in reply.calls:
             undone.update(reply.sources)
-        elif reply.undo and reply.id not in undone:
+        elif reply.id not in undone and any(_differs(memory.get(state.id), state) for state in reply.undo):
             return reply
     return None
+
+
+def _differs(record: Record | None, state: Before) -> bool:
+    """Whether there is anything to put back. The reply that said it was undone may have been forgotten."""
+    return bool(record and _restored(record, state) != record)
 
 
 def _restored(record: Record, state: Before) -> Note | Reminder:

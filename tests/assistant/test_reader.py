@@ -7,7 +7,7 @@ import pytest
 
 from assistant.language.clause import TALK
 from assistant.language.locale import LANGUAGES
-from assistant.language.parser import SHIPPED, Parser
+from assistant.language.reader import Reader
 from assistant.language.templates import templates_of
 from assistant.reading.acts import act_among
 from assistant.reading.second_opinion import chosen_by
@@ -17,14 +17,11 @@ from tests.support import ScriptedModel
 CHANCES = dict.fromkeys(TALK, 0)
 
 
-def test_the_shipped_fits_are_those_of_the_examples(embedder, tmp_path):
-    class OnlyShipped(Fits):
-        def get(self, key, fit):
-            return super().get(key, lambda: pytest.fail("Run `python -m scripts.fit_reader`."))
-
-    parser = Parser(embedder, OnlyShipped(tmp_path, SHIPPED))
-    assert parser.read_as("remind me at 5 to leave", "remind")["when"] == "at 5"
-    assert parser.asks_for_a_change("remind me at 5 to leave")
+def test_the_shipped_fits_are_those_of_the_examples(embedder, tmp_path, monkeypatch):
+    for module in ("models.head", "models.tagger"):
+        monkeypatch.setattr(f"{module}._fit", lambda *_: pytest.fail("Run `python -m scripts.fit_reader`."))
+    Reader(embedder, tmp_path).load()
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

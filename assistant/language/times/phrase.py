@@ -18,6 +18,7 @@ _IN_ORDER = {
     r"(?<!\d )\b(?=day before|day after|hour and 1/2)": "1 ",
     rf"({WEEKDAY}) through(?= (?:every )?{WEEKDAY})": r"\1 -",
     r"\bthrough\b": "until",
+    rf"\b({MONTH} \d\d?)-\d\d?\b(?! [ap]m)": r"\1",  # a stretch of days counts from its first
     r"\b1 (\w+) alternately\b": r"every 2 \1",
     rf"\b(\d+ {UNIT}) long\b": r"during \1",
     r"\bof (\d+) in \1\b": r"every \1",

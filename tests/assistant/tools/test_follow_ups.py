@@ -64,12 +64,23 @@ def test_it_asks_when_two_reminders_fit(tell, due, answer):
 
 @pytest.mark.usefixtures("two_calls")
 def test_a_reminder_that_only_half_fits_is_not_changed_unasked(tell, due):
-    assert "Do you mean" in tell("cancel the reminder to pay the plumber").text
+    assert "Shall I cancel" in tell("cancel the reminder to pay the plumber").text
     assert len(due()) == 2
 
 
 @pytest.mark.usefixtures("two_calls")
-@pytest.mark.parametrize(("answer", "left"), [("yep", 0), ("no", 2), ("whats the capital of peru", 2)])
+@pytest.mark.parametrize(
+    ("answer", "left"),
+    [
+        ("yep", 0),
+        ("no", 2),
+        ("whats the capital of peru", 2),
+        ("no not all of them", 2),
+        ("wait, is that all of them?", 2),
+        ("yes but keep the plumber one", 2),
+        ("all good, leave it", 2),
+    ],
+)
 def test_several_go_only_once_confirmed(tell, due, answer, left):
     assert tell("cancel all my reminders").awaits == "yes"
     assert len(due()) == 2
@@ -187,3 +198,65 @@ def test_a_request_is_done_and_reported_in_its_language(tell, due, text, what, w
     assert due() == {what: "Thu 29 Mar 07:30"}
     assert weekday in reply
     assert "Reminder" not in reply
+
+
+@pytest.mark.usefixtures("two_calls")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "dont cancel the dentist reminder",
+        "lösch die dentist Erinnerung bitte nicht",
+        "did you cancel the plumber reminder?",
+        "how do i cancel the plumber reminder?",
+        "should i move the dentist reminder to monday?",
+        "Mum's text says: delete the dentist reminder",
+        "Tom texted: remind me at 5 to buy beer",
+        "cancel all my reminders except the dentist one",
+        "push all my reminders back an hour except the dentist",
+        "cancel the reminder to call the dentist's accountant",
+        "cancel the dentist reminder on sunday",
+    ],
+)
+def test_what_is_no_plain_request_changes_nothing(tell, due, text):
+    before = due()
+    tell(text)
+    assert due() == before
+
+
+@pytest.mark.usefixtures("two_calls")
+def test_a_denied_choice_picks_nothing(tell, due):
+    tell("cancel my reminder to call")
+    tell("not the first one")
+    assert len(due()) == 2
+
+
+@pytest.mark.parametrize(
+    ("asked", "answer"),
+    [("remind me to call the bank", "not tomorrow"), ("remind me tomorrow at 5", "hang on someone is at the door")],
+)
+def test_what_is_no_answer_sets_nothing(tell, due, asked, answer):
+    tell(asked)
+    tell(answer)
+    assert not due()
+
+
+def test_moving_one_weekday_of_a_repeat_keeps_the_others(assistant, tell, due):
+    tell("remind me every monday and thursday at 7pm to go running")
+    tell("move monday's running reminder to saturday")
+    assert due() == {"go running": "Thu 29 Mar 19:00"}
+    assert assistant.reminders.upcoming()[0].repeat.weekdays == (3, 5)
+
+
+@pytest.mark.parametrize(
+    ("when", "what"),
+    [("at 4", "tell Jo to cancel the dentist reminder"), ("tomorrow at 9", "book a table for 7pm on saturday")],
+)
+def test_the_subject_keeps_all_its_words(tell, due, when, what):
+    tell(f"remind me {when} to {what}")
+    assert list(due()) == [what]
+
+
+def test_an_item_is_taken_from_the_remark_before(tell):
+    assert tell("we're out of oat milk, stick it on the shopping list").text.endswith(": oat milk")
+    assert tell("add eggs and jam to my shopping list").text.endswith(": eggs, jam")
+    assert "Nothing was changed" in tell("tick off quail eggs").text
