@@ -7,10 +7,10 @@ from datetime import date
 from typing import Self
 
 from assistant.base.text import one_line
-from assistant.language.times.dates import Mention, mentions
-from assistant.language.times.periods import spell_mention, with_dates_spelt_out
 from assistant.language.sentences import sentences
 from assistant.language.terms import share_found, terms
+from assistant.language.times.dates import Mention, mentions
+from assistant.language.times.periods import spell_mention, with_dates_spelt_out
 from models.finder import Finding
 from storage.records import Fact, Message, Place, Record, Summary, place_of
 

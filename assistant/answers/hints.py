@@ -6,11 +6,11 @@ from datetime import date
 from assistant.answers.excerpts import Excerpt
 from assistant.base.clock import spell_day
 from assistant.language.cues import ADDITION, closest, key_terms, numbers
-from assistant.language.times.dates import mentions
-from assistant.language.times.periods import spell_mention
 from assistant.language.questions import form_of
 from assistant.language.sentences import sentences
 from assistant.language.terms import terms
+from assistant.language.times.dates import mentions
+from assistant.language.times.periods import spell_mention
 from assistant.recall.query import Query
 from assistant.recall.search import day_of
 

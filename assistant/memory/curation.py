@@ -9,9 +9,9 @@ from assistant.base.clock import now
 from assistant.base.errors import InputError
 from assistant.base.text import checked
 from assistant.language.attributes import OTHER
-from assistant.language.times.dates import date_of
 from assistant.language.reader import Classification
 from assistant.language.subjects import Subject, subject_of
+from assistant.language.times.dates import date_of
 from assistant.memory.facts import REMEMBERED, ended, new_fact
 from assistant.memory.privacy import withheld_in
 from assistant.memory.store import Memory

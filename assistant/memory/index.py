@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from assistant.language.attributes import ATTRIBUTES
-from assistant.language.times.periods import Period, period_named, period_of
 from assistant.language.questions import is_question
 from assistant.language.sentences import passages, sentences
 from assistant.language.terms import terms
+from assistant.language.times.periods import Period, period_named, period_of
 from assistant.memory.growing import with_room
 from assistant.memory.keywords import KeywordIndex
 from assistant.memory.vectors import VectorIndex, caption_of, is_recallable, vectors_of

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from assistant.base.text import one_line
 from assistant.inference.runtime import Runtime
-from assistant.language.times.periods import Period
 from assistant.language.terms import share_found, terms
+from assistant.language.times.periods import Period
 from assistant.memory.index import period_referred_to
 from assistant.memory.privacy import Audience
 from assistant.memory.store import Memory

@@ -7,8 +7,8 @@ import numpy as np
 
 from assistant.language.attributes import ATTRIBUTES
 from assistant.language.cues import names
-from assistant.language.times.dates import without_dates
 from assistant.language.terms import terms
+from assistant.language.times.dates import without_dates
 from assistant.memory.index import PassageRole
 from assistant.recall.query import Query
 from assistant.recall.view import View

@@ -5,9 +5,9 @@ from functools import partial
 from msgspec.structs import replace
 
 from assistant.base.clock import now
-from assistant.language.times.dates import date_of
 from assistant.language.slips import JUST_SAID_SECONDS, Slip, may_correct, slip_corrected
 from assistant.language.statements import own_sentences
+from assistant.language.times.dates import date_of
 from assistant.memory.checkpoints import checkpoint, state_of
 from assistant.memory.extraction import is_extracted
 from assistant.memory.facts import ended

@@ -3,12 +3,12 @@
 import difflib
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache
 
 from babel.dates import get_day_names, get_month_names
 
 from assistant.language.folding import folded
-from assistant.language.locale import ENGLISH, LANGUAGES, Locale
+from assistant.language.locale import ENGLISH, Locale
 from assistant.language.numbers import with_digits
 from assistant.language.times.dates import MONTHS, WEEKDAYS
 
