@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from assistant.language.clause import QUESTIONS, TALK, Clause
 from assistant.language.locale import in_any_language
 from assistant.language.sentences import sentences
-from assistant.language.times.moments import Moment, moment_of
 from assistant.language.voice import is_pronoun
 from assistant.reading.acts import likeliest
 from assistant.tools.calls import ToolContext
@@ -57,7 +56,7 @@ def _second_clause(first: Clause, right: str, sentence: str, context: ToolContex
         return another
     if first.act in _FORGETTING and sentence.startswith(",", len(first.text)) and len(right.split()) > 2:
         return None if right[0].isdigit() else right
-    if not (second := _sure(right, context)) or _time_in(first.text, context):
+    if not (second := _sure(right, context)) or context.moment(first.text):
         return None
     if first.act in _OPEN_ENDED:
         is_apart = second["noun"] and (second["which"] or second.act not in ("cancel", "move", "snooze", "alarm"))
@@ -88,7 +87,7 @@ def _another(first: Clause, right: str, context: ToolContext) -> str | None:
     second = context.read_as(opening + right, first.act)
     starts_anew = next((word.role == roles[0] for word in second.words if word.start >= len(opening)), False)
     is_complete = all(each[role] for each in (first, second) for role in roles)
-    is_timed = "when" not in roles or all(_time_in(each["when"], context) for each in (first, second))
+    is_timed = "when" not in roles or all(context.moment(each["when"]) for each in (first, second))
     return second.text if opening and starts_anew and is_complete and is_timed else None
 
 
@@ -103,7 +102,3 @@ def _is_whole(clause: Clause) -> bool:
     if clause.act in _WHOLE_WITHOUT_A_NOUN:
         return len(clause.text.split()) > 1 and not (clause.act == "calculate" and clause.text[0].isdigit())
     return clause.act not in TALK and bool(clause["noun"] or clause["list"])
-
-
-def _time_in(words: str, context: ToolContext) -> Moment | None:
-    return moment_of(words, context.message.at, zone=context.zone, locale=context.locale)

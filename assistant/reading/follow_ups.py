@@ -14,7 +14,6 @@ from assistant.language.times.words import kinds_of
 from assistant.reading.acts import likeliest
 from assistant.reading.marks import with_marks
 from assistant.reading.offers import offer_for
-from assistant.reading.steps import Steps
 from assistant.reading.time_words import with_whole_time
 from assistant.tools import finding, lists
 from assistant.tools.calls import YES, Call, ToolContext
@@ -80,7 +79,7 @@ class FollowUp:
         context.chosen = options if last.tool in ("move", "reword") else ()
         if last.tool == "remind" and awaits == "what" and not given["when"]:
             clause = context.read_as(answer, "plan")
-            if clause["what"] and Steps(context).moment(clause["when"]):
+            if clause["what"] and context.moment(clause["when"]):
                 return call_of("remind", what=clause["what"], when=clause["when"])
         return call_of(last.tool, **given | {awaits: answer})
 
@@ -105,19 +104,19 @@ class FollowUp:
 
     def _time(self, unread: str = "") -> str | None:
         """Returns the time that the message gives, with the day of an earlier try if it names none itself."""
-        steps, when = Steps(self.context), self.text.rstrip(".!?")
-        if not (steps.moment(when) and self.chances["telling"] < 0.5):  # "evening!" is a greeting
+        context, when = self.context, self.text.rstrip(".!?")
+        if not (context.moment(when) and self.chances["telling"] < 0.5):  # "evening!" is a greeting
             if self.chances["time"] < LEAST_FOLLOW_UP:
                 return None
             clause = self.context.read_as(self.text, "time")
-            when = with_whole_time(clause, lambda words: bool(steps.moment(words)))["when"]
+            when = with_whole_time(clause, lambda words: bool(context.moment(words)))["when"]
             before = self.text.partition(when.partition(" ")[0])[0].split()[-1:] if when else []
             if before and before != ["no"] and NEGATION.fullmatch(before[0]):  # "not tomorrow"
                 return None
-        moment, context = steps.moment(when), self.context
+        moment = context.moment(when)
         if moment and not moment.names_the_day:
             day = time_in(unread, context.message.at, context.zone, context.locale)
-            return f"{day[0]} {when}" if day and steps.moment(f"{day[0]} {when}") else when
+            return f"{day[0]} {when}" if day and context.moment(f"{day[0]} {when}") else when
         return when or None
 
     def _words(self, awaits: str | None) -> str | None:

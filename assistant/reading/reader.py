@@ -2,37 +2,33 @@
 
 from dataclasses import replace
 
-from assistant.language.clause import CHANGES, QUESTIONS, TALK, Clause
+from assistant.language.clause import QUESTIONS, TALK, Clause
 from assistant.language.cues import NEGATION
 from assistant.language.locale import holds_any
 from assistant.language.questions import form_of
 from assistant.language.terms import terms
-from assistant.language.voice import FIRST_PERSON, is_pronoun
+from assistant.language.voice import is_pronoun
 from assistant.reading import own_replies
 from assistant.reading.acts import LEAST_OPTION, SecondOpinion, act_among, likeliest
 from assistant.reading.clauses import clauses_in
 from assistant.reading.follow_ups import FollowUp
 from assistant.reading.marks import with_marks
-from assistant.reading.offers import offer_for
-from assistant.reading.reading import Reading, ToolRequest, Wish
-from assistant.reading.steps import Steps
+from assistant.reading.reading import Reading, ToolRequest
+from assistant.reading.steps import step_for
+from assistant.reading.talk import reading_of_talk
 from assistant.tools import finding, lists
 from assistant.tools.calls import Call, Outcome, PlannedCall, ToolContext
 from assistant.tools.registry import TOOLS, call_of
 from storage.records import NOTES, Message, Note, Reminder, place_of
 
 LONGEST_REQUEST = 1000
-LEAST_CHECKED, LEAST_UNCHECKED, LEAST_FOR_A_SET_REPLY = 0.35, 0.65, 0.5
-# A reply may claim a deed if the message is this likely to have asked for one.
-LEAST_HINT_OF_A_DEED = 0.1
+LEAST_CHECKED, LEAST_UNCHECKED = 0.35, 0.65
 # How many times likelier an act is, straight after a tool has handled such a record.
 IN_CONTEXT = 4
 _ON_RECORDS = {Reminder: ("move", "cancel", "reword", "snooze"), Note: ("add", "tick", "clear", "rename", "read")}
 _ON_WHAT_EXISTS = ("cancel", "move", "tick", "clear")
 # "I don't need that reminder" cancels it, and "don't cancel it" must not.
 LEAST_HINT_OF_A_NO, LEAST_HINT_OF_TALK = 0.04, 0.2
-_ONLY_AS_A_FOLLOW_UP = ("yes", "no", "time", "more")
-_SCOPES = {"forget_last": Wish("last message"), "forget_conversation": Wish("conversation")}
 
 
 class MessageReader:
@@ -68,7 +64,7 @@ class MessageReader:
                 return Reading(context.locale)
         if any(map(_makes_an_exception, self._steps)):
             return Reading(context.locale, reply=own_replies.no_exceptions(context.locale))
-        return self._request(text) or self._talk()
+        return self._request(text) or reading_of_talk(self._rest, context)
 
     def _note_the_last_turn(self) -> None:
         if reply := self._reply:
@@ -85,13 +81,13 @@ class MessageReader:
             return False
         chances = self._chances(text)
         act = act_among(text, chances, self._opinion_on)
-        steps = Steps(self._context, self._rest[-1].text if self._rest else "", is_chained=bool(self._steps))
-        if step := self._step(self._context.read_as(text, act), steps, chances):
+        clause = self._context.read_as(text, act)
+        if step := self._step(clause, chances):
             self._steps.append(step)
         elif (note := self._open_note()) and act not in QUESTIONS:
             self._steps[-1] = replace(self._steps[-1], call=Call("add", (f"{note}. {text.rstrip('.')}", NOTES)))
         else:
-            self._rest.append(self._context.read_as(text, act))
+            self._rest.append(clause)
         return bool(self._steps) or act != "writing"
 
     def _chances(self, text: str) -> dict[str, float]:
@@ -104,18 +100,19 @@ class MessageReader:
         total = sum(chances.values())
         return {act: chance / total for act, chance in chances.items()}
 
-    def _step(self, clause: Clause, steps: Steps, chances: dict[str, float]) -> PlannedCall | None:
-        context = self._context
+    def _step(self, clause: Clause, chances: dict[str, float]) -> PlannedCall | None:
+        context, aside, is_chained = self._context, self._rest[-1].text if self._rest else "", bool(self._steps)
         if clause.act == "undo":
             # After a reply of the model's, "go back to how it was" is about that reply.
             is_meant = not self._reply or self._reply.calls or len(clause.text.split()) == 1
             return PlannedCall("undo", call_of("undo"), clause.text) if is_meant else None
         if clause.act == "personal" and (call := _look_up(clause.text, context)):
             return PlannedCall(call.tool, call, clause.text)
-        step = steps.step_for(clause) if self._is_sure_enough(clause, chances[clause.act]) else None
+        is_sure = self._is_sure_enough(clause, chances[clause.act])
+        step = step_for(clause, context, aside, is_chained) if is_sure else None
         context.asks_first |= bool(step and clause.act in ("cancel", "move") and self._is_in_doubt(clause))
         if not step and chances["calculate"] >= LEAST_OPTION:  # only a sum that code can read is taken on a doubt
-            sum_ = steps.step_for(context.read_as(clause.text, "calculate"))
+            sum_ = step_for(context.read_as(clause.text, "calculate"), context, aside, is_chained)
             return sum_ if sum_ and sum_.call else None
         return step
 
@@ -124,7 +121,8 @@ class MessageReader:
         if clause.act in ("tick", "clear", "add") and NEGATION.search(clause.wording) and self._is_in_doubt(clause):
             return False
         is_a_known_list = clause["list"] and lists.known_as(self._context.memory, clause["list"])
-        if clause["noun"] or is_a_known_list or (clause["when"] and clause.act != "agenda"):
+        is_timed = clause["when"] and clause.act != "agenda" and chance >= LEAST_CHECKED
+        if clause["noun"] or is_a_known_list or is_timed:
             return True
         if clause.act in ("read", "add") and len(clause.text.split()) == 1:
             return False
@@ -163,39 +161,6 @@ class MessageReader:
         steps = [replace(step, words=" ".join([*asides, step.words])) for step in self._steps]
         request = ToolRequest(text, steps, self._context)
         return Reading(self._context.locale, request, " ".join(questions), claims="all")
-
-    def _talk(self) -> Reading:
-        context, acts = self._context, [clause.act for clause in self._rest]
-        if wish := self._wish():
-            return Reading(context.locale, wish=wish, claims="all")
-        meant = [clause for clause in self._rest if clause.act != "telling"]
-        if len(meant) == 1 and (reply := own_replies.reply_to(meant[0].act, context.locale)):
-            is_sure = context.parser.acts(meant[0].text)[meant[0].act] >= LEAST_FOR_A_SET_REPLY
-            if is_sure and not context.material:
-                return Reading(context.locale, reply=reply)
-        chances = [context.parser.acts(clause.text) for clause in self._rest]
-        deed = max((sum(each[act] for act in (*CHANGES, "errand", "undo")) for each in chances), default=0)
-        if deed >= LEAST_HINT_OF_A_DEED:
-            return Reading(context.locale, offer=offer_for(context.message, context), claims="all, and held back")
-        if set(acts) <= {"telling", "plan", *_ONLY_AS_A_FOLLOW_UP}:
-            return Reading(context.locale, offer=offer_for(context.message, context), claims="all")
-        return Reading(context.locale, offer=offer_for(context.message, context), claims="denials")
-
-    def _wish(self) -> Wish | None:
-        wishes = [clause for clause in self._rest if clause.act in ("forget", *_SCOPES)]
-        if not wishes or self._context.message.pasted:
-            return None
-        clause = wishes[0]
-        goes_on = any(len(other.text.split()) > 2 for other in self._rest[self._rest.index(clause) + 1 :])
-        if clause.act in _SCOPES:
-            return _SCOPES[clause.act]._replace(goes_on=goes_on)
-        words = clause["words"]
-        if quoted := self._context.material.get(words):
-            words = f'"{quoted}"'
-        if not words or words.lower() == "everything":
-            return Wish("subject", "me", goes_on=goes_on) if words or clause["noun"] else None
-        is_explicit = bool(clause["noun"] or FIRST_PERSON.search(words) or words[0] in "\"“'")
-        return Wish("subject", words, is_explicit, goes_on)
 
 
 def _makes_an_exception(step: PlannedCall) -> bool:

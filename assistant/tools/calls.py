@@ -4,12 +4,14 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import NamedTuple
 
 from assistant.base.zones import Zone
 from assistant.language.clause import Clause
 from assistant.language.locale import ENGLISH, Locale
 from assistant.language.parser import Parser
+from assistant.language.times.moments import Moment, moment_of
 from assistant.language.voice import is_pronoun
 from assistant.memory.store import Memory
 from assistant.recall.search import Search
@@ -89,6 +91,10 @@ class ToolContext:
 
     def read_as(self, text: str, act: str) -> Clause:
         return self.parser.read_as(text, act, self.locale)
+
+    def moment(self, words: str, current: datetime | None = None) -> Moment | None:
+        """Reads `words` as a time. What they leave unsaid is kept from `current`."""
+        return moment_of(words, self.message.at, current, self.zone, self.locale)
 
     def refusal(self, english: str, *values: object) -> Refusal:
         """Returns a refusal that gives a reason, and says that nothing was changed."""

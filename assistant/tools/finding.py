@@ -5,7 +5,6 @@ from datetime import datetime, time, timedelta
 
 from assistant.base.recurrence import goes_on_after, next_after
 from assistant.base.zones import Zone
-from assistant.language.times.moments import moment_of
 from assistant.language.times.periods import Period
 from assistant.language.times.spans import period_ahead
 from assistant.language.voice import is_pronoun
@@ -71,7 +70,7 @@ def due_on(context: ToolContext, on: str, among: Sequence[Reminder]) -> list[Rem
     if not on:
         return list(among)
     now, zone = context.message.at, context.zone
-    moment, period = moment_of(on, now, zone=zone, locale=context.locale), period_ahead(on, now, zone, context.locale)
+    moment, period = context.moment(on), period_ahead(on, now, zone, context.locale)
     if moment and moment.repeat:
         return [each for each in among if each.repeat and each.repeat.unit == moment.repeat.unit]
     on_the_day = [each for each in among if period and any(times_in(each.due, each.repeat, period, zone))]

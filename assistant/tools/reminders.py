@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from assistant.base.recurrence import goes_on_after, next_after
 from assistant.base.text import one_line
-from assistant.language.times.moments import Moment, moment_of
+from assistant.language.times.moments import Moment
 from assistant.tools import finding
 from assistant.tools.calls import YES, Outcome, Refusal, ToolContext
 from assistant.tools.descriptions import described, spell_time
@@ -98,7 +98,7 @@ def cancel(context: ToolContext, which: str, on: str = "") -> Outcome:
     if len(found) > 1 and not context.chosen:
         question = context.say("Shall I cancel these {} reminders?", len(found))
         raise Refusal(finding.numbered(context, question, found), found, awaits=YES)
-    named = moment_of(on, context.message.at, zone=context.zone, locale=context.locale) if on else None
+    named = context.moment(on) if on else None
     names_a_day = bool(named and named.names_the_day and not named.repeat)
     reports, changed = zip(*(_cancelled(context, reminder, on * names_a_day) for reminder in found), strict=True)
     return Outcome("\n".join(reports), changed=changed)
@@ -124,7 +124,7 @@ def _moved(context: ToolContext, reminder: Reminder, when: str, on: str) -> Remi
     now, zone, old = context.message.at, context.zone, reminder.repeat
     due, repeat, *_ = _moment(when, context, context.say("Nothing was changed."), reminder.due)
     if old and not repeat:
-        named = moment_of(on, now, zone=zone, locale=context.locale) if on else None
+        named = context.moment(on) if on else None
         given_up = zone.wall_clock(named.due if named and named.names_the_day else reminder.due).weekday()
         days = {*old.weekdays} if due.weekday() in old.weekdays else {*old.weekdays, due.weekday()} - {given_up}
         repeat = replace(old, start=due, weekdays=tuple(sorted(days)) if old.weekdays else (), zone=zone.name)
@@ -139,7 +139,7 @@ def _moment(when: str, context: ToolContext, otherwise: str, current: datetime |
     now = context.message.at
     if not when:
         problem = context.say("When should it ring?")
-    elif not (moment := moment_of(when, now, current, context.zone, context.locale)):
+    elif not (moment := context.moment(when, current)):
         problem = context.say(
             "I cannot read “{}” as a time. Say one such as “Friday at 9” or “in 20 minutes”.", one_line(when, 60)
         )

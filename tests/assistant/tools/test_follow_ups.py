@@ -260,3 +260,7 @@ def test_an_item_is_taken_from_the_remark_before(tell):
     assert tell("we're out of oat milk, stick it on the shopping list").text.endswith(": oat milk")
     assert tell("add eggs and jam to my shopping list").text.endswith(": eggs, jam")
     assert "Nothing was changed" in tell("tick off quail eggs").text
+
+
+def test_no_part_of_a_sum_is_given_as_the_whole(tell):
+    assert not tell("whats 100 apples less a dozen or so, 3 + 4").calls

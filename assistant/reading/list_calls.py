@@ -1,0 +1,81 @@
+"""Turns a clause about a list, the to-dos or the notes into a call."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from assistant.language.clause import NO_ROLE, Clause
+from assistant.language.voice import is_pronoun
+from assistant.tools import lists
+from assistant.tools.calls import Call, Refusal, ToolContext
+from assistant.tools.registry import call_of
+from storage.records import NOTES, Note, of_kind
+
+ANSWERING = 0.0  # on the reranker's scale
+
+
+@dataclass(frozen=True)
+class ListCalls:
+    context: ToolContext
+    aside: str  # what was said just before the clause, to which "it" may point
+    is_chained: bool  # whether another step comes first
+
+    def add(self, clause: Clause) -> Call | None:
+        return self._add(clause["items"] or _pronoun_in(clause), clause["list"], bool(clause["noun"]))
+
+    def note(self, clause: Clause) -> Call | None:
+        return self._add(clause["what"] or "it", NOTES)
+
+    def _add(self, items: str, name: str, names_a_list: bool = True) -> Call | None:
+        if not (name or names_a_list or self._handled_items or lists.open_items(self.context.memory)):
+            return None
+        if (not items or is_pronoun(items)) and not self.is_chained:
+            items = " ".join(self.context.material) or items
+            if items and is_pronoun(items) and self.aside:
+                if name != NOTES:  # as in "We are out of string. Put it on the list."
+                    return call_of("add", items=self._thing_in(self.aside) or items, list=name)
+                items = self.aside
+        return call_of("add", items=items, list=name)
+
+    def todo(self, clause: Clause) -> Call | None:
+        """A task goes to the to-do list, unless another list is named."""
+        named = self.context.read_as(clause.text, "add")
+        is_for_another = named["list"] and named["noun"] and named["items"] == clause["items"]
+        return self._add(clause["items"], named["list"] if is_for_another else lists.TODO)
+
+    def _thing_in(self, aside: str) -> str:
+        clause = self.context.read_as(aside, "add")
+        return clause["items"] or clause.loose_words
+
+    def on_a_list(self, clause: Clause) -> Call | None:
+        context, name, items = self.context, clause["list"], clause["items"]
+        is_kept = bool(lists.known_as(context.memory, name) if name else lists.list_names(context.memory))
+        if clause.act == "tick" and not (is_kept and (name or clause["noun"])):
+            is_meant = self._is_on_a_list(items) or (is_kept and bool(self._handled_items))
+        elif clause.act == "read":
+            is_meant = is_kept or not self._memory_tells_of(clause.text)
+        else:
+            is_meant = is_kept and bool(name or clause["noun"] or self._handled_items)
+        is_meant = is_meant or (clause.act != "read" and bool(name and clause["noun"]))
+        return call_of(clause.act, items=items or clause["all"], list=name, name=clause["name"]) if is_meant else None
+
+    def _is_on_a_list(self, items: str) -> bool:
+        try:
+            return any(found for _, found in lists.matches(self.context, items, ""))
+        except Refusal:
+            return False
+
+    def _memory_tells_of(self, question: str) -> bool:
+        """Whether a list that no tool keeps, such as a bucket list, was spoken of."""
+        if not (search := self.context.search):
+            return False
+        hits = search.find(search.query(question, self.context.message.at.date(), ()), 3)
+        told = (hit for hit in hits if getattr(hit.record, "role", "user") == "user" and hit.record.text != question)
+        return any((hit.relevance or -1) > ANSWERING and not self.context.parser.is_a_request(hit.text) for hit in told)
+
+    @property
+    def _handled_items(self) -> Sequence[Note]:
+        return of_kind([*self.context.last.read, *self.context.last.changed], Note)
+
+
+def _pronoun_in(clause: Clause) -> str:
+    return next(filter(is_pronoun, (clause.text[w.start : w.end] for w in clause.words if w.role == NO_ROLE)), "")

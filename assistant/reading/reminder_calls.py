@@ -1,0 +1,118 @@
+"""Turns a clause about reminders or the agenda into a call."""
+
+import re
+from dataclasses import dataclass
+
+from assistant.language.clause import NO_ROLE, Clause
+from assistant.language.terms import terms
+from assistant.language.times.spans import period_ahead, time_in
+from assistant.language.voice import is_pronoun
+from assistant.reading.time_words import with_whole_time
+from assistant.tools import finding
+from assistant.tools.calls import Call, ToolContext
+from assistant.tools.matching import fitting
+from assistant.tools.registry import call_of
+from storage.records import Reminder, of_kind
+
+GETTING_UP = range(4, 10)
+
+
+@dataclass(frozen=True)
+class ReminderCalls:
+    context: ToolContext
+    aside: str  # what was said just before the clause, to which "it" may point
+    is_chained: bool  # whether another step comes first
+
+    def agenda(self, clause: Clause) -> Call:
+        now, zone, locale = self.context.message.at, self.context.zone, self.context.locale
+        return call_of(
+            "agenda", when=with_whole_time(clause, lambda when: bool(period_ahead(when, now, zone, locale)))["when"]
+        )
+
+    def remind(self, clause: Clause) -> Call | None:
+        clause = with_whole_time(clause, lambda words: bool(self.context.moment(words)), self._names_day_and_hour)
+        what, when = self._with_its_end(clause["what"], clause["when"])
+        if clause.act == "timer":
+            what = what or self.context.say("timer")
+        elif clause.act == "alarm":
+            early = self.context.moment(f"{when} in the morning")
+            if early and not what and early.due.hour in GETTING_UP and early != self.context.moment(when):
+                when += " in the morning" * any(map(str.isdigit, when))
+            what = what or self.context.say("wake up")
+        elif not (clause["noun"] or when):
+            return call_of("remind", what=what) if what else None
+        elif (not what or is_pronoun(what)) and not self.is_chained:
+            what, when = self._told_before(what or clause.loose_words * (not self.aside), when)
+        elif not when and (own := time_in(what, self.context.message.at, self.context.zone, clause.locale)):
+            when = own[0]  # as in "remind me that the fair is on Sunday"
+        return call_of("remind", what=what, when=when)
+
+    def _names_day_and_hour(self, words: str) -> bool:
+        moment = self.context.moment(words)
+        return bool(moment and moment.names_the_day and moment.names_the_hour)
+
+    def _with_its_end(self, what: str, when: str) -> tuple[str, str]:
+        """Gives a repeat the end that stands after its subject: "daily to air the shed until Friday"."""
+        words, moment = what.split(), self.context.moment(when)
+        for start in range(1, len(words)) if moment and moment.repeat else ():
+            ended = self.context.moment(longer := " ".join([when, *words[start:]]))
+            if ended and ended.repeat and ended.repeat.until:
+                return " ".join(words[:start]), longer
+        return what, when
+
+    def _told_before(self, what: str, when: str) -> tuple[str, str]:
+        """Fills in "remind me the day before" from the material, or from what was said just before it."""
+        if self.context.material or not self.aside:
+            return " ".join(self.context.material) or what, when
+        told = self.context.read_as(self.aside, "plan")["when"]
+        own, its = self.context.moment(when), self.context.moment(told)
+        if its and not when:
+            when = told
+        elif its and not (own and own.names_the_day and not self._is_a_lead(when)):
+            when = f"{when} {told}" if self.context.moment(f"{when} {told}") else when
+        return self.aside.rstrip(".!"), when
+
+    def _is_a_lead(self, when: str) -> bool:
+        """Whether `when` is reckoned from another time, as "an hour before" is."""
+        later = self.context.message.at.replace(year=self.context.message.at.year + 4)
+        moment = self.context.moment(when, later)
+        return bool(moment and moment.due < later and moment.due.year >= later.year - 1)
+
+    def on_reminders(self, clause: Clause) -> Call | None:
+        if clause.act in ("move", "snooze"):
+            clause = with_whole_time(clause, lambda words: bool(self.context.moment(words)))
+        which, on = clause["which"], clause["on"]
+        if not which:
+            which = self._subject_missed(clause)
+            on = "" if which and set(terms(on)) <= set(terms(which)) else on  # "lunch" is a time and a subject
+        if not (clause["noun"] or clause.act == "snooze" or self._points_to_a_reminder(which, on, clause.act)):
+            return None
+        when = clause["when"]
+        if clause.act == "move" and on and not when and not finding.search(self.context, "", on).records:
+            when, on = on, ""  # no reminder is due then, so that is the new time
+        if clause.act != "reminders":
+            which = f"{finding.ALL} {which}".strip() if clause["all"] else which or "it" * (not on)
+        return call_of(clause.act, which=which, on=on, when=when, what=clause["what"])
+
+    def _subject_missed(self, clause: Clause) -> str:
+        """Returns words that the tagger passed over, lest a request about one reminder be taken for another.
+
+        The reminders themselves show which words are a subject. Those may stand in the remark before the request.
+        """
+        spare = [clause.text[w.start : w.end] for w in clause.words if w.role in (NO_ROLE, "on") and w.start]
+        said = [*spare, *re.findall(r"\w+", self.aside)]
+        subjects = [own for each in finding.upcoming(self.context.memory) if (own := set(terms(each.text)))]
+        named = max((own for own in subjects if own <= set(terms(" ".join(said)))), key=len, default=set())
+        if words := " ".join(dict.fromkeys(word for word in said if named.intersection(terms(word)))):
+            return words
+        loose = clause.loose_words
+        fits = loose and fitting(loose, finding.upcoming(self.context.memory)).records
+        is_settled = clause["on"] or clause["all"] or clause.act in ("reminders", "snooze") or self.context.last.changed
+        return loose if fits or not is_settled else ""
+
+    def _points_to_a_reminder(self, which: str, on: str, act: str) -> bool:
+        if not (which or on) or is_pronoun(which):
+            last = self.context.last
+            return act != "reminders" and bool(self.is_chained or of_kind([*last.read, *last.changed], Reminder))
+        found, is_sure = finding.search(self.context, which, on)
+        return bool(found and is_sure)

@@ -1,0 +1,52 @@
+"""Reads a message that calls no tool: whether it wants something forgotten, and how far its reply is watched."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from assistant.language.clause import CHANGES, Clause
+from assistant.language.voice import FIRST_PERSON
+from assistant.reading import own_replies
+from assistant.reading.offers import offer_for
+from assistant.reading.reading import Reading, Wish
+from assistant.tools.calls import ToolContext
+
+LEAST_FOR_A_SET_REPLY = 0.5
+# A reply may claim a deed if the message is this likely to have asked for one.
+LEAST_HINT_OF_A_DEED = 0.1
+_ASKS_NOTHING = {"telling", "plan", "yes", "no", "time", "more"}
+_SCOPES = {"forget_last": Wish("last message"), "forget_conversation": Wish("conversation")}
+
+
+def reading_of_talk(clauses: Sequence[Clause], context: ToolContext) -> Reading:
+    if wish := _wish_in(clauses, context):
+        return Reading(context.locale, wish=wish, claims="all")
+    if reply := _own_reply(clauses, context):
+        return Reading(context.locale, reply=reply)
+    reading = Reading(context.locale, offer=offer_for(context.message, context))
+    chances = (context.parser.acts(clause.text) for clause in clauses)
+    if any(sum(each[act] for act in (*CHANGES, "errand", "undo")) >= LEAST_HINT_OF_A_DEED for each in chances):
+        return replace(reading, claims="all, and held back")
+    return replace(reading, claims="all" if {clause.act for clause in clauses} <= _ASKS_NOTHING else "denials")
+
+
+def _own_reply(clauses: Sequence[Clause], context: ToolContext) -> str | None:
+    meant = [clause for clause in clauses if clause.act != "telling"]
+    if len(meant) != 1 or context.material or not (reply := own_replies.reply_to(meant[0].act, context.locale)):
+        return None
+    return reply if context.parser.acts(meant[0].text)[meant[0].act] >= LEAST_FOR_A_SET_REPLY else None
+
+
+def _wish_in(clauses: Sequence[Clause], context: ToolContext) -> Wish | None:
+    clause = next((clause for clause in clauses if clause.act in ("forget", *_SCOPES)), None)
+    if not clause or context.message.pasted:
+        return None
+    goes_on = any(len(other.text.split()) > 2 for other in clauses[clauses.index(clause) + 1 :])
+    if clause.act in _SCOPES:
+        return _SCOPES[clause.act]._replace(goes_on=goes_on)
+    words = clause["words"]
+    if quoted := context.material.get(words):
+        words = f'"{quoted}"'
+    if not words or words.lower() == "everything":
+        return Wish("subject", "me", goes_on=goes_on) if words or clause["noun"] else None
+    is_explicit = bool(clause["noun"] or FIRST_PERSON.search(words) or words[0] in "\"“'")
+    return Wish("subject", words, is_explicit, goes_on)
