@@ -22,7 +22,7 @@ from assistant.tools.registry import TOOLS, call_of
 from storage.records import NOTES, Message, Note, Reminder, place_of
 
 LONGEST_REQUEST = 1000
-LEAST_CHECKED, LEAST_UNCHECKED = 0.35, 0.65
+LEAST_CHECKED, LEAST_UNCHECKED, LEAST_FOR_A_BARE_REMINDER = 0.35, 0.65, 0.9
 # How many times likelier an act is, straight after a tool has handled such a record.
 IN_CONTEXT = 4
 _ON_RECORDS = {Reminder: ("move", "cancel", "reword", "snooze"), Note: ("add", "tick", "clear", "rename", "read")}
@@ -124,6 +124,8 @@ class MessageReader:
         is_timed = clause["when"] and clause.act != "agenda" and chance >= LEAST_CHECKED
         if clause["noun"] or is_a_known_list or is_timed:
             return True
+        if clause.act == "remind":  # as in "that reminds me, the boiler is leaking"
+            return chance >= LEAST_FOR_A_BARE_REMINDER
         if clause.act in ("read", "add") and len(clause.text.split()) == 1:
             return False
         # Code has the last word on the others: on whether the sum can be read, or such a reminder exists.

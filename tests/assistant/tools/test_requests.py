@@ -74,6 +74,7 @@ def test_usual_words_need_no_model(tell, engine, text, calls):
     [
         "Remind me what my sister is called",
         "That reminds me of a film",
+        "That reminds me, the printer on our floor has jammed again.",
         "How do I set a reminder on my phone?",
         "Add Oslo to the list",
         "Translate this into French: remind me at 5 to leave",
