@@ -37,12 +37,12 @@ class Readings:
 
     def read(self, message: Message, earlier: Sequence[Message], question: Question, stop: Event) -> Reading:
         def ask_the_model(text: str, acts: Sequence[str]) -> str | None:
-            model = self._runtime.chat_model
             with suppress(Cancelled):
-                return second_opinion.chosen_by(model, text, acts, stop) if model.profile.reads_requests else None
+                return second_opinion.chosen_by(self._runtime.chat_model, text, acts, stop)
             return None
 
-        is_allowed = chat_audience(self._runtime.settings).allowed([message], self._memory)
+        settings = self._runtime.settings
+        is_allowed = settings.chat_profile.reads_requests and chat_audience(settings).allowed([message], self._memory)
         return self._read(message, earlier, question, ask_the_model if is_allowed else None)
 
     def read_draft(self, draft: Message, earlier: Sequence[Message], question: Question) -> tuple[Reading, bool]:

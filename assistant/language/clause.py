@@ -54,6 +54,10 @@ class Clause:
         return " ".join(self.text[w.start : w.end] for w in self.words if w.role == NO_ROLE and w.is_content)
 
 
+def likeliest(chances: Mapping[str, float]) -> str:
+    return max(chances, key=chances.__getitem__)
+
+
 def made_whole(words: Sequence[Word], text: str) -> tuple[Word, ...]:
     """Extends a reminder's or a note's text to the last content word before a comma or another role.
 

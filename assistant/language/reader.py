@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import cast
 
 from assistant.language.attributes import BROADER, JUNK, OTHER, UNMISTAKABLE, is_preference
-from assistant.language.clause import TALK
+from assistant.language.clause import TALK, likeliest
 from assistant.language.example_files import examples, requests, version_of
 from assistant.language.parser import SHIPPED, Parser
 from models.encoders import Embedder, Vectors
@@ -43,11 +43,11 @@ class Intent:
 
     @property
     def intent(self) -> str:
-        return _likeliest(self.intents)
+        return likeliest(self.intents)
 
     @property
     def field(self) -> str:
-        return _likeliest(self.fields)
+        return likeliest(self.fields)
 
     def share_of(self, attribute: str) -> float:
         """How likely it is to ask for `attribute`. A fact filed under "work" may well name an employer."""
@@ -77,14 +77,14 @@ class Reader:
         attributes = self._attributes.probabilities(claim, vector)
         junk = sum(attributes.pop(label) for label in JUNK)
         attributes |= {name: 1.0 for name, pattern in UNMISTAKABLE.items() if pattern.search(claim)}
-        attribute = _likeliest(attributes)
+        attribute = likeliest(attributes)
         if attributes[attribute] < LEAST_ATTRIBUTE_PROBABILITY:
             attribute = OTHER
         elif attributes[attribute] < LEAST_TO_REPLACE:
             attribute = BROADER.get(attribute, attribute)
         return Classification(
             attribute,
-            cast(Stance, _likeliest(self._stances.probabilities(claim, vector))),
+            cast(Stance, likeliest(self._stances.probabilities(claim, vector))),
             junk,
         )
 
@@ -93,7 +93,7 @@ class Reader:
         return self._attributes.direction(attribute)
 
     def preference_attribute(self, sentence: str) -> str:
-        return _likeliest(self._preferences.probabilities(sentence, self._embedder.passages([sentence])[0]))
+        return likeliest(self._preferences.probabilities(sentence, self._embedder.passages([sentence])[0]))
 
     def request(self, text: str, query_vector: Vectors) -> Intent:
         intents = dict.fromkeys(TALK - _INTENT_OF.keys(), 0.0)
@@ -186,10 +186,6 @@ class Reader:
     def _head(self, name: str, rows: Callable[[], Examples], of_queries: bool = False) -> Head:
         version = version_of(*(f"examples/{file}.toml" for file in ("claims", "replies", "requests", "sentences")))
         return Head((name, version), rows, self._embedder, self._fits, of_queries=of_queries)
-
-
-def _likeliest(probabilities: dict[str, float]) -> str:
-    return max(probabilities, key=probabilities.__getitem__)
 
 
 def _claims() -> list[tuple[str, str, str]]:

@@ -2,17 +2,13 @@
 
 from collections.abc import Callable, Mapping
 
-from assistant.language.clause import TALK
+from assistant.language.clause import TALK, likeliest
 
 # An act with less than the first is never asked about, and one with the second needs no second opinion.
 LEAST_OPTION, SURE = 0.1, 0.75
 
 # Is given a clause and some acts, and picks one of them or none.
 SecondOpinion = Callable[[str, list[str]], str | None]
-
-
-def likeliest(chances: Mapping[str, float]) -> str:
-    return max(chances, key=chances.__getitem__)
 
 
 def act_among(text: str, chances: Mapping[str, float], second_opinion: SecondOpinion | None) -> str:

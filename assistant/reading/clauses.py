@@ -4,11 +4,10 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from assistant.language.clause import QUESTIONS, TALK, Clause
+from assistant.language.clause import QUESTIONS, TALK, Clause, likeliest
 from assistant.language.locale import in_any_language
 from assistant.language.sentences import sentences
 from assistant.language.voice import is_pronoun
-from assistant.reading.acts import likeliest
 from assistant.tools.calls import ToolContext
 
 MOST_JOINTS, LEAST_TO_LOOK, LEAST_TO_CUT = 6, 0.05, 0.6

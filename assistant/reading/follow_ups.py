@@ -4,14 +4,13 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from assistant.language.clause import QUESTIONS, TALK
+from assistant.language.clause import QUESTIONS, TALK, likeliest
 from assistant.language.cues import NEGATION
 from assistant.language.folding import folded
 from assistant.language.locale import holds_any
 from assistant.language.numbers import with_digits
 from assistant.language.times.spans import period_ahead, time_in
 from assistant.language.times.words import kinds_of
-from assistant.reading.acts import likeliest
 from assistant.reading.marks import with_marks
 from assistant.reading.offers import offer_for
 from assistant.reading.time_words import with_whole_time

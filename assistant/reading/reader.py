@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from assistant.language.clause import QUESTIONS, TALK, Clause
+from assistant.language.clause import QUESTIONS, TALK, Clause, likeliest
 from assistant.language.cues import NEGATION
 from assistant.language.locale import holds_any
 from assistant.language.questions import form_of
 from assistant.language.terms import terms
 from assistant.language.voice import is_pronoun
 from assistant.reading import own_replies
-from assistant.reading.acts import LEAST_OPTION, SecondOpinion, act_among, likeliest
+from assistant.reading.acts import LEAST_OPTION, SecondOpinion, act_among
 from assistant.reading.clauses import clauses_in
 from assistant.reading.follow_ups import FollowUp
 from assistant.reading.marks import with_marks
