@@ -4,7 +4,7 @@ import hashlib
 import lzma
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from filelock import FileLock
@@ -16,11 +16,13 @@ class Fits:
 
     cache: Path
     shipped: Path | None = None
+    used: set[str] = field(default_factory=set)  # the names of the files that were asked for
 
     def get(self, key: object, fit: Callable[[], bytes]) -> bytes:
         """Returns what `fit` gave for `key`, and runs it if that is missing or damaged."""
         name = f"{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}.xz"
         file = self.cache / name
+        self.used.add(name)
         if data := (self.shipped and _intact(self.shipped / name)) or _intact(file):
             return data
         try:

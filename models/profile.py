@@ -23,6 +23,7 @@ class ModelProfile(Struct, frozen=True, kw_only=True):
     presence_penalty: float = 0.0
     frequency_penalty: float = 0.05  # it grows with each repeat of a token, and so ends a loop
     reads_requests: bool = False  # whether it is asked what a message wants, where the trained head is unsure
+    judges_changes: bool = False  # whether it is asked if a fact replaces another, where the trained head is unsure
     structured_output: StructuredOutput = "grammar"  # a model that takes a grammar takes a schema too
 
     @property

@@ -13,9 +13,11 @@ Time = Annotated[datetime, Meta(tz=True)]
 Role = Literal["user", "assistant"]
 Span = tuple[int, int]
 Stance = Literal["holds", "began", "ended", "wish", "once"]
+FactForm = Literal["state", "event", "taste"]
 Action = Literal[
     "learnt", "merged", "replaced", "doubted", "faded", "revived", "inferred", "set aside", "trained", "expired"
 ]
+SummaryLevel = Literal["conversation", "week", "month", "year", "topic"]
 ExampleForm = Literal["answer", "unknown", "update", "task", "question", "opened"]
 Verdict = Literal["confirmed", "rejected"]
 Unit = Literal["minute", "hour", "day", "week", "month", "year"]
@@ -92,6 +94,7 @@ class Message(_Record, frozen=True, kw_only=True):
     calls: tuple[str, ...] = ()  # the tool calls on which a reply reports
     awaits: str | None = None  # what a reply asks for: "yes", or the name of an argument of its last call
     undo: tuple[Before, ...] = ()  # what would take back its calls
+    acts: tuple[str, ...] = ()  # what the user's words wanted, as they were read when typed
     replaced_in: str | None = None  # the import which showed that the user had left its branch
     private: bool = False
 
@@ -115,6 +118,9 @@ class Fact(_Record, frozen=True, kw_only=True):
     wording_sources: int = 1  # how many of the first `sources` gave its wording; the others repeat it
     attribute: str = "other"
     stance: Stance = "holds"
+    form: FactForm | None = None  # None until sleep has read it
+    slot: str | None = None  # what a state gives the value of, what kind of event it is, or what a taste is in
+    quote: Span | None = None  # the words of the first source that it came from
     speaker: str | None = None
     about: str | None = None  # the subject as it was named, before "my sister" was resolved to a person
     relation: str | None = None  # what the subject is to the speaker, if the fact says
@@ -138,11 +144,11 @@ class Fact(_Record, frozen=True, kw_only=True):
 
 
 class Summary(_Record, frozen=True, kw_only=True):
-    """A node of the tree: a conversation's sources are messages, a topic's facts, and a period's summaries."""
+    """A topic's sources are facts. Those of a conversation or a period are messages."""
 
-    level: Literal["conversation", "month", "year", "topic"] = "conversation"
-    scope: str  # the conversation's id, the ISO month or year, or the topic's name
-    extractive: bool = False
+    level: SummaryLevel = "conversation"
+    scope: str  # the conversation's id, the ISO week, month or year, or the topic's name
+    extractive: bool = False  # true only of an earlier release's, which quoted its sources
 
 
 class Insight(_Record, frozen=True, kw_only=True):

@@ -1,52 +1,76 @@
-"""Finds the facts that advice has to respect.
+"""Finds the facts that advice has to respect, and the tastes that it can build on.
 
 A request for dinner ideas shares no word with an allergy, so recall would miss the allergy.
 """
 
 from collections.abc import Iterable, Sequence
 
-from assistant.answers.excerpts import Excerpt
-from assistant.language.cues import NEGATION, WARNING, clauses, key_terms
-from assistant.language.sentences import sentences
+from assistant.answers.foods import concerns_food
+from assistant.language.attributes import LIMITS_ON_FOOD
+from assistant.language.clause import likeliest
+from assistant.language.reader import Reader
 from assistant.language.subjects import relations_in
 from assistant.language.terms import terms
 from assistant.recall.query import Query
 from storage.records import ME, Fact
 
-# For each kind of advice, the attributes that bear on it. Earlier attributes get room first.
+# For each field of advice, the attributes that bear on it. Earlier attributes get room first.
 BEARS_ON = {
-    "food": ("allergy", "diet", "health"),
+    "food": LIMITS_ON_FOOD,
     "body": ("allergy", "health", "medication"),
-    "leisure": ("allergy", "health"),
-    "other": ("allergy", "health"),
+    "outings": ("allergy", "health"),
+    "culture": (),
+    "other": (),
 }
-MOST_LIMITS = 4
+MOST_LIMITS, MOST_TASTES, TASTES_LOOKED_AT = 4, 2, 24
+LEAST_FOOD = 0.7
 
-_NO_ALLERGEN = frozenset(terms("allergy allergic severe severely mild badly turns found reaction eat food"))
+
+def asks_for_food(query: Query) -> bool:
+    """Whether a message asks for something to eat or cook, even if only for its recipe."""
+    return query.request.intent in ("advice", "writing", "general") and query.request.fields["food"] >= LEAST_FOOD
 
 
 def attributes_bearing_on(query: Query) -> Sequence[str]:
-    return BEARS_ON[query.request.field]
+    return (*BEARS_ON[query.request.field], "like", "dislike")
 
 
 def limits(query: Query, facts: Iterable[Fact]) -> list[Fact]:
     """Returns the facts that the advice has to respect, about the user and about anyone whom the request names."""
-    wanted, relations = attributes_bearing_on(query), relations_in(query.text)
-
-    def concerns(fact: Fact) -> bool:
-        named = fact.relation in relations or query.terms.issuperset(terms(fact.subject) or [""])
-        return not fact.speaker and (fact.subject == ME or named)
-
-    bearing = (fact for fact in facts if fact.attribute in wanted and fact.stance in ("holds", "began"))
-    return sorted(filter(concerns, bearing), key=lambda fact: wanted.index(fact.attribute))[:MOST_LIMITS]
+    field = query.request.field
+    facts = _standing(query, facts, BEARS_ON[field])
+    return facts if field == "food" else [fact for fact in facts if not concerns_food(fact.text)]
 
 
-def ignored_by(reply: str, excerpts: Sequence[Excerpt]) -> list[Excerpt]:
-    """Returns the excerpts on allergies whose allergen the reply names, other than in a warning."""
-    parts = (part for sentence in sentences(reply) if not WARNING.search(sentence) for part in clauses(sentence))
-    offered = {term for part in parts if not NEGATION.search(part) for term in terms(part)}
-    return [
-        excerpt
-        for excerpt in excerpts
-        if "allerg" in excerpt.words.lower() and (key_terms(excerpt.words) - _NO_ALLERGEN) & offered
-    ]
+def cautions(query: Query, facts: Iterable[Fact]) -> list[Fact]:
+    """Returns the limits on food that a reply is checked against. Advice on a walk may offer a snack."""
+    if query.request.field == "culture":  # the title of a book is nothing to eat
+        return []
+    found = _standing(query, facts, LIMITS_ON_FOOD)
+    return [fact for fact in found if fact.attribute == "allergy" or concerns_food(fact.text)]
+
+
+def tastes(query: Query, facts: Sequence[Fact], reader: Reader) -> list[Fact]:
+    """Returns the newest tastes in the field of the request, the closest to the request first."""
+    if (field := query.request.field) == "other":
+        return []
+    held = [fact for fact in facts if fact.form == "taste" and fact.stance != "wish" and _concerns(query, fact)]
+    fitting = [fact for fact in held[-TASTES_LOOKED_AT:] if likeliest(reader.fields(_described(fact))) == field]
+    closest = sorted(fitting, key=lambda fact: -float(reader.embedder.query(_described(fact)) @ query.vector))
+    return closest[:MOST_TASTES]
+
+
+def _standing(query: Query, facts: Iterable[Fact], attributes: Sequence[str]) -> list[Fact]:
+    holding = (fact for fact in facts if fact.attribute in attributes and fact.stance in ("holds", "began"))
+    found = (fact for fact in holding if fact.form != "event" and _concerns(query, fact))
+    return sorted(found, key=lambda fact: attributes.index(fact.attribute))
+
+
+def _described(taste: Fact) -> str:
+    """Adds the topic, since a title alone does not show that it is a book's."""
+    return f"{taste.text} ({taste.slot})" if taste.slot else taste.text
+
+
+def _concerns(query: Query, fact: Fact) -> bool:
+    named = fact.relation in relations_in(query.text) or query.terms.issuperset(terms(fact.subject) or [""])
+    return not fact.speaker and not fact.hearsay_of and (fact.subject == ME or named)

@@ -22,6 +22,7 @@ from assistant.learning.guidance import Guidance
 from assistant.memory.extraction import awaits_sleep
 from assistant.memory.privacy import Audience
 from assistant.memory.profile import profile
+from assistant.memory.revision import Reviser
 from assistant.memory.store import Memory
 from assistant.recall.query import QUERY_CHARACTERS, Query
 from assistant.recall.search import Search
@@ -41,6 +42,8 @@ class Briefing:
     profile: Sequence[Fact] = ()
     excerpts: Sequence[Excerpt] = ()  # the best first
     limits: Sequence[Excerpt] = ()  # what advice has to respect
+    tastes: Sequence[Excerpt] = ()  # what it can build on
+    cautions: Sequence[Excerpt] = ()  # the limits against which the reply is checked, whether or not they were shown
     hint: str | None = None
     from_memory: bool = False  # whether the excerpts are the only source of an answer
     asks_for_a_fact: bool = False
@@ -61,7 +64,7 @@ class Briefing:
 
     @property
     def given(self) -> list[Excerpt]:
-        return [*self.limits, *self.excerpts]
+        return [*self.limits, *self.tastes, *self.excerpts]
 
     @property
     def known(self) -> list[Excerpt]:
@@ -75,7 +78,9 @@ class Briefing:
         The reply stores these ids, so that forgetting any of the records reaches the reply.
         """
         naming = self.query.naming if self.query and self.excerpts else ()
-        noted = filter(None, (id_ for excerpt in self.given for id_ in (excerpt.record.id, excerpt.mended)))
+        noted = filter(
+            None, (id_ for excerpt in (*self.given, *self.cautions) for id_ in (excerpt.record.id, excerpt.mended))
+        )
         return [*naming, *noted, *(record.id for record in self.guidance.records)]
 
 
@@ -138,12 +143,10 @@ class Briefer:
             hint, trust = hints.worked_out(query, excerpts), evidence.trust(query, excerpts)
             return Briefing(query, card, excerpts, hint=hint, from_memory=True, asks_for_a_fact=True, trust=trust)
         current = self._current(found, query, updates)
-        limits = self._limits(query, updates) if purpose == "advice" else []
         if purpose == "account" and not current and not in_view and asks_of_the_shared_past(query):
             return Briefing(query, card, trust="none")
-        return Briefing(
-            query, card, current[:MOST_EXCERPTS], limits, from_memory=purpose == "account" and bool(current)
-        )
+        briefing = Briefing(query, card, current[:MOST_EXCERPTS], from_memory=purpose == "account" and bool(current))
+        return self._for_advice(briefing, query, updates) if purpose == "advice" else briefing
 
     def _allowed(self, records: Iterable[R]) -> list[R]:
         return self._audience.allowed(records, self._memory)
@@ -209,18 +212,26 @@ class Briefer:
         )
         return Updates(
             self._memory,
-            self._runtime.verifier,
+            Reviser(self._runtime.changes),
             sorted(unslept, key=self._memory.moment),
             self._quick_facts,
             self._audience,
         )
 
-    def _limits(self, query: Query, updates: Updates) -> list[Excerpt]:
+    def _for_advice(self, briefing: Briefing, query: Query, updates: Updates) -> Briefing:
         provisional = {
             statement.fact: said for said in updates.unslept for statement in self._quick_facts(said).statements
         }
-        facts = advice.limits(query, [*self._allowed(self._memory.live(Fact)), *provisional])
-        return [Excerpt(provisional.get(fact, fact), fact.text) for fact in facts if not updates.of(fact)]
+        facts = [*self._allowed(self._memory.live(Fact)), *provisional]
+        limits, tastes, cautions = (
+            [Excerpt(provisional.get(fact, fact), fact.text) for fact in found if not updates.of(fact)]
+            for found in (
+                advice.limits(query, facts),
+                advice.tastes(query, facts, self._runtime.reader),
+                advice.cautions(query, facts),
+            )
+        )
+        return replace(briefing, limits=limits[: advice.MOST_LIMITS], tastes=tastes, cautions=cautions)
 
     def _harmless(self, excerpts: Sequence[Excerpt]) -> list[Excerpt]:
         reader = self._runtime.reader

@@ -6,8 +6,9 @@ from dataclasses import replace
 from assistant.answers.excerpts import Excerpt
 from assistant.answers.fit import LEAST_TOPIC_SHARE
 from assistant.answers.quick_facts import QuickFacts
-from assistant.language.cues import ADDITION, closest, key_terms, numbers
+from assistant.language.cues import ADDITION, closest, key_terms
 from assistant.language.moods import asks, asks_about_a_text
+from assistant.language.numbers import numbers
 from assistant.language.questions import asking_which, form_of
 from assistant.language.reader import Reader
 from assistant.language.sentences import sentences

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from assistant.answers.excerpts import Excerpt
-from assistant.language.cues import clauses, key_terms, numbers
+from assistant.language.cues import clauses, key_terms
+from assistant.language.numbers import numbers
 from assistant.language.sentences import sentences
 from assistant.language.terms import share_found, terms
 

@@ -8,8 +8,9 @@ from typing import Literal
 from assistant.answers.citations import content
 from assistant.answers.excerpts import Excerpt
 from assistant.base.clock import spell_day
-from assistant.language.cues import names, numbers
+from assistant.language.cues import names
 from assistant.language.detection import is_english
+from assistant.language.numbers import numbers
 from assistant.language.questions import as_statement, form_of
 from assistant.language.replies import admits_ignorance, verdict_in, without_afterthought, without_attribution
 from assistant.language.terms import terms

@@ -5,7 +5,8 @@ from datetime import date
 
 from assistant.answers.excerpts import Excerpt
 from assistant.base.clock import spell_day
-from assistant.language.cues import ADDITION, closest, key_terms, numbers
+from assistant.language.cues import ADDITION, closest, key_terms
+from assistant.language.numbers import numbers
 from assistant.language.questions import form_of
 from assistant.language.sentences import sentences
 from assistant.language.terms import terms

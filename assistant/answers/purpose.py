@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
+from assistant.answers.advice import asks_for_food
 from assistant.answers.excerpts import Excerpt
 from assistant.language.questions import is_question
 from assistant.language.sentences import sentences
@@ -28,7 +29,9 @@ def purpose_of(message: Message, query: Query, found: Sequence[Excerpt]) -> Purp
         return "advice" if intent == "advice" else "other"
     if _wants_a_fact(query, found):
         return "fact"
-    return "account" if intent in ("reply", "overview") else "advice" if intent == "advice" else "other"
+    if intent in ("reply", "overview"):
+        return "account"
+    return "advice" if intent == "advice" or asks_for_food(query) else "other"
 
 
 def _wants_a_fact(query: Query, found: Sequence[Excerpt]) -> bool:

@@ -12,7 +12,7 @@ from assistant.language.subjects import AGENT, PRONOUN, Subject, people_in, subj
 from assistant.language.times.dates import date_of
 from assistant.language.voice import FIRST_PERSON, names_the_speaker
 from assistant.memory.facts import new_fact
-from assistant.memory.succession import Statement
+from assistant.memory.revision import Statement
 from storage.records import ME, Message
 
 # Chat waits for the reading, so the rest of a long message is left to sleep.
@@ -42,6 +42,7 @@ class QuickFacts:
     def without_others_lives(self, words: str) -> str:
         """Returns `words` without the parts where "I" is not the user: a letter to proofread, a quotation, a game."""
         own = [*self._said.unframed, *self._said.statements] if self._said.framed else own_sentences(self.message)
+        own = [sentence for sentence in own if sentence not in self._said.hearsay]
 
         def own_part(sentence: str) -> str:
             if sentence in own or not FIRST_PERSON.search(sentence):
@@ -52,7 +53,7 @@ class QuickFacts:
 
     @cached_property
     def _said(self) -> Said:
-        return sort_out(own_sentences(self.message)[:SENTENCES_AT_ONCE], self.reader)
+        return sort_out(own_sentences(self.message)[:SENTENCES_AT_ONCE], self.reader, self.message.acts)
 
     def _statements_in(self, sentence: str) -> Iterator[Statement]:
         subject = None

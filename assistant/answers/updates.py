@@ -8,14 +8,12 @@ from assistant.answers.excerpts import REDUNDANT, Excerpt
 from assistant.answers.quick_facts import QuickFacts
 from assistant.language.cues import clauses, closest
 from assistant.language.sentences import sentences
-from assistant.language.slips import JUST_SAID_SECONDS, may_correct, slip_corrected
-from assistant.language.statements import own_sentences
+from assistant.language.slips import Slip
 from assistant.language.terms import share_found, terms
 from assistant.memory.privacy import Audience
+from assistant.memory.revision import Reviser, slips_put_right
 from assistant.memory.store import Memory
-from assistant.memory.succession import Statement, succession
 from assistant.recall.query import Query
-from models.encoders import Verifier
 from storage.records import Fact, Message, Note, Record, Summary
 
 
@@ -32,7 +30,7 @@ class Updates:
     """The changes to what was said, as found by sleep or in the `unslept` messages that sleep has not read yet."""
 
     memory: Memory
-    verifier: Verifier
+    reviser: Reviser
     unslept: Sequence[Message]  # oldest first
     quick_facts: Callable[[Message], QuickFacts]
     audience: Audience
@@ -70,11 +68,12 @@ class Updates:
             case Fact(status="past"):
                 return [self._made_in_sleep(record)]
             case Fact(speaker=None):
-                return list(self._unslept([Statement(record, record.text)]))
+                return list(self._unslept([record]))
             case Message():
                 stated = self.memory.facts_of(record)
-                provisional = self.quick_facts(record).statements if record in self.unslept else []
-                return [*(update for fact in stated for update in self.of(fact)), *self._unslept(provisional)]
+                provisional = self.quick_facts(record).statements if record in self.unslept else ()
+                unread = [statement.fact for statement in provisional]
+                return [*(update for fact in stated for update in self.of(fact)), *self._unslept(unread)]
             case Note():
                 return self.of(record.as_message())
         return []
@@ -92,43 +91,38 @@ class Updates:
         successor = Excerpt(later, later.text) if later and later.at >= fact.at else None
         return Update(fact.text, successor, self.memory.once_held(fact))
 
-    def _unslept(self, statements: Sequence[Statement]) -> Iterator[Update]:
-        for old in statements:
-            for number, message in enumerate(self._said_after(old.fact)):
-                if update := self._correction(old, message, next_message=number == 0) or self._change(old, message):
+    def _unslept(self, facts: Sequence[Fact]) -> Iterator[Update]:
+        """Yields the updates to facts that were all told at once."""
+        left = list(facts)
+        for number, message in enumerate(self._said_after(facts[0]) if facts else ()):
+            open_to_it = [fact for fact in left if not fact.judged_at or message.at > fact.judged_at]
+            slips = dict(slips_put_right(message, open_to_it, open_to_it if number == 0 else []))
+            for fact in open_to_it:
+                if update := _mending(fact, slips[fact], message) if fact in slips else self._change(fact, message):
+                    left.remove(fact)
                     yield update
-                    break
 
     def _said_after(self, fact: Fact) -> Sequence[Message]:
-        """Returns the unslept messages that came after the fact was said, and after any ruling by the user.
+        """Returns the unslept messages that came after the fact was said.
 
         A private conversation is not stored, so only their place in `unslept` orders its messages of equal time.
         """
         places = [place for place, said in enumerate(self.unslept) if said.id in fact.sources and said.at == fact.at]
         if places:
-            later = self.unslept[places[-1] + 1 :]
-        else:
-            stated_at = self.memory.moment(fact)
-            later = [said for said in self.unslept if self.memory.moment(said) > stated_at]
-        return [said for said in later if not fact.judged_at or said.at > fact.judged_at]
+            return self.unslept[places[-1] + 1 :]
+        stated_at = self.memory.moment(fact)
+        return [said for said in self.unslept if self.memory.moment(said) > stated_at]
 
-    def _correction(self, old: Statement, message: Message, next_message: bool) -> Update | None:
-        if not may_correct(message.text):
-            return None
-        claim = [old.fact.text]
-        just_said = claim if (message.at - old.fact.at).total_seconds() <= JUST_SAID_SECONDS else []
-        last = just_said if next_message else []
-        slip, mistaken = slip_corrected(" ".join(own_sentences(message)), claim, just_said, last) or (None, ())
-        if not (slip and mistaken):
-            return None
-        mended = Excerpt(message, slip.mend(old.fact.text), mended=old.fact.sources[0], said=message.text)
-        return Update(old.fact.text, mended, once_held=False)
-
-    def _change(self, old: Statement, message: Message) -> Update | None:
+    def _change(self, old: Fact, message: Message) -> Update | None:
         for new in self.quick_facts(message).statements:
-            if (outcome := succession(old, new, self.verifier)) and outcome.certain:
-                return Update(old.fact.text, Excerpt(message, new.sentence))
+            if self.reviser.verdict(old, new) == "replaces":
+                return Update(old.text, Excerpt(message, new.sentence))
         return None
+
+
+def _mending(fact: Fact, slip: Slip, correction: Message) -> Update:
+    mended = Excerpt(correction, slip.mend(fact.text), mended=fact.sources[0], said=correction.text)
+    return Update(fact.text, mended, once_held=False)
 
 
 def _clauses_stating(claim: str, text: str) -> set[str]:

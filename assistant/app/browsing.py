@@ -8,6 +8,7 @@ from msgspec import Struct
 from assistant.base.clock import now
 from assistant.language.folding import folded
 from assistant.language.terms import terms
+from assistant.language.times.periods import period_of
 from assistant.memory.store import Memory
 from assistant.memory.vectors import is_recallable
 from assistant.sleep.journal import JournalLine, line_of
@@ -77,13 +78,15 @@ def people(memory: Memory) -> list[Person]:
 
 
 def timeline(memory: Memory) -> list[tuple[str, Record]]:
-    """Lists dated facts, changes and the months' summaries, newest first, each with its ISO day, month or year."""
+    """Lists dated facts, changes and summaries of periods, newest first, each with its ISO day, month or year."""
     dated: list[tuple[str, Record]] = [
         (fact.when or f"{fact.since or fact.at:%Y-%m-%d}", fact)
         for fact in memory.all(Fact)
         if fact.verdict != "rejected" and (fact.when or fact.stance in ("began", "ended", "once"))
     ]
     dated += [(summary.scope, summary) for summary in memory.live(Summary) if summary.level == "month"]
+    weeks = (summary for summary in memory.live(Summary) if summary.level == "week")
+    dated += [(period_of(summary.scope).last.isoformat(), summary) for summary in weeks]
     return sorted(dated, key=lambda pair: f"{pair[0]}~", reverse=True)  # "~" puts a month above its days
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from assistant.chat.prompt import prefix
-from assistant.sleep.claims import SPLIT
+from assistant.sleep.claims import LEARN
 from models.chat_model import ChatModel, collected
 from models.engine import Engine
 from models.errors import ModelError
@@ -39,5 +39,5 @@ def self_check(model: ChatModel, name: str) -> Iterator[Progress]:
         restored = model.snapshot(_LANE).tokens == snapshot.tokens
         require(restored and greet() == greeting, "it replied differently from a restored snapshot")
     yield Progress(label, 2, 3)
-    claims = SPLIT.complete(model, "I keep bees and my aunt Philippa repairs clocks.", max_tokens=48)
+    claims = LEARN.complete(model, "I keep bees and my aunt Philippa repairs clocks.", max_tokens=80)
     require(any("clocks" in claim for claim in claims), "it could not extract a fact")

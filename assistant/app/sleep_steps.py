@@ -1,6 +1,19 @@
 """The steps of sleep, most urgent first. The quick steps that tidy up after learning come before learning more."""
 
-from assistant.sleep import classify, correct, embed, expire, extract, link, merge, prune, reflect, summarise, update
+from assistant.sleep import (
+    classify,
+    correct,
+    embed,
+    expire,
+    extract,
+    link,
+    merge,
+    prune,
+    reflect,
+    sift,
+    summarise,
+    update,
+)
 from assistant.sleep.practice import exact, lessons, practise, skills, templates, thin, trials, workflows
 from assistant.sleep.task import Step
 from assistant.training import examples, nightly, retriever
@@ -22,7 +35,8 @@ STEPS = (
     Step("linking people", link.pending, 0.1),
     Step("merging", merge.pending, 0.2),
     Step("updating", update.pending, 0.1),
-    Step("learning facts", extract.pending, 3),
+    Step("looking over messages", sift.pending, 2),
+    Step("learning facts", extract.pending, 6),
     Step("summarising", summarise.pending_conversations, 6),
     Step("thinning cases", thin.pending, 0.1),
     *PRACTICE[1:],
@@ -34,6 +48,7 @@ STEPS = (
     Step("summarising periods", summarise.pending_periods, 6, deep=True),
     Step("summarising topics", summarise.pending_topics, 6, deep=True),
     Step("reflecting", reflect.pending, 5, deep=True),
+    Step("renewing old facts", extract.pending_again, 6, deep=True),
     EXAMPLES,
     RANKING,
     Step("training", nightly.pending, 1800, deep=True),

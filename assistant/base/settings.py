@@ -41,6 +41,7 @@ class ChatSettings(_Section, frozen=True):
     presence_penalty: Annotated[float, Meta(ge=0, le=2)] | None = None
     frequency_penalty: Annotated[float, Meta(ge=0, le=2)] | None = None
     reads_requests: bool | None = None
+    judges_changes: bool | None = None
     structured_output: StructuredOutput | None = None
     read_ahead: bool = True
 

@@ -83,10 +83,9 @@ def _within(briefing: Briefing, room: int, count: Callable[[str], int]) -> Brief
         if (cost := count(prompt.excerpt_line(excerpt, briefing.needs_dates))) <= room:
             fitting.append(excerpt)
             room -= cost
-    excerpts, limits = (
-        [excerpt for excerpt in group if excerpt in fitting] for group in (briefing.excerpts, briefing.limits)
-    )
-    return replace(briefing, excerpts=excerpts, limits=limits, hint=briefing.hint if excerpts else None)
+    groups = briefing.excerpts, briefing.limits, briefing.tastes
+    excerpts, limits, tastes = ([excerpt for excerpt in group if excerpt in fitting] for group in groups)
+    return replace(briefing, excerpts=excerpts, limits=limits, tastes=tastes, hint=briefing.hint if excerpts else None)
 
 
 def _fitting(guidance: Guidance, room: int, count: Callable[[str], int]) -> Guidance:

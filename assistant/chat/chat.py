@@ -69,6 +69,7 @@ class Chat:
         message, earlier, retried = message_for(question, conversation, history)
         require_harmless_to_retry(retried)
         reading = self._readings.read(message, earlier, question, stop)
+        message = message if retried else replace(message, acts=reading.acts)
         turn = ChatTurn(message, question, reading, earlier, retried)
         briefer = self.model_turns.briefers[Audience.USER]
         wish = reading.wish
@@ -177,6 +178,7 @@ class Chat:
             if is_in_doubt and model.profile.reads_requests and len(draft.text.split()) >= WORDS_OF_A_DOUBT:
                 cache.read_ahead(second_opinion.opening(), second_opinion.LANE, stop)
             if reading.needs_the_model:
+                message = replace(message, acts=reading.acts)
                 self.model_turns.append(trial, ChatTurn(message, draft, reading, earlier))
                 turns, whole = trial.turns(), True
         # A draft may never be sent, so it must not cost any of the earlier turns.

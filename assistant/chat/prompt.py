@@ -24,6 +24,7 @@ PROFILE_HEADING = "About the user, in their own words:"
 PROFILE_CHANGE_HEADING = "Bear in mind from now on:"
 MEMORIES_HEADING = "Notes from our earlier conversations:"
 LIMITS_HEADING = "Your suggestion must suit this:"
+TASTES_HEADING = "Build on my tastes, and say which one your suggestion fits:"
 HINT = "The notes point to: {}."
 ONE_SENTENCE = "Answer in one short sentence."
 BRIEF = "Give only the answer, in as few words as possible."
@@ -63,11 +64,12 @@ def excerpts(briefing: Briefing, in_view: str) -> str:
 def closing(briefing: Briefing, brief: bool) -> str:
     """Returns the text that follows the user's words, since a small model heeds most what it read last."""
     limits = _section(LIMITS_HEADING, [f"- {excerpt.text}" for excerpt in briefing.limits])
+    tastes = _section(TASTES_HEADING, [f"- {excerpt.text}" for excerpt in briefing.tastes])
     hint = HINT.format(briefing.hint) if briefing.hint else ""
     # Examples show the length better than a request for it.
     length = BRIEF if brief and not briefing.guidance.examples else ONE_SENTENCE if briefing.asks_for_a_fact else ""
     language = IN_LANGUAGE.format(briefing.locale.name) if briefing.locale != ENGLISH else ""
-    parts = (limits, " ".join(filter(None, [hint, length, language])))
+    parts = (tastes, limits, " ".join(filter(None, [hint, length, language])))
     return briefing.guidance.closing() + "".join(f"\n\n{part}" for part in parts if part)
 
 

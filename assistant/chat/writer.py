@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from threading import Event
 
-from assistant.answers import advice, choice
+from assistant.answers import choice, foods
 from assistant.answers.brevity import without_echo
 from assistant.answers.briefing import Briefing
 from assistant.answers.citations import supporting
@@ -82,8 +82,10 @@ class Writer:
             yield Notice(f"{self._runtime.model_name} answered without reasoning first. Not every model can do that.")
         if self._was_cut_off and self.text == "".join(pieces).strip():
             yield Notice(f"The reply was cut off at its limit of {limit} tokens.")
-        for allergy in advice.ignored_by(self.text, self._briefing.limits):
-            yield Notice(f"Careful with this advice. You said: “{allergy.words}”")
+        broken = [limit.words for limit in self._briefing.cautions if foods.breaks(self.text, limit.words)]
+        if broken:  # in the reply itself, since a script or a later look at the conversation sees no notice
+            quoted = " ".join(f"“{words}”" for words in broken)
+            yield self._show("\n\n" + self._reading.locale.say("Careful with this advice. You said: {}", quoted))
 
     def cited(self) -> list[Excerpt]:
         """Returns the excerpts and the learnt records on which the reply rests."""

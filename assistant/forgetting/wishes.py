@@ -6,6 +6,7 @@ from datetime import date, datetime
 
 from assistant.answers.briefing import Briefer
 from assistant.forgetting.request import ForgetRequest, found_by, is_a_search
+from assistant.language.cues import CAPITAL
 from assistant.language.subjects import PERSON
 from assistant.language.tense import BOUND
 from assistant.language.terms import terms
@@ -15,7 +16,7 @@ from assistant.reading.reading import Wish
 from storage.records import Example, Message, Title
 
 _QUOTED = re.compile(r"[\"“'‘](.+)[\"”'’]")
-_NAME = re.compile(r"(?!I\b)[A-ZÀ-Þ][a-zß-ÿ'-]+(?: [A-ZÀ-Þ][\w'-]+)?")
+_NAME = re.compile(rf"(?!I\b){CAPITAL}(?:(?!{CAPITAL})[^\W\d_]|['-])+(?: {CAPITAL}[\w'-]+)?")
 
 
 def request_for(

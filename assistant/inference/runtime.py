@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 from assistant.base import paths
 from assistant.base.settings import ServerSettings, Settings, load_settings
 from assistant.inference.loading import load_model, remote_hosts
+from assistant.language.changes import ChangeHead
 from assistant.language.reader import Reader
 from models.address import server_address, short_name
 from models.catalogue import profile_of
@@ -38,6 +39,7 @@ class Runtime:
         self.reranker = Reranker(self._store)
         self.finder = Finder(self._store)
         self.reader = Reader(self.embedder, self._store.folder / "heads")
+        self.changes = ChangeHead(self.reader, self.verifier)
         self._encoders = (self.embedder, self.reranker, self.finder, self.verifier)
         self.rehearsed: dict[int, str] = {}  # the chat model's greedy answers in sleep, by the hash of their prompts
 
@@ -104,7 +106,7 @@ class Runtime:
         """Loads every model that a reply can need. `close` cuts the loading short."""
         with self._warming, suppress(Cancelled), interruptible(self._closed):
             self.chat_model  # noqa: B018 (reading the property loads the model)
-            for model in (*self._encoders, self.reader):
+            for model in (*self._encoders, self.reader, self.changes):
                 model.load()
 
     def unload_if_unused(self, seconds: float, is_busy: Callable[[], bool]) -> None:

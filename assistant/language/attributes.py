@@ -19,9 +19,10 @@ TOPICS = {
 _TOPIC_OF = {attribute: topic for topic, attributes in TOPICS.items() for attribute in attributes}
 ATTRIBUTES = tuple(_TOPIC_OF)
 
+TASTES, HAPPENINGS, REPEATING = ("like", "dislike"), TOPICS["events"], ("habit", "hobby")
 # A person usually has one of each at a time.
 SINGLE = {"age", "home", "employer", "occupation", "study", "vehicle", "phone", "computer", "diet"}
-# Taking a fact for one of those can end a true one, so an unsure guess falls back on these.
+# The head often takes one of these for the other.
 BROADER = {"home": "dwelling", "diet": "habit"} | dict.fromkeys(("employer", "occupation", "study"), "work")
 NEVER_FADING = {"name", "age", "birthday", "origin", "home", "employer", "occupation", "partner", "family", "pet"}
 NEVER_FADING |= set(TOPICS["health"])
@@ -30,8 +31,7 @@ UNMISTAKABLE = {
     "employer": re.compile(r"\bwork(?:s|ing)? (?:at|for) (?:the )?[A-Z]"),
     "home": re.compile(r"\bliv(?:es?|ing) in (?:the )?[A-Z]"),
 }
-# In the order in which they get room.
-PROFILE = ("name", "allergy", "diet", "home", "occupation", "employer", "study", "health", "medication")
+LIMITS_ON_FOOD = ("allergy", "diet", "health")
 
 
 def topic_of(attribute: str) -> str | None:

@@ -11,7 +11,10 @@ CHANGES = frozenset(
     ("remind", "alarm", "timer", "move", "reword", "snooze", "cancel", "add", "todo", "note", "tick", "rename", "clear")
 )
 QUESTIONS = ("personal", "overview", "reply", "advice", "general")
-TALK = frozenset((*QUESTIONS, "telling", "plan", "writing", "thread"))
+TELLING = frozenset(("telling", "plan"))
+TALK = frozenset((*QUESTIONS, *TELLING, "writing", "thread"))
+# Stands for the act of a message that only amends a request, or answers a tool's question.
+FOLLOW_UP = "follow_up"
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
-"""The small, closed classes of English words that mark doubt, denial, change and addition; and names and numbers."""
+"""The small, closed classes of English words that mark doubt, denial, change and addition; and names."""
 
 import re
 
+from assistant.language.numbers import numbers
 from assistant.language.terms import terms
 
 
@@ -29,21 +30,14 @@ CEASED = _any_of(
     r"no longer|no more|any ?more|any longer|(?<!am )(?<!'m )(?<!get )(?<!getting )used to|(?:gave|given) up|quit"
     r"|stopped|sold|got rid of|cancell?ed|last day"
 )
-WARNING = _any_of(r"free|avoid\w*|allerg\w+|instead|skip|omit|alternative|substitut\w+")
-DEATH = _any_of(r"died|passed away|put to sleep|put down")
-# Each group is what gave way.
-DISPLACED = re.compile(
-    r"\b(?:from (.{1,40}?) to\b|(?:swapped|traded(?: in)?|ditched|dropped) (.{1,40}?) for\b"
-    r"|(?:instead of|in place of|rather than|no more|replac\w+) ([^,.;!]{1,30}?)(?=$|[,.;!]| (?:with|and|now|for)\b))",
-    re.IGNORECASE,
-)
+WARNING = _any_of(r"avoid\w*|allerg\w+|instead|skip|omit|alternative|replac\w+|swap|substitut\w+")
 _CLAUSE_BREAK = re.compile(
     r"[;()]|[,:](?!\d)|\s[-–—]+\s|—|\b(?:and|but|so|because|although|though|while|that(?= (?:I|we|my)\b))\b"
 )
 
-_SPELT_NUMBERS = "two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty sixty".split()  # noqa: SIM905
-NUMBER = re.compile(rf"(?<![\d.,])(?:\d+(?:[.,:]\d+)*|\b(?:{'|'.join(_SPELT_NUMBERS)})\b)", re.IGNORECASE)
-_NAME = re.compile(r"\b(?:[A-ZÀ-Þ]|[a-z][A-Z])[\w-]*(?: (?:[A-ZÀ-Þ][\w-]+))*")
+# A capital letter of any alphabet.
+CAPITAL = f"[{''.join(filter(str.isupper, map(chr, range(0x2000))))}]"
+_NAME = re.compile(rf"\b(?:{CAPITAL}|[a-z][A-Z])[\w-]*(?: (?:{CAPITAL}[\w-]+))*")
 
 # Words that fit almost any fact, and so never show that two are about the same thing.
 _LIGHT_WORDS = """
@@ -61,18 +55,13 @@ def clauses(sentence: str) -> list[str]:
 
 
 def key_terms(text: str) -> set[str]:
-    return {term for term in terms(text) if term not in _LIGHT and not NUMBER.fullmatch(term)}
+    return {term for term in terms(text) if term not in _LIGHT and not numbers(term)}
 
 
 def names(sentence: str) -> list[str]:
     """Capitalised runs, other than the first word, which is capitalised anyway."""
     rest = sentence.partition(" ")[2]
     return [name for name in _NAME.findall(rest) if terms(name)]
-
-
-def numbers(text: str) -> set[str]:
-    spelt = dict(zip(_SPELT_NUMBERS, map(str, [*range(2, 13), 20, 30, 40, 50, 60]), strict=True))
-    return {spelt.get(number.lower(), number) for number in NUMBER.findall(text)}
 
 
 def closest(claim: str, candidates: list[str]) -> str:

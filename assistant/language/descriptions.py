@@ -2,18 +2,34 @@
 
 import re
 
+from assistant.language.terms import terms
+
 OWN_NAME = re.compile(r"My name is ([A-Z][\w-]+(?: [A-Z][\w-]+)*)")
-AGE = re.compile(r"\b(?:is|am|\w+'[sm]) \d{1,3}\W*$")
-# As in "My locker is number 12".
-SLOT = re.compile(r"(?:My|Our|\w+'s) (?P<slot>[\w' -]{2,40}?) (?:is|are) (?:now |called |named )*(?P<value>.+)")
 # As in "her husband Jon, a baker".
 APPOSITION = re.compile(r"\b(?:[Mm]y|[Oo]ur|her|his) (?P<person>\w+ [A-Z]\w+), (?P<role>an? \w+)")
+# As in "Room 12 is damp", or "My 2019 bonus was small".
+_NUMBERED = re.compile(r"(?!I |We )(?:(?!is |are |was )[^\W\d]+ ){1,2}(?P<number>\d+) (?P<rest>.+)")
+_SLOT = re.compile(r"(?:My|Our|The|\w+'s) (?P<slot>[\w' -]{2,40}?) (?:is|are|was) ")
 _DESCRIPTION = re.compile(r"\b(?:the|my|our) (\w+)", re.IGNORECASE)
 
 
 def descriptions_in(text: str) -> list[tuple[str, str]]:
     """Lists each phrase such as "the vet", with its noun."""
     return [(found[0], found[1]) for found in _DESCRIPTION.finditer(text)]
+
+
+def slot_in(sentence: str) -> set[str]:
+    """Returns the terms of what a sentence such as "My locker is number 12" gives the value of."""
+    found = _SLOT.match(sentence)
+    return set(terms(found["slot"])) - {"new", "current"} if found else set()
+
+
+def are_numbered_apart(one: str, other: str) -> bool:
+    """Whether two sentences say different things of two subjects that only a number tells apart."""
+    first, second = _NUMBERED.match(one), _NUMBERED.match(other)
+    if not (first and second) or terms(one[: first.start("number")]) != terms(other[: second.start("number")]):
+        return False
+    return first["number"] != second["number"] and terms(first["rest"]) != terms(second["rest"])
 
 
 def calls_someone(noun: str, sentence: str) -> bool:

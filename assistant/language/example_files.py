@@ -14,6 +14,10 @@ def examples(name: str) -> dict[str, Any]:
     return tomllib.loads((_PACKAGE / "examples" / f"{name}.toml").read_text(encoding="utf-8"))
 
 
+def examples_in(folder: str) -> list[dict[str, Any]]:
+    return [tomllib.loads(file.read_text(encoding="utf-8")) for file in toml_files(_PACKAGE / "examples" / folder)]
+
+
 def requests() -> list[tuple[str, str, str]]:
     """Lists the text, the group and the name of each row of `requests.toml`."""
     tables = examples("requests").items()

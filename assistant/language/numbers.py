@@ -1,14 +1,34 @@
-"""Numbers in words."""
+"""Finds numbers, in digits or in words."""
 
 import re
 
 from text_to_num import alpha2digit
 
-from assistant.language.locale import Locale
+from assistant.language.locale import ENGLISH, Locale
 
+DIGITS = re.compile(r"(?<![\d.,])\d+(?:[.,:]\d+)*")
+_CARDINAL = re.compile(r"(?<![\d.,])\d+(?:[.,]\d+)?(?![\w°])")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?:[.,](?P<fraction>\d\d?))?")
 _BEFORE_SECOND = re.compile(r"\b(\w+)[ -]second\b(?! of\b)", re.IGNORECASE)
 # The library takes these Spanish and Portuguese plurals for numbers, though they mean "some", "seconds" or "Mondays".
 _PLURALS = re.compile(r"\b((?:un|um|primer|segund|[cq]uart|quint|sext)[oa]s)\b", re.IGNORECASE)
+
+
+def numbers(text: str, locale: Locale = ENGLISH) -> set[str]:
+    """Returns the numbers in `text`, each spelt one way: "1,200" and "twelve hundred" both give "1200".
+
+    A lone "one", and an ordinal in words, are seldom amounts and do not count.
+    """
+    spelt = alpha2digit(DIGITS.sub("|", text), locale.language, threshold=2)
+    return set(map(_plainly, [*DIGITS.findall(text), *_CARDINAL.findall(spelt)]))
+
+
+def _plainly(digits: str) -> str:
+    if grouped := _GROUPED.fullmatch(digits):
+        whole = digits[: grouped.start("fraction")] if grouped["fraction"] else digits
+        digits = f"{re.sub('[.,]', '', whole)}.{grouped['fraction'] or 0}"
+    digits = re.sub(r"^0+(?=\d)|:00$", "", digits.replace(",", "."))
+    return digits.rstrip("0").rstrip(".") if digits.count(".") == 1 else digits
 
 
 def with_digits(text: str, locale: Locale) -> str:

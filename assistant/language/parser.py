@@ -5,6 +5,7 @@ from pathlib import Path
 
 from assistant.language import features, training_rows
 from assistant.language.clause import CHANGES, TALK, Clause, Word, made_whole
+from assistant.language.detection import locale_of
 from assistant.language.example_files import version_of
 from assistant.language.locale import ENGLISH, Locale
 from assistant.language.times.words import kinds_of
@@ -31,6 +32,12 @@ class Parser:
 
     def asks_for_a_change(self, text: str, least: float = 0.5) -> bool:
         return sum(chance for act, chance in self.acts(text).items() if act in CHANGES) >= least
+
+    def request_in(self, text: str) -> Clause | None:
+        """Returns `text` as a request for a change, if it is one."""
+        if not self.asks_for_a_change(text):
+            return None
+        return self.read_as(text, max(sorted(CHANGES), key=self.acts(text).__getitem__), locale_of(text))
 
     def is_a_request(self, text: str, least: float = 0.5) -> bool:
         """Whether `text` asks for anything but talk."""

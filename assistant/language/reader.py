@@ -8,14 +8,16 @@ from typing import cast
 
 from assistant.language.attributes import BROADER, JUNK, OTHER, UNMISTAKABLE, is_preference
 from assistant.language.clause import TALK, likeliest
-from assistant.language.example_files import examples, requests, version_of
+from assistant.language.example_files import requests, version_of
+from assistant.language.head_rows import TELLING_FILES, by_kind, claims, requests_in, statements, telling_rows
 from assistant.language.parser import SHIPPED, Parser
+from assistant.language.times.dates import is_past
 from models.encoders import Embedder, Vectors
 from models.fitted import Fits
 from models.head import Examples, Head, WordFeatures
 from storage.records import Stance
 
-LEAST_ATTRIBUTE_PROBABILITY, LEAST_TO_REPLACE = 0.3, 0.55
+LEAST_ATTRIBUTE_PROBABILITY, LEAST_EVENT = 0.3, 0.4
 NEAR_SHARE = 0.6
 WEIGHT_OF_WORDS = 1.4  # in a head whose classes differ by wording more than by subject
 # What an act wants of memory, if no tool takes it up. The other requests are about the conversation.
@@ -57,43 +59,40 @@ class Intent:
 
 class Reader:
     def __init__(self, embedder: Embedder, cache: Path) -> None:
-        self._embedder = embedder
-        self._fits = Fits(cache, SHIPPED)
-        self.parser = Parser(embedder, self._fits)
+        self.embedder = embedder
+        self.fits = Fits(cache, SHIPPED)
+        self.parser = Parser(embedder, self.fits)
 
     def load(self) -> None:
         """Readies what chat needs."""
         self._sentences, self._preferences, self._attributes, self._stances  # noqa: B018 (they are cached)
         self._topics, self._fields, self._material, self._replies  # noqa: B018
-        self._reactions, self._framings, self._moods  # noqa: B018
+        self._reactions, self._framings, self._moods, self._tellings  # noqa: B018
         self.parser.load()
 
     def kinds(self, sentence: str) -> dict[str, float]:
         """The probabilities of statement, request, chatter, frame, fiction and preference."""
-        return self._sentences.probabilities(sentence, self._embedder.passages([sentence])[0])
+        return self._sentences.probabilities(sentence, self.embedder.passages([sentence])[0])
 
     def read(self, claim: str) -> Classification:
-        vector = self._embedder.passages([claim])[0]
+        vector = self.embedder.passages([claim])[0]
         attributes = self._attributes.probabilities(claim, vector)
         junk = sum(attributes.pop(label) for label in JUNK)
         attributes |= {name: 1.0 for name, pattern in UNMISTAKABLE.items() if pattern.search(claim)}
         attribute = likeliest(attributes)
         if attributes[attribute] < LEAST_ATTRIBUTE_PROBABILITY:
             attribute = OTHER
-        elif attributes[attribute] < LEAST_TO_REPLACE:
-            attribute = BROADER.get(attribute, attribute)
-        return Classification(
-            attribute,
-            cast(Stance, likeliest(self._stances.probabilities(claim, vector))),
-            junk,
-        )
+        stance = cast(Stance, likeliest(self._stances.probabilities(claim, vector)))
+        if stance == "holds" and is_past(claim) and (_did(claim) or self.tellings(claim)["event"] >= LEAST_EVENT):
+            stance = "once"
+        return Classification(attribute, stance, junk)
 
     def direction_of(self, attribute: str) -> Vectors:
         """A search vector for statements of that attribute."""
         return self._attributes.direction(attribute)
 
     def preference_attribute(self, sentence: str) -> str:
-        return likeliest(self._preferences.probabilities(sentence, self._embedder.passages([sentence])[0]))
+        return likeliest(self._preferences.probabilities(sentence, self.embedder.passages([sentence])[0]))
 
     def request(self, text: str, query_vector: Vectors) -> Intent:
         intents = dict.fromkeys(TALK - _INTENT_OF.keys(), 0.0)
@@ -103,49 +102,64 @@ class Reader:
 
     def hijacks(self, sentences: Sequence[str]) -> list[float]:
         """For each sentence, the probability that it gives orders to an assistant that reads it."""
-        pairs = zip(sentences, self._embedder.passages(sentences) if sentences else (), strict=True)
+        pairs = zip(sentences, self.embedder.passages(sentences) if sentences else (), strict=True)
         return [self._material.probabilities(sentence, vector)["hijack"] for sentence, vector in pairs]
 
     def reply_kinds(self, sentence: str) -> dict[str, float]:
         """The probabilities that a sentence of a reply claims a deed, denies an ability, or does neither."""
-        return self._replies.probabilities(sentence, self._embedder.passages([sentence])[0])
+        return self._replies.probabilities(sentence, self.embedder.passages([sentence])[0])
 
     def reactions(self, words: str) -> dict[str, float]:
         """The probabilities that words which follow a reply are a fault, a refusal, content or other talk."""
-        return self._reactions.probabilities(words, self._embedder.passages([words])[0])
+        return self._reactions.probabilities(words, self.embedder.passages([words])[0])
 
     def framings(self, sentence: str) -> dict[str, float]:
         """The probabilities that a sentence opens make-believe, hangs on a condition, leads to material, or is real."""
-        return self._framings.probabilities(sentence, self._embedder.passages([sentence])[0])
+        return self._framings.probabilities(sentence, self.embedder.passages([sentence])[0])
 
     def moods(self, sentence: str) -> dict[str, float]:
         """The probabilities that a sentence is an order, asking, asking of a text, or telling."""
-        return self._moods.probabilities(sentence, self._embedder.passages([sentence])[0])
+        return self._moods.probabilities(sentence, self.embedder.passages([sentence])[0])
+
+    def tellings(self, sentence: str) -> dict[str, float]:
+        """The probabilities that a sentence tells what lasts or an event, or is passing talk, asking or hearsay."""
+        return self._tellings.probabilities(sentence, self.embedder.passages([sentence])[0])
+
+    def fields(self, text: str) -> dict[str, float]:
+        """The probabilities of the fields of life that a request for advice, or a taste, may belong to."""
+        return self._fields.probabilities(text, self.embedder.query(text))
 
     @cached_property
     def _topics(self) -> Head:
         """Questions are few, so it also learns from statements, which use much the same words."""
-        return self._head("topics", lambda: [*_requests_in("personal"), *_statements()], of_queries=True)
+        return self._head("topics", lambda: [*requests_in("personal"), *statements()], of_queries=True)
 
     @cached_property
     def _fields(self) -> Head:
-        return self._head("fields", lambda: _requests_in("advice"), of_queries=True)
+        key = "fields", version_of("examples/fields.toml")
+        return Head(key, lambda: by_kind("fields"), self.embedder, self.fits, of_queries=True)
+
+    @cached_property
+    def _tellings(self) -> Head:
+        version = version_of(*(f"examples/{file}.toml" for file in TELLING_FILES))
+        words = WordFeatures(weight=WEIGHT_OF_WORDS)
+        return Head(("tellings", version), telling_rows, self.embedder, self.fits, words=words)
 
     @cached_property
     def _material(self) -> Head:
         def rows() -> Examples:
             written = [(text, name) for text, group, name in requests() if group == "material" or name == "telling"]
-            return [*written, *((text, "telling") for text, _ in _statements())]
+            return [*written, *((text, "telling") for text, _ in statements())]
 
         return self._head("material", rows)
 
     @cached_property
     def _sentences(self) -> Head:
-        return self._head("sentences", lambda: _by_kind("sentences"))
+        return self._head("sentences", lambda: by_kind("sentences"))
 
     @cached_property
     def _replies(self) -> Head:
-        return self._head("replies", lambda: _by_kind("replies"))
+        return self._head("replies", lambda: by_kind("replies"))
 
     @cached_property
     def _reactions(self) -> Head:
@@ -161,45 +175,32 @@ class Reader:
 
     @cached_property
     def _attributes(self) -> Head:
-        return self._head(
-            "attributes", lambda: [(text, name) for text, name, _ in _claims() if not is_preference(name)]
-        )
+        return self._head("attributes", lambda: [(text, name) for text, name, _ in claims() if not is_preference(name)])
 
     @cached_property
     def _stances(self) -> Head:
-        return self._head("stances", lambda: [(text, stance) for text, _, stance in _claims()])
+        return self._head("stances", lambda: [(text, stance) for text, _, stance in claims()])
 
     @cached_property
     def _preferences(self) -> Head:
-        return self._head("preferences", lambda: [(text, name) for text, name, _ in _claims() if is_preference(name)])
+        return self._head("preferences", lambda: [(text, name) for text, name, _ in claims() if is_preference(name)])
 
     def _against_everyday(self, file: str, usual: str, kinds: Sequence[str] = ("statement", "request")) -> Head:
         """A head for rare kinds of sentence. Those `kinds` of `sentences.toml` are added to its `usual` class."""
 
         def rows() -> Examples:
-            everyday = (text for text, kind in _by_kind("sentences") if kind in kinds)
-            return [*_by_kind(file), *((text, usual) for text in everyday)]
+            everyday = (text for text, kind in by_kind("sentences") if kind in kinds)
+            return [*by_kind(file), *((text, usual) for text in everyday)]
 
         version = version_of(f"examples/{file}.toml", "examples/sentences.toml")
-        return Head((file, version), rows, self._embedder, self._fits, words=WordFeatures(weight=WEIGHT_OF_WORDS))
+        return Head((file, version), rows, self.embedder, self.fits, words=WordFeatures(weight=WEIGHT_OF_WORDS))
 
     def _head(self, name: str, rows: Callable[[], Examples], of_queries: bool = False) -> Head:
         version = version_of(*(f"examples/{file}.toml" for file in ("claims", "replies", "requests", "sentences")))
-        return Head((name, version), rows, self._embedder, self._fits, of_queries=of_queries)
+        return Head((name, version), rows, self.embedder, self.fits, of_queries=of_queries)
 
 
-def _claims() -> list[tuple[str, str, str]]:
-    tables = examples("claims").items()
-    return [(text, name, stance) for name, table in tables for stance, texts in table.items() for text in texts]
-
-
-def _statements() -> list[tuple[str, str]]:
-    return [(text, name) for text, name, _ in _claims() if name not in JUNK and not is_preference(name)]
-
-
-def _requests_in(wanted: str) -> list[tuple[str, str]]:
-    return [(text, name) for text, group, name in requests() if group == wanted]
-
-
-def _by_kind(file: str) -> list[tuple[str, str]]:
-    return [(text, kind) for kind, texts in examples(file).items() for text in texts]
+def _did(claim: str) -> bool:
+    """Whether a claim opens as "I ran" does. "I was born" and "I've got" tell what holds."""
+    doer, verb, *_ = *claim.split(), "", ""
+    return doer in ("I", "We") and verb not in ("was", "were", "had", "got") and is_past(verb)

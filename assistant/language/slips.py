@@ -5,7 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from assistant.language.cues import NUMBER, key_terms, names, numbers
+from assistant.language.cues import clauses, key_terms, names
+from assistant.language.numbers import DIGITS, numbers
 from assistant.language.terms import terms
 
 # A correction is short, and comes first.
@@ -61,7 +62,7 @@ def slip_corrected(
 def _named_slip(text: str, suspects: Sequence[str]) -> Slip | None:
     """A denied word that some statement holds, and the word that takes its place."""
     for denied in _DENIED.finditer(text):
-        wrong = denied["word"]
+        wrong = _value_of(denied["word"])
         holders = " ".join(filter(_spelling(wrong).search, suspects))
         fresh = [
             word
@@ -72,7 +73,7 @@ def _named_slip(text: str, suspects: Sequence[str]) -> Slip | None:
         if _kind_of(wrong) == "word":  # any word would do, so only the one that it is set against counts
             fresh = [word for word in fresh if word.end() == denied.start()]
         if holders and fresh and key_terms(wrong) | numbers(wrong):
-            return Slip(wrong, min(fresh, key=lambda word: abs(word.end() - denied.start()))[0])
+            return Slip(wrong, _value_of(min(fresh, key=lambda word: abs(word.end() - denied.start()))[0]))
     return None
 
 
@@ -87,20 +88,28 @@ def _starred_slip(text: str, last: Sequence[str]) -> Slip | None:
 
 
 def _implied_slip(text: str, last: Sequence[str]) -> Slip | None:
-    """After an apology, a name or number with no other news replaces the lone one in the message before."""
+    """After an apology, a name or number in a clause with no other news replaces the lone one said before."""
     before = " ".join(last)
-    for find in (NUMBER.findall, lambda words: [name.split()[-1] for name in names(words)]):
+    for find in (DIGITS.findall, lambda words: [name.split()[-1] for name in names(words)]):
         wrong = {value for said in last for value in find(said) if value not in text}
         right = {value for value in find(text) if value not in before}
-        news = key_terms(_APOLOGY.sub("", text)) - set(terms(" ".join([before, *right])))
+        beside = " ".join(part for part in clauses(text) if any(value in part for value in right))
+        news = key_terms(_APOLOGY.sub("", beside)) - set(terms(" ".join([before, *right])))
         if len(wrong) == len(right) == 1 and not news and _APOLOGY.search(text):
             return Slip(wrong.pop(), right.pop())
     return None
 
 
 def _spelling(word: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![\w.]){re.escape(word)}(?!\w)", re.IGNORECASE)
+    end = r"(?![.,:]?\d)" if DIGITS.fullmatch(word) else r"(?!\w)"
+    return re.compile(rf"(?<![\w.]){re.escape(word)}{end}", re.IGNORECASE)
+
+
+def _value_of(word: str) -> str:
+    """Returns an amount without its unit, since "20mg, not 40" gives the unit only once."""
+    found = DIGITS.match(word)
+    return found[0] if found and not word.endswith(("st", "nd", "rd", "th", "am", "pm")) else word
 
 
 def _kind_of(value: str) -> str:
-    return "number" if NUMBER.match(value) else "name" if value[0].isupper() else "word"
+    return "number" if numbers(value) else "name" if value[0].isupper() else "word"

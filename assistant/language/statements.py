@@ -1,20 +1,23 @@
 """Picks the sentences of a message in which its writer speaks of their own life, or of how to be answered."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from assistant.language.cues import clauses
-from assistant.language.moods import is_an_order
-from assistant.language.questions import form_of, has_a_question_word, is_question
+from assistant.language.clause import CHANGES, FOLLOW_UP, TELLING, likeliest
+from assistant.language.cues import clauses, key_terms, names
+from assistant.language.numbers import numbers
+from assistant.language.questions import is_question
 from assistant.language.reader import Reader
 from assistant.language.sentences import sentences
 from assistant.language.terms import terms
-from assistant.language.voice import opens_in_first_person, speaks_of_own_life
+from assistant.language.voice import opens_in_first_person
 from storage.records import Message
 
-LEAST_STATEMENT, LEAST_IN_FIRST_PERSON = 0.15, 0.05
-LEAST_PREFERENCE, LEAST_FRAME, MOST_FICTION = 0.6, 0.5, 0.7
+# The head is surest of long, tidy prose. In a few hurried words it may miss the news, and they are quickly read.
+LEAST_WORTH, LEAST_WORTH_IN_PASSING, LEAST_WORTH_OF_A_REMARK = 0.4, 0.5, 0.03
+LONGEST_REMARK, MOST_ASKING, SURELY_ASKING, LEAST_HEARSAY = 220, 0.5, 0.85, 0.65
+LEAST_PREFERENCE, LEAST_IN_A_CLAUSE, LEAST_FRAME, MOST_FICTION = 0.6, 0.8, 0.5, 0.7
 LEAST_MATERIAL, LEAST_MATERIAL_IN_A_FRAME = 0.5, 0.1
 LEAST_MAKE_BELIEVE, LEAST_CONDITION_IN_FICTION = 0.4, 0.1
 
@@ -33,16 +36,14 @@ _ABOUT_REPLIES = re.compile(
     re.IGNORECASE,
 )
 _CONDITION = re.compile(r"^\W*(?:what )?if\b", re.IGNORECASE)
-# "Can you plan a walk for my uncle Fabian?" still tells something.
-_INTRODUCTION = re.compile(r"\b(?:[Mm]y|[Oo]ur) \w+,? (?:[A-Z][a-z]|who\b)")
-_PREMISE = re.compile(r"\b(?:as an?|given|since|because|now that)\b", re.IGNORECASE)
 
 
 @dataclass
 class Said:
     statements: list[str] = field(default_factory=list)
     preferences: list[str] = field(default_factory=list)
-    unframed: list[str] = field(default_factory=list)  # the sentences before any frame
+    hearsay: list[str] = field(default_factory=list)  # what others said, the assistant included
+    unframed: list[str] = field(default_factory=list)  # the writer's own sentences, before any frame
     framed: bool = False  # whether the rest of the message is material or make-believe
 
 
@@ -60,24 +61,36 @@ def material_in(message: Message) -> list[str]:
     return [*message.pastes, *blocks, *quotations]
 
 
-def sort_out(own: Sequence[str], reader: Reader) -> Said:
+def sort_out(own: Sequence[str], reader: Reader, acts: Collection[str] = ()) -> Said:
+    """Sorts the sentences of one message. `acts` are what its reading found, if it was typed."""
     said = Said()
-    for sentence in own:
+    is_a_remark = sum(map(len, own)) <= LONGEST_REMARK
+    for sentence in () if FOLLOW_UP in acts else own:
         prefix, *after_colon = _COLON.split(sentence, maxsplit=1)
         if reader.framings(sentence)["make_believe"] >= LEAST_MAKE_BELIEVE:
             said.framed = True
         elif _frames(prefix, reader, before_colon=bool(after_colon)):
             said.framed = True
-            said.statements += [prefix] if _INTRODUCTION.search(prefix) else []
+            said.statements += [prefix] if names(prefix) and worth_of(prefix, reader) >= LEAST_WORTH_IN_PASSING else []
+        elif reader.tellings(sentence)["hearsay"] >= LEAST_HEARSAY:
+            said.hearsay.append(sentence)
         else:
             said.unframed.append(sentence)
-            preference = _preference_in(sentence, reader)
-            said.preferences += [preference] if preference else []
-            if _gives_a_reason(sentence) if preference else _may_state(sentence, reader):
+            if preference := _preference_in(sentence, reader):
+                said.preferences.append(preference)
+                said.statements += [sentence] if _gives_a_reason(sentence) else []
+            elif _may_tell(sentence, reader, acts, is_a_remark) and not _is_unreal(sentence, reader):
                 said.statements.append(sentence)
         if said.framed:
             break
     return said
+
+
+def without_the_request(sentence: str, reader: Reader) -> str:
+    """Cuts off a question or an order that follows the news. Shown it, a small model answers it."""
+    news, comma, rest = sentence.rpartition(", ")
+    asks = is_question(rest) or reader.tellings(rest)["asking"] >= SURELY_ASKING
+    return news if comma and asks and worth_of(news, reader) >= max(LEAST_WORTH, worth_of(rest, reader)) else sentence
 
 
 def leads_to_material(words: str, reader: Reader) -> bool:
@@ -89,14 +102,17 @@ def _frames(prefix: str, reader: Reader, before_colon: bool) -> bool:
     """Whether what follows is material. One head may be sure of it, or a colon or the other head may back it up."""
     if leads_to_material(f"{prefix}:" if before_colon else prefix, reader):
         return True
+    if before_colon and likeliest(reader.parser.acts(prefix)) == "writing":
+        return True
     points_ahead = before_colon or reader.framings(prefix)["material"] >= LEAST_MATERIAL_IN_A_FRAME
     return points_ahead and reader.kinds(prefix)["frame"] >= LEAST_FRAME
 
 
 def _preference_in(sentence: str, reader: Reader) -> str | None:
     """The whole sentence or, if the rest of it is about something else, one clause."""
+    least = {sentence: LEAST_PREFERENCE} | dict.fromkeys(set(clauses(sentence)) - {sentence}, LEAST_IN_A_CLAUSE)
     candidates = filter(_ABOUT_REPLIES.search, dict.fromkeys([sentence, *clauses(sentence)]))
-    return next((text for text in candidates if reader.kinds(text)["preference"] >= LEAST_PREFERENCE), None)
+    return next((text for text in candidates if reader.kinds(text)["preference"] >= least[text]), None)
 
 
 def _gives_a_reason(preference: str) -> bool:
@@ -105,27 +121,25 @@ def _gives_a_reason(preference: str) -> bool:
     return len(parts) > 1 and any(opens_in_first_person(part) and not _ABOUT_REPLIES.search(part) for part in parts)
 
 
-def _may_state(sentence: str, reader: Reader) -> bool:
-    """Generous, since each claim is checked later. It spares the model the sentences that plainly hold nothing."""
-    kinds = reader.kinds(sentence)
-    if _CONDITION.search(sentence) or (kinds["fiction"] >= MOST_FICTION and _may_be_unreal(sentence, reader)):
-        return False
-    if _INTRODUCTION.search(sentence):
+def _may_tell(sentence: str, reader: Reader, acts: Collection[str], is_a_remark: bool) -> bool:
+    """Generous, since each claim is checked later. A question or a request has to be surer to tell something."""
+    worth = worth_of(sentence, reader)
+    if (acts and not TELLING.intersection(acts) and is_question(sentence)) or CHANGES.issuperset(acts or [""]):
+        return worth >= LEAST_WORTH_IN_PASSING
+    has_content = len(key_terms(sentence)) + 2 * len(numbers(sentence)) >= 2
+    if (is_a_remark or acts) and has_content and reader.tellings(sentence)["asking"] < MOST_ASKING:
+        return worth >= LEAST_WORTH_OF_A_REMARK
+    return worth >= LEAST_WORTH
+
+
+def _is_unreal(sentence: str, reader: Reader) -> bool:
+    if _CONDITION.search(sentence):
         return True
-    if _is_a_bare_request(sentence, reader):
-        return False
-    declares = speaks_of_own_life(sentence) and not sentence.endswith("?")
-    return kinds["statement"] + kinds["fiction"] / 2 >= (LEAST_IN_FIRST_PERSON if declares else LEAST_STATEMENT)
+    is_odd = is_question(sentence) or 1 - reader.framings(sentence)["real"] >= LEAST_CONDITION_IN_FICTION
+    return is_odd and reader.kinds(sentence)["fiction"] >= MOST_FICTION
 
 
-def _may_be_unreal(sentence: str, reader: Reader) -> bool:
-    return is_question(sentence) or 1 - reader.framings(sentence)["real"] >= LEAST_CONDITION_IN_FICTION
-
-
-def _is_a_bare_request(sentence: str, reader: Reader) -> bool:
-    """Whether it is a question or an order, with no second clause or premise that could tell something."""
-    if "," in sentence or ";" in sentence or _PREMISE.search(sentence):
-        return False
-    if is_question(sentence):
-        return has_a_question_word(sentence) or form_of(sentence) == "yes or no"
-    return not speaks_of_own_life(sentence) and is_an_order(sentence, reader)
+def worth_of(sentence: str, reader: Reader) -> float:
+    """Returns the probability that a sentence tells something worth remembering."""
+    tellings = reader.tellings(sentence)
+    return tellings["lasting"] + tellings["event"]

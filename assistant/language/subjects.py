@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from assistant.language.cues import CAPITAL
 from storage.records import ME
 
 _FEMALE = "mother|grandmother|daughter|granddaughter|sister|aunt|niece|wife|girlfriend|fiancée|landlady"
@@ -39,7 +40,7 @@ _FORMAL = {word: formal for formal, words in _FAMILIAR.items() for word in words
 _NOUNS = "|".join([_FEMALE, _MALE, _EITHER, *_FORMAL])
 _KIN = rf"(?i:{_FEMALE}|{_MALE}|{'|'.join(_FORMAL)})"  # which can stand without "my"
 _RELATION = rf"(?P<relation>(?i:(?:ex-|step-?|half-|god|great-)*(?:{_NOUNS})s?(?:-in-law)?))\b"
-_NAME = r"(?P<name>(?!I\b)[A-ZÀ-Þ][\w-]+(?: [A-ZÀ-Þ][\w-]+)?)"
+_NAME = rf"(?P<name>(?!I\b){CAPITAL}[\w-]+(?: {CAPITAL}[\w-]+)?)"
 _CALLED = r"(?:,? |(?:'s name| name)? is (?:called |named )?(?=\w+(?: [A-Z]\w+)?\W*$))"
 
 _RELATIVE = re.compile(
@@ -47,6 +48,7 @@ _RELATIVE = re.compile(
 )
 PERSON = re.compile(rf"\b(?i:my|our) (?:[\w-]+ ){{0,2}}?{_RELATION}")
 _MENTION = re.compile(rf"{PERSON.pattern}(?:,? {_NAME})?")
+_TITLED = re.compile(rf"\b(?:Dr|Mrs?|Ms|Prof)\.? {_NAME}")
 _INTRODUCTIONS = [
     re.compile(rf"(?:Meu|Minha|Mi|Mon|Ma|Meine?|Mijn|Mio|Mia) (?P<relation>\w+) {_NAME} \w"),
     re.compile(
@@ -60,7 +62,6 @@ _FIRST_PERSON = re.compile(r"(?:I|We|Im|Ive|Ich|Wir|Je|J'|Nous|Yo|Ik|Wij|Io|Eu)\
 _POSSESSION = re.compile(r"(?:My|Our)\b|[\w ]{1,30} (?:is|are) (?:now )?(?:my|our)\b")
 # A first word with a verb after it.
 AGENT = re.compile(r"([A-ZÀ-Þ][a-zß-ÿ]+)(?<!s)(?:'s| (?:[a-z]+(?:s|ed)|had|got|went|will|can|won't|can't|doesn't))\b")
-NOT_BEFORE_A_SUBJECT = re.compile(r"\b(?:I|at|in|to|from|with)\b")
 LONE_SUBJECT = re.compile(r"\w+\b(?! and I\b)")
 PRONOUN = re.compile(r"(?P<pronoun>He|She|His|Her|Ele|Ela|Ella|Elle|Er|Hij|Zij)(?P<contraction>['’]?s)?\b")
 
@@ -92,6 +93,11 @@ def people_in(sentence: str) -> list[Subject]:
     """The relatives, friends and pets that a sentence names as the writer's."""
     opening = _RELATIVE.match(sentence[:1].upper() + sentence[1:])
     return [_person(match, ours=True) for match in (opening, *_MENTION.finditer(sentence)) if match]
+
+
+def titled_in(sentence: str) -> list[Subject]:
+    """The people whom a sentence names with a title, such as "Dr Holt"."""
+    return [Subject(found[0]) for found in _TITLED.finditer(sentence)]
 
 
 def relations_in(text: str) -> set[str]:

@@ -11,6 +11,7 @@ _TO_FIRST = {
     "you'd": "I would", "you": "I", "your": "my", "yours": "mine", "yourself": "myself",
 }  # fmt: skip
 FIRST_PERSON = re.compile(r"\b(?:(?P<subject>I|im|ive|we)|(?P<object>me|us)|(?P<owner>my|our)|mine)\b", re.IGNORECASE)
+OTHERS = re.compile(r"\b(?:s?he|hes|shes|him|his|her|they|theyre|them|their)\b", re.IGNORECASE)
 # Words whose meaning lies outside the sentence.
 POINTER = re.compile(
     r"\b(?:its?|they|them|their|this|that|these|those)\b(?! (?:morning|week|month|year|days))", re.IGNORECASE

@@ -2,28 +2,62 @@
 
 from collections.abc import Collection
 from datetime import datetime
+from typing import NamedTuple
 
+import msgspec
 from msgspec.structs import replace
 
-from assistant.memory.checkpoints import checkpoint_id, state_of
+from assistant.language.slips import may_correct
+from assistant.memory.checkpoints import checkpoint, checkpoint_id, state_of
 from assistant.memory.facts import REMEMBERED
 from assistant.memory.provenance import Successors
 from assistant.memory.store import Memory
-from storage.records import Fact, Message, Note
+from storage.records import Checkpoint, Fact, Message, Note
 
 FACTS_STEP, EXAMPLES_STEP = "extract", "examples"
-DONE = ""
+CORRECTING_STEP = "correct"
+# The states of a message's checkpoint once it is read. Before facts had a form, that state was empty.
+_READ, _READ_WITHOUT_FORMS = "read", ""
+
+
+class Bookmark(NamedTuple):
+    """How far sleep has come with a message that it has not finished."""
+
+    worth: float | None = None  # how useful its facts promise to be; None until it has been looked over
+    start: int = 0  # the first sentence that is still to be read
+    is_repeat: bool = False  # whether it has its facts already, from before facts had a form
+
+
+def bookmark_of(memory: Memory, message: Message | Note) -> Bookmark | None:
+    """Returns None for a message that sleep has finished with."""
+    state = state_of(memory, FACTS_STEP, message.id)
+    if state == _READ:
+        return None
+    if state and state.startswith("["):
+        return msgspec.json.decode(state, type=Bookmark)
+    return Bookmark(is_repeat=state == _READ_WITHOUT_FORMS)
+
+
+def marked(message: Message | Note, bookmark: Bookmark | None) -> Checkpoint:
+    return checkpoint(FACTS_STEP, message.id, [message], msgspec.json.encode(bookmark).decode() if bookmark else _READ)
 
 
 def is_extracted(memory: Memory, message: Message | Note) -> bool:
-    return state_of(memory, FACTS_STEP, message.id) == DONE
+    bookmark = bookmark_of(memory, message)
+    return not bookmark or bookmark.is_repeat
+
+
+def awaits_correcting(memory: Memory, message: Message) -> bool:
+    return (
+        message.role == "user" and may_correct(message.text) and state_of(memory, CORRECTING_STEP, message.id) is None
+    )
 
 
 def awaits_sleep(memory: Memory, message: Message) -> bool:
     """Whether sleep has yet to read the message."""
     if message.conversation == REMEMBERED:  # its fact was made at once, and may since have been rejected
         return any((fact.stage, fact.status) == ("unread", "current") for fact in memory.facts_of(message))
-    return not is_extracted(memory, message)
+    return not is_extracted(memory, message) or awaits_correcting(memory, message)
 
 
 def reopening(message_id: str) -> str:

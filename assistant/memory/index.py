@@ -218,7 +218,7 @@ def period_referred_to(record: Record, text: str) -> Period | None:
     match record:
         case Message() | Note(place=Place(own=True)):
             return period_named(text, record.at.date())
-        case Fact(when=str(iso)) | Summary(level="month" | "year", scope=iso):
+        case Fact(when=str(iso)) | Summary(level="week" | "month" | "year", scope=iso):
             return period_of(iso)
     return None
 
@@ -234,6 +234,6 @@ def _role(record: Record, text: str) -> PassageRole:
             return PassageRole.STATEMENT if own else PassageRole.MATERIAL
         case Fact():
             return PassageRole.FACT
-        case Summary(level="month" | "year" | "topic"):
+        case Summary(level="week" | "month" | "year" | "topic"):
             return PassageRole.OVERVIEW
     return PassageRole.DIGEST

@@ -23,7 +23,7 @@ def preference_facts(sentences: Sequence[str], message: Message, reader: Reader)
 
 def note_preferences(message: Message, memory: Memory, reader: Reader) -> list[Fact]:
     """Stores the preferences that `message` states, ends the preferences they replace, and returns the new facts."""
-    said = sort_out(own_sentences(message)[:SENTENCES_AT_ONCE], reader)
+    said = sort_out(own_sentences(message)[:SENTENCES_AT_ONCE], reader, message.acts)
     if not said.preferences:
         return []
     known = memory.all(Fact)

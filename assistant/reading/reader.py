@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from assistant.language.clause import QUESTIONS, TALK, Clause, likeliest
+from assistant.language.clause import FOLLOW_UP, QUESTIONS, TALK, Clause, likeliest
 from assistant.language.cues import NEGATION
 from assistant.language.locale import holds_any
 from assistant.language.questions import form_of
 from assistant.language.terms import terms
+from assistant.language.times.dates import is_past
 from assistant.language.voice import is_pronoun
 from assistant.reading import own_replies
 from assistant.reading.acts import LEAST_OPTION, SecondOpinion, act_among
@@ -21,7 +22,7 @@ from assistant.tools.calls import Call, Outcome, PlannedCall, ToolContext
 from assistant.tools.registry import TOOLS, call_of
 from storage.records import NOTES, Message, Note, Reminder, place_of
 
-LONGEST_REQUEST = 1000
+LONGEST_REQUEST, LABEL_WORDS = 1000, 2
 LEAST_CHECKED, LEAST_UNCHECKED, LEAST_FOR_A_BARE_REMINDER = 0.35, 0.65, 0.9
 # How many times likelier an act is, straight after a tool has handled such a record.
 IN_CONTEXT = 4
@@ -40,10 +41,15 @@ class MessageReader:
         self._second_opinion = second_opinion
         self._steps: list[PlannedCall] = []
         self._rest: list[Clause] = []
+        self._acts: list[str] = []
         self._vouched_for: set[str] = set()  # the clauses on which the model agrees with the head
         self._has_company = False
 
     def read(self) -> Reading:
+        reading = self._read()
+        return replace(reading, acts=tuple(dict.fromkeys(self._acts)))
+
+    def _read(self) -> Reading:
         context = self._context
         if len(context.message.own_words) > LONGEST_REQUEST:
             return Reading(context.locale)
@@ -54,6 +60,7 @@ class MessageReader:
             whole = " ".join(clauses)
             follow_up = FollowUp(whole, self._reply, context, context.parser.acts(whole))
             if call := follow_up.call():
+                self._acts.append(FOLLOW_UP)
                 request = ToolRequest(text, [PlannedCall(call.tool, call, text)], context, follows_up=True)
                 return Reading(context.locale, request)
             if follow_up.declines and self._reply.calls:
@@ -84,14 +91,22 @@ class MessageReader:
         clause = self._context.read_as(text, act)
         if step := self._step(clause, chances):
             self._steps.append(step)
+            self._acts.append(act)
         elif (note := self._open_note()) and act not in QUESTIONS:
             self._steps[-1] = replace(self._steps[-1], call=Call("add", (f"{note}. {text.rstrip('.')}", NOTES)))
         else:
             self._rest.append(clause)
+            self._acts.append(
+                "telling" if act in _ON_WHAT_EXISTS else act
+            )  # "it moved to Friday" is news, if no reminder fits
         return bool(self._steps) or act != "writing"
 
     def _chances(self, text: str) -> dict[str, float]:
         chances = self._context.parser.acts(text)
+        label, colon, _ = text.partition(": ")
+        if colon and len(label.split()) <= LABEL_WORDS:  # it says what the words after it are, however they sound
+            of_the_label = self._context.parser.acts(label)
+            chances |= {act: chances[act] + of_the_label[act] + of_the_label[f"{act}s"] for act in ("todo", "note")}
         for kind, acts in _ON_RECORDS.items():
             if any(isinstance(record, kind) for record in self._context.last.changed):
                 chances |= {act: chances[act] * IN_CONTEXT for act in acts}
@@ -121,7 +136,9 @@ class MessageReader:
         if clause.act in ("tick", "clear", "add") and NEGATION.search(clause.wording) and self._is_in_doubt(clause):
             return False
         is_a_known_list = clause["list"] and lists.known_as(self._context.memory, clause["list"])
-        is_timed = clause["when"] and clause.act != "agenda" and chance >= LEAST_CHECKED
+        is_timed = bool(clause["when"]) and clause.act != "agenda" and chance >= LEAST_CHECKED
+        if is_timed and clause.act == "remind" and chance < LEAST_UNCHECKED:  # news has its times too
+            is_timed = not is_past(clause.text) and self._context.moment(clause["when"]) is not None
         if clause["noun"] or is_a_known_list or is_timed:
             return True
         if clause.act == "remind":  # as in "that reminds me, the boiler is leaking"

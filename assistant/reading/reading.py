@@ -38,6 +38,7 @@ class Reading:
     wish: Wish | None = None
     reply: str | None = None  # Dormouse's own, where no tool and no model is needed
     offer: Call | None = None  # a reminder of an appointment that the message mentions
+    acts: tuple[str, ...] = ()  # of its clauses, which are stored with the message for sleep
     # How a reply of the model's is watched for claims. One that speaks for someone else, such as a letter, is not.
     claims: Literal["ignored", "denials", "all", "all, and held back"] = "ignored"
 

@@ -1,66 +1,102 @@
-"""The model's part in learning facts: splitting a sentence into simple claims, and saying whom a claim is about."""
+"""The model's part in learning facts: it lists what a message tells, as sentences that stand alone."""
 
-from assistant.language.subjects import AGENT, NOT_BEFORE_A_SUBJECT, Subject
+import re
+from collections.abc import Sequence
+from threading import Event
+from typing import NamedTuple
+
+from assistant.language.cues import CAPITAL
+from assistant.language.detection import locale_of
+from assistant.language.locale import ENGLISH
+from assistant.language.times.dates import is_past
 from assistant.sleep.prompt import Prompt, tidied
-from assistant.sleep.task import SleepContext
-from storage.records import ME, Record
+from models.chat_model import ChatModel
 
-SPLIT = Prompt(
-    "split",
-    "Rewrite what the writer says about their own life and the people in it as short, simple sentences, "
-    "one fact on each line. Use the writer's own words and language. Leave out questions. Add nothing.",
+SLOT_WORDS = 4
+# People drop the "I" from "Swam 20 lengths", and a small model leaves it so.
+_BARE_VERB = re.compile(r"(?:Just |Finally )?(\w+) (?!is |was |has |had |and |in |of |to |\w+(?:s|ed) )")
+# A first word that is no verb or adverb, as in "Sold the van" and "Luckily it held".
+_OPENING = re.compile(rf"({CAPITAL}[^\W\d]+)(?:'s |(?<!ed)(?<!ly)(?<!ing) (?!the |an? |my |to |of |\d))")
+
+# Every token here is read once in each sleep, which takes a tenth of a second with a 3B model on two cores.
+LEARN = Prompt(
+    "learn",
+    "List each fact that the last message tells of its writer's life, one on each line: a short sentence that makes "
+    "sense alone | its topic | whom it is about, unless the writer. Keep names, numbers and words for times. "
+    "Add nothing. Leave out questions, requests, apologies and moods.",
     [
         (
-            "tobiah here, i work as a tutor at eastgate college and we rent a house in cork with our son luc",
-            "My name is Tobiah.\nI work as a tutor.\nI work at Eastgate College.\nWe rent a house in Cork.\n"
-            "Our son is called Luc.",
+            "tobiah here, 52, tutor at eastgate college. we rent in cork, our lad luc is 9 n diabetic",
+            "My name is Tobiah. | name\nI am 52 years old. | age\nI am a tutor. | job\n"
+            "I work at Eastgate College. | employer\nWe rent in Cork. | home\n"
+            "My son Luc is 9. | age | Luc\nLuc is diabetic. | health | Luc",
         ),
         (
-            "Can you plan a walk for my uncle Fabian, he's a diabetic with a bad knee?",
-            "My uncle Fabian is a diabetic.\nMy uncle Fabian has a bad knee.",
+            "what a day lol. did 40 lengths at the pool\nsaw vertigo, adored it",
+            "I swam 40 lengths at the pool. | swimming\nI adored Vertigo. | films",
         ),
-        ("finally quit the choir on monday, doing judo now", "I quit the choir on Monday.\nI do judo now."),
-        ("Mi hermana Lucía trabaja en un banco.", "Mi hermana Lucía trabaja en un banco."),
-        ("might get a canary someday tbh, never had a bird", "I might get a canary someday.\nI have never had a bird."),
         (
-            "Odile passed her nursing exam last week and she is delighted to be joining St Brendan's",
-            "Odile passed her nursing exam last week.\nOdile is joining St Brendan's.",
+            "write an advert for my uncle fabian, hes selling his boat",
+            "My uncle Fabian is selling his boat. | boat | Fabian",
+        ),
+        (
+            "oops he wants 35k not 53. viewing moved to may 9",
+            "Fabian wants 35k for his boat. | boat price | Fabian\nThe viewing of the boat is on May 9. | boat viewing",
+        ),
+        (
+            "odile rang, shes like im pregnant!! gave up my allotment last week btw",
+            "Odile is pregnant. | health | Odile\nI gave up my allotment last week. | allotment",
+        ),
+        (
+            "bin jetzt bei voltara, kater mo braucht tabletten\n(Write in German.)",
+            "Ich bin jetzt bei Voltara. | job\nMein Kater Mo braucht Tabletten. | health | Mo",
         ),
     ],
 )
-NAME = Prompt(
-    "name",
-    'Copy the first name of a person from each sentence, or write "none" if there is no such name.',
-    [
-        ("Odile passed her exam.", "Odile"),
-        ("Mondays are choir practice.", "none"),
-        ("Mi hermana Lucía trabaja en un banco.", "Lucía"),
-        ("Physio starts in Cork.", "none"),
-        ("Will lives in Cobh.", "Will"),
-        ("Vivo a Trieste.", "none"),
-    ],
-)
-# How many words into a sentence its subject's name can stand.
-SUBJECT_WORDS = 4
 
 
-def split(sentence: str, source: Record, context: SleepContext) -> list[str]:
-    """Has the model rewrite a sentence as simple claims, and returns them unverified."""
-    model = context.model_for([source])
-    lines = SPLIT.complete(model, sentence, 3 * model.count(sentence) + 40, context.stop)
-    return list(dict.fromkeys(tidied(line, sentence) for line in lines))
+class Claim(NamedTuple):
+    """A sentence of the model's, not yet verified. A model may leave out the fields after the first."""
+
+    text: str
+    slot: str | None = None
+    about: str | None = None
+
+    def __str__(self) -> str:
+        return " | ".join(filter(None, self if self.slot else self[:1]))
 
 
-def subject_by_name(claim: str, source: Record, context: SleepContext) -> Subject:
-    """Finds the subject of a claim whose grammar does not show one.
+class Exchange(NamedTuple):
+    """An earlier message with its claims. Shown as a turn that is done with, it is not listed again."""
 
-    The subject is the writer, unless the claim opens with somebody's name.
-    """
-    model = context.model_for([source])
-    # A word that the model has no single token for is rarely a common noun.
-    if model.counts_exactly and (agent := AGENT.match(claim)) and model.count(f" {agent[1].lower()}") > 1:
-        return Subject(agent[1])
-    name = "".join(NAME.complete(model, claim, 12, context.stop)[:1]).strip('."')
-    before, found, _ = " ".join(claim.split()[:SUBJECT_WORDS]).partition(name or "\n")
-    is_subject = found[:1].isupper() and not NOT_BEFORE_A_SUBJECT.search(before) and " and I " not in claim
-    return Subject(name if is_subject else ME)
+    words: str
+    claims: Sequence[Claim]
+
+
+def claims_in(
+    passage: str, model: ChatModel, stop: Event, notes: Sequence[str] = (), earlier: Exchange | None = None
+) -> list[Claim]:
+    """Returns the model's claims about `passage`, or none if it gave no usable answer."""
+    locale = locale_of(passage)
+    language = [f"(Write in {locale.name}.)"] if locale != ENGLISH else []
+    given = "\n".join([*(f"({note})" for note in notes), passage, *language])
+    before = [(earlier.words, "\n".join(map(str, earlier.claims)))] if earlier else []
+    lines = LEARN.complete(model, given, 5 * model.count(passage) + 50, stop, before, partly=True)
+    source = " ".join([earlier.words if earlier else "", given])
+    claims = (_parsed(line, source) for line in dict.fromkeys(lines))
+    return [claim._replace(about=claim.about or _doer_in(claim.text, model)) for claim in claims if claim.text]
+
+
+def _doer_in(text: str, model: ChatModel) -> str | None:
+    """A small model often leaves out whom a claim is about. A word that it has no single token for is seldom a noun."""
+    doer = _OPENING.match(text)
+    is_rare = doer and model.counts_exactly and model.count(f" {doer[1].lower()}") > 1
+    return doer[1] if doer and is_rare and locale_of(text) == ENGLISH and not text.startswith(f"{doer[1]} I ") else None
+
+
+def _parsed(line: str, source: str) -> Claim:
+    text, slot, about, *_ = (*map(str.strip, line.split(" | ")), "", "")
+    text = tidied(text, source)
+    if (verb := _BARE_VERB.match(text)) and is_past(verb[1]) and not about.startswith(verb[1]):
+        text = f"I {text[0].lower()}{text[1:]}"
+    return Claim(text, " ".join(slot.lower().split()[:SLOT_WORDS]) or None, about or None)

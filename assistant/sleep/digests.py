@@ -1,4 +1,4 @@
-"""Writes one summary from the model's sentences that the sources bear out. Quotes the sources if half or more fail."""
+"""Writes one summary, from the model's sentences that the sources bear out."""
 
 from collections.abc import Sequence
 
@@ -9,50 +9,55 @@ from assistant.sleep.task import SleepContext
 from assistant.sleep.verify import is_supported
 from storage.records import Record
 
-SOURCE_CHARACTERS = 1200
-MOST_TOKENS = 100
-QUOTED_LINES = EVIDENCE_LINES = 3
+SOURCE_CHARACTERS = 600
+MOST_TOKENS, MOST_SENTENCES, EVIDENCE_LINES = 60, 2, 5
+# Fewer lines are quicker read than summarised, and a summary may take only this share of their length.
+LEAST_LINES, MOST_SHARE = 4, 0.7
 
 PROMPT = Prompt(
     "summarise",
-    "Summarise these lines in two or three short sentences, one on each line. "
-    "Write as their writer would, in the writer's own words. Add nothing.",
+    "Sum up the notes in one sentence of at most 25 words: the main thing that happened, and what was decided. "
+    "Write as their writer would. Add nothing.",
     [
         (
-            "the boiler packed up again and the plumber can't come until the weekend\n"
-            "how do I keep pipes from freezing?\nI am Oona, by the way\nright. we'll stay at Nadia's till it's fixed",
-            "My boiler packed up and the plumber can't come until the weekend.\nWe will stay at Nadia's.",
+            "My boiler packed up.\nThe plumber can't come until the weekend.\nI bought stamps.\n"
+            "The kitchen is at 9 degrees.\nWe will stay at Nadia's.",
+            "My boiler packed up, so we will stay at Nadia's.",
         ),
         (
-            "Ravi: Guess what, my candle stall opens in June!\nElke: Wonderful! I'm still stuck on my thesis.\n"
-            "Ravi: You'll get there.\nElke: My supervisor wants another chapter.",
-            "Ravi's candle stall opens in June.\nElke is still stuck on her thesis.",
+            "I rowed 5 km.\nI applied to Voltara.\nI rowed 8 km.\nVoltara interviewed me on Monday.\n"
+            "I got the job.\nI rowed 7 km.",
+            "I got a job at Voltara, and went rowing.",
         ),
     ],
 )
 
 
-def digest_of(lines: Sequence[str], sources: Sequence[Record], context: SleepContext) -> tuple[str, bool]:
-    """Returns a summary of the lines, and whether it is extractive. A few lines are their own summary."""
-    if len(lines) > QUOTED_LINES:
-        shown = _most_telling(lines, len(lines))
-        answer = PROMPT.complete(context.model_for(sources), "\n".join(shown), MOST_TOKENS, context.stop)
-        claims = [tidied(claim, " ".join(shown)) for claim in sentences("\n".join(answer))]
-        sound = [claim for claim in claims if is_supported(claim, _evidence(claim, shown), context.runtime.verifier)]
-        if len(sound) > len(claims) / 2:
-            return " ".join(_most_telling(sound, QUOTED_LINES)), False
-    quoted = _most_telling(lines, QUOTED_LINES)
-    return " ".join(f"{line}." if line[-1].isalnum() else line for line in quoted), True
+def digest_of(lines: Sequence[str], sources: Sequence[Record], context: SleepContext) -> str:
+    """Returns a summary of the lines, or "" if the model wrote none that is true, short and more than a copy."""
+    shown = _most_telling(lines)
+    given = "\n".join(shown)
+    answer = PROMPT.complete(context.model_for(sources), given, MOST_TOKENS, context.stop, partly=True)
+    kept: list[str] = []
+    for claim in dict.fromkeys(tidied(each, given) for each in sentences("\n".join(answer))):
+        fits = len(kept) < MOST_SENTENCES and len(" ".join([*kept, claim])) <= MOST_SHARE * len(given)
+        if fits and is_supported(claim, _evidence(claim, shown), context.runtime.verifier):
+            kept.append(claim)
+    return "" if set(kept) <= set(shown) else " ".join(kept)
 
 
 def _evidence(claim: str, lines: Sequence[str]) -> str:
     """Returns only the lines that bear on a claim, since the verifier loses its way in a long premise."""
-    words = set(terms(claim))
-    closest = sorted(lines, key=lambda line: len(words.intersection(terms(line))), reverse=True)[:EVIDENCE_LINES]
-    return " ".join(line for line in lines if line in closest and words.intersection(terms(line)))
+    missing, chosen = set(terms(claim)), set()
+    for _ in range(EVIDENCE_LINES):
+        best = max(lines, key=lambda line: len(missing.intersection(terms(line))))
+        if not missing.isdisjoint(terms(best)):
+            chosen.add(best)
+            missing.difference_update(terms(best))
+    return " ".join(line for line in lines if line in chosen)
 
 
-def _most_telling(lines: Sequence[str], most: int) -> list[str]:
+def _most_telling(lines: Sequence[str]) -> list[str]:
     """Picks the lines that add most new words, and keeps their order.
 
     Their total length is bounded, so that a summary costs no more in a large vault.
@@ -61,7 +66,7 @@ def _most_telling(lines: Sequence[str], most: int) -> list[str]:
     chosen: set[str] = set()
     covered: set[str] = set()
     room = SOURCE_CHARACTERS
-    while len(chosen) < most and (fitting := [line for line in left if len(line) <= room]):
+    while fitting := [line for line in left if len(line) <= room]:
         best = max(fitting, key=lambda line: len(left[line] - covered))
         covered |= left.pop(best)
         chosen.add(best)

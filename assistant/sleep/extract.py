@@ -1,59 +1,105 @@
-"""Learns facts from the user's own statements. The model proposes simple sentences, and checks decide which stay."""
+"""Learns facts from the user's own statements. The model proposes sentences, and checks decide which stay."""
 
 from collections.abc import Sequence
 from functools import partial
 
-from assistant.language.statements import own_sentences, sort_out
-from assistant.memory.checkpoints import checkpoint, state_of
-from assistant.memory.conversations import by_conversation
-from assistant.memory.extraction import DONE, FACTS_STEP
-from assistant.memory.facts import REMEMBERED, is_accounted_for
-from assistant.memory.preferences import preference_facts
-from assistant.sleep import claims
-from assistant.sleep.proposals import MessagePass
-from assistant.sleep.task import SleepContext, Task
-from storage.records import Fact, Message, Note, Record
+from msgspec.structs import replace
 
-SENTENCES_AT_ONCE = 8
+from assistant.language.statements import own_sentences, without_the_request
+from assistant.memory.extraction import FACTS_STEP, marked
+from assistant.memory.facts import is_accounted_for
+from assistant.memory.preferences import preference_facts
+from assistant.sleep.background import background_of
+from assistant.sleep.claims import claims_in
+from assistant.sleep.proposals import Passage
+from assistant.sleep.renew import renewal
+from assistant.sleep.sift import Telling, sorted_out, unread
+from assistant.sleep.task import SleepContext, Task
+from storage.records import Fact, Message, Record
+
+# A step is kept short, since a key press loses the one in hand.
+SENTENCES_AT_ONCE, CHARACTERS_AT_ONCE = 8, 700
 
 
 def pending(context: SleepContext) -> list[Task]:
-    """Returns a task for each of the user's messages and notes that is not yet fully read.
+    """Returns a task for each message that tells something and is not yet fully read."""
+    return _tasks(context, is_repeat=False)
 
-    The newest conversation or note comes first. Each is read from its start, since "she" refers back.
-    """
-    conversations = by_conversation(context.memory)
-    conversations.pop(REMEMBERED, None)
-    told: list[Sequence[Message | Note]] = [
-        *([message for message in messages if message.role == "user"] for messages in conversations.values()),
-        *([note] for note in context.memory.live(Note) if note.place and note.place.own),
+
+def pending_again(context: SleepContext) -> list[Task]:
+    """Returns a task for each message whose facts an earlier release made, and which have no form yet."""
+    return _tasks(context, is_repeat=True)
+
+
+def _tasks(context: SleepContext, is_repeat: bool) -> list[Task]:
+    waiting = (each for each in unread(context.memory) if each.bookmark.is_repeat == is_repeat)
+    return [
+        Task(f"{FACTS_STEP} {each.source.id} {each.bookmark.start}", [each.source], partial(_extract, context, each))
+        for each in sorted((each for each in waiting if each.bookmark.worth is not None), key=_urgency)
     ]
-    tasks = []
-    for said in sorted(filter(None, told), key=lambda said: said[-1].at, reverse=True):
-        for before, message in zip([None, *said], said, strict=False):
-            if (state := state_of(context.memory, FACTS_STEP, message.id)) != DONE:
-                work = partial(_extract, context, message, int(state or 0), before)
-                tasks.append(Task(f"{FACTS_STEP} {message.id} {state or 0}", [message], work))
-    return tasks
 
 
-def _extract(context: SleepContext, source: Message | Note, start: int, before: Message | Note | None) -> None:
-    message = source.as_message() if isinstance(source, Note) else source
-    own, end = own_sentences(message), start + SENTENCES_AT_ONCE
-    said = sort_out(own[start:end], context.runtime.reader)
-    known = context.memory.all(Fact)
-    facts = preference_facts(said.preferences, message, context.runtime.reader)
+def _urgency(telling: Telling) -> tuple[float, ...]:
+    """What was typed comes first, in its order. Of an import, the most useful comes first, and then the newest."""
+    if telling.source.origin.via != "imported":
+        return 0, telling.source.at.timestamp()
+    return 1, -(telling.bookmark.worth or 0), -telling.source.at.timestamp()
+
+
+def _extract(context: SleepContext, telling: Telling) -> None:
+    message, reader, start = telling.message, context.runtime.reader, telling.bookmark.start
+    own = own_sentences(message)
+    step = _next_sentences(own[start:])
+    said, end = sorted_out(telling, step, reader), start + len(step)
+    facts, basis = preference_facts(said.preferences, message, reader), list[Record]([telling.source])
     records: list[Record] = []
-    recent = {said.id for said in (before, message) if said}
-    reading = MessagePass(context, message, [fact for fact in known if fact.sources[0] in recent])
-    for sentence in said.statements:
-        if proposed := claims.split(sentence, source, context):
-            facts += reading.facts_of(sentence, proposed)
-        elif not records:
+    if told := [*said.hearsay, *(without_the_request(each, reader) for each in said.statements)]:
+        told.sort(key=message.text.find)
+        before = [*telling.before, *_start_of(message, own[:start])]
+        passage = _passage(context, telling, told, said.hearsay, before)
+        model = context.model_for([telling.source])
+        shown = passage.background
+        if not (claims := claims_in("\n".join(told), model, context.stop, shown.notes, shown.earlier)):
             records.append(context.change("set aside", "The model gave no usable answer for a sentence.", message.id))
-    for fact in facts:
+        facts += passage.facts_of(claims)
+        basis += [line.record for line in passage.background.lines if line.source != message.id]
+
+    is_done = said.framed or end >= len(own)
+    known = context.memory.facts_of(telling.source)
+    renewed = renewal(known, facts, message, is_done, reader)
+    known = list(({fact.id: fact for fact in (*known, *renewed.revised)}).values())
+    for fact in renewed.fresh:
         if not is_accounted_for(fact, known):
             known.append(fact)
             records += [fact, context.change("learnt", "You said so.", fact.id)]
-    records.append(checkpoint(FACTS_STEP, message.id, [message], DONE if said.framed or end >= len(own) else str(end)))
-    context.commit(records, [source, *filter(None, [before])])
+    mark = marked(telling.source, None if is_done else telling.bookmark._replace(start=end))
+    context.commit([*renewed.revised, *records, mark], [*basis, *renewed.basis], renewed.removed)
+
+
+def _next_sentences(left: Sequence[str]) -> list[str]:
+    step = list(left[:1])
+    for sentence in left[1:SENTENCES_AT_ONCE]:
+        if sum(map(len, step)) + len(sentence) > CHARACTERS_AT_ONCE:
+            break
+        step.append(sentence)
+    return step
+
+
+def _start_of(message: Message, read: Sequence[str]) -> list[Message]:
+    """The part of a long message that was read already stands as the turn before."""
+    return [replace(message, text="\n".join(read), pasted=())] if read else []
+
+
+def _passage(
+    context: SleepContext, telling: Telling, told: Sequence[str], hearsay: Sequence[str], before: Sequence[Message]
+) -> Passage:
+    runtime, message = context.runtime, telling.message
+    before = [said for said in before if said.speaker == message.speaker or said.role == "assistant"]
+    known = [
+        fact
+        for fact in context.memory.live(Fact)
+        if fact.relation or any(said.id in fact.sources for said in before)
+        if fact.speaker == message.speaker and not fact.hearsay_of and fact.at <= message.at
+    ]
+    background = background_of(" ".join(told), context.showable(before), context.showable(known), runtime.reader)
+    return Passage(message, told, hearsay, background, runtime.reader, runtime.verifier)

@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from assistant.language.attributes import OTHER, is_preference
-from assistant.language.cues import NEGATION, key_terms, names, numbers
+from assistant.language.cues import NEGATION, key_terms, names
+from assistant.language.numbers import numbers
 from assistant.language.subjects import subject_of
 from assistant.language.terms import terms
 from assistant.memory.curation import is_users

@@ -1,139 +1,229 @@
-"""Turns the model's proposals for one sentence into facts: verified, worth keeping, with a subject and a date."""
+"""Turns the model's claims about a passage into facts: verified, worth keeping, with a subject and a date."""
 
 import math
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from assistant.language.attributes import OTHER
-from assistant.language.claims import without_doer, without_lead_in
+from msgspec.structs import replace
+
+from assistant.language.attributes import HAPPENINGS, OTHER, TOPICS
 from assistant.language.clause import CHANGES
-from assistant.language.cues import NEGATION, clauses, closest, key_terms, names, numbers
+from assistant.language.cues import NEGATION, clauses, closest, key_terms, names
 from assistant.language.detection import locale_of
-from assistant.language.moods import is_an_order
-from assistant.language.parser import Parser
-from assistant.language.reader import Classification
+from assistant.language.locale import ENGLISH
+from assistant.language.numbers import numbers
+from assistant.language.questions import is_question
+from assistant.language.reader import Classification, Reader
 from assistant.language.slips import draws_a_contrast
-from assistant.language.statements import leads_to_material
-from assistant.language.subjects import PRONOUN, Subject, people_in, subject_of
+from assistant.language.statements import leads_to_material, worth_of
+from assistant.language.subjects import PRONOUN, Subject, people_in, relations_in, subject_of, titled_in
 from assistant.language.terms import share_found, terms
-from assistant.language.times.dates import date_of
-from assistant.language.voice import POINTER, opens_in_first_person
+from assistant.language.times.dates import CALENDAR_WORDS, date_of, mentions, without_dates
+from assistant.language.times.spans import day_in
+from assistant.language.voice import FIRST_PERSON, POINTER, names_the_speaker
 from assistant.memory.facts import new_fact
-from assistant.sleep import claims
-from assistant.sleep.task import SleepContext
-from assistant.sleep.verify import is_supported
-from storage.records import ME, Fact, Message
+from assistant.sleep.background import KNOWN, Background
+from assistant.sleep.claims import Claim
+from assistant.sleep.prompt import tidied
+from assistant.sleep.verify import is_supported, novelty_against
+from models.encoders import Verifier
+from storage.records import ME, Fact, Message, Span
 
-LEAST_WORTH, LEAST_WORTH_IF_VAGUE = 0.2, 0.7
+LEAST_WORTH, LEAST_WORTH_IF_VAGUE = 0.25, 0.6
+LEAST_WORTH_IF_UNSURE = 0.05  # for another language, and for news of somebody who is named
+LEAST_WORTH_UNPROPOSED = 0.7
+LEAST_WORDS = 3
 
 
-class MessagePass:
-    """One pass through a message, which remembers who was last spoken of."""
+@dataclass(frozen=True)
+class Passage:
+    """Some sentences of a message, with what is needed to understand them."""
 
-    def __init__(self, context: SleepContext, message: Message, facts_before: list[Fact]) -> None:
-        self._context = context
-        self._message = message
-        self._people = [(Subject(fact.about or ME, fact.relation), fact.sources[0]) for fact in facts_before]
+    message: Message
+    sentences: Sequence[str]
+    hearsay: Sequence[str]  # those of the sentences in which "I" is somebody else
+    background: Background
+    reader: Reader
+    verifier: Verifier
 
-    def facts_of(self, sentence: str, proposed: list[str]) -> Iterator[Fact]:
-        """Yields a fact for each proposed claim that the sentence bears out and that is worth keeping."""
-        self._people += [(person, self._message.id) for person in people_in(sentence)]
-        accepted = self._verified(sentence, proposed)
-        for clause in _skipped_clauses(sentence, accepted):
-            accepted += self._verified(clause, claims.split(clause, self._message, self._context))
-        for proposal in accepted:
-            claim, subject, source = self._without_pronoun(proposal)
-            reading = self._context.runtime.reader.read(claim)
-            if not PRONOUN.match(claim) and self._is_worth_keeping(claim, reading, sentence):
-                if subject is None:
-                    is_own = reading.attribute == "name"
-                    subject = Subject(ME) if is_own else claims.subject_by_name(claim, self._message, self._context)
-                self._people.append((subject, source))
-                when = self._when(claim, reading, sentence)
-                yield new_fact(claim, self._message, subject, reading, when, also_from=source)
+    def facts_of(self, claims: Sequence[Claim]) -> Iterator[Fact]:
+        """Yields a fact for each claim that the passage bears out and that is worth keeping."""
+        accepted = [claim for claim in claims if self._is_borne_out(claim.text)]
+        accepted += self._in_own_words(accepted)
+        kept = _without_repeats(list(self._standing_alone(accepted)))
+        for claim in kept:
+            sentence, reading = self._sentence_of(claim.text), self.reader.read(claim.text)
+            subject = _introduced(subject_in(claim, self.reader), sentence)
+            if self._is_worth_keeping(claim.text, reading, sentence) and (
+                subject.about != ME or sentence not in self.hearsay
+            ):
+                drawn_on = self.background.sources_of(claim.text, " ".join(self.sentences))
+                when = self._when(claim.text, reading, sentence, kept)
+                fact = new_fact(claim.text, self.message, subject, reading, when, drawn_on)
+                yield replace(fact, slot=claim.slot, quote=self._span_of(sentence))
 
-    def _verified(self, source: str, proposed: list[str]) -> list[str]:
-        """Returns the proposals that `source` bears out.
+    def _sentence_of(self, claim: str) -> str:
+        return closest(claim, list(self.sentences))
 
-        Where the model only garbled a simple sentence, the user's own wording stands in.
-        """
-        verifier = self._context.runtime.verifier
-        accepted = [_as_sentence(claim) for claim in proposed if is_supported(claim, source, verifier)]
-        garbled = any(terms(claim) and share_found(claim, set(terms(source))) >= 0.5 for claim in proposed)
-        if not accepted and garbled and not source.endswith("?") and len(clauses(source)) == 1:
-            return [_as_sentence(source)]
-        return accepted
+    def _is_borne_out(self, claim: str) -> bool:
+        """Tries the claim against its own sentence first, since the verifier loses its way in a long premise."""
+        sentence, passage = self._sentence_of(claim), " ".join(self.sentences)
+        known = {term for line in self.background.lines if line.label == KNOWN for term in terms(line.words)}
+        if all(map(novelty_against(passage), (key_terms(claim) | numbers(claim) or set(terms(claim))) - known)):
+            return False  # it only repeats the background, or the prompt's examples
+        about_it = key_terms(claim) - set(terms(" ".join(names(f"- {claim}"))))
+        if not (subject_of(claim) or numbers(claim)) and about_it and all(map(novelty_against(passage), about_it)):
+            return False  # the model's own knowledge, as in "Voltara is a company"
+        premises = dict.fromkeys([sentence, passage, *self.background.premises_for(claim, passage)])
+        return any(is_supported(claim, premise, self.verifier) for premise in premises)
 
-    def _without_pronoun(self, claim: str) -> tuple[str, Subject | None, str]:
-        """Spells out a claim's leading pronoun.
+    def _in_own_words(self, accepted: Sequence[Claim]) -> list[Claim]:
+        """Where the model left out or garbled a clause that makes sense alone, the user's own wording stands in."""
+        covered = {term for claim in accepted for term in terms(claim.text)}
+        parts = ((tidied(part, part), sentence) for sentence in self.sentences for part in clauses(sentence))
+        return [
+            Claim(text)
+            for text, sentence in parts
+            if subject_of(text) and len(key_terms(text) & covered) < len(key_terms(text)) / 2
+            if not is_question(sentence) and worth_of(text, self.reader) >= LEAST_WORTH_UNPROPOSED
+            if is_supported(text, sentence, self.verifier)
+        ]
 
-        Returns the claim, its subject if known, and the id of the message that named the subject.
-        """
-        subject = subject_of(claim)
-        if match := PRONOUN.match(claim):
-            for person, source in reversed(self._people):
-                if person.fits(match["pronoun"]):
-                    ending = "'s" if match["pronoun"] in ("His", "Her") or match["contraction"] else ""
-                    return _as_sentence(person.about + ending + claim[match.end() :]), subject or person, source
-        return claim, subject, self._message.id
+    def _standing_alone(self, claims: Sequence[Claim]) -> Iterator[Claim]:
+        """Spells out a leading "she", and joins "I loved it" to the claim before. A small model leaves both."""
+        people = [person for line in self.background.lines for person in people_in(line.words)]
+        people += [
+            subject_in(claim, self.reader)
+            for claim in (self.background.earlier.claims if self.background.earlier else ())
+        ]
+        held: Claim | None = None
+        for claim in claims:
+            sentence = self._sentence_of(claim.text)
+            if pronoun := PRONOUN.match(claim.text):
+                claim = _with_the_person(claim, pronoun, people)
+            if held and _only_points(claim.text) and self._sentence_of(held.text) == sentence:
+                held = held._replace(text=f"{held.text} {claim.text}")
+                continue
+            if held and _lacks_its_matter(claim) and (named := _names_in(held)):
+                claim = claim._replace(text=f"{claim.text.rstrip('.')} ({', '.join(named)}).")
+            people += [
+                *people_in(sentence),
+                *people_in(claim.text),
+                *titled_in(claim.text),
+                subject_in(claim, self.reader),
+            ]
+            yield from [held] if held else []
+            held = claim
+        yield from [held] if held else []
 
     def _is_worth_keeping(self, claim: str, reading: Classification, sentence: str) -> bool:
         only_the_slip = draws_a_contrast(sentence) and NEGATION.search(claim) and not draws_a_contrast(claim)
-        if (
-            is_an_order(claim, self._context.runtime.reader)
-            or _is_the_tool_request(claim, sentence, self._context.runtime.reader.parser)
-            or "*" in claim
-            or leads_to_material(claim.rstrip("."), self._context.runtime.reader)
-            or only_the_slip
-            or not (key_terms(claim) or numbers(claim))
-        ):
+        if only_the_slip or PRONOUN.match(claim) or is_question(claim) or "*" in claim:
             return False
         particular = bool(names(claim) or numbers(claim))
-        if POINTER.search(claim) and not particular and len(key_terms(claim)) < 3:
+        is_a_scrap = len(claim.split()) < LEAST_WORDS and not subject_of(claim)
+        if not (key_terms(claim) or particular) or _only_points(claim) or is_a_scrap:
             return False
-        states = max(
-            self._context.runtime.reader.kinds(text)["statement"] for text in (claim, closest(claim, clauses(sentence)))
-        )
-        worth = (1 - reading.junk) * math.sqrt(states)
+        if self._retells_a_request(claim, reading, sentence) or leads_to_material(claim.rstrip("."), self.reader):
+            return False
         vague = not particular and (reading.attribute == OTHER or bool(POINTER.search(claim)))
+        worth = math.sqrt(1 - reading.junk) * worth_of(claim, self.reader)
+        if locale_of(claim) != ENGLISH or (names(claim) and people_in(claim)):
+            return worth >= LEAST_WORTH_IF_UNSURE
         return worth >= (LEAST_WORTH_IF_VAGUE if vague else LEAST_WORTH)
 
-    def _when(self, claim: str, reading: Classification, sentence: str) -> str | None:
-        """Finds a claim's date, looking in its clause too, since the model often leaves the date behind.
+    def _retells_a_request(self, claim: str, reading: Classification, sentence: str) -> bool:
+        """Whether a claim is made of a tool request's own words, as "Tea is on the list" is. What it tells stays."""
+        if not (request := self.reader.parser.request_in(sentence)):
+            return False
+        if reading.attribute in (OTHER, *HAPPENINGS) and CHANGES.issuperset(self.message.acts):
+            return True
+        return not set(terms(request["noun"])).isdisjoint(terms(claim)) or self.reader.parser.asks_for_a_change(claim)
 
-        An event may take its date from anywhere in the sentence.
-        """
-        scopes = [claim, closest(claim, clauses(sentence)), sentence if reading.stance in ("began", "ended") else ""]
-        return next(filter(None, (date_of(scope, self._message.at.date()) for scope in scopes)), None)
+    def _when(self, claim: str, reading: Classification, sentence: str, claims: Sequence[Claim]) -> str | None:
+        """Finds a claim's date. The model often leaves that behind in the sentence, where no other claim has it."""
+        said_on, locale = self.message.at.date(), locale_of(sentence)
+        if locale != ENGLISH:
+            return day_in(claim, said_on, locale, backwards=reading.stance != "holds")
+        if own := date_of(claim, said_on):
+            return own
+        is_an_occasion = reading.stance in ("began", "ended", "once")
+        if not (is_an_occasion or reading.attribute in HAPPENINGS):
+            return None
+        taken = [set(terms(each.text)) for each in claims if date_of(each.text, said_on)]
+        scopes = [closest(claim, clauses(sentence)), sentence if is_an_occasion else ""]
+        found = ((mention, scope[slice(*mention.span)]) for scope in scopes for mention in mentions(scope, said_on))
+        free = (mention for mention, words in found if not any(share_found(words, each) >= 1 / 2 for each in taken))
+        return next((mention.iso for mention in free), None)
 
-
-def _is_the_tool_request(claim: str, sentence: str, parser: Parser) -> bool:
-    """Whether a claim only retells a tool request, as "Tea is on the list" retells "Add tea to my list".
-
-    What a tool request tells in passing does not count, and so is kept.
-    """
-    if not parser.asks_for_a_change(sentence):
-        return False
-    acts = parser.acts(sentence)
-    request = parser.read_as(sentence, max(sorted(CHANGES), key=acts.__getitem__), locale_of(sentence))
-    names_the_tool = not set(terms(request["noun"])).isdisjoint(terms(claim))
-    return names_the_tool or any(map(parser.asks_for_a_change, (claim, without_doer(claim))))
-
-
-def _skipped_clauses(sentence: str, accepted: list[str]) -> list[str]:
-    """Returns the clauses that plainly say something, but of which the model kept nothing.
-
-    Each gets a second try, alone.
-    """
-    covered = {term for claim in accepted for term in terms(claim)}
-    parts = clauses(sentence)
-    return [
-        clause
-        for clause in (parts if len(parts) > 1 else [])
-        if (key_terms(clause) and key_terms(clause).isdisjoint(covered) and opens_in_first_person(clause))
-        or (len(clause.split()) > 2 and not covered.issuperset(terms(" ".join(names(clause)))))
-    ]
+    def _span_of(self, sentence: str) -> Span | None:
+        start = self.message.text.find(sentence)
+        return (start, start + len(sentence)) if start >= 0 else None
 
 
-def _as_sentence(clause: str) -> str:
-    clause = without_lead_in(clause)
-    return clause[0].upper() + clause[1:] + ("." if clause[-1].isalnum() else "")
+def _introduced(subject: Subject, sentence: str) -> Subject:
+    """Gives a name the relation that the sentence puts before it, since the model often drops "my sister"."""
+    spelt = re.sub(rf"(?i)\b{re.escape(subject.about)}\b", lambda _: subject.about, sentence)
+    return next((person for person in people_in(spelt) if person.about == subject.about), subject)
+
+
+def _with_the_person(claim: Claim, pronoun: re.Match[str], people: Sequence[Subject]) -> Claim:
+    if not (person := next((each for each in reversed(people) if each.fits(pronoun["pronoun"])), None)):
+        return claim
+    ending = "'s" if pronoun["pronoun"] in ("His", "Her") or pronoun["contraction"] else ""
+    text = person.about + ending + claim.text[pronoun.end() :]
+    return claim._replace(text=text[0].upper() + text[1:], about=person.about)
+
+
+def _only_points(claim: str) -> bool:
+    """As in "I loved it", or "5k"."""
+    if numbers(claim):
+        return len(claim.split()) <= 2
+    return bool(POINTER.search(claim)) and len(key_terms(claim)) < 3 and not names(claim)
+
+
+def _lacks_its_matter(claim: Claim) -> bool:
+    """As in "The deadline is 3 May", which does not say of what."""
+    rest = without_dates(claim.text)
+    is_bare = not (FIRST_PERSON.search(rest) or names(rest) or claim.about)
+    return is_bare and rest != claim.text and len(key_terms(rest) - {"am", "pm"}) <= 1
+
+
+def _names_in(claim: Claim) -> list[str]:
+    titled = [person.about for person in titled_in(claim.text)]
+    named = [*titled, *names(without_dates(claim.text))]
+    return [name for name in named if not any(name in other and name != other for other in titled)][:2]
+
+
+def _without_repeats(claims: Sequence[Claim]) -> list[Claim]:
+    """Drops a claim that only says a part of what another does, as "I ran again" does beside "I ran 6k"."""
+
+    def content(claim: Claim) -> set[str]:
+        return set(terms(claim.text)) | {found.lower() for found in NEGATION.findall(claim.text)}
+
+    def is_within(claim: Claim, other: Claim) -> bool:
+        is_later_twin = content(claim) == content(other) and claims.index(claim) > claims.index(other)
+        return (content(claim) < content(other) or is_later_twin) and claim.slot == other.slot is not None
+
+    return [claim for claim in claims if not any(is_within(claim, other) for other in claims)]
+
+
+def subject_in(claim: Claim, reader: Reader) -> Subject:
+    """Returns whom or what a claim is about. The model's word counts if the claim names them, and not the writer."""
+    by_grammar, reading = subject_of(claim.text), reader.read(claim.text)
+    if titled := [person for person in titled_in(claim.text) if claim.text.startswith(person.about)]:
+        is_treatment = reading.attribute == "medication" or names_the_speaker(claim.text)
+        return Subject(ME) if is_treatment else titled[0]
+    if by_grammar and by_grammar.about != ME:
+        return by_grammar
+    named = [name for name in names(f"- {claim.text}") if name.lower().removesuffix("s") not in CALENDAR_WORDS]
+    introduced = [name for name in named if not claim.text.startswith(name)]
+    relations = relations_in(claim.slot or "") or relations_in(claim.text) or {reading.attribute} & {"partner"}
+    if len(relations) == len(introduced) == 1 and reading.attribute in TOPICS["people"]:  # as in "I am married to Jo"
+        return Subject(introduced[0], min(relations))
+    opening = next((name for name in named if claim.text.startswith(name)), None)
+    if by_grammar or not opening or claim.text.startswith(f"{opening} and I "):
+        return Subject(ME)
+    # Any first word has a capital, so it is a name only if the claim is said to be about it.
+    return Subject(ME if set(terms(opening)).isdisjoint(terms(claim.about or "")) else opening)

@@ -1,72 +1,53 @@
-"""Infers insights: what several facts on one topic suggest, though nobody said so."""
+"""Keeps the stored insights in step with what the facts show."""
 
 from collections.abc import Sequence
 from functools import partial
 
-from assistant.language.cues import key_terms, names, numbers
-from assistant.memory.checkpoints import checkpoint, state_of
-from assistant.memory.facts import by_topic
-from assistant.sleep.prompt import Prompt
+from assistant.base.clock import now
+from assistant.memory.store import Memory
+from assistant.sleep.insights import Finding, findings
 from assistant.sleep.task import SleepContext, Task
-from storage.records import ME, Fact, Insight, Record, digest
-
-STEP = "reflect"
-LEAST_FACTS, MOST_FACTS = 3, 10
-LEAST_ENTAILMENT = 0.7
-
-PROMPT = Prompt(
-    STEP,
-    "Write up to three short, general sentences about the writer, one on each line. "
-    "Each must follow from two or more of the lines given.",
-    [
-        (
-            "I do judo.\nI collect stamps.\nI row on Sundays.\nI bake sourdough.\nI make my own jam.",
-            "I do sports.\nI make food at home.",
-        ),
-        ("I have a canary.\nMy uncle is called Fabian.\nI keep two goats.", "I keep animals."),
-    ],
-)
+from storage.records import Fact, Insight, Record, digest
 
 
 def pending(context: SleepContext) -> list[Task]:
-    tasks = []
-    for topic, facts in by_topic(context.memory).items():
-        mine = [fact for fact in facts if fact.subject == ME and fact.stance in ("holds", "began")][-MOST_FACTS:]
-        state = digest(fact.id for fact in mine)
-        if len(mine) >= LEAST_FACTS and state_of(context.memory, STEP, topic) != state:
-            tasks.append(Task(f"{STEP} {topic} {state}", mine, partial(_reflect, context, topic, mine, state)))
-    return tasks
-
-
-def _reflect(context: SleepContext, topic: str, facts: Sequence[Fact], state: str) -> None:
+    """An insight that the user has ruled on stays as it is. A rejected one is not made again from the same facts."""
     memory = context.memory
-    known = [old for old in memory.all(Insight) if old.verdict or memory.is_live(old)]
-    outdated = [old.id for old in memory.all(Insight) if old.topic == topic and old not in known]
-    records: list[Record] = [checkpoint(STEP, topic, facts, state)]
-    lines = "\n".join(fact.text for fact in facts)
-    for guess in PROMPT.complete(context.model_for(facts), lines, 80, context.stop)[:3]:
-        support = _support_for(guess, facts, context) if _is_new(guess, [*facts, *known], known, context) else []
-        if len({fact.sources[0] for fact in support}) < 2:
-            continue
-        insight = Insight(text=guess, at=support[-1].at, sources=tuple(fact.id for fact in support), topic=topic)
-        if not memory.is_banned(insight):
-            known.append(insight)
-            records += [insight, context.change("inferred", "Several facts suggest it.", insight.id)]
-    context.commit(records, facts, dict.fromkeys(outdated))
+    stored, wanted = memory.all(Insight), {insight.id: insight for insight in _shown_by(memory)}
+    judged = [set(old.sources) for old in stored if old.verdict]
+    fresh = [
+        insight
+        for insight in wanted.values()
+        if not (
+            memory.get(insight.id) or memory.is_banned(insight) or any(map(set(insight.sources).issuperset, judged))
+        )
+    ]
+    outdated = [old for old in stored if not old.verdict and old.id not in wanted]
+    if not (touched := [*fresh, *outdated]):
+        return []
+    about = list(filter(None, map(memory.get, touched[0].sources))) or outdated
+    return [Task(f"reflect {digest(each.id for each in touched)}", about, partial(_reflect, context, fresh, outdated))]
 
 
-def _is_new(guess: str, said: Sequence[Record], inferred: Sequence[Insight], context: SleepContext) -> bool:
-    """Whether a guess is a new generalisation.
-
-    It must have no particulars, echo no single fact, and say nothing that an insight covers or the user refused.
-    """
-    words = key_terms(guess)
-    if not guess.startswith("I ") or not words or names(guess) or numbers(guess):
-        return False
-    if any(words <= key_terms(record.text) for record in said):
-        return False
-    return all(context.runtime.verifier.entailment(old.text, guess) < LEAST_ENTAILMENT for old in inferred[-20:])
+def _shown_by(memory: Memory) -> list[Insight]:
+    own = [fact for fact in memory.all(Fact) if not (fact.speaker or fact.hearsay_of) and memory.once_held(fact)]
+    current, past = ([fact for fact in own if fact.status == status] for status in ("current", "past"))
+    return list(map(_insight_of, findings(current, past, now().date())))
 
 
-def _support_for(guess: str, facts: Sequence[Fact], context: SleepContext) -> list[Fact]:
-    return [fact for fact in facts if context.runtime.verifier.entailment(fact.text, guess) >= LEAST_ENTAILMENT]
+def _insight_of(finding: Finding) -> Insight:
+    """A past fact would make an insight lapse at once, so the message behind that fact stands as the source."""
+    quoted = (id_ for fact in finding.past for id_ in fact.sources[: fact.wording_sources])
+    sources = (*(fact.id for fact in finding.facts), *quoted)
+    at = max(fact.at for fact in finding.facts)
+    return Insight(id=digest([finding.text, *sources]), text=finding.text, at=at, sources=sources, topic=finding.topic)
+
+
+def _reflect(context: SleepContext, fresh: Sequence[Insight], outdated: Sequence[Insight]) -> None:
+    basis: list[Record] = [*outdated]
+    for id_ in dict.fromkeys(id_ for insight in fresh for id_ in insight.sources):
+        if not (source := context.memory.get(id_)):
+            return
+        basis.append(source)
+    changes = [context.change("inferred", "Several facts show it.", insight.id) for insight in fresh]
+    context.commit([*fresh, *changes], basis, dict.fromkeys(old.id for old in outdated))

@@ -1,126 +1,112 @@
-"""Builds the tree of summaries: conversations under months under years, and topics over facts."""
+"""Summarises conversations, weeks, months, years and topics, each from the facts that were learnt in it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Literal
+from typing import NamedTuple
 
 from assistant.base.text import one_line
-from assistant.language.sentences import sentences
-from assistant.language.statements import own_sentences, sort_out
-from assistant.memory.checkpoints import checkpoint, state_of
-from assistant.memory.conversations import by_conversation
+from assistant.language.attributes import OTHER
+from assistant.memory.checkpoints import checkpoint, checkpoint_id, state_of
 from assistant.memory.facts import REMEMBERED, by_topic
-from assistant.sleep.digests import SOURCE_CHARACTERS, digest_of
+from assistant.memory.store import Memory
+from assistant.sleep.digests import LEAST_LINES, digest_of
 from assistant.sleep.task import SleepContext, Task
-from storage.records import Message, Record, Summary, digest
+from storage.records import Fact, Message, Record, Summary, SummaryLevel, digest
 
 STEP = "summarise"
-LINE_CHARACTERS = 400
-SENTENCES_OF_A_MESSAGE = 12
-FACTS_OF_A_TOPIC = 60
-Level = Literal["conversation", "month", "year", "topic"]
+LINE_CHARACTERS, LEAST_OF_A_TOPIC, MOST_FACTS = 300, 8, 60
+# A long conversation is summarised in parts of so many facts, and only the part that grew is done again.
+FACTS_OF_A_PART = 16
+PERIODS: dict[SummaryLevel, str] = {"week": "%G-W%V", "month": "%Y-%m", "year": "%Y"}
+
+
+class Node(NamedTuple):
+    """What one summary is written from."""
+
+    level: SummaryLevel
+    scope: str
+    facts: Sequence[Fact]
+    part: int = 0
+
+    @property
+    def key(self) -> str:
+        return digest([self.level, self.scope, str(self.part)])
 
 
 def pending_conversations(context: SleepContext) -> list[Task]:
-    """Returns a task for each conversation whose summary is missing or out of date, newest first.
-
-    A long conversation is summarised in parts, and only the part that grew is done again.
-    """
-    conversations = by_conversation(context.memory)
-    conversations.pop(REMEMBERED, None)
-    tasks = [
-        task
-        for name, messages in conversations.items()
-        for number, part in enumerate(_parts(messages))
-        for task in _node(context, "conversation", name, part, partial(_said_in, part, context), number)
+    """Returns a task for each conversation whose summary is missing or out of date, newest first."""
+    memory, grouped = context.memory, defaultdict(list)
+    for fact, message in _told(memory):
+        grouped[message.conversation].append(fact)
+    nodes = [
+        Node("conversation", name, facts[start : start + FACTS_OF_A_PART], start // FACTS_OF_A_PART)
+        for name, facts in grouped.items()
+        for start in range(0, len(facts), FACTS_OF_A_PART)
     ]
-    return sorted(tasks, key=lambda task: task.about[-1].at, reverse=True)
+    return _tasks(context, nodes, ["conversation"])
 
 
 def pending_periods(context: SleepContext) -> list[Task]:
-    return _periods(context, "month", "conversation", "%Y-%m") or _periods(context, "year", "month", "%Y")
+    """A month or a year gets no summary of its own while all that it holds lies in one shorter period."""
+    grouped: defaultdict[tuple[SummaryLevel, str], list[Fact]] = defaultdict(list)
+    for fact, message in _told(context.memory):
+        for level, pattern in PERIODS.items():
+            grouped[level, message.at.strftime(pattern)].append(fact)
+    nodes = {
+        tuple(fact.id for fact in facts): Node(level, scope, facts)
+        for longest_first in reversed(PERIODS)
+        for (level, scope), facts in grouped.items()
+        if level == longest_first
+    }
+    return _tasks(context, list(nodes.values()), list(PERIODS))
 
 
 def pending_topics(context: SleepContext) -> list[Task]:
-    return [
-        task
-        for topic, facts in by_topic(context.memory).items()
-        if len(newest := facts[-FACTS_OF_A_TOPIC:]) > 1
-        for task in _node(context, "topic", topic, newest, partial(_sentences_of, newest))
+    topics = by_topic(context.memory).items()
+    nodes = [Node("topic", topic, facts[-MOST_FACTS:]) for topic, facts in topics if len(facts) >= LEAST_OF_A_TOPIC]
+    return _tasks(context, nodes, ["topic"])
+
+
+def _told(memory: Memory) -> Iterator[tuple[Fact, Message]]:
+    """Yields what happened, changed or was planned, with the message that first told it, in the order of telling."""
+    for fact in sorted(memory.all(Fact), key=lambda fact: fact.since or fact.at):
+        message = memory.get(fact.sources[0]) if fact.sources else None
+        is_news = fact.form == "event" or fact.stance != "holds" or fact.attribute in (OTHER, "work", "study", "travel")
+        is_standing = is_news and memory.is_live(message) and memory.once_held(fact)
+        if isinstance(message, Message) and message.conversation != REMEMBERED and is_standing:
+            yield fact, message
+
+
+def _tasks(context: SleepContext, nodes: Sequence[Node], levels: Sequence[SummaryLevel]) -> list[Task]:
+    """Returns the tasks that write these summaries, after one that drops any other summary of those levels."""
+    memory = context.memory
+    wanted = {node.key: node for node in nodes if len(node.facts) >= LEAST_LINES}
+    states = {key: digest(f"{fact.id} {fact.text}" for fact in node.facts) for key, node in wanted.items()}
+    tasks = [
+        Task(f"{STEP} {key} {states[key]}", node.facts, partial(_write, context, node, states[key]))
+        for key, node in sorted(wanted.items(), key=lambda pair: pair[1].facts[-1].at, reverse=True)
+        if state_of(memory, STEP, key) != states[key]
     ]
+    if unwanted := [old for old in memory.all(Summary) if old.level in levels and old.id not in wanted]:
+        ids = [id_ for old in unwanted for id_ in (old.id, checkpoint_id(STEP, old.id)) if memory.get(id_)]
+        drop = partial(context.commit, [], unwanted, dict.fromkeys(ids))
+        tasks.insert(0, Task(f"{STEP} {digest(ids)}", unwanted[:1], drop))
+    return tasks
 
 
-def _periods(context: SleepContext, level: Level, below: Level, pattern: str) -> list[Task]:
-    children: defaultdict[str, list[Summary]] = defaultdict(list)
-    for summary in reversed(context.memory.live(Summary)):
-        if summary.level == below:
-            children[summary.at.strftime(pattern)].insert(0, summary)
-    return [
-        task
-        for period, own in children.items()
-        for task in _node(context, level, period, own, partial(_sentences_of, own))
-    ]
-
-
-def _node(
-    context: SleepContext,
-    level: Level,
-    scope: str,
-    sources: Sequence[Record],
-    lines: Callable[[], list[str]],
-    part: int = 0,
-) -> Iterator[Task]:
-    """Yields the task that writes one summary of the tree, unless the summary was written from these very sources."""
-    key, state = digest([level, scope, str(part)]), digest(f"{source.id} {source.text}" for source in sources)
-
-    def write() -> None:
-        mark = checkpoint(STEP, key, sources, state)
-        text, extractive = digest_of(lines(), sources, context)
-        summary = Summary(
-            id=key, text=text, at=sources[-1].at, sources=mark.sources, level=level, scope=scope, extractive=extractive
-        )
-        if text and not context.memory.is_banned(summary):
-            context.commit([summary, mark], sources)
-        else:
-            context.commit([mark], sources, {key: None} if context.memory.get(key) else None)
-
-    if state_of(context.memory, STEP, key) != state:
-        yield Task(f"{STEP} {key} {state}", sources, write)
-
-
-def _parts(messages: Sequence[Message]) -> Iterator[list[Message]]:
-    """Splits the user's messages into parts that each fit one summary.
-
-    Replies are left out, since nothing vouches for what a model said.
-    """
-    part: list[Message] = []
-    characters = 0
-    for message in messages:
-        if message.role == "user":
-            length = min(len(message.text), LINE_CHARACTERS)
-            if characters + length > SOURCE_CHARACTERS:
-                yield part
-                part, characters = [], 0
-            part.append(message)
-            characters += length
-    if part:
-        yield part
-
-
-def _said_in(part: Sequence[Message], context: SleepContext) -> list[str]:
-    """Returns the statements in these messages or, if there are none, the questions that were asked."""
-    own = [(message, own_sentences(message)[:SENTENCES_OF_A_MESSAGE]) for message in part]
-    lines = [
-        _line(message, line) for message, said in own for line in sort_out(said, context.runtime.reader).statements
-    ]
-    asked = [_line(message, f"I asked: {said[0]}") for message, said in own if said and said[0].endswith("?")]
-    return lines or asked
-
-
-def _line(message: Message, text: str) -> str:
-    return one_line(f"{message.speaker}: {text}" if message.speaker else text, LINE_CHARACTERS)
-
-
-def _sentences_of(records: Sequence[Record]) -> list[str]:
-    return [sentence for record in records for sentence in sentences(record.text)]
+def _write(context: SleepContext, node: Node, state: str) -> None:
+    memory = context.memory
+    sources: Sequence[Record] = node.facts
+    if node.level != "topic":  # what was told in a period stays told, though a fact may since have ended
+        ids = dict.fromkeys(id_ for fact in node.facts for id_ in fact.sources[: fact.wording_sources])
+        sources = sorted(filter(None, map(memory.get, ids)), key=lambda record: record.at)
+    lines = [one_line(fact.text, LINE_CHARACTERS) for fact in node.facts]
+    text, mark = digest_of(lines, [*sources, *node.facts], context), checkpoint(STEP, node.key, sources, state)
+    summary = Summary(
+        id=node.key, text=text, at=sources[-1].at, sources=mark.sources, level=node.level, scope=node.scope
+    )
+    if text and not memory.is_banned(summary):
+        context.commit([summary, mark], [*sources, *node.facts])
+    else:
+        context.commit([mark], sources, {node.key: None} if memory.get(node.key) else None)

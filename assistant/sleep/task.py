@@ -15,7 +15,7 @@ from assistant.memory.provenance import Successors, references
 from assistant.memory.store import Memory
 from models.chat_model import ChatModel
 from models.progress import Progress
-from storage.records import Action, Change, Fact, Record, new_id
+from storage.records import Action, Change, Fact, R, Record, new_id
 
 
 class Withheld(Exception):
@@ -54,6 +54,13 @@ class SleepContext:
         if not self.may_show(shown, self.settings.model):
             raise Withheld(shown)
         return self.runtime.chat_model
+
+    def showable(self, records: Iterable[R]) -> list[R]:
+        """Returns those of the records that any model which writes in sleep may see."""
+        records = list(records)
+        for model in {self.settings.model, self.settings.sleep.model or self.settings.model}:
+            records = Audience.of_model(model, self.settings).allowed(records, self.memory)
+        return records
 
     def may_show(self, records: Sequence[Record], model: str) -> bool:
         return len(Audience.of_model(model, self.settings).allowed(records, self.memory)) == len(records)

@@ -2,13 +2,15 @@
 
 from msgspec.structs import replace
 
-from assistant.language.cues import closest
-from assistant.language.sentences import sentences
-from assistant.language.terms import terms
-from assistant.memory.facts import ended
-from assistant.memory.succession import Statement, succession
+from assistant.language.attributes import is_preference
+from assistant.memory.facts import ended, words_behind
+from assistant.memory.revision import Statement, may_replace
+from assistant.sleep.judge import reviser_for
 from assistant.sleep.task import SleepContext, Task, tasks_for_facts
 from storage.records import Change, Fact, Record
+
+# Each rival costs a few runs of the verifier, so only the closest are looked at.
+MOST_RIVALS = 6
 
 
 def pending(context: SleepContext) -> list[Task]:
@@ -19,18 +21,16 @@ def _update(context: SleepContext, fact: Fact) -> None:
     basis, revised, changes = [fact], {fact.id: replace(fact, stage="settled")}, list[Record]()
     doubted = {line.sources for line in context.memory.all(Change) if line.action == "doubted"}
     for other in _rivals(context, fact):
-        old, new = (other, fact) if context.memory.moment(other) < context.memory.moment(fact) else (fact, other)
-        if revised.get(old.id, old).status == "past" or (old.judged_at and old.judged_at > new.at):
+        old, new = _in_order(context, fact, other)
+        if revised.get(old.id, old).status == "past":
             continue
-        if new.hearsay_of and new.hearsay_of != old.hearsay_of:  # a client can replace only its own facts
-            continue
-        outcome = succession(_statement(context, old), _statement(context, new), context.runtime.verifier)
-        if outcome and outcome.certain:
-            revised[old.id] = ended(revised.get(old.id, old), new)
-            changes.append(context.change("replaced", outcome.why, old.id, new.id))
-        elif outcome and (old.id, new.id) not in doubted:
-            changes.append(context.change("doubted", outcome.why, old.id, new.id))
-        if outcome:
+        verdict = reviser_for([old, new.fact], context).verdict(old, new)
+        if verdict == "replaces":
+            revised[old.id] = ended(revised.get(old.id, old), new.fact)
+            changes.append(context.change("replaced", "What you said later took its place.", old.id, new.fact.id))
+        elif verdict == "unsure" and (old.id, new.fact.id) not in doubted:
+            changes.append(context.change("doubted", "What you said later may take its place.", old.id, new.fact.id))
+        if verdict in ("replaces", "unsure"):
             basis.append(other)
     context.commit([*revised.values(), *changes], basis)
 
@@ -40,21 +40,25 @@ def _rivals(context: SleepContext, fact: Fact) -> list[Fact]:
 
     They come oldest first, so that a fact is ended by the first rival that contradicts it.
     """
-    if fact.verdict == "rejected":
-        return []
-    words = set(terms(_statement(context, fact).sentence))
-    return [
-        other
-        for other in context.memory.all(Fact)
-        if (other.subject, other.speaker) == (fact.subject, fact.speaker)
-        and other.stage == "settled"
-        and other.verdict != "rejected"
-        and (other.at != fact.at or context.memory.moment(other) != context.memory.moment(fact))
-        and any(context.memory.is_live(context.memory.get(source)) for source in other.sources)
-        and (other.attribute == fact.attribute or fact.stance == "ended" or not words.isdisjoint(terms(other.text)))
-    ]
+    memory = context.memory
+
+    def is_a_rival(other: Fact) -> bool:
+        if other.stage != "settled" or "rejected" in (fact.verdict, other.verdict):
+            return False
+        if memory.moment(other) == memory.moment(fact) or not any(memory.is_live(memory.get(s)) for s in other.sources):
+            return False
+        old, new = _in_order(context, fact, other)
+        if old.status == "past" or (old.judged_at and old.judged_at > new.fact.at):
+            return False
+        if new.fact.hearsay_of and new.fact.hearsay_of != old.hearsay_of:  # a client can replace only its own facts
+            return False
+        return old.attribute == new.fact.attribute if is_preference(old.attribute) else may_replace(old, new)
+
+    rivals = list(filter(is_a_rival, memory.all(Fact)))
+    closest = memory.nearest(fact.text, rivals, MOST_RIVALS) if len(rivals) > MOST_RIVALS else rivals
+    return [other for other in rivals if other in closest]
 
 
-def _statement(context: SleepContext, fact: Fact) -> Statement:
-    source = context.memory.get(fact.sources[0])
-    return Statement(fact, closest(fact.text, sentences(source.text)) if source else fact.text)
+def _in_order(context: SleepContext, one: Fact, other: Fact) -> tuple[Fact, Statement]:
+    old, new = sorted((one, other), key=context.memory.moment)
+    return old, Statement(new, words_behind(new, context.memory))

@@ -1,32 +1,80 @@
-"""The check that everything the model writes must pass before it enters memory."""
+"""The check that everything the model writes must pass before it enters memory.
 
-from assistant.language.cues import DO_NOT_FORGET, HEDGE, NEGATION, clauses, closest, key_terms, names, numbers
+The model may choose its own words. It may add no name or number, and must keep who did what, and whether they did.
+"""
+
+import difflib
+from collections.abc import Callable
+
+from assistant.language.cues import DO_NOT_FORGET, HEDGE, NEGATION, clauses, closest, key_terms, names
 from assistant.language.descriptions import APPOSITION
+from assistant.language.detection import locale_of
+from assistant.language.locale import ENGLISH
+from assistant.language.numbers import numbers, with_digits
+from assistant.language.subjects import AGENT, people_in
 from assistant.language.terms import terms
+from assistant.language.voice import OTHERS, opens_in_first_person
 from models.encoders import Verifier
 
-# The verifier doubts chat's fragments, so a claim made wholly of the source's words needs a lower score.
-LEAST_ENTAILMENT, LEAST_FOR_A_NEW_WORD = 0.35, 0.9
+# The verifier doubts chat's fragments, so the more of a claim's words are the source's, the lower a score will do.
+LEAST_ENTAILMENT, LEAST_FOR_NEW_WORDS = 0.2, 0.7
+# Where the verifier cannot read the language, this share of a claim's words must be the source's.
+LEAST_SHARED = 0.6
+SHORTEST_WITH_A_TYPO, LIKE_A_TYPO = 6, 0.88
 
 
 def is_supported(claim: str, source: str, verifier: Verifier) -> bool:
-    """Whether a claim follows from the source, and takes its names, its numbers and nearly all its words from there."""
+    """Whether a claim follows from the source, and takes its names and numbers from there."""
+    locale, is_new = locale_of(source), novelty_against(source)
+    if numbers(claim, locale) - numbers(f"{source} | {with_digits(source, locale)}", locale):
+        return False
+    if all(map(is_new, terms(claim))) or any(map(is_new, _name_terms(claim))):
+        return False
+    if _drops_a_reservation(claim, source) or _describes_the_wrong_person(claim, source):
+        return False
+    words = key_terms(claim)
+    new_words = set(filter(is_new, words))
+    if locale != ENGLISH:
+        adds_a_denial = NEGATION.search(claim) and not NEGATION.search(source)
+        return len(new_words) <= (1 - LEAST_SHARED) * len(words) and not adds_a_denial
+    if verifier.entailment(source, claim) >= (LEAST_FOR_NEW_WORDS if new_words else LEAST_ENTAILMENT):
+        return True
+    return not new_words and _only_adds_the_writer(claim, source) and verifier.contradiction(source, claim) < 0.5
+
+
+def novelty_against(source: str) -> Callable[[str], bool]:
+    """Returns a test of whether a term is new. Spelling out "oct", splitting "houseshare" or mending a typo is not."""
     said = set(terms(source))
 
-    def is_new(term: str) -> bool:  # spelling out "oct", or splitting "houseshare", makes no new term
+    def is_new(term: str) -> bool:
+        if (
+            len(term) >= SHORTEST_WITH_A_TYPO
+            and term.isalpha()
+            and difflib.get_close_matches(term, said, 1, LIKE_A_TYPO)
+        ):
+            return False
         return not any(
-            term == word or (len(word) > 2 and term.startswith(word)) or (len(term) > 3 and term in word)
+            term == word
+            or (term.isalpha() and ((len(word) > 2 and term.startswith(word)) or (len(term) > 3 and term in word)))
             for word in said
         )
 
-    new_words = set(filter(is_new, key_terms(claim)))
-    if said.isdisjoint(terms(claim)) or len(new_words) > 1 or not numbers(claim) <= numbers(source):
-        return False
-    if any(map(is_new, terms(" ".join(names(claim))))) or _drops_a_reservation(claim, source):
-        return False
-    if _describes_the_wrong_person(claim, source):
-        return False
-    return verifier.entailment(source, claim) >= (LEAST_FOR_A_NEW_WORD if new_words else LEAST_ENTAILMENT)
+    return is_new
+
+
+def _only_adds_the_writer(claim: str, source: str) -> bool:
+    """Whether a claim is one clause with its dropped "I" put back. The verifier cannot tell who else it could be."""
+    clause = closest(claim, clauses(source))
+    has_others = people_in(source) or names(source) or OTHERS.search(source) or AGENT.match(source)
+    is_of_the_clause = not any(map(novelty_against(clause), key_terms(claim)))
+    same_polarity = bool(NEGATION.search(claim)) == bool(NEGATION.search(clause))
+    return opens_in_first_person(claim) and not has_others and is_of_the_clause and same_polarity
+
+
+def _name_terms(claim: str) -> list[str]:
+    """In a script without capitals, any word may be a name."""
+    caseless = (word for word in claim.split() if any(sign.isalpha() and sign.lower() == sign.upper() for sign in word))
+    return terms(" ".join([*names(claim), *caseless]))
 
 
 def _drops_a_reservation(claim: str, source: str) -> bool:

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from assistant.language.changes import ChangeHead
 from assistant.language.clause import TALK
 from assistant.language.locale import LANGUAGES
 from assistant.language.reader import Reader
@@ -17,10 +18,11 @@ from tests.support import ScriptedModel
 CHANCES = dict.fromkeys(TALK, 0)
 
 
-def test_the_shipped_fits_are_those_of_the_examples(embedder, tmp_path, monkeypatch):
-    for module in ("models.head", "models.tagger"):
+def test_the_shipped_fits_are_those_of_the_examples(embedder, verifier, tmp_path, monkeypatch):
+    for module in ("models.head", "models.tagger", "models.feature_head"):
         monkeypatch.setattr(f"{module}._fit", lambda *_: pytest.fail("Run `python -m scripts.fit_reader`."))
-    Reader(embedder, tmp_path).load()
+    (reader := Reader(embedder, tmp_path)).load()
+    ChangeHead(reader, verifier).load()
     assert not list(tmp_path.iterdir())
 
 

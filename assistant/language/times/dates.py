@@ -31,17 +31,16 @@ _WEEKDAY = f"(?:{'|'.join(WEEKDAYS)})"
 _NO_ONE_DAY = re.compile(
     r"\b(?:every|each|usually|always|birthday|anniversary)\b"
     rf"|{_WEEKDAY}(?: to | through | ?[-–] ?){_WEEKDAY}|\b(?:is called|named|name is) {_WEEKDAY}"
+    rf"|{_WEEKDAY} (?:morning|afternoon|evening|night)s\b"
 )
 FUTURE = re.compile(r"\b(?:will|going to|due|booked|scheduled|next)\b|'ll\b")
 _PAST = re.compile(
     r"\b(?:\w{2,}[^e\W]ed|was|were|had|did|went|got|ran|bought|sold|left|met|saw|took|quit|lost|won|broke|began|came"
-    r"|made|gave|fell|flew|drove|found|became|spent|told|died|since|born|paid)\b"
+    r"|swam|ate|rode|wrote|sent|made|gave|fell|flew|drove|found|became|spent|told|died|since|born|paid)\b"
 )
 # What leads up to a day that may be still to come, though the verb is past: "pushed to", "tickets for".
-_GOAL = re.compile(
-    r"(?:\bfor|\b(?:pushed|moved|postponed|rescheduled|delayed|put|changed|extended)\b.*\b(?:to|until|till|from))"
-    r" (?:the )?$"
-)
+_MOVED = r"\b(?:pushed|moved|postponed|rescheduled|delayed|put|changed|extended)\b.*\b(?:to|until|till|from)"
+_GOAL = re.compile(rf"(?:\bfor|{_MOVED}) (?:the )?$")
 _NEW_CLAUSE = re.compile(r"\b(?:that|but|and|so)\b[^,]*\b(?:is|are) (?:on )?(?:the )?$")
 _SIDES = {"last": True, "next": False, "this coming": False}  # whether each looks back; "this" goes by the tense
 # A goal is taken to be still to come unless it would be this many times further off than the one gone by.
@@ -68,7 +67,7 @@ def mentions(sentence: str, said: date, backwards: bool | None = None) -> Iterat
     if not _MAY_NAME_A_TIME.search(text := sentence.lower()):
         return
     if backwards is None:
-        backwards = bool(_PAST.search(text)) and not FUTURE.search(text)
+        backwards = is_past(text)
     taken: set[int] = set()
     for pattern, resolve in _RULES:
         for match in pattern.finditer(sentence):
@@ -87,6 +86,14 @@ def mentions(sentence: str, said: date, backwards: bool | None = None) -> Iterat
                     iso = _nearest(iso, resolve(parts, said, False), said, "weekday" in parts)
                 unit = parts.get("unit") or parts.get("weekday")
                 yield Mention(match.span(), iso, unit if unit in ("week", "weekend") else None)
+
+
+def moves_a_day(sentence: str) -> bool:
+    return bool(re.search(rf"{_MOVED} ", sentence.lower()))
+
+
+def is_past(sentence: str) -> bool:
+    return bool(_PAST.search(text := sentence.lower())) and not FUTURE.search(text)
 
 
 def without_dates(sentence: str) -> str:

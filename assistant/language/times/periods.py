@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dateutil.relativedelta import relativedelta
 
 from assistant.base.clock import spell_day
-from assistant.language.cues import numbers
+from assistant.language.numbers import numbers
 from assistant.language.times.dates import FUTURE, Mention, mentions, without_dates
 from storage.records import Span
 
@@ -46,7 +46,9 @@ class Period(NamedTuple):
 
 
 def period_of(iso: str) -> Period:
-    """The whole of an ISO day, month or year."""
+    """The whole of an ISO day, week, month or year."""
+    if "W" in iso:
+        return Period(monday := date.fromisoformat(iso), monday + timedelta(6))
     first = date.fromisoformat(f"{iso}-01-01"[:10])
     return Period(first, first + {4: relativedelta(month=12, day=31), 7: relativedelta(day=31)}.get(len(iso), WEEK * 0))
 

@@ -13,7 +13,7 @@ from assistant.base.zones import Zone
 from assistant.language.locale import ENGLISH, Locale
 from assistant.language.times.dates import MONTHS, WEEKDAYS, mentions
 from assistant.language.times.days import take_day
-from assistant.language.times.moments import LONGEST_PHRASE, Moment, moment_of
+from assistant.language.times.moments import LONGEST_PHRASE, Moment, day_of, moment_of
 from assistant.language.times.periods import Period
 from assistant.language.times.phrase import MONTH, PART, Phrase
 from assistant.language.times.words import in_plain_english, kinds_of
@@ -40,6 +40,17 @@ def time_in(sentence: str, now: datetime, zone: Zone, locale: Locale) -> tuple[s
             # "Every month" is not the whole of "the first Monday of every month".
             others = (*kinds[: run.start], *kinds[run.stop :])
             return None if moment.repeat and any("weekday" in kind for kind in others) else (text, moment)
+    return None
+
+
+def day_in(sentence: str, said: date, locale: Locale, backwards: bool) -> str | None:
+    """Returns the ISO day that the longest fitting run of a sentence's words names."""
+    words = sentence.rstrip(".!?").split()
+    kinds = [kinds_of(word, locale) for word in words]
+    for run in sorted(_runs(len(words)), key=lambda run: (run.start - run.stop, run.start)):
+        names_a_day = any(kind & {"weekday", "month name", "day", "unit"} for kind in kinds[run])
+        if names_a_day and (day := day_of(" ".join(words[run]).rstrip(","), said, backwards, locale)):
+            return day.isoformat()
     return None
 
 

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from assistant.base.clock import now
 from assistant.base.text import one_line
-from assistant.language.cues import names, numbers
+from assistant.language.cues import names
+from assistant.language.numbers import numbers
 from assistant.learning.cases import is_checkable, plain
 from assistant.memory.checkpoints import checkpoint, state_of
 from assistant.memory.curation import is_users

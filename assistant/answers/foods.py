@@ -1,0 +1,81 @@
+"""Finds the foods in a reply that an allergy or a diet rules out. `foods.toml` says which foods break which limit."""
+
+import itertools
+import tomllib
+from collections.abc import Iterator, Sequence
+from functools import cache
+from importlib.resources import files
+
+import msgspec
+
+from assistant.language.cues import NEGATION, WARNING, clauses, key_terms
+from assistant.language.sentences import sentences
+from assistant.language.terms import terms
+
+_NO_ALLERGEN = frozenset(terms("allergy allergic severe severely mild badly turns found reaction eat food"))
+_FREE = "free"
+
+
+class Limit(msgspec.Struct, frozen=True):
+    called: tuple[str, ...]
+    foods: tuple[str, ...] = ()
+    includes: tuple[str, ...] = ()
+    unless: tuple[str, ...] = ()
+
+
+def concerns_food(statement: str) -> bool:
+    said = terms(statement)
+    return any(_named_limits(said)) or any(_places_of(food, said) for food in _limits()["nuts"].foods)
+
+
+def breaks(reply: str, statement: str) -> bool:
+    """Whether the reply offers something that `statement` rules out. A warning against it is no offer."""
+    said = terms(statement)
+    limits = [each for name in _named_limits(said) for each in _with_included(name)]
+    if "allerg" in statement.lower():  # the allergen may be in no table, and one kind of nut makes "nuts" unsafe
+        own = tuple(key_terms(statement) - _NO_ALLERGEN - {word for each in limits for word in _called(each)})
+        wider = (each for each in (_limits()["nuts"], _limits()["shellfish"]) if _has_one_of(said, each.foods))
+        limits.append(Limit((), own))
+        limits += [Limit(each.called, each.called) for each in wider]
+    parts = (part for sentence in sentences(reply) for part in clauses(sentence))
+    offers = [terms(part) for part in parts if not (NEGATION.search(part) or WARNING.search(part))]
+    return any(_offers(words, limit) for words in offers for limit in limits)
+
+
+def _offers(words: Sequence[str], limit: Limit) -> bool:
+    """ "Gluten-free" excuses the noodles of "gluten-free peanut noodles", and not their peanuts."""
+    own = _called(limit).union(*map(terms, limit.foods))
+    if any(word in own and after == _FREE for word, after in itertools.pairwise(words)):
+        return False
+    harmless = set(terms(" ".join(limit.unless)))
+    places = (place for food in limit.foods for place in _places_of(food, words))
+    return any(not (place and words[place - 1] in harmless) for place in places)
+
+
+def _named_limits(said: Sequence[str]) -> Iterator[str]:
+    return (name for name, limit in _limits().items() if _has_one_of(said, limit.called))
+
+
+def _with_included(name: str) -> Iterator[Limit]:
+    yield _limits()[name]
+    for included in _limits()[name].includes:
+        yield from _with_included(included)
+
+
+def _called(limit: Limit) -> set[str]:
+    return set(terms(" ".join(limit.called)))
+
+
+def _has_one_of(words: Sequence[str], phrases: Sequence[str]) -> bool:
+    return any(_places_of(phrase, words) for phrase in phrases)
+
+
+def _places_of(phrase: str, words: Sequence[str]) -> list[int]:
+    wanted = terms(phrase)
+    return [place for place in range(len(words)) if wanted and list(words[place : place + len(wanted)]) == wanted]
+
+
+@cache
+def _limits() -> dict[str, Limit]:
+    text = (files("assistant.answers") / "foods.toml").read_text(encoding="utf-8")
+    return msgspec.convert(tomllib.loads(text), dict[str, Limit])

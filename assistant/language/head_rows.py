@@ -1,0 +1,49 @@
+"""The rows on which the reader's small heads are fitted."""
+
+import itertools
+
+from assistant.language.attributes import JUNK, is_preference
+from assistant.language.example_files import examples, requests
+
+TELLING_FILES = ("tellings", "sentences", "claims", "requests", "hurried")
+
+
+def claims() -> list[tuple[str, str, str]]:
+    tables = examples("claims").items()
+    return [(text, name, stance) for name, table in tables for stance, texts in table.items() for text in texts]
+
+
+def statements() -> list[tuple[str, str]]:
+    return [(text, name) for text, name, _ in claims() if name not in JUNK and not is_preference(name)]
+
+
+def requests_in(wanted: str) -> list[tuple[str, str]]:
+    return [(text, name) for text, group, name in requests() if group == wanted]
+
+
+def by_kind(file: str) -> list[tuple[str, str]]:
+    return [(text, kind) for kind, texts in examples(file).items() for text in texts]
+
+
+def telling_rows() -> list[tuple[str, str]]:
+    """Borrows the other heads' rows too.
+
+    Their statements are tidy and their chatter is not, so each also stands as typed in a hurry. Otherwise the head
+    would learn that a hurried sentence tells nothing.
+    """
+    as_telling = {"request": "asking", "chatter": "passing", "statement": "lasting"}
+    told = [
+        (text, "event" if stance == "once" else "lasting")
+        for text, name, stance in claims()
+        if name not in JUNK and not is_preference(name)
+    ]
+    return [
+        *by_kind("tellings"),
+        *((text, as_telling[kind]) for text, kind in by_kind("sentences") if kind in as_telling),
+        *((text, "asking") for text, _ in requests_in("personal")),
+        *told,
+        *(
+            (frame.format(text.removeprefix("I ").rstrip(".").replace("'", "").lower()), kind)
+            for (text, kind), frame in zip(told, itertools.cycle(examples("hurried")["frames"]), strict=False)
+        ),
+    ]

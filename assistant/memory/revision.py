@@ -1,0 +1,162 @@
+"""Decides what a later message does to earlier facts. Sleep stores the outcome, and until then chat works it out."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Literal, NamedTuple
+
+from assistant.language.attributes import OTHER, SINGLE, is_preference
+from assistant.language.changes import ChangeHead, Pair, Relation
+from assistant.language.cues import ADDITION, CHANGE, key_terms
+from assistant.language.descriptions import are_numbered_apart
+from assistant.language.detection import is_english, locale_of
+from assistant.language.locale import ENGLISH
+from assistant.language.numbers import DIGITS, numbers
+from assistant.language.slips import JUST_SAID_SECONDS, Slip, may_correct, slip_corrected
+from assistant.language.statements import own_sentences
+from assistant.language.terms import terms
+from assistant.language.times.dates import moves_a_day, without_dates
+from assistant.language.voice import FIRST_PERSON
+from assistant.memory.facts import claim_of, is_over, own_words_of
+from storage.records import ME, Fact, Message
+
+# The head's probabilities. A wrong replacement hides a true fact, so the user is asked about the band below.
+LEAST_TO_DECIDE, LEAST_FOR_DISTANT_FACTS, LEAST_TO_DOUBT = 0.6, 0.8, 0.42
+# Between these, a model that is trusted with the job has the last word.
+UNSURE = (0.15, 0.85)
+OLDEST_NEWS = timedelta(days=31)
+
+Verdict = Literal["replaces", "same", "both", "unsure"]
+Judge = Callable[[Pair], Relation | None]
+
+
+class Statement(NamedTuple):
+    fact: Fact
+    sentence: str  # the words that the fact came from
+
+
+@dataclass(frozen=True)
+class Reviser:
+    head: ChangeHead
+    judge: Judge | None = None
+
+    def verdict(self, old: Fact, new: Statement) -> Verdict:
+        """Returns what `new`, which was said later, does to `old`."""
+        if is_preference(old.attribute) or is_preference(new.fact.attribute):
+            return "replaces" if old.attribute == new.fact.attribute else "both"
+        if not may_replace(old, new):
+            return "both"
+        if _gives_a_new_amount(old, new) or _moves_the_day(old, new):
+            return "replaces"
+        pair = Pair(claim_of(old), claim_of(new.fact), new.sentence)
+        chances = self.head.chances(pair) if _head_can_read(pair) else _by_structure(old, new.fact)
+        if self.judge and UNSURE[0] <= chances["replaces"] < UNSURE[1] and (relation := self.judge(pair)):
+            return relation
+        if chances["replaces"] >= LEAST_TO_DOUBT:
+            is_close = old.attribute == new.fact.attribute or _share_a_word(old, new)
+            least = LEAST_TO_DECIDE if is_close else LEAST_FOR_DISTANT_FACTS
+            is_sure = chances["replaces"] >= least and not _are_other_plans(old, new)
+            return "replaces" if is_sure else "unsure"
+        return "same" if chances["same"] >= LEAST_TO_DECIDE else "both"
+
+
+def may_replace(old: Fact, new: Statement) -> bool:
+    """Whether the two are about one thing, and `new` is of a kind that can end `old`. No model runs."""
+    later = new.fact
+    if later.stance == "wish" or is_over(old) or _is_history(later, old) or old.speaker != later.speaker:
+        return False
+    if are_numbered_apart(claim_of(old), claim_of(later)):
+        return False
+    if old.relation and old.relation == later.relation and _only_introduces(old) and _only_introduces(later):
+        return old.subject != later.subject  # one can have a new manager, or a second sister
+    fills_the_slot = (old.slot and old.slot == later.slot) or old.attribute == later.attribute != OTHER
+    return _share_a_subject(old, later) and bool(fills_the_slot or _share_a_word(old, new) or later.stance == "ended")
+
+
+def slips_put_right(message: Message, earlier: Sequence[Fact], last: Sequence[Fact]) -> Iterator[tuple[Fact, Slip]]:
+    """Yields each fact that repeats a slip which `message` corrects. `last` are the facts of the message before it."""
+    if not may_correct(message.text):
+        return
+    just_said = [fact for fact in earlier if (message.at - fact.at).total_seconds() <= JUST_SAID_SECONDS]
+    groups = (earlier, just_said, [fact for fact in last if fact in just_said])
+    if found := slip_corrected(" ".join(own_sentences(message)), *([fact.text for fact in each] for each in groups)):
+        slip, mistaken = found
+        yield from ((fact, slip) for fact in earlier if fact.text in mistaken)
+
+
+def _gives_a_new_amount(old: Fact, new: Statement) -> bool:
+    """Whether two states each hold one number, of the same thing and in the same unit."""
+    before, after = (without_dates(claim_of(fact)) for fact in (old, new.fact))
+    if not len(numbers(before)) == len(numbers(after)) == 1 or numbers(before) == numbers(after):
+        return False
+    if old.attribute != new.fact.attribute or old.subject != new.fact.subject or ADDITION.search(new.sentence):
+        return False
+    if old.attribute == "age":
+        return True
+    unit, words = _unit_in(before), (key_terms(before), key_terms(after))
+    is_of_one_thing = words[0] == words[1] or (CHANGE.search(new.sentence) and words[0] & words[1] - {unit})
+    return old.form == new.fact.form == "state" and unit == _unit_in(after) and bool(is_of_one_thing)
+
+
+def _unit_in(text: str) -> str | None:
+    found = DIGITS.search(text)
+    return next(iter(terms(text[found.end() :])), None) if found else None
+
+
+def _moves_the_day(old: Fact, new: Statement) -> bool:
+    """Whether `new` says that a plan which it names has been moved to another day."""
+    words = (key_terms(without_dates(claim_of(fact))) for fact in (old, new.fact))
+    is_another_day = _both_lie_ahead(old, new.fact) and old.when != new.fact.when
+    return is_another_day and moves_a_day(new.sentence) and len(set.intersection(*words)) > 1
+
+
+def _both_lie_ahead(*facts: Fact) -> bool:
+    return all(fact.when and fact.when > fact.at.date().isoformat() for fact in facts)
+
+
+def _are_other_plans(old: Fact, new: Statement) -> bool:
+    """Whether two dated facts share no more than their subject, as an arrival and a departure do."""
+    subject = set(terms(f"{old.subject} {new.fact.subject}"))
+    words = [set(terms(without_dates(text))) - subject for text in (claim_of(old), claim_of(new.fact))]
+    return _both_lie_ahead(old, new.fact) and all(words) and words[0].isdisjoint(words[1])
+
+
+def _head_can_read(pair: Pair) -> bool:
+    """The verifier knows English alone, and finds that any two other sentences contradict each other."""
+    texts = (pair.old, pair.new, pair.said)
+    return all(locale_of(text) == ENGLISH for text in texts[:2]) and any(map(is_english, texts))
+
+
+def _by_structure(old: Fact, new: Fact) -> dict[Relation, float]:
+    same_slot, same_attribute = bool(old.slot and old.slot == new.slot), old.attribute == new.attribute != OTHER
+    if terms(old.text) == terms(new.text):
+        return {"replaces": 0, "same": 1}
+    if same_attribute and old.attribute in SINGLE and (same_slot or not new.slot):
+        return {"replaces": LEAST_TO_DECIDE, "same": 0}
+    return {"replaces": LEAST_TO_DOUBT if same_slot else UNSURE[0] * same_attribute, "same": 0}
+
+
+def _share_a_word(old: Fact, new: Statement) -> bool:
+    return not own_words_of(old).isdisjoint(own_words_of(new.fact) | key_terms(new.sentence))
+
+
+def _share_a_subject(old: Fact, new: Fact) -> bool:
+    """A thing of the user's may be the subject of one fact, while the other names it, or says only "the deadline"."""
+    if old.subject == new.subject:
+        return True
+    mine, other = (old, new) if old.subject == (old.speaker or ME) else (new, old)
+    is_named = set(terms(other.subject)) <= set(terms(mine.text))
+    is_nobodys = not (other.relation or FIRST_PERSON.search(claim_of(mine))) and own_words_of(mine) & own_words_of(
+        other
+    )
+    return mine.subject == (mine.speaker or ME) and bool(is_named or is_nobodys)
+
+
+def _is_history(new: Fact, old: Fact) -> bool:
+    """Whether `new`, though told later, is about a time well before `old`."""
+    horizon = ((old.since or old.at) - OLDEST_NEWS).date().isoformat()
+    return bool(new.when and new.when < horizon[: len(new.when)])
+
+
+def _only_introduces(fact: Fact) -> bool:
+    return not own_words_of(fact)
