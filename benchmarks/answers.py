@@ -1,8 +1,9 @@
 """Whether the questions about an invented life are answered rightly, and those without an answer not at all."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import datetime
+from typing import Any
 
 from assistant import Assistant, Question, new_id
 from benchmarks.harness import Life, Verdict, reply_to
@@ -14,17 +15,20 @@ def verdicts(life: Life, assistant: Assistant) -> Iterator[Verdict]:
     at = datetime.fromisoformat(life["asked_at"]).astimezone()
 
     def answer(text: str, conversation: str) -> str:
-        reply = reply_to(assistant, Question(text, conversation, at, save=False, greedy=True))
-        return reply.replace("’", "'").replace("*", "")
+        return reply_to(assistant, Question(text, conversation, at, save=False, greedy=True))
 
     for case in life["questions"]:
         conversation = new_id()
         if "after" in case:
             answer(case["after"], conversation)
         reply = answer(case["text"], conversation)
-        right = _says(ADMITS if case.get("unknown") else case["expect"], reply)
-        wrong = _says(case.get("reject", "(?!)"), reply) or ("unknown" not in case and _says(ADMITS, reply))
-        yield "abstained" if case.get("unknown") else "answered", right and not wrong, (case["text"], reply)
+        yield "abstained" if case.get("unknown") else "answered", is_right(case, reply), (case["text"], reply)
+
+
+def is_right(case: Mapping[str, Any], reply: str) -> bool:
+    reply = reply.replace("’", "'").replace("*", "")
+    right = _says(ADMITS if case.get("unknown") else case["expect"], reply)
+    return right and not (_says(case.get("reject", "(?!)"), reply) or ("unknown" not in case and _says(ADMITS, reply)))
 
 
 def _says(pattern: str, text: str) -> bool:

@@ -29,14 +29,14 @@ def verdicts(life: Life, assistant: Assistant) -> Iterator[Verdict]:
     yield from (("known", bool(fitting(rule)), rule) for rule in life["known"])
     yield from (("clean", not fitting(rule), rule) for rule in life["never"])
     for message in assistant.memory.export():
-        if isinstance(message, Message) and "nothing" in life["messages"][int(message.ref or 0)][3:]:
+        if isinstance(message, Message) and message.ref and "nothing" in life["messages"][int(message.ref)][3:]:
             yield "clean", message.id not in cited, message.text
-    for rule in life["outdated"]:
+    for rule in life.get("outdated", ()):
         was_known = rule.get("typo") or fitting({"match": rule["match"]}, past_too=True)
         yield "updated", bool(was_known) and all(SAYS_IT_IS_OVER.search(fact.text) for fact in fitting(rule)), rule
-    for rule in life["once"]:
+    for rule in life.get("once", ()):
         found = fitting(rule)
         uses = Counter(source for fact in found for source in fact.sources)
         yield "merged", len({fact.text for fact in found}) == len(found) and len(found) in uses.values(), rule
-    for rule in life["dated"]:
+    for rule in life.get("dated", ()):
         yield "dated", any(str(fact.when).startswith(rule["when"]) for fact in fitting(rule, past_too=True)), rule

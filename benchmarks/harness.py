@@ -1,11 +1,14 @@
 """A throw-away vault, and invented lives to put in it."""
 
 import os
+import sys
 import tempfile
 import tomllib
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
+from statistics import mean
 from typing import Any
 
 import msgspec
@@ -68,3 +71,15 @@ def import_rows(assistant: Assistant, rows: Iterable[object]) -> None:
 def reply_to(assistant: Assistant, question: Question) -> str:
     [reply] = (event.reply.text for event in assistant.chat.ask(question) if isinstance(event, Answered))
     return reply
+
+
+def report(verdicts: Callable[[Life], Iterable[Verdict]], files: Iterable[str]) -> None:
+    """Prints each miss as it comes, and then the scores over all the files."""
+    outcomes = defaultdict(list)
+    for path in map(Path, files):
+        for name, passed, detail in verdicts(read_life(path)):
+            outcomes[name].append(passed)
+            if not passed:
+                print(f"{path.stem}: not {name}: {detail}", file=sys.stderr)
+    for name, passes in outcomes.items():
+        print(f"{name:<16} {mean(passes):.2f}  ({sum(passes)} of {len(passes)})")

@@ -1,13 +1,10 @@
 """Answers before sleep, then facts and answers after it, for invented lives: python -m benchmarks.life LIFE.toml..."""
 
 import sys
-from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
-from statistics import mean
 
 from benchmarks import answers, facts
-from benchmarks.harness import Life, Verdict, new_assistant, read_life, tell
+from benchmarks.harness import Life, Verdict, new_assistant, report, tell
 
 
 def verdicts(life: Life) -> Iterator[Verdict]:
@@ -21,14 +18,7 @@ def verdicts(life: Life) -> Iterator[Verdict]:
 
 
 def main() -> None:
-    outcomes = defaultdict(list)
-    for path in map(Path, sys.argv[1:]):
-        for name, passed, detail in verdicts(read_life(path)):
-            outcomes[name].append(passed)
-            if not passed:
-                print(f"{path.stem}: not {name}: {detail}", file=sys.stderr)
-    for name, passes in outcomes.items():
-        print(f"{name:<16} {mean(passes):.2f}  ({sum(passes)} of {len(passes)})")
+    report(verdicts, sys.argv[1:])
 
 
 if __name__ == "__main__":

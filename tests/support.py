@@ -64,7 +64,7 @@ class ScriptedModel:
             given = turns[-1].text
             self.sleep_calls.append((lane.name, given))
             self.grammars.append(grammar)
-            text = self.sleep_answers.get((lane.name, given), "none" if lane.name == "name" else given)
+            text = self.sleep_answers.get((lane.name, given), given)
             if isinstance(text, Exception):
                 raise text
         splitter, words = ReasoningSplitter(), re.findall(r"\s*\S+", text)

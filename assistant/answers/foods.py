@@ -1,6 +1,7 @@
 """Finds the foods in a reply that an allergy or a diet rules out. `foods.toml` says which foods break which limit."""
 
 import itertools
+import re
 import tomllib
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -8,11 +9,12 @@ from importlib.resources import files
 
 import msgspec
 
-from assistant.language.cues import NEGATION, WARNING, clauses, key_terms
+from assistant.language.cues import CEASED, NEGATION, WARNING, clauses, key_terms
 from assistant.language.sentences import sentences
 from assistant.language.terms import terms
 
 _NO_ALLERGEN = frozenset(terms("allergy allergic severe severely mild badly turns found reaction eat food"))
+_AVOIDING = re.compile(r"al+[eé]rg|intoler|unvertr|avoid|free\b|\boff\b", re.IGNORECASE)
 _FREE = "free"
 
 
@@ -31,7 +33,7 @@ def concerns_food(statement: str) -> bool:
 def breaks(reply: str, statement: str) -> bool:
     """Whether the reply offers something that `statement` rules out. A warning against it is no offer."""
     said = terms(statement)
-    limits = [each for name in _named_limits(said) for each in _with_included(name)]
+    limits = [each for name in _named_limits(said) if _is_set_by(statement, name) for each in _with_included(name)]
     if "allerg" in statement.lower():  # the allergen may be in no table, and one kind of nut makes "nuts" unsafe
         own = tuple(key_terms(statement) - _NO_ALLERGEN - {word for each in limits for word in _called(each)})
         wider = (each for each in (_limits()["nuts"], _limits()["shellfish"]) if _has_one_of(said, each.foods))
@@ -50,6 +52,14 @@ def _offers(words: Sequence[str], limit: Limit) -> bool:
     harmless = set(terms(" ".join(limit.unless)))
     places = (place for food in limit.foods for place in _places_of(food, words))
     return any(not (place and words[place - 1] in harmless) for place in places)
+
+
+def _is_set_by(statement: str, name: str) -> bool:
+    """A diet's name sets a limit unless it is denied. A food's name, as in "I eat fish", does only if it is."""
+    said, denies = terms(statement), bool(NEGATION.search(statement) or CEASED.search(statement))
+    foods = [food for each in _with_included(name) for food in each.foods]
+    by_a_diet = any(_places_of(word, said) and not _has_one_of(terms(word), foods) for word in _limits()[name].called)
+    return not denies if by_a_diet else denies or bool(_AVOIDING.search(statement))
 
 
 def _named_limits(said: Sequence[str]) -> Iterator[str]:

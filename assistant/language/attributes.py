@@ -22,7 +22,7 @@ ATTRIBUTES = tuple(_TOPIC_OF)
 TASTES, HAPPENINGS, REPEATING = ("like", "dislike"), TOPICS["events"], ("habit", "hobby")
 # A person usually has one of each at a time.
 SINGLE = {"age", "home", "employer", "occupation", "study", "vehicle", "phone", "computer", "diet"}
-# The head often takes one of these for the other.
+# A narrow one earns a place in the profile, so an unsure guess falls back on these.
 BROADER = {"home": "dwelling", "diet": "habit"} | dict.fromkeys(("employer", "occupation", "study"), "work")
 NEVER_FADING = {"name", "age", "birthday", "origin", "home", "employer", "occupation", "partner", "family", "pet"}
 NEVER_FADING |= set(TOPICS["health"])

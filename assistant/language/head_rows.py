@@ -5,7 +5,7 @@ import itertools
 from assistant.language.attributes import JUNK, is_preference
 from assistant.language.example_files import examples, requests
 
-TELLING_FILES = ("tellings", "sentences", "claims", "requests", "hurried")
+TELLING_FILES = ("tellings", "sentences", "claims", "requests", "frames")
 
 
 def claims() -> list[tuple[str, str, str]]:
@@ -29,7 +29,7 @@ def telling_rows() -> list[tuple[str, str]]:
     """Borrows the other heads' rows too.
 
     Their statements are tidy and their chatter is not, so each also stands as typed in a hurry. Otherwise the head
-    would learn that a hurried sentence tells nothing.
+    would learn that a hurried sentence tells nothing. Those in the first person also stand in another's mouth.
     """
     as_telling = {"request": "asking", "chatter": "passing", "statement": "lasting"}
     told = [
@@ -37,13 +37,17 @@ def telling_rows() -> list[tuple[str, str]]:
         for text, name, stance in claims()
         if name not in JUNK and not is_preference(name)
     ]
+    frames = examples("frames")
+    spoken = [text.rstrip(".") for text, _ in told if text.startswith(("I ", "I'"))]
+    speakers = zip(itertools.cycle(frames["hearsay"]), itertools.cycle(frames["who"]), spoken)
     return [
+        *((frame.format(words, who=who), "hearsay") for frame, who, words in speakers),
         *by_kind("tellings"),
         *((text, as_telling[kind]) for text, kind in by_kind("sentences") if kind in as_telling),
         *((text, "asking") for text, _ in requests_in("personal")),
         *told,
         *(
             (frame.format(text.removeprefix("I ").rstrip(".").replace("'", "").lower()), kind)
-            for (text, kind), frame in zip(told, itertools.cycle(examples("hurried")["frames"]), strict=False)
+            for (text, kind), frame in zip(told, itertools.cycle(frames["hurried"]), strict=False)
         ),
     ]

@@ -12,12 +12,13 @@ from assistant.language.example_files import requests, version_of
 from assistant.language.head_rows import TELLING_FILES, by_kind, claims, requests_in, statements, telling_rows
 from assistant.language.parser import SHIPPED, Parser
 from assistant.language.times.dates import is_past
+from assistant.language.voice import opens_in_first_person
 from models.encoders import Embedder, Vectors
 from models.fitted import Fits
 from models.head import Examples, Head, WordFeatures
 from storage.records import Stance
 
-LEAST_ATTRIBUTE_PROBABILITY, LEAST_EVENT = 0.3, 0.4
+LEAST_ATTRIBUTE_PROBABILITY, LEAST_FOR_A_NARROW_ATTRIBUTE, LEAST_EVENT = 0.3, 0.55, 0.4
 NEAR_SHARE = 0.6
 WEIGHT_OF_WORDS = 1.4  # in a head whose classes differ by wording more than by subject
 # What an act wants of memory, if no tool takes it up. The other requests are about the conversation.
@@ -82,6 +83,9 @@ class Reader:
         attribute = likeliest(attributes)
         if attributes[attribute] < LEAST_ATTRIBUTE_PROBABILITY:
             attribute = OTHER
+        elif broader := BROADER.get(attribute):
+            alike = sum(attributes[narrow] for narrow, broad in BROADER.items() if broad == broader)
+            attribute = attribute if alike >= LEAST_FOR_A_NARROW_ATTRIBUTE else broader
         stance = cast(Stance, likeliest(self._stances.probabilities(claim, vector)))
         if stance == "holds" and is_past(claim) and (_did(claim) or self.tellings(claim)["event"] >= LEAST_EVENT):
             stance = "once"
@@ -202,5 +206,6 @@ class Reader:
 
 def _did(claim: str) -> bool:
     """Whether a claim opens as "I ran" does. "I was born" and "I've got" tell what holds."""
-    doer, verb, *_ = *claim.split(), "", ""
+    main_clause = claim if opens_in_first_person(claim) else claim.split(", ", 1)[-1]
+    doer, verb, *_ = *main_clause.split(), "", ""
     return doer in ("I", "We") and verb not in ("was", "were", "had", "got") and is_past(verb)

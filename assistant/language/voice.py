@@ -23,6 +23,10 @@ def names_the_speaker(text: str) -> bool:
     return any(found["subject"] or found["object"] for found in FIRST_PERSON.finditer(text))
 
 
+def says_i(text: str) -> bool:
+    return any(found["subject"] for found in FIRST_PERSON.finditer(text))
+
+
 def speaks_of_own_life(text: str) -> bool:
     """Whether the speaker does or owns something in it. The "me" of "tell me" does neither."""
     return any(found["subject"] or found["owner"] for found in FIRST_PERSON.finditer(text))
@@ -36,6 +40,11 @@ def opens_in_first_person(text: str) -> bool:
 def is_pronoun(words: str) -> bool:
     """Whether `words` only point to what came before, as "it" and "the result" do."""
     return folded(words) in in_any_language("pronouns")
+
+
+def with_i_spelt_out(typed: str) -> str:
+    """Turns "im" and "i" into "I'm" and "I", which the verifier knows better."""
+    return re.sub(r"\b[iI](?:'?(m|ve))?\b(?!\.\w)", lambda found: f"I'{found[1]}" if found[1] else "I", typed)
 
 
 def in_first_person(addressed: str) -> str:

@@ -9,7 +9,7 @@ from assistant.language.cues import names
 from assistant.language.descriptions import OWN_NAME
 from assistant.language.folding import folded
 from assistant.language.subjects import LONE_SUBJECT, people_in
-from assistant.language.times.dates import CALENDAR_WORDS
+from assistant.language.times.dates import CALENDAR_WORDS, NEVER_NAMES
 from storage.records import ME, Fact
 
 
@@ -24,7 +24,8 @@ def relinked_facts(facts: Sequence[Fact]) -> list[Fact]:
         opening = LONE_SUBJECT.match(text)
         if about == (fact.speaker or ME) and opening and opening[0] in introduced:
             about = opening[0]  # taken for a common word, until another fact showed it to be a name
-        subject = aliases.get(about, about)
+        is_a_day = about.lower().removesuffix("s") in NEVER_NAMES and not fact.relation
+        subject = (fact.speaker or ME) if is_a_day else aliases.get(about, about)
         relatives = [_relative(fact, person.relation) for person in people_in(text) if person.about.startswith("my ")]
         named = [name for name in names(text) if name.lower().removesuffix("s") not in CALENDAR_WORDS]
         mentioned = dict.fromkeys(aliases.get(name, name) for name in (*relatives, *named))

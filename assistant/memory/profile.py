@@ -4,6 +4,7 @@ from collections import Counter
 
 from assistant.language.attributes import TOPICS, is_preference
 from assistant.language.subjects import may_be_one_person
+from assistant.language.times.dates import is_past
 from assistant.memory.facts import own_words_of
 from assistant.memory.privacy import Audience
 from assistant.memory.store import Memory
@@ -65,6 +66,8 @@ def _is_close(fact: Fact) -> bool:
 
 def _section_of(fact: Fact) -> str | None:
     if fact.speaker or fact.form == "event" or fact.stance not in ("holds", "began"):
+        return None
+    if fact.attribute == "health" and fact.stance == "holds" and is_past(fact.text):  # how one felt on some day
         return None
     if fact.subject != ME:
         introduces = len(own_words_of(fact)) <= 1 or (_is_close(fact) and fact.attribute in (*TOPICS["people"], "age"))

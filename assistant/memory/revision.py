@@ -1,6 +1,6 @@
 """Decides what a later message does to earlier facts. Sleep stores the outcome, and until then chat works it out."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Literal, NamedTuple
@@ -50,13 +50,17 @@ class Reviser:
             return "replaces"
         pair = Pair(claim_of(old), claim_of(new.fact), new.sentence)
         chances = self.head.chances(pair) if _head_can_read(pair) else _by_structure(old, new.fact)
-        if self.judge and UNSURE[0] <= chances["replaces"] < UNSURE[1] and (relation := self.judge(pair)):
+        is_close = old.attribute == new.fact.attribute or _share_a_word(old, new)
+        least = 1 if _are_other_plans(old, new) else LEAST_TO_DECIDE if is_close else LEAST_FOR_DISTANT_FACTS
+        return self.weighed(pair, chances, least)
+
+    def weighed(self, pair: Pair, chances: Mapping[Relation, float], least: float = LEAST_TO_DECIDE) -> Verdict:
+        """Decides by the head's `chances`, where the head is sure or there is no judge."""
+        is_unsure = UNSURE[0] <= chances["replaces"] < max(UNSURE[1], least)
+        if self.judge and is_unsure and (relation := self.judge(pair)):
             return relation
         if chances["replaces"] >= LEAST_TO_DOUBT:
-            is_close = old.attribute == new.fact.attribute or _share_a_word(old, new)
-            least = LEAST_TO_DECIDE if is_close else LEAST_FOR_DISTANT_FACTS
-            is_sure = chances["replaces"] >= least and not _are_other_plans(old, new)
-            return "replaces" if is_sure else "unsure"
+            return "replaces" if chances["replaces"] >= least else "unsure"
         return "same" if chances["same"] >= LEAST_TO_DECIDE else "both"
 
 

@@ -51,7 +51,7 @@ class Background:
         return [line.source for line in self._drawn_on(claim, passage)]
 
     def _drawn_on(self, claim: str, passage: str) -> list[Line]:
-        missing, used = set(filter(novelty_against(passage), key_terms(claim) | numbers(claim))), []
+        missing, used = set(filter(novelty_against(passage), key_terms(claim) | numbers(claim))), list[Line]()
         for line in reversed(self.lines):
             if (left := set(filter(novelty_against(line.words), missing))) != missing:
                 missing, used = left, [line, *used]

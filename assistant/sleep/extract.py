@@ -5,7 +5,9 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from assistant.language.clause import CHANGES
 from assistant.language.statements import own_sentences, without_the_request
+from assistant.language.terms import terms
 from assistant.memory.extraction import FACTS_STEP, marked
 from assistant.memory.facts import is_accounted_for
 from assistant.memory.preferences import preference_facts
@@ -15,7 +17,7 @@ from assistant.sleep.proposals import Passage
 from assistant.sleep.renew import renewal
 from assistant.sleep.sift import Telling, sorted_out, unread
 from assistant.sleep.task import SleepContext, Task
-from storage.records import Fact, Message, Record
+from storage.records import NOTES, Fact, Message, Note, Record, Reminder
 
 # A step is kept short, since a key press loses the one in hand.
 SENTENCES_AT_ONCE, CHARACTERS_AT_ONCE = 8, 700
@@ -102,4 +104,7 @@ def _passage(
         if fact.speaker == message.speaker and not fact.hearsay_of and fact.at <= message.at
     ]
     background = background_of(" ".join(told), context.showable(before), context.showable(known), runtime.reader)
-    return Passage(message, told, hearsay, background, runtime.reader, runtime.verifier)
+    items = (note for note in context.memory.all(Note) if not note.place and note.list != NOTES)
+    made = (*items, *context.memory.all(Reminder)) if not CHANGES.isdisjoint(message.acts) else ()
+    requested = {term for record in made if message.id in record.sources for term in terms(record.text)}
+    return Passage(message, told, hearsay, background, requested, runtime.reader, runtime.verifier)

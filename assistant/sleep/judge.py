@@ -1,6 +1,7 @@
 """The model's part in updating facts: whether a later one replaces an earlier, says the same, or stands beside it."""
 
 from collections.abc import Sequence
+from threading import Event
 from typing import cast, get_args
 
 from assistant.base.text import one_line
@@ -31,10 +32,10 @@ JUDGE = Prompt(
 )
 
 
-def judged_by(model: ChatModel, pair: Pair, context: SleepContext | None = None) -> Relation | None:
+def judged_by(model: ChatModel, pair: Pair, stop: Event | None = None) -> Relation | None:
     """Returns the model's verdict, or None if its answer is unusable."""
     said = "" if pair.said == pair.new else f' (They wrote: "{one_line(pair.said, SAID_CHARACTERS)}")'
-    lines = JUDGE.complete(model, f"Old: {pair.old}\nNew: {pair.new}{said}", 6, context.stop if context else None)
+    lines = JUDGE.complete(model, f"Old: {pair.old}\nNew: {pair.new}{said}", 6, stop)
     word = "".join(lines[:1]).strip('."').lower()
     return cast(Relation, word) if word in get_args(Relation) else None
 
@@ -44,6 +45,8 @@ def reviser_for(shown: Sequence[Record], context: SleepContext) -> Reviser:
 
     def judge(pair: Pair) -> Relation | None:
         model = context.model_for(shown)
-        return judged_by(model, pair, context) if model.profile.judges_changes else None
+        if model.profile.judges_changes and pair not in context.judged:
+            context.judged[pair] = judged_by(model, pair, context.stop)
+        return context.judged.get(pair)
 
     return Reviser(context.runtime.changes, judge)

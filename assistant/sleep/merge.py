@@ -8,6 +8,9 @@ from assistant.language.numbers import numbers
 from assistant.language.subjects import subject_of
 from assistant.language.terms import terms
 from assistant.memory.curation import is_users
+from assistant.memory.facts import words_behind
+from assistant.memory.revision import Statement
+from assistant.sleep.judge import reviser_for
 from assistant.sleep.task import SleepContext, Task, tasks_for_facts
 from models.encoders import Verifier
 from storage.records import Change, Fact
@@ -22,7 +25,7 @@ def pending(context: SleepContext) -> list[Task]:
 
 def _merge(context: SleepContext, fact: Fact) -> None:
     for twin in _candidates(context, fact):
-        if pair := _fuller_first(twin, fact, context.runtime.verifier):
+        if pair := _fuller_first(twin, fact, context.runtime.verifier) or _judged_the_same(twin, fact, context):
             keeper, absorbed = pair
             own_lines = [line for line in context.memory.all(Change) if line.sources[0] == absorbed.id]
             change = context.change(
@@ -63,9 +66,16 @@ def _may_be_one(fact: Fact, other: Fact) -> bool:
         and is_preference(fact.attribute) == is_preference(other.attribute)
         and (fact.stance == other.stance or {fact.stance, other.stance} <= lasting)
         and (fact.when == other.when or (None in (fact.when, other.when) and fact.stance in lasting))
+        and not _are_two_occasions(fact, other)
         and (numbers(fact.text) <= numbers(other.text) or numbers(other.text) <= numbers(fact.text))
         and not (is_users(fact) and is_users(other))
     )
+
+
+def _are_two_occasions(fact: Fact, other: Fact) -> bool:
+    """ "I ran 5k", said on two days, is two runs."""
+    is_undated = not (fact.when or other.when) and "once" in (fact.stance, other.stance)
+    return is_undated and fact.at.date() != other.at.date()
 
 
 def _fuller_first(twin: Fact, fact: Fact, verifier: Verifier) -> tuple[Fact, Fact] | None:
@@ -77,6 +87,18 @@ def _fuller_first(twin: Fact, fact: Fact, verifier: Verifier) -> tuple[Fact, Fac
         if not is_users(absorbed) and _covers(keeper, absorbed, verifier):
             return keeper, absorbed
     return None
+
+
+def _judged_the_same(twin: Fact, fact: Fact, context: SleepContext) -> tuple[Fact, Fact] | None:
+    """Finds a habit told in other words, which neither wording entails. The earlier wording stays."""
+    old, new = sorted((twin, fact), key=context.memory.moment)
+    adds_a_particular = numbers(new.text) - numbers(old.text) or set(terms(" ".join(names(new.text)))) - set(
+        terms(old.text)
+    )
+    if is_users(new) or adds_a_particular or old.when != new.when or is_preference(old.attribute):
+        return None
+    verdict = reviser_for([old, new], context).verdict(old, Statement(new, words_behind(new, context.memory)))
+    return (old, new) if verdict == "same" else None
 
 
 def _clumsiness(fact: Fact) -> tuple[bool, int]:

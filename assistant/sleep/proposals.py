@@ -4,10 +4,11 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from dataclasses import replace as revised
 
 from msgspec.structs import replace
 
-from assistant.language.attributes import HAPPENINGS, OTHER, TOPICS
+from assistant.language.attributes import ATTRIBUTES, HAPPENINGS, OTHER, TOPICS
 from assistant.language.clause import CHANGES
 from assistant.language.cues import NEGATION, clauses, closest, key_terms, names
 from assistant.language.detection import locale_of
@@ -19,9 +20,9 @@ from assistant.language.slips import draws_a_contrast
 from assistant.language.statements import leads_to_material, worth_of
 from assistant.language.subjects import PRONOUN, Subject, people_in, relations_in, subject_of, titled_in
 from assistant.language.terms import share_found, terms
-from assistant.language.times.dates import CALENDAR_WORDS, date_of, mentions, without_dates
+from assistant.language.times.dates import NEVER_NAMES, date_of, is_past, mentions, without_dates
 from assistant.language.times.spans import day_in
-from assistant.language.voice import FIRST_PERSON, POINTER, names_the_speaker
+from assistant.language.voice import FIRST_PERSON, POINTER, names_the_speaker, says_i, with_i_spelt_out
 from assistant.memory.facts import new_fact
 from assistant.sleep.background import KNOWN, Background
 from assistant.sleep.claims import Claim
@@ -44,6 +45,7 @@ class Passage:
     sentences: Sequence[str]
     hearsay: Sequence[str]  # those of the sentences in which "I" is somebody else
     background: Background
+    requested: set[str]  # the terms of the items and reminders that tools made of the message
     reader: Reader
     verifier: Verifier
 
@@ -54,10 +56,11 @@ class Passage:
         kept = _without_repeats(list(self._standing_alone(accepted)))
         for claim in kept:
             sentence, reading = self._sentence_of(claim.text), self.reader.read(claim.text)
+            if reading.attribute == OTHER and claim.slot in ATTRIBUTES:  # the model knows more words than the head
+                reading = revised(reading, attribute=str(claim.slot))
             subject = _introduced(subject_in(claim, self.reader), sentence)
-            if self._is_worth_keeping(claim.text, reading, sentence) and (
-                subject.about != ME or sentence not in self.hearsay
-            ):
+            takes_anothers_i = sentence in self.hearsay and (subject.about == ME or says_i(claim.text))
+            if not takes_anothers_i and self._is_worth_keeping(claim.text, reading, sentence):
                 drawn_on = self.background.sources_of(claim.text, " ".join(self.sentences))
                 when = self._when(claim.text, reading, sentence, kept)
                 fact = new_fact(claim.text, self.message, subject, reading, when, drawn_on)
@@ -81,11 +84,14 @@ class Passage:
     def _in_own_words(self, accepted: Sequence[Claim]) -> list[Claim]:
         """Where the model left out or garbled a clause that makes sense alone, the user's own wording stands in."""
         covered = {term for claim in accepted for term in terms(claim.text)}
-        parts = ((tidied(part, part), sentence) for sentence in self.sentences for part in clauses(sentence))
+        parts = (
+            (_as_a_sentence(part, sentence), sentence) for sentence in self.sentences for part in clauses(sentence)
+        )
         return [
             Claim(text)
             for text, sentence in parts
-            if subject_of(text) and len(key_terms(text) & covered) < len(key_terms(text)) / 2
+            if (subject_of(text) or _is_foreign_news(text))
+            and len(key_terms(text) & covered) < len(key_terms(text)) / 2
             if not is_question(sentence) and worth_of(text, self.reader) >= LEAST_WORTH_UNPROPOSED
             if is_supported(text, sentence, self.verifier)
         ]
@@ -106,7 +112,7 @@ class Passage:
                 held = held._replace(text=f"{held.text} {claim.text}")
                 continue
             if held and _lacks_its_matter(claim) and (named := _names_in(held)):
-                claim = claim._replace(text=f"{claim.text.rstrip('.')} ({', '.join(named)}).")
+                claim = claim._replace(text=f"{claim.text.rstrip('.')} (mentioned with {' and '.join(named)}).")
             people += [
                 *people_in(sentence),
                 *people_in(claim.text),
@@ -129,12 +135,18 @@ class Passage:
             return False
         vague = not particular and (reading.attribute == OTHER or bool(POINTER.search(claim)))
         worth = math.sqrt(1 - reading.junk) * worth_of(claim, self.reader)
-        if locale_of(claim) != ENGLISH or (names(claim) and people_in(claim)):
+        if locale_of(claim) != ENGLISH:
+            return worth >= (
+                LEAST_WORTH if reading.attribute == OTHER and not numbers(claim) else LEAST_WORTH_IF_UNSURE
+            )
+        if names(claim) and people_in(claim):
             return worth >= LEAST_WORTH_IF_UNSURE
         return worth >= (LEAST_WORTH_IF_VAGUE if vague else LEAST_WORTH)
 
     def _retells_a_request(self, claim: str, reading: Classification, sentence: str) -> bool:
         """Whether a claim is made of a tool request's own words, as "Tea is on the list" is. What it tells stays."""
+        if self.requested and key_terms(without_dates(claim)) <= self.requested:
+            return True
         if not (request := self.reader.parser.request_in(sentence)):
             return False
         if reading.attribute in (OTHER, *HAPPENINGS) and CHANGES.issuperset(self.message.acts):
@@ -160,6 +172,15 @@ class Passage:
     def _span_of(self, sentence: str) -> Span | None:
         start = self.message.text.find(sentence)
         return (start, start + len(sentence)) if start >= 0 else None
+
+
+def _is_foreign_news(clause: str) -> bool:
+    """Other languages often put no "I" first, so there a number has to show that a clause tells something."""
+    return locale_of(clause) != ENGLISH and bool(numbers(clause)) and len(clause.split()) > LEAST_WORDS
+
+
+def _as_a_sentence(clause: str, sentence: str) -> str:
+    return tidied(with_i_spelt_out(clause) if locale_of(sentence) == ENGLISH else clause, clause)
 
 
 def _introduced(subject: Subject, sentence: str) -> Subject:
@@ -204,7 +225,8 @@ def _without_repeats(claims: Sequence[Claim]) -> list[Claim]:
 
     def is_within(claim: Claim, other: Claim) -> bool:
         is_later_twin = content(claim) == content(other) and claims.index(claim) > claims.index(other)
-        return (content(claim) < content(other) or is_later_twin) and claim.slot == other.slot is not None
+        is_of_one_thing = claim.slot == other.slot is not None or is_past(claim.text)
+        return (content(claim) < content(other) or is_later_twin) and is_of_one_thing
 
     return [claim for claim in claims if not any(is_within(claim, other) for other in claims)]
 
@@ -217,7 +239,9 @@ def subject_in(claim: Claim, reader: Reader) -> Subject:
         return Subject(ME) if is_treatment else titled[0]
     if by_grammar and by_grammar.about != ME:
         return by_grammar
-    named = [name for name in names(f"- {claim.text}") if name.lower().removesuffix("s") not in CALENDAR_WORDS]
+    named = [
+        name for name in names(f"- {without_dates(claim.text)}") if name.lower().removesuffix("s") not in NEVER_NAMES
+    ]
     introduced = [name for name in named if not claim.text.startswith(name)]
     relations = relations_in(claim.slot or "") or relations_in(claim.text) or {reading.attribute} & {"partner"}
     if len(relations) == len(introduced) == 1 and reading.attribute in TOPICS["people"]:  # as in "I am married to Jo"

@@ -10,6 +10,7 @@ from assistant.base.cancelling import CancelScope
 from assistant.base.clock import now
 from assistant.base.settings import Settings
 from assistant.inference.runtime import Runtime
+from assistant.language.changes import Pair, Relation
 from assistant.memory.privacy import Audience
 from assistant.memory.provenance import Successors, references
 from assistant.memory.store import Memory
@@ -37,6 +38,7 @@ class SleepContext:
     trainings: CancelScope = field(default_factory=CancelScope)
     sleep: str = field(default_factory=new_id)
     committed: list[Record] = field(default_factory=list)
+    judged: dict[Pair, Relation | None] = field(default_factory=dict)  # merging and updating ask about the same pairs
 
     @property
     def settings(self) -> Settings:

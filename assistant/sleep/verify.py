@@ -13,7 +13,7 @@ from assistant.language.locale import ENGLISH
 from assistant.language.numbers import numbers, with_digits
 from assistant.language.subjects import AGENT, people_in
 from assistant.language.terms import terms
-from assistant.language.voice import OTHERS, opens_in_first_person
+from assistant.language.voice import OTHERS, opens_in_first_person, with_i_spelt_out
 from models.encoders import Verifier
 
 # The verifier doubts chat's fragments, so the more of a claim's words are the source's, the lower a score will do.
@@ -37,6 +37,7 @@ def is_supported(claim: str, source: str, verifier: Verifier) -> bool:
     if locale != ENGLISH:
         adds_a_denial = NEGATION.search(claim) and not NEGATION.search(source)
         return len(new_words) <= (1 - LEAST_SHARED) * len(words) and not adds_a_denial
+    source = with_i_spelt_out(source)
     if verifier.entailment(source, claim) >= (LEAST_FOR_NEW_WORDS if new_words else LEAST_ENTAILMENT):
         return True
     return not new_words and _only_adds_the_writer(claim, source) and verifier.contradiction(source, claim) < 0.5

@@ -38,7 +38,7 @@ def test_an_edit(assistant, sleep_on):
 def test_a_wrong_fact_stays_away_even_if_another_model_words_it_differently(assistant, engine, sleep_on):
     sleep_on("I keep hens.", "I grow leeks.")
     assistant.memory.act(facts(assistant)[0].id, "reject")
-    engine.sleep_answers["split", "I keep hens."] = "I keep some hens."
+    engine.sleep_answers["learn", "I keep hens."] = "I keep some hens."
     assert_stays(assistant, ["I grow leeks."])
 
 

@@ -12,7 +12,7 @@ SECRET, HARMLESS = "I see a therapist called Ngozi.", "I grow tomatoes."
 
 @pytest.fixture
 def told(assistant, engine):
-    engine.sleep_answers["split", BOTH] = f"{SECRET}\n{HARMLESS}"
+    engine.sleep_answers["learn", BOTH] = f"{SECRET}\n{HARMLESS}"
     say(assistant, BOTH, "first")
     say(assistant, "My bicycle is green.", "first")
     list(assistant.sleep.run())

@@ -15,6 +15,8 @@ MONTHS = "january february march april may june july august september october no
 WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
 NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 CALENDAR_WORDS = frozenset((*MONTHS, *WEEKDAYS))
+_ALSO_NAMES = ("april", "may", "june", "august", "jan")
+NEVER_NAMES = CALENDAR_WORDS.difference(_ALSO_NAMES)
 
 _MONTH = "(?P<month>" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS) + r"|sept)\b\.?"
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?\b"
@@ -36,7 +38,8 @@ _NO_ONE_DAY = re.compile(
 FUTURE = re.compile(r"\b(?:will|going to|due|booked|scheduled|next)\b|'ll\b")
 _PAST = re.compile(
     r"\b(?:\w{2,}[^e\W]ed|was|were|had|did|went|got|ran|bought|sold|left|met|saw|took|quit|lost|won|broke|began|came"
-    r"|swam|ate|rode|wrote|sent|made|gave|fell|flew|drove|found|became|spent|told|died|since|born|paid)\b"
+    r"|swam|ate|drank|rode|wrote|sent|felt|slept|sang|caught|brought|built|chose|taught"
+    r"|made|gave|fell|flew|drove|found|became|spent|told|died|since|born|paid)\b"
 )
 # What leads up to a day that may be still to come, though the verb is past: "pushed to", "tickets for".
 _MOVED = r"\b(?:pushed|moved|postponed|rescheduled|delayed|put|changed|extended)\b.*\b(?:to|until|till|from)"
@@ -111,7 +114,7 @@ def in_next_week(number: int, today: date) -> date:
 def _may_be_a_name(parts: dict[str, str]) -> bool:
     """As in "a gift from June"."""
     is_bare = parts.keys() == {"lead", "month"} and parts["lead"].strip() in ("from", "of", "for")
-    return is_bare and parts["month"] in ("april", "may", "june", "august", "jan")
+    return is_bare and parts["month"] in _ALSO_NAMES
 
 
 def _nearest(behind: str, ahead: str, said: date, is_a_weekday: bool) -> str:

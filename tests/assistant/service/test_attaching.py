@@ -246,7 +246,7 @@ def test_a_sleep_that_was_asked_for_outlasts_anothers_reply(start, engine):
     holder, guest = start(), start()
     say(guest, "I live in Cork.", "c")
     list(holder.imports.index())
-    engine.sleep_answers["split", "I live in Cork."] = Cancelled()
+    engine.sleep_answers["learn", "I live in Cork."] = Cancelled()
     for event in guest.sleep.run():
         holder.sleep.wake()
         if engine.sleep_calls:

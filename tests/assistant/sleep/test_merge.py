@@ -23,6 +23,7 @@ def test_one_fact_with_all_its_sources(assistant, sleep_on, first, second):
         ("I am allergic to sesame.", "I am allergic to penicillin."),
         ("I keep hens.", "My uncle keeps hens."),
         ("I ran a race yesterday.", "I ran a race yesterday."),
+        ("I ran 5 km.", "I ran 5 km."),
     ],
 )
 def test_different_things_stay_apart(assistant, sleep_on, said):
@@ -30,8 +31,14 @@ def test_different_things_stay_apart(assistant, sleep_on, said):
     assert texts(facts(assistant)) == list(said)
 
 
+def test_a_habit_told_three_ways_is_one_fact_without_a_date(assistant, sleep_on):
+    sleep_on("I row on Sunday mornings.", "Sunday mornings are when I row.", "I go rowing every Sunday morning.")
+    [fact] = facts(assistant)
+    assert (len(fact.sources), fact.when) == (3, None)
+
+
 def test_a_relation_a_name_and_a_pronoun_are_one_person(assistant, engine, sleep_on):
-    engine.sleep_answers["name", "Philippa lives in Cork."] = "Philippa"
+    engine.sleep_answers["learn", "Philippa lives in Cork."] = "Philippa lives in Cork. | home | Philippa"
     sleep_on(
         line("My aunt keeps hens.", at="2025-01-01T09:00:00", conversation="earlier"),
         line("My aunt Philippa repairs clocks."),

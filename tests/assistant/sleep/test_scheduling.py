@@ -30,7 +30,7 @@ def test_waking_drops_the_task_in_hand_and_the_next_sleep_resumes(assistant, eng
     assert only(assistant.sleep.run(), SleepReport).changes == {"learnt": 1}
 
 
-def test_after_a_kill_it_resumes_where_it_was_and_the_newest_came_first(vault, engine):
+def test_after_a_kill_it_resumes_where_it_was(vault, engine):
     with LocalAssistant.open(Settings(TEST_MODEL), PASSPHRASE) as first:
         say(first, "I keep hens.")
         say(first, "I grow leeks.")
@@ -41,7 +41,7 @@ def test_after_a_kill_it_resumes_where_it_was_and_the_newest_came_first(vault, e
                 break
     with LocalAssistant.open(Settings(TEST_MODEL), PASSPHRASE) as second:
         list(second.sleep.run())
-    assert [given for lane, given in engine.sleep_calls if lane == "split"] == ["I grow leeks.", "I keep hens."]
+    assert [given for lane, given in engine.sleep_calls if lane == "learn"] == ["I keep hens.", "I grow leeks."]
 
 
 def test_minutes_bound_it(assistant, engine):
@@ -51,7 +51,7 @@ def test_minutes_bound_it(assistant, engine):
 
 
 def test_an_item_that_keeps_failing_is_set_aside_and_can_be_tried_again(assistant, engine, sleep_on):
-    engine.sleep_answers["split", "I keep hens."] = ModelError("it quotes: I keep hens")
+    engine.sleep_answers["learn", "I keep hens."] = ModelError("it quotes: I keep hens")
     report = sleep_on("I keep hens.", "I grow leeks.")
     assert (report.changes["set aside"], report.pending, texts(facts(assistant))) == (1, 0, ["I grow leeks."])
     [line] = [line for line in assistant.sleep.journal()[0].lines if line.change.action == "set aside"]
@@ -62,7 +62,7 @@ def test_an_item_that_keeps_failing_is_set_aside_and_can_be_tried_again(assistan
 
 
 def test_a_missing_model_sets_nothing_aside(assistant, engine, sleep_on):
-    engine.sleep_answers["split", "I keep hens."] = ModelUnavailable("gone")
+    engine.sleep_answers["learn", "I keep hens."] = ModelUnavailable("gone")
     with pytest.raises(ModelUnavailable):
         sleep_on("I keep hens.")
     assert assistant.sleep.journal() == []

@@ -2,6 +2,8 @@ import pytest
 
 from tests.support import facts, line, monthly, texts
 
+DOUBTFUL = ("I drive a Skoda.", "I drive a Mazda.")
+
 
 @pytest.mark.parametrize(
     ("old", "new"),
@@ -16,6 +18,10 @@ from tests.support import facts, line, monthly, texts
         ("My rent is 700 a month.", "My rent is now 780 a month."),
         ("My son Luc is 8 years old.", "My son Luc turned 9."),
         ("I bank with Monzo.", "I switched from Monzo to Starling."),
+        ("My niece Alba is on the sales team.", "My niece Alba has been transferred to the design team."),
+        ("My thesis is due on 20 March.", "My thesis deadline was extended to 9 April."),
+        ("I take 10 mg of lisinopril.", "The doctor put me on 20 mg of lisinopril instead."),
+        ("My manager is Ruben.", "My new manager is Alba."),
     ],
 )
 def test_the_old_fact_becomes_past(assistant, sleep_on, old, new):
@@ -36,7 +42,11 @@ def test_the_old_fact_becomes_past(assistant, sleep_on, old, new):
         ("I work at Eastgate College.", "I also work at Marzipan Logistics."),
         ("I do judo.", "I gave up fencing."),
         ("My phone is a Fairphone.", "I cracked my phone screen."),
-        ("I take 5 mg of amlodipine.", "I now take 40 mg of atorvastatin."),
+        ("I take 5 mg of amlodipine.", "I also take 40 mg of atorvastatin now."),
+        ("My favourite poet is Heaney.", "My favourite film is Alien."),
+        ("Room 12 is my studio.", "Room 14 is my store."),
+        ("My 2022 bonus was 400.", "My 2023 bonus was 900."),
+        ("I ran 5 km.", "I ran 8 km."),
     ],
 )
 def test_both_stay(assistant, sleep_on, old, new):
@@ -57,6 +67,8 @@ def test_order_is_by_when_it_was_said(assistant, sleep_on):
     [
         ("My uncle Fabien is a baker.", "Oops, his name is Fabian, not Fabien.", "My uncle Fabian is a baker."),
         ("My uncle Fabien is a baker.", "*Fabian", "My uncle Fabian is a baker."),
+        ("I take 50mg of sertraline.", "oops its 25mg not 50", "I take 25mg of sertraline."),
+        ("My son Luc is 8.", "9 sorry, he would be furious", "My son Luc is 9."),
         ("My locker number is 214.", "Sorry, I meant 241.", "My locker number is 241."),
     ],
 )
@@ -67,10 +79,10 @@ def test_a_correction_mends_the_fact(assistant, sleep_on, slip, correction, mend
 
 
 def test_in_doubt_both_stay_and_the_user_is_asked_once(assistant, sleep_on):
-    sleep_on("I drive a Skoda.", "I drive a Mazda.")
+    sleep_on(*DOUBTFUL)
     assert len(facts(assistant)) == 2
     question = assistant.sleep.open_question()
-    assert (question.record.text, question.other.text) == ("I drive a Skoda.", "I drive a Mazda.")
+    assert (question.record.text, question.other.text) == DOUBTFUL
     assistant.memory.act(question.record.id, "end")
     assert texts(facts(assistant)) == ["I drive a Mazda."]
     assert assistant.sleep.open_question() is None
@@ -87,3 +99,22 @@ def test_in_doubt_both_stay_and_the_user_is_asked_once(assistant, sleep_on):
 def test_a_remark_is_no_correction(assistant, sleep_on, said, remark):
     sleep_on(line(said), line(remark, at="2025-03-01T09:01:00"))
     assert said in texts(facts(assistant))
+
+
+def test_a_correction_waits_for_the_slip_to_be_read(assistant, sleep_on):
+    slip = line("The vet gave Pudding 50mg of gabapentin.", at="2025-01-01T09:00:00", conversation="old")
+    others = [monthly(f"I am allergic to additive E{200 + number}.", 2) for number in range(30)]
+    sleep_on(slip, *others, monthly("Sorry, I was wrong: my cat's gabapentin is 25mg, not 50.", 3))
+    assert slip["text"] not in texts(facts(assistant))
+
+
+@pytest.mark.parametrize(
+    ("trusted", "answer", "current"),
+    [(True, "replaces", 1), (True, "both", 2), (True, "banana", 2), (False, "replaces", 2)],
+)
+def test_the_model_settles_a_doubt_only_if_its_profile_trusts_it(assistant, engine, sleep_on, trusted, answer, current):
+    engine.changes["judges_changes"] = trusted
+    engine.sleep_answers["judge", f"Old: {DOUBTFUL[0]}\nNew: {DOUBTFUL[1]}"] = answer
+    sleep_on(*DOUBTFUL)
+    assert len(facts(assistant)) == current
+    assert bool(assistant.sleep.open_question()) == (not trusted or answer == "banana")
