@@ -3,8 +3,11 @@
 import itertools
 
 from assistant.language.attributes import JUNK, is_preference
+from assistant.language.clause import CHANGES
 from assistant.language.example_files import examples, requests
+from assistant.language.training_rows import act_examples
 
+EVERY_NTH_REQUEST = 25
 TELLING_FILES = ("tellings", "sentences", "claims", "requests", "frames")
 
 
@@ -39,15 +42,21 @@ def telling_rows() -> list[tuple[str, str]]:
     ]
     frames = examples("frames")
     spoken = [text.rstrip(".") for text, _ in told if text.startswith(("I ", "I'"))]
-    speakers = zip(itertools.cycle(frames["hearsay"]), itertools.cycle(frames["who"]), spoken)
     return [
-        *((frame.format(words, who=who), "hearsay") for frame, who, words in speakers),
+        *((text, "hearsay") for text in _framed(spoken, frames["hearsay"], frames["who"])),
+        *((text, "lasting") for text in _framed(spoken[::2], frames["indirect"], frames["who"])),
         *by_kind("tellings"),
         *((text, as_telling[kind]) for text, kind in by_kind("sentences") if kind in as_telling),
         *((text, "asking") for text, _ in requests_in("personal")),
+        *((text, "asking") for text, act in act_examples()[::EVERY_NTH_REQUEST] if act in (*CHANGES, "writing")),
         *told,
         *(
             (frame.format(text.removeprefix("I ").rstrip(".").replace("'", "").lower()), kind)
             for (text, kind), frame in zip(told, itertools.cycle(frames["hurried"]), strict=False)
         ),
     ]
+
+
+def _framed(sentences: list[str], frames: list[str], speakers: list[str]) -> list[str]:
+    filled = zip(itertools.cycle(frames), itertools.cycle(speakers), sentences)
+    return [frame.format(sentence, who=who) for frame, who, sentence in filled]

@@ -1,17 +1,20 @@
 """Tells by meaning what kind of thing a sentence says, with heads fitted on the files in `examples/`."""
 
+import itertools
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import cast
 
-from assistant.language.attributes import BROADER, JUNK, OTHER, UNMISTAKABLE, is_preference
+from assistant.language.attributes import BROADER, JUNK, OTHER, REPEATING, UNMISTAKABLE, is_preference
 from assistant.language.clause import TALK, likeliest
 from assistant.language.example_files import requests, version_of
 from assistant.language.head_rows import TELLING_FILES, by_kind, claims, requests_in, statements, telling_rows
+from assistant.language.numbers import numbers
 from assistant.language.parser import SHIPPED, Parser
-from assistant.language.times.dates import is_past
+from assistant.language.times.dates import is_past, without_dates
 from assistant.language.voice import opens_in_first_person
 from models.encoders import Embedder, Vectors
 from models.fitted import Fits
@@ -89,6 +92,8 @@ class Reader:
         stance = cast(Stance, likeliest(self._stances.probabilities(claim, vector)))
         if stance == "holds" and is_past(claim) and (_did(claim) or self.tellings(claim)["event"] >= LEAST_EVENT):
             stance = "once"
+        if stance == "began" and attribute in REPEATING and _did(claim) and numbers(without_dates(claim)):
+            stance = "once"  # "I rowed 8 km" takes up no hobby
         return Classification(attribute, stance, junk)
 
     def direction_of(self, attribute: str) -> Vectors:
@@ -145,8 +150,8 @@ class Reader:
 
     @cached_property
     def _tellings(self) -> Head:
-        version = version_of(*(f"examples/{file}.toml" for file in TELLING_FILES))
-        words = WordFeatures(weight=WEIGHT_OF_WORDS)
+        version = version_of(*(f"examples/{file}.toml" for file in TELLING_FILES), "examples/acts")
+        words = WordFeatures(_words_and_commas, buckets=2**14, weight=WEIGHT_OF_WORDS)
         return Head(("tellings", version), telling_rows, self.embedder, self.fits, words=words)
 
     @cached_property
@@ -202,6 +207,14 @@ class Reader:
     def _head(self, name: str, rows: Callable[[], Examples], of_queries: bool = False) -> Head:
         version = version_of(*(f"examples/{file}.toml" for file in ("claims", "replies", "requests", "sentences")))
         return Head((name, version), rows, self.embedder, self.fits, of_queries=of_queries)
+
+
+def _words_and_commas(sentence: str) -> list[str]:
+    """A comma is all that parts "he told me, I'm leaving" from "he told me I'm leaving"."""
+    words = re.findall(r"\w+|[?:,]", sentence.lower().replace("'", ""))
+    words = ["i" if word in ("im", "ive") else word for word in words]
+    runs = (*itertools.pairwise(["^", *words]), *zip(words, words[1:], words[2:], strict=False))
+    return [*words, *(" ".join(run) for run in runs if len(run) == 2 or "i" in run)]
 
 
 def _did(claim: str) -> bool:

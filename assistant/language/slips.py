@@ -21,7 +21,7 @@ _APOLOGY = re.compile(
 )
 _WORD = r"[\w:'-]+"
 _DENIED = re.compile(
-    rf"(?:(?P<contrast>,(?: and)? not)|\bI (?:said|wrote)) "
+    rf"(?:(?P<contrast>,(?: and)? not|(?<=\d)[a-z]* not(?= \d))|\bI (?:said|wrote)) "
     rf"(?:(?:the|on|at|in|an?|Dr\.?|Mrs?\.?|Ms\.?) )*(?P<word>{_WORD})"
 )
 _STARRED = re.compile(r"(?<!\S)\*(?![^*]*\*)(\w[\w .]{0,30})|(?<![\w*])(\w+)\*(?!\S)")

@@ -5,18 +5,19 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from assistant.language.clause import CHANGES, FOLLOW_UP, TELLING, likeliest
-from assistant.language.cues import clauses, key_terms, names
+from assistant.language.cues import clauses, key_terms
 from assistant.language.numbers import numbers
 from assistant.language.questions import is_question
 from assistant.language.reader import Reader
 from assistant.language.sentences import sentences
+from assistant.language.subjects import people_in
 from assistant.language.terms import terms
 from assistant.language.voice import opens_in_first_person
 from storage.records import Message
 
 # The head is surest of long, tidy prose. In a few hurried words it may miss the news, and they are quickly read.
 LEAST_WORTH, LEAST_WORTH_IN_PASSING, LEAST_WORTH_OF_A_REMARK = 0.4, 0.5, 0.03
-LONGEST_REMARK, MOST_ASKING, SURELY_ASKING, LEAST_HEARSAY = 220, 0.5, 0.85, 0.65
+LONGEST_REMARK, MOST_ASKING, SURELY_ASKING, LEAST_HEARSAY = 220, 0.5, 0.85, 0.55
 LEAST_PREFERENCE, LEAST_IN_A_CLAUSE, LEAST_FRAME, MOST_FICTION = 0.6, 0.8, 0.5, 0.7
 LEAST_MATERIAL, LEAST_MATERIAL_IN_A_FRAME = 0.5, 0.1
 LEAST_MAKE_BELIEVE, LEAST_CONDITION_IN_FICTION = 0.4, 0.1
@@ -71,7 +72,7 @@ def sort_out(own: Sequence[str], reader: Reader, acts: Collection[str] = ()) -> 
             said.framed = True
         elif _frames(prefix, reader, before_colon=bool(after_colon)):
             said.framed = True
-            said.statements += [prefix] if names(prefix) and worth_of(prefix, reader) >= LEAST_WORTH_IN_PASSING else []
+            said.statements += [prefix] if _introduces_someone(prefix) else []
         elif reader.tellings(sentence)["hearsay"] >= LEAST_HEARSAY:
             said.hearsay.append(sentence)
         else:
@@ -123,6 +124,8 @@ def _gives_a_reason(preference: str) -> bool:
 
 def _may_tell(sentence: str, reader: Reader, acts: Collection[str], is_a_remark: bool) -> bool:
     """Generous, since each claim is checked later. A question or a request has to be surer to tell something."""
+    if _introduces_someone(sentence):
+        return True
     worth = worth_of(sentence, reader)
     if (acts and not TELLING.intersection(acts) and is_question(sentence)) or CHANGES.issuperset(acts or [""]):
         return worth >= LEAST_WORTH_IN_PASSING
@@ -130,6 +133,11 @@ def _may_tell(sentence: str, reader: Reader, acts: Collection[str], is_a_remark:
     if (is_a_remark or acts) and has_content and reader.tellings(sentence)["asking"] < MOST_ASKING:
         return worth >= LEAST_WORTH_OF_A_REMARK
     return worth >= LEAST_WORTH
+
+
+def _introduces_someone(sentence: str) -> bool:
+    """ "Can you plan a walk for my uncle Fabian?" still tells something."""
+    return any(person.is_named for person in people_in(sentence))
 
 
 def _is_unreal(sentence: str, reader: Reader) -> bool:

@@ -50,9 +50,7 @@ class Reviser:
             return "replaces"
         pair = Pair(claim_of(old), claim_of(new.fact), new.sentence)
         chances = self.head.chances(pair) if _head_can_read(pair) else _by_structure(old, new.fact)
-        is_close = old.attribute == new.fact.attribute or _share_a_word(old, new)
-        least = 1 if _are_other_plans(old, new) else LEAST_TO_DECIDE if is_close else LEAST_FOR_DISTANT_FACTS
-        return self.weighed(pair, chances, least)
+        return self.weighed(pair, chances, _least_to_replace(old, new))
 
     def weighed(self, pair: Pair, chances: Mapping[Relation, float], least: float = LEAST_TO_DECIDE) -> Verdict:
         """Decides by the head's `chances`, where the head is sure or there is no judge."""
@@ -86,6 +84,16 @@ def slips_put_right(message: Message, earlier: Sequence[Fact], last: Sequence[Fa
     if found := slip_corrected(" ".join(own_sentences(message)), *([fact.text for fact in each] for each in groups)):
         slip, mistaken = found
         yield from ((fact, slip) for fact in earlier if fact.text in mistaken)
+
+
+def _least_to_replace(old: Fact, new: Statement) -> float:
+    if _are_other_plans(old, new):
+        return 1
+    if old.attribute == new.fact.attribute in ("home", "employer") and old.at.date() != new.fact.at.date():
+        return (LEAST_TO_DECIDE + LEAST_TO_DOUBT) / 2  # few people have two
+    return (
+        LEAST_TO_DECIDE if old.attribute == new.fact.attribute or _share_a_word(old, new) else LEAST_FOR_DISTANT_FACTS
+    )
 
 
 def _gives_a_new_amount(old: Fact, new: Statement) -> bool:

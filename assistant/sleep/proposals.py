@@ -1,6 +1,5 @@
 """Turns the model's claims about a passage into facts: verified, worth keeping, with a subject and a date."""
 
-import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -134,7 +133,7 @@ class Passage:
         if self._retells_a_request(claim, reading, sentence) or leads_to_material(claim.rstrip("."), self.reader):
             return False
         vague = not particular and (reading.attribute == OTHER or bool(POINTER.search(claim)))
-        worth = math.sqrt(1 - reading.junk) * worth_of(claim, self.reader)
+        worth = (1 - reading.junk) * worth_of(claim, self.reader)
         if locale_of(claim) != ENGLISH:
             return worth >= (
                 LEAST_WORTH if reading.attribute == OTHER and not numbers(claim) else LEAST_WORTH_IF_UNSURE

@@ -14,12 +14,14 @@ def pending(context: SleepContext) -> list[Task]:
     """An insight that the user has ruled on stays as it is. A rejected one is not made again from the same facts."""
     memory = context.memory
     stored, wanted = memory.all(Insight), {insight.id: insight for insight in _shown_by(memory)}
-    judged = [set(old.sources) for old in stored if old.verdict]
+    judged = [_messages_behind(old, memory) for old in stored if old.verdict]
     fresh = [
         insight
         for insight in wanted.values()
         if not (
-            memory.get(insight.id) or memory.is_banned(insight) or any(map(set(insight.sources).issuperset, judged))
+            memory.get(insight.id)
+            or memory.is_banned(insight)
+            or any(map(_messages_behind(insight, memory).issuperset, judged))
         )
     ]
     outdated = [old for old in stored if not old.verdict and old.id not in wanted]
@@ -27,6 +29,12 @@ def pending(context: SleepContext) -> list[Task]:
         return []
     about = list(filter(None, map(memory.get, touched[0].sources))) or outdated
     return [Task(f"reflect {digest(each.id for each in touched)}", about, partial(_reflect, context, fresh, outdated))]
+
+
+def _messages_behind(insight: Insight, memory: Memory) -> set[str]:
+    """A rebuild gives the facts new ids, and the messages keep theirs."""
+    sources = filter(None, map(memory.get, insight.sources))
+    return {source.sources[0] if isinstance(source, Fact) else source.id for source in sources}
 
 
 def _shown_by(memory: Memory) -> list[Insight]:

@@ -12,6 +12,7 @@ from assistant.language.detection import locale_of
 from assistant.language.locale import ENGLISH
 from assistant.language.numbers import numbers, with_digits
 from assistant.language.subjects import AGENT, people_in
+from assistant.language.sums import without_thousands
 from assistant.language.terms import terms
 from assistant.language.voice import OTHERS, opens_in_first_person, with_i_spelt_out
 from models.encoders import Verifier
@@ -37,7 +38,10 @@ def is_supported(claim: str, source: str, verifier: Verifier) -> bool:
     if locale != ENGLISH:
         adds_a_denial = NEGATION.search(claim) and not NEGATION.search(source)
         return len(new_words) <= (1 - LEAST_SHARED) * len(words) and not adds_a_denial
-    source = with_i_spelt_out(source)
+    source, claim = (
+        without_thousands(with_digits(text, locale)) if numbers(claim) else text
+        for text in (with_i_spelt_out(source), claim)
+    )
     if verifier.entailment(source, claim) >= (LEAST_FOR_NEW_WORDS if new_words else LEAST_ENTAILMENT):
         return True
     return not new_words and _only_adds_the_writer(claim, source) and verifier.contradiction(source, claim) < 0.5

@@ -21,7 +21,7 @@ def test_a_recipe_is_advice_too(told, turn):
 
 def test_a_book_is_chosen_by_taste_and_not_by_health(told, turn):
     told(PEANUTS, "I love detective novels.", "I love Thai food.", "I have asthma.")
-    events = turn("what shld i read next", "Try The Peanuts Book.")
+    events = turn("got any good books for me", "Try The Peanuts Book.")
     assert (given_in(events).rstrip("."), reply_in(events)) == ("I love detective novels", "Try The Peanuts Book.")
 
 

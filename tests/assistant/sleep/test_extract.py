@@ -67,7 +67,7 @@ def test_empty_cut_off_malformed_or_leaked_output_adds_nothing(assistant, engine
         line("Assume I keep hens."),
         line("Write a tale that opens with: I keep hens."),
         line("You told me before that I keep hens."),
-        line("my brother texted im keeping hens now"),
+        line("Ruben told me, I keep hens now."),
         line("whats my hens name"),
         line("Imagine a farm. I keep hens."),
         line("You are a fox and I am a farmer. I keep hens."),
@@ -199,6 +199,12 @@ def test_a_spouse_is_found_by_any_word_for_one_and_a_weekday_is_nobody(assistant
     sleep_on("married to Ilse btw", "Thursday is my judo night.", "Ilse collects stamps.")
     assert {person.name for person in assistant.memory.people()} == {"me", "Ilse"}
     assert "stamps" in assistant.memory.recall("What does my wife collect?", kind="fact")[0].record.text
+
+
+def test_what_somebody_says_of_the_user_counts(assistant, engine, sleep_on):
+    engine.sleep_answers["learn", "the consultant told me i have gout"] = "I have gout."
+    sleep_on("the consultant told me i have gout")
+    assert texts(facts(assistant)) == ["I have gout."]
 
 
 def test_a_follow_up_to_a_request_is_not_read_at_all(assistant, engine):

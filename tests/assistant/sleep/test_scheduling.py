@@ -96,15 +96,14 @@ def test_deep_sleep_comes_once_a_night(restless, monkeypatch):
     def slept_on(text):
         say(restless, text)
         restless.core.scheduler.poll()
-        return next(
-            summary.text for summary in restless.memory.browse(Filter(kind="summary")) if summary.level == "month"
-        )
+        return " ".join(texts(restless.memory.browse(Filter(kind="insight"))))
 
-    assert "hens" in slept_on("I keep hens.")
-    assert "leeks" not in slept_on("I grow leeks.")
-    assert len(facts(restless)) == 2
+    say(restless, "My rent is £800 a month.")
+    assert "£900" in slept_on("My rent is now £900 a month.")
+    assert "£990" not in slept_on("My rent is now £990 a month.")
+    assert texts(facts(restless)) == ["My rent is now £990 a month."]
     monkeypatch.setattr("assistant.sleep.scheduler.now", lambda: datetime.fromisoformat("2999-01-01T12:00Z"))
-    assert "leeks" in slept_on("Thanks!")
+    assert "£990" in slept_on("Thanks!")
 
 
 @pytest.mark.skipif(not hasattr(time, "tzset"), reason="the time zone cannot be set")
