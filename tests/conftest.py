@@ -154,6 +154,14 @@ def sleep_on(assistant, tmp_path):
 
 
 @pytest.fixture
+def eager_summaries(monkeypatch):
+    """Gives even a single fact a summary, which repeats it. For tests of what becomes of summaries."""
+    monkeypatch.setattr("assistant.sleep.summarise.LEAST_LINES", 1)
+    monkeypatch.setattr("assistant.sleep.summarise._is_news", lambda fact: True)
+    monkeypatch.setattr("assistant.sleep.summarise.digest_of", lambda lines, *_: " ".join(lines))
+
+
+@pytest.fixture
 def vault():
     """Creates the vault, and gives its recovery code."""
     return create_vault(PASSPHRASE)

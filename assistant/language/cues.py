@@ -2,7 +2,7 @@
 
 import re
 
-from assistant.language.numbers import numbers
+from assistant.language.numbers import without_numbers
 from assistant.language.terms import terms
 
 
@@ -55,7 +55,7 @@ def clauses(sentence: str) -> list[str]:
 
 
 def key_terms(text: str) -> set[str]:
-    return {term for term in terms(text) if term not in _LIGHT and not numbers(term)}
+    return {term for term in terms(without_numbers(text)) if term not in _LIGHT and not term.isdigit()}
 
 
 def names(sentence: str) -> list[str]:

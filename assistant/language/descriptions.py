@@ -24,6 +24,12 @@ def slot_in(sentence: str) -> set[str]:
     return set(terms(found["slot"])) - {"new", "current"} if found else set()
 
 
+def fill_other_slots(one: str, other: str) -> bool:
+    """As "My favourite poet is" and "My favourite film is" do. A word's start stands for it, however it is spelt."""
+    first, second = ({term[:4] for term in slot_in(sentence)} for sentence in (one, other))
+    return bool(first - second and second - first)
+
+
 def are_numbered_apart(one: str, other: str) -> bool:
     """Whether two sentences say different things of two subjects that only a number tells apart."""
     first, second = _NUMBERED.match(one), _NUMBERED.match(other)

@@ -23,6 +23,11 @@ def numbers(text: str, locale: Locale = ENGLISH) -> set[str]:
     return set(map(_plainly, [*DIGITS.findall(text), *_CARDINAL.findall(spelt)]))
 
 
+def without_numbers(text: str) -> str:
+    """Takes out what `numbers` finds in an English text."""
+    return _CARDINAL.sub("", alpha2digit(DIGITS.sub("|", text), ENGLISH.language, threshold=2))
+
+
 def _plainly(digits: str) -> str:
     if grouped := _GROUPED.fullmatch(digits):
         whole = digits[: grouped.start("fraction")] if grouped["fraction"] else digits

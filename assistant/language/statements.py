@@ -17,6 +17,7 @@ from storage.records import Message
 
 # The head is surest of long, tidy prose. In a few hurried words it may miss the news, and they are quickly read.
 LEAST_WORTH, LEAST_WORTH_IN_PASSING, LEAST_WORTH_OF_A_REMARK = 0.4, 0.5, 0.03
+LEAST_WORTH_OF_AN_ASIDE, MOST_CLAUSES = 0.85, 4
 LONGEST_REMARK, MOST_ASKING, SURELY_ASKING, LEAST_HEARSAY = 220, 0.5, 0.85, 0.55
 LEAST_PREFERENCE, LEAST_IN_A_CLAUSE, LEAST_FRAME, MOST_FICTION = 0.6, 0.8, 0.5, 0.7
 LEAST_MATERIAL, LEAST_MATERIAL_IN_A_FRAME = 0.5, 0.1
@@ -125,6 +126,9 @@ def _gives_a_reason(preference: str) -> bool:
 def _may_tell(sentence: str, reader: Reader, acts: Collection[str], is_a_remark: bool) -> bool:
     """Generous, since each claim is checked later. A question or a request has to be surer to tell something."""
     if _introduces_someone(sentence):
+        return True
+    asides = (part for part in clauses(sentence)[1:MOST_CLAUSES] if opens_in_first_person(part))
+    if any(worth_of(part, reader) >= LEAST_WORTH_OF_AN_ASIDE for part in asides):
         return True
     worth = worth_of(sentence, reader)
     if (acts and not TELLING.intersection(acts) and is_question(sentence)) or CHANGES.issuperset(acts or [""]):

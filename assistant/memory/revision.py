@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from assistant.language.attributes import OTHER, SINGLE, is_preference
 from assistant.language.changes import ChangeHead, Pair, Relation
 from assistant.language.cues import ADDITION, CHANGE, key_terms
-from assistant.language.descriptions import are_numbered_apart
+from assistant.language.descriptions import are_numbered_apart, fill_other_slots
 from assistant.language.detection import is_english, locale_of
 from assistant.language.locale import ENGLISH
 from assistant.language.numbers import DIGITS, numbers
@@ -50,6 +50,8 @@ class Reviser:
             return "replaces"
         pair = Pair(claim_of(old), claim_of(new.fact), new.sentence)
         chances = self.head.chances(pair) if _head_can_read(pair) else _by_structure(old, new.fact)
+        if fill_other_slots(pair.old, pair.new) and not CHANGE.search(pair.said):
+            chances["replaces"] = min(chances["replaces"], UNSURE[0])
         return self.weighed(pair, chances, _least_to_replace(old, new))
 
     def weighed(self, pair: Pair, chances: Mapping[Relation, float], least: float = LEAST_TO_DECIDE) -> Verdict:

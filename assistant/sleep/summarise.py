@@ -72,10 +72,13 @@ def _told(memory: Memory) -> Iterator[tuple[Fact, Message]]:
     """Yields what happened, changed or was planned, with the message that first told it, in the order of telling."""
     for fact in sorted(memory.all(Fact), key=lambda fact: fact.since or fact.at):
         message = memory.get(fact.sources[0]) if fact.sources else None
-        is_news = fact.form == "event" or fact.stance != "holds" or fact.attribute in (OTHER, "work", "study", "travel")
-        is_standing = is_news and memory.is_live(message) and memory.once_held(fact)
+        is_standing = _is_news(fact) and memory.is_live(message) and memory.once_held(fact)
         if isinstance(message, Message) and message.conversation != REMEMBERED and is_standing:
             yield fact, message
+
+
+def _is_news(fact: Fact) -> bool:
+    return fact.form == "event" or fact.stance != "holds" or fact.attribute in (OTHER, "work", "study", "travel")
 
 
 def _tasks(context: SleepContext, nodes: Sequence[Node], levels: Sequence[SummaryLevel]) -> list[Task]:

@@ -39,7 +39,7 @@ def is_supported(claim: str, source: str, verifier: Verifier) -> bool:
         adds_a_denial = NEGATION.search(claim) and not NEGATION.search(source)
         return len(new_words) <= (1 - LEAST_SHARED) * len(words) and not adds_a_denial
     source, claim = (
-        without_thousands(with_digits(text, locale)) if numbers(claim) else text
+        with_digits(without_thousands(text), locale) if numbers(claim) else text
         for text in (with_i_spelt_out(source), claim)
     )
     if verifier.entailment(source, claim) >= (LEAST_FOR_NEW_WORDS if new_words else LEAST_ENTAILMENT):

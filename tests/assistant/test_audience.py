@@ -107,8 +107,8 @@ def test_a_private_event_dates_nothing(search, told):
 
 
 def test_a_private_fact_takes_no_room_in_the_profile(assistant, memory):
-    public = assistant.memory.remember("I keep hens" + ", and more hens" * 20)
-    private = assistant.memory.remember("I take tablets" + ", and more pills" * 20, private=True)
+    public = assistant.memory.remember("I keep hens" + ", and more hens" * 28)
+    private = assistant.memory.remember("I take tablets" + ", and more pills" * 28, private=True)
     assert profile(memory, USER) == [private]
     assert profile(memory, OTHERS) == [public]
     assert texts(assistant.access.profile(None)) == [public.text]

@@ -11,7 +11,7 @@ SECRET, HARMLESS = "I see a therapist called Ngozi.", "I grow tomatoes."
 
 
 @pytest.fixture
-def told(assistant, engine):
+def told(assistant, engine, eager_summaries):
     engine.sleep_answers["learn", BOTH] = f"{SECRET}\n{HARMLESS}"
     say(assistant, BOTH, "first")
     say(assistant, "My bicycle is green.", "first")

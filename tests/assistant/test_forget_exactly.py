@@ -230,7 +230,7 @@ def test_a_reply_that_stays_is_not_taken_for_the_answer_to_another_message(assis
 
 
 @pytest.mark.parametrize("way", ["person", "matching"])
-def test_a_name_leaves_ids_imports_and_paths(assistant, bring, home, tmp_path, way):
+def test_a_name_leaves_ids_imports_and_paths(assistant, eager_summaries, bring, home, tmp_path, way):
     rows = [
         line(text, conversation="ChatWithNgozi", id=f"ngozi-{number}", ref=f"ngozi:{number}")
         for number, text in enumerate(["Ngozi called.", "I keep hens.", "I grow leeks."])

@@ -110,7 +110,7 @@ def test_a_relation_finds_what_was_said_by_name(assistant, best):
     assert "Ilse collects stamps." in texts(assistant.memory.recall("What does my wife collect?", limit=2))
 
 
-def test_a_broad_question_gets_a_summary_of_its_month(assistant, sleep_on):
+def test_a_broad_question_gets_a_summary_of_its_month(assistant, eager_summaries, sleep_on):
     sleep_on(
         monthly("I am rebuilding the garden shed.", 3),
         monthly("I am writing a grant proposal.", 3, conversation="later", at="2025-03-20T09:00:00"),

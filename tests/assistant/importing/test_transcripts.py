@@ -36,7 +36,7 @@ def test_ids_of_other_programs_may_collide(assistant, path):
     assert texts(assistant.memory.export()) == ["first", "second", "third"]
 
 
-def test_an_export_reads_back_without_loss(assistant, path, monkeypatch, tmp_path):
+def test_an_export_reads_back_without_loss(assistant, eager_summaries, path, monkeypatch, tmp_path):
     assistant.memory.remember("I am left-handed.")
     say(assistant, "I grow leeks.\n\npasted", "c", pasted=((15, 21),))
     say(assistant, "I keep hens.", "c")
