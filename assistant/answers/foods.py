@@ -11,10 +11,13 @@ import msgspec
 
 from assistant.language.cues import CEASED, NEGATION, WARNING, clauses, key_terms
 from assistant.language.sentences import sentences
+from assistant.language.subjects import people_in
 from assistant.language.terms import terms
 
 _NO_ALLERGEN = frozenset(terms("allergy allergic severe severely mild badly turns found reaction eat food"))
 _AVOIDING = re.compile(r"al+[eé]rg|intoler|unvertr|avoid|free\b|\boff\b", re.IGNORECASE)
+# A denial or a warning, with the words that it governs.
+_WARNING = re.compile(rf"(?:{NEGATION.pattern}|{WARNING.pattern})(?!-).*?(?=\bwith\b|$)", re.IGNORECASE)
 _FREE = "free"
 
 
@@ -35,12 +38,17 @@ def breaks(reply: str, statement: str) -> bool:
     said = terms(statement)
     limits = [each for name in _named_limits(said) if _is_set_by(statement, name) for each in _with_included(name)]
     if "allerg" in statement.lower():  # the allergen may be in no table, and one kind of nut makes "nuts" unsafe
-        own = tuple(key_terms(statement) - _NO_ALLERGEN - {word for each in limits for word in _called(each)})
+        own = tuple(
+            key_terms(statement)
+            - _NO_ALLERGEN
+            - _words_for_people(statement)
+            - {word for each in limits for word in _called(each)}
+        )
         wider = (each for each in (_limits()["nuts"], _limits()["shellfish"]) if _has_one_of(said, each.foods))
         limits.append(Limit((), own))
         limits += [Limit(each.called, each.called) for each in wider]
     parts = (part for sentence in sentences(reply) for part in clauses(sentence))
-    offers = [terms(part) for part in parts if not (NEGATION.search(part) or WARNING.search(part))]
+    offers = [terms(_WARNING.sub("", part)) for part in parts if "allerg" not in part.lower()]
     return any(_offers(words, limit) for words in offers for limit in limits)
 
 
@@ -52,6 +60,12 @@ def _offers(words: Sequence[str], limit: Limit) -> bool:
     harmless = set(terms(" ".join(limit.unless)))
     places = (place for food in limit.foods for place in _places_of(food, words))
     return any(not (place and words[place - 1] in harmless) for place in places)
+
+
+def _words_for_people(statement: str) -> set[str]:
+    who = statement[: statement.lower().index("allerg")] if " to " in statement else ""
+    people = (f"{person.about} {person.relation}" for person in people_in(statement))
+    return set(terms(" ".join([who, *people])))
 
 
 def _is_set_by(statement: str, name: str) -> bool:

@@ -74,7 +74,7 @@ def facts_of_the_rest(records: Records, cuts: Mapping[str, Cut], unwanted: Colle
         sources = () if fact.id in unwanted else cuts.keys() & fact.sources
         moved = {id_: rest_id(id_) for id_ in sources if _is_of_the_rest(fact, cuts[id_])}
         if moved:
-            yield replace(fact, sources=tuple(moved.get(id_, id_) for id_ in fact.sources))
+            yield replace(fact, sources=tuple(moved.get(id_, id_) for id_ in fact.sources), quote=None)
 
 
 def citing_the_rest(record: Record, shortened: Collection[str]) -> Record:

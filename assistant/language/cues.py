@@ -30,7 +30,7 @@ CEASED = _any_of(
     r"no longer|no more|any ?more|any longer|(?<!am )(?<!'m )(?<!get )(?<!getting )used to|(?:gave|given) up|quit"
     r"|stopped|sold|got rid of|cancell?ed|last day"
 )
-WARNING = _any_of(r"avoid\w*|allerg\w+|instead|skip|omit|alternative|replac\w+|swap|substitut\w+")
+WARNING = _any_of(r"avoid\w*|instead of|skip|omit|alternative to|replac\w+|swap|substitut\w+")
 _CLAUSE_BREAK = re.compile(
     r"[;()]|[,:](?!\d)|\s[-–—]+\s|—|\b(?:and|but|so|because|although|though|while|that(?= (?:I|we|my)\b))\b"
 )

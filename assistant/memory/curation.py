@@ -52,7 +52,7 @@ def restated(fact: Fact) -> tuple[Message, Fact]:
     message = Message(
         text=fact.text, at=fact.at, origin=TYPED, conversation=REMEMBERED, role="user", speaker=fact.speaker
     )
-    return message, replace(fact, origin=TYPED, sources=(message.id,), wording_sources=1)
+    return message, replace(fact, origin=TYPED, sources=(message.id,), wording_sources=1, quote=None)
 
 
 def remember(memory: Memory, text: str, private: bool = False) -> Fact:

@@ -80,14 +80,14 @@ def withdrawn(
     facts = (fact for fact in memory.live(Fact) if fact.id not in but) if replaced else ()
     lost = [fact for fact in facts if any(source in replaced for source in fact.sources)]
     reread = [reopening(source) for fact in lost for source in fact.sources if source not in replaced]
-    past = [
-        replace(
-            fact,
-            status="past",
-            until=at or fact.at,
-            sources=(next(source for source in fact.sources if source in replaced),),
-            wording_sources=1,
-        )
-        for fact in lost
-    ]
+    past = [replace(_resting_on(fact, replaced), status="past", until=at or fact.at) for fact in lost]
     return past, dict.fromkeys(filter(memory.get, reread))
+
+
+def _resting_on(fact: Fact, replaced: Collection[str]) -> Fact:
+    """Puts the replaced source first. The others that gave the fact its wording stay, so that forgetting reaches it."""
+    first = next(source for source in fact.sources if source in replaced)
+    borrowed = fact.sources[: fact.wording_sources] if fact.wording_sources > 1 else ()
+    sources = tuple(dict.fromkeys((first, *borrowed)))
+    quote = fact.quote if first == fact.sources[0] else None
+    return replace(fact, sources=sources, wording_sources=len(sources), quote=quote)

@@ -103,6 +103,10 @@ def words_behind(fact: Fact, memory: Memory) -> str:
 
 def are_alike(one: Fact, other: Fact) -> bool:
     """Whether two facts of one message stand for the same words of it, however each was worded."""
+    if ME not in (one.subject, other.subject) and set(terms(one.subject)).isdisjoint(
+        terms(f"{other.subject} {other.text}")
+    ):
+        return False
     first, second = own_words_of(one), own_words_of(other)
     if not (first and second):
         return key_terms(one.text) == key_terms(other.text)

@@ -1,6 +1,6 @@
 """Follows and rewrites the references from one record to others."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
@@ -10,12 +10,15 @@ from storage.records import (
     Disclosure,
     Experience,
     Fact,
+    Insight,
     Message,
     Note,
     Persona,
     Record,
     Reminder,
+    Summary,
     Title,
+    of_kind,
 )
 
 # Maps the id of each removed record to the id that takes its place in other records' references, or to None.
@@ -64,6 +67,25 @@ def without(records: Iterable[Record], removed: Successors) -> tuple[list[Record
         fallen = {record.id for record in touched if results[record.id] is None}
         successors.update(dict.fromkeys(fallen))
     return list(filter(None, results.values())), set(successors)
+
+
+def bequeathed(records: Records, gone: Collection[str]) -> Iterator[Message]:
+    """Yields each reply that drew on a record which goes, with the messages and notes behind that in its context.
+
+    A mark on one of those, or forgetting it, then still reaches the reply.
+    """
+
+    def roots(id_: str) -> Iterator[str]:
+        record = records.get(id_)
+        if isinstance(record, Message | Note):
+            yield id_
+        elif isinstance(record, Fact | Summary | Insight):
+            yield from (root for source in record.sources for root in roots(source))
+
+    for reply in of_kind(records.values(), Message):
+        lost = (id_ for id_ in (*reply.sources, *reply.context) if id_ in gone)
+        if behind := [root for id_ in lost for root in roots(id_) if root not in (reply.id, *reply.sources)]:
+            yield replace(reply, context=tuple(dict.fromkeys((*reply.context, *behind))))
 
 
 def references(record: Record) -> tuple[str, ...]:

@@ -107,14 +107,17 @@ def _gives_a_new_amount(old: Fact, new: Statement) -> bool:
         return False
     if old.attribute == "age":
         return True
-    unit, words = _unit_in(before), (key_terms(before), key_terms(after))
-    is_of_one_thing = words[0] == words[1] or (CHANGE.search(new.sentence) and words[0] & words[1] - {unit})
-    return old.form == new.fact.form == "state" and unit == _unit_in(after) and bool(is_of_one_thing)
+    first, second = key_terms(before), key_terms(after)
+    counted = _what_is_counted(before), _what_is_counted(after)
+    is_of_one_thing = first <= second or second <= first or (counted[0] == counted[1] and len(counted[0]) > 1)
+    is_restated = first == second or (is_of_one_thing and bool(CHANGE.search(new.sentence)))
+    return old.form == new.fact.form == "state" and counted[0][:1] == counted[1][:1] and is_restated
 
 
-def _unit_in(text: str) -> str | None:
+def _what_is_counted(text: str) -> list[str]:
+    """Returns the two terms after the number: its unit and, as in "20 mg of codeine", the thing."""
     found = DIGITS.search(text)
-    return next(iter(terms(text[found.end() :])), None) if found else None
+    return terms(text[found.end() :])[:2] if found else []
 
 
 def _moves_the_day(old: Fact, new: Statement) -> bool:

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from assistant.language.terms import forget_stems
 from assistant.memory.index import Index
-from assistant.memory.provenance import Successors, without
+from assistant.memory.provenance import Successors, bequeathed, without
 from assistant.memory.vectors import embed, needs_vectors, vectors_of
 from models.encoders import Embedder, Vectors
 from models.progress import Progress
@@ -96,7 +96,8 @@ class Memory:
         """Whether a fact was ever true. False for a past fact that the user rejected, took back or put right."""
         if (later := self.get(fact.replaced_by)) and later.sources[:1] == fact.sources[:1]:
             return False
-        return fact.verdict != "rejected" and any(self.is_live(self.get(source)) for source in fact.sources)
+        tellings = (*fact.sources[:1], *fact.sources[fact.wording_sources :])
+        return fact.verdict != "rejected" and any(self.is_live(self.get(source)) for source in tellings)
 
     def facts_of(self, message: Message | Note) -> list[Fact]:
         with self._lock:
@@ -326,6 +327,10 @@ class Memory:
             given = {entry.record.id: entry for entry in entries}
             everything = {record.id: record for record in (*self.records(), *(entry.record for entry in entries))}
             revised, gone = without(everything.values(), removed)
+            if heirs := {
+                reply.id: reply for reply in bequeathed(everything, {id_ for id_ in gone if not removed.get(id_)})
+            }:
+                revised, gone = without((everything | heirs).values(), removed)
             for record in revised:
                 given[record.id] = replace(given.get(record.id) or self._entry_for(record), record=record)
             entries = [entry for id_, entry in given.items() if id_ not in gone]

@@ -67,14 +67,19 @@ def background_of(passage: str, before: Sequence[Message], known: Sequence[Fact]
         if words := "\n".join(told[-2:])[-LINE_CHARACTERS:]:
             learnt = [_claim_for(fact) for fact in known if fact.sources == (earlier.id,)][-MOST_CLAIMS:]
             exchange = Exchange(words, learnt or [Claim(tidied(told[-1], words), "news")])
-            lines.append(Line(None, one_line(words), earlier, earlier.id))
+            in_view = " ".join([words + "." * words[-1].isalnum(), *(claim.text for claim in learnt)])
+            lines.append(Line(None, one_line(in_view), earlier, earlier.id))
     if before and (question := question_answered_by(passage, before[-1])):
         lines.append(Line("You asked", question, before[-1], before[-1].id))
     return Background(lines, exchange)
 
 
 def _claim_for(fact: Fact) -> Claim:
-    return Claim(claim_of(fact), fact.slot, None if fact.about in (ME, fact.speaker) else fact.about)
+    return Claim(
+        claim_of(fact),
+        fact.slot,
+        fact.about if fact.about and fact.about in claim_of(fact) and fact.about != ME else None,
+    )
 
 
 def question_answered_by(words: str, reply: Message) -> str | None:

@@ -14,17 +14,20 @@ from assistant.memory.facts import ended
 from assistant.memory.revision import slips_put_right
 from assistant.sleep.sift import unread
 from assistant.sleep.task import SleepContext, Task
-from storage.records import Fact, Message, Record, new_id
+from storage.records import Change, Fact, Message, Record, new_id
 
 
 def pending(context: SleepContext) -> list[Task]:
-    """Returns a task for each correction, once all that came before it in the same way has been read."""
+    """Returns a task for each correction, once all that came before it in the same way has been read, or cannot be."""
     memory = context.memory
     if not (corrections := [message for message in memory.live(Message) if awaits_correcting(memory, message)]):
         return []
     oldest_unread: dict[bool, datetime] = {}
-    for telling in unread(memory):
-        if not telling.bookmark.is_repeat:
+    given_up = {line.sources[0] for line in memory.all(Change) if line.task and not line.undone}
+    waiting = [each for each in unread(memory) if not each.bookmark.is_repeat and each.source.id not in given_up]
+    readable = {source.id for source in context.showable(each.source for each in waiting)}
+    for telling in waiting:
+        if telling.source.id in readable:
             is_imported, at = telling.source.origin.via == "imported", telling.source.at
             oldest_unread[is_imported] = min(oldest_unread.get(is_imported, at), at)
     return [

@@ -68,7 +68,7 @@ def _extract(context: SleepContext, telling: Telling) -> None:
 
     is_done = said.framed or end >= len(own)
     known = context.memory.facts_of(telling.source)
-    renewed = renewal(known, facts, message, is_done, reader)
+    renewed = renewal(context.memory, message, facts, is_done, reader)
     known = list(({fact.id: fact for fact in (*known, *renewed.revised)}).values())
     for fact in renewed.fresh:
         if not is_accounted_for(fact, known):

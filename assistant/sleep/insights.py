@@ -44,18 +44,20 @@ def findings(current: Sequence[Fact], past: Sequence[Fact], today: date) -> Iter
 
 def _routines(facts: Sequence[Fact]) -> Iterator[Finding]:
     """Counts the occasions of one kind of event, and adds up their amounts."""
-    kinds: defaultdict[str, dict[date, Fact]] = defaultdict(dict)
+    kinds = defaultdict(list)
     for fact in facts:
-        if fact.form == "event" and fact.slot and fact.subject == ME and _day_of(fact) <= fact.at.date():
-            kinds[fact.slot].setdefault(_day_of(fact), fact)
-    for slot, by_day in kinds.items():
-        days = sorted(by_day)[-MOST_OCCASIONS:]
-        events = [by_day[day] for day in days]
+        if fact.slot and fact.subject == ME and is_over(fact):
+            kinds[fact.slot].append(fact)
+    for slot, happened in kinds.items():
+        # One message may give two facts of one occasion, of which the one with the amount counts.
+        by_message = {fact.sources[0]: fact for fact in sorted(happened, key=lambda fact: bool(_amount_in(fact)))}
+        events = sorted(by_message.values(), key=_day_of)[-MOST_OCCASIONS:]
+        days = [_day_of(fact) for fact in events]
         amounts = [_amount_in(fact) for fact in events]
         units = {amount[1] if amount else None for amount in amounts}
         has_one_unit = len(units) == 1 and all(units)
         # A model's topic may be as wide as "health", so the events must also have a word or a unit in common.
-        if len(days) < LEAST_OCCASIONS or not (has_one_unit or set.intersection(*map(_words_of, events))):
+        if len(set(days)) < LEAST_OCCASIONS or not (has_one_unit or set.intersection(*map(_words_of, events))):
             continue
         locale = locale_of(events[-1].text)
         first, last = locale.day(days[0]), locale.day(days[-1])

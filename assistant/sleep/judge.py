@@ -8,7 +8,7 @@ from assistant.base.text import one_line
 from assistant.language.changes import Pair, Relation
 from assistant.memory.revision import Reviser
 from assistant.sleep.prompt import Prompt
-from assistant.sleep.task import SleepContext
+from assistant.sleep.task import SleepContext, Withheld
 from models.chat_model import ChatModel
 from models.grammar import one_of
 from storage.records import Record
@@ -44,7 +44,10 @@ def reviser_for(shown: Sequence[Record], context: SleepContext) -> Reviser:
     """Returns a reviser that asks the model about the records `shown`, if the model is trusted with that."""
 
     def judge(pair: Pair) -> Relation | None:
-        model = context.model_for(shown)
+        try:
+            model = context.model_for(shown)
+        except Withheld:  # the head then decides alone
+            return None
         if model.profile.judges_changes and pair not in context.judged:
             context.judged[pair] = judged_by(model, pair, context.stop)
         return context.judged.get(pair)

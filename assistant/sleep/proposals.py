@@ -52,6 +52,7 @@ class Passage:
         """Yields a fact for each claim that the passage bears out and that is worth keeping."""
         accepted = [claim for claim in claims if self._is_borne_out(claim.text)]
         accepted += self._in_own_words(accepted)
+        passage = " ".join(self.sentences)
         kept = _without_repeats(list(self._standing_alone(accepted)))
         for claim in kept:
             sentence, reading = self._sentence_of(claim.text), self.reader.read(claim.text)
@@ -60,10 +61,11 @@ class Passage:
             subject = _introduced(subject_in(claim, self.reader), sentence)
             takes_anothers_i = sentence in self.hearsay and (subject.about == ME or says_i(claim.text))
             if not takes_anothers_i and self._is_worth_keeping(claim.text, reading, sentence):
-                drawn_on = self.background.sources_of(claim.text, " ".join(self.sentences))
+                drawn_on = self.background.sources_of(claim.text, passage)
                 when = self._when(claim.text, reading, sentence, kept)
                 fact = new_fact(claim.text, self.message, subject, reading, when, drawn_on)
-                yield replace(fact, slot=claim.slot, quote=self._span_of(sentence))
+                is_borrowed = set(self.background.sources_of(claim.slot or "", passage)) - set(drawn_on)
+                yield replace(fact, slot=None if is_borrowed else claim.slot, quote=self._span_of(sentence))
 
     def _sentence_of(self, claim: str) -> str:
         return closest(claim, list(self.sentences))

@@ -14,7 +14,7 @@ def pending(context: SleepContext) -> list[Task]:
     """An insight that the user has ruled on stays as it is. A rejected one is not made again from the same facts."""
     memory = context.memory
     stored, wanted = memory.all(Insight), {insight.id: insight for insight in _shown_by(memory)}
-    judged = [_messages_behind(old, memory) for old in stored if old.verdict]
+    judged = [_messages_behind(old, memory) for old in stored if old.verdict == "rejected"]
     fresh = [
         insight
         for insight in wanted.values()

@@ -31,7 +31,8 @@ class Node(NamedTuple):
 
     @property
     def key(self) -> str:
-        return digest([self.level, self.scope, str(self.part)])
+        """Differs from the id of an earlier release's summary, which had other sources and is not written over."""
+        return digest([self.level, self.scope, f"part {self.part}"])
 
 
 def pending_conversations(context: SleepContext) -> list[Task]:

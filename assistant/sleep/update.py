@@ -9,8 +9,8 @@ from assistant.sleep.judge import reviser_for
 from assistant.sleep.task import SleepContext, Task, tasks_for_facts
 from storage.records import Change, Fact, Record
 
-# Each rival costs a few runs of the verifier, so only the closest are looked at.
-MOST_RIVALS = 6
+# Each rival costs a few runs of the verifier, so only the closest are weighed.
+LOOKED_AT, MOST_RIVALS = 60, 6
 
 
 def pending(context: SleepContext) -> list[Task]:
@@ -43,8 +43,6 @@ def _rivals(context: SleepContext, fact: Fact) -> list[Fact]:
     memory = context.memory
 
     def is_a_rival(other: Fact) -> bool:
-        if other.stage != "settled" or "rejected" in (fact.verdict, other.verdict):
-            return False
         if memory.moment(other) == memory.moment(fact) or not any(memory.is_live(memory.get(s)) for s in other.sources):
             return False
         old, new = _in_order(context, fact, other)
@@ -54,9 +52,13 @@ def _rivals(context: SleepContext, fact: Fact) -> list[Fact]:
             return False
         return old.attribute == new.fact.attribute if is_preference(old.attribute) else may_replace(old, new)
 
-    rivals = list(filter(is_a_rival, memory.all(Fact)))
-    closest = memory.nearest(fact.text, rivals, MOST_RIVALS) if len(rivals) > MOST_RIVALS else rivals
-    return [other for other in rivals if other in closest]
+    def closest(facts: list[Fact], most: int) -> list[Fact]:
+        ids = {each.id for each in (memory.nearest(fact.text, facts, most) if len(facts) > most else facts)}
+        return [each for each in facts if each.id in ids]
+
+    settled = (other for other in memory.all(Fact) if other.stage == "settled" and other.speaker == fact.speaker)
+    standing = [other for other in settled if "rejected" not in (fact.verdict, other.verdict)]
+    return closest(list(filter(is_a_rival, closest(standing, LOOKED_AT))), MOST_RIVALS)
 
 
 def _in_order(context: SleepContext, one: Fact, other: Fact) -> tuple[Fact, Statement]:

@@ -1,6 +1,6 @@
 import pytest
 
-from assistant import SleepReport
+from assistant import ForgetRequest, SleepReport
 from tests.support import facts, line, say, texts
 
 
@@ -230,3 +230,13 @@ def test_another_language_is_asked_for_and_dated(assistant, engine, sleep_on):
     engine.sleep_answers["learn", f"{said}\n(Write in German.)"] = f"{said} | piano\nIch habe eine Geige verkauft."
     sleep_on(line(said))
     assert [(fact.text, fact.when) for fact in facts(assistant)] == [(said, "2025-02-28")]
+
+
+def test_a_borrowed_name_goes_with_its_message_even_after_an_edit(assistant):
+    first = say(assistant, "My friend Ingrid keeps bees. She paints. She rows.", "c").parent
+    say(assistant, "She lives in Cobh.", "c")
+    list(assistant.sleep.run())
+    assert "Ingrid lives in Cobh." in texts(facts(assistant))
+    say(assistant, "Thanks!", "c", redo="edit")
+    assistant.forgetting.erase(ForgetRequest(ids=(first,)), keep=[])
+    assert "Ingrid" not in str(assistant.memory.export())

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from assistant import Filter, LocalAssistant, load_settings
 from assistant.base import paths
 from assistant.memory.checkpoints import checkpoint
+from assistant.memory.privacy import withheld_in
 from storage.records import TYPED, Fact, Insight, Message, Summary
 from storage.rows import Entry
 from storage.vault import Vault
@@ -84,3 +85,40 @@ def test_copies_go_and_an_insight_with_a_verdict_stays(slept_on):
     assistant = slept_on(*records, copy, guess, replace(guess, id="mine", text="I like birds.", verdict="confirmed"))
     assert assistant.memory.browse(Filter(kind="summary")) == []
     assert texts(assistant.memory.browse(Filter(kind="insight"))) == ["I like birds."]
+
+
+@pytest.mark.parametrize(
+    ("said", "old", "proposed", "after"),
+    [
+        (
+            "I am allergic to eggs and kiwi.",
+            ["I am allergic to eggs and kiwi."],
+            "I am allergic to eggs.\nI am allergic to kiwi.",
+            {"I am allergic to eggs.", "I am allergic to kiwi."},
+        ),
+        (
+            "Turns out allergic to eggs and kiwi",
+            ["I am allergic to eggs and kiwi."],
+            "I am allergic to eggs.",
+            {"I am allergic to eggs and kiwi."},
+        ),
+    ],
+)
+def test_no_part_of_an_old_fact_is_lost(slept_on, engine, said, old, proposed, after):
+    engine.sleep_answers["learn", said] = proposed
+    assert set(texts(facts(slept_on(*told(said, *old))))) == after
+
+
+def test_what_a_dropped_fact_had_ended_holds_again(slept_on):
+    ended = told("I live in Cork.", "I live in Cork.", status="past", replaced_by="I live in Rome.")
+    assert texts(facts(slept_on(*ended, *told("You said that I live in Rome.", "I live in Rome.")))) == [
+        "I live in Cork."
+    ]
+
+
+def test_a_reply_that_drew_on_a_dropped_summary_stays_as_private_as_its_message(slept_on):
+    said = Message(text="Hello there", at=AT, origin=TYPED, conversation="a", role="user", private=True)
+    copy = Summary(text=said.text, at=AT, sources=(said.id,), scope="a")
+    month = Summary(text=said.text, at=AT, sources=(copy.id,), level="month", scope="2025-03")
+    reply = Message(text="You greeted me.", at=AT, conversation="b", role="assistant", sources=(month.id,))
+    assert reply.id in withheld_in(slept_on(said, copy, month, reply).core.memory)

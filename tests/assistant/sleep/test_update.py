@@ -44,6 +44,8 @@ def test_the_old_fact_becomes_past(assistant, sleep_on, old, new):
         ("My phone is a Fairphone.", "I cracked my phone screen."),
         ("I take 5 mg of amlodipine.", "I also take 40 mg of atorvastatin now."),
         ("My favourite poet is Heaney.", "My favourite film is Alien."),
+        ("I take 50 mg of sertraline daily.", "I also take 5 mg of amlodipine daily."),
+        ("My parrot is called Biscuit.", "My lizard is called Rocco."),
         ("Room 12 is my studio.", "Room 14 is my store."),
         ("My 2022 bonus was 400.", "My 2023 bonus was 900."),
         ("I ran 5 km.", "I ran 8 km."),
