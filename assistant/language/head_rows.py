@@ -45,6 +45,7 @@ def telling_rows() -> list[tuple[str, str]]:
     return [
         *((text, "hearsay") for text in _framed(spoken, frames["hearsay"], frames["who"])),
         *((text, "lasting") for text in _framed(spoken[::2], frames["indirect"], frames["who"])),
+        *((text, "lasting") for text in _framed(spoken[1::2], frames["aside"], frames["who"])),
         *by_kind("tellings"),
         *((text, as_telling[kind]) for text, kind in by_kind("sentences") if kind in as_telling),
         *((text, "asking") for text, _ in requests_in("personal")),

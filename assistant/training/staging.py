@@ -84,12 +84,15 @@ class Stage:
         def may_show(excerpt: Excerpt) -> bool:
             return self._may_show(excerpt.record) and self._may_show_all(filter(None, [excerpt.mended]))
 
-        excerpts, limits = (list(filter(may_show, group)) for group in (briefing.excerpts, briefing.limits))
+        groups = briefing.excerpts, briefing.limits, briefing.tastes
+        excerpts, limits, tastes = (list(filter(may_show, group)) for group in groups)
         card = list(filter(self._may_show, briefing.profile))
         return replace(
             briefing,
             excerpts=excerpts,
             limits=limits,
+            tastes=tastes,
+            cautions=(),
             profile=card,
             hint=briefing.hint if excerpts == briefing.excerpts else None,
         )

@@ -113,7 +113,7 @@ def test_a_relation_finds_what_was_said_by_name(assistant, best):
 def test_a_broad_question_gets_a_summary_of_its_month(assistant, eager_summaries, sleep_on):
     sleep_on(
         monthly("I am rebuilding the garden shed.", 3),
-        monthly("I am writing a grant proposal.", 3, conversation="later", at="2025-03-20T09:00:00"),
+        monthly("I started a new project at work.", 3, conversation="later", at="2025-03-20T09:00:00"),
         monthly("I am learning the banjo.", 6),
     )
     [hit, *_] = assistant.memory.recall("What was I working on in March?", at=datetime(2025, 12, 20, tzinfo=UTC))
