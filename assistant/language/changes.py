@@ -25,7 +25,7 @@ from models.head import words_and_pairs
 
 Relation = Literal["replaces", "same", "both"]
 # Part of the fit's key: change it with the features.
-VERSION = 2
+VERSION = 3
 WEIGHT_OF_MEANING = 2.5
 _FROM_TO = re.compile(r"\bfrom (.{1,40}?) to (.{1,40})", re.IGNORECASE)
 # Features only compare two dates, so any day serves to resolve them.

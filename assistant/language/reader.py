@@ -84,7 +84,9 @@ class Reader:
         junk = sum(attributes.pop(label) for label in JUNK)
         attributes |= {name: 1.0 for name, pattern in UNMISTAKABLE.items() if pattern.search(claim)}
         attribute = likeliest(attributes)
-        if attributes[attribute] < LEAST_ATTRIBUTE_PROBABILITY:
+        if attributes[attribute] < (
+            LEAST_FOR_A_NARROW_ATTRIBUTE if attribute == "allergy" else LEAST_ATTRIBUTE_PROBABILITY
+        ):
             attribute = OTHER
         elif broader := BROADER.get(attribute):
             alike = sum(attributes[narrow] for narrow, broad in BROADER.items() if broad == broader)

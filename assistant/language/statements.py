@@ -16,7 +16,7 @@ from assistant.language.voice import opens_in_first_person
 from storage.records import Message
 
 # The head is surest of long, tidy prose. In a few hurried words it may miss the news, and they are quickly read.
-LEAST_WORTH, LEAST_WORTH_IN_PASSING, LEAST_WORTH_OF_A_REMARK = 0.4, 0.5, 0.03
+LEAST_WORTH, LEAST_WORTH_IN_PASSING, LEAST_WORTH_OF_A_REMARK, LEAST_WORTH_IF_TYPED = 0.4, 0.5, 0.1, 0.03
 LEAST_WORTH_OF_AN_ASIDE, MOST_CLAUSES = 0.85, 4
 LONGEST_REMARK, MOST_ASKING, SURELY_ASKING, LEAST_HEARSAY = 220, 0.5, 0.85, 0.55
 LEAST_PREFERENCE, LEAST_IN_A_CLAUSE, LEAST_FRAME, MOST_FICTION = 0.6, 0.8, 0.5, 0.7
@@ -135,7 +135,7 @@ def _may_tell(sentence: str, reader: Reader, acts: Collection[str], is_a_remark:
         return worth >= LEAST_WORTH_IN_PASSING
     has_content = len(key_terms(sentence)) + 2 * len(numbers(sentence)) >= 2
     if (is_a_remark or acts) and has_content and reader.tellings(sentence)["asking"] < MOST_ASKING:
-        return worth >= LEAST_WORTH_OF_A_REMARK
+        return worth >= (LEAST_WORTH_IF_TYPED if acts else LEAST_WORTH_OF_A_REMARK)
     return worth >= LEAST_WORTH
 
 

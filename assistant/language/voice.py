@@ -52,7 +52,8 @@ def in_first_person(addressed: str) -> str:
 
 
 def turned_back(addressed: str) -> str:
-    """Like `in_first_person`, but for people to read: a "you" that does not open the sentence becomes "me"."""
+    """Like `in_first_person`, but for people to read: a "you" that opens no clause becomes "me"."""
+    addressed = re.sub(r"\b(and|but|so|that|because|when) you\b(?!'| are| were)", r"\1 I", addressed)
     first, space, rest = _swapped(addressed, {old: new for old, new in _TO_FIRST.items() if old != "you"}).partition(
         " "
     )

@@ -59,7 +59,7 @@ class Reviser:
         is_unsure = UNSURE[0] <= chances["replaces"] < max(UNSURE[1], least)
         if self.judge and is_unsure and (relation := self.judge(pair)):
             return relation
-        if chances["replaces"] >= LEAST_TO_DOUBT:
+        if chances["replaces"] >= (LEAST_TO_DOUBT if least <= LEAST_TO_DECIDE else LEAST_TO_DECIDE):
             return "replaces" if chances["replaces"] >= least else "unsure"
         return "same" if chances["same"] >= LEAST_TO_DECIDE else "both"
 
@@ -94,7 +94,9 @@ def _least_to_replace(old: Fact, new: Statement) -> float:
     if old.attribute == new.fact.attribute in ("home", "employer") and old.at.date() != new.fact.at.date():
         return (LEAST_TO_DECIDE + LEAST_TO_DOUBT) / 2  # few people have two
     return (
-        LEAST_TO_DECIDE if old.attribute == new.fact.attribute or _share_a_word(old, new) else LEAST_FOR_DISTANT_FACTS
+        LEAST_TO_DECIDE
+        if old.attribute == new.fact.attribute in SINGLE or _share_a_word(old, new)
+        else LEAST_FOR_DISTANT_FACTS
     )
 
 

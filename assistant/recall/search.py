@@ -73,11 +73,12 @@ class Search:
         if not any(self._is_relevant(hit, query) for hit in hits):
             return []
         least_score, least_keywords = (LEAST_SHARE_OF_THE_BEST * top for top in (hits[0].score, WEIGHTS["keywords"]))
-        return [
+        hits = [
             hit
             for hit in hits
             if hit.score >= least_score or hit.why["keywords"] >= least_keywords or self._is_on_topic(hit, query)
-        ][:limit]
+        ]
+        return (hits if query.of_the_past else self._successors_first(hits))[:limit]
 
     def candidates(
         self, query: Query, limit: int, kind: str | None = None, accept: Callable[[Record], bool] = lambda record: True
@@ -97,6 +98,15 @@ class Search:
         with view_for(self.audience, self.memory) as view:
             likeliest = statements_along(view, direction)
             return list(itertools.islice(filter(self.memory.is_live, likeliest), limit))
+
+    def _successors_first(self, hits: list[Hit]) -> list[Hit]:
+        """Puts a fact before a message that it outdates, which may well have more of the question's words."""
+        by_id, ordered = {hit.record.id: hit for hit in hits}, dict[str, Hit]()
+        for hit in hits:
+            facts = self.memory.facts_of(hit.record) if isinstance(hit.record, Message) else []
+            later = [by_id[fact.replaced_by] for fact in facts if fact.replaced_by in by_id and fact.replaced_by]
+            ordered |= {each.record.id: each for each in (*later, hit) if each.record.id not in ordered}
+        return list(ordered.values())
 
     def _tuning(self) -> Tuning | None:
         """Returns the learnt ranking, unless anything is withheld, since sleep learns from private memories too."""

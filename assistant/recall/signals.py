@@ -44,7 +44,7 @@ STANDING_WHEN_ASKED_FOR = {
     "reply": {PassageRole.REPLY: 1.5, PassageRole.ECHO: 1.2},
     "overview": {PassageRole.OVERVIEW: 1.4, PassageRole.DIGEST: 1.2},
 }
-OUTDATED_STANDING = 0.6
+OUTDATED_STANDING = 0.7
 # People tell of an event in the days after it.
 TOLD_WITHIN_DAYS = 7
 LINKED_FROM = 3

@@ -47,11 +47,12 @@ LEARN = Prompt(
             "odile rang, shes like im pregnant!! gave up my allotment last week btw",
             "Odile is pregnant. | health | Odile\nI gave up my allotment last week. | allotment",
         ),
-        (
-            "bin jetzt bei voltara, kater mo braucht tabletten\n(Write in German.)",
-            "Ich bin jetzt bei Voltara. | job\nMein Kater Mo braucht Tabletten. | health | Mo",
-        ),
     ],
+)
+# Shown only for a passage in another language. After it, a small model may answer English in German too.
+_ABROAD = (
+    "bin jetzt bei voltara, kater mo braucht tabletten\n(Write in German.)",
+    "Ich bin jetzt bei Voltara. | job\nMein Kater Mo braucht Tabletten. | health | Mo",
 )
 
 
@@ -80,7 +81,8 @@ def claims_in(
     locale = locale_of(passage)
     language = [f"(Write in {locale.name}.)"] if locale != ENGLISH else []
     given = "\n".join([*(f"({note})" for note in notes), passage, *language])
-    before = [(earlier.words, "\n".join(map(str, earlier.claims)))] if earlier else []
+    before = [_ABROAD] if language else []
+    before += [(earlier.words, "\n".join(map(str, earlier.claims)))] if earlier else []
     lines = LEARN.complete(model, given, 5 * model.count(passage) + 50, stop, before, partly=True)
     source = " ".join([earlier.words if earlier else "", given])
     claims = (_parsed(line, source) for line in dict.fromkeys(lines))

@@ -8,7 +8,7 @@ from assistant.language.statements import LEAST_PREFERENCE
 from assistant.language.subjects import subject_of
 from assistant.memory.facts import with_form
 from assistant.sleep.claims import claims_in
-from assistant.sleep.proposals import subject_in
+from assistant.sleep.subjects import subject_in
 from assistant.sleep.task import SleepContext, Task, tasks_for_facts
 from storage.records import DERIVED, Fact, digest
 

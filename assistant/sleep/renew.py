@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from assistant.language.cues import closest
 from assistant.language.reader import Reader
 from assistant.language.sentences import sentences
-from assistant.language.statements import LEAST_HEARSAY, LEAST_WORTH_OF_A_REMARK, worth_of
+from assistant.language.statements import LEAST_HEARSAY, LEAST_WORTH_IF_TYPED, worth_of
 from assistant.language.subjects import subject_of
 from assistant.memory.curation import is_users, reinstated
 from assistant.memory.facts import are_alike, claim_of, own_words_of, with_form
@@ -72,6 +72,5 @@ def _was_told(fact: Fact, message: Message, reader: Reader) -> bool:
     if fact.subject == ME and reader.tellings(sentence)["hearsay"] >= LEAST_HEARSAY:
         return False
     return (
-        worth_of(claim_of(fact), reader) >= LEAST_WORTH_TO_STAY
-        and worth_of(sentence, reader) >= LEAST_WORTH_OF_A_REMARK
+        worth_of(claim_of(fact), reader) >= LEAST_WORTH_TO_STAY and worth_of(sentence, reader) >= LEAST_WORTH_IF_TYPED
     )

@@ -110,14 +110,14 @@ def test_a_relation_finds_what_was_said_by_name(assistant, best):
     assert "Ilse collects stamps." in texts(assistant.memory.recall("What does my wife collect?", limit=2))
 
 
-def test_a_broad_question_gets_a_summary_of_its_month(assistant, eager_summaries, sleep_on):
+def test_a_broad_question_gets_a_summary_of_its_period(assistant, eager_summaries, sleep_on):
     sleep_on(
         monthly("I am rebuilding the garden shed.", 3),
         monthly("I started a new project at work.", 3, conversation="later", at="2025-03-20T09:00:00"),
         monthly("I am learning the banjo.", 6),
     )
     [hit, *_] = assistant.memory.recall("What was I working on in March?", at=datetime(2025, 12, 20, tzinfo=UTC))
-    assert (hit.record.kind, hit.record.scope) == ("summary", "2025-03")
+    assert (hit.record.kind, hit.record.at.month) == ("summary", 3)
 
 
 def test_a_past_fact_is_recalled_only_when_the_past_is_asked_for(assistant, sleep_on):
