@@ -7,7 +7,7 @@ from typing import Any
 from unittest.mock import patch
 
 from assistant import Assistant, SleepReport
-from assistant.sleep.prompt import Prompt
+from assistant.inference.prompt import Prompt
 from benchmarks.harness import LIVES, new_assistant, read_life, tell
 from models.encoders import Verifier
 
@@ -30,10 +30,10 @@ def reusing_answers() -> Iterator[None]:
     """Decoding is greedy, so a repeated question has the same answer. This makes the large vault affordable."""
 
     def remembering(method: Callable[..., Any], text_at: slice) -> Callable[..., Any]:
-        def call(owner: Any, *arguments: Any) -> Any:
-            key = (method, getattr(owner, "name", ""), arguments[text_at])
+        def call(owner: Any, *arguments: Any, **options: Any) -> Any:
+            key = (method, getattr(owner, "name", ""), arguments[text_at], repr(options))
             if key not in _answers:
-                _answers[key] = method(owner, *arguments)
+                _answers[key] = method(owner, *arguments, **options)
             return _answers[key]
 
         return call

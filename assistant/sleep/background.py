@@ -14,7 +14,7 @@ from assistant.language.terms import terms
 from assistant.language.voice import in_first_person
 from assistant.memory.facts import claim_of
 from assistant.sleep.claims import Claim, Exchange
-from assistant.sleep.prompt import tidied
+from assistant.sleep.tidying import tidied
 from assistant.sleep.verify import novelty_against
 from storage.records import ME, Fact, Message, Record
 

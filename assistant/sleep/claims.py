@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from threading import Event
 from typing import NamedTuple
 
+from assistant.inference.prompt import Prompt
 from assistant.language.cues import CAPITAL
 from assistant.language.detection import locale_of
 from assistant.language.locale import ENGLISH
 from assistant.language.times.dates import is_past
-from assistant.sleep.prompt import Prompt, tidied
+from assistant.sleep.tidying import tidied
 from models.chat_model import ChatModel
 
 SLOT_WORDS = 4

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from assistant.inference.prompt import Prompt
 from assistant.language.sentences import sentences
 from assistant.language.terms import terms
-from assistant.sleep.prompt import Prompt, tidied
 from assistant.sleep.task import SleepContext
+from assistant.sleep.tidying import tidied
 from assistant.sleep.verify import is_supported
 from storage.records import Record
 

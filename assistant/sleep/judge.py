@@ -5,9 +5,9 @@ from threading import Event
 from typing import cast, get_args
 
 from assistant.base.text import one_line
+from assistant.inference.prompt import Prompt
 from assistant.language.changes import Pair, Relation
 from assistant.memory.revision import Reviser
-from assistant.sleep.prompt import Prompt
 from assistant.sleep.task import SleepContext, Withheld
 from models.chat_model import ChatModel
 from models.grammar import one_of

@@ -25,8 +25,8 @@ from assistant.memory.facts import new_fact
 from assistant.sleep.background import KNOWN, Background
 from assistant.sleep.claims import Claim
 from assistant.sleep.completing import only_points, standing_alone
-from assistant.sleep.prompt import tidied
 from assistant.sleep.subjects import introduced, subject_in
+from assistant.sleep.tidying import tidied
 from assistant.sleep.verify import is_supported, novelty_against
 from models.encoders import Verifier
 from storage.records import ME, Fact, Message, Span

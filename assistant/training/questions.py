@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from assistant.inference.prompt import Prompt
 from assistant.language.cues import NEGATION, key_terms
 from assistant.language.questions import form_of, is_open_question, is_question
 from assistant.language.statements import own_sentences
@@ -10,7 +11,6 @@ from assistant.language.terms import terms
 from assistant.language.times.dates import mentions, without_dates
 from assistant.language.times.periods import spell_mention
 from assistant.language.voice import FIRST_PERSON, POINTER, in_third_person
-from assistant.sleep.prompt import Prompt
 from assistant.sleep.task import SleepContext
 from storage.records import Message
 

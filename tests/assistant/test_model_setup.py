@@ -33,7 +33,7 @@ def test_the_self_check_can_fail(own_gguf, monkeypatch, broken, failure):
 
 def test_a_model_that_cannot_extract_fails(store, monkeypatch):
     monkeypatch.setattr(
-        "assistant.sleep.prompt.Prompt.complete", lambda *arguments, **options: ["Sure! Happy to help."]
+        "assistant.inference.prompt.Prompt.complete", lambda *arguments, **options: ["Sure! Happy to help."]
     )
     engine = Engine(store.path(TEST_MODEL), ModelProfile(context_tokens=1024), HardwareSettings())
     with pytest.raises(ModelError, match="extract"):

@@ -3,11 +3,11 @@
 from msgspec.structs import replace
 
 from assistant.base.clock import now
+from assistant.inference.prompt import Prompt
 from assistant.memory.curation import is_users
 from assistant.sleep.practice.practise import tasks_for_outcomes
 from assistant.sleep.practice.replay import Replay, advised
 from assistant.sleep.practice.rules import GRAMMAR, rule_from, shown
-from assistant.sleep.prompt import Prompt
 from assistant.sleep.task import SleepContext, Task
 from storage.records import Experience, Lesson, Record
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from assistant.base.text import one_line
-from assistant.sleep.prompt import Prompt
+from assistant.inference.prompt import Prompt
 from assistant.sleep.task import SleepContext
 from storage.records import Experience, Record
 

@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from assistant.base.clock import now
 from assistant.base.text import one_line
+from assistant.inference.prompt import Prompt
 from assistant.language.cues import names
 from assistant.language.numbers import numbers
 from assistant.learning.cases import is_checkable, plain
 from assistant.memory.checkpoints import checkpoint, state_of
 from assistant.memory.curation import is_users
 from assistant.sleep.practice.rules import solved
-from assistant.sleep.prompt import Prompt
 from assistant.sleep.task import SleepContext, Task
 from storage.records import Experience, Record, Skill, digest
 

@@ -7,13 +7,13 @@ from itertools import combinations
 from msgspec.structs import replace
 
 from assistant.base.clock import now
+from assistant.inference.prompt import Prompt
 from assistant.learning.cases import is_checkable
 from assistant.learning.guide import LEAST_FOR_A_TEMPLATE
 from assistant.memory.curation import is_users
 from assistant.sleep.practice.practise import tasks_for_outcomes
 from assistant.sleep.practice.replay import Replay
 from assistant.sleep.practice.rules import GRAMMAR, rule_from, solved
-from assistant.sleep.prompt import Prompt
 from assistant.sleep.task import SleepContext, Task
 from storage.records import Experience, Record, Template, digest
 

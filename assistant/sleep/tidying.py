@@ -1,0 +1,29 @@
+"""Tidies the sentences that the model writes in sleep."""
+
+import re
+
+from assistant.language.cues import names
+from assistant.language.folding import folded
+from assistant.language.voice import turned_back
+
+_BULLET = re.compile(r"^[-*•] +")
+_ADDRESS = re.compile(r"\byour?\b", re.IGNORECASE)
+_WORD = re.compile(r"\w+")
+# A greeting, or a label such as "Big news:".
+_LEAD_IN = re.compile(r"^(?:\w+(?: [a-z]+)?:|(?i:(?:hi|hello|hey)(?: there| dormouse)?),?) (?=(?:I|[Ww]e|[Mm]y)\b)")
+_CURRENCY = re.compile("[$£€]")
+
+
+def tidied(line: str, source: str) -> str:
+    """Undoes the model's habits: calling the writer "you", setting bullets, guessing a currency, respelling a name."""
+    line = _LEAD_IN.sub("", _BULLET.sub("", line))
+    line = line if _ADDRESS.search(source) and not _ADDRESS.match(line) else turned_back(line)
+    line = _CURRENCY.sub(lambda found: found[0] if found[0] in source else "", line)
+    spellings = {folded(word): word for name in names(source) for word in _WORD.findall(name)}
+    line = _WORD.sub(lambda found: _respelt(found[0], spellings.get(folded(found[0]))), line)
+    return line[:1].upper() + line[1:] + "." * line[-1:].isalnum()
+
+
+def _respelt(word: str, name: str | None) -> str:
+    """A common word may stand in a title too, so only a word that has the name's capital is put right."""
+    return name if name and word[0].isupper() and not name.isupper() else word
