@@ -30,6 +30,13 @@ def fill_other_slots(one: str, other: str) -> bool:
     return bool(first - second and second - first)
 
 
+def share_only_a_subject(one: str, other: str) -> bool:
+    """As "My hen lays daily" and "My hen is called Maud" do."""
+    first, second = one.split(), other.split()
+    has_one_subject = first[:2] == second[:2] and first[0] in ("My", "Our") and first[2:3] != second[2:3]
+    return has_one_subject and set(terms(" ".join(first[2:]))).isdisjoint(terms(" ".join(second[2:])))
+
+
 def are_numbered_apart(one: str, other: str) -> bool:
     """Whether two sentences say different things of two subjects that only a number tells apart."""
     first, second = _NUMBERED.match(one), _NUMBERED.match(other)

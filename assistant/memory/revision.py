@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from assistant.language.attributes import OTHER, SINGLE, is_preference
 from assistant.language.changes import ChangeHead, Pair, Relation
 from assistant.language.cues import ADDITION, CHANGE, key_terms
-from assistant.language.descriptions import are_numbered_apart, fill_other_slots
+from assistant.language.descriptions import are_numbered_apart, fill_other_slots, share_only_a_subject
 from assistant.language.detection import is_english, locale_of
 from assistant.language.locale import ENGLISH
 from assistant.language.numbers import DIGITS, numbers
@@ -50,7 +50,7 @@ class Reviser:
             return "replaces"
         pair = Pair(claim_of(old), claim_of(new.fact), new.sentence)
         chances = self.head.chances(pair) if _head_can_read(pair) else _by_structure(old, new.fact)
-        if fill_other_slots(pair.old, pair.new) and not CHANGE.search(pair.said):
+        if _are_on_other_matters(old, new.fact) and not CHANGE.search(pair.said):
             chances["replaces"] = min(chances["replaces"], UNSURE[0])
         return self.weighed(pair, chances, _least_to_replace(old, new))
 
@@ -89,6 +89,8 @@ def slips_put_right(message: Message, earlier: Sequence[Fact], last: Sequence[Fa
 
 
 def _least_to_replace(old: Fact, new: Statement) -> float:
+    if _is_another_day(old, new) and _share_a_word(old, new):
+        return (LEAST_TO_DECIDE + LEAST_TO_DOUBT) / 2
     if _are_other_plans(old, new):
         return 1
     if old.attribute == new.fact.attribute in ("home", "employer") and old.at.date() != new.fact.at.date():
@@ -125,8 +127,18 @@ def _what_is_counted(text: str) -> list[str]:
 def _moves_the_day(old: Fact, new: Statement) -> bool:
     """Whether `new` says that a plan which it names has been moved to another day."""
     words = (key_terms(without_dates(claim_of(fact))) for fact in (old, new.fact))
-    is_another_day = _both_lie_ahead(old, new.fact) and old.when != new.fact.when
-    return is_another_day and moves_a_day(new.sentence) and len(set.intersection(*words)) > 1
+    return _is_another_day(old, new) and len(set.intersection(*words)) > 1
+
+
+def _is_another_day(old: Fact, new: Statement) -> bool:
+    return _both_lie_ahead(old, new.fact) and old.when != new.fact.when and moves_a_day(new.sentence)
+
+
+def _are_on_other_matters(old: Fact, new: Fact) -> bool:
+    """The verifier finds that any two things said of one parrot contradict each other."""
+    if fill_other_slots(claim_of(old), claim_of(new)):
+        return True
+    return new.stance == "holds" and old.attribute not in SINGLE and share_only_a_subject(claim_of(old), claim_of(new))
 
 
 def _both_lie_ahead(*facts: Fact) -> bool:

@@ -46,6 +46,7 @@ def test_the_old_fact_becomes_past(assistant, sleep_on, old, new):
         ("My favourite poet is Heaney.", "My favourite film is Alien."),
         ("I take 50 mg of sertraline daily.", "I also take 5 mg of amlodipine daily."),
         ("My parrot is called Biscuit.", "My lizard is called Rocco."),
+        ("My parrot eats sunflower seeds.", "My parrot is called Biscuit and sleeps in the barn."),
         ("Room 12 is my studio.", "Room 14 is my store."),
         ("My 2022 bonus was 400.", "My 2023 bonus was 900."),
         ("I ran 5 km.", "I ran 8 km."),
