@@ -50,7 +50,7 @@ class Reviser:
             return "replaces"
         pair = Pair(claim_of(old), claim_of(new.fact), new.sentence)
         chances = self.head.chances(pair) if _head_can_read(pair) else _by_structure(old, new.fact)
-        if _are_on_other_matters(old, new.fact) and not CHANGE.search(pair.said):
+        if _are_on_other_matters(old, new.fact) and not (CHANGE.search(pair.said) or moves_a_day(pair.said)):
             chances["replaces"] = min(chances["replaces"], UNSURE[0])
         return self.weighed(pair, chances, _least_to_replace(old, new))
 
@@ -89,7 +89,7 @@ def slips_put_right(message: Message, earlier: Sequence[Fact], last: Sequence[Fa
 
 
 def _least_to_replace(old: Fact, new: Statement) -> float:
-    if _is_another_day(old, new) and _share_a_word(old, new):
+    if _is_another_day(old, new) and _words_in_common(old, new.fact):
         return (LEAST_TO_DECIDE + LEAST_TO_DOUBT) / 2
     if _are_other_plans(old, new):
         return 1
@@ -126,8 +126,11 @@ def _what_is_counted(text: str) -> list[str]:
 
 def _moves_the_day(old: Fact, new: Statement) -> bool:
     """Whether `new` says that a plan which it names has been moved to another day."""
-    words = (key_terms(without_dates(claim_of(fact))) for fact in (old, new.fact))
-    return _is_another_day(old, new) and len(set.intersection(*words)) > 1
+    return _is_another_day(old, new) and len(_words_in_common(old, new.fact)) > 1
+
+
+def _words_in_common(*facts: Fact) -> set[str]:
+    return set.intersection(*(key_terms(without_dates(claim_of(fact))) for fact in facts))
 
 
 def _is_another_day(old: Fact, new: Statement) -> bool:

@@ -28,13 +28,13 @@ def undated(frame):
     return re.sub(r"\d\d \w{3} (?!2025)\d{4}(, \d\d:\d\d)?", "DD Mon YYYY", frame)
 
 
-async def test_the_pages(tmp_path, snapshot):
+async def test_the_pages(tmp_path, snapshot, eager_summaries):
     async with after_sleep(tmp_path) as user:
         await user.press("ctrl+b")
         for page, sign in {
             "memories": "From  10 Apr 2025",
             "people": "linked to",
-            "timeline": "From  10 Apr 2025 · summary",
+            "timeline": "2025-04-13  summary",
             "profile": "From  10 Mar 2025",
             "learnt": "Nothing yet. Rate",
             "journal": "Replaced “I live",
