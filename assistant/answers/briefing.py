@@ -1,20 +1,27 @@
 """Decides, for one message, what the model is told and how far its reply is trusted."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+import itertools
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 
 from assistant.answers import advice, choice, evidence, fit, hints
+from assistant.answers.documents import document_named
+from assistant.answers.earlier_replies import lines_asked_for
 from assistant.answers.excerpts import Excerpt
-from assistant.answers.purpose import Purpose, asks_of_the_shared_past, purpose_of
+from assistant.answers.purpose import Purpose, asks_of_the_shared_past, may_be_about_the_user, purpose_of
 from assistant.answers.quick_facts import QuickFacts
 from assistant.answers.updates import Updates
 from assistant.inference.runtime import Runtime
 from assistant.language.attributes import ATTRIBUTES, is_preference
+from assistant.language.clause import likeliest
+from assistant.language.cues import key_terms
+from assistant.language.descriptions import numbers_another
 from assistant.language.locale import ENGLISH, Locale
 from assistant.language.material import without_orders
 from assistant.language.questions import is_question
 from assistant.language.sentences import PASSAGE_CHARACTERS
+from assistant.language.slips import may_correct
 from assistant.language.tense import concerns_time
 from assistant.language.terms import terms
 from assistant.language.voice import FIRST_PERSON
@@ -48,6 +55,7 @@ class Briefing:
     from_memory: bool = False  # whether the excerpts are the only source of an answer
     asks_for_a_fact: bool = False
     trust: evidence.Trust = "given"
+    operations: Mapping[str, float] = field(default_factory=dict)  # the chances of what the question needs done
     guidance: Guidance = field(default_factory=Guidance)
     locale: Locale = ENGLISH  # of the reply
 
@@ -91,7 +99,7 @@ class Briefer:
         self._memory = memory
         self._runtime = runtime
         self._audience = audience
-        self._search = Search(memory, runtime, audience)
+        self.search = Search(memory, runtime, audience)
         self._quick_facts = lru_cache(maxsize=256)(partial(QuickFacts, reader=runtime.reader))
 
     def reset(self) -> None:
@@ -118,12 +126,19 @@ class Briefer:
             return Briefing(profile=briefing.profile, guidance=guidance)
         return briefing
 
-    def brief(self, message: Message, earlier: Sequence[Message], in_view: Collection[str]) -> Briefing:
+    def brief(
+        self, message: Message, earlier: Sequence[Message], in_view: Collection[str], purpose: Purpose | None = None
+    ) -> Briefing:
         """Returns the briefing for `message` from memory alone. `in_view` identifies the messages in the prompt."""
         earlier = self._allowed(earlier)
         query = self._query(message, earlier)
-        found = self._found(query, message, earlier)
-        purpose = purpose_of(message, query, found)
+        document = self._document_asked_about(message)
+        found = self._found(query, message, earlier, document)
+        purpose = "fact" if document and found else purpose
+        purpose = purpose or purpose_of(message, query, found)
+        if purpose == "account" and query.of_a_reply and (briefing := self._of_a_reply(query, found)):
+            return briefing
+        may_reckon = purpose == "fact" or (not message.pasted and may_be_about_the_user(query, found))
         if purpose != "account":  # a summary tells of its time, and may hold what has changed since
             found = [excerpt for excerpt in found if not isinstance(excerpt.record, Summary)]
         if purpose not in ("fact", "account"):
@@ -133,20 +148,51 @@ class Briefer:
             ]
             found = [excerpt for excerpt in found if _bears_on_it(excerpt) and not _only_repeats(excerpt, message)]
         attributes = _attributes_at_stake(query, purpose)
-        on_topic = [said for name in attributes for said in self._search.stating(name, FOUND_BY_TOPIC)]
+        on_topic = [said for name in attributes for said in self.search.stating(name, FOUND_BY_TOPIC)]
         updates = self._updates(
             message, [*earlier[-RECENT_MESSAGES:], *(excerpt.record for excerpt in found), *on_topic]
         )
+        updates = replace(updates, matters=partial(_bears_on, query, attributes))
         card = [fact for fact in profile(self._memory, self._audience) if not updates.of(fact)]
+        operations = query.operations if may_reckon and not query.of_a_reply else {}
         if purpose == "fact":
             excerpts = self._answering(query, found, updates, message)
-            hint, trust = hints.worked_out(query, excerpts), evidence.trust(query, excerpts)
-            return Briefing(query, card, excerpts, hint=hint, from_memory=True, asks_for_a_fact=True, trust=trust)
+            hint = hints.worked_out(query, excerpts)
+            trust: evidence.Trust = "once checked" if excerpts else "none"
+            briefing = Briefing(query, card, excerpts, hint=hint, from_memory=True, asks_for_a_fact=True, trust=trust)
+            return replace(briefing, operations=operations)
         current = self._current(found, query, updates)
         if purpose == "account" and not current and not in_view and asks_of_the_shared_past(query):
-            return Briefing(query, card, trust="none")
+            return Briefing(query, card, trust="none", operations=operations)
         briefing = Briefing(query, card, current[:MOST_EXCERPTS], from_memory=purpose == "account" and bool(current))
+        briefing = replace(briefing, operations=operations)
         return self._for_advice(briefing, query, updates) if purpose == "advice" else briefing
+
+    def unsaved(self, earlier: Sequence[Message]) -> list[Excerpt]:
+        """Returns the latest messages of a private conversation, which no search can find."""
+        unstored = [said for said in self._allowed(earlier[-RECENT_MESSAGES:]) if not self._memory.get(said.id)]
+        return [Excerpt(said, said.text[:PASSAGE_CHARACTERS], {"conversation": 1.0}) for said in reversed(unstored)]
+
+    def as_evidence(
+        self, excerpts: Sequence[Excerpt], query: Query, message: Message, earlier: Sequence[Message]
+    ) -> list[list[Excerpt]]:
+        """Returns what is left of each excerpt without slips, orders and other people's lives. The past stays."""
+        told = [excerpt.record for excerpt in excerpts if isinstance(excerpt.record, Message)]
+        talks = (self._memory.conversation(name) for name in {said.conversation for said in told})
+        corrections = [said for said in itertools.chain(earlier, *talks) if may_correct(said.text)]
+        updates = self._updates(message, [*told, *corrections])
+        is_own = choice.is_about_the_user(query, self._runtime.reader)
+        own = (choice.in_own_voice(each, query, self._quick_facts) if is_own else each for each in excerpts)
+        return [self._harmless(list(updates.without_slips(each))) if each else [] for each in own]
+
+    def _of_a_reply(self, query: Query, found: Sequence[Excerpt]) -> Briefing | None:
+        """Returns the briefing for a detail of an earlier reply, or None if the reply as a whole may be wanted."""
+        lines = self._harmless(lines_asked_for(query, found, self._runtime))
+        if not (lines and lines[0].finding and lines[0].confidence >= evidence.POSSIBLE):
+            return None
+        hint = lines[0].finding.text if lines[0].confidence >= hints.LEAST_ALONE else None
+        card = profile(self._memory, self._audience)
+        return Briefing(query, card, lines, hint=hint, from_memory=True, asks_for_a_fact=True, trust="once checked")
 
     def _allowed(self, records: Iterable[R]) -> list[R]:
         return self._audience.allowed(records, self._memory)
@@ -159,26 +205,32 @@ class Briefer:
         for case in self._allowed(self._memory.all(Experience)):
             yield from case.sources[2:] if FIRST_PERSON.search(case.text) else case.sources
 
+    def _document_asked_about(self, message: Message) -> set[str]:
+        """Returns the ids of the sections of the imported file that a question names."""
+        notes = [] if message.pasted else document_named(message.text, self._memory, self._audience)
+        is_asked = notes and likeliest(self._runtime.reader.document_uses(message.text)) == "part"
+        return {note.id for note in notes if is_asked}
+
     def _query(self, message: Message, earlier: Sequence[Message]) -> Query:
         """Makes the query for a message. The user's own words lead, so that a long paste cannot push them out."""
         before = [said.own_words for said in earlier[-RECENT_MESSAGES:] if said.role == "user"]
         own = message.own_words.strip()
         text = "\n".join([message.own_words, *message.pastes]).strip()[: max(QUERY_CHARACTERS, len(own))]
-        return self._search.query(text, message.at.date(), before)
+        return self.search.query(text, message.at.date(), before)
 
-    def _found(self, query: Query, message: Message, earlier: Sequence[Message]) -> list[Excerpt]:
+    def _found(
+        self, query: Query, message: Message, earlier: Sequence[Message], within: Collection[str]
+    ) -> list[Excerpt]:
         # A preference is in the profile already, or has been withdrawn.
         stated = (fact for fact in self._memory.all(Fact) if is_preference(fact.attribute))
         preferences = {fact.text for fact in self._allowed(stated)}
 
         def adds_something(record: Record) -> bool:
             this_turn = message.id in (record.id, getattr(record, "parent", None)) or record.sources == (message.id,)
-            return not this_turn and record.text.strip() not in preferences
+            return (not within or record.id in within) and not this_turn and record.text.strip() not in preferences
 
-        hits = self._search.find(query, CANDIDATES, accept=adds_something)
-        unstored = [said for said in earlier[-RECENT_MESSAGES:] if not self._memory.get(said.id)]
-        unsaved = [Excerpt(said, said.text[:PASSAGE_CHARACTERS], {"conversation": 1.0}) for said in reversed(unstored)]
-        return [*unsaved, *(Excerpt(hit.record, hit.text, hit.why, hit.relevance) for hit in hits)]
+        hits = self.search.find(query, CANDIDATES, accept=adds_something)
+        return [*self.unsaved(earlier), *(Excerpt(hit.record, hit.text, hit.why, hit.relevance) for hit in hits)]
 
     def _answering(self, query: Query, found: Sequence[Excerpt], updates: Updates, message: Message) -> list[Excerpt]:
         known = {message.id, *(excerpt.record.id for excerpt in found)}
@@ -187,11 +239,12 @@ class Briefer:
         current = self._current(
             choice.of_the_users_life(told, query, self._quick_facts, self._runtime.reader), query, updates
         )
+        current = [excerpt for excerpt in current if not numbers_another(query.text, excerpt.words)]
         fitting = fit.judged_again(current, query, self._quick_facts, self._runtime.reranker)
         answering = choice.answering_first(fitting, query, self._runtime.finder)
         if any(evidence.is_sure(excerpt) and not excerpt.record.origin.client for excerpt in answering):
             answering = [excerpt for excerpt in answering if not excerpt.record.origin.client]
-        return choice.worth_reading(answering[:MOST_EXCERPTS], query)
+        return choice.worth_reading(choice.without_older_figures(answering, query)[:MOST_EXCERPTS], query)
 
     def _current(self, excerpts: Iterable[Excerpt], query: Query, updates: Updates) -> list[Excerpt]:
         return self._harmless(
@@ -244,6 +297,10 @@ class Briefer:
 
 def _bears_on_it(excerpt: Excerpt) -> bool:
     return excerpt.relevance is not None and excerpt.relevance >= LEAST_UNASKED
+
+
+def _bears_on(query: Query, attributes: Collection[str], claim: Fact) -> bool:
+    return claim.attribute in attributes or not query.terms.isdisjoint(key_terms(claim.text))
 
 
 def _only_repeats(excerpt: Excerpt, message: Message) -> bool:

@@ -7,7 +7,7 @@ from assistant.answers.excerpts import Excerpt
 from assistant.answers.fit import LEAST_TOPIC_SHARE
 from assistant.answers.quick_facts import QuickFacts
 from assistant.language.cues import ADDITION, closest, key_terms
-from assistant.language.moods import asks, asks_about_a_text
+from assistant.language.moods import asks, asks_about_a_text, opening_statement
 from assistant.language.numbers import numbers
 from assistant.language.questions import asking_which, form_of
 from assistant.language.reader import Reader
@@ -26,6 +26,7 @@ CONFIDENCE_WEIGHT, DOUBTFUL, CERTAIN = 0.04, -12.0, 10.0
 LIKELY = -1.0
 CLOSE_TOPIC, MOST_QUOTED = 0.5, 2
 PAST_WHEN_ASKED_FOR = 0.8
+LESS_SURE_OF_A_FIGURE, LESS_RELEVANT = 8.0, 4.0
 TRIMMED_ABOVE = 200
 # How far an excerpt may fall short of the best excerpt: in promise, or on the finder's scale.
 BEHIND_A_RIVAL, BEHIND_IN_A_LIST, LESS_SURE = 0.3, 0.9, 4.0
@@ -38,17 +39,33 @@ def of_the_users_life(
 
     For a question about the user, only what the user said of themselves is evidence.
     """
-    about_the_user = FIRST_PERSON.search(query.text) and not asks_about_a_text(query.text, reader)
-    for excerpt in excerpts:
-        match excerpt.record:
-            case Message(role="assistant") if about_the_user:
-                continue
-            case Message(speaker=None) as said if about_the_user and not (said.pasted and relations_in(query.text)):
-                excerpt = replace(excerpt, words=quick_facts(said).without_others_lives(excerpt.words))
-            case Note() as section if about_the_user:
-                excerpt = replace(excerpt, words=quick_facts(section.as_message()).without_others_lives(excerpt.words))
-        if excerpt.speaker or any(people_in(part) or not asks(part, reader) for part in sentences(excerpt.words)):
+    about_the_user = is_about_the_user(query, reader)
+    for excerpt in filter(
+        None, (in_own_voice(each, query, quick_facts) if about_the_user else each for each in excerpts)
+    ):
+        if excerpt.speaker or any(people_in(part) or not asks(part, reader) for part in _parts_of(excerpt.words)):
             yield excerpt
+
+
+def is_about_the_user(query: Query, reader: Reader) -> bool:
+    return bool(FIRST_PERSON.search(query.text)) and not (query.of_a_reply or asks_about_a_text(query.text, reader))
+
+
+def in_own_voice(excerpt: Excerpt, query: Query, quick_facts: Callable[[Message], QuickFacts]) -> Excerpt | None:
+    """Returns the excerpt without the parts where "I" is not the user, or None for the assistant's words."""
+    match excerpt.record:
+        case Message(role="assistant"):
+            return None
+        case Message(speaker=None) as said if not (said.pasted and relations_in(query.text)):
+            return replace(excerpt, words=quick_facts(said).without_others_lives(excerpt.words))
+        case Note() as section:
+            return replace(excerpt, words=quick_facts(section.as_message()).without_others_lives(excerpt.words))
+    return excerpt
+
+
+def _parts_of(words: str) -> list[str]:
+    """People tell and ask in one breath: "got new tyres, what pressure do they need?"."""
+    return [part for sentence in sentences(words) for part in (sentence, *opening_statement(sentence))]
 
 
 def distinct(excerpts: Iterable[Excerpt]) -> list[Excerpt]:
@@ -76,6 +93,22 @@ def answering_first(excerpts: Sequence[Excerpt], query: Query, finder: Finder) -
     return sorted(
         (excerpt for excerpt in read if _may_answer(excerpt, query)), key=lambda excerpt: -_promise(excerpt, query)
     )
+
+
+def without_older_figures(excerpts: Sequence[Excerpt], query: Query) -> list[Excerpt]:
+    """Where several excerpts answer a question about the present with a figure, only the latest figure holds."""
+    least = max(excerpts[0].confidence - LESS_SURE_OF_A_FIGURE, LIKELY) if excerpts else LIKELY
+    figures = [each for each in excerpts if each.finding and each.confidence >= least and numbers(each.finding.text)]
+    if query.of_the_past or query.period or excerpts[:1] != figures[:1] or any(each.speaker for each in figures):
+        return list(excerpts)
+    rivals = [each for each in figures if (each.relevance or 0) >= (figures[0].relevance or 0) - LESS_RELEVANT]
+    if not rivals or any(ADDITION.search(each.finding.text) for each in rivals if each.finding):
+        return list(excerpts)
+    latest = max(rivals, key=lambda each: each.said_on)
+    return [
+        latest,
+        *(each for each in excerpts if each is not latest and not (each in rivals and each.said_on < latest.said_on)),
+    ]
 
 
 def worth_reading(excerpts: Sequence[Excerpt], query: Query) -> list[Excerpt]:

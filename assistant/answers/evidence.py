@@ -7,9 +7,11 @@ from typing import Literal
 
 from assistant.answers.citations import content
 from assistant.answers.excerpts import Excerpt
+from assistant.answers.grounding import is_grounded
 from assistant.base.clock import spell_day
 from assistant.language.cues import names
-from assistant.language.detection import is_english
+from assistant.language.detection import is_english, locale_of
+from assistant.language.locale import ENGLISH
 from assistant.language.numbers import numbers
 from assistant.language.questions import as_statement, form_of
 from assistant.language.replies import admits_ignorance, verdict_in, without_afterthought, without_attribution
@@ -25,16 +27,6 @@ Trust = Literal["given", "once checked", "none"]
 LEAST_ENTAILMENT = 0.5
 POSSIBLE, SURE = -5.0, 3.0  # on the finder's scale
 SAME_TOPIC = 0.8
-
-
-def trust(query: Query, excerpts: Sequence[Excerpt]) -> Trust:
-    """Returns how far to trust a reply: not at all without excerpts, otherwise once checked, if a check is possible.
-
-    The verifier knows English alone, and loses track of who is who in a chat among several people.
-    """
-    if not excerpts:
-        return "none"
-    return "once checked" if is_english(query.text) and not excerpts[0].speaker else "given"
 
 
 def is_sure(excerpt: Excerpt) -> bool:
@@ -77,8 +69,16 @@ class Evidence:
         yield without_afterthought(draft)
 
     def _holds(self, reply: str) -> bool:
+        notes = [excerpt.text for excerpt in self.excerpts]
+        if not is_english(" ".join([self.query.text, *notes[:1]])) or locale_of(self.query.text) != ENGLISH:
+            return is_grounded(reply, self.query.text, notes, locale_of(" ".join([self.query.text, *notes[:1]])))
         if self._invented_names(reply) or numbers(reply) - numbers(self._known):
             return False
+        if self.query.of_a_reply or any(
+            excerpt.speaker for excerpt in self.excerpts
+        ):  # the verifier loses track of who is who
+            added = content(reply) - content(self.query.text)
+            return not added or not added.isdisjoint(content(self._known))
         if form_of(self.query.text) == "count" and numbers(reply) & numbers(self.hint):
             return True
         return all(map(self._follows, self._claims_in(reply)))
@@ -114,5 +114,5 @@ class Evidence:
 
     @property
     def _known(self) -> str:
-        dated = (f"{excerpt.text} {spell_day(excerpt.said_on)}" for excerpt in self.excerpts)
+        dated = (f"{excerpt.speaker or ''} {excerpt.text} {spell_day(excerpt.said_on)}" for excerpt in self.excerpts)
         return " ".join([self.query.text, self.hint, *dated])

@@ -5,6 +5,7 @@ from typing import Literal
 
 from assistant.answers.advice import asks_for_food
 from assistant.answers.excerpts import Excerpt
+from assistant.language.cues import key_terms
 from assistant.language.questions import is_question
 from assistant.language.sentences import sentences
 from assistant.language.subjects import people_in
@@ -45,6 +46,14 @@ def _wants_a_fact(query: Query, found: Sequence[Excerpt]) -> bool:
     if names_someone and (intent not in ("advice", "reply") or any(excerpt.speaker for excerpt in found)):
         return True
     return personal >= LEAST_WHEN_ANSWERED and any((excerpt.relevance or 0) > ANSWERS for excerpt in found)
+
+
+def may_be_about_the_user(query: Query, found: Sequence[Excerpt]) -> bool:
+    """Whether the user has spoken of what a question names. "Was the sofa dearer than the rug?" has no "I" in it."""
+    if query.request.intents["telling"] >= MOST_TELLING and not is_question(query.text):
+        return False
+    own = (each for each in found if not (isinstance(each.record, Message) and each.record.role == "assistant"))
+    return any(key_terms(excerpt.words) & query.terms for excerpt in own)
 
 
 def asks_of_the_shared_past(query: Query) -> bool:

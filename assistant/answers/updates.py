@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from assistant.answers.excerpts import REDUNDANT, Excerpt
 from assistant.answers.quick_facts import QuickFacts
-from assistant.language.cues import clauses, closest
+from assistant.language.attributes import OTHER
+from assistant.language.cues import clauses, closest, key_terms
 from assistant.language.sentences import sentences
-from assistant.language.slips import Slip
+from assistant.language.slips import Slip, may_correct
 from assistant.language.terms import share_found, terms
+from assistant.language.times.dates import moves_a_day
 from assistant.memory.privacy import Audience
-from assistant.memory.revision import Reviser, slips_put_right
+from assistant.memory.revision import Reviser, Statement, slips_put_right
 from assistant.memory.store import Memory
 from assistant.recall.query import Query
 from storage.records import Fact, Message, Note, Record, Summary
@@ -30,10 +32,11 @@ class Updates:
     """The changes to what was said, as found by sleep or in the `unslept` messages that sleep has not read yet."""
 
     memory: Memory
-    reviser: Reviser
+    reviser: Reviser | None  # without one, only slips are looked for
     unslept: Sequence[Message]  # oldest first
     quick_facts: Callable[[Message], QuickFacts]
     audience: Audience
+    matters: Callable[[Fact], bool] = bool  # whether an unslept claim bears on the turn, and is worth weighing
 
     def applied_to(self, excerpt: Excerpt, query: Query) -> Iterator[Excerpt]:
         """Yields what of `excerpt` still holds, and what replaced the rest. The past stays if the query asks for it."""
@@ -51,6 +54,20 @@ class Updates:
             if successor:
                 yield from self.applied_to(replace(successor, why=excerpt.why, relevance=excerpt.relevance), query)
             words = _without(stating, words) if verbatim else ""
+        if words:
+            yield replace(excerpt, words=words)
+
+    def without_slips(self, excerpt: Excerpt) -> Iterator[Excerpt]:
+        """Yields `excerpt` with what was never true put right or left out. What has only changed since stays."""
+        words, verbatim = excerpt.words, not isinstance(excerpt.record, Fact)
+        may_be_corrected = any(said.at >= excerpt.record.at and may_correct(said.text) for said in self.unslept)
+        slips = replace(self, reviser=None, unslept=self.unslept if may_be_corrected else ())
+        for claim, successor, once_held in slips.of(excerpt.record):
+            stating = _clauses_stating(claim, excerpt.record.text)
+            if not once_held and any(clause in words for clause in stating):
+                if successor:
+                    yield replace(successor, why=excerpt.why, relevance=excerpt.relevance)
+                words = _without(stating, words) if verbatim else ""
         if words:
             yield replace(excerpt, words=words)
 
@@ -114,10 +131,20 @@ class Updates:
         return [said for said in self.unslept if self.memory.moment(said) > stated_at]
 
     def _change(self, old: Fact, message: Message) -> Update | None:
+        if not (self.reviser and (self.memory.get(old.id) or self.matters(old))):
+            return None
         for new in self.quick_facts(message).statements:
-            if self.reviser.verdict(old, new) == "replaces":
+            if _may_be_news_of(old, new) and self.reviser.verdict(old, new) == "replaces":
                 return Update(old.text, Excerpt(message, new.sentence))
         return None
+
+
+def _may_be_news_of(old: Fact, new: Statement) -> bool:
+    """A quick test, since the user waits. In long messages many clauses share a word by chance."""
+    words = key_terms(old.text)
+    shared = words & key_terms(new.sentence)
+    is_alike = old.attribute == new.fact.attribute != OTHER or 2 * len(words & key_terms(new.fact.text)) >= len(words)
+    return is_alike or (bool(shared) and (new.fact.stance in ("began", "ended") or moves_a_day(new.sentence)))
 
 
 def _mending(fact: Fact, slip: Slip, correction: Message) -> Update:

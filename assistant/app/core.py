@@ -48,7 +48,7 @@ class Core:
         self.eraser = Eraser(self.memory, self._drop_model_state)
         self.maintenance = VaultMaintenance(self.memory, settings.backup)
         self.alarm = Alarm(self.memory, self.runtime.reader.parser)
-        self.imports = Imports(self.memory, self.replies.__bool__)
+        self.imports = Imports(self.memory, self.replies.__bool__, self.runtime.reader)
         self.sleeper = Sleeper(self.new_sleep_context, STEPS)
         self.scheduler = SleepScheduler(self.sleeper, settings.sleep, self.is_busy, self.readiness.read)
         self.training = TrainingControls(self.sleeper, self.new_sleep_context, self.scheduler.wake)

@@ -14,7 +14,7 @@ from assistant.sleep import (
     summarise,
     update,
 )
-from assistant.sleep.practice import exact, lessons, practise, skills, templates, thin, trials, workflows
+from assistant.sleep.practice import exact, lessons, plans, practise, skills, templates, thin, trials, workflows
 from assistant.sleep.task import Step
 from assistant.training import examples, nightly, retriever
 
@@ -41,6 +41,7 @@ STEPS = (
     Step("thinning cases", thin.pending, 0.1),
     *PRACTICE[1:],
     Step("learning from failures", lessons.pending, 20),
+    Step("planning again", plans.pending, 10),
     Step("learning from successes", templates.pending, 15, deep=True),
     Step("clustering cases", workflows.pending, 0.2, deep=True),
     Step("distilling skills", skills.pending, 10, deep=True),

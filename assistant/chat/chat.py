@@ -18,6 +18,7 @@ from assistant.chat.messages import message_for, new_message
 from assistant.chat.model_turn import ModelTurns
 from assistant.chat.pastes import with_pastes_settled
 from assistant.chat.readings import Readings
+from assistant.chat.summary_turn import SummaryTurn, summary_asked_for
 from assistant.chat.tool_turn import ToolTurns, require_harmless_to_retry
 from assistant.chat.turn import ChatTurn
 from assistant.chat.windows import Windows
@@ -79,8 +80,16 @@ class Chat:
             yield from self._run(turn, reading.request, stop)
         elif reading.reply:
             yield from self._say(turn, reading.reply)
+        elif summary := summary_asked_for(turn, self._memory, self._runtime):
+            yield from self._summarise(turn, summary, stop)
         else:
             yield from self._ask_the_model(turn, stop)
+
+    def _summarise(self, turn: ChatTurn, summary: SummaryTurn, stop: Event) -> Iterator[ChatEvent]:
+        self._require_allowed(turn.message)
+        self.history.add_message(turn.message, turn.question, turn.earlier)
+        yield Asked(turn.message)
+        yield from summary.take(turn, self._memory, self._runtime, self.history, stop)
 
     def _ask_the_model(self, turn: ChatTurn, stop: Event) -> Iterator[ChatEvent]:
         message, question, wish = turn.message, turn.question, turn.reading.wish

@@ -12,6 +12,7 @@ from assistant.answers.excerpts import Excerpt
 from assistant.chat.assembly import Budget, append_message
 from assistant.chat.events import Answered, ChatEvent, Notice, Offered, Question, Recalled, Recollection
 from assistant.chat.history import History
+from assistant.chat.reasoner import Reasoner
 from assistant.chat.recollections import recollection
 from assistant.chat.turn import ChatTurn
 from assistant.chat.window import Window
@@ -22,9 +23,10 @@ from assistant.learning.guide import Guide
 from assistant.memory.privacy import Audience, chat_audience
 from assistant.memory.store import Memory
 from assistant.reading.offers import spell_offer
+from assistant.reasoning.experience import GoodPlans
 from assistant.tools.calls import YES
 from models.errors import Cancelled
-from storage.records import Message
+from storage.records import Experience, Message
 
 # The vectors of a longer message are left to sleep.
 EMBEDDED_AT_ONCE = 20_000
@@ -65,19 +67,22 @@ class ModelTurns:
         question, offer = turn.question, turn.reading.offer if turn.question.save and not report else None
         in_prompt = dict.fromkeys([*window.given(), *(seen.id for seen in window.messages())])
         seen = [id_ for id_ in in_prompt if id_ != turn.message.id and self._history.has(id_, question)]
-        writer = Writer(self._runtime, question, turn.reading, briefing, stop)
+        audience = chat_audience(self._runtime.settings)
+        good_plans = GoodPlans(self._memory, self._runtime.embedder, audience)
+        reasoner = Reasoner(turn, self.briefers[audience], good_plans, self._runtime, stop)
+        writer = Writer(self._runtime, question, turn.reading, briefing, stop, reasoner.solve)
         try:
             yield from writer.write(window.turns(), self.budget.reply)
         finally:  # what was shown is kept, even if the caller stopped reading
             cited = writer.cited()
             sources = tuple(dict.fromkeys(excerpt.record.id for excerpt in cited))
-            context = tuple(id_ for id_ in seen if id_ not in sources)
+            context = tuple(id_ for id_ in (*seen, *(case.id for case in reasoner.recalled)) if id_ not in sources)
             awaits = YES if offer and not stop.is_set() else None
             reply = turn.reply(writer.text, sources=sources, context=context, awaits=awaits)
             if report:  # its context says what "it" means next, so what the model saw counts among the sources
                 drawn_on = tuple(dict.fromkeys([*report.sources, *sources, *context]))
                 reply = revised(report, text=f"{report.text}\n\n{writer.text}".strip(), sources=drawn_on)
-            self._keep(window, reply, question)
+            self._keep(window, reply, question, [] if report else reasoner.cases_for(reply))
             self.tokens_per_second = writer.tokens_per_second or self.tokens_per_second
         with suppress(Cancelled), self._windows.trimming(window):
             window.drop_spent_excerpts(self._runtime.chat_model.count)
@@ -90,10 +95,10 @@ class ModelTurns:
             recollection(self._memory, excerpt.record, excerpt.words, excerpt.why, excerpt.said) for excerpt in excerpts
         )
 
-    def _keep(self, window: Window, reply: Message, question: Question) -> None:
+    def _keep(self, window: Window, reply: Message, question: Question, cases: Sequence[Experience]) -> None:
         exchange = window.exchanges[-1]
         exchange.reply = reply if reply.text else None
-        self._history.add_reply(reply, question)
+        self._history.add_reply(reply, question, cases)
         if question.save:
             stored = filter(None, map(self._memory.get, (exchange.message.id, reply.id)))
             self._memory.add_vectors([said for said in stored if 0 < len(said.text) <= EMBEDDED_AT_ONCE])

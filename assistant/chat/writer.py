@@ -1,7 +1,7 @@
 """Has the model write one reply. A reply that may be invented is held back until it is checked."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from threading import Event
 
@@ -15,7 +15,12 @@ from assistant.answers.excerpts import Excerpt
 from assistant.answers.false_claims import ClaimWatch
 from assistant.chat.events import ChatEvent, Notice, Question, Reasoning, Words
 from assistant.inference.runtime import Runtime
+from assistant.language.numbers import numbers
+from assistant.language.operations import Operation, operation_in
+from assistant.language.questions import form_of
 from assistant.reading.reading import Reading
+from assistant.reasoning.solver import Solving
+from assistant.reasoning.working import Solution
 from models.chat_model import CutOff, Output
 from models.errors import Cancelled
 from models.lanes import Lane, Priority
@@ -29,15 +34,33 @@ REASONING_LANE = Lane("chat with reasoning", Priority.CHAT)
 BRIEF_TOKENS = 64
 ADMISSION, BRIEF_ADMISSION = "I don't remember you telling me that.", "I don't know."
 UNSURE = "I'm not sure. The closest thing that you told me is: {}"
+# How likely a question must be to take several memories: for the slow way to follow a failure, to come first, and
+# to be the only one.
+LEAST_TO_TRY, LEAST_TO_PLAN, SURELY_COMPOUND = 0.2, 0.5, 0.85
+
+Solve = Callable[[str, Operation], Solving]
 
 
 class Writer:
-    def __init__(self, runtime: Runtime, question: Question, reading: Reading, briefing: Briefing, stop: Event) -> None:
+    def __init__(
+        self,
+        runtime: Runtime,
+        question: Question,
+        reading: Reading,
+        briefing: Briefing,
+        stop: Event,
+        solve: Solve | None = None,
+        lane: Lane = LANE,
+    ) -> None:
+        """`solve` is the slow way, for a question that takes several memories or that the quick way cannot answer."""
         self._runtime = runtime
         self._question = question
         self._reading = reading
         self._briefing = briefing
         self._stop = stop
+        self._solve = solve
+        self._lane = REASONING_LANE if question.think else lane
+        self._solution: Solution | None = None
         is_exacting = briefing.asks_for_a_fact or briefing.guidance.is_self_contained
         self._greedy = question.greedy or (is_exacting and not question.think)  # greedy reasoning runs in circles
         self._admission = reading.locale.say(BRIEF_ADMISSION if question.brief else ADMISSION)
@@ -51,10 +74,64 @@ class Writer:
         """Returns the reply so far. Words shown ahead of the check count only once the check has borne them out."""
         return without_reasoning(self._reply).strip()
 
+    @property
+    def has_answered(self) -> bool:
+        return self.text not in ("", self._admission) and not self._quoted
+
     def write(self, turns: Sequence[Turn], most_tokens: int) -> Iterator[ChatEvent]:
-        if self._briefing.trust == "none" or self._briefing.guidance.answer:
-            yield self._show(self._briefing.guidance.answer or self._admission)
+        briefing = self._briefing
+        if briefing.guidance.answer:
+            yield self._show(briefing.guidance.answer)
+        elif self._solve and self._operation != "simple":
+            yield from self._plan_first(turns, most_tokens)
+        elif briefing.trust == "none":
+            yield from self._give_up("")
+        else:
+            yield from self._draft(turns, most_tokens)
+
+    @property
+    def _operation(self) -> Operation:
+        """Only the slow way looks at enough memories to count, and it also finds a number that was simply told."""
+        briefing = self._briefing
+        operation = operation_in(briefing.operations, LEAST_TO_PLAN if briefing.asks_for_a_fact else SURELY_COMPOUND)
+        asks_how_many = briefing.asks_for_a_fact and briefing.query and form_of(briefing.query.text) == "count"
+        has_a_number = briefing.excerpts and (found := briefing.excerpts[0].finding) and numbers(found.text)
+        return "count" if operation == "simple" and asks_how_many and not has_a_number else operation
+
+    def _plan_first(self, turns: Sequence[Turn], most_tokens: int) -> Iterator[ChatEvent]:
+        """The quick way would give one price for a total, so it follows only if the question may be simple."""
+        if reply := (yield from self._solved(self._operation)):
+            yield self._show(reply)
+        elif self._stop.is_set():
             return
+        elif self._briefing.trust == "given" or (
+            self._briefing.trust != "none" and operation_in(self._briefing.operations, SURELY_COMPOUND) == "simple"
+        ):
+            yield from self._draft(turns, most_tokens)
+        else:
+            yield from self._give_up("")
+
+    def _solved(self, operation: Operation) -> Generator[Progress, None, str]:
+        solve, self._solve = self._solve, None
+        if solve and self._briefing.query and self._briefing.operations:
+            self._solution = yield from solve(self._briefing.query.text, operation)
+        return self._solution.text(self._question.brief) if self._solution else ""
+
+    def _give_up(self, ahead: str) -> Iterator[ChatEvent]:
+        """Tries the slow way, and then quotes the closest excerpts or admits ignorance."""
+        reply = yield from self._solved(operation_in(self._briefing.operations, LEAST_TO_TRY))
+        if self._stop.is_set():
+            return
+        if not reply and not self._question.brief and (closest := choice.worth_quoting(self._briefing.excerpts)):
+            self._quoted = closest
+            reply = self._reading.locale.say(UNSURE, " ".join(f"“{excerpt.text}”" for excerpt in closest))
+        yield self._instead_of(ahead, reply or self._admission)
+
+    def _instead_of(self, ahead: str, reply: str) -> Words:
+        self._reply = reply
+        return Words(reply.removeprefix(ahead) if reply.startswith(ahead) else f"… {reply}")
+
+    def _draft(self, turns: Sequence[Turn], most_tokens: int) -> Iterator[ChatEvent]:
         limit = min(BRIEF_TOKENS, most_tokens) if self._question.brief else most_tokens
         shortened = self._question.brief and self._briefing.asks_for_a_fact
         held, pieces, ahead = shortened or self._briefing.trust == "once checked", [], ""
@@ -76,8 +153,8 @@ class Writer:
             watch.end()
             yield from self._catch_up(watch)
         if held and not self._stop.is_set():
-            reply = self._reply = self._checked(without_reasoning("".join(pieces)))
-            yield Words(reply.removeprefix(ahead) if reply.startswith(ahead) else f"… {reply}")
+            reply = self._checked(without_reasoning("".join(pieces)))
+            yield from [self._instead_of(ahead, reply)] if reply else self._give_up(ahead)
         if self._question.think and self.text and not self._has_thought:
             yield Notice(f"{self._runtime.model_name} answered without reasoning first. Not every model can do that.")
         if self._was_cut_off and self.text == "".join(pieces).strip():
@@ -92,6 +169,8 @@ class Writer:
         briefing = self._briefing
         if self.text in ("", self._admission):
             return []
+        if self._solution:
+            return list(self._solution.cited)
         learnt = [Excerpt(record, record.text) for record in briefing.guidance.cited]
         if not briefing.query:
             return learnt
@@ -119,23 +198,17 @@ class Writer:
         self._reply += text
         return Words(text)
 
-    def _checked(self, draft: str) -> str:
-        """Returns what the evidence bears out of `draft`, or else the closest excerpts or an admission of ignorance."""
+    def _checked(self, draft: str) -> str | None:
+        """Returns what the evidence bears out of `draft`, if anything."""
         briefing = self._briefing
         assert briefing.query
         known = Evidence(briefing.query, briefing.known, briefing.hint or "", self._runtime.verifier)
-        if reply := draft.strip() if briefing.trust == "given" else known.borne_out(draft):
+        if reply := known.borne_out(draft):
             return without_echo(reply, briefing.query.text, briefing.hint) if self._question.brief else reply
-        self._quoted = [] if self._question.brief else choice.worth_quoting(briefing.excerpts)
-        return (
-            self._reading.locale.say(UNSURE, " ".join(f"“{excerpt.text}”" for excerpt in self._quoted))
-            if self._quoted
-            else self._admission
-        )
+        return None
 
     def _stream(self, turns: Sequence[Turn], limit: int) -> Iterator[Output]:
-        think = self._question.think
-        lane = REASONING_LANE if think else LANE
+        think, lane = self._question.think, self._lane
         stream = self._runtime.chat_model.stream(turns, lane, limit, greedy=self._greedy, think=think, stop=self._stop)
         written, first_at = 0, 0.0
         with suppress(Cancelled), closing(stream):

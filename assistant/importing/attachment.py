@@ -15,7 +15,8 @@ from assistant.language.terms import terms
 from assistant.memory.keywords import KeywordIndex
 from storage.records import Place
 
-SHOWN_CHARACTERS = 3000
+# For a question, and for a summary, which chat reads in parts.
+SHOWN_CHARACTERS, FOR_A_SUMMARY = 3000, 900_000
 
 
 class Attachment(Struct, frozen=True):
@@ -26,7 +27,9 @@ class Attachment(Struct, frozen=True):
     remarks: tuple[str, ...] = ()
 
 
-def attachment_of(path: Path, request: str, is_private: Callable[[SourceFile, Document], bool]) -> Attachment:
+def attachment_of(
+    path: Path, request: str, is_private: Callable[[SourceFile, Document], bool], in_full: bool = False
+) -> Attachment:
     """Returns the parts of a file that best match `request`, in the file's order."""
     try:
         file, document, importable = _read(path)
@@ -36,7 +39,7 @@ def attachment_of(path: Path, request: str, is_private: Callable[[SourceFile, Do
     index = KeywordIndex()
     for section, text in parts:
         index.append(terms(f"{section.heading or ''} {text}"))
-    chosen, room = [], SHOWN_CHARACTERS
+    chosen, room = [], FOR_A_SUMMARY if in_full else SHOWN_CHARACTERS
     for number in (-index.scores(set(terms(request)))).argsort(kind="stable").tolist():
         if (room := room - len(parts[number][1])) < 0:
             break

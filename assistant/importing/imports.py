@@ -14,6 +14,7 @@ from assistant.importing.importer import Importer
 from assistant.importing.kinship import PrivateFiles
 from assistant.importing.private_sources import PrivateSource, PrivateSources
 from assistant.importing.reports import Import, ImportReport, ImportRequest
+from assistant.language.reader import Reader
 from assistant.memory.receipts import Receipt, holdings
 from assistant.memory.store import Memory
 from assistant.memory.vectors import batches
@@ -25,9 +26,10 @@ PAUSE_SECONDS = 0.2
 
 
 class Imports:
-    def __init__(self, memory: Memory, is_replying: Callable[[], bool]) -> None:
+    def __init__(self, memory: Memory, is_replying: Callable[[], bool], reader: Reader) -> None:
         self._memory = memory
         self._is_replying = is_replying
+        self._reader = reader
         self._importing, self._indexing = Lock(), Lock()
         self.progress: Progress | None = None
 
@@ -65,7 +67,7 @@ class Imports:
                 or PrivateFiles(notes).forerunner_of(file.path, document)
             )
 
-        return attachment_of(Path(path), request, is_private)
+        return attachment_of(Path(path), request, is_private, self._reader.wants_the_whole(request))
 
     def index(self) -> Iterator[Progress]:
         yield from self._shown(self._index())

@@ -3,6 +3,7 @@
 import re
 
 from assistant.language.terms import terms
+from assistant.language.times.dates import without_dates
 
 OWN_NAME = re.compile(r"My name is ([A-Z][\w-]+(?: [A-Z][\w-]+)*)")
 # As in "her husband Jon, a baker".
@@ -10,6 +11,7 @@ APPOSITION = re.compile(r"\b(?:[Mm]y|[Oo]ur|her|his) (?P<person>\w+ [A-Z]\w+), (
 # As in "Room 12 is damp", or "My 2019 bonus was small".
 _NUMBERED = re.compile(r"(?!I |We )(?:(?!is |are |was )[^\W\d]+ ){1,2}(?P<number>\d+) (?P<rest>.+)")
 _SLOT = re.compile(r"(?:My|Our|The|\w+'s) (?P<slot>[\w' -]{2,40}?) (?:is|are|was) ")
+_LABEL = re.compile(r"([^\W\d]+) (?:number |no\.? ?|#)?(\d+)\b")
 _DESCRIPTION = re.compile(r"\b(?:the|my|our) (\w+)", re.IGNORECASE)
 
 
@@ -43,6 +45,15 @@ def are_numbered_apart(one: str, other: str) -> bool:
     if not (first and second) or terms(one[: first.start("number")]) != terms(other[: second.start("number")]):
         return False
     return first["number"] != second["number"] and terms(first["rest"]) != terms(second["rest"])
+
+
+def numbers_another(question: str, sentence: str) -> bool:
+    """Whether `sentence` is about locker 115 alone, where the question is about locker 116."""
+    asked, told = (_LABEL.findall(without_dates(text).lower()) for text in (question, sentence))
+    return any(
+        terms(noun) and number not in re.findall(r"\d+", sentence) and any(noun == other for other, _ in told)
+        for noun, number in asked
+    )
 
 
 def calls_someone(noun: str, sentence: str) -> bool:

@@ -18,6 +18,7 @@ from assistant.language.templates import templates_of
 READ_CHARACTERS = 300
 # The share of a language's words that any word is taken to have, so that one rare word cannot decide.
 LEAST_SHARE = 2e-4
+COMMON_SHARE = 1e-3
 MOST_FOR_LETTERS = 2.0  # in log-odds
 # The lead that another language needs over the conversation's, and what is added in a weak case.
 LEAST_LEAD, FOR_A_STRANGE_WORD, FOR_A_LONE_WORD = 1.5, 1.0, 3.0
@@ -50,6 +51,11 @@ def is_english(text: str) -> bool:
     words = _WORD.findall(text[:READ_CHARACTERS].lower())
     known = sum(word in _shares(ENGLISH.language) for word in words)
     return locale_of(text) == ENGLISH and known >= LEAST_ENGLISH * len(words)
+
+
+def is_common(word: str, locale: Locale) -> bool:
+    """Whether a word is so common in the language that it says little, as an article or an auxiliary does."""
+    return _shares(locale.language).get(word.lower(), 0) >= COMMON_SHARE
 
 
 def _by_letters(text: str) -> dict[str, float]:

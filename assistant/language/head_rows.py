@@ -7,7 +7,7 @@ from assistant.language.clause import CHANGES
 from assistant.language.example_files import examples, requests
 from assistant.language.training_rows import act_examples
 
-EVERY_NTH_REQUEST = 25
+EVERY_NTH_REQUEST, EVERY_NTH_REPLY = 25, 3
 TELLING_FILES = ("tellings", "sentences", "claims", "requests", "frames")
 
 
@@ -26,6 +26,11 @@ def requests_in(wanted: str) -> list[tuple[str, str]]:
 
 def by_kind(file: str) -> list[tuple[str, str]]:
     return [(text, kind) for kind, texts in examples(file).items() for text in texts]
+
+
+def operation_rows() -> list[tuple[str, str]]:
+    of_replies = [(text, "said") for text, act in act_examples() if act == "reply"][::EVERY_NTH_REPLY]
+    return [*by_kind("reckonings"), *of_replies, *((text, "simple") for text, _ in requests_in("personal"))]
 
 
 def telling_rows() -> list[tuple[str, str]]:

@@ -5,6 +5,7 @@ from assistant.language.reader import Reader
 
 # A sentence that is wrongly taken for either is lost to memory, so the head has to be fairly sure.
 LEAST_ORDER, LEAST_ASKING = 0.6, 0.7
+LEAST_WORDS_TO_TELL = 4
 LEAST_OF_A_TEXT = 0.5
 
 
@@ -24,3 +25,9 @@ def asks(sentence: str, reader: Reader) -> bool:
 def asks_about_a_text(question: str, reader: Reader) -> bool:
     """Whether it asks what was once written, pasted or asked, rather than what is so."""
     return reader.moods(question)["asking_of_a_text"] >= LEAST_OF_A_TEXT
+
+
+def opening_statement(sentence: str) -> list[str]:
+    """Returns the words before a sentence's first comma, if they are enough to tell something."""
+    opening, comma, _ = sentence.partition(", ")
+    return [opening] if comma and len(opening.split()) >= LEAST_WORDS_TO_TELL else []

@@ -8,7 +8,7 @@ Form = Literal["date", "count", "yes or no", "list", "other"]
 _FORMS: dict[Form, str] = {
     "date": r"(?:^|[,.] |\b(?:and|so|me|remember|know) )when"
     r"(?:'?s\b| (?:is|was|are|were|do|does|did|will|has|have|I)\b)"
-    r"|\b(?:what|which) (?:date|day|month|year)\b",
+    r"|\b(?:what|which) (?:date|day(?! of the week)|month|year)\b",
     "count": r"\bhow many\b",
     "yes or no": r"^(?:am|is|are|was|were|do|does|did|has|have|had|would|will|could)\b(?! you\b)(?!.*\bor\b)",
     "list": r"\b(?:list|all (?:of )?(?:my|our|the)|every|names)\b|\b(?:what|who|which) are\b"
@@ -26,6 +26,9 @@ _OPENS_A_QUESTION = re.compile(
 )
 _QUESTION_WORD = re.compile(
     r"\b(?P<open>what|where|who|why|how|which|when)s?\b|^(?:is|are|do|does|did|can|was|has)\b", re.IGNORECASE
+)
+_COUNTED = re.compile(
+    r"(?i)\b(?:how many|number of) (.+?)(?: (?:do|did|does|have|has|had|am|is|are|was|were|I|we)\b|\W*$)"
 )
 _OFFERS_A_CHOICE = re.compile(r"\bor\b")
 
@@ -65,3 +68,9 @@ def as_statement(question: str, affirmed: bool) -> str | None:
 def asking_which(question: str) -> str:
     """Asks for the things themselves, so that code can count them."""
     return _PATTERNS["count"].sub("Which", question)
+
+
+def what_is_counted(question: str) -> str:
+    """Returns "tins of paint" for "How many tins of paint did I buy?"."""
+    found = _COUNTED.search(question)
+    return found[1] if found else ""

@@ -11,7 +11,15 @@ from typing import cast
 from assistant.language.attributes import BROADER, JUNK, OTHER, REPEATING, UNMISTAKABLE, is_preference
 from assistant.language.clause import TALK, likeliest
 from assistant.language.example_files import requests, version_of
-from assistant.language.head_rows import TELLING_FILES, by_kind, claims, requests_in, statements, telling_rows
+from assistant.language.head_rows import (
+    TELLING_FILES,
+    by_kind,
+    claims,
+    operation_rows,
+    requests_in,
+    statements,
+    telling_rows,
+)
 from assistant.language.numbers import numbers
 from assistant.language.parser import SHIPPED, Parser
 from assistant.language.times.dates import is_past, without_dates
@@ -22,7 +30,7 @@ from models.head import Examples, Head, WordFeatures
 from storage.records import Stance
 
 LEAST_ATTRIBUTE_PROBABILITY, LEAST_FOR_A_NARROW_ATTRIBUTE, LEAST_EVENT = 0.3, 0.55, 0.4
-NEAR_SHARE = 0.6
+NEAR_SHARE, LEAST_FOR_THE_WHOLE = 0.6, 0.6
 WEIGHT_OF_WORDS = 1.4  # in a head whose classes differ by wording more than by subject
 # What an act wants of memory, if no tool takes it up. The other requests are about the conversation.
 _INTENT_OF = {
@@ -72,6 +80,7 @@ class Reader:
         self._sentences, self._preferences, self._attributes, self._stances  # noqa: B018 (they are cached)
         self._topics, self._fields, self._material, self._replies  # noqa: B018
         self._reactions, self._framings, self._moods, self._tellings  # noqa: B018
+        self._operations, self._documents  # noqa: B018
         self.parser.load()
 
     def kinds(self, sentence: str) -> dict[str, float]:
@@ -139,6 +148,29 @@ class Reader:
     def fields(self, text: str) -> dict[str, float]:
         """The probabilities of the fields of life that a request for advice, or a taste, may belong to."""
         return self._fields.probabilities(text, self.embedder.query(text))
+
+    def operations(self, question: str, query_vector: Vectors) -> dict[str, float]:
+        """The probabilities of what a question needs done with memories, such as a total or a span of time."""
+        return self._operations.probabilities(question, query_vector)
+
+    def wants_the_whole(self, request: str) -> bool:
+        """Whether a request about a text is for an account of all of it."""
+        return self.document_uses(request)["whole"] >= LEAST_FOR_THE_WHOLE
+
+    def document_uses(self, request: str) -> dict[str, float]:
+        """The probabilities that a message wants an account of a whole text, an answer from a part, or other work."""
+        return self._documents.probabilities(request, self.embedder.query(request))
+
+    @cached_property
+    def _documents(self) -> Head:
+        key, words = ("documents", version_of("examples/documents.toml")), WordFeatures(weight=WEIGHT_OF_WORDS)
+        return Head(key, lambda: by_kind("documents"), self.embedder, self.fits, of_queries=True, words=words)
+
+    @cached_property
+    def _operations(self) -> Head:
+        key = "operations", version_of("examples/reckonings.toml", "examples/requests.toml", "examples/acts")
+        words = WordFeatures(_words_and_commas, buckets=2**13, weight=2 * WEIGHT_OF_WORDS)
+        return Head(key, operation_rows, self.embedder, self.fits, of_queries=True, words=words)
 
     @cached_property
     def _topics(self) -> Head:

@@ -3,8 +3,11 @@
 import re
 from typing import NamedTuple
 
+# The one who does not know is the assistant. "Your sister doesn't know" is an answer.
 _ADMITS = re.compile(
-    r"(?:n['’]t|\bnot|\bnever|\bunable to) (?:\w+ ){0,2}(?:know|remember|mention|told|provid|specif|sure|access|inform)"
+    r"\bI(?:['’]m)?(?: \w+)?(?:n['’]t| not| never| unable to| cannot) (?:\w+ ){0,2}"
+    r"(?:know|remember|recall|sure|access|inform|told)"
+    r"|(?:n['’]t|\bnot|\bnever) (?:\w+ ){0,2}(?:mention|provid|specif|(?:told|tell) me)"
     r"|\bno information\b|\bunknown\b",
     re.IGNORECASE,
 )

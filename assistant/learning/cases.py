@@ -8,6 +8,8 @@ from assistant.tools.registry import is_for_tools
 from storage.records import Experience
 
 LONGEST_TASK = 4000
+# The environment whose attempts are plans for questions. Their answers change with memory, so none is kept.
+PLANS = "plans"
 # A longer answer can be right in other words, so a replay cannot judge it.
 LONGEST_CHECKABLE = 120
 

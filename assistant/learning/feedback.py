@@ -7,7 +7,7 @@ from assistant.base.errors import InputError
 from assistant.language.material import without_orders
 from assistant.language.reader import Reader
 from assistant.language.statements import material_in
-from assistant.learning.cases import LONGEST_TASK
+from assistant.learning.cases import LONGEST_TASK, PLANS
 from assistant.learning.corrections import answer_in, is_correction
 from assistant.learning.guide import Guide
 from assistant.memory.store import Memory
@@ -39,6 +39,9 @@ class Feedback:
     @staticmethod
     def _rated(case: Experience, reply: Message, good: bool) -> Experience:
         given = "\n".join(reply.calls) or reply.text[:LONGEST_TASK]
+        if case.environment == PLANS:
+            is_its_reply = case.id == case_id(reply)
+            return replace(case, judge="user", outcome="success" if good and is_its_reply else "failure")
         if case.id != case_id(reply):  # a second try does not undo the first try's failure
             stands = case.answer if case.answer != given else None
             return replace(case, answer=given if good else stands)
@@ -58,7 +61,8 @@ class Feedback:
             return None
         feedback, environment = self._harmless(correction), self._guide.environments().get(case.environment)
         known = {each.answer for each in environment.cases if each.answer} if environment else set()
-        answer = None if is_for_tools(case.environment) else answer_in(feedback, known)
+        has_no_answer = is_for_tools(case.environment) or case.environment == PLANS
+        answer = None if has_no_answer else answer_in(feedback, known)
         corrected = replace(case, judge="user", outcome="failure", feedback=feedback, answer=answer)
         return self._store(corrected, reply, correction)
 

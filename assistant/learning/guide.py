@@ -11,7 +11,7 @@ from assistant.base.text import one_line
 from assistant.inference.runtime import Runtime
 from assistant.language.instructions import are_worded_alike, instruction_in
 from assistant.language.sentences import PASSAGE_CHARACTERS
-from assistant.learning.cases import by_environment, is_corrected
+from assistant.learning.cases import PLANS, by_environment, is_corrected
 from assistant.learning.corrections import answer_in
 from assistant.learning.environment import Environment
 from assistant.learning.frames import is_framed, opening
@@ -196,7 +196,7 @@ class Guide:
         return of_kind(filter(None, map(self._memory.get, advice.sources)), Experience)
 
     def _of_chat(self) -> list[Environment]:
-        return [each for name, each in self.environments().items() if not is_for_tools(name)]
+        return [each for name, each in self.environments().items() if not (is_for_tools(name) or name == PLANS)]
 
     def _new(self, name: str, cases: Sequence[Experience]) -> Environment:
         return Environment(name, cases, self._memory, self._runtime.embedder)

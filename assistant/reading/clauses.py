@@ -19,6 +19,7 @@ _FORGETTING = ("forget", "forget_last", "forget_conversation")
 _WHOLE_WITHOUT_A_NOUN = ("calculate", "clock", "agenda", "search", "note", "notes", "todo", "todos", *_FORGETTING)
 _ABBREVIATED = re.compile(r"\b([aApP])\.([mM])(?:\.(?= [a-z\d]| \w+day))?|\b([A-Z][a-z]{2,3})\.(?= \d)")
 _ORDINAL_STOP = re.compile(r"(?<!\d)(\d\d?\.) (?=\w)")
+_DAY_AND_MONTH = re.compile(r"(?<![\d.])(\d\d?\.\d\d?\.) (?=[a-z])")
 _LINES_AFTER_A_COLON = re.compile(r": *\n(.+)", re.DOTALL)
 _NO_BREAK = "\0"
 
@@ -31,6 +32,7 @@ def _sentences(text: str, context: ToolContext) -> list[str]:
     """Neither "5 p.m. on Friday", nor "am 3. März", nor a line break between the items of a list ends a sentence."""
     if items := _LINES_AFTER_A_COLON.search(text):
         text = f"{text[: items.start(1)].rstrip()} {', '.join(line.strip(' -*•') for line in items[1].splitlines())}"
+    text = _DAY_AND_MONTH.sub(rf"\1{_NO_BREAK}", text)
     if context.locale.language == "de":
         text = _ORDINAL_STOP.sub(rf"\1{_NO_BREAK}", text)
     return [" ".join(each.replace(_NO_BREAK, " ").split()) for each in sentences(_ABBREVIATED.sub(r"\1\2\3", text))]

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from assistant.language.clause import NO_ROLE, Clause
+from assistant.language.questions import form_of
+from assistant.language.terms import terms
 from assistant.language.voice import is_pronoun
 from assistant.tools import lists
 from assistant.tools.calls import Call, Refusal, ToolContext
@@ -52,7 +54,7 @@ class ListCalls:
         if clause.act == "tick" and not (is_kept and (name or clause["noun"])):
             is_meant = self._is_on_a_list(items) or (is_kept and bool(self._handled_items))
         elif clause.act == "read":
-            is_meant = is_kept or not self._memory_tells_of(clause.text)
+            is_meant = is_kept or not (_is_about_more(clause) or self._memory_tells_of(clause.text))
         else:
             is_meant = is_kept and bool(name or clause["noun"] or self._handled_items)
         is_meant = is_meant or (clause.act != "read" and bool(name and clause["noun"]))
@@ -75,6 +77,11 @@ class ListCalls:
     @property
     def _handled_items(self) -> Sequence[Note]:
         return of_kind([*self.context.last.read, *self.context.last.changed], Note)
+
+
+def _is_about_more(clause: Clause) -> bool:
+    """Whether a yes or a no is wanted about something of which a list is only a part, such as a way of keeping one."""
+    return form_of(clause.text) == "yes or no" and len(terms(clause.loose_words)) > 2
 
 
 def _pronoun_in(clause: Clause) -> str:

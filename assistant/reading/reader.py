@@ -112,8 +112,13 @@ class MessageReader:
                 chances |= {act: chances[act] * IN_CONTEXT for act in acts}
         if not NEGATION.search(text) and self._context.last.changed:  # "cancel it" declines only a question
             chances["no"] /= IN_CONTEXT
+        if chances["add"] >= LEAST_OPTION and not self._names_an_item(text):  # there is nothing to tick
+            chances["tick"] /= IN_CONTEXT
         total = sum(chances.values())
         return {act: chance / total for act, chance in chances.items()}
+
+    def _names_an_item(self, text: str) -> bool:
+        return any(not set(terms(item.text)).isdisjoint(terms(text)) for item in lists.open_items(self._context.memory))
 
     def _step(self, clause: Clause, chances: dict[str, float]) -> PlannedCall | None:
         context, aside, is_chained = self._context, self._rest[-1].text if self._rest else "", bool(self._steps)
@@ -123,7 +128,7 @@ class MessageReader:
             return PlannedCall("undo", call_of("undo"), clause.text) if is_meant else None
         if clause.act == "personal" and (call := _look_up(clause.text, context)):
             return PlannedCall(call.tool, call, clause.text)
-        is_sure = self._is_sure_enough(clause, chances[clause.act])
+        is_sure = self._is_sure_enough(clause, chances[clause.act]) and not _asks_again(clause, chances)
         step = step_for(clause, context, aside, is_chained) if is_sure else None
         context.asks_first |= bool(step and clause.act in ("cancel", "move") and self._is_in_doubt(clause))
         if not step and chances["calculate"] >= LEAST_OPTION:  # only a sum that code can read is taken on a doubt
@@ -180,6 +185,11 @@ class MessageReader:
         steps = [replace(step, words=" ".join([*asides, step.words])) for step in self._steps]
         request = ToolRequest(text, steps, self._context)
         return Reading(self._context.locale, request, " ".join(questions), claims="all")
+
+
+def _asks_again(clause: Clause, chances: dict[str, float]) -> bool:
+    """As in "remind me of the hotel that you suggested", which has no time and wants an answer now."""
+    return clause.act == "remind" and not clause["when"] and chances["reply"] >= LEAST_HINT_OF_TALK
 
 
 def _makes_an_exception(step: PlannedCall) -> bool:

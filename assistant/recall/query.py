@@ -1,7 +1,7 @@
 """Works out what a question asks for, as far as its words tell."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal
 
@@ -9,6 +9,7 @@ from assistant.inference.runtime import Runtime
 from assistant.language.follow_ups import standing_alone
 from assistant.language.questions import form_of
 from assistant.language.reader import Intent
+from assistant.language.sentences import sentences
 from assistant.language.subjects import Subject, other_words_for_people
 from assistant.language.tense import ANCHOR, FIRST_OR_LAST, is_about_the_past
 from assistant.language.terms import terms
@@ -18,6 +19,7 @@ from models.encoders import Vectors
 
 QUERY_CHARACTERS = 1000
 FOLLOW_UPS = 4
+POSSIBLY_SAID, LEAST_SAID = 0.2, 0.5
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,14 @@ class Query:
     anchor: Anchor | None
     order: Literal["first", "last"] | None
     of_the_past: bool  # whether what no longer holds is wanted too
+    operations: Mapping[str, float]  # the chances of what it needs done with memories
     people: tuple[Subject, ...] = ()  # the people whom the question calls "my sister" and the like, by name
     naming: tuple[str, ...] = ()  # the ids of the records that gave those names
+
+    @property
+    def of_a_reply(self) -> bool:
+        """Whether it asks what the assistant once said."""
+        return self.request.intent == "reply"
 
 
 def understand(text: str, today: date, runtime: Runtime, asked_before: Sequence[str] = ()) -> Query:
@@ -50,7 +58,9 @@ def understand(text: str, today: date, runtime: Runtime, asked_before: Sequence[
     vector = runtime.embedder.query(text)
     period, anchor, order = period_asked(text, today), ANCHOR.search(text), FIRST_OR_LAST.search(text)
     is_over = period and period.last < today
-    request = runtime.reader.request(text, vector)
+    request, operations = runtime.reader.request(text, vector), runtime.reader.operations(text, vector)
+    if request.intent in ("personal", "general", "telling", "thread") and _is_of_a_reply(text, operations, runtime):
+        request = replace(request, intents=dict.fromkeys(request.intents, 0.0) | {"reply": 1.0})
     return Query(
         text=text,
         # A date is matched as a time, and as words only when there are no others.
@@ -63,7 +73,16 @@ def understand(text: str, today: date, runtime: Runtime, asked_before: Sequence[
         anchor=Anchor(anchor["event"], anchor["side"].lower() == "before") if anchor and not period else None,
         order=order and ("first" if order["first"] else "last"),
         of_the_past=bool(is_about_the_past(text) or order or is_over or form_of(text) == "date"),
+        operations=operations,
     )
+
+
+def _is_of_a_reply(text: str, operations: Mapping[str, float], runtime: Runtime) -> bool:
+    """In a long request, one sentence may be all that speaks of the earlier chat."""
+    if (said := operations["said"]) < POSSIBLY_SAID:
+        return False
+    each = (runtime.reader.request(sentence, runtime.embedder.query(sentence)) for sentence in sentences(text))
+    return said + max(request.intents["reply"] for request in each) >= LEAST_SAID
 
 
 def _split(text: str) -> tuple[str, str]:

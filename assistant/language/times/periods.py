@@ -55,7 +55,7 @@ def period_of(iso: str) -> Period:
 
 def period_named(sentence: str, said: date) -> Period | None:
     mention = next(mentions(sentence, said), None)
-    return mention and _extent(mention, sentence, said)
+    return mention and extent_of(mention, sentence, said)
 
 
 def period_asked(question: str, today: date) -> Period | None:
@@ -73,7 +73,7 @@ def period_asked(question: str, today: date) -> Period | None:
     text = re.sub(r"\b(before|after|during|between|around|to) (?=[A-Z]|\d{4}\b)", r"\1 in ", question)
     if not (mention := next(mentions(text, today, backwards), None)):
         return None
-    period, prefix = _extent(mention, text, today), text[: mention.span[0]]
+    period, prefix = extent_of(mention, text, today), text[: mention.span[0]]
     if _NEXT_TO.search(prefix.removesuffix("in ")):
         return Period(period.first - WEEK, period.last + WEEK)
     return _opened(period, text, mention.span)
@@ -88,7 +88,7 @@ def _opened(period: Period, text: str, span: Span) -> Period:
 
 def spell_mention(mention: Mention, sentence: str, said: date) -> str:
     """Such as "3 April 2025", "April 2025" or "the week before 3 April 2025"."""
-    first, last = period = _extent(mention, sentence, said)
+    first, last = period = extent_of(mention, sentence, said)
     if mention.unit == "week" and len(mention.iso) == len("2025-04"):
         side = "of" if period.overlaps(Period(said, said)) else "before" if last < said else "after"
         return f"the week {side} {spell_day(said)}"
@@ -117,7 +117,7 @@ def without_times(sentence: str) -> str:
     return " ".join(_VAGUE_TIME.sub("", _SEASON.sub("", without_dates(_SPELT_OUT.sub("", sentence)))).split())
 
 
-def _extent(mention: Mention, sentence: str, said: date) -> Period:
+def extent_of(mention: Mention, sentence: str, said: date) -> Period:
     period = period_of(mention.iso)
     if not mention.unit:
         return period

@@ -10,6 +10,7 @@ from functools import partial
 import numpy as np
 from msgspec.structs import replace
 
+from assistant.learning.cases import PLANS
 from assistant.sleep.task import SleepContext, Task
 from models.encoders import Vectors
 from storage.records import Experience, new_id
@@ -21,7 +22,8 @@ BUFFER = 200
 
 
 def pending(context: SleepContext) -> list[Task]:
-    waiting = [case for case in context.memory.all(Experience) if not case.workflow][:BUFFER]
+    tasks = (case for case in context.memory.all(Experience) if case.environment != PLANS)
+    waiting = [case for case in tasks if not case.workflow][:BUFFER]
     if not waiting or "skills" not in context.settings.learning.use:
         return []
     return [Task(f"cluster {waiting[0].id}", waiting, partial(_place, context, waiting))]

@@ -1,0 +1,66 @@
+"""Narrows the assistant's earlier replies, which are long, to the lines that a question asks for."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from assistant.answers.evidence import SURE
+from assistant.answers.excerpts import Excerpt
+from assistant.base.text import one_line
+from assistant.inference.runtime import Runtime
+from assistant.language.locale import ENGLISH
+from assistant.language.numbers import with_digits
+from assistant.language.questions import is_question
+from assistant.language.sentences import passages, sentences
+from assistant.language.terms import terms
+from assistant.recall.query import Query
+from models.finder import Finding
+from storage.records import Message
+
+REPLIES_READ, LINES_RERANKED, LINES_READ, LINES_KEPT = 4, 40, 5, 2
+# What a point of recall's score, and of the finder's confidence, is worth on the reranker's scale.
+FOR_THE_REPLY, FOR_THE_FINDER = 3.0, 0.5
+SHORT_LINE = 60
+_RANK = re.compile(r"\b(\d\d?)(?:st|nd|rd|th)\b")
+_EMPHASIS = re.compile(r"\*\*|__|^[*•#-]+ ", re.MULTILINE)
+
+
+def lines_asked_for(query: Query, found: Sequence[Excerpt], runtime: Runtime) -> list[Excerpt]:
+    """Returns the best lines of the replies among `found`, each with the finder's answer."""
+    replies = [each for each in found if isinstance(each.record, Message) and each.record.role == "assistant"]
+    question = next(filter(is_question, reversed(sentences(query.text))), query.text)
+    if item := _numbered_item(question, replies[:REPLIES_READ]):
+        return [item]
+    lines = [line for reply in replies[:REPLIES_READ] for line in _lines_of(reply)]
+    asked = set(terms(question))
+    lines = sorted(lines, key=lambda line: -len(asked.intersection(terms(line.words))) - line.score)[:LINES_RERANKED]
+    scores = runtime.reranker.scores(question, [line.words for line in lines]).tolist()
+    lines = sorted((replace(line, relevance=score) for line, score in zip(lines, scores, strict=True)), key=_promise)
+    findings = runtime.finder.find(question, [line.words for line in lines[:LINES_READ]])
+    read = (replace(line, finding=finding) for line, finding in zip(lines, findings, strict=False))
+    return sorted(read, key=lambda line: _promise(line) - FOR_THE_FINDER * max(line.confidence, -10))[:LINES_KEPT]
+
+
+def _promise(line: Excerpt) -> float:
+    return -(line.relevance or 0) - FOR_THE_REPLY * line.score
+
+
+def _numbered_item(question: str, replies: Sequence[Excerpt]) -> Excerpt | None:
+    """Finds "the fourth" in a numbered list, which no model of this size can count its way to."""
+    if not (rank := _RANK.search(with_digits(question, ENGLISH))) or rank[1] == "1":  # "first" has other uses
+        return None
+    item = re.compile(rf"^\W{{0,3}}{rank[1]}[.)] +(.+)", re.MULTILINE)
+    for reply in replies:
+        if found := item.search(_EMPHASIS.sub("", reply.record.text)):
+            words = one_line(found[1], 300)
+            return replace(reply, words=words, finding=Finding(re.split(r":| [-–—] ", words)[0], SURE), relevance=0)
+    return None
+
+
+def _lines_of(reply: Excerpt) -> Iterator[Excerpt]:
+    """A short line, such as an item of a list, comes after the line that heads it."""
+    heading = ""
+    for line in filter(None, map(str.strip, _EMPHASIS.sub("", reply.record.text).splitlines())):
+        lead = f"{heading} " if len(line) <= SHORT_LINE and line != heading else ""
+        yield from (replace(reply, words=lead + line[start:end]) for start, end in passages(line))
+        heading = one_line(line, 2 * SHORT_LINE) if line.endswith(":") else heading

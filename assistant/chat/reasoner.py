@@ -1,0 +1,79 @@
+"""The slow way to an answer: plans a question in parts, and has those solved."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from threading import Event
+
+from msgspec.structs import replace as revised
+
+from assistant.answers.briefing import Briefer
+from assistant.chat.assembly import Budget, append_message
+from assistant.chat.turn import ChatTurn
+from assistant.chat.window import Window
+from assistant.chat.writer import Writer
+from assistant.inference.runtime import Runtime
+from assistant.language.cues import names
+from assistant.language.operations import Operation
+from assistant.language.terms import terms
+from assistant.reasoning.clues import ClueFinder
+from assistant.reasoning.experience import GoodPlans, case_of, plan_in
+from assistant.reasoning.plan import Plan
+from assistant.reasoning.planner import is_planned, plan_for
+from assistant.reasoning.solver import Solver, Solving
+from assistant.reasoning.working import Solution
+from models.errors import Cancelled
+from models.lanes import Lane, Priority
+from models.progress import Progress
+from storage.records import Experience, Message
+
+PARTS_LANE = Lane("chat in parts", Priority.CHAT)
+
+
+@dataclass
+class Reasoner:
+    turn: ChatTurn
+    briefer: Briefer
+    good_plans: GoodPlans
+    runtime: Runtime
+    stop: Event
+    recalled: Sequence[Experience] = ()  # the cases whose plans the model was shown
+    _tried: tuple[str, Plan, bool] | None = None
+
+    def solve(self, question: str, operation: Operation) -> Solving:
+        """Returns the solution, or None if nothing is known or the user stopped it."""
+        clues = ClueFinder(self.briefer, self.runtime, self.turn.message, self.turn.earlier)
+        solver = Solver(question, self.turn.reading.locale, clues, self._answer_simply, self.stop)
+        with suppress(Cancelled):
+            yield Progress("Planning")
+            self.recalled = self.good_plans.like(question, operation)
+            worked = [(case.text, plan_in(case)) for case in self.recalled]
+            plan = plan_for(question, operation, self.runtime.chat_model, self.stop, worked)
+            solution = yield from solver.solve(plan)
+            if is_planned(operation):
+                self._tried = question, plan, bool(solution and solution.is_whole)
+            return solution
+        return None
+
+    def cases_for(self, reply: Message) -> list[Experience]:
+        return [case_of(reply, *self._tried)] if self._tried else []
+
+    def _answer_simply(self, part: str, brief: bool) -> Solution | None:
+        """Answers one part by the quick path, in a window of its own."""
+        turn, budget = self.turn, Budget.of(self.runtime.chat_model.profile)
+        message, question = (
+            revised(turn.message, text=part, pasted=()),
+            revised(turn.question, brief=brief, think=False),
+        )
+        briefing = self.briefer.brief(message, turn.earlier, (), "fact")
+        briefing = replace(briefing, profile=(), locale=turn.reading.locale)
+        briefing, _ = append_message(window := Window([]), message, question, briefing, self.runtime, budget)
+        writer = Writer(self.runtime, question, turn.reading, briefing, self.stop, lane=PARTS_LANE)
+        list(writer.write(window.turns(), budget.reply))
+        if self.stop.is_set():
+            raise Cancelled
+        if not writer.has_answered:
+            return None
+        named = [name for name in names(f"- {writer.text}") if name.lower() not in part.lower() and terms(name)]
+        name = briefing.hint if briefing.hint and briefing.hint in writer.text else next(iter(named), writer.text)
+        return Solution(writer.text, cited=writer.cited(), name=name.rstrip("."))

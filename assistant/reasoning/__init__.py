@@ -1,0 +1,1 @@
+"""Answers the questions that take several memories: plans, gathers, reckons and checks."""

@@ -1,0 +1,95 @@
+"""Finds the amounts that the parts of a plan ask for."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from assistant.language.cues import HEDGE, clauses
+from assistant.language.locale import ENGLISH
+from assistant.language.quantities import Kind, Quantity
+from assistant.reasoning.clues import Clue
+from assistant.reasoning.days import distance, places_of, when_in
+from assistant.reasoning.pieces import Piece
+from assistant.reasoning.supervisor import Part
+from models.finder import Finder
+
+# What an amount gains, on the reranker's scale.
+FOR_THE_FINDER, FOR_ITS_CONFIDENCE, FOR_EACH_WORD_AWAY, FOR_A_WISH, FOR_A_RANK = 3.0, 0.35, -0.15, -3.0, -2.0
+FURTHEST = 25
+LEAST_FOR_A_BARE_NUMBER = -3.0  # on the finder's scale
+
+
+@dataclass(frozen=True)
+class Candidate:
+    piece: Piece
+    fit: float
+    confidence: float  # the finder's, or its least if it points elsewhere
+    is_a_wish: bool
+
+    @property
+    def amount(self) -> Quantity:
+        assert self.piece.amount
+        return self.piece.amount
+
+    def is_of(self, kind: Kind | None) -> bool:
+        """People leave out the currency, and say "I am 40" for an age. The finder must vouch for such a number."""
+        amount = self.amount
+        if amount.kind in ("plain", "rank"):
+            is_vouched_for = self.confidence >= LEAST_FOR_A_BARE_NUMBER or self.piece.clue.locale != ENGLISH
+            return kind in ("plain", "rank") or (is_vouched_for and not amount.names_a_thing)
+        return amount.kind == kind or (amount.unit == "pound" and kind == "money")
+
+
+def candidates(part: Part, clues: Sequence[Clue], finder: Finder) -> list[Candidate]:
+    """Returns every amount of the clues, the one that best answers the part first."""
+    return sorted((each for clue in clues for each in _in(clue, part, finder)), key=lambda each: -each.fit)
+
+
+def kind_in_common(found: Sequence[Sequence[Candidate]], asked: Kind | None) -> Kind | None:
+    """Returns the kind of amount that suits all parts best, so that no price is added to a weight."""
+
+    def merit(kind: Kind) -> tuple[int, float]:
+        best = [max(fits) for part in found if (fits := [each.fit for each in part if each.is_of(kind)])]
+        return len(best), sum(best)
+
+    kinds = list(dict.fromkeys(each.amount.kind for part in found for each in part))
+    return max(kinds, key=merit) if kinds and not asked else asked
+
+
+def shared_out(found: Sequence[Sequence[Candidate]]) -> list[list[Candidate]]:
+    """Gives each part its best amount, and no amount to two parts. The part that it fits better has it."""
+    pairs = sorted(
+        ((each, number) for number, some in enumerate(found) for each in some), key=lambda pair: -pair[0].fit
+    )
+    owners: dict[tuple[frozenset[str], Fraction], int] = {}
+    for each, number in pairs:
+        if number not in owners.values():
+            owners.setdefault(_identity(each), number)
+    for each, number in pairs:
+        owners.setdefault(_identity(each), number)
+    return [[each for each in some if owners[_identity(each)] == number] for number, some in enumerate(found)]
+
+
+def _identity(candidate: Candidate) -> tuple[frozenset[str], Fraction]:
+    return frozenset(candidate.piece.clue.excerpt.messages), candidate.amount.value
+
+
+def _in(clue: Clue, part: Part, finder: Finder) -> Iterator[Candidate]:
+    text = clue.figures
+    lead = clue.in_context.removesuffix(clue.sentence)
+    finding = finder.find(part.text, [f"{lead}{text}"])[0] if clue.locale == ENGLISH else None
+    pointed = re.findall(r"\d+(?:\.\d+)?", finding.text)[:1] if finding else []
+    places = places_of(part.own_words, text) or places_of(part.words, text)
+    for amount in clue.amounts:
+        written = text[slice(*amount.span)]
+        if re.search(rf"(?<!\d){amount.value}(?!\d)", part.text):  # it names the thing
+            continue
+        is_pointed_at = bool(finding and pointed and pointed[0] in re.findall(r"\d+(?:\.\d+)?", written))
+        confidence = min(max(finding.confidence, -10), 10) if finding and is_pointed_at else -10
+        away = min((distance(text, amount.span[0], place) for place in places), default=FURTHEST)
+        is_a_wish = any(HEDGE.search(clause) for clause in clauses(text) if written in clause)
+        fit = part.fit(clue) + FOR_THE_FINDER * is_pointed_at + FOR_ITS_CONFIDENCE * confidence
+        fit += FOR_EACH_WORD_AWAY * min(away, FURTHEST) + FOR_A_WISH * is_a_wish + FOR_A_RANK * (amount.kind == "rank")
+        piece = Piece(clue, when_in(clue, part, amount.span[0]), frozenset(part.words), amount)
+        yield Candidate(piece, fit, confidence, is_a_wish)

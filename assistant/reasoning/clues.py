@@ -1,0 +1,116 @@
+"""Finds the sentences that bear on one simple question, in facts, messages and documents."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+
+from assistant.answers.briefing import Briefer
+from assistant.answers.excerpts import Excerpt
+from assistant.inference.runtime import Runtime
+from assistant.language.detection import locale_of
+from assistant.language.locale import Locale
+from assistant.language.quantities import Quantity, in_figures, quantities
+from assistant.language.sentences import sentences
+from assistant.language.terms import terms
+from assistant.language.voice import POINTER
+from assistant.recall.query import Query
+from storage.records import Fact, Message, Note, Record
+
+# How many records are looked at, how many of their sentences are reranked, and how many are kept.
+ONE, EVERY = (24, 30, 8), (200, 150, 60)
+LEAST_RELEVANCE = -10.5  # on the reranker's scale
+SHORT_SENTENCE = 4  # terms
+LONGEST_RECORD = 2000  # of a longer one, only the passage that recall found is read
+
+
+@dataclass(frozen=True)
+class Clue:
+    """One sentence of a memory."""
+
+    excerpt: Excerpt
+    lead: str = ""  # the sentence before it
+
+    @property
+    def sentence(self) -> str:
+        return self.excerpt.words
+
+    @property
+    def relevance(self) -> float:
+        return self.excerpt.relevance or 0.0
+
+    @property
+    def said_on(self) -> date:
+        return self.excerpt.said_on
+
+    @property
+    def in_context(self) -> str:
+        """Returns the sentence, after the one before it if it leans on that, as "It cost 40" does."""
+        leans = POINTER.search(self.sentence) or len(terms(self.sentence)) <= SHORT_SENTENCE
+        speaker = f"{self.excerpt.speaker}: " if self.excerpt.speaker else ""
+        return f"{speaker}{self.lead if leans else ''} {self.sentence}".strip()
+
+    @cached_property
+    def locale(self) -> Locale:
+        return locale_of(self.sentence)
+
+    @cached_property
+    def figures(self) -> str:
+        return in_figures(self.sentence, self.locale)
+
+    @cached_property
+    def amounts(self) -> list[Quantity]:
+        return quantities(self.figures)
+
+
+@dataclass(frozen=True)
+class ClueFinder:
+    briefer: Briefer
+    runtime: Runtime
+    message: Message  # that is being answered
+    earlier: Sequence[Message]
+
+    @cached_property
+    def asks_for_a_reply(self) -> bool:
+        return self.query(self.message.own_words).of_a_reply
+
+    def query(self, part: str) -> Query:
+        return replace(self.briefer.search.query(part, self.message.at.date()), of_the_past=True)
+
+    def find(self, query: Query, wanted: Callable[[Clue], bool] = bool, every: bool = False) -> list[Clue]:
+        """Returns the `wanted` clues, the most relevant first: a few, or `every` one that may be an instance."""
+        records, reranked, kept = EVERY if every else ONE
+        hits = self.briefer.search.candidates(query, records, accept=self._may_tell)
+        found = [
+            Excerpt(hit.record, hit.record.text if len(hit.record.text) <= LONGEST_RECORD else hit.text, hit.why)
+            for hit in hits
+        ]
+        unsaved = [each for each in self.briefer.unsaved(self.earlier) if self._may_tell(each.record)]
+        clues = [clue for excerpt in (*unsaved, *found) for clue in _sentences_of(excerpt) if wanted(clue)]
+        clues.sort(key=lambda clue: -len(query.terms.intersection(terms(clue.in_context))) - 2 * clue.excerpt.score)
+        if not (clues := clues[:reranked]):
+            return []
+        scores = self.runtime.reranker.scores(query.text, [clue.in_context for clue in clues]).tolist()
+        ranked = sorted(zip(scores, clues, strict=True), key=lambda pair: -pair[0])[:kept]
+        judged = [replace(clue.excerpt, relevance=score) for score, clue in ranked if score >= LEAST_RELEVANCE]
+        standing = self.briefer.as_evidence(judged, query, self.message, self.earlier)
+        return [Clue(excerpt, clue.lead) for (_, clue), told in zip(ranked, standing, strict=False) for excerpt in told]
+
+    def _may_tell(self, record: Record) -> bool:
+        if self.message.id in (record.id, getattr(record, "parent", None), *record.sources[:1]):
+            return False
+        if isinstance(record, Message) and record.role == "assistant":
+            # A reply that drew on memories only repeats them, and would have them counted twice.
+            return not (record.sources or record.calls) and self.asks_for_a_reply
+        return isinstance(record, Message | Fact | Note) and (not record.origin.client or _is_vouched_for(record))
+
+
+def _is_vouched_for(record: Record) -> bool:
+    return isinstance(record, Fact) and not record.hearsay_of
+
+
+def _sentences_of(excerpt: Excerpt) -> Iterator[Clue]:
+    lead = ""
+    for sentence in sentences(excerpt.words):
+        yield Clue(replace(excerpt, words=sentence), lead)
+        lead = sentence

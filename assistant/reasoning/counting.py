@@ -1,0 +1,86 @@
+"""Counts occasions and things, unless the user has told the number."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from assistant.inference.runtime import Runtime
+from assistant.language.cues import HEDGE, NEGATION, clauses, key_terms
+from assistant.language.locale import ENGLISH
+from assistant.language.quantities import Quantity
+from assistant.language.questions import asking_which, is_question, what_is_counted
+from assistant.language.terms import terms
+from assistant.reasoning import amounts, instances
+from assistant.reasoning.clues import Clue
+from assistant.reasoning.days import when_in
+from assistant.reasoning.pieces import Piece
+from assistant.reasoning.supervisor import MOST_WORDS, Part
+
+# On the finder's scale: for a number that was told, and for the name of a thing.
+LEAST_FOR_A_NUMBER, LEAST_FOR_A_THING = 0.0, 2.0
+AS_GOOD = 6.0  # on the reranker's
+WORDS_AFTER_A_NUMBER, MOST_THINGS = 4, 14
+
+
+@dataclass(frozen=True)
+class Count:
+    pieces: Sequence[Piece]
+    is_sure: bool = True  # False where code cannot tell that it has every thing of the kind
+
+    @property
+    def number(self) -> Quantity:
+        return Quantity(Fraction(sum(piece.amount.value if piece.amount else 1 for piece in self.pieces)), "plain")
+
+
+def counted(part: Part, clues: Sequence[Clue], runtime: Runtime) -> Count:
+    clues = [clue for clue in clues if part.is_named_in(f"{clue.in_context} {clue.excerpt.record.text}")]
+    told = _numbers_told(part, clues, runtime)
+    occasions = [piece for piece in _occasions(part, clues) if instances.falls_in(piece, part.query.period)]
+    # A number with a time of its own, as in "twice last week", adds to the others. Any other is the count so far.
+    if so_far := [piece for piece in told if not piece.when.is_stated or not (occasions[1:] or told[1:])]:
+        return Count([max(so_far, key=lambda piece: piece.clue.excerpt.record.at)])
+    told = [piece for piece in told if instances.falls_in(piece, part.query.period)]
+    if len(found := instances.once_each([*told, *occasions], part)) > 1:
+        return Count(found)
+    things = [piece for piece in _things(part, clues, runtime) if instances.falls_in(piece, part.query.period)]
+    return Count(instances.by_name(things), is_sure=False) if things[1:] else Count(found, is_sure=False)
+
+
+def _numbers_told(part: Part, clues: Sequence[Clue], runtime: Runtime) -> list[Piece]:
+    counted_words = set(terms(what_is_counted(part.text))) or part.words
+
+    def is_the_number(each: amounts.Candidate) -> bool:
+        after = each.piece.clue.figures[each.amount.span[0] :].split()[: 1 + WORDS_AFTER_A_NUMBER]
+        names_them = not counted_words.isdisjoint(terms(" ".join(after)))
+        is_plain = each.amount.kind == "plain" and not each.is_a_wish
+        is_english = each.piece.clue.locale == ENGLISH
+        return is_plain and names_them and (each.confidence >= LEAST_FOR_A_NUMBER or not is_english)
+
+    having = [clue for clue in clues if clue.amounts and part.is_met_by(clue)][:MOST_THINGS]
+    found = list(filter(is_the_number, amounts.candidates(part, having, runtime.finder)))
+    return [each.piece for each in found if each.fit >= found[0].fit - AS_GOOD]
+
+
+def _occasions(part: Part, clues: Sequence[Clue]) -> Iterator[Piece]:
+    """Yields the tellings that have the question's own words, and say that the thing did happen."""
+    for clue in clues:
+        telling = [clause for clause in clauses(clue.sentence) if part.share_in(clause) >= MOST_WORDS]
+        if any(not (HEDGE.search(clause) or is_question(clause)) for clause in telling) and _happened(clue):
+            piece = Piece(clue, when_in(clue, part), frozenset(part.words))
+            if piece.when.day <= clue.said_on:
+                yield piece
+
+
+def _happened(clue: Clue) -> bool:
+    """Whether a sentence does not end by taking its start back, as "I meant to go, but didn't" does."""
+    return not re.search(rf"(?:{NEGATION.pattern})(?<!\bno)\W*$", clue.sentence, re.IGNORECASE)
+
+
+def _things(part: Part, clues: Sequence[Clue], runtime: Runtime) -> Iterator[Piece]:
+    """Yields the things of a kind, which are told by their own names: a "tench" is a "fish"."""
+    telling = [clue for clue in clues if not (is_question(clue.sentence) or HEDGE.match(clue.sentence))][:MOST_THINGS]
+    findings = runtime.finder.find(asking_which(part.text), [clue.in_context for clue in telling])
+    for clue, finding in zip(telling, findings, strict=True):
+        if finding.confidence >= LEAST_FOR_A_THING and (own := key_terms(finding.text) - part.words):
+            yield Piece(clue, when_in(clue, part), frozenset(own), name=finding.text)

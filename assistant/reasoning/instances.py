@@ -1,0 +1,56 @@
+"""Collects every instance for a total or a count, and counts once what was told twice."""
+
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+
+from assistant.language.cues import key_terms
+from assistant.language.times.periods import Period
+from assistant.reasoning.amounts import Candidate
+from assistant.reasoning.pieces import Piece
+from assistant.reasoning.supervisor import Part
+
+# How far an amount may fall short of the best: of one named thing, and of an open set.
+BEHIND_FOR_A_THING, BEHIND_FOR_A_SET = 1.5, 9.0
+TOLD_WITHIN = timedelta(days=3)
+
+
+def every_amount(part: Part, found: Sequence[Candidate], period: Period | None) -> list[Piece]:
+    found = [each for each in found if falls_in(each.piece, period) and not each.is_a_wish]
+    behind = BEHIND_FOR_A_THING if part.others else BEHIND_FOR_A_SET
+    near = [each for each in found if each.fit >= found[0].fit - behind]
+    return once_each((each.piece for each in near), part)
+
+
+def falls_in(piece: Piece, period: Period | None) -> bool:
+    return not period or period.overlaps(piece.when.period)
+
+
+def once_each(pieces: Iterable[Piece], part: Part) -> list[Piece]:
+    """Returns the pieces in the order of time, with the first telling given of each event."""
+    kept: list[Piece] = []
+    for piece in pieces:
+        if not any(_are_one(piece, other, part) for other in kept):
+            kept.append(piece)
+    return sorted(kept, key=lambda piece: piece.when.day)
+
+
+def by_name(pieces: Iterable[Piece]) -> list[Piece]:
+    """Returns one piece for each thing. Two names with a word in common are taken for one."""
+    kept: list[Piece] = []
+    for piece in pieces:
+        if all(piece.about.isdisjoint(other.about) for other in kept):
+            kept.append(piece)
+    return sorted(kept, key=lambda piece: piece.when.day)
+
+
+def _are_one(one: Piece, other: Piece, part: Part) -> bool:
+    if one.amount and other.amount and one.amount.value != other.amount.value:
+        return False
+    if one.clue == other.clue:
+        return not (one.amount and other.amount) or one.amount == other.amount
+    if not one.clue.excerpt.messages.isdisjoint(other.clue.excerpt.messages):
+        return True
+    if one.when.is_stated and other.when.is_stated:
+        return one.when.period.overlaps(other.when.period)
+    shared = (key_terms(one.clue.sentence) & key_terms(other.clue.sentence)) - part.words
+    return bool(shared) or one.when.day == other.when.day

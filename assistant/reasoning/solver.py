@@ -1,0 +1,146 @@
+"""Carries out a plan: gathers each part's evidence, has code reckon with it, and says what stays unknown."""
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+from threading import Event
+from typing import get_args
+
+from assistant.language.locale import Locale
+from assistant.language.operations import WithAmounts, WithDays
+from assistant.language.quantities import kind_of
+from assistant.language.voice import OTHERS
+from assistant.reasoning import amounts, counting, days, instances, reckon
+from assistant.reasoning.clues import ClueFinder
+from assistant.reasoning.options import option_named
+from assistant.reasoning.pieces import Piece
+from assistant.reasoning.plan import FIRST_ANSWER, Plan
+from assistant.reasoning.supervisor import Part, parts_of
+from assistant.reasoning.working import Solution, in_part, not_known, solved
+from models.errors import Cancelled
+from models.progress import Progress
+
+Solving = Generator[Progress, None, Solution | None]
+
+
+@dataclass(frozen=True)
+class Solver:
+    question: str
+    locale: Locale
+    clues: ClueFinder
+    answer_simply: Callable[[str, bool], Solution | None]  # the quick path, for a part and whether to be brief
+    stop: Event
+
+    def solve(self, plan: Plan) -> Solving:
+        """Returns the solution, which may be partial, or None if no part is known. Raises Cancelled once stopped."""
+        if plan.operation == "count" and reckon.unit_asked(self.question, self.locale):  # hours are added, not counted
+            plan = Plan("total", plan.parts)
+        if plan.operation in get_args(WithAmounts):
+            return (yield from self._with_amounts(plan))
+        if plan.operation in get_args(WithDays):
+            return (yield from self._with_days(plan))
+        return (yield from self._count() if plan.operation == "count" else self._in_steps(plan))
+
+    def _with_amounts(self, plan: Plan) -> Solving:
+        parts, found = parts_of(plan, self.clues), list[list[amounts.Candidate]]()
+        adds_up = plan.operation in ("total", "average")
+        for part in parts:
+            yield self._step(part.text)
+            clues = self.clues.find(part.query, lambda clue: bool(clue.amounts), every=len(parts) == 1)
+            if not any(map(part.is_met_by, clues)) and len(parts) > 1:
+                clues = self.clues.find(part.query, lambda clue: bool(clue.amounts), every=True)
+            found.append(amounts.candidates(part, list(filter(part.is_met_by, clues)), self.clues.runtime.finder))
+        unit = reckon.unit_asked(self.question, self.locale)
+        kind = amounts.kind_in_common(found, kind_of(unit) if unit else None)
+        found = [[each for each in some if each.is_of(kind)] for some in found]
+        period = self.clues.query(self.question).period if len(parts) == 1 else None
+        chosen = [
+            instances.every_amount(part, some, period) if adds_up else [each.piece for each in some[:1]]
+            for part, some in zip(parts, amounts.shared_out(found), strict=True)
+        ]
+        pieces = [piece for some in chosen for piece in some]
+        if not pieces or (len(parts) == 1 and not adds_up):
+            return None
+        if unknown := [part.text for part, some in zip(parts, chosen, strict=True) if not some]:
+            return in_part(unknown, pieces, self.locale)
+        if not (values := reckon.in_one_unit([piece.amount for piece in pieces if piece.amount], unit)):
+            return solved(self.locale.say("I don't know the result, as the units differ."), pieces, self.locale, False)
+        match plan.operation:
+            case "more" | "less" if values[0].value == values[1].value:
+                return solved(self.locale.say("They are the same."), pieces, self.locale)
+            case "more" | "less":
+                is_the_first = (values[0].value > values[1].value) == (plan.operation == "more")
+                return solved(option_named(self.question, parts[not is_the_first]), pieces, self.locale)
+            case "difference":
+                result = reckon.difference(*values[:2])
+            case "share":
+                if not (percentage := reckon.share(*sorted(values[:2], key=lambda each: each.value))):
+                    return None
+                result = percentage
+            case _:
+                result = reckon.total(values) if plan.operation == "total" else reckon.average(values)
+        return solved(reckon.spell(result, self.locale), pieces, self.locale)
+
+    def _with_days(self, plan: Plan) -> Solving:
+        parts, found = parts_of(plan, self.clues), list[Piece | None]()
+        for part in parts:
+            yield self._step(part.text)
+            piece = days.day_for(part, self.clues.find(part.query, every=bool(part.query.order)))
+            found.append(piece or days.day_for(part, self.clues.find(part.query, every=True)))
+        pieces = [piece for piece in found if piece]
+        if not pieces or (len(parts) == 1) != (plan.operation == "since"):
+            return None
+        if unknown := [part.text for part, piece in zip(parts, found, strict=True) if not piece]:
+            return in_part(unknown, pieces, self.locale)
+        if plan.operation in ("since", "between"):
+            return solved(self._span(pieces[:2]), pieces, self.locale)
+        in_order = sorted(zip(pieces, parts, strict=True), key=lambda pair: pair[0].when.day)
+        pieces, names = [piece for piece, _ in in_order], [option_named(self.question, part) for _, part in in_order]
+        nearest = pieces[-2:] if plan.operation == "last" else pieces[:2]
+        if nearest[0].when.day == nearest[1].when.day:
+            return solved(self.locale.say("I don't know which came first."), pieces, self.locale, is_whole=False)
+        result = {"first": names[0], "last": names[-1]}.get(plan.operation) or " → ".join(names)
+        return solved(result, pieces, self.locale)
+
+    def _span(self, pieces: list[Piece]) -> str:
+        today = self.clues.message.at.date()
+        start, end = [*(piece.when.day for piece in pieces), today][:2]
+        length, is_exact = reckon.span(start, end, reckon.unit_asked(self.question, self.locale))
+        spelt = reckon.spell(length, self.locale)
+        return spelt if is_exact and all(each.when.is_exact for each in pieces) else self.locale.say("about {}", spelt)
+
+    def _count(self) -> Solving:
+        yield self._step(self.question)
+        part = Part(self.clues.query(self.question))
+        count = counting.counted(part, self.clues.find(part.query, every=True), self.clues.runtime)
+        number = reckon.spell(count.number, self.locale)
+        result = number if count.is_sure else self.locale.say("I'm not sure of the full count, but I found {}.", number)
+        return solved(result, count.pieces, self.locale, count.is_sure) if count.pieces else None
+
+    def _in_steps(self, plan: Plan) -> Solving:
+        if len(plan.parts) != 2:
+            return None
+        first, second = plan.parts
+        yield self._step(first)
+        opening = self.answer_simply(first, plan.operation == "chain")
+        if opening and opening.name:
+            second = OTHERS.sub(FIRST_ANSWER, second, 1).replace(FIRST_ANSWER, opening.name)
+        elif FIRST_ANSWER in second or plan.operation == "chain":
+            return None
+        yield self._step(second)
+        closing = self.answer_simply(second, False)
+        known = [each for each in (opening, closing) if each]
+        if not known:
+            return None
+        cited = [excerpt for each in known for excerpt in each.cited]
+        said = [
+            each.result if each else not_known([part], self.locale)
+            for each, part in ((opening, first), (closing, second))
+        ]
+        if plan.operation == "chain" and opening:
+            return Solution(said[1], [f"{first} {opening.result}"], cited, bool(closing))
+        return Solution(" ".join(said), cited=cited, is_whole=len(known) == 2)
+
+    def _step(self, part: str) -> Progress:
+        if self.stop.is_set():
+            raise Cancelled
+        return Progress(f"Looking up “{part}”")
