@@ -36,7 +36,7 @@ from assistant.recall.search import Search
 from storage.records import Experience, Fact, Insight, Message, R, Record, Summary
 
 CANDIDATES, MOST_EXCERPTS, FOUND_BY_TOPIC = 12, 4, 6
-RECENT_MESSAGES = 8
+RECENT_MESSAGES, WORDY = 8, 10
 # The reranker score that a memory needs to be shown beside a message that asked for no memory.
 LEAST_UNASKED = -2.0
 
@@ -174,21 +174,24 @@ class Briefer:
         return [Excerpt(said, said.text[:PASSAGE_CHARACTERS], {"conversation": 1.0}) for said in reversed(unstored)]
 
     def as_evidence(
-        self, excerpts: Sequence[Excerpt], query: Query, message: Message, earlier: Sequence[Message]
+        self, excerpts: Sequence[Excerpt], query: Query, message: Message, earlier: Sequence[Message], standing: bool
     ) -> list[list[Excerpt]]:
-        """Returns what is left of each excerpt without slips, orders and other people's lives. The past stays."""
+        """Returns each excerpt without slips, orders, other people's lives and, if `standing`, what has changed."""
         told = [excerpt.record for excerpt in excerpts if isinstance(excerpt.record, Message)]
         talks = (self._memory.conversation(name) for name in {said.conversation for said in told})
         corrections = [said for said in itertools.chain(earlier, *talks) if may_correct(said.text)]
-        updates = self._updates(message, [*told, *corrections])
+        updates = replace(self._updates(message, [*told, *corrections]), matters=partial(_bears_on, query, ()))
         is_own = choice.is_about_the_user(query, self._runtime.reader)
         own = (choice.in_own_voice(each, query, self._quick_facts) if is_own else each for each in excerpts)
-        return [self._harmless(list(updates.without_slips(each))) if each else [] for each in own]
+        left = (
+            partial(updates.applied_to, query=replace(query, of_the_past=False)) if standing else updates.without_slips
+        )
+        return [self._harmless(list(left(each))) if each else [] for each in own]
 
     def _of_a_reply(self, query: Query, found: Sequence[Excerpt]) -> Briefing | None:
         """Returns the briefing for a detail of an earlier reply, or None if the reply as a whole may be wanted."""
         lines = self._harmless(lines_asked_for(query, found, self._runtime))
-        if not (lines and lines[0].finding and lines[0].confidence >= evidence.POSSIBLE):
+        if not (lines and lines[0].finding and (lines[0].confidence >= evidence.POSSIBLE or _is_long(query))):
             return None
         hint = lines[0].finding.text if lines[0].confidence >= hints.LEAST_ALONE else None
         card = profile(self._memory, self._audience)
@@ -301,6 +304,11 @@ def _bears_on_it(excerpt: Excerpt) -> bool:
 
 def _bears_on(query: Query, attributes: Collection[str], claim: Fact) -> bool:
     return claim.attribute in attributes or not query.terms.isdisjoint(key_terms(claim.text))
+
+
+def _is_long(query: Query) -> bool:
+    """The finder loses its confidence in a wordy question, which is the kind that asks for a detail."""
+    return len(query.terms) >= WORDY
 
 
 def _only_repeats(excerpt: Excerpt, message: Message) -> bool:

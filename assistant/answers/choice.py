@@ -9,7 +9,7 @@ from assistant.answers.quick_facts import QuickFacts
 from assistant.language.cues import ADDITION, closest, key_terms
 from assistant.language.moods import asks, asks_about_a_text, opening_statement
 from assistant.language.numbers import numbers
-from assistant.language.questions import asking_which, form_of
+from assistant.language.questions import asking_which, form_of, may_answer
 from assistant.language.reader import Reader
 from assistant.language.sentences import sentences
 from assistant.language.subjects import people_in, relations_in
@@ -87,6 +87,7 @@ def answering_first(excerpts: Sequence[Excerpt], query: Query, finder: Finder) -
     ]
     counted = any(numbers(without_dates(excerpt.words)) for excerpt in excerpts[:2])
     findings = finder.find(query.text if counted else asking_which(query.text), passages)
+    findings = [each if may_answer(query.text, each.text) else each._replace(confidence=DOUBTFUL) for each in findings]
     read = [
         _trimmed(replace(excerpt, finding=finding), query) for excerpt, finding in zip(excerpts, findings, strict=True)
     ]
@@ -104,10 +105,14 @@ def without_older_figures(excerpts: Sequence[Excerpt], query: Query) -> list[Exc
     rivals = [each for each in figures if (each.relevance or 0) >= (figures[0].relevance or 0) - LESS_RELEVANT]
     if not rivals or any(ADDITION.search(each.finding.text) for each in rivals if each.finding):
         return list(excerpts)
-    latest = max(rivals, key=lambda each: each.said_on)
+    latest = max(rivals, key=lambda each: each.record.at)
     return [
         latest,
-        *(each for each in excerpts if each is not latest and not (each in rivals and each.said_on < latest.said_on)),
+        *(
+            each
+            for each in excerpts
+            if each is not latest and not (each in rivals and each.record.at < latest.record.at)
+        ),
     ]
 
 

@@ -28,7 +28,8 @@ _EMPHASIS = re.compile(r"\*\*|__|^[*•#-]+ ", re.MULTILINE)
 def lines_asked_for(query: Query, found: Sequence[Excerpt], runtime: Runtime) -> list[Excerpt]:
     """Returns the best lines of the replies among `found`, each with the finder's answer."""
     replies = [each for each in found if isinstance(each.record, Message) and each.record.role == "assistant"]
-    question = next(filter(is_question, reversed(sentences(query.text))), query.text)
+    parts = sentences(query.text) or [query.text]
+    question = next(filter(is_question, reversed(parts)), parts[-1])
     if item := _numbered_item(question, replies[:REPLIES_READ]):
         return [item]
     lines = [line for reply in replies[:REPLIES_READ] for line in _lines_of(reply)]

@@ -28,6 +28,8 @@ def purpose_of(message: Message, query: Query, found: Sequence[Excerpt]) -> Purp
     intent = query.request.intent
     if message.pasted:
         return "advice" if intent == "advice" else "other"
+    if query.of_a_reply and not any(excerpt.speaker for excerpt in found):
+        return "account"
     if _wants_a_fact(query, found):
         return "fact"
     if intent in ("reply", "overview"):

@@ -42,14 +42,12 @@ class Reasoner:
 
     def solve(self, question: str, operation: Operation) -> Solving:
         """Returns the solution, or None if nothing is known or the user stopped it."""
-        clues = ClueFinder(self.briefer, self.runtime, self.turn.message, self.turn.earlier)
-        solver = Solver(question, self.turn.reading.locale, clues, self._answer_simply, self.stop)
         with suppress(Cancelled):
             yield Progress("Planning")
             self.recalled = self.good_plans.like(question, operation)
             worked = [(case.text, plan_in(case)) for case in self.recalled]
             plan = plan_for(question, operation, self.runtime.chat_model, self.stop, worked)
-            solution = yield from solver.solve(plan)
+            solution = yield from self._solver(question).solve(plan)
             if is_planned(operation):
                 self._tried = question, plan, bool(solution and solution.is_whole)
             return solution
@@ -57,6 +55,15 @@ class Reasoner:
 
     def cases_for(self, reply: Message) -> list[Experience]:
         return [case_of(reply, *self._tried)] if self._tried else []
+
+    def _solver(self, question: str) -> Solver:
+        clues = ClueFinder(self.briefer, self.runtime, self.turn.message, self.turn.earlier)
+        return Solver(question, self.turn.reading.locale, clues, self._answer_simply, self.stop)
+
+    def _look_up(self, part: str, _: Operation) -> Solving:
+        """A part is never planned again, which bounds the steps."""
+        solution = yield from self._solver(part).solve(Plan("simple", (part,)))
+        return solution and replace(solution, result=f"{part} {solution.result}.", working=())
 
     def _answer_simply(self, part: str, brief: bool) -> Solution | None:
         """Answers one part by the quick path, in a window of its own."""
@@ -66,9 +73,9 @@ class Reasoner:
             revised(turn.question, brief=brief, think=False),
         )
         briefing = self.briefer.brief(message, turn.earlier, (), "fact")
-        briefing = replace(briefing, profile=(), locale=turn.reading.locale)
+        briefing = replace(briefing, profile=(), operations={"simple": 1.0}, locale=turn.reading.locale)
         briefing, _ = append_message(window := Window([]), message, question, briefing, self.runtime, budget)
-        writer = Writer(self.runtime, question, turn.reading, briefing, self.stop, lane=PARTS_LANE)
+        writer = Writer(self.runtime, question, turn.reading, briefing, self.stop, self._look_up, PARTS_LANE)
         list(writer.write(window.turns(), budget.reply))
         if self.stop.is_set():
             raise Cancelled

@@ -3,6 +3,9 @@
 import re
 from typing import Literal
 
+from assistant.language.locale import ENGLISH
+from assistant.language.numbers import with_digits
+
 Form = Literal["date", "count", "yes or no", "list", "other"]
 
 _FORMS: dict[Form, str] = {
@@ -30,6 +33,8 @@ _QUESTION_WORD = re.compile(
 _COUNTED = re.compile(
     r"(?i)\b(?:how many|number of) (.+?)(?: (?:do|did|does|have|has|had|am|is|are|was|were|I|we)\b|\W*$)"
 )
+_ASKS_THE_HOUR = re.compile(r"\bwhat time\b(?! of (?:the )?year)", re.IGNORECASE)
+_NAMES_AN_HOUR = re.compile(r"\d|noon|night|morning|evening|dawn|dusk|time\b", re.IGNORECASE)
 _OFFERS_A_CHOICE = re.compile(r"\bor\b")
 
 
@@ -68,6 +73,11 @@ def as_statement(question: str, affirmed: bool) -> str | None:
 def asking_which(question: str) -> str:
     """Asks for the things themselves, so that code can count them."""
     return _PATTERNS["count"].sub("Which", question)
+
+
+def may_answer(question: str, words: str) -> bool:
+    """Whether `words` are of the kind that is asked for: "Mondays" is no answer to "What time do I swim?"."""
+    return not _ASKS_THE_HOUR.search(question) or bool(_NAMES_AN_HOUR.search(with_digits(words, ENGLISH)))
 
 
 def what_is_counted(question: str) -> str:

@@ -15,9 +15,9 @@ from assistant.reasoning.supervisor import Part
 from models.finder import Finder
 
 # What an amount gains, on the reranker's scale.
-FOR_THE_FINDER, FOR_ITS_CONFIDENCE, FOR_EACH_WORD_AWAY, FOR_A_WISH, FOR_A_RANK = 3.0, 0.35, -0.15, -3.0, -2.0
+FOR_THE_FINDER, FOR_ITS_CONFIDENCE, FOR_EACH_WORD_AWAY, FOR_A_WISH, FOR_A_RANK = 3.0, 0.35, -0.15, -7.0, -2.0
 FURTHEST = 25
-LEAST_FOR_A_BARE_NUMBER = -3.0  # on the finder's scale
+LEAST_FOR_A_BARE_NUMBER, SURE = -3.0, 3.0  # on the finder's scale
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,16 @@ class Candidate:
 def candidates(part: Part, clues: Sequence[Clue], finder: Finder) -> list[Candidate]:
     """Returns every amount of the clues, the one that best answers the part first."""
     return sorted((each for clue in clues for each in _in(clue, part, finder)), key=lambda each: -each.fit)
+
+
+def from_one_sentence(parts: Sequence[Part], found: Sequence[list[Candidate]], finder: Finder) -> list[list[Candidate]]:
+    """Lets a part without evidence look in its partner's, as in "I baked 30 and sold 12"."""
+
+    def beside(part: Part, others: Sequence[Candidate]) -> list[Candidate]:
+        near = candidates(part, [each.piece.clue for each in others[:1]], finder)
+        return [each for each in near if each.confidence >= SURE and each.amount != others[0].amount]
+
+    return [own or beside(part, others) for part, own, others in zip(parts, found, reversed(found), strict=True)]
 
 
 def kind_in_common(found: Sequence[Sequence[Candidate]], asked: Kind | None) -> Kind | None:

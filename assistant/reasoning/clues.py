@@ -8,6 +8,7 @@ from functools import cached_property
 from assistant.answers.briefing import Briefer
 from assistant.answers.excerpts import Excerpt
 from assistant.inference.runtime import Runtime
+from assistant.language.cues import key_terms
 from assistant.language.detection import locale_of
 from assistant.language.locale import Locale
 from assistant.language.quantities import Quantity, in_figures, quantities
@@ -18,7 +19,7 @@ from assistant.recall.query import Query
 from storage.records import Fact, Message, Note, Record
 
 # How many records are looked at, how many of their sentences are reranked, and how many are kept.
-ONE, EVERY = (24, 30, 8), (200, 150, 60)
+ONE, EVERY = (24, 30, 8), (240, 200, 120)
 LEAST_RELEVANCE = -10.5  # on the reranker's scale
 SHORT_SENTENCE = 4  # terms
 LONGEST_RECORD = 2000  # of a longer one, only the passage that recall found is read
@@ -30,6 +31,7 @@ class Clue:
 
     excerpt: Excerpt
     lead: str = ""  # the sentence before it
+    tail: str = ""  # the one after
 
     @property
     def sentence(self) -> str:
@@ -60,7 +62,8 @@ class Clue:
 
     @cached_property
     def amounts(self) -> list[Quantity]:
-        return quantities(self.figures)
+        found = quantities(self.figures)  # "the one I bought" holds no amount
+        return [each for each in found if each.value != 1 or each.kind != "plain" or "1" in self.sentence]
 
 
 @dataclass(frozen=True)
@@ -77,8 +80,14 @@ class ClueFinder:
     def query(self, part: str) -> Query:
         return replace(self.briefer.search.query(part, self.message.at.date()), of_the_past=True)
 
-    def find(self, query: Query, wanted: Callable[[Clue], bool] = bool, every: bool = False) -> list[Clue]:
-        """Returns the `wanted` clues, the most relevant first: a few, or `every` one that may be an instance."""
+    def find(
+        self, query: Query, wanted: Callable[[Clue], bool] = bool, every: bool = False, standing: bool = False
+    ) -> list[Clue]:
+        """Returns the `wanted` clues, the most relevant first: a few, or `every` one that may be an instance.
+
+        What has since changed is among them, unless they must be `standing`.
+        """
+        topic = key_terms(query.text)
         records, reranked, kept = EVERY if every else ONE
         hits = self.briefer.search.candidates(query, records, accept=self._may_tell)
         found = [
@@ -92,9 +101,13 @@ class ClueFinder:
             return []
         scores = self.runtime.reranker.scores(query.text, [clue.in_context for clue in clues]).tolist()
         ranked = sorted(zip(scores, clues, strict=True), key=lambda pair: -pair[0])[:kept]
-        judged = [replace(clue.excerpt, relevance=score) for score, clue in ranked if score >= LEAST_RELEVANCE]
-        standing = self.briefer.as_evidence(judged, query, self.message, self.earlier)
-        return [Clue(excerpt, clue.lead) for (_, clue), told in zip(ranked, standing, strict=False) for excerpt in told]
+        near = [
+            replace(clue, excerpt=replace(clue.excerpt, relevance=score))
+            for score, clue in ranked
+            if score >= LEAST_RELEVANCE or not topic.isdisjoint(terms(clue.sentence))
+        ]
+        told = self.briefer.as_evidence([clue.excerpt for clue in near], query, self.message, self.earlier, standing)
+        return [replace(clue, excerpt=each) for clue, some in zip(near, told, strict=True) for each in some]
 
     def _may_tell(self, record: Record) -> bool:
         if self.message.id in (record.id, getattr(record, "parent", None), *record.sources[:1]):
@@ -110,7 +123,6 @@ def _is_vouched_for(record: Record) -> bool:
 
 
 def _sentences_of(excerpt: Excerpt) -> Iterator[Clue]:
-    lead = ""
-    for sentence in sentences(excerpt.words):
-        yield Clue(replace(excerpt, words=sentence), lead)
-        lead = sentence
+    each = ["", *sentences(excerpt.words), ""]
+    for lead, sentence, tail in zip(each, each[1:], each[2:], strict=False):
+        yield Clue(replace(excerpt, words=sentence), lead, tail)

@@ -10,7 +10,9 @@ from assistant.language.cues import HEDGE, NEGATION, clauses, key_terms
 from assistant.language.locale import ENGLISH
 from assistant.language.quantities import Quantity
 from assistant.language.questions import asking_which, is_question, what_is_counted
+from assistant.language.reader import Reader
 from assistant.language.terms import terms
+from assistant.language.times.dates import is_past
 from assistant.reasoning import amounts, instances
 from assistant.reasoning.clues import Clue
 from assistant.reasoning.days import when_in
@@ -19,6 +21,7 @@ from assistant.reasoning.supervisor import MOST_WORDS, Part
 
 # On the finder's scale: for a number that was told, and for the name of a thing.
 LEAST_FOR_A_NUMBER, LEAST_FOR_A_THING = 0.0, 2.0
+LEAST_TELLING = 0.7
 AS_GOOD = 6.0  # on the reranker's
 WORDS_AFTER_A_NUMBER, MOST_THINGS = 4, 14
 
@@ -36,13 +39,16 @@ class Count:
 def counted(part: Part, clues: Sequence[Clue], runtime: Runtime) -> Count:
     clues = [clue for clue in clues if part.is_named_in(f"{clue.in_context} {clue.excerpt.record.text}")]
     told = _numbers_told(part, clues, runtime)
-    occasions = [piece for piece in _occasions(part, clues) if instances.falls_in(piece, part.query.period)]
+    occasions = [
+        piece for piece in _occasions(part, clues, runtime.reader) if instances.falls_in(piece, part.query.period)
+    ]
     # A number with a time of its own, as in "twice last week", adds to the others. Any other is the count so far.
     if so_far := [piece for piece in told if not piece.when.is_stated or not (occasions[1:] or told[1:])]:
         return Count([max(so_far, key=lambda piece: piece.clue.excerpt.record.at)])
     told = [piece for piece in told if instances.falls_in(piece, part.query.period)]
     if len(found := instances.once_each([*told, *occasions], part)) > 1:
-        return Count(found)
+        is_each_dated = all(piece.when.is_stated for piece in found)  # else two tellings may be of one occasion
+        return Count(found, is_each_dated and len(found) < instances.MOST)
     things = [piece for piece in _things(part, clues, runtime) if instances.falls_in(piece, part.query.period)]
     return Count(instances.by_name(things), is_sure=False) if things[1:] else Count(found, is_sure=False)
 
@@ -62,14 +68,20 @@ def _numbers_told(part: Part, clues: Sequence[Clue], runtime: Runtime) -> list[P
     return [each.piece for each in found if each.fit >= found[0].fit - AS_GOOD]
 
 
-def _occasions(part: Part, clues: Sequence[Clue]) -> Iterator[Piece]:
+def _occasions(part: Part, clues: Sequence[Clue], reader: Reader) -> Iterator[Piece]:
     """Yields the tellings that have the question's own words, and say that the thing did happen."""
     for clue in clues:
         telling = [clause for clause in clauses(clue.sentence) if part.share_in(clause) >= MOST_WORDS]
         if any(not (HEDGE.search(clause) or is_question(clause)) for clause in telling) and _happened(clue):
             piece = Piece(clue, when_in(clue, part), frozenset(part.words))
-            if piece.when.day <= clue.said_on:
+            is_told = piece.when.is_stated or is_past(clue.sentence) or _tells(clue.sentence, reader)
+            if is_told and piece.when.day <= clue.said_on:
                 yield piece
+
+
+def _tells(sentence: str, reader: Reader) -> bool:
+    tellings = reader.tellings(sentence)
+    return tellings["event"] + tellings["lasting"] >= LEAST_TELLING and not HEDGE.search(sentence)
 
 
 def _happened(clue: Clue) -> bool:

@@ -6,11 +6,12 @@ from datetime import date, timedelta
 
 from assistant.language.cues import HEDGE, key_terms
 from assistant.language.locale import ENGLISH
-from assistant.language.quantities import DAYS_IN, quantities
+from assistant.language.quantities import DAYS_IN, in_figures, quantities
 from assistant.language.terms import terms
 from assistant.language.times.dates import is_past, mentions
 from assistant.language.times.periods import Period, extent_of, period_of
 from assistant.language.times.spans import day_in
+from assistant.language.voice import OTHERS, POINTER
 from assistant.reasoning.clues import Clue
 from assistant.reasoning.pieces import Piece, When
 from assistant.reasoning.supervisor import Part
@@ -28,10 +29,10 @@ _STILL_SO = re.compile(r"(?:\bhave|\bhas|'ve|\bive)\b")
 def day_for(part: Part, clues: Sequence[Clue]) -> Piece | None:
     """Returns the time of the event that a part asks about, or of the first or last of its kind if it asks that."""
     pieces = [Piece(clue, when_in(clue, part), frozenset(part.words)) for clue in clues if part.is_met_by(clue)]
+    pieces = [piece for piece in pieces if piece.when.is_stated or not _is_a_wish(piece.clue.sentence)]
 
     def fit(piece: Piece) -> float:
-        is_a_wish = HEDGE.search(piece.clue.sentence) and not is_past(piece.clue.sentence)
-        is_idle = bool(is_a_wish or piece.clue.sentence.endswith("?"))
+        is_idle = _is_a_wish(piece.clue.sentence) or piece.clue.sentence.endswith("?")
         return part.fit(piece.clue) + FOR_A_DATE * piece.when.is_stated + FOR_A_WISH * is_idle
 
     best = max(pieces, key=fit, default=None)
@@ -40,6 +41,18 @@ def day_for(part: Part, clues: Sequence[Clue]) -> Piece | None:
         happened = [piece for piece in alike if piece.when.day <= piece.clue.said_on] or [best]
         return (min if part.query.order == "first" else max)(happened, key=lambda piece: piece.when.day)
     return best
+
+
+def each_its_own(parts: Sequence[Part], found: Sequence[Piece | None]) -> list[Piece | None]:
+    """Where one sentence gave two parts the same day, a part keeps that only if the sentence names all of it."""
+
+    def is_borrowed(part: Part, piece: Piece) -> bool:
+        sharing = [
+            each for each in found if each and (each.clue.sentence, each.when) == (piece.clue.sentence, piece.when)
+        ]
+        return len(sharing) > 1 and part.share_in(piece.clue.in_context) < 1
+
+    return [None if not piece or is_borrowed(part, piece) else piece for part, piece in zip(parts, found, strict=True)]
 
 
 def when_in(clue: Clue, part: Part, near: int | None = None) -> When:
@@ -55,8 +68,12 @@ def when_in(clue: Clue, part: Part, near: int | None = None) -> When:
     record = clue.excerpt.record
     if iso := (record.when if isinstance(record, Fact) else None) or _day_in_any_words(clue):
         return When(_middle(period_of(iso), said), period_of(iso))
-    if key_terms(clue.lead) & part.words and (before := next(_times_in(clue.lead, said), None)):
-        return before[1]
+    # A sentence beside it may date it, if one of the two leans on the other.
+    lead = clue.lead if key_terms(clue.lead) & part.words or OTHERS.match(text) or POINTER.match(text) else ""
+    tail = clue.tail if key_terms(clue.tail) & part.words or POINTER.search(clue.tail) else ""
+    for beside in (each for each in (lead, tail) if not each.endswith("?")):
+        if found := next(_times_in(in_figures(beside), said), None):
+            return found[1]
     return When(said, Period(said, said), is_stated=False)
 
 
@@ -68,6 +85,10 @@ def distance(text: str, one: int, other: int) -> float:
     """Returns how far apart two places of a sentence are in words, where the end of a clause counts as several."""
     between = text[min(one, other) : max(one, other)]
     return len(between.split()) + 3 * len(re.findall(r"[,;]| - | and | but ", between))
+
+
+def _is_a_wish(sentence: str) -> bool:
+    return bool(HEDGE.search(sentence)) and not is_past(sentence)
 
 
 def _day_in_any_words(clue: Clue) -> str | None:

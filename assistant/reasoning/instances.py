@@ -1,7 +1,8 @@
 """Collects every instance for a total or a count, and counts once what was told twice."""
 
+import re
 from collections.abc import Iterable, Sequence
-from datetime import timedelta
+from dataclasses import replace
 
 from assistant.language.cues import key_terms
 from assistant.language.times.periods import Period
@@ -11,14 +12,24 @@ from assistant.reasoning.supervisor import Part
 
 # How far an amount may fall short of the best: of one named thing, and of an open set.
 BEHIND_FOR_A_THING, BEHIND_FOR_A_SET = 1.5, 9.0
-TOLD_WITHIN = timedelta(days=3)
+# With this many, there may be more than were gathered.
+MOST = 100
+_EACH = re.compile(r" (?:each|apiece)\b")
 
 
 def every_amount(part: Part, found: Sequence[Candidate], period: Period | None) -> list[Piece]:
     found = [each for each in found if falls_in(each.piece, period) and not each.is_a_wish]
     behind = BEHIND_FOR_A_THING if part.others else BEHIND_FOR_A_SET
     near = [each for each in found if each.fit >= found[0].fit - behind]
-    return once_each((each.piece for each in near), part)
+    return once_each((_for_all(each.piece) for each in near), part)
+
+
+def _for_all(piece: Piece) -> Piece:
+    """Turns "6 pots at £4 each" into £24."""
+    amount, counts = piece.amount, [each for each in piece.clue.amounts if each.names_a_thing]
+    if not (amount and len(counts) == 1 and _EACH.match(piece.clue.figures, amount.span[1])):
+        return piece
+    return replace(piece, amount=replace(amount, value=amount.value * counts[0].value))
 
 
 def falls_in(piece: Piece, period: Period | None) -> bool:
@@ -46,8 +57,6 @@ def by_name(pieces: Iterable[Piece]) -> list[Piece]:
 def _are_one(one: Piece, other: Piece, part: Part) -> bool:
     if one.amount and other.amount and one.amount.value != other.amount.value:
         return False
-    if one.clue == other.clue:
-        return not (one.amount and other.amount) or one.amount == other.amount
     if not one.clue.excerpt.messages.isdisjoint(other.clue.excerpt.messages):
         return True
     if one.when.is_stated and other.when.is_stated:

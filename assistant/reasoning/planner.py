@@ -20,11 +20,10 @@ from models.lanes import Priority
 
 PLAN_TOKENS = 110
 LONGEST_QUESTION = 400
-_LINE = 'line ::= [^\\n?]{6,160} "?"'
 
 
-def _prompt(name: str, instructions: str, examples: Examples, least: int, most: int) -> Prompt:
-    grammar = f'root ::= line ("\\n" line){{{least - 1},{most - 1}}}\n{_LINE}'
+def _prompt(name: str, instructions: str, examples: Examples, least: int, most: int, opening: str = "") -> Prompt:
+    grammar = f'root ::= line ("\\n" line){{{least - 1},{most - 1}}}\nline ::= "{opening}" [^\\n?]{{6,160}} "?"'
     return Prompt(f"plan {name}", f"{instructions} Keep my words. Do not answer.", examples, grammar)
 
 
@@ -80,6 +79,7 @@ EVENT = _prompt(
     ],
     1,
     1,
+    "When ",
 )
 EVENTS = _prompt(
     "events",
@@ -101,6 +101,7 @@ EVENTS = _prompt(
     ],
     2,
     MOST_PARTS,
+    "When ",
 )
 HALVES = _prompt(
     "halves",
@@ -167,7 +168,9 @@ def plan_for(
         lines = replace(prompt, priority=priority).complete(model, question, PLAN_TOKENS, stop, before)
         parts = tuple(
             dict.fromkeys(
-                line if "you" in question.lower() else in_first_person(line).replace(" are I", " am I")
+                line
+                if "you" in question.lower()
+                else in_first_person(line).replace(" are I", " am I").replace(" were I", " was I")
                 for line in lines
             )
         )
@@ -188,6 +191,6 @@ def _keeps_to(question: str, parts: Sequence[str]) -> bool:
 
 
 def _are_one_set(parts: Sequence[str], question: str) -> bool:
-    """Whether parts differ only by words of the model's own, as "my second trip" and "my third trip" do."""
+    """Whether there is one part, or the parts differ only by words of the model's own, such as "second" and "third"."""
     asked = set(terms(question))
-    return len(parts) > 1 and len({frozenset(asked.intersection(terms(part))) for part in parts}) == 1
+    return len({frozenset(asked.intersection(terms(part))) for part in parts}) == 1

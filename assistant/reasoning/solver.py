@@ -1,15 +1,16 @@
 """Carries out a plan: gathers each part's evidence, has code reckon with it, and says what stays unknown."""
 
 from collections.abc import Callable, Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from threading import Event
 from typing import get_args
 
 from assistant.language.locale import Locale
 from assistant.language.operations import WithAmounts, WithDays
 from assistant.language.quantities import kind_of
+from assistant.language.tense import is_about_the_past
 from assistant.language.voice import OTHERS
-from assistant.reasoning import amounts, counting, days, instances, reckon
+from assistant.reasoning import amounts, counting, days, instances, lookup, reckon
 from assistant.reasoning.clues import ClueFinder
 from assistant.reasoning.options import option_named
 from assistant.reasoning.pieces import Piece
@@ -38,7 +39,18 @@ class Solver:
             return (yield from self._with_amounts(plan))
         if plan.operation in get_args(WithDays):
             return (yield from self._with_days(plan))
+        if plan.operation == "simple":
+            return (yield from self._look_up())
         return (yield from self._count() if plan.operation == "count" else self._in_steps(plan))
+
+    def _look_up(self) -> Solving:
+        yield self._step(self.question)
+        part = Part(self.clues.query(self.question))
+        if part.query.of_a_reply or is_about_the_past(self.question) or part.query.order:
+            return None
+        clues = self.clues.find(part.query, standing=True)
+        piece = lookup.looked_up(part, clues, self.clues.runtime.finder)
+        return replace(solved(piece.name, [piece], self.locale), name=piece.name) if piece else None
 
     def _with_amounts(self, plan: Plan) -> Solving:
         parts, found = parts_of(plan, self.clues), list[list[amounts.Candidate]]()
@@ -49,6 +61,8 @@ class Solver:
             if not any(map(part.is_met_by, clues)) and len(parts) > 1:
                 clues = self.clues.find(part.query, lambda clue: bool(clue.amounts), every=True)
             found.append(amounts.candidates(part, list(filter(part.is_met_by, clues)), self.clues.runtime.finder))
+        if not adds_up and len(found) == 2:
+            found = amounts.from_one_sentence(parts, found, self.clues.runtime.finder)
         unit = reckon.unit_asked(self.question, self.locale)
         kind = amounts.kind_in_common(found, kind_of(unit) if unit else None)
         found = [[each for each in some if each.is_of(kind)] for some in found]
@@ -62,6 +76,10 @@ class Solver:
             return None
         if unknown := [part.text for part, some in zip(parts, chosen, strict=True) if not some]:
             return in_part(unknown, pieces, self.locale)
+        if len(pieces) >= instances.MOST:
+            return solved(
+                self.locale.say("I don't know the result, as there is too much to add up."), pieces, self.locale, False
+            )
         if not (values := reckon.in_one_unit([piece.amount for piece in pieces if piece.amount], unit)):
             return solved(self.locale.say("I don't know the result, as the units differ."), pieces, self.locale, False)
         match plan.operation:
@@ -86,6 +104,7 @@ class Solver:
             yield self._step(part.text)
             piece = days.day_for(part, self.clues.find(part.query, every=bool(part.query.order)))
             found.append(piece or days.day_for(part, self.clues.find(part.query, every=True)))
+        found = days.each_its_own(parts, found)
         pieces = [piece for piece in found if piece]
         if not pieces or (len(parts) == 1) != (plan.operation == "since"):
             return None

@@ -8,7 +8,7 @@ from dateutil.relativedelta import relativedelta
 
 from assistant.base.clock import spell_day
 from assistant.language.numbers import numbers
-from assistant.language.times.dates import FUTURE, Mention, mentions, without_dates
+from assistant.language.times.dates import FUTURE, Mention, is_past, mentions, without_dates
 from storage.records import Span
 
 # The months in which they begin, in the northern hemisphere.
@@ -21,6 +21,7 @@ _SEASON = re.compile(
 _LATELY = re.compile(
     r"\b(?:last|past) (?P<count>\d{1,3}|[a-z]{3,7}|couple of) (?P<unit>day|week|month)s\b", re.IGNORECASE | re.ASCII
 )
+_THE_PAST = re.compile(r"\b(?:past|in the last) (?P<unit>week|month|year)\b", re.IGNORECASE | re.ASCII)
 _RANGE = re.compile(r"\b(?:between|from) (.+?) (?:and|to|until) (.+)", re.IGNORECASE)
 _YEARLY = re.compile(r"\b(?:birthday is|anniversary is|every year|each year)\b", re.IGNORECASE)
 _OPEN_ENDED = re.compile(r"\b(?:(?P<before>before|until|prior to)|after|since)\b", re.IGNORECASE)
@@ -64,7 +65,9 @@ def period_asked(question: str, today: date) -> Period | None:
     if found := _LATELY.search(question):
         count = int(next(iter(numbers(found["count"])), A_FEW))
         return Period(today - timedelta(count * {"d": 1, "w": 7, "m": 31}[found["unit"][0].lower()]), today)
-    backwards = bool(_ASKS_OF_THE_PAST.search(question)) and not FUTURE.search(question.lower())
+    if found := _THE_PAST.search(question):
+        return Period(today - relativedelta(**{f"{found['unit'].lower()}s": 1}), today)  # type: ignore[arg-type]
+    backwards = is_past(question) or (bool(_ASKS_OF_THE_PAST.search(question)) and not FUTURE.search(question.lower()))
     if found := _RANGE.search(question):
         start, end = (next(mentions(f"in {part}", today, backwards), None) for part in found.groups())
         if start and end and (first := period_of(start.iso).first) <= (last := period_of(end.iso).last):
