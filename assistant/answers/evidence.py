@@ -13,10 +13,12 @@ from assistant.language.cues import names
 from assistant.language.detection import is_english, locale_of
 from assistant.language.locale import ENGLISH
 from assistant.language.numbers import numbers
+from assistant.language.quantities import in_figures, quantities
 from assistant.language.questions import as_statement, form_of
 from assistant.language.replies import admits_ignorance, verdict_in, without_afterthought, without_attribution
+from assistant.language.sums import without_thousands
 from assistant.language.terms import terms
-from assistant.language.times.dates import without_dates
+from assistant.language.times.dates import is_past, without_dates
 from assistant.language.times.periods import without_times
 from assistant.language.voice import in_first_person, in_the_singular
 from assistant.recall.query import Query
@@ -34,16 +36,6 @@ def is_sure(excerpt: Excerpt) -> bool:
     return (excerpt.confidence >= SURE and excerpt.is_related) or (
         excerpt.confidence >= POSSIBLE and excerpt.topic >= SAME_TOPIC
     )
-
-
-def _gives_the_answer(excerpt: Excerpt, added: set[str]) -> bool:
-    """Whether the words that a reply `added` to the question repeat a sure finding in the excerpt.
-
-    The verifier balks at "daily" or "town", so the finder may vouch for such a reply.
-    """
-    if not (excerpt.finding and content(excerpt.finding.text) & added) or len(added - content(excerpt.text)) > 1:
-        return False
-    return is_sure(excerpt)
 
 
 @dataclass(frozen=True)
@@ -72,7 +64,7 @@ class Evidence:
         notes = [excerpt.text for excerpt in self.excerpts]
         if not is_english(" ".join([self.query.text, *notes[:1]])) or locale_of(self.query.text) != ENGLISH:
             return is_grounded(reply, self.query.text, notes, locale_of(" ".join([self.query.text, *notes[:1]])))
-        if self._invented_names(reply) or numbers(reply) - numbers(self._known):
+        if self._invented_names(reply) or self._has_a_new_amount(reply):
             return False
         if self.query.of_a_reply or any(
             excerpt.speaker for excerpt in self.excerpts
@@ -100,17 +92,40 @@ class Evidence:
         claim = claim if form_of(self.query.text) == "date" else without_times(claim)
         added = content(claim) - content(self.query.text)
         used = [excerpt for excerpt in self.excerpts if content(excerpt.text) & (added or content(claim))]
-        if added and any(_gives_the_answer(excerpt, added) for excerpt in used):
+        if added and self._repeats_the_finding(claim, added):
             return True
         texts = [excerpt.text for excerpt in used]
         # The verifier does not see that "we moved to Bath last week" tells where I live.
         plainer = (in_the_singular(without_dates(excerpt.words)) for excerpt in used)
-        premises = dict.fromkeys([*texts, " ".join(texts), *plainer])
-        return any(self.verifier.entailment(premise, claim) >= LEAST_ENTAILMENT for premise in premises if premise)
+        # People drop the "I" from "paid the roofer".
+        whole = (f"I {text[0].lower()}{text[1:]}" for text in texts if is_past(text.split()[0]))
+        premises = filter(None, map(without_thousands, dict.fromkeys([*texts, " ".join(texts), *plainer, *whole])))
+        return any(
+            self.verifier.entailment(premise, without_thousands(claim)) >= LEAST_ENTAILMENT for premise in premises
+        )
+
+    def _repeats_the_finding(self, claim: str, added: set[str]) -> bool:
+        """Whether the words that a claim `added` to the question repeat the finder's surest answer.
+
+        The verifier balks at "daily" or "town", so it is enough that it sees no contradiction in one new word.
+        """
+        best = max(self.excerpts, key=lambda excerpt: excerpt.confidence, default=None)
+        if not (best and best.finding and is_sure(best) and content(best.finding.text) & added):
+            return False
+        new = added - content(best.text)
+        return not new or (len(new) == 1 and self.verifier.contradiction(best.text, claim) < LEAST_ENTAILMENT)
+
+    def _has_a_new_amount(self, reply: str) -> bool:
+        """Whether the reply has a number that is not known, or a known one in another unit. 90 minutes is 1.5 hours."""
+        known = quantities(in_figures(self._known), with_dates=True)
+        measured = [each for each in quantities(in_figures(reply)) if each.kind in ("time", "measure")]
+        if not all(any(each.in_unit(amount.unit) == amount.value for each in known) for amount in measured):
+            return True
+        return bool(numbers(reply) - numbers(self._known) - {f"{float(each.value):g}" for each in (*measured, *known)})
 
     def _invented_names(self, reply: str) -> list[str]:
         known = set(terms(self._known))
-        return [name for name in names(reply) if known.isdisjoint(terms(name))]
+        return [name for name in names(reply) if terms(name)[-1] not in known]
 
     @property
     def _known(self) -> str:

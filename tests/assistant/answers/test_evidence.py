@@ -113,3 +113,31 @@ def test_a_stopped_draft_is_not_shown_unchecked(told, assistant, engine, turn, m
     engine.pause_after = 4
     monkeypatch.setattr(engine.paused, "set", assistant.chat.stop)
     assert reply_in(turn("How old is my tortoise?", "He is 14 years old, I think.")) == ""
+
+
+@pytest.mark.parametrize(
+    ("said", "question", "draft", "shown"),
+    [
+        ("Maren is allergic to nuts.", "Can Maren eat nuts?", "Yes, Maren can eat nuts.", False),
+        ("My rent is 1200 a month.", "What is my rent?", "Your rent is 1,200 a month.", True),
+        (
+            "My sister doesn't know about the party.",
+            "Does my sister know about the party?",
+            "No, your sister doesn't know about the party.",
+            True,
+        ),
+        ("Meine Miete beträgt 1.200 Euro.", "Wie hoch ist meine Miete?", "Deine Miete beträgt 1200 Euro.", True),
+        ("Meine Miete beträgt 1.200 Euro.", "Wie hoch ist meine Miete?", "Deine Miete beträgt 900 Euro.", False),
+        ("Mi gato se llama Trufa.", "¿Cómo se llama mi gato?", "Tu gato se llama Bigotes.", False),
+        ("My locker 115 holds my boots.", "What is in my locker 116?", "Your locker 116 holds your boots.", False),
+    ],
+)
+def test_every_answer_is_checked_alike(told, turn, said, question, draft, shown):
+    told(said)
+    assert (reply_in(turn(question, draft)) == draft) == shown
+
+
+def test_the_nth_item_of_an_earlier_list_is_counted_by_code(told, turn):
+    listed = "Try these:\n1. Sorrel\n2. Lovage\n3. Chervil: mild\n4. Borage"
+    told(monthly("Suggest some herbs", 1), monthly(listed, 1, role="assistant"))
+    assert given_in(turn("What was the third herb in the list that you gave me?")) == "Chervil: mild"

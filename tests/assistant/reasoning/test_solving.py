@@ -1,0 +1,124 @@
+"""A question that takes several memories is answered by code, from evidence for each part."""
+
+import pytest
+
+from assistant import Answered, Progress, Question
+from tests.assistant.reasoning.conftest import ASKED_AT
+from tests.support import cited_in, only, reply_in, say
+
+BOOTS, MAP = ("06-03", "I bought boots for £60 today."), ("06-09", "got a map today, £35")
+PRICES = ("How much did the boots cost?", "How much did the map cost?")
+TOTAL = "How much did I spend on the boots and the map together?"
+DAYS = ("When did I buy the boots?", "When did I get the map?")
+
+
+def test_a_total_shows_its_working_and_cites_each_part(told, ask):
+    told(BOOTS, MAP, ("06-10", "My rent is £700."))
+    events = ask(TOTAL, *PRICES)
+    result, _, boots, map_ = reply_in(events).splitlines()
+    assert (result, boots[:7], map_[:7]) == ("£95", "- £60: ", "- £35: ")
+    assert ("3 June 2025" in boots, "9 June 2025" in map_, len(cited_in(events))) == (True, True, 2)
+    steps = [event.label for event in events if isinstance(event, Progress)]
+    assert steps[-3:] == ["Planning", *(f"Looking up “{part}”" for part in PRICES)]
+
+
+@pytest.mark.parametrize(
+    ("question", "parts", "answer"),
+    [
+        ("How much more did I pay for the boots than for the map?", PRICES, "£25"),
+        ("What was the average price of my boots and my map?", PRICES, "£47.50"),
+        ("Which was cheaper, my boots or my map?", PRICES, "my map"),
+        ("How many days passed between buying my boots and getting the map?", DAYS, "6 days"),
+        ("How many weeks ago did I buy the boots?", DAYS[:1], "4 weeks"),
+        ("How many weeks ago did I get the map?", DAYS[1:], "about 3 weeks"),
+        ("Which did I buy first, the map or the boots?", DAYS[::-1], "the boots"),
+    ],
+)
+def test_code_reckons(told, ask, question, parts, answer):
+    told(BOOTS, MAP)
+    assert reply_in(ask(question, *parts, brief=True)) == answer
+
+
+def test_a_partial_total_is_never_given_as_the_whole(told, ask):
+    told(BOOTS, ("06-09", "I bought a compass for £12."))
+    first, _, known = reply_in(ask(TOTAL, *PRICES)).splitlines()
+    assert (first, known[:7]) == (f"I don't know this part: “{PRICES[1]}”", "- £60: ")
+
+
+def test_a_look_alike_is_no_evidence(told, ask):
+    told(("06-01", "Locker 114 costs £10 a month."), ("06-02", "Locker 115 costs £20 a month."))
+    parts = ("How much does locker 114 cost?", "How much does locker 116 cost?")
+    reply = reply_in(ask("How much do I pay in total for locker 114 and locker 116?", *parts, brief=True))
+    assert reply == f"I don't know this part: “{parts[1]}”"
+
+
+def test_two_currencies_are_not_added(told, ask):
+    told(BOOTS, ("06-09", "I got a map for $35."))
+    assert reply_in(ask(TOTAL, *PRICES, brief=True)) == "I don't know the result, as the units differ."
+
+
+def test_a_total_takes_every_instance_in_the_period_once(told, ask):
+    bought = [(f"06-{day:02}", f"I spent £{day} on petrol today.") for day in (2, 7, 11, 16, 20, 27)]
+    again = ("06-28", "That petrol yesterday was £27, which seems a lot.")
+    told(("05-20", "I spent £40 on petrol today."), *bought, again, ("06-29", "I might spend £90 on petrol soon."))
+    assert reply_in(ask("How much did I spend on petrol in total in June?", brief=True)) == "£83"
+
+
+def test_a_count_takes_every_occasion_once(told, ask):
+    swims = [(f"06-{day:02}", "I went for a swim this morning.") for day in (2, 5, 9, 12, 16, 19)]
+    told(*swims, ("06-20", "My swim yesterday was cold."), ("06-22", "I meant to go for a swim today but didn't."))
+    assert reply_in(ask("How many times have I been for a swim?", brief=True)) == "6"
+
+
+def test_a_correction_counts_in_a_total(told, ask):
+    told(BOOTS, ("06-03", "sorry, the boots were £65, not £60"), MAP)
+    assert reply_in(ask(TOTAL, *PRICES, brief=True)) == "£100"
+
+
+@pytest.mark.parametrize("plan", ["How much did the kiln cost?\nHow much did the glazes cost?", ""])
+def test_an_unusable_plan_gives_way_to_the_questions_own_parts(told, ask, plan):
+    told(BOOTS, MAP)
+    assert reply_in(ask(TOTAL, plan, brief=True)) == "£95"
+
+
+def test_a_total_in_german(told, ask):
+    told(("06-03", "Die Stiefel haben 60,50 Euro gekostet."), ("06-09", "Für die Karte habe ich 35 Euro bezahlt."))
+    assert reply_in(ask("Wie viel habe ich für Stiefel und Karte zusammen bezahlt?", brief=True)) == "€95,50"
+
+
+def test_the_second_half_is_asked_about_the_first_answer(told, ask, engine):
+    told(("06-01", "Ines Roke tunes my piano."), ("06-05", "Ines Roke lives in Malvern."))
+    engine.replies.extend(["Ines Roke tunes your piano.", "Ines Roke lives in Malvern."])
+    events = ask("who tunes my piano and where does she live", "Who tunes my piano?", "Where does she live?")
+    assert reply_in(events) == "Ines Roke tunes your piano. Ines Roke lives in Malvern."
+    assert "Where does Ines Roke live?" in engine.last_prompt
+
+
+def test_a_general_question_of_the_same_shape_goes_to_the_model(told, assistant, engine):
+    told(("06-01", "I walked along the Danube today."))
+    engine.replies.append("The Nile.")
+    assert say(assistant, "Which is longer, the Nile or the Danube?").text == "The Nile."
+
+
+def test_stopping_ends_the_steps_and_shows_nothing(told, assistant):
+    told(BOOTS, MAP)
+    events = []
+    for event in assistant.chat.ask(Question(TOTAL, at=ASKED_AT)):
+        events.append(event)
+        if event == Progress("Planning"):
+            assistant.chat.stop()
+    assert (only(events, Answered).stopped, reply_in(events)) == (True, "")
+
+
+def test_only_an_approved_plan_is_recalled(told, ask, assistant, engine):
+    told(BOOTS, MAP)
+
+    def times_planned():
+        return sum(name == "plan amounts" for name, _ in engine.sleep_calls)
+
+    ask(TOTAL, *PRICES)
+    reply = only(ask(TOTAL, *PRICES), Answered).reply
+    assert times_planned() == 2
+    assistant.learning.rate(reply.id, good=True)
+    told(("06-20", "sorry, the map was £30, not £35"))
+    assert (reply_in(ask(TOTAL, brief=True)), times_planned()) == ("£90", 2)
