@@ -137,7 +137,7 @@ class Briefer:
         purpose = "fact" if document and found else purpose
         purpose = purpose or purpose_of(message, query, found)
         if purpose == "account" and query.of_a_reply and (briefing := self._of_a_reply(query, found)):
-            return briefing
+            return replace(briefing, operations=query.operations)
         may_reckon = purpose == "fact" or (not message.pasted and may_be_about_the_user(query, found))
         if purpose != "account":  # a summary tells of its time, and may hold what has changed since
             found = [excerpt for excerpt in found if not isinstance(excerpt.record, Summary)]

@@ -16,11 +16,12 @@ from assistant.language.numbers import numbers
 from assistant.language.quantities import in_figures, quantities
 from assistant.language.questions import as_statement, form_of
 from assistant.language.replies import admits_ignorance, verdict_in, without_afterthought, without_attribution
+from assistant.language.subjects import people_in
 from assistant.language.sums import without_thousands
 from assistant.language.terms import terms
 from assistant.language.times.dates import is_past, without_dates
 from assistant.language.times.periods import without_times
-from assistant.language.voice import in_first_person, in_the_singular
+from assistant.language.voice import OTHERS, in_first_person, in_the_singular
 from assistant.recall.query import Query
 from models.encoders import Verifier
 
@@ -112,6 +113,8 @@ class Evidence:
         best = max(self.excerpts, key=lambda excerpt: excerpt.confidence, default=None)
         if not (best and best.finding and is_sure(best) and content(best.finding.text) & added):
             return False
+        if OTHERS.search(best.words) and not (people_in(self.query.text) or names(self.query.text)):
+            return False  # the answer may be another's
         new = added - content(best.text)
         return not new or (len(new) == 1 and self.verifier.contradiction(best.text, claim) < LEAST_ENTAILMENT)
 

@@ -12,7 +12,7 @@ from assistant.language.descriptions import calls_someone, descriptions_in
 from assistant.language.questions import is_open_question
 from assistant.language.sentences import sentences
 from assistant.language.subjects import AGENT, PRONOUN, may_be_one_person, people_in, relations_claimed, relations_in
-from assistant.language.voice import names_the_speaker
+from assistant.language.voice import names_the_speaker, says_i
 from assistant.recall.query import Query
 from storage.records import ME, Fact
 
@@ -59,7 +59,7 @@ class PeopleAsked:
 
 def _is_of_another(fact: Fact) -> bool:
     names_them = fact.relation or PRONOUN.match(fact.text) or AGENT.match(fact.text)
-    return bool(names_them) and fact.subject != ME and not names_the_speaker(fact.text)
+    return bool(names_them) and fact.subject != ME and not says_i(fact.text)
 
 
 def _who_is(noun: str, excerpts: Sequence[Excerpt]) -> Iterator[str]:

@@ -6,10 +6,12 @@ from typing import Literal
 from assistant.answers.advice import asks_for_food
 from assistant.answers.excerpts import Excerpt
 from assistant.language.cues import key_terms
+from assistant.language.descriptions import numbers_another
 from assistant.language.questions import is_question
 from assistant.language.sentences import sentences
 from assistant.language.subjects import people_in
 from assistant.language.terms import terms
+from assistant.language.voice import speaks_of_own_life
 from assistant.recall.query import Query
 from assistant.recall.search import ANSWERS
 from storage.records import ME, Fact, Message
@@ -21,7 +23,7 @@ Purpose = Literal["fact", "account", "advice", "other"]
 # head has to be surer of that than of anything else.
 LEAST_PERSONAL, MOST_TELLING = 0.5, 0.3
 # When a memory seems to answer the question, a lower probability will do.
-LEAST_WHEN_ANSWERED = 0.1
+LEAST_WHEN_ANSWERED, LEAST_FOR_AN_ACCOUNT = 0.1, 0.3
 
 
 def purpose_of(message: Message, query: Query, found: Sequence[Excerpt]) -> Purpose:
@@ -32,7 +34,7 @@ def purpose_of(message: Message, query: Query, found: Sequence[Excerpt]) -> Purp
         return "account"
     if _wants_a_fact(query, found):
         return "fact"
-    if intent in ("reply", "overview"):
+    if intent in ("reply", "overview") or (intent == "general" and _wants_an_account(query, found)):
         return "account"
     return "advice" if intent == "advice" or asks_for_food(query) else "other"
 
@@ -44,18 +46,29 @@ def _wants_a_fact(query: Query, found: Sequence[Excerpt]) -> bool:
     asks = any(map(is_question, sentences(query.text)))
     if intent == "telling" and not asks:
         return False
+    if asks and any(numbers_another(query.text, excerpt.words) for excerpt in found if _is_the_users(excerpt)):
+        return intent != "general" or query.operations["general"] < LEAST_PERSONAL
     names_someone = asks and any(query.terms & names for names in _people(found))
     if names_someone and (intent not in ("advice", "reply") or any(excerpt.speaker for excerpt in found)):
         return True
     return personal >= LEAST_WHEN_ANSWERED and any((excerpt.relevance or 0) > ANSWERS for excerpt in found)
 
 
+def _wants_an_account(query: Query, found: Sequence[Excerpt]) -> bool:
+    """As "what did we decide about the roof, and why" does, though no one memory answers it."""
+    is_personal = query.request.intents["personal"] >= LEAST_FOR_AN_ACCOUNT and speaks_of_own_life(query.text)
+    return is_personal and is_question(query.text) and may_be_about_the_user(query, found)
+
+
 def may_be_about_the_user(query: Query, found: Sequence[Excerpt]) -> bool:
     """Whether the user has spoken of what a question names. "Was the sofa dearer than the rug?" has no "I" in it."""
     if query.request.intents["telling"] >= MOST_TELLING and not is_question(query.text):
         return False
-    own = (each for each in found if not (isinstance(each.record, Message) and each.record.role == "assistant"))
-    return any(key_terms(excerpt.words) & query.terms for excerpt in own)
+    return any(key_terms(excerpt.words) & query.terms for excerpt in found if _is_the_users(excerpt))
+
+
+def _is_the_users(excerpt: Excerpt) -> bool:
+    return not (isinstance(excerpt.record, Message) and excerpt.record.role == "assistant")
 
 
 def asks_of_the_shared_past(query: Query) -> bool:

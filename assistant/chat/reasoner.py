@@ -57,7 +57,8 @@ class Reasoner:
         return [case_of(reply, *self._tried)] if self._tried else []
 
     def _solver(self, question: str) -> Solver:
-        clues = ClueFinder(self.briefer, self.runtime, self.turn.message, self.turn.earlier)
+        of_replies = self.briefer.search.query(question, self.turn.message.at.date()).of_a_reply
+        clues = ClueFinder(self.briefer, self.runtime, self.turn.message, self.turn.earlier, of_replies)
         return Solver(question, self.turn.reading.locale, clues, self._answer_simply, self.stop)
 
     def _look_up(self, part: str, _: Operation) -> Solving:

@@ -100,13 +100,21 @@ class Writer:
 
     def _plan_first(self, turns: Sequence[Turn], most_tokens: int) -> Iterator[ChatEvent]:
         """The quick way would give one price for a total, so it follows only if the question may be simple."""
-        if reply := (yield from self._solved(self._operation)):
+        briefing, reply = self._briefing, (yield from self._solved(self._operation))
+        may_be_simple = operation_in(briefing.operations, SURELY_COMPOUND) == "simple"
+        if (
+            self._solution
+            and not self._solution.is_whole
+            and may_be_simple
+            and self._operation == "count"
+            and briefing.hint
+        ):
+            reply, self._solution = "", None  # the quick way knows the attribute, and so which things are of the kind
+        if reply:
             yield self._show(reply)
         elif self._stop.is_set():
             return
-        elif self._briefing.trust == "given" or (
-            self._briefing.trust != "none" and operation_in(self._briefing.operations, SURELY_COMPOUND) == "simple"
-        ):
+        elif briefing.trust == "given" or (briefing.trust != "none" and may_be_simple):
             yield from self._draft(turns, most_tokens)
         else:
             yield from self._give_up("")
@@ -159,6 +167,17 @@ class Writer:
             yield Notice(f"{self._runtime.model_name} answered without reasoning first. Not every model can do that.")
         if self._was_cut_off and self.text == "".join(pieces).strip():
             yield Notice(f"The reply was cut off at its limit of {limit} tokens.")
+        tastes = self._briefing.tastes
+        if (
+            tastes
+            and self.text
+            and not self._question.brief
+            and not self._stop.is_set()
+            and not supporting(self.text, "", tastes, from_memory=False)
+        ):
+            # A small model does not say what its suggestion rests on.
+            quoted = " ".join(f"“{taste.words}”" for taste in tastes)
+            yield self._show("\n\n" + self._reading.locale.say("I had these tastes of yours in mind: {}", quoted))
         broken = [limit.words for limit in self._briefing.cautions if foods.breaks(self.text, limit.words)]
         if broken:  # in the reply itself, since a script or a later look at the conversation sees no notice
             quoted = " ".join(f"“{words}”" for words in broken)

@@ -1,13 +1,16 @@
 """The rows on which the reader's small heads are fitted."""
 
 import itertools
+import re
 
 from assistant.language.attributes import JUNK, is_preference
 from assistant.language.clause import CHANGES
 from assistant.language.example_files import examples, requests
 from assistant.language.training_rows import act_examples
 
-EVERY_NTH_REQUEST, EVERY_NTH_REPLY = 25, 3
+EVERY_NTH_REQUEST, EVERY_NTH_OF_OTHER_TALK = 25, 10
+IN_ALL = ("altogether", "in total", "overall?", "all together", "in all?", "all told", "altogether?")
+OTHER_TALK = ("writing", "general", "advice", "telling", "thread")
 TELLING_FILES = ("tellings", "sentences", "claims", "requests", "frames")
 
 
@@ -29,8 +32,18 @@ def by_kind(file: str) -> list[tuple[str, str]]:
 
 
 def operation_rows() -> list[tuple[str, str]]:
-    of_replies = [(text, "said") for text, act in act_examples() if act == "reply"][::EVERY_NTH_REPLY]
-    return [*by_kind("reckonings"), *of_replies, *((text, "simple") for text, _ in requests_in("personal"))]
+    """Adds other talk as general, so that a request for a poem is not forced into some operation."""
+    acts = act_examples()
+    amounts = [
+        text for text in examples("reckonings")["simple"] if re.match(r"(?i)how (?:much|many|far|long) .*did", text)
+    ]
+    return [
+        *by_kind("reckonings"),
+        *((f"{text.rstrip('?')} {ending}", "total") for text, ending in zip(amounts, itertools.cycle(IN_ALL))),
+        *((text, "simple") for text, _ in requests_in("personal")),
+        *((text, "said") for text, act in acts if act == "reply"),
+        *[(text, "general") for text, act in acts if act in OTHER_TALK][::EVERY_NTH_OF_OTHER_TALK],
+    ]
 
 
 def telling_rows() -> list[tuple[str, str]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from assistant.language.clause import CHANGES, FOLLOW_UP, TELLING, likeliest
 from assistant.language.cues import clauses, key_terms
-from assistant.language.numbers import numbers
+from assistant.language.numbers import DIGITS, numbers
 from assistant.language.questions import is_question
 from assistant.language.reader import Reader
 from assistant.language.sentences import sentences
@@ -134,6 +134,8 @@ def _may_tell(sentence: str, reader: Reader, acts: Collection[str], is_a_remark:
     if (acts and not TELLING.intersection(acts) and is_question(sentence)) or CHANGES.issuperset(acts or [""]):
         return worth >= LEAST_WORTH_IN_PASSING
     has_content = len(key_terms(sentence)) + 2 * len(numbers(sentence)) >= 2
+    if acts and TELLING.issuperset(acts) and has_content and DIGITS.search(sentence) and not is_question(sentence):
+        return True
     if (is_a_remark or acts) and has_content and reader.tellings(sentence)["asking"] < MOST_ASKING:
         return worth >= (LEAST_WORTH_IF_TYPED if acts else LEAST_WORTH_OF_A_REMARK)
     return worth >= LEAST_WORTH

@@ -116,6 +116,19 @@ def may_be_one_person(relation: str, other: str) -> bool:
     return relation == other or any({relation, other} == {first, word} for first, *rest in groups for word in rest)
 
 
+def with_relations_as_in(source: str, claim: str) -> str:
+    """Takes back a guess at someone's sex: where the source has only a "kid", the claim gets no "daughter"."""
+    told = relations_in(source)
+
+    def as_told(found: re.Match[str]) -> str:
+        [relation] = relations_in(found[0]) or [""]
+        wider = (words.split()[0] for words in _COVERS if relation in words.split()[1:])
+        word = None if relation in told else next((each for each in wider if each in told), None)
+        return found[0].replace(found["relation"], word) if word else found[0]
+
+    return re.sub(rf"\b{_RELATION}", as_told, claim)
+
+
 def other_words_for_people(text: str) -> str:
     return " ".join(f"{relation} {_FAMILIAR[relation]}" for relation in relations_in(text) if relation in _FAMILIAR)
 

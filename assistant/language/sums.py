@@ -12,6 +12,8 @@ _MULTIPLES = {"k": 10**3, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 _IN_SIGNS = {
     rf"({_UNSIGNED}) ?({'|'.join(_MULTIPLES)})\b": lambda found: f"{Decimal(found[1]) * _MULTIPLES[found[2]]:f}",
     r"(\d) and a half\b": r"\1.5",
+    r"(?<=%) (?:tip|service|tax|vat)\b": "",
+    rf"({_UNSIGNED}) (?:split|divided|shared) (\d+) ways": r"\1 / \2",
     r"^multiply (.+) by (.+)": r"(\1) * (\2)",
     r"^(?:divide|split) (.+) (?:by|between|among|÷) (.+)": r"(\1) / (\2)",
     r"^(?:subtract|take) ([\d.]+%) from (.+)": r"\2 - \1",

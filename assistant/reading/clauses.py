@@ -68,6 +68,8 @@ def _second_clause(first: Clause, right: str, sentence: str, context: ToolContex
         and _is_among_items(first, sentence, context)
     ):
         return None
+    if first.act in TALK and is_pronoun(second["items"]) and "," in right.partition(second["items"])[0]:
+        return None  # the things that "them" means go on past this joint
     if first.act in TALK:
         return right if _is_whole(second) and first.act != "writing" and second.act not in _FORGETTING else None
     asks = second.act in (*QUESTIONS, "writing", "thread") and len(right.split()) > 2

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from assistant.language.cues import HEDGE, clauses
+from assistant.language.cues import HEDGE, NEGATION, clauses
 from assistant.language.locale import ENGLISH
 from assistant.language.quantities import Kind, Quantity
 from assistant.reasoning.clues import Clue
@@ -43,7 +43,21 @@ class Candidate:
 
 def candidates(part: Part, clues: Sequence[Clue], finder: Finder) -> list[Candidate]:
     """Returns every amount of the clues, the one that best answers the part first."""
-    return sorted((each for clue in clues for each in _in(clue, part, finder)), key=lambda each: -each.fit)
+    found = [each for clue in clues for each in _in(clue, part, finder)]
+    denied = [each for each in found if _is_denied(each)]
+    standing = (each for each in found if not any(_denies(other, each) for other in denied))
+    return sorted(standing, key=lambda each: -each.fit)
+
+
+def _is_denied(candidate: Candidate) -> bool:
+    """As the 35 is in "it was 30, not 35"."""
+    before = candidate.piece.clue.figures[: candidate.amount.span[0]].split()
+    return bool(before and NEGATION.fullmatch(before[-1]))
+
+
+def _denies(denied: Candidate, other: Candidate) -> bool:
+    is_earlier = other.piece.clue.excerpt.record.at <= denied.piece.clue.excerpt.record.at
+    return is_earlier and other.amount.value == denied.amount.value
 
 
 def from_one_sentence(parts: Sequence[Part], found: Sequence[list[Candidate]], finder: Finder) -> list[list[Candidate]]:

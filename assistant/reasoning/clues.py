@@ -10,6 +10,7 @@ from assistant.answers.excerpts import Excerpt
 from assistant.inference.runtime import Runtime
 from assistant.language.cues import key_terms
 from assistant.language.detection import locale_of
+from assistant.language.lemmas import in_base_forms
 from assistant.language.locale import Locale
 from assistant.language.quantities import Quantity, in_figures, quantities
 from assistant.language.sentences import sentences
@@ -72,10 +73,7 @@ class ClueFinder:
     runtime: Runtime
     message: Message  # that is being answered
     earlier: Sequence[Message]
-
-    @cached_property
-    def asks_for_a_reply(self) -> bool:
-        return self.query(self.message.own_words).of_a_reply
+    of_replies: bool = False  # whether the question is about what the assistant said
 
     def query(self, part: str) -> Query:
         return replace(self.briefer.search.query(part, self.message.at.date()), of_the_past=True)
@@ -87,7 +85,7 @@ class ClueFinder:
 
         What has since changed is among them, unless they must be `standing`.
         """
-        topic = key_terms(query.text)
+        topic = key_terms(in_base_forms(query.text))
         records, reranked, kept = EVERY if every else ONE
         hits = self.briefer.search.candidates(query, records, accept=self._may_tell)
         found = [
@@ -104,7 +102,7 @@ class ClueFinder:
         near = [
             replace(clue, excerpt=replace(clue.excerpt, relevance=score))
             for score, clue in ranked
-            if score >= LEAST_RELEVANCE or not topic.isdisjoint(terms(clue.sentence))
+            if score >= LEAST_RELEVANCE or not topic.isdisjoint(terms(in_base_forms(clue.sentence)))
         ]
         told = self.briefer.as_evidence([clue.excerpt for clue in near], query, self.message, self.earlier, standing)
         return [replace(clue, excerpt=each) for clue, some in zip(near, told, strict=True) for each in some]
@@ -113,8 +111,8 @@ class ClueFinder:
         if self.message.id in (record.id, getattr(record, "parent", None), *record.sources[:1]):
             return False
         if isinstance(record, Message) and record.role == "assistant":
-            # A reply that drew on memories only repeats them, and would have them counted twice.
-            return not (record.sources or record.calls) and self.asks_for_a_reply
+            # Its examples are not the user's life, and a reply that drew on memories would have them counted twice.
+            return self.of_replies and not (record.sources or record.calls)
         return isinstance(record, Message | Fact | Note) and (not record.origin.client or _is_vouched_for(record))
 
 

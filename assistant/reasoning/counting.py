@@ -21,7 +21,7 @@ from assistant.reasoning.supervisor import MOST_WORDS, Part
 
 # On the finder's scale: for a number that was told, and for the name of a thing.
 LEAST_FOR_A_NUMBER, LEAST_FOR_A_THING = 0.0, 2.0
-LEAST_TELLING = 0.7
+LEAST_TELLING, LONGEST_REMARK = 0.7, 120
 AS_GOOD = 6.0  # on the reranker's
 WORDS_AFTER_A_NUMBER, MOST_THINGS = 4, 14
 
@@ -47,10 +47,16 @@ def counted(part: Part, clues: Sequence[Clue], runtime: Runtime) -> Count:
         return Count([max(so_far, key=lambda piece: piece.clue.excerpt.record.at)])
     told = [piece for piece in told if instances.falls_in(piece, part.query.period)]
     if len(found := instances.once_each([*told, *occasions], part)) > 1:
-        is_each_dated = all(piece.when.is_stated for piece in found)  # else two tellings may be of one occasion
+        is_each_dated = all(map(_is_dated, found))  # else two tellings may be of one occasion
         return Count(found, is_each_dated and len(found) < instances.MOST)
     things = [piece for piece in _things(part, clues, runtime) if instances.falls_in(piece, part.query.period)]
     return Count(instances.by_name(things), is_sure=False) if things[1:] else Count(found, is_sure=False)
+
+
+def _is_dated(piece: Piece) -> bool:
+    """A short remark in the past tense is made on the day."""
+    is_a_remark = len(piece.clue.excerpt.record.text) <= LONGEST_REMARK and is_past(piece.clue.sentence)
+    return piece.when.is_stated or is_a_remark
 
 
 def _numbers_told(part: Part, clues: Sequence[Clue], runtime: Runtime) -> list[Piece]:

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from assistant.language.cues import key_terms
 from assistant.language.times.periods import Period
 from assistant.reasoning.amounts import Candidate
 from assistant.reasoning.pieces import Piece
-from assistant.reasoning.supervisor import Part
+from assistant.reasoning.supervisor import Part, topic_of
 
 # How far an amount may fall short of the best: of one named thing, and of an open set.
 BEHIND_FOR_A_THING, BEHIND_FOR_A_SET = 1.5, 9.0
@@ -61,5 +60,8 @@ def _are_one(one: Piece, other: Piece, part: Part) -> bool:
         return True
     if one.when.is_stated and other.when.is_stated:
         return one.when.period.overlaps(other.when.period)
-    shared = (key_terms(one.clue.sentence) & key_terms(other.clue.sentence)) - part.words
+    values = [{amount.value for amount in piece.clue.amounts} for piece in (one, other)]
+    if all(values) and values[0].isdisjoint(values[1]):
+        return False
+    shared = (topic_of(one.clue.sentence) & topic_of(other.clue.sentence)) - part.words
     return bool(shared) or one.when.day == other.when.day

@@ -10,7 +10,7 @@ from assistant.language.operations import WithAmounts, WithDays
 from assistant.language.quantities import kind_of
 from assistant.language.tense import is_about_the_past
 from assistant.language.voice import OTHERS
-from assistant.reasoning import amounts, counting, days, instances, lookup, reckon
+from assistant.reasoning import amounts, counting, days, instances, lookup, rates, reckon
 from assistant.reasoning.clues import ClueFinder
 from assistant.reasoning.options import option_named
 from assistant.reasoning.pieces import Piece
@@ -35,6 +35,8 @@ class Solver:
         """Returns the solution, which may be partial, or None if no part is known. Raises Cancelled once stopped."""
         if plan.operation == "count" and reckon.unit_asked(self.question, self.locale):  # hours are added, not counted
             plan = Plan("total", plan.parts)
+        if plan.operation == "total" and len(plan.parts) == 1 and rates.asks_for_one(self.question):
+            return (yield from self._look_up()) or (yield from self._with_amounts(plan))
         if plan.operation in get_args(WithAmounts):
             return (yield from self._with_amounts(plan))
         if plan.operation in get_args(WithDays):
@@ -49,6 +51,8 @@ class Solver:
         if part.query.of_a_reply or is_about_the_past(self.question) or part.query.order:
             return None
         clues = self.clues.find(part.query, standing=True)
+        if rate := rates.for_the_time_asked(part, clues):
+            return solved(reckon.spell(rate[0], self.locale), [rate[1]], self.locale)
         piece = lookup.looked_up(part, clues, self.clues.runtime.finder)
         return replace(solved(piece.name, [piece], self.locale), name=piece.name) if piece else None
 

@@ -6,11 +6,13 @@ from functools import cached_property
 
 from assistant.language.cues import key_terms, names
 from assistant.language.detection import is_common, locale_of
+from assistant.language.lemmas import in_base_forms
 from assistant.language.locale import ENGLISH, in_any_language
 from assistant.language.numbers import numbers
 from assistant.language.subjects import Subject
 from assistant.language.terms import terms
-from assistant.language.times.dates import CALENDAR_WORDS, without_dates
+from assistant.language.times.dates import CALENDAR_WORDS
+from assistant.language.times.periods import without_periods
 from assistant.reasoning.clues import Clue, ClueFinder
 from assistant.reasoning.plan import Plan
 from assistant.recall.query import Query
@@ -44,8 +46,8 @@ class Part:
 
     def share_in(self, text: str) -> float:
         """Returns the share of the part's words that `text` has. Those that tell it from the others count double."""
-        told = {term[:STEM_LETTERS] for term in terms(text)}
-        called = {term for person in self.query.people if told & set(terms(person.about)) for term in self._of(person)}
+        told = _stems(text)
+        called = {term for person in self.query.people if told & _stems(person.about) for term in self._of(person)}
         words = [*self.words, *self.own_words]
         return sum(word[:STEM_LETTERS] in told or word in called for word in words) / len(words) if words else 0
 
@@ -57,15 +59,13 @@ class Part:
         told = f"{clue.in_context} {clue.excerpt.record.text} {clue.excerpt.place or ''}"
         if not self.is_named_in(told):
             return False
-        if self.others and not {word[:STEM_LETTERS] for word in self.own_words} & {
-            t[:STEM_LETTERS] for t in terms(told)
-        }:
+        if self.others and _stems(told).isdisjoint(word[:STEM_LETTERS] for word in self.own_words):
             return not self.own_words
         return clue.relevance >= (NOT_UNRELATED if self.share_in(clue.in_context) >= MOST_WORDS else RELEVANT)
 
     def is_named_in(self, text: str) -> bool:
         """Whether `text` has each number of the part, and a word of each name."""
-        asked, told = without_dates(self.text), set(terms(text))
+        asked, told = without_periods(self.text), set(terms(text))
         named = (name for name in names(asked) if name.lower() not in CALENDAR_WORDS)
         return numbers(asked) <= numbers(text) and all(not told.isdisjoint(terms(name)) for name in named)
 
@@ -76,10 +76,15 @@ class Part:
 
 def topic_of(question: str) -> set[str]:
     """Returns the terms that say what a question is about, without those that only ask for an amount or a time."""
-    locale, words = locale_of(question), without_dates(question).split()
+    locale, words = locale_of(question), without_periods(question).split()
     if locale != ENGLISH:
         words = [word for word in words if not is_common(word.strip("¿?,"), locale)]
-    return key_terms(" ".join(words)).difference(*map(terms, in_any_language("asking_an_amount")))
+    asking = (terms(in_base_forms(word)) for word in in_any_language("asking_an_amount"))
+    return key_terms(in_base_forms(" ".join(words))).difference(*asking)
+
+
+def _stems(text: str) -> set[str]:
+    return {term[:STEM_LETTERS] for term in terms(in_base_forms(text))}
 
 
 def parts_of(plan: Plan, clues: ClueFinder) -> list[Part]:

@@ -6,8 +6,9 @@ from datetime import date
 from typing import Literal
 
 from assistant.inference.runtime import Runtime
+from assistant.language.clause import likeliest
 from assistant.language.follow_ups import standing_alone
-from assistant.language.questions import form_of
+from assistant.language.questions import asks_when_it_will_be, form_of
 from assistant.language.reader import Intent
 from assistant.language.sentences import sentences
 from assistant.language.subjects import Subject, other_words_for_people
@@ -19,7 +20,7 @@ from models.encoders import Vectors
 
 QUERY_CHARACTERS = 1000
 FOLLOW_UPS = 4
-POSSIBLY_SAID, LEAST_SAID = 0.2, 0.5
+POSSIBLY_SAID, LEAST_IN_A_SENTENCE, LEAST_SAID = 0.2, 0.15, 0.6
 
 
 @dataclass(frozen=True)
@@ -72,17 +73,20 @@ def understand(text: str, today: date, runtime: Runtime, asked_before: Sequence[
         period=period,
         anchor=Anchor(anchor["event"], anchor["side"].lower() == "before") if anchor and not period else None,
         order=order and ("first" if order["first"] else "last"),
-        of_the_past=bool(is_about_the_past(text) or order or is_over or form_of(text) == "date"),
+        of_the_past=bool(
+            is_about_the_past(text) or order or is_over or (form_of(text) == "date" and not asks_when_it_will_be(text))
+        ),
         operations=operations,
     )
 
 
 def _is_of_a_reply(text: str, operations: Mapping[str, float], runtime: Runtime) -> bool:
     """In a long request, one sentence may be all that speaks of the earlier chat."""
-    if (said := operations["said"]) < POSSIBLY_SAID:
+    if (said := operations["said"]) < POSSIBLY_SAID or likeliest(runtime.reader.parser.acts(text)) == "writing":
         return False
     each = (runtime.reader.request(sentence, runtime.embedder.query(sentence)) for sentence in sentences(text))
-    return said + max(request.intents["reply"] for request in each) >= LEAST_SAID
+    of_a_reply = max(request.intents["reply"] for request in each)
+    return of_a_reply >= LEAST_IN_A_SENTENCE and said + of_a_reply >= LEAST_SAID
 
 
 def _split(text: str) -> tuple[str, str]:

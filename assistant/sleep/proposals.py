@@ -16,7 +16,7 @@ from assistant.language.questions import is_question
 from assistant.language.reader import Classification, Reader
 from assistant.language.slips import draws_a_contrast
 from assistant.language.statements import leads_to_material, worth_of
-from assistant.language.subjects import PRONOUN, people_in, subject_of
+from assistant.language.subjects import PRONOUN, people_in, subject_of, with_relations_as_in
 from assistant.language.terms import share_found, terms
 from assistant.language.times.dates import date_of, mentions, without_dates
 from assistant.language.times.spans import day_in
@@ -51,6 +51,8 @@ class Passage:
 
     def facts_of(self, claims: Sequence[Claim]) -> Iterator[Fact]:
         """Yields a fact for each claim that the passage bears out and that is worth keeping."""
+        said = " ".join(self.sentences)
+        claims = [claim._replace(text=with_relations_as_in(said, claim.text)) for claim in claims]
         accepted = [claim for claim in claims if self._is_borne_out(claim.text)]
         kept = standing_alone(accepted, self.sentences, self.background, self.reader)
         facts = list(filter(None, (self._fact_of(claim, kept) for claim in kept)))
@@ -133,6 +135,8 @@ class Passage:
             return True
         if not (request := self.reader.parser.request_in(sentence)):
             return False
+        if self.message.acts and not (self.requested or request["noun"]) and not CHANGES.issuperset(self.message.acts):
+            return False  # it was read as news when it was typed, and no tool took it up
         if reading.attribute in (OTHER, *HAPPENINGS) and CHANGES.issuperset(self.message.acts):
             return True
         return not set(terms(request["noun"])).isdisjoint(terms(claim)) or self.reader.parser.asks_for_a_change(claim)

@@ -115,6 +115,11 @@ def with_dates_spelt_out(sentence: str, said: date) -> str:
     return spelt
 
 
+def without_periods(question: str) -> str:
+    """Takes out the words for the time that it asks about."""
+    return _SEASON.sub("", without_dates(_THE_PAST.sub("", _LATELY.sub("", question))))
+
+
 def without_times(sentence: str) -> str:
     """What it says, whenever that was so."""
     return " ".join(_VAGUE_TIME.sub("", _SEASON.sub("", without_dates(_SPELT_OUT.sub("", sentence)))).split())

@@ -47,6 +47,8 @@ _NOTATIONS = {
     "it": {**_ORDINAL_SIGN, r"(?<!\d )\b(?:ore|h) (?=\d)": "alle "},
     "pt": {**_ORDINAL_SIGN, r"\bdia (?=\d\d?(?:th)?\b(?! ?[h:]))": "no dia "},
 }
+# "At 18.03" is an hour, and "on 18.03" a day.
+_DOTTED_DATE = re.compile(r"\bon (?:the )?(\d\d?)\.(0?[1-9]|1[012])\b(?!\.\d)")
 _TOKEN = re.compile(r"\d+(?:[:./-]\d+)+|\d+(?:th|a)\b|\d+|[^\W\d_]+|-(?= ?\d)|(?<= )-|[^\s,.;:!?¡¿'\"()~_-]")
 
 _Table = Mapping[tuple[str, ...], str]
@@ -87,6 +89,8 @@ def _tokens(text: str, locale: Locale) -> list[str]:
     else:
         text = re.sub(r"(?<=\d),(?=\d\b)", ".", re.sub("['’]", " ", text.lower()))
     text = folded(with_digits(text, locale))
+    if locale == ENGLISH:
+        text = _DOTTED_DATE.sub(lambda found: f"on {found[1]} {MONTHS[int(found[2]) - 1]}", text)
     for notation, plainer in _NOTATIONS[locale.language].items():
         text = re.sub(notation, plainer, text)
     return _TOKEN.findall(text)

@@ -22,7 +22,9 @@ def test_a_recipe_is_advice_too(told, turn):
 def test_a_book_is_chosen_by_taste_and_not_by_health(told, turn):
     told(PEANUTS, "I love detective novels.", "I love Thai food.", "I have asthma.")
     events = turn("got any good books for me", "Try The Peanuts Book.")
-    assert (given_in(events).rstrip("."), reply_in(events)) == ("I love detective novels", "Try The Peanuts Book.")
+    advice, _, tastes = reply_in(events).splitlines()
+    assert (given_in(events).rstrip("."), advice) == ("I love detective novels", "Try The Peanuts Book.")
+    assert tastes.startswith("I had these tastes of yours in mind: “I love detective novels")
 
 
 @pytest.mark.parametrize(

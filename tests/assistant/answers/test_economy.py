@@ -36,9 +36,9 @@ def test_words_that_repeat_the_question_are_shown_before_the_check(assistant, en
 
 def test_an_invention_is_not(assistant, engine):
     text = "".join(shown(assistant, engine, QUESTION, "Your tortoise is called Sheldon after your uncle."))
-    assert text.startswith("Your tortoise is called… I'm not sure.")
+    assert text.startswith("Your tortoise is called… Gus\n")
     assert "Sheldon" not in text
-    assert assistant.chat.messages("c")[-1].text.startswith("I'm not sure.")
+    assert assistant.chat.messages("c")[-1].text.startswith("Gus\n")
 
 
 def test_what_was_shown_ahead_is_not_stored_if_the_reply_is_stopped(assistant, engine):
@@ -54,7 +54,8 @@ def test_there_may_be_no_room_for_a_note(assistant, engine, configure):
     assistant.close()
     configure("chat.memory_tokens = 0")
     with LocalAssistant.open(load_settings(), PASSPHRASE) as frugal:
-        assert shown(frugal, engine, QUESTION, "It is Sheldon.") == ["I don't remember you telling me that."]
+        [reply] = shown(frugal, engine, QUESTION, "It is Sheldon.")
+    assert (reply.splitlines()[0], "Gus" in engine.last_prompt) == ("Gus", False)
 
 
 def test_nor_is_any_of_a_yes_or_no(assistant, engine):

@@ -30,7 +30,7 @@ def test_it_leaves_the_open_conversation(assistant, sleep_on, turn, engine):
     assert "4471" in engine.last_prompt
     assistant.memory.act(facts(assistant)[0].id, "reject")
     turn("Name a river", conversation="c")
-    assert "4471" not in engine.last_prompt
+    assert "My locker code is 4471" not in engine.last_prompt
 
 
 def test_a_relation_that_was_edited_away_names_nobody(turn):

@@ -81,6 +81,17 @@ def test_an_unusable_plan_gives_way_to_the_questions_own_parts(told, ask, plan):
     assert reply_in(ask(TOTAL, plan, brief=True)) == "£95"
 
 
+def test_a_rate_is_given_for_the_time_that_was_asked(told, ask):
+    told(("06-01", "My rent is 1150 a month."))
+    assert reply_in(ask("What is my rent for a year?", brief=True)) == "13,800"
+
+
+def test_a_verb_is_known_in_any_form(told, ask):
+    told(("06-20", "I swam 2 km today."), ("06-24", "swam again, 3 km this time"))
+    assert reply_in(ask("how far did i swim altogether", brief=True)) == "5 km"
+    assert reply_in(ask("how many times did i go swimming in the past 2 weeks", brief=True)) == "2"
+
+
 def test_a_total_in_german(told, ask):
     told(("06-03", "Die Stiefel haben 60,50 Euro gekostet."), ("06-09", "Für die Karte habe ich 35 Euro bezahlt."))
     assert reply_in(ask("Wie viel habe ich für Stiefel und Karte zusammen bezahlt?", brief=True)) == "€95,50"
