@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from assistant.answers.excerpts import Excerpt
 from assistant.answers.fit import LEAST_TOPIC_SHARE
+from assistant.answers.hints import days_ahead
 from assistant.answers.quick_facts import QuickFacts
 from assistant.language.cues import ADDITION, closest, key_terms
 from assistant.language.moods import asks, asks_about_a_text, opening_statement
@@ -25,7 +26,7 @@ READ_BY_THE_FINDER = 8
 CONFIDENCE_WEIGHT, DOUBTFUL, CERTAIN = 0.04, -12.0, 10.0
 LIKELY = -1.0
 CLOSE_TOPIC, MOST_QUOTED = 0.5, 2
-PAST_WHEN_ASKED_FOR = 0.8
+PAST_WHEN_ASKED_FOR, FOR_A_DAY_AHEAD, RECENT_DAYS = 0.8, 0.2, 10
 LESS_SURE_OF_A_FIGURE, LESS_RELEVANT = 8.0, 4.0
 TRIMMED_ABOVE = 200
 # How far an excerpt may fall short of the best excerpt: in promise, or on the finder's scale.
@@ -40,6 +41,8 @@ def of_the_users_life(
     For a question about the user, only what the user said of themselves is evidence.
     """
     about_the_user = is_about_the_user(query, reader)
+    if not (query.of_a_reply or asks_about_a_text(query.text, reader)):  # a reply may have been invented
+        excerpts = [each for each in excerpts if each.speaker or getattr(each.record, "role", None) != "assistant"]
     for excerpt in filter(
         None, (in_own_voice(each, query, quick_facts) if about_the_user else each for each in excerpts)
     ):
@@ -156,6 +159,8 @@ def _may_answer(excerpt: Excerpt, query: Query) -> bool:
 
 def _promise(excerpt: Excerpt, query: Query) -> float:
     found = excerpt.score + CONFIDENCE_WEIGHT * min(max(excerpt.confidence, DOUBTFUL), CERTAIN)
+    if days_ahead(excerpt, query):  # of two plans for a day to come, the later told is likelier to stand
+        found += FOR_A_DAY_AHEAD * (2 - min((query.today - excerpt.said_on).days / RECENT_DAYS, 1))
     return found + PAST_WHEN_ASKED_FOR * bool(excerpt.until and asks_for_the_earlier(query.text))
 
 

@@ -5,9 +5,9 @@ from datetime import date
 
 from assistant.answers.excerpts import Excerpt
 from assistant.base.clock import spell_day
-from assistant.language.cues import ADDITION, closest, key_terms
+from assistant.language.cues import ADDITION, NEGATION, closest, key_terms
 from assistant.language.numbers import numbers
-from assistant.language.questions import form_of
+from assistant.language.questions import asks_when_it_will_be, form_of
 from assistant.language.sentences import sentences
 from assistant.language.terms import terms
 from assistant.language.times.dates import mentions
@@ -66,10 +66,25 @@ def day_of_excerpt(excerpt: Excerpt) -> date:
 
 def _date_in(excerpt: Excerpt, query: Query) -> str:
     """Returns the date that the excerpt names nearest to what was asked about, or else the day on which it was said."""
+    if ahead := days_ahead(excerpt, query):
+        return ahead[0]
     dated = [sentence for sentence in sentences(excerpt.words) if any(mentions(sentence, excerpt.said_on))]
     if sentence := closest(query.text, dated):
         return spell_mention(next(mentions(sentence, excerpt.said_on)), sentence, excerpt.said_on)
     return excerpt.stored_date or spell_day(excerpt.said_on)
+
+
+def days_ahead(excerpt: Excerpt, query: Query) -> list[str]:
+    """Returns the days to come that an excerpt names, if the question asks when something will be."""
+    said, today = excerpt.said_on, query.today.isoformat()
+    affirmed = [each for each in sentences(excerpt.words) if not NEGATION.search(each)]
+    named = ((mention, sentence) for sentence in affirmed for mention in mentions(sentence, said))
+    days = [
+        spell_mention(mention, sentence, said)
+        for mention, sentence in named
+        if mention.iso >= today[: len(mention.iso)]
+    ]
+    return days if asks_when_it_will_be(query.text) and len(set(days)) == 1 else []
 
 
 def _distinct(items: Iterable[str], query: Query) -> list[str]:

@@ -9,6 +9,8 @@ from assistant.language.example_files import examples, requests
 from assistant.language.training_rows import act_examples
 
 EVERY_NTH_REQUEST, EVERY_NTH_OF_OTHER_TALK = 25, 10
+# Part of a fit's key: change it with the way in which `operation_rows` are drawn.
+ROWS_VERSION = 1
 IN_ALL = ("altogether", "in total", "overall?", "all together", "in all?", "all told", "altogether?")
 OTHER_TALK = ("writing", "general", "advice", "telling", "thread")
 TELLING_FILES = ("tellings", "sentences", "claims", "requests", "frames")

@@ -12,6 +12,7 @@ from assistant.language.attributes import BROADER, JUNK, OTHER, REPEATING, UNMIS
 from assistant.language.clause import TALK, likeliest
 from assistant.language.example_files import requests, version_of
 from assistant.language.head_rows import (
+    ROWS_VERSION,
     TELLING_FILES,
     by_kind,
     claims,
@@ -168,7 +169,11 @@ class Reader:
 
     @cached_property
     def _operations(self) -> Head:
-        key = "operations", version_of("examples/reckonings.toml", "examples/requests.toml", "examples/acts")
+        key = (
+            "operations",
+            ROWS_VERSION,
+            version_of("examples/reckonings.toml", "examples/requests.toml", "examples/acts"),
+        )
         words = WordFeatures(_words_and_commas, buckets=2**13, weight=2 * WEIGHT_OF_WORDS)
         return Head(key, operation_rows, self.embedder, self.fits, of_queries=True, words=words)
 

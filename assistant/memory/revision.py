@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Literal, NamedTuple
 
-from assistant.language.attributes import HAPPENINGS, OTHER, SINGLE, is_preference
+from assistant.language.attributes import OTHER, SINGLE, is_preference
 from assistant.language.changes import ChangeHead, Pair, Relation
 from assistant.language.cues import ADDITION, CHANGE, key_terms
-from assistant.language.descriptions import are_numbered_apart, fill_other_slots, share_only_a_subject
+from assistant.language.descriptions import are_numbered_apart, fill_other_slots, share_only_a_subject, slot_in
 from assistant.language.detection import is_english, locale_of
 from assistant.language.locale import ENGLISH
 from assistant.language.numbers import DIGITS, numbers
@@ -71,10 +71,12 @@ def may_replace(old: Fact, new: Statement) -> bool:
         return False
     if are_numbered_apart(claim_of(old), claim_of(later)):
         return False
-    if later.when and moves_a_day(claim_of(later)) and _both_lie_ahead(later) and later.attribute in HAPPENINGS:
+    if later.when and moves_a_day(claim_of(later)) and _both_lie_ahead(later) and old.attribute not in SINGLE:
         return bool(old.when and _words_in_common(old, later))  # only a day can give way to another
     if old.relation and old.relation == later.relation and _only_introduces(old) and _only_introduces(later):
         return old.subject != later.subject  # one can have a new manager, or a second sister
+    if old.form == "taste" and not (_share_a_word(old, new) or slot_in(claim_of(old))):  # tastes add up
+        return False
     fills_the_slot = (old.slot and old.slot == later.slot) or old.attribute == later.attribute != OTHER
     return _share_a_subject(old, later) and bool(fills_the_slot or _share_a_word(old, new) or later.stance == "ended")
 

@@ -189,7 +189,7 @@ class MessageReader:
 
 def _asks_again(clause: Clause, chances: dict[str, float]) -> bool:
     """As in "remind me of the hotel that you suggested", which has no time and wants an answer now."""
-    return clause.act == "remind" and not clause["when"] and chances["reply"] >= LEAST_HINT_OF_TALK
+    return clause.act == "remind" and not clause["when"] and chances["reply"] >= LEAST_OPTION
 
 
 def _makes_an_exception(step: PlannedCall) -> bool:

@@ -43,7 +43,7 @@ def counted(part: Part, clues: Sequence[Clue], runtime: Runtime) -> Count:
         piece for piece in _occasions(part, clues, runtime.reader) if instances.falls_in(piece, part.query.period)
     ]
     # A number with a time of its own, as in "twice last week", adds to the others. Any other is the count so far.
-    if so_far := [piece for piece in told if not piece.when.is_stated or not (occasions[1:] or told[1:])]:
+    if so_far := [piece for piece in told if not _is_dated(piece) or not (occasions[1:] or told[1:])]:
         return Count([max(so_far, key=lambda piece: piece.clue.excerpt.record.at)])
     told = [piece for piece in told if instances.falls_in(piece, part.query.period)]
     if len(found := instances.once_each([*told, *occasions], part)) > 1:
@@ -67,11 +67,15 @@ def _numbers_told(part: Part, clues: Sequence[Clue], runtime: Runtime) -> list[P
         names_them = not counted_words.isdisjoint(terms(" ".join(after)))
         is_plain = each.amount.kind == "plain" and not each.is_a_wish
         is_english = each.piece.clue.locale == ENGLISH
-        return is_plain and names_them and (each.confidence >= LEAST_FOR_A_NUMBER or not is_english)
+        return (
+            is_plain
+            and names_them
+            and (each.confidence >= LEAST_FOR_A_NUMBER or not is_english or _is_dated(each.piece))
+        )
 
-    having = [clue for clue in clues if clue.amounts and part.is_met_by(clue)][:MOST_THINGS]
+    having = [clue for clue in clues if clue.amounts and part.is_met_by(clue)]
     found = list(filter(is_the_number, amounts.candidates(part, having, runtime.finder)))
-    return [each.piece for each in found if each.fit >= found[0].fit - AS_GOOD]
+    return [each.piece for each in found if each.fit >= found[0].fit - AS_GOOD or _is_dated(each.piece)]
 
 
 def _occasions(part: Part, clues: Sequence[Clue], reader: Reader) -> Iterator[Piece]:

@@ -34,6 +34,7 @@ class Anchor:
 @dataclass(frozen=True)
 class Query:
     text: str  # made to stand alone, if the question was a follow-up
+    today: date
     terms: frozenset[str]
     vector: Vectors
     request: Intent
@@ -64,6 +65,7 @@ def understand(text: str, today: date, runtime: Runtime, asked_before: Sequence[
         request = replace(request, intents=dict.fromkeys(request.intents, 0.0) | {"reply": 1.0})
     return Query(
         text=text,
+        today=today,
         # A date is matched as a time, and as words only when there are no others.
         terms=frozenset(
             [*(terms(without_dates(text)) or terms(text)), *terms(other_words_for_people(text)), *terms(middle)]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from assistant.language.cues import NEGATION, closest, key_terms, names
 from assistant.language.numbers import numbers
+from assistant.language.questions import is_question
 from assistant.language.reader import Reader
 from assistant.language.subjects import PRONOUN, Subject, people_in, titled_in
 from assistant.language.terms import terms
@@ -13,6 +14,8 @@ from assistant.language.voice import FIRST_PERSON, POINTER, says_i
 from assistant.sleep.background import Background
 from assistant.sleep.claims import Claim
 from assistant.sleep.subjects import subject_in
+
+SHORT_REMARK = 8  # words
 
 
 def standing_alone(
@@ -32,11 +35,12 @@ def _completed(
         sentence = closest(claim.text, list(sentences))
         if pronoun := PRONOUN.match(claim.text):
             claim = _with_the_person(claim, pronoun, people)
+        claim = _with_its_amount(claim, sentence, claims)
         if held and _continues(claim.text) and closest(held.text, list(sentences)) == sentence:
             held = held._replace(text=f"{held.text} {claim.text}")
             continue
         if held and _lacks_its_matter(claim) and (named := _names_in(held)):
-            claim = claim._replace(text=f"{claim.text.rstrip('.')} (mentioned with {' and '.join(named)}).")
+            claim = claim._replace(text=f"{claim.text.rstrip('.')} (to do with {' and '.join(named)}).")
         people += [
             *people_in(sentence),
             *people_in(claim.text),
@@ -54,6 +58,18 @@ def _with_the_person(claim: Claim, pronoun: re.Match[str], people: Sequence[Subj
     ending = "'s" if pronoun["pronoun"] in ("His", "Her") or pronoun["contraction"] else ""
     text = person.about + ending + claim.text[pronoun.end() :]
     return claim._replace(text=text[0].upper() + text[1:], about=person.about)
+
+
+def _with_its_amount(claim: Claim, sentence: str, claims: Sequence[Claim]) -> Claim:
+    """Of "rowed again, 8k today" a small model keeps "I rowed again". The user's own words then stand."""
+    is_lost = numbers(sentence).difference(*(numbers(each.text) for each in claims))
+    opens_alike = claim.text.split()[:2] == ["I", sentence.split()[0].lower()]
+    is_one_remark = len(sentence.split()) <= SHORT_REMARK and not is_question(sentence)
+    return (
+        claim._replace(text=f"I {sentence[0].lower()}{sentence[1:].rstrip('.!')}.")
+        if is_lost and opens_alike and is_one_remark
+        else claim
+    )
 
 
 def only_points(claim: str) -> bool:

@@ -47,6 +47,8 @@ def test_the_old_fact_becomes_past(assistant, sleep_on, old, new):
         ("I take 50 mg of sertraline daily.", "I also take 5 mg of amlodipine daily."),
         ("My parrot is called Biscuit.", "My lizard is called Rocco."),
         ("My parrot eats sunflower seeds.", "My parrot is called Biscuit and sleeps in the barn."),
+        ("I can't beat a good polka.", "I can't stand turnips."),
+        ("We call the job Project Tern.", "The Tern deadline was pushed to 9 April."),
         ("Room 12 is my studio.", "Room 14 is my store."),
         ("My 2022 bonus was 400.", "My 2023 bonus was 900."),
         ("I ran 5 km.", "I ran 8 km."),
