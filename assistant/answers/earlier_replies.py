@@ -22,6 +22,7 @@ REPLIES_READ, LINES_RERANKED, LINES_READ, LINES_KEPT = 4, 40, 5, 2
 FOR_THE_REPLY, FOR_THE_FINDER = 3.0, 0.5
 SHORT_LINE = 60
 _RANK = re.compile(r"\b(\d\d?)(?:st|nd|rd|th)\b")
+_BEFORE_AN_ITEM = re.compile(r"(?<=[.!:]) +(?=\d\d?\. )")
 _EMPHASIS = re.compile(r"\*\*|__|^[*•#-]+ ", re.MULTILINE)
 
 
@@ -52,16 +53,21 @@ def _numbered_item(question: str, replies: Sequence[Excerpt]) -> Excerpt | None:
         return None
     item = re.compile(rf"^\W{{0,3}}{rank[1]}[.)] +(.+)", re.MULTILINE)
     for reply in replies:
-        if found := item.search(_EMPHASIS.sub("", reply.record.text)):
+        if found := item.search(_plain(reply)):
             words = one_line(found[1], 300)
             return replace(reply, words=words, finding=Finding(re.split(r":| [-–—] ", words)[0], SURE), relevance=0)
     return None
 
 
+def _plain(reply: Excerpt) -> str:
+    """Returns a reply without its marks, and with each numbered item on a line of its own."""
+    return _BEFORE_AN_ITEM.sub("\n", _EMPHASIS.sub("", reply.record.text))
+
+
 def _lines_of(reply: Excerpt) -> Iterator[Excerpt]:
     """A short line, such as an item of a list, comes after the line that heads it."""
     heading = ""
-    for line in filter(None, map(str.strip, _EMPHASIS.sub("", reply.record.text).splitlines())):
+    for line in filter(None, map(str.strip, _plain(reply).splitlines())):
         lead = f"{heading} " if len(line) <= SHORT_LINE and line != heading else ""
         yield from (replace(reply, words=lead + line[start:end]) for start, end in passages(line))
         heading = one_line(line, 2 * SHORT_LINE) if line.endswith(":") else heading

@@ -7,10 +7,13 @@ from assistant.answers.advice import asks_for_food
 from assistant.answers.excerpts import Excerpt
 from assistant.language.cues import key_terms
 from assistant.language.descriptions import numbers_another
+from assistant.language.numbers import DIGITS
+from assistant.language.operations import SURELY_COMPOUND, operation_in
 from assistant.language.questions import is_question
 from assistant.language.sentences import sentences
 from assistant.language.subjects import people_in
 from assistant.language.terms import terms
+from assistant.language.times.periods import without_periods
 from assistant.language.voice import speaks_of_own_life
 from assistant.recall.query import Query
 from assistant.recall.search import ANSWERS
@@ -24,6 +27,7 @@ Purpose = Literal["fact", "account", "advice", "other"]
 LEAST_PERSONAL, MOST_TELLING = 0.5, 0.3
 # When a memory seems to answer the question, a lower probability will do.
 LEAST_WHEN_ANSWERED, LEAST_FOR_AN_ACCOUNT = 0.1, 0.3
+SURELY_SIMPLE = 0.95
 
 
 def purpose_of(message: Message, query: Query, found: Sequence[Excerpt]) -> Purpose:
@@ -48,10 +52,21 @@ def _wants_a_fact(query: Query, found: Sequence[Excerpt]) -> bool:
         return False
     if asks and any(numbers_another(query.text, excerpt.words) for excerpt in found if _is_the_users(excerpt)):
         return intent != "general" or query.operations["general"] < LEAST_PERSONAL
+    if asks and intent != "advice" and _is_surely_of_ones_own(query) and may_be_about_the_user(query, found):
+        return True
     names_someone = asks and any(query.terms & names for names in _people(found))
     if names_someone and (intent not in ("advice", "reply") or any(excerpt.speaker for excerpt in found)):
         return True
     return personal >= LEAST_WHEN_ANSWERED and any((excerpt.relevance or 0) > ANSWERS for excerpt in found)
+
+
+def _is_surely_of_ones_own(query: Query) -> bool:
+    """Whether the head for operations rules out a general question. A problem in words brings its own numbers."""
+    is_compound = operation_in(query.operations, SURELY_COMPOUND) != "simple"
+    has_numbers = len(DIGITS.findall(without_periods(query.text))) > 1
+    return not has_numbers and (
+        is_compound or (query.operations["simple"] >= SURELY_SIMPLE and speaks_of_own_life(query.text))
+    )
 
 
 def _wants_an_account(query: Query, found: Sequence[Excerpt]) -> bool:

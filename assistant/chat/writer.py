@@ -16,7 +16,7 @@ from assistant.answers.false_claims import ClaimWatch
 from assistant.chat.events import ChatEvent, Notice, Question, Reasoning, Words
 from assistant.inference.runtime import Runtime
 from assistant.language.numbers import numbers
-from assistant.language.operations import Operation, operation_in
+from assistant.language.operations import LEAST_TO_PLAN, LEAST_TO_TRY, SURELY_COMPOUND, Operation, operation_in
 from assistant.language.questions import form_of
 from assistant.reading.reading import Reading
 from assistant.reasoning.solver import Solving
@@ -34,9 +34,6 @@ REASONING_LANE = Lane("chat with reasoning", Priority.CHAT)
 BRIEF_TOKENS = 64
 ADMISSION, BRIEF_ADMISSION = "I don't remember you telling me that.", "I don't know."
 UNSURE = "I'm not sure. The closest thing that you told me is: {}"
-# How likely a question must be to take several memories: for the slow way to follow a failure, to come first, and
-# to be the only one.
-LEAST_TO_TRY, LEAST_TO_PLAN, SURELY_COMPOUND = 0.2, 0.5, 0.85
 
 Solve = Callable[[str, Operation], Solving]
 

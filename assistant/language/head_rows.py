@@ -10,7 +10,7 @@ from assistant.language.training_rows import act_examples
 
 EVERY_NTH_REQUEST, EVERY_NTH_OF_OTHER_TALK = 25, 10
 # Part of a fit's key: change it with the way in which `operation_rows` are drawn.
-ROWS_VERSION = 1
+ROWS_VERSION = 2
 IN_ALL = ("altogether", "in total", "overall?", "all together", "in all?", "all told", "altogether?")
 OTHER_TALK = ("writing", "general", "advice", "telling", "thread")
 TELLING_FILES = ("tellings", "sentences", "claims", "requests", "frames")
@@ -44,6 +44,7 @@ def operation_rows() -> list[tuple[str, str]]:
         *((f"{text.rstrip('?')} {ending}", "total") for text, ending in zip(amounts, itertools.cycle(IN_ALL))),
         *((text, "simple") for text, _ in requests_in("personal")),
         *((text, "said") for text, act in acts if act == "reply"),
+        *[(text, "general") for text, act in acts if act == "remind"][::EVERY_NTH_REQUEST],
         *[(text, "general") for text, act in acts if act in OTHER_TALK][::EVERY_NTH_OF_OTHER_TALK],
     ]
 

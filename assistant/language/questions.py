@@ -34,6 +34,7 @@ _COUNTED = re.compile(
     r"(?i)\b(?:how many|number of) (.+?)(?: (?:do|did|does|have|has|had|am|is|are|was|were|I|we)\b|\W*$)"
 )
 _WHEN_WILL = re.compile(r"\bwhen(?:'?s| is| are| do| does| will)\b", re.IGNORECASE)
+_PRICE = re.compile(r"\bhow much (?:is|are|was|were|did)\b|\b(?:cost|price)\b", re.IGNORECASE)
 _ASKS_THE_HOUR = re.compile(r"\bwhat time\b(?! of (?:the )?year)", re.IGNORECASE)
 _NAMES_AN_HOUR = re.compile(r"\d|noon|night|morning|evening|dawn|dusk|time\b", re.IGNORECASE)
 _OFFERS_A_CHOICE = re.compile(r"\bor\b")
@@ -79,6 +80,10 @@ def asking_which(question: str) -> str:
 def asks_when_it_will_be(question: str) -> bool:
     """Whether it asks for a day to come, so that a day which has been given up is no answer."""
     return bool(_WHEN_WILL.search(question))
+
+
+def asks_a_price(question: str) -> bool:
+    return bool(_PRICE.search(question))
 
 
 def may_answer(question: str, words: str) -> bool:

@@ -29,7 +29,7 @@ IN_CONTEXT = 4
 _ON_RECORDS = {Reminder: ("move", "cancel", "reword", "snooze"), Note: ("add", "tick", "clear", "rename", "read")}
 _ON_WHAT_EXISTS = ("cancel", "move", "tick", "clear")
 # "I don't need that reminder" cancels it, and "don't cancel it" must not.
-LEAST_HINT_OF_A_NO, LEAST_HINT_OF_TALK = 0.04, 0.2
+LEAST_HINT_OF_A_NO, LEAST_HINT_OF_TALK, LEAST_SAID = 0.04, 0.2, 0.4
 
 
 class MessageReader:
@@ -128,7 +128,7 @@ class MessageReader:
             return PlannedCall("undo", call_of("undo"), clause.text) if is_meant else None
         if clause.act == "personal" and (call := _look_up(clause.text, context)):
             return PlannedCall(call.tool, call, clause.text)
-        is_sure = self._is_sure_enough(clause, chances[clause.act]) and not _asks_again(clause, chances)
+        is_sure = self._is_sure_enough(clause, chances[clause.act]) and not self._asks_again(clause)
         step = step_for(clause, context, aside, is_chained) if is_sure else None
         context.asks_first |= bool(step and clause.act in ("cancel", "move") and self._is_in_doubt(clause))
         if not step and chances["calculate"] >= LEAST_OPTION:  # only a sum that code can read is taken on a doubt
@@ -153,6 +153,15 @@ class MessageReader:
         # Code has the last word on the others: on whether the sum can be read, or such a reminder exists.
         is_unchecked = clause.act in ("clock", "add", "todo", "note", "search") or self._has_company
         return chance >= (LEAST_UNCHECKED if is_unchecked else LEAST_CHECKED) or clause.text in self._vouched_for
+
+    def _asks_again(self, clause: Clause) -> bool:
+        """As in "remind me of the hotel that you suggested", which has no time and wants an answer now."""
+        search = self._context.search
+        if clause.act != "remind" or clause["when"] or not search:
+            return False
+        runtime, acts = search.runtime, self._context.parser.acts(clause.text)
+        said = runtime.reader.operations(clause.text, runtime.embedder.query(clause.text))["said"]
+        return said + acts["reply"] + acts["personal"] >= LEAST_SAID and said >= LEAST_HINT_OF_TALK
 
     def _is_in_doubt(self, clause: Clause) -> bool:
         """Whether the clause may well forbid the change, or only speak of it."""
@@ -185,11 +194,6 @@ class MessageReader:
         steps = [replace(step, words=" ".join([*asides, step.words])) for step in self._steps]
         request = ToolRequest(text, steps, self._context)
         return Reading(self._context.locale, request, " ".join(questions), claims="all")
-
-
-def _asks_again(clause: Clause, chances: dict[str, float]) -> bool:
-    """As in "remind me of the hotel that you suggested", which has no time and wants an answer now."""
-    return clause.act == "remind" and not clause["when"] and chances["reply"] >= LEAST_OPTION
 
 
 def _makes_an_exception(step: PlannedCall) -> bool:

@@ -16,6 +16,7 @@ from models.finder import Finder
 
 # What an amount gains, on the reranker's scale.
 FOR_THE_FINDER, FOR_ITS_CONFIDENCE, FOR_EACH_WORD_AWAY, FOR_A_WISH, FOR_A_RANK = 3.0, 0.35, -0.15, -7.0, -2.0
+FOR_MONEY = 4.0  # a question about any other kind of amount usually names its unit
 FURTHEST = 25
 LEAST_FOR_A_BARE_NUMBER, SURE = -3.0, 3.0  # on the finder's scale
 
@@ -75,7 +76,7 @@ def kind_in_common(found: Sequence[Sequence[Candidate]], asked: Kind | None) -> 
 
     def merit(kind: Kind) -> tuple[int, float]:
         best = [max(fits) for part in found if (fits := [each.fit for each in part if each.is_of(kind)])]
-        return len(best), sum(best)
+        return len(best), sum(best) + FOR_MONEY * (kind == "money")
 
     kinds = list(dict.fromkeys(each.amount.kind for part in found for each in part))
     return max(kinds, key=merit) if kinds and not asked else asked
@@ -105,7 +106,7 @@ def _in(clue: Clue, part: Part, finder: Finder) -> Iterator[Candidate]:
     finding = finder.find(part.text, [f"{lead}{text}"])[0] if clue.locale == ENGLISH else None
     pointed = re.findall(r"\d+(?:\.\d+)?", finding.text)[:1] if finding else []
     places = places_of(part.own_words, text) or places_of(part.words, text)
-    for amount in clue.amounts:
+    for amount in (each for each in clue.amounts if not each.is_rough):
         written = text[slice(*amount.span)]
         if re.search(rf"(?<!\d){amount.value}(?!\d)", part.text):  # it names the thing
             continue

@@ -8,7 +8,7 @@ from assistant.language.cues import HEDGE, key_terms
 from assistant.language.locale import ENGLISH
 from assistant.language.quantities import DAYS_IN, in_figures, quantities
 from assistant.language.terms import terms
-from assistant.language.times.dates import is_past, mentions
+from assistant.language.times.dates import FUTURE, is_past, mentions
 from assistant.language.times.periods import Period, extent_of, period_of
 from assistant.language.times.spans import day_in
 from assistant.language.voice import OTHERS, POINTER
@@ -29,10 +29,10 @@ _STILL_SO = re.compile(r"(?:\bhave|\bhas|'ve|\bive)\b")
 def day_for(part: Part, clues: Sequence[Clue]) -> Piece | None:
     """Returns the time of the event that a part asks about, or of the first or last of its kind if it asks that."""
     pieces = [Piece(clue, when_in(clue, part), frozenset(part.words)) for clue in clues if part.is_met_by(clue)]
-    pieces = [piece for piece in pieces if piece.when.is_stated or not _is_a_wish(piece.clue.sentence)]
+    pieces = [piece for piece in pieces if piece.when.is_stated or not is_a_wish(piece.clue.sentence)]
 
     def fit(piece: Piece) -> float:
-        is_idle = _is_a_wish(piece.clue.sentence) or piece.clue.sentence.endswith("?")
+        is_idle = is_a_wish(piece.clue.sentence) or piece.clue.sentence.endswith("?")
         return part.fit(piece.clue) + FOR_A_DATE * piece.when.is_stated + FOR_A_WISH * is_idle
 
     best = max(pieces, key=fit, default=None)
@@ -59,7 +59,8 @@ def when_in(clue: Clue, part: Part, near: int | None = None) -> When:
     """Returns the time that a clue names nearest to the place `near` in its figures, or else to the part's words."""
     text, said = clue.figures, clue.said_on
     places = [near] if near is not None else places_of(part.own_words, text) or places_of(part.words, text) or [0]
-    named = list(_times_in(text, said)) if clue.locale == ENGLISH else []
+    backwards = True if near is not None and not FUTURE.search(text.lower()) else None  # "the £9 from Monday"
+    named = list(_times_in(text, said, backwards)) if clue.locale == ENGLISH else []
     # The part's own "the 15 March issue" is the name of a thing.
     own = {mention.iso[5:] for mention in mentions(part.text, said)}
     named = [each for each in named if f"{each[1].day:%m-%d}" not in own] or named
@@ -87,7 +88,7 @@ def distance(text: str, one: int, other: int) -> float:
     return len(between.split()) + 3 * len(re.findall(r"[,;]| - | and | but ", between))
 
 
-def _is_a_wish(sentence: str) -> bool:
+def is_a_wish(sentence: str) -> bool:
     return bool(HEDGE.search(sentence)) and not is_past(sentence)
 
 
@@ -96,7 +97,7 @@ def _day_in_any_words(clue: Clue) -> str | None:
     return day_in(clue.sentence, clue.said_on, clue.locale, backwards=True) if is_worth_trying else None
 
 
-def _times_in(text: str, said: date) -> Iterator[tuple[int, When]]:
+def _times_in(text: str, said: date, backwards: bool | None = None) -> Iterator[tuple[int, When]]:
     """Yields each time with its place. "I have sung for three years" tells when something began."""
     taken: set[int] = set()
     for length in quantities(text, with_dates=True):
@@ -111,7 +112,7 @@ def _times_in(text: str, said: date) -> Iterator[tuple[int, When]]:
             margin = timedelta(int(DAYS_IN[length.unit] * (1 if length.is_rough else 0.45)))
             taken.update(range(start, end))
             yield start, When(day, Period(day - margin, day + margin))
-    for mention in mentions(text, said):
+    for mention in mentions(text, said, backwards):
         if taken.isdisjoint(range(*mention.span)):
             period = extent_of(mention, text, said)
             steps = {"last": -1, "next": 1}.get(text[mention.span[0] :][:4].lower(), 0)

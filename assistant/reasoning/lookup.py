@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from assistant.language.cues import NEGATION, key_terms
 from assistant.language.locale import ENGLISH
 from assistant.language.numbers import numbers
-from assistant.language.questions import form_of, is_question
+from assistant.language.questions import asks_a_price, form_of, is_question
 from assistant.reasoning import instances
 from assistant.reasoning.clues import Clue
-from assistant.reasoning.days import when_in
+from assistant.reasoning.days import is_a_wish, when_in
 from assistant.reasoning.pieces import Piece
+from assistant.reasoning.reckon import spell
 from assistant.reasoning.supervisor import Part
 from models.finder import Finder
 
@@ -23,6 +24,11 @@ def looked_up(part: Part, clues: Sequence[Clue], finder: Finder) -> Piece | None
         return None
     fitting = [clue for clue in clues if _is_plain(clue) and part.is_met_by(clue)]
     fitting = [clue for clue in fitting if part.share_in(clue.in_context) >= LEAST_SHARE]
+    prices = [(clue, each) for clue in fitting for each in clue.amounts if each.kind == "money"]
+    if asks_a_price(part.text) and len({each.value for _, each in prices}) == 1:  # a hurried note puzzles the finder
+        clue, price = prices[0]
+        piece = Piece(clue, when_in(clue, part), frozenset(part.words), price, spell(price, ENGLISH))
+        return piece if instances.falls_in(piece, part.query.period) else None
     found = [
         (finding.confidence, Piece(clue, when_in(clue, part), frozenset(key_terms(finding.text)), name=finding.text))
         for clue, finding in zip(fitting, finder.find(part.text, [clue.in_context for clue in fitting]), strict=True)
@@ -34,4 +40,6 @@ def looked_up(part: Part, clues: Sequence[Clue], finder: Finder) -> Piece | None
 
 
 def _is_plain(clue: Clue) -> bool:
-    return clue.locale == ENGLISH and not (is_question(clue.sentence) or NEGATION.search(clue.sentence))
+    return clue.locale == ENGLISH and not (
+        is_question(clue.sentence) or NEGATION.search(clue.sentence) or is_a_wish(clue.sentence)
+    )

@@ -175,7 +175,7 @@ def plan_for(
             )
         )
         if 0 < len(parts) <= MOST_PARTS and _keeps_to(question, parts):
-            return Plan(operation, (question,) if prompt == AMOUNTS and _are_one_set(parts, question) else parts)
+            return Plan(operation, (question,) if prompt == AMOUNTS and _misses_the_set(parts, question) else parts)
     return Plan(operation, (question,) if prompt in (EVENT, CHAIN) else split_at_joints(question, operation))
 
 
@@ -190,7 +190,9 @@ def _keeps_to(question: str, parts: Sequence[str]) -> bool:
     return True
 
 
-def _are_one_set(parts: Sequence[str], question: str) -> bool:
-    """Whether there is one part, or the parts differ only by words of the model's own, such as "second" and "third"."""
+def _misses_the_set(parts: Sequence[str], question: str) -> bool:
+    """Whether a lone part drops some of the subject, or several differ only by words such as "second" and "third"."""
+    if len(parts) == 1:
+        return not topic_of(question) <= topic_of(parts[0])
     asked = set(terms(question))
     return len({frozenset(asked.intersection(terms(part))) for part in parts}) == 1

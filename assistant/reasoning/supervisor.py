@@ -8,7 +8,7 @@ from assistant.language.cues import key_terms, names
 from assistant.language.detection import is_common, locale_of
 from assistant.language.lemmas import in_base_forms
 from assistant.language.locale import ENGLISH, in_any_language
-from assistant.language.numbers import numbers
+from assistant.language.numbers import DIGITS, numbers
 from assistant.language.subjects import Subject
 from assistant.language.terms import terms
 from assistant.language.times.dates import CALENDAR_WORDS
@@ -64,10 +64,12 @@ class Part:
         return clue.relevance >= (NOT_UNRELATED if self.share_in(clue.in_context) >= MOST_WORDS else RELEVANT)
 
     def is_named_in(self, text: str) -> bool:
-        """Whether `text` has each number of the part, and a word of each name."""
+        """Whether `text` has each figure of the part, and a word of each name."""
         asked, told = without_periods(self.text), set(terms(text))
         named = (name for name in names(asked) if name.lower() not in CALENDAR_WORDS)
-        return numbers(asked) <= numbers(text) and all(not told.isdisjoint(terms(name)) for name in named)
+        return numbers(" | ".join(DIGITS.findall(asked))) <= numbers(text) and all(
+            not told.isdisjoint(terms(name)) for name in named
+        )
 
     @staticmethod
     def _of(person: Subject) -> list[str]:

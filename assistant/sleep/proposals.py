@@ -18,7 +18,7 @@ from assistant.language.slips import draws_a_contrast
 from assistant.language.statements import leads_to_material, worth_of
 from assistant.language.subjects import PRONOUN, people_in, subject_of, with_relations_as_in
 from assistant.language.terms import share_found, terms
-from assistant.language.times.dates import date_of, mentions, without_dates
+from assistant.language.times.dates import date_of, is_past, mentions, without_dates
 from assistant.language.times.spans import day_in
 from assistant.language.voice import POINTER, says_i, with_i_spelt_out
 from assistant.memory.facts import new_fact
@@ -135,6 +135,8 @@ class Passage:
             return True
         if not (request := self.reader.parser.request_in(sentence)):
             return False
+        if is_past(sentence) and not (self.requested or request["noun"]):
+            return False  # "it was pushed to Friday" asks for nothing
         if self.message.acts and not (self.requested or request["noun"]) and not CHANGES.issuperset(self.message.acts):
             return False  # it was read as news when it was typed, and no tool took it up
         if reading.attribute in (OTHER, *HAPPENINGS) and CHANGES.issuperset(self.message.acts):
