@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from threading import Event
 
-from assistant.answers import choice, foods
+from assistant.answers import choice, foods, route
 from assistant.answers.brevity import without_echo
 from assistant.answers.briefing import Briefing
 from assistant.answers.citations import supporting
@@ -15,9 +15,7 @@ from assistant.answers.excerpts import Excerpt
 from assistant.answers.false_claims import ClaimWatch
 from assistant.chat.events import ChatEvent, Notice, Question, Reasoning, Words
 from assistant.inference.runtime import Runtime
-from assistant.language.numbers import numbers
-from assistant.language.operations import LEAST_TO_PLAN, LEAST_TO_TRY, SURELY_COMPOUND, Operation, operation_in
-from assistant.language.questions import form_of
+from assistant.language.operations import Operation
 from assistant.reading.reading import Reading
 from assistant.reasoning.solver import Solving
 from assistant.reasoning.working import Solution
@@ -79,42 +77,23 @@ class Writer:
         briefing = self._briefing
         if briefing.guidance.answer:
             yield self._show(briefing.guidance.answer)
-        elif self._solve and self._operation != "simple":
+        elif self._solve and route.first_try(briefing) != "simple":
             yield from self._plan_first(turns, most_tokens)
         elif briefing.trust == "none":
             yield from self._give_up("")
         else:
             yield from self._draft(turns, most_tokens)
 
-    @property
-    def _operation(self) -> Operation:
-        """Only the slow way looks at enough memories to count, and it also finds a number that was simply told."""
-        briefing = self._briefing
-        operation = operation_in(briefing.operations, LEAST_TO_PLAN if briefing.asks_for_a_fact else SURELY_COMPOUND)
-        asks_how_many = briefing.asks_for_a_fact and briefing.query and form_of(briefing.query.text) == "count"
-        has_a_number = briefing.excerpts and (found := briefing.excerpts[0].finding) and numbers(found.text)
-        return "count" if operation == "simple" and asks_how_many and not has_a_number else operation
-
     def _plan_first(self, turns: Sequence[Turn], most_tokens: int) -> Iterator[ChatEvent]:
-        """The quick way would give one price for a total, so it follows only if the question may be simple."""
-        briefing, reply = self._briefing, (yield from self._solved(self._operation))
-        may_be_simple = operation_in(briefing.operations, SURELY_COMPOUND) == "simple"
-        if (
-            self._solution
-            and not self._solution.is_whole
-            and may_be_simple
-            and self._operation == "count"
-            and briefing.hint
-        ):
-            reply, self._solution = "", None  # the quick way knows the attribute, and so which things are of the kind
+        reply = yield from self._solved(route.first_try(self._briefing))
+        if self._solution and not self._solution.is_whole and route.has_a_better_count(self._briefing):
+            reply, self._solution = "", None
         if reply:
             yield self._show(reply)
-        elif self._stop.is_set():
-            return
-        elif briefing.trust == "given" or (briefing.trust != "none" and may_be_simple):
-            yield from self._draft(turns, most_tokens)
-        else:
-            yield from self._give_up("")
+        elif not self._stop.is_set():
+            yield from (
+                self._draft(turns, most_tokens) if route.quick_way_may_follow(self._briefing) else self._give_up("")
+            )
 
     def _solved(self, operation: Operation) -> Generator[Progress, None, str]:
         solve, self._solve = self._solve, None
@@ -124,7 +103,7 @@ class Writer:
 
     def _give_up(self, ahead: str) -> Iterator[ChatEvent]:
         """Tries the slow way, and then quotes the closest excerpts or admits ignorance."""
-        reply = yield from self._solved(operation_in(self._briefing.operations, LEAST_TO_TRY))
+        reply = yield from self._solved(route.second_try(self._briefing))
         if self._stop.is_set():
             return
         if not reply and not self._question.brief and (closest := choice.worth_quoting(self._briefing.excerpts)):

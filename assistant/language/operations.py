@@ -10,9 +10,7 @@ WithDays = Literal["since", "between", "first", "last", "order"]
 InSteps = Literal["chain", "both"]
 Operation = Literal["simple", "count"] | WithAmounts | WithDays | InSteps
 
-# How likely a question must be to take several memories: for the slow way to follow a failure, to come first, and
-# to be the only one.
-LEAST_TO_TRY, LEAST_TO_PLAN, SURELY_COMPOUND = 0.12, 0.5, 0.85
+SURELY_COMPOUND = 0.85
 
 
 def operation_in(chances: Mapping[str, float], least: float) -> Operation:
