@@ -183,6 +183,7 @@ class Briefer:
         updates = replace(self._updates(message, [*told, *corrections]), matters=partial(_bears_on, query, ()))
         is_own = choice.is_about_the_user(query, self._runtime.reader)
         own = (choice.in_own_voice(each, query, self._quick_facts) if is_own else each for each in excerpts)
+        own = (None if each and is_own and _is_anothers(each, query) else each for each in own)
         left = (
             partial(updates.applied_to, query=replace(query, of_the_past=False)) if standing else updates.without_slips
         )
@@ -304,6 +305,10 @@ def _bears_on_it(excerpt: Excerpt) -> bool:
 
 def _bears_on(query: Query, attributes: Collection[str], claim: Fact) -> bool:
     return claim.attribute in attributes or not query.terms.isdisjoint(key_terms(claim.text))
+
+
+def _is_anothers(excerpt: Excerpt, query: Query) -> bool:
+    return bool(excerpt.speaker) and query.terms.isdisjoint(terms(excerpt.speaker or ""))
 
 
 def _is_long(query: Query) -> bool:

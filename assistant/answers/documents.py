@@ -13,12 +13,15 @@ READ_CHARACTERS = 500
 
 
 def document_named(text: str, memory: Memory, audience: Audience, by_title: bool = False) -> list[Note]:
-    """Returns the sections of the file whose name stands in `text`, in order. `by_title`, its ending may be missing."""
+    """Returns the sections of the file whose name stands in `text`, in order. `by_title`, its ending may be missing.
+
+    Of two files with one name, the one that was imported last is meant.
+    """
     words = _words(text[:READ_CHARACTERS])
     files = memory.cached(_by_path)
     for ending in (True, False)[: 1 + by_title]:
         named = [notes for (name, title, _), notes in files.items() if (name if ending else title) in words]
-        for notes in sorted(named, key=lambda notes: (-len(str(notes[0].place and notes[0].place.file)), notes[0].at)):
+        for notes in sorted(named, key=lambda notes: notes[0].origin.at or notes[0].at, reverse=True):
             if allowed := audience.allowed(notes, memory):
                 return allowed
     return []

@@ -1,4 +1,4 @@
-"""Checks a reply word by word, where the verifier cannot read the language or follow who is speaking."""
+"""Checks a reply word by word, in a language that the verifier cannot read."""
 
 import re
 from collections.abc import Sequence

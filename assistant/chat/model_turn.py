@@ -76,7 +76,9 @@ class ModelTurns:
         finally:  # what was shown is kept, even if the caller stopped reading
             cited = writer.cited()
             sources = tuple(dict.fromkeys(excerpt.record.id for excerpt in cited))
-            context = tuple(id_ for id_ in (*seen, *(case.id for case in reasoner.recalled)) if id_ not in sources)
+            context = tuple(
+                id_ for id_ in dict.fromkeys([*seen, *reasoner.drawn_on]) if id_ not in (*sources, turn.message.id)
+            )
             awaits = YES if offer and not stop.is_set() else None
             reply = turn.reply(writer.text, sources=sources, context=context, awaits=awaits)
             if report:  # its context says what "it" means next, so what the model saw counts among the sources

@@ -1,8 +1,7 @@
 """The slow way to an answer: plans a question in parts, and has those solved."""
 
-from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from threading import Event
 
 from msgspec.structs import replace as revised
@@ -37,15 +36,16 @@ class Reasoner:
     good_plans: GoodPlans
     runtime: Runtime
     stop: Event
-    recalled: Sequence[Experience] = ()  # the cases whose plans the model was shown
+    drawn_on: list[str] = field(default_factory=list)  # the ids of what shaped the reply, beside what it cites
     _tried: tuple[str, Plan, bool] | None = None
 
     def solve(self, question: str, operation: Operation) -> Solving:
         """Returns the solution, or None if nothing is known or the user stopped it."""
         with suppress(Cancelled):
             yield Progress("Planning")
-            self.recalled = self.good_plans.like(question, operation)
-            worked = [(case.text, plan_in(case)) for case in self.recalled]
+            recalled = self.good_plans.like(question, operation)
+            self.drawn_on += (case.id for case in recalled)
+            worked = [(case.text, plan_in(case)) for case in recalled]
             plan = plan_for(question, operation, self.runtime.chat_model, self.stop, worked)
             solution = yield from self._solver(question).solve(plan)
             if is_planned(operation):
@@ -58,7 +58,7 @@ class Reasoner:
 
     def _solver(self, question: str) -> Solver:
         of_replies = self.briefer.search.query(question, self.turn.message.at.date()).of_a_reply
-        clues = ClueFinder(self.briefer, self.runtime, self.turn.message, self.turn.earlier, of_replies)
+        clues = ClueFinder(self.briefer, self.runtime, self.turn.message, self.turn.earlier, of_replies, self.drawn_on)
         return Solver(question, self.turn.reading.locale, clues, self._answer_simply, self.stop)
 
     def _look_up(self, part: str, _: Operation) -> Solving:
@@ -76,6 +76,7 @@ class Reasoner:
         briefing = self.briefer.brief(message, turn.earlier, (), "fact")
         briefing = replace(briefing, profile=(), operations={"simple": 1.0}, locale=turn.reading.locale)
         briefing, _ = append_message(window := Window([]), message, question, briefing, self.runtime, budget)
+        self.drawn_on += briefing.drawn_on
         writer = Writer(self.runtime, question, turn.reading, briefing, self.stop, self._look_up, PARTS_LANE)
         list(writer.write(window.turns(), budget.reply))
         if self.stop.is_set():
@@ -83,5 +84,7 @@ class Reasoner:
         if not writer.has_answered:
             return None
         named = [name for name in names(f"- {writer.text}") if name.lower() not in part.lower() and terms(name)]
-        name = briefing.hint if briefing.hint and briefing.hint in writer.text else next(iter(named), writer.text)
+        name = (
+            briefing.hint if briefing.hint and briefing.hint in writer.text else next(iter(named), writer.text * brief)
+        )
         return Solution(writer.text, cited=writer.cited(), name=name.rstrip("."))

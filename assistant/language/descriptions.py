@@ -2,6 +2,7 @@
 
 import re
 
+from assistant.language.questions import form_of
 from assistant.language.terms import terms
 from assistant.language.times.dates import without_dates
 
@@ -50,7 +51,7 @@ def are_numbered_apart(one: str, other: str) -> bool:
 def numbers_another(question: str, sentence: str) -> bool:
     """Whether `sentence` is about locker 115 alone, where the question is about locker 116."""
     asked, told = (_LABEL.findall(without_dates(text).lower()) for text in (question, sentence))
-    return any(
+    return form_of(question) != "yes or no" and any(
         terms(noun) and number not in re.findall(r"\d+", sentence) and any(noun == other for other, _ in told)
         for noun, number in asked
     )

@@ -13,7 +13,9 @@ LONGEST_FOLLOW_UP = 120
 
 _CONTINUES = re.compile(r"^\W*(?:(?:ok|okay|so|and|(?P<asks>what about|how about))\b\W*)+", re.IGNORECASE)
 _PRONOUN = re.compile(
-    r"\b(?:(?P<owner>his|their|her(?= (?!to\b|in\b|at\b|for\b|on\b)\w))|s?he|him|her|they|them)\b", re.IGNORECASE
+    r"\b(?:(?P<owner>his|their|her(?= (?!(?:to|in|at|for|on)\b|(?:next|last|again)\W*$)\w))"
+    r"|s?he|him|her|they|them)\b",
+    re.IGNORECASE,
 )
 
 
@@ -22,7 +24,7 @@ def standing_alone(question: str, before: str | None, today: date) -> str:
         return question
     rest, person = _CONTINUES.sub("", question), _person_in(before)
     if person and (pronoun := _PRONOUN.search(rest)) and _refers_to(person, pronoun):
-        rest = rest[: pronoun.start()] + person + "'s" * bool(pronoun["owner"]) + rest[pronoun.end() :]
+        rest = with_the_person(rest, person)
     if not (opening := _CONTINUES.match(question)) or has_a_question_word(rest):
         return rest or question
     if not question.rstrip().endswith("?") and not opening["asks"]:
@@ -34,6 +36,11 @@ def standing_alone(question: str, before: str | None, today: date) -> str:
     if person and (PERSON.search(part) or part[:1].isupper() or "'s " in part):
         return before.replace(person, part, 1)
     return f"{before.rstrip(' ?.!')} {part}?"
+
+
+def with_the_person(question: str, person: str) -> str:
+    """Puts `person` in place of the first pronoun."""
+    return _PRONOUN.sub(lambda pronoun: person + "'s" * bool(pronoun["owner"]), question, 1)
 
 
 def _refers_to(person: str, pronoun: re.Match[str]) -> bool:

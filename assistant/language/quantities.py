@@ -1,7 +1,7 @@
 """Finds the amounts in a sentence, each with its unit: "£60", "a week and a half", "3 years and 9 months"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from fractions import Fraction
@@ -57,7 +57,7 @@ _SPELLINGS = {
 _UNITS = {spelling: unit for unit, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 _UNITS |= {unit: unit for unit in (*DAYS_IN, *MEASURES, *CURRENCIES, "%")}
 _TIME = "|".join(DAYS_IN)
-_IN_DIGITS = {
+_IN_DIGITS: dict[str, str | Callable[[re.Match[str]], str]] = {
     rf"\bhalf an? (?=(?:{_TIME})\b)": "0.5 ",
     rf"\ban? (?=(?:{_TIME}) and a half\b)|(?<=\bfor )an? (?=(?:{_TIME})\b)|(?<=took )an? (?=(?:{_TIME})\b)": "1 ",
     rf"\b(?:an?|about an?) (?=(?:{_TIME})(?: ago|-long)\b)|(?<=\bthe past )(?=(?:{_TIME})\b)": "1 ",
@@ -66,6 +66,13 @@ _IN_DIGITS = {
     rf"\b(?:a )?couple(?: of)? (?=(?:{_TIME})s\b)": "~2 ",
     rf"\b(?:a few|few|several) (?=(?:{_TIME})s\b)": "~3 ",
     r"\btwice\b": "2 times",
+    rf"(?<=[{CURRENCIES}])([\d.]+)m\b": r"\1 million",
+    rf"(?<=[{CURRENCIES}])([\d.]+)bn\b": r"\1 billion",
+    r"(?<![\d.£])(\d\d)p\b": r"£0.\1",
+    r"(?<!at )\b(\d\d?) ?h ?(\d\d)\b(?! ?m)": r"\1 hours \2 minutes",
+    r"\b(costs?|paid|spent|earned|saved)( \w+)? (\d+(?:\.\d+)?)k\b": lambda found: (
+        f"{found[1]}{found[2] or ''} {float(found[3]) * 1000:.0f}"
+    ),
 }
 _QUANTITY = re.compile(
     rf"(?P<sign>[{CURRENCIES}] ?|(?<![\w.:/])~?)(?P<number>\d{{1,12}}(?:\.\d{{1,6}})?)"
@@ -76,6 +83,7 @@ _QUANTITY = re.compile(
 )
 _SCALES = {"k": 10**3, "million": 10**6, "billion": 10**9}
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_BEFORE_A_PRICE = re.compile(r"\b(?:costs?|paid|spent|earned|saved|was|is)(?: me| about)? $", re.IGNORECASE)
 _ANY_DAY = date(2024, 6, 12)
 
 
@@ -150,7 +158,7 @@ def _each(text: str) -> Iterator[Quantity]:
             yield Quantity(value, "rank", word.lower(), span)
         elif unit:
             yield Quantity(value, kind_of(unit), unit, span, sign == "~")
-        elif not _YEAR.fullmatch(found["number"]):
+        elif not _YEAR.fullmatch(found["number"]) or _BEFORE_A_PRICE.search(text, 0, found.start()):
             yield Quantity(value, "plain", word.lower(), span)
 
 

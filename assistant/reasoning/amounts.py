@@ -26,7 +26,7 @@ class Candidate:
     piece: Piece
     fit: float
     confidence: float  # the finder's, or its least if it points elsewhere
-    is_a_wish: bool
+    is_unreal: bool
 
     @property
     def amount(self) -> Quantity:
@@ -100,6 +100,11 @@ def _identity(candidate: Candidate) -> tuple[frozenset[str], Fraction]:
     return frozenset(candidate.piece.clue.excerpt.messages), candidate.amount.value
 
 
+def _is_unreal(clause: str, written: str) -> bool:
+    """Whether a clause only wishes for an amount, or says that it was not paid."""
+    return bool(HEDGE.search(clause) or NEGATION.search(clause.partition(written)[0]))
+
+
 def _in(clue: Clue, part: Part, finder: Finder) -> Iterator[Candidate]:
     text = clue.figures
     lead = clue.in_context.removesuffix(clue.sentence)
@@ -113,8 +118,8 @@ def _in(clue: Clue, part: Part, finder: Finder) -> Iterator[Candidate]:
         is_pointed_at = bool(finding and pointed and pointed[0] in re.findall(r"\d+(?:\.\d+)?", written))
         confidence = min(max(finding.confidence, -10), 10) if finding and is_pointed_at else -10
         away = min((distance(text, amount.span[0], place) for place in places), default=FURTHEST)
-        is_a_wish = any(HEDGE.search(clause) for clause in clauses(text) if written in clause)
+        is_unreal = any(_is_unreal(clause, written) for clause in clauses(text) if written in clause)
         fit = part.fit(clue) + FOR_THE_FINDER * is_pointed_at + FOR_ITS_CONFIDENCE * confidence
-        fit += FOR_EACH_WORD_AWAY * min(away, FURTHEST) + FOR_A_WISH * is_a_wish + FOR_A_RANK * (amount.kind == "rank")
+        fit += FOR_EACH_WORD_AWAY * min(away, FURTHEST) + FOR_A_WISH * is_unreal + FOR_A_RANK * (amount.kind == "rank")
         piece = Piece(clue, when_in(clue, part, amount.span[0]), frozenset(part.words), amount)
-        yield Candidate(piece, fit, confidence, is_a_wish)
+        yield Candidate(piece, fit, confidence, is_unreal)

@@ -1,7 +1,7 @@
 """Finds the sentences that bear on one simple question, in facts, messages and documents."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 
@@ -74,6 +74,7 @@ class ClueFinder:
     message: Message  # that is being answered
     earlier: Sequence[Message]
     of_replies: bool = False  # whether the question is about what the assistant said
+    drawn_on: list[str] = field(default_factory=list)  # the ids of the records that gave a name, or mended words
 
     def query(self, part: str) -> Query:
         return replace(self.briefer.search.query(part, self.message.at.date()), of_the_past=True)
@@ -105,6 +106,7 @@ class ClueFinder:
             if score >= LEAST_RELEVANCE or not topic.isdisjoint(terms(in_base_forms(clue.sentence)))
         ]
         told = self.briefer.as_evidence([clue.excerpt for clue in near], query, self.message, self.earlier, standing)
+        self.drawn_on.extend([*query.naming, *(each.mended for some in told for each in some if each.mended)])
         return [replace(clue, excerpt=each) for clue, some in zip(near, told, strict=True) for each in some]
 
     def _may_tell(self, record: Record) -> bool:

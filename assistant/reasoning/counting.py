@@ -21,7 +21,7 @@ from assistant.reasoning.supervisor import MOST_WORDS, Part
 
 # On the finder's scale: for a number that was told, and for the name of a thing.
 LEAST_FOR_A_NUMBER, LEAST_FOR_A_THING = 0.0, 2.0
-LEAST_TELLING, LONGEST_REMARK = 0.7, 120
+LEAST_TELLING = 0.7
 AS_GOOD = 6.0  # on the reranker's
 WORDS_AFTER_A_NUMBER, MOST_THINGS = 4, 14
 
@@ -38,25 +38,20 @@ class Count:
 
 def counted(part: Part, clues: Sequence[Clue], runtime: Runtime) -> Count:
     clues = [clue for clue in clues if part.is_named_in(f"{clue.in_context} {clue.excerpt.record.text}")]
-    told = _numbers_told(part, clues, runtime)
+    told = [each for each in _numbers_told(part, clues, runtime) if instances.falls_in(each, part.query.period)]
     occasions = [
         piece for piece in _occasions(part, clues, runtime.reader) if instances.falls_in(piece, part.query.period)
     ]
     # A number with a time of its own, as in "twice last week", adds to the others. Any other is the count so far.
-    if so_far := [piece for piece in told if not _is_dated(piece) or not (occasions[1:] or told[1:])]:
-        return Count([max(so_far, key=lambda piece: piece.clue.excerpt.record.at)])
-    told = [piece for piece in told if instances.falls_in(piece, part.query.period)]
+    if so_far := [piece for piece in told if not instances.is_dated(piece) or not (occasions[1:] or told[1:])]:
+        latest = max(so_far, key=lambda piece: piece.clue.excerpt.record.at)
+        later = [each for each in occasions if instances.is_dated(each) and each.when.day > latest.clue.said_on]
+        return Count([latest, *instances.once_each(later, part)], is_sure=not later)
     if len(found := instances.once_each([*told, *occasions], part)) > 1:
-        is_each_dated = all(map(_is_dated, found))  # else two tellings may be of one occasion
+        is_each_dated = all(map(instances.is_dated, found))  # else two tellings may be of one occasion
         return Count(found, is_each_dated and len(found) < instances.MOST)
     things = [piece for piece in _things(part, clues, runtime) if instances.falls_in(piece, part.query.period)]
     return Count(instances.by_name(things), is_sure=False) if things[1:] else Count(found, is_sure=False)
-
-
-def _is_dated(piece: Piece) -> bool:
-    """A short remark in the past tense is made on the day."""
-    is_a_remark = len(piece.clue.excerpt.record.text) <= LONGEST_REMARK and is_past(piece.clue.sentence)
-    return piece.when.is_stated or is_a_remark
 
 
 def _numbers_told(part: Part, clues: Sequence[Clue], runtime: Runtime) -> list[Piece]:
@@ -65,24 +60,26 @@ def _numbers_told(part: Part, clues: Sequence[Clue], runtime: Runtime) -> list[P
     def is_the_number(each: amounts.Candidate) -> bool:
         after = each.piece.clue.figures[each.amount.span[0] :].split()[: 1 + WORDS_AFTER_A_NUMBER]
         names_them = not counted_words.isdisjoint(terms(" ".join(after)))
-        is_plain = each.amount.kind == "plain" and not each.is_a_wish
+        is_plain = each.amount.kind == "plain" and not each.is_unreal
         is_english = each.piece.clue.locale == ENGLISH
         return (
             is_plain
             and names_them
-            and (each.confidence >= LEAST_FOR_A_NUMBER or not is_english or _is_dated(each.piece))
+            and (each.confidence >= LEAST_FOR_A_NUMBER or not is_english or instances.is_dated(each.piece))
         )
 
     having = [clue for clue in clues if clue.amounts and part.is_met_by(clue)]
     found = list(filter(is_the_number, amounts.candidates(part, having, runtime.finder)))
-    return [each.piece for each in found if each.fit >= found[0].fit - AS_GOOD or _is_dated(each.piece)]
+    return [each.piece for each in found if each.fit >= found[0].fit - AS_GOOD or instances.is_dated(each.piece)]
 
 
 def _occasions(part: Part, clues: Sequence[Clue], reader: Reader) -> Iterator[Piece]:
     """Yields the tellings that have the question's own words, and say that the thing did happen."""
     for clue in clues:
         telling = [clause for clause in clauses(clue.sentence) if part.share_in(clause) >= MOST_WORDS]
-        if any(not (HEDGE.search(clause) or is_question(clause)) for clause in telling) and _happened(clue):
+        if any(
+            not (HEDGE.search(clause) or NEGATION.search(clause) or is_question(clause)) for clause in telling
+        ) and _happened(clue):
             piece = Piece(clue, when_in(clue, part), frozenset(part.words))
             is_told = piece.when.is_stated or is_past(clue.sentence) or _tells(clue.sentence, reader)
             if is_told and piece.when.day <= clue.said_on:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from assistant.language.times.dates import is_past
 from assistant.language.times.periods import Period
 from assistant.reasoning.amounts import Candidate
 from assistant.reasoning.pieces import Piece
@@ -13,14 +14,33 @@ from assistant.reasoning.supervisor import Part, topic_of
 BEHIND_FOR_A_THING, BEHIND_FOR_A_SET = 1.5, 9.0
 # With this many, there may be more than were gathered.
 MOST = 100
+LONGEST_REMARK, RETOLD_WITHIN_DAYS = 120, 2
+_COMPARED = re.compile(r"\b(?:down from|reduced from|up from|instead of|than) $")
+_REFUND = re.compile(r"\brefund", re.IGNORECASE)
 _EACH = re.compile(r" (?:each|apiece)\b")
 
 
 def every_amount(part: Part, found: Sequence[Candidate], period: Period | None) -> list[Piece]:
-    found = [each for each in found if falls_in(each.piece, period) and not each.is_a_wish]
+    found = [each for each in found if falls_in(each.piece, period) and not (each.is_unreal or _is_set_off(each, part))]
     behind = BEHIND_FOR_A_THING if part.others else BEHIND_FOR_A_SET
-    near = [each for each in found if each.fit >= found[0].fit - behind]
+    near = [each for each in found if each.fit >= found[0].fit - behind or _is_plainly_one(each.piece, part)]
     return once_each((_for_all(each.piece) for each in near), part)
+
+
+def is_dated(piece: Piece) -> bool:
+    """A short remark in the past tense is made on the day."""
+    is_a_remark = len(piece.clue.excerpt.record.text) <= LONGEST_REMARK and is_past(piece.clue.sentence)
+    return piece.when.is_stated or is_a_remark
+
+
+def _is_plainly_one(piece: Piece, part: Part) -> bool:
+    return is_dated(piece) and len(piece.clue.amounts) == 1 and part.share_in(piece.clue.sentence) == 1
+
+
+def _is_set_off(candidate: Candidate, part: Part) -> bool:
+    """Whether an amount is what something was reduced from, or money that came back."""
+    text, start = candidate.piece.clue.figures, candidate.amount.span[0]
+    return bool(_COMPARED.search(text[:start]) or (_REFUND.search(text) and not _REFUND.search(part.text)))
 
 
 def _for_all(piece: Piece) -> Piece:
@@ -56,10 +76,12 @@ def by_name(pieces: Iterable[Piece]) -> list[Piece]:
 def _are_one(one: Piece, other: Piece, part: Part) -> bool:
     if one.amount and other.amount and one.amount.value != other.amount.value:
         return False
-    if not one.clue.excerpt.messages.isdisjoint(other.clue.excerpt.messages):
-        return True
     if one.when.is_stated and other.when.is_stated:
         return one.when.period.overlaps(other.when.period)
+    if not one.clue.excerpt.messages.isdisjoint(other.clue.excerpt.messages):
+        return True
+    if is_dated(one) and is_dated(other) and abs(one.when.day - other.when.day).days > RETOLD_WITHIN_DAYS:
+        return False
     values = [{amount.value for amount in piece.clue.amounts} for piece in (one, other)]
     if all(values) and values[0].isdisjoint(values[1]):
         return False

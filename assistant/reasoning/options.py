@@ -1,9 +1,10 @@
 """Finds the words by which a question names each of its options."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from assistant.language.detection import locale_of
+from assistant.language.lemmas import in_base_forms
 from assistant.language.operations import Operation
 from assistant.language.terms import terms
 from assistant.reasoning.plan import MOST_PARTS
@@ -18,6 +19,14 @@ def split_at_joints(question: str, operation: Operation) -> tuple[str, ...]:
     if operation in ("first", "last", "more", "less", "order") and stretches[2:]:  # it opens with what to compare
         stretches = stretches[1:]
     return tuple(stretches) if 1 < len(stretches) <= MOST_PARTS else (question,)
+
+
+def the_whole(question: str, parts: Sequence[Part]) -> int | None:
+    """Returns which of two parts follows "of" first, as the budget does in "what share of my budget did I spend"."""
+    after = terms(in_base_forms(question.lower().partition(" of ")[2]))
+    places = [min((after.index(word) for word in part.own_words if word in after), default=None) for part in parts[:2]]
+    first, second = places
+    return None if first is None or second is None or first == second else int(second < first)
 
 
 def _splitter(joints: Iterable[str]) -> re.Pattern[str]:

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from threading import Event
 from typing import get_args
 
+from assistant.language.follow_ups import with_the_person
 from assistant.language.locale import Locale
 from assistant.language.operations import WithAmounts, WithDays
 from assistant.language.quantities import kind_of
 from assistant.language.tense import is_about_the_past
-from assistant.language.voice import OTHERS
 from assistant.reasoning import amounts, counting, days, instances, lookup, rates, reckon
 from assistant.reasoning.clues import ClueFinder
-from assistant.reasoning.options import option_named
+from assistant.reasoning.options import option_named, the_whole
 from assistant.reasoning.pieces import Piece
 from assistant.reasoning.plan import FIRST_ANSWER, Plan
 from assistant.reasoning.supervisor import Part, parts_of
@@ -61,8 +61,8 @@ class Solver:
         adds_up = plan.operation in ("total", "average")
         for part in parts:
             yield self._step(part.text)
-            clues = self.clues.find(part.query, lambda clue: bool(clue.amounts), every=len(parts) == 1)
-            if not any(map(part.is_met_by, clues)) and len(parts) > 1:
+            clues = self.clues.find(part.query, lambda clue: bool(clue.amounts), every=adds_up)
+            if not any(map(part.is_met_by, clues)) and not adds_up:
                 clues = self.clues.find(part.query, lambda clue: bool(clue.amounts), every=True)
             found.append(amounts.candidates(part, list(filter(part.is_met_by, clues)), self.clues.runtime.finder))
         if not adds_up and len(found) == 2:
@@ -70,9 +70,12 @@ class Solver:
         unit = reckon.unit_asked(self.question, self.locale)
         kind = amounts.kind_in_common(found, kind_of(unit) if unit else None)
         found = [[each for each in some if each.is_of(kind)] for some in found]
-        period = self.clues.query(self.question).period if len(parts) == 1 else None
+        has_own_periods = len(parts) > 1 and any(part.query.period for part in parts)
+        period = None if has_own_periods else self.clues.query(self.question).period
         chosen = [
-            instances.every_amount(part, some, period) if adds_up else [each.piece for each in some[:1]]
+            instances.every_amount(part, some, period or part.query.period)
+            if adds_up
+            else [each.piece for each in some[:1]]
             for part, some in zip(parts, amounts.shared_out(found), strict=True)
         ]
         pieces = [piece for some in chosen for piece in some]
@@ -95,7 +98,13 @@ class Solver:
             case "difference":
                 result = reckon.difference(*values[:2])
             case "share":
-                if not (percentage := reckon.share(*sorted(values[:2], key=lambda each: each.value))):
+                whole = the_whole(self.question, parts)
+                pair = (
+                    sorted(values[:2], key=lambda each: each.value)
+                    if whole is None
+                    else (values[not whole], values[whole])
+                )
+                if not (percentage := reckon.share(*pair)):
                     return None
                 result = percentage
             case _:
@@ -146,7 +155,8 @@ class Solver:
         yield self._step(first)
         opening = self.answer_simply(first, plan.operation == "chain")
         if opening and opening.name:
-            second = OTHERS.sub(FIRST_ANSWER, second, 1).replace(FIRST_ANSWER, opening.name)
+            second = second.replace(FIRST_ANSWER, opening.name)
+            second = with_the_person(second, opening.name) if first.lower().startswith("who") else second
         elif FIRST_ANSWER in second or plan.operation == "chain":
             return None
         yield self._step(second)

@@ -17,7 +17,6 @@ from models.lanes import Priority
 from models.progress import Progress
 
 PART_CHARACTERS, MOST_PARTS, SUMMARY_TOKENS = 2400, 40, 90
-LONGEST_TEXT = PART_CHARACTERS * MOST_PARTS
 
 SUMMARISE = Prompt(
     "summarise a part",

@@ -19,6 +19,8 @@ from assistant.reasoning import reckon
         ("I was there for 3 years and 9 months.", [(45, "month")]),
         ("half an hour on 3 June 2024 at 7:30 or 8 pm", [(0.5, "hour")]),
         ("I got 3 tins 2 days ago, in my 30s", [(3, "tins")]),
+        ("paid 2000 for it in 2019, then 50p, then £1.5m", [(2000, "for"), (0.5, "£"), (1_500_000, "£")]),
+        ("The car cost 12k and took 1h30.", [(12000, "and"), (90, "minute")]),
         ("a 15% tip", [(15, "%")]),
     ],
 )

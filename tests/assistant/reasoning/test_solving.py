@@ -4,7 +4,7 @@ import pytest
 
 from assistant import Answered, Progress, Question
 from tests.assistant.reasoning.conftest import ASKED_AT
-from tests.support import cited_in, only, reply_in, say
+from tests.support import cited_in, imported, line, only, reply_in, say, write_lines
 
 BOOTS, MAP = ("06-03", "I bought boots for £60 today."), ("06-09", "got a map today, £35")
 PRICES = ("How much did the boots cost?", "How much did the map cost?")
@@ -90,6 +90,33 @@ def test_a_verb_is_known_in_any_form(told, ask):
     told(("06-20", "I swam 2 km today."), ("06-24", "swam again, 3 km this time"))
     assert reply_in(ask("how far did i swim altogether", brief=True)) == "5 km"
     assert reply_in(ask("how many times did i go swimming in the past 2 weeks", brief=True)) == "2"
+
+
+@pytest.mark.parametrize(
+    ("said", "total"),
+    [
+        ("I didn't buy the £200 of petrol today.", "£40"),
+        ("The petrol today was £30, down from £90.", "£70"),
+        ("I got a £15 refund on the petrol today.", "£40"),
+        ("I paid £10 for petrol on Monday. I paid £10 for petrol on Wednesday.", "£60"),
+    ],
+)
+def test_only_what_was_paid_is_added(told, ask, said, total):
+    told(("06-02", "I spent £40 on petrol today."), ("06-20", said))
+    assert reply_in(ask("How much did I spend on petrol in total in June?", brief=True)) == total
+
+
+def test_what_another_speaker_paid_is_not_added(told, ask, assistant, tmp_path):
+    told(("06-02", "I spent £40 on petrol today."))
+    toms = line("I spent £80 on petrol today.", at="2025-06-09T09:00:00", speaker="Tom")
+    imported(assistant, write_lines(tmp_path / "chat.jsonl", [toms]))
+    assert reply_in(ask("How much did I spend on petrol in total in June?", brief=True)) == "£40"
+
+
+def test_a_share_may_be_more_than_the_whole(told, ask):
+    told(("06-01", "My holiday budget was £500."), ("06-20", "The cruise cost £600."))
+    parts = ("How much did the cruise cost?", "How much was my holiday budget?")
+    assert reply_in(ask("What percentage of my holiday budget did the cruise cost?", *parts, brief=True)) == "120%"
 
 
 def test_a_total_in_german(told, ask):
