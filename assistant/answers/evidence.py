@@ -115,7 +115,8 @@ class Evidence:
             return False
         if OTHERS.search(best.words) and not (people_in(self.query.text) or names(self.query.text)):
             return False  # the answer may be another's
-        new = added - content(best.text)
+        items = (each.finding.text for each in self.excerpts if each.finding and is_sure(each))
+        new = added - content(best.text) - content(" ".join(items))
         return not new or (len(new) == 1 and self.verifier.contradiction(best.text, claim) < LEAST_ENTAILMENT)
 
     def _has_a_new_amount(self, reply: str) -> bool:

@@ -35,6 +35,8 @@ def looked_up(part: Part, clues: Sequence[Clue], finder: Finder) -> Piece | None
         if finding.confidence >= LEAST_CONFIDENCE and (key_terms(finding.text) - part.words or numbers(finding.text))
     ]
     found = [(confidence, piece) for confidence, piece in found if instances.falls_in(piece, part.query.period)]
+    if len({piece.about for _, piece in found if not numbers(piece.name)}) > 1:  # one item is not the whole list
+        return None
     rivals = (piece for confidence, piece in found if confidence >= max(each for each, _ in found) - AS_SURE)
     return max(rivals, key=lambda piece: piece.clue.excerpt.record.at, default=None)
 
