@@ -67,14 +67,20 @@ class Evidence:
             return is_grounded(reply, self.query.text, notes, locale_of(" ".join([self.query.text, *notes[:1]])))
         if self._invented_names(reply) or self._has_a_new_amount(reply):
             return False
-        if self.query.of_a_reply or any(
-            excerpt.speaker for excerpt in self.excerpts
-        ):  # the verifier loses track of who is who
-            added = content(reply) - content(self.query.text)
-            return not added or not added.isdisjoint(content(self._known))
+        if self.query.of_a_reply or any(excerpt.speaker for excerpt in self.excerpts):
+            return self._draws_on_the_excerpts(reply)  # the verifier loses track of who is who
         if form_of(self.query.text) == "count" and numbers(reply) & numbers(self.hint):
             return True
         return all(map(self._follows, self._claims_in(reply)))
+
+    def _draws_on_the_excerpts(self, reply: str) -> bool:
+        """A bare yes or no needs excerpts that speak of the matter."""
+        verdict, asked = verdict_in(reply), content(self.query.text)
+        added = content(verdict.reason if verdict else reply) - asked
+        told = content(" ".join([self.hint, *(f"{each.text} {spell_day(each.said_on)}" for each in self.excerpts)]))
+        return not (added or asked).isdisjoint(
+            told | content(" ".join(each.speaker or "" for each in self.excerpts if added))
+        )
 
     def _claims_in(self, reply: str) -> list[str]:
         """Returns the claims that must hold for the reply to be true.

@@ -9,7 +9,7 @@ from assistant.language.cues import key_terms
 from assistant.language.descriptions import numbers_another
 from assistant.language.numbers import DIGITS
 from assistant.language.operations import SURELY_COMPOUND, operation_in
-from assistant.language.questions import is_question
+from assistant.language.questions import asks_also_why, is_question
 from assistant.language.sentences import sentences
 from assistant.language.subjects import people_in
 from assistant.language.terms import terms
@@ -35,6 +35,8 @@ def purpose_of(message: Message, query: Query, found: Sequence[Excerpt]) -> Purp
     if message.pasted:
         return "advice" if intent == "advice" else "other"
     if query.of_a_reply and not any(excerpt.speaker for excerpt in found):
+        return "account"
+    if asks_also_why(query.text) and _wants_an_account(query, found):
         return "account"
     if _wants_a_fact(query, found):
         return "fact"

@@ -82,6 +82,10 @@ def asks_when_it_will_be(question: str) -> bool:
     return bool(_WHEN_WILL.search(question))
 
 
+def asks_also_why(question: str) -> bool:
+    return bool(re.search(r"\band why\b", question, re.IGNORECASE))
+
+
 def asks_a_price(question: str) -> bool:
     return bool(_PRICE.search(question))
 

@@ -39,7 +39,7 @@ def _completed(
         if held and _continues(claim.text) and closest(held.text, list(sentences)) == sentence:
             held = held._replace(text=f"{held.text} {claim.text}")
             continue
-        if held and _lacks_its_matter(claim) and (named := _names_in(held)):
+        if held and _lacks_its_matter(claim, sentence) and (named := _names_in(held)):
             claim = claim._replace(text=f"{claim.text.rstrip('.')} (to do with {' and '.join(named)}).")
         people += [
             *people_in(sentence),
@@ -85,11 +85,11 @@ def _continues(claim: str) -> bool:
     return bool(only_points(claim) or PRONOUN.match(claim) or is_a_bare_amount)
 
 
-def _lacks_its_matter(claim: Claim) -> bool:
-    """As in "The deadline is 3 May", which does not say of what."""
+def _lacks_its_matter(claim: Claim, sentence: str) -> bool:
+    """As in "The deadline is 3 May", which does not say of what. The model's own words add nothing."""
     rest = without_dates(claim.text)
     is_bare = not (FIRST_PERSON.search(rest) or names(rest) or claim.about)
-    return is_bare and rest != claim.text and len(key_terms(rest) - {"am", "pm"}) <= 1
+    return is_bare and rest != claim.text and len((key_terms(rest) & key_terms(sentence)) - {"am", "pm"}) <= 1
 
 
 def _names_in(claim: Claim) -> list[str]:
