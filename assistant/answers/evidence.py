@@ -10,18 +10,25 @@ from assistant.answers.excerpts import Excerpt
 from assistant.answers.grounding import is_grounded
 from assistant.base.clock import spell_day
 from assistant.language.cues import names
-from assistant.language.detection import is_english, locale_of
+from assistant.language.detection import is_common, is_english, locale_of
 from assistant.language.locale import ENGLISH
 from assistant.language.numbers import numbers
 from assistant.language.quantities import in_figures, quantities
 from assistant.language.questions import as_statement, form_of
 from assistant.language.replies import admits_ignorance, verdict_in, without_afterthought, without_attribution
-from assistant.language.subjects import people_in
+from assistant.language.subjects import AGENT, people_in
 from assistant.language.sums import without_thousands
 from assistant.language.terms import terms
 from assistant.language.times.dates import is_past, without_dates
 from assistant.language.times.periods import without_times
-from assistant.language.voice import OTHERS, in_first_person, in_the_singular
+from assistant.language.voice import (
+    OTHERS,
+    in_first_person,
+    in_the_singular,
+    opens_in_first_person,
+    says_i,
+    speaks_of_own_life,
+)
 from assistant.recall.query import Query
 from models.encoders import Verifier
 
@@ -99,6 +106,7 @@ class Evidence:
         claim = claim if form_of(self.query.text) == "date" else without_times(claim)
         added = content(claim) - content(self.query.text)
         used = [excerpt for excerpt in self.excerpts if content(excerpt.text) & (added or content(claim))]
+        used = [excerpt for excerpt in used if not self._is_of_another(excerpt, claim)]
         if added and self._repeats_the_finding(claim, added):
             return True
         texts = [excerpt.text for excerpt in used]
@@ -119,11 +127,22 @@ class Evidence:
         best = max(self.excerpts, key=lambda excerpt: excerpt.confidence, default=None)
         if not (best and best.finding and is_sure(best) and content(best.finding.text) & added):
             return False
-        if OTHERS.search(best.words) and not (people_in(self.query.text) or names(self.query.text)):
-            return False  # the answer may be another's
+        if self._is_of_another(best, claim):
+            return False
         items = (each.finding.text for each in self.excerpts if each.finding and is_sure(each))
         new = added - content(best.text) - content(" ".join(items))
         return not new or (len(new) == 1 and self.verifier.contradiction(best.text, claim) < LEAST_ENTAILMENT)
+
+    def _is_of_another(self, excerpt: Excerpt, claim: str) -> bool:
+        """Whether a claim gives the user what is told of somebody else. The verifier takes "Ruben" for "I"."""
+        agent = AGENT.match(excerpt.words)
+        if not agent or speaks_of_own_life(excerpt.words) or not set(terms(agent[1])).isdisjoint(terms(claim)):
+            return bool(OTHERS.search(excerpt.words)) and not says_i(excerpt.words) and self._is_of_the_user(claim)
+        return self._is_of_the_user(claim) and not is_common(agent[1], ENGLISH)
+
+    def _is_of_the_user(self, claim: str) -> bool:
+        named = people_in(claim) or people_in(self.query.text) or names(claim) or names(self.query.text)
+        return opens_in_first_person(claim) and not named
 
     def _has_a_new_amount(self, reply: str) -> bool:
         """Whether the reply has a number that is not known, or a known one in another unit. 90 minutes is 1.5 hours."""

@@ -64,14 +64,15 @@ def day_of_excerpt(excerpt: Excerpt) -> date:
     return day_of(excerpt.record, excerpt.words)
 
 
-def _date_in(excerpt: Excerpt, query: Query) -> str:
+def _date_in(excerpt: Excerpt, query: Query) -> str | None:
     """Returns the date that the excerpt names nearest to what was asked about, or else the day on which it was said."""
     if ahead := days_ahead(excerpt, query):
         return ahead[0]
     dated = [sentence for sentence in sentences(excerpt.words) if any(mentions(sentence, excerpt.said_on))]
     if sentence := closest(query.text, dated):
         return spell_mention(next(mentions(sentence, excerpt.said_on)), sentence, excerpt.said_on)
-    return excerpt.stored_date or spell_day(excerpt.said_on)
+    is_of_a_habit = asks_when_it_will_be(query.text) and not excerpt.speaker
+    return excerpt.stored_date or (None if is_of_a_habit else spell_day(excerpt.said_on))
 
 
 def days_ahead(excerpt: Excerpt, query: Query) -> list[str]:

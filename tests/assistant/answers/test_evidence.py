@@ -120,6 +120,9 @@ def test_a_stopped_draft_is_not_shown_unchecked(told, assistant, engine, turn, m
     [
         ("Maren is allergic to nuts.", "Can Maren eat nuts?", "Yes, Maren can eat nuts.", False),
         ("Ruben told me he is a vegan now.", "What is my diet?", "Your diet is vegan.", False),
+        ('Ruben told me "I\'m a vegan now"', "What is my diet?", "You are vegan.", False),
+        ("Ruben is vegan now.", "What is my diet?", "You are vegan.", False),
+        ("I row every Sunday morning.", "When do I row?", "You row every Sunday morning.", True),
         ("Shed 5 holds my rake.", "What is in shed 6?", "Shed 6 holds socks.", False),
         ("My rent is 1200 a month.", "What is my rent?", "Your rent is 1,200 a month.", True),
         (
