@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from assistant.language.attributes import OTHER, SINGLE, is_preference
 from assistant.language.changes import ChangeHead, Pair, Relation
-from assistant.language.cues import ADDITION, CHANGE, key_terms
+from assistant.language.cues import ADDITION, CHANGE, key_terms, names
 from assistant.language.descriptions import are_numbered_apart, fill_other_slots, share_only_a_subject, slot_in
 from assistant.language.detection import is_english, locale_of
 from assistant.language.locale import ENGLISH
@@ -15,7 +15,7 @@ from assistant.language.numbers import DIGITS, numbers
 from assistant.language.slips import JUST_SAID_SECONDS, Slip, may_correct, slip_corrected
 from assistant.language.statements import own_sentences
 from assistant.language.terms import terms
-from assistant.language.times.dates import moves_a_day, without_dates
+from assistant.language.times.dates import is_past, moves_a_day, without_dates
 from assistant.language.voice import FIRST_PERSON
 from assistant.memory.facts import claim_of, is_over, own_words_of
 from storage.records import ME, Fact, Message
@@ -46,7 +46,7 @@ class Reviser:
             return "replaces" if old.attribute == new.fact.attribute else "both"
         if not may_replace(old, new):
             return "both"
-        if _gives_a_new_amount(old, new) or _moves_the_day(old, new):
+        if _gives_a_new_amount(old, new) or _moves_the_day(old, new) or _moves_house(old, new):
             return "replaces"
         pair = Pair(claim_of(old), claim_of(new.fact), new.sentence)
         chances = self.head.chances(pair) if _head_can_read(pair) else _by_structure(old, new.fact)
@@ -69,7 +69,7 @@ def may_replace(old: Fact, new: Statement) -> bool:
     later = new.fact
     if later.stance == "wish" or is_over(old) or _is_history(later, old) or old.speaker != later.speaker:
         return False
-    if are_numbered_apart(claim_of(old), claim_of(later)):
+    if (old.sources and old.sources[:1] == later.sources[:1]) or are_numbered_apart(claim_of(old), claim_of(later)):
         return False
     if later.when and moves_a_day(claim_of(later)) and _both_lie_ahead(later) and old.attribute not in SINGLE:
         return bool(old.when and _words_in_common(old, later))  # only a day can give way to another
@@ -98,7 +98,7 @@ def _least_to_replace(old: Fact, new: Statement) -> float:
     if _are_other_plans(old, new):
         return 1
     if old.attribute == new.fact.attribute in ("home", "employer") and old.at.date() != new.fact.at.date():
-        return (LEAST_TO_DECIDE + LEAST_TO_DOUBT) / 2  # few people have two
+        return (LEAST_TO_DECIDE + LEAST_TO_DOUBT) / 2  # few have two
     return (
         LEAST_TO_DECIDE
         if old.attribute == new.fact.attribute in SINGLE or _share_a_word(old, new)
@@ -131,6 +131,14 @@ def _what_is_counted(text: str) -> list[str]:
 def _moves_the_day(old: Fact, new: Statement) -> bool:
     """Whether `new` says that a plan which it names has been moved to another day."""
     return _is_another_day(old, new) and len(_words_in_common(old, new.fact)) > 1
+
+
+def _moves_house(old: Fact, new: Statement) -> bool:
+    """Whether `new` tells of a move to a place that `old` does not name."""
+    before, after = (set(names(without_dates(claim_of(fact)))) for fact in (old, new.fact))
+    is_a_move = old.attribute == new.fact.attribute == "home" and new.fact.stance == "began" and is_past(new.fact.text)
+    is_elsewhere = bool(before and after) and before.isdisjoint(after) and old.subject == new.fact.subject
+    return is_a_move and is_elsewhere and old.at.date() != new.fact.at.date() and not ADDITION.search(new.sentence)
 
 
 def _words_in_common(*facts: Fact) -> set[str]:
@@ -187,7 +195,12 @@ def _share_a_subject(old: Fact, new: Fact) -> bool:
     is_nobodys = not (other.relation or FIRST_PERSON.search(claim_of(mine))) and own_words_of(mine) & own_words_of(
         other
     )
-    return mine.subject == (mine.speaker or ME) and bool(is_named or is_nobodys)
+    # "The vet doubled my dose" is about the dose.
+    is_done_to_me = (
+        old.attribute == new.attribute != OTHER and not other.relation and FIRST_PERSON.search(claim_of(other))
+    )
+    is_my_matter = is_done_to_me and own_words_of(mine) & own_words_of(other)
+    return mine.subject == (mine.speaker or ME) and bool(is_named or is_nobodys or is_my_matter)
 
 
 def _is_history(new: Fact, old: Fact) -> bool:

@@ -21,6 +21,8 @@ DOUBTFUL = ("I drive a Skoda.", "I drive a Mazda.")
         ("My niece Alba is on the sales team.", "My niece Alba has been transferred to the design team."),
         ("My thesis is due on 20 March.", "My thesis deadline was extended to 9 April."),
         ("I take 10 mg of lisinopril.", "The doctor put me on 20 mg of lisinopril instead."),
+        ("I take 10 mg of ramipril for my heart.", "The consultant increased my ramipril to 15 mg."),
+        ("I now live in Cork.", "We moved to a cottage in Sligo."),
         ("My manager is Ruben.", "My new manager is Alba."),
     ],
 )
