@@ -27,7 +27,7 @@ Purpose = Literal["fact", "account", "advice", "other"]
 LEAST_PERSONAL, MOST_TELLING = 0.5, 0.3
 # When a memory seems to answer the question, a lower probability will do.
 LEAST_WHEN_ANSWERED, LEAST_FOR_AN_ACCOUNT = 0.1, 0.3
-SURELY_SIMPLE = 0.95
+SURELY_SIMPLE, LIKELY_COMPOUND = 0.95, 0.6
 
 
 def purpose_of(message: Message, query: Query, found: Sequence[Excerpt]) -> Purpose:
@@ -64,7 +64,8 @@ def _wants_a_fact(query: Query, found: Sequence[Excerpt]) -> bool:
 
 def _is_surely_of_ones_own(query: Query) -> bool:
     """Whether the head for operations rules out a general question. A problem in words brings its own numbers."""
-    is_compound = operation_in(query.operations, SURELY_COMPOUND) != "simple"
+    least = LIKELY_COMPOUND if query.operations["general"] < 1 - SURELY_SIMPLE else SURELY_COMPOUND
+    is_compound = operation_in(query.operations, least) != "simple"
     has_numbers = len(DIGITS.findall(without_periods(query.text))) > 1
     return not has_numbers and (
         is_compound or (query.operations["simple"] >= SURELY_SIMPLE and speaks_of_own_life(query.text))

@@ -27,7 +27,7 @@ from assistant.language.times.dates import is_past, without_dates
 from assistant.language.voice import opens_in_first_person
 from models.encoders import Embedder, Vectors
 from models.fitted import Fits
-from models.head import Examples, Head, WordFeatures
+from models.head import Examples, Head, WordFeatures, words_and_pairs
 from storage.records import Stance
 
 LEAST_ATTRIBUTE_PROBABILITY, LEAST_FOR_A_NARROW_ATTRIBUTE, LEAST_EVENT = 0.3, 0.55, 0.4
@@ -164,7 +164,8 @@ class Reader:
 
     @cached_property
     def _documents(self) -> Head:
-        key, words = ("documents", version_of("examples/documents.toml")), WordFeatures(weight=WEIGHT_OF_WORDS)
+        key = "documents", "by letters", version_of("examples/documents.toml")
+        words = WordFeatures(_words_and_letters, weight=2 * WEIGHT_OF_WORDS)
         return Head(key, lambda: by_kind("documents"), self.embedder, self.fits, of_queries=True, words=words)
 
     @cached_property
@@ -254,6 +255,12 @@ def _words_and_commas(sentence: str) -> list[str]:
     words = ["i" if word in ("im", "ive") else word for word in words]
     runs = (*itertools.pairwise(["^", *words]), *zip(words, words[1:], words[2:], strict=False))
     return [*words, *(" ".join(run) for run in runs if len(run) == 2 or "i" in run)]
+
+
+def _words_and_letters(request: str) -> list[str]:
+    """Runs of letters let a word with a slip count as that word. A file's name says nothing of what is wanted."""
+    words = list(words_and_pairs(re.sub(r"\S+\.\w{2,4}\b", "file", request)))
+    return [*words, *(word[start : start + 4] for word in words if word.isalpha() for start in range(len(word) - 3))]
 
 
 def _did(claim: str) -> bool:

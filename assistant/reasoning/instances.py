@@ -24,6 +24,9 @@ def every_amount(part: Part, found: Sequence[Candidate], period: Period | None) 
     found = [each for each in found if falls_in(each.piece, period) and not (each.is_unreal or _is_set_off(each, part))]
     behind = BEHIND_FOR_A_THING if part.others else BEHIND_FOR_A_SET
     near = [each for each in found if each.fit >= found[0].fit - behind or _is_plainly_one(each.piece, part)]
+    if not part.others:  # a plan may have failed to split "the kettle n toaster"
+        untold = part.words.difference(*(topic_of(each.piece.clue.in_context) for each in near))
+        near += [each for each in found if is_dated(each.piece) and untold & topic_of(each.piece.clue.sentence)]
     return once_each((_for_all(each.piece) for each in near), part)
 
 

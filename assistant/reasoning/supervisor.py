@@ -82,7 +82,7 @@ def topic_of(question: str) -> set[str]:
     if locale != ENGLISH:
         words = [word for word in words if not is_common(word.strip("¿?,"), locale)]
     asking = (terms(in_base_forms(word)) for word in in_any_language("asking_an_amount"))
-    return key_terms(in_base_forms(" ".join(words))).difference(*asking)
+    return {term for term in key_terms(in_base_forms(" ".join(words))).difference(*asking) if len(term) > 1}
 
 
 def _stems(text: str) -> set[str]:

@@ -86,4 +86,4 @@ def _summarised(text: str, runtime: Runtime, locale: Locale, stop: Event) -> str
         named = names(sentence) if locale == ENGLISH else []  # German capitalises every noun
         return numbers(sentence, locale) <= amounts and all(not known.isdisjoint(terms(name)) for name in named)
 
-    return " ".join(filter(is_faithful, sentences(" ".join(lines))))
+    return " ".join(filter(is_faithful, dict.fromkeys(sentences(" ".join(lines)))))

@@ -43,7 +43,7 @@ async def test_words_shown_ahead_give_way_to_the_checked_reply(engine):
         await user.send("My tortoise is called Gus.")
         await user.send("/new")
         await user.send("What is my tortoise called?")
-        await user.see("I'm not sure.")
+        await user.see("told on")
         assert "Your tortoise is called" not in user.text
 
 

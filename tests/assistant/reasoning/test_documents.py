@@ -24,7 +24,7 @@ def lease(assistant, tmp_path, engine, monkeypatch):
 
 @pytest.mark.parametrize("how", ["imported", "attached"])
 def test_a_summary_reads_every_part_and_adds_no_number(assistant, lease, how):
-    question = Question("summarise lease.md")
+    question = Question("sumarise lease.md")
     if how == "imported":
         imported(assistant, lease)
     else:

@@ -119,6 +119,12 @@ def test_a_share_may_be_more_than_the_whole(told, ask):
     assert reply_in(ask("What percentage of my holiday budget did the cruise cost?", *parts, brief=True)) == "120%"
 
 
+@pytest.mark.parametrize("parts", [("How much did the kettle cost?", "How much did the toaster cost?"), ()])
+def test_a_hurried_total_needs_no_i(told, ask, parts):
+    told(("06-02", "got a kettle yesterday 32 quid"), ("06-03", "toaster was £18 today, bargain"))
+    assert reply_in(ask("how much did kettle n toaster come to", *parts, brief=True)) == "£50"
+
+
 def test_a_total_in_german(told, ask):
     told(("06-03", "Die Stiefel haben 60,50 Euro gekostet."), ("06-09", "Für die Karte habe ich 35 Euro bezahlt."))
     assert reply_in(ask("Wie viel habe ich für Stiefel und Karte zusammen bezahlt?", brief=True)) == "€95,50"
