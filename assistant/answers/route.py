@@ -11,14 +11,14 @@ LEAST_TO_PLAN, LEAST_TO_TRY = 0.5, 0.12
 
 def first_try(briefing: Briefing) -> Operation:
     """Returns "simple" for the quick way. Only the slow way looks at enough memories to count."""
-    operation = operation_in(briefing.operations, LEAST_TO_PLAN if briefing.asks_for_a_fact else SURELY_COMPOUND)
+    operation = _operation(briefing, LEAST_TO_PLAN if briefing.asks_for_a_fact else SURELY_COMPOUND)
     asks_how_many = briefing.asks_for_a_fact and briefing.query and form_of(briefing.query.text) == "count"
     has_a_number = briefing.excerpts and (found := briefing.excerpts[0].finding) and numbers(found.text)
     return "count" if operation == "simple" and asks_how_many and not has_a_number else operation
 
 
 def second_try(briefing: Briefing) -> Operation:
-    return operation_in(briefing.operations, LEAST_TO_TRY)
+    return _operation(briefing, LEAST_TO_TRY)
 
 
 def quick_way_may_follow(briefing: Briefing) -> bool:
@@ -32,4 +32,8 @@ def has_a_better_count(briefing: Briefing) -> bool:
 
 
 def _may_be_simple(briefing: Briefing) -> bool:
-    return operation_in(briefing.operations, SURELY_COMPOUND) == "simple"
+    return _operation(briefing, SURELY_COMPOUND) == "simple"
+
+
+def _operation(briefing: Briefing, least: float) -> Operation:
+    return operation_in(briefing.query.operations, least) if briefing.query and briefing.may_reckon else "simple"

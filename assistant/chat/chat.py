@@ -206,7 +206,7 @@ class Chat:
         self._windows.drop(conversation)
         if self.history.drop_private(conversation):
             for briefer in self.model_turns.briefers.values():
-                briefer.reset()
+                briefer.screening.reset()
             with suppress(Cancelled):
                 self._runtime.wipe()
 
@@ -221,7 +221,7 @@ class Chat:
         """
         self.drop_prompts()
         for audience in Audience:
-            self.model_turns.briefers[audience].reset()
+            self.model_turns.briefers[audience].screening.reset()
             self._guides[audience].reset()
         self.history.drop_private_replies()
 

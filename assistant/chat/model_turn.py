@@ -7,7 +7,8 @@ from threading import Event
 
 from msgspec.structs import replace as revised
 
-from assistant.answers.briefing import Briefer, Briefing
+from assistant.answers.briefer import Briefer
+from assistant.answers.briefing import Briefing
 from assistant.answers.excerpts import Excerpt
 from assistant.chat.assembly import Budget, append_message
 from assistant.chat.events import Answered, ChatEvent, Notice, Offered, Question, Recalled, Recollection

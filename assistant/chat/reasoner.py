@@ -3,17 +3,18 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from threading import Event
+from typing import get_args
 
 from msgspec.structs import replace as revised
 
-from assistant.answers.briefing import Briefer
+from assistant.answers.briefer import Briefer
 from assistant.chat.assembly import Budget, append_message
 from assistant.chat.turn import ChatTurn
 from assistant.chat.window import Window
 from assistant.chat.writer import Writer
 from assistant.inference.runtime import Runtime
 from assistant.language.cues import names
-from assistant.language.operations import Operation
+from assistant.language.operations import InSteps, Operation
 from assistant.language.terms import terms
 from assistant.reasoning.clues import ClueFinder
 from assistant.reasoning.experience import GoodPlans, case_of, plan_in
@@ -21,6 +22,7 @@ from assistant.reasoning.plan import Plan
 from assistant.reasoning.planner import is_planned, plan_for
 from assistant.reasoning.solver import Solver, Solving
 from assistant.reasoning.working import Solution
+from assistant.recall.query import Query
 from models.errors import Cancelled
 from models.lanes import Lane, Priority
 from models.progress import Progress
@@ -39,15 +41,16 @@ class Reasoner:
     drawn_on: list[str] = field(default_factory=list)  # the ids of what shaped the reply, beside what it cites
     _tried: tuple[str, Plan, bool] | None = None
 
-    def solve(self, question: str, operation: Operation) -> Solving:
+    def solve(self, query: Query, operation: Operation) -> Solving:
         """Returns the solution, or None if nothing is known or the user stopped it."""
+        question = query.text
         with suppress(Cancelled):
             yield Progress("Planning")
             recalled = self.good_plans.like(question, operation)
             self.drawn_on += (case.id for case in recalled)
             worked = [(case.text, plan_in(case)) for case in recalled]
             plan = plan_for(question, operation, self.runtime.chat_model, self.stop, worked)
-            solution = yield from self._solver(question).solve(plan)
+            solution = yield from self._solver(query).solve(plan)
             if is_planned(operation):
                 self._tried = question, plan, bool(solution and solution.is_whole)
             return solution
@@ -56,15 +59,17 @@ class Reasoner:
     def cases_for(self, reply: Message) -> list[Experience]:
         return [case_of(reply, *self._tried)] if self._tried else []
 
-    def _solver(self, question: str) -> Solver:
-        of_replies = self.briefer.search.query(question, self.turn.message.at.date()).of_a_reply
-        clues = ClueFinder(self.briefer, self.runtime, self.turn.message, self.turn.earlier, of_replies, self.drawn_on)
-        return Solver(question, self.turn.reading.locale, clues, self._answer_simply, self.stop)
+    def _solver(self, query: Query) -> Solver:
+        turn = self.turn
+        clues = ClueFinder(self.briefer, self.runtime, turn.message, turn.earlier, query.of_a_reply, self.drawn_on)
+        return Solver(query, turn.reading.locale, clues, self._answer_simply, self.stop)
 
-    def _look_up(self, part: str, _: Operation) -> Solving:
-        """A part is never planned again, which bounds the steps."""
-        solution = yield from self._solver(part).solve(Plan("simple", (part,)))
-        return solution and replace(solution, result=f"{part} {solution.result}.", working=())
+    def _solve_part(self, part: Query, operation: Operation) -> Solving:
+        """A part may be a total or a span, but it has no halves or chain of its own, which bounds the steps."""
+        operation = "simple" if operation in get_args(InSteps) else operation
+        plan = plan_for(part.text, operation, self.runtime.chat_model, self.stop)
+        solution = yield from self._solver(part).solve(plan)
+        return solution and replace(solution, result=f"{part.text} {solution.result}.", working=())
 
     def _answer_simply(self, part: str, brief: bool) -> Solution | None:
         """Answers one part by the quick path, in a window of its own."""
@@ -74,10 +79,10 @@ class Reasoner:
             revised(turn.question, brief=brief, think=False),
         )
         briefing = self.briefer.brief(message, turn.earlier, (), "fact")
-        briefing = replace(briefing, profile=(), operations={"simple": 1.0}, locale=turn.reading.locale)
+        briefing = replace(briefing, profile=(), locale=turn.reading.locale)
         briefing, _ = append_message(window := Window([]), message, question, briefing, self.runtime, budget)
         self.drawn_on += briefing.drawn_on
-        writer = Writer(self.runtime, question, turn.reading, briefing, self.stop, self._look_up, PARTS_LANE)
+        writer = Writer(self.runtime, question, turn.reading, briefing, self.stop, self._solve_part, PARTS_LANE)
         list(writer.write(window.turns(), budget.reply))
         if self.stop.is_set():
             raise Cancelled

@@ -19,6 +19,7 @@ from assistant.language.operations import Operation
 from assistant.reading.reading import Reading
 from assistant.reasoning.solver import Solving
 from assistant.reasoning.working import Solution
+from assistant.recall.query import Query
 from models.chat_model import CutOff, Output
 from models.errors import Cancelled
 from models.lanes import Lane, Priority
@@ -33,7 +34,7 @@ BRIEF_TOKENS = 64
 ADMISSION, BRIEF_ADMISSION = "I don't remember you telling me that.", "I don't know."
 UNSURE = "I'm not sure. The closest thing that you told me is: {}"
 
-Solve = Callable[[str, Operation], Solving]
+Solve = Callable[[Query, Operation], Solving]
 
 
 class Writer:
@@ -97,8 +98,8 @@ class Writer:
 
     def _solved(self, operation: Operation) -> Generator[Progress, None, str]:
         solve, self._solve = self._solve, None
-        if solve and self._briefing.query and self._briefing.operations:
-            self._solution = yield from solve(self._briefing.query.text, operation)
+        if solve and self._briefing.query and self._briefing.may_reckon:
+            self._solution = yield from solve(self._briefing.query, operation)
         return self._solution.text(self._question.brief) if self._solution else ""
 
     def _give_up(self, ahead: str) -> Iterator[ChatEvent]:

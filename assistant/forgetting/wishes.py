@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import date, datetime
 
-from assistant.answers.briefing import Briefer
+from assistant.answers.briefer import Briefer
 from assistant.forgetting.request import ForgetRequest, found_by, is_a_search
 from assistant.language.cues import CAPITAL
 from assistant.language.subjects import PERSON

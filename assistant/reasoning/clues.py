@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 
-from assistant.answers.briefing import Briefer
+from assistant.answers.briefer import Briefer
 from assistant.answers.excerpts import Excerpt
 from assistant.inference.runtime import Runtime
 from assistant.language.cues import key_terms
@@ -93,7 +93,7 @@ class ClueFinder:
             Excerpt(hit.record, hit.record.text if len(hit.record.text) <= LONGEST_RECORD else hit.text, hit.why)
             for hit in hits
         ]
-        unsaved = [each for each in self.briefer.unsaved(self.earlier) if self._may_tell(each.record)]
+        unsaved = [each for each in self.briefer.screening.unsaved(self.earlier) if self._may_tell(each.record)]
         clues = [clue for excerpt in (*unsaved, *found) for clue in _sentences_of(excerpt) if wanted(clue)]
         clues.sort(key=lambda clue: -len(query.terms.intersection(terms(clue.in_context))) - 2 * clue.excerpt.score)
         if not (clues := clues[:reranked]):
@@ -105,7 +105,8 @@ class ClueFinder:
             for score, clue in ranked
             if score >= LEAST_RELEVANCE or not topic.isdisjoint(terms(in_base_forms(clue.sentence)))
         ]
-        told = self.briefer.as_evidence([clue.excerpt for clue in near], query, self.message, self.earlier, standing)
+        excerpts = [clue.excerpt for clue in near]
+        told = self.briefer.screening.as_evidence(excerpts, query, self.message, self.earlier, standing)
         self.drawn_on.extend([*query.naming, *(each.mended for some in told for each in some if each.mended)])
         return [replace(clue, excerpt=each) for clue, some in zip(near, told, strict=True) for each in some]
 

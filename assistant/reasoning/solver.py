@@ -1,14 +1,14 @@
 """Carries out a plan: gathers each part's evidence, has code reckon with it, and says what stays unknown."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, replace
 from threading import Event
 from typing import get_args
 
 from assistant.language.follow_ups import with_the_person
 from assistant.language.locale import Locale
-from assistant.language.operations import WithAmounts, WithDays
-from assistant.language.quantities import kind_of
+from assistant.language.operations import Operation, WithAmounts, WithDays
+from assistant.language.quantities import Quantity, kind_of
 from assistant.language.tense import is_about_the_past
 from assistant.reasoning import amounts, counting, days, instances, lookup, rates, reckon
 from assistant.reasoning.clues import ClueFinder
@@ -17,6 +17,7 @@ from assistant.reasoning.pieces import Piece
 from assistant.reasoning.plan import FIRST_ANSWER, Plan
 from assistant.reasoning.supervisor import Part, parts_of
 from assistant.reasoning.working import Solution, in_part, not_known, solved
+from assistant.recall.query import Query
 from models.errors import Cancelled
 from models.progress import Progress
 
@@ -25,11 +26,15 @@ Solving = Generator[Progress, None, Solution | None]
 
 @dataclass(frozen=True)
 class Solver:
-    question: str
+    query: Query  # of the whole question
     locale: Locale
     clues: ClueFinder
     answer_simply: Callable[[str, bool], Solution | None]  # the quick path, for a part and whether to be brief
     stop: Event
+
+    @property
+    def question(self) -> str:
+        return self.query.text
 
     def solve(self, plan: Plan) -> Solving:
         """Returns the solution, which may be partial, or None if no part is known. Raises Cancelled once stopped."""
@@ -47,7 +52,7 @@ class Solver:
 
     def _look_up(self) -> Solving:
         yield self._step(self.question)
-        part = Part(self.clues.query(self.question))
+        part = Part(replace(self.query, of_the_past=True))
         if part.query.of_a_reply or is_about_the_past(self.question) or part.query.order:
             return None
         clues = self.clues.find(part.query, standing=True)
@@ -71,7 +76,7 @@ class Solver:
         kind = amounts.kind_in_common(found, kind_of(unit) if unit else None)
         found = [[each for each in some if each.is_of(kind)] for some in found]
         has_own_periods = len(parts) > 1 and any(part.query.period for part in parts)
-        period = None if has_own_periods else self.clues.query(self.question).period
+        period = None if has_own_periods else self.query.period
         chosen = [
             instances.every_amount(part, some, period or part.query.period)
             if adds_up
@@ -89,27 +94,23 @@ class Solver:
             )
         if not (values := reckon.in_one_unit([piece.amount for piece in pieces if piece.amount], unit)):
             return solved(self.locale.say("I don't know the result, as the units differ."), pieces, self.locale, False)
-        match plan.operation:
+        result = self._result(plan.operation, parts, values)
+        return solved(result, pieces, self.locale) if result else None
+
+    def _result(self, operation: Operation, parts: Sequence[Part], values: Sequence[Quantity]) -> str | None:
+        match operation:
             case "more" | "less" if values[0].value == values[1].value:
-                return solved(self.locale.say("They are the same."), pieces, self.locale)
+                return self.locale.say("They are the same.")
             case "more" | "less":
-                is_the_first = (values[0].value > values[1].value) == (plan.operation == "more")
-                return solved(option_named(self.question, parts[not is_the_first]), pieces, self.locale)
+                is_the_first = (values[0].value > values[1].value) == (operation == "more")
+                return option_named(self.question, parts[not is_the_first])
             case "difference":
-                result = reckon.difference(*values[:2])
+                return reckon.spell(reckon.difference(*values[:2]), self.locale)
             case "share":
-                whole = the_whole(self.question, parts)
-                pair = (
-                    sorted(values[:2], key=lambda each: each.value)
-                    if whole is None
-                    else (values[not whole], values[whole])
-                )
-                if not (percentage := reckon.share(*pair)):
-                    return None
-                result = percentage
-            case _:
-                result = reckon.total(values) if plan.operation == "total" else reckon.average(values)
-        return solved(reckon.spell(result, self.locale), pieces, self.locale)
+                whole, by_size = the_whole(self.question, parts), sorted(values[:2], key=lambda each: each.value)
+                percentage = reckon.share(*(by_size if whole is None else (values[not whole], values[whole])))
+                return percentage and reckon.spell(percentage, self.locale)
+        return reckon.spell(reckon.total(values) if operation == "total" else reckon.average(values), self.locale)
 
     def _with_days(self, plan: Plan) -> Solving:
         parts, found = parts_of(plan, self.clues), list[Piece | None]()
@@ -142,7 +143,7 @@ class Solver:
 
     def _count(self) -> Solving:
         yield self._step(self.question)
-        part = Part(self.clues.query(self.question))
+        part = Part(replace(self.query, of_the_past=True))
         count = counting.counted(part, self.clues.find(part.query, every=True), self.clues.runtime)
         number = reckon.spell(count.number, self.locale)
         result = number if count.is_sure else self.locale.say("I'm not sure of the full count, but I found {}.", number)

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from assistant.answers import hints
-from assistant.answers.briefing import MOST_EXCERPTS, Briefer, Briefing
+from assistant.answers.briefer import MOST_EXCERPTS, Briefer
+from assistant.answers.briefing import Briefing
 from assistant.answers.excerpts import Excerpt
 from assistant.base.clock import now
 from assistant.chat.assembly import Budget, append_message

@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from assistant import Filter, ForgetRequest
-from assistant.answers.briefing import Briefer
+from assistant.answers.briefer import Briefer
 from assistant.learning.guide import Guide
 from assistant.memory import privacy, restatements
 from assistant.memory.index import Index

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from assistant import LONGEST_TEXT, Answered, Asked, Filter, InputError, Notice, Question, Recalled, Words
-from assistant.answers.briefing import MOST_EXCERPTS
+from assistant.answers.briefer import MOST_EXCERPTS
 from assistant.language.statements import sort_out
 from models.errors import ModelUnavailable
 from tests.storage.support import contents

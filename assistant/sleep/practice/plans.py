@@ -4,7 +4,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from assistant.answers.briefing import Briefer
+from assistant.answers.briefer import Briefer
 from assistant.learning.cases import PLANS
 from assistant.memory.privacy import Audience
 from assistant.reasoning.clues import ClueFinder
