@@ -14,6 +14,8 @@ class ModelProfile(Struct, frozen=True, kw_only=True):
 
     context_tokens: int = 4096
     memory_tokens: int = 300
+    notes: int = 4  # the most memories that it reads for one message
+    needs_hints: bool = True  # whether it is told the words of the notes that seem to answer a question
     resumed_tokens: int = 800
     reply_tokens: int = 768
     thinking_tokens: int = 1024

@@ -3,6 +3,7 @@
 from assistant.language.cues import NEGATION
 from assistant.language.questions import form_of, offers_a_choice
 from assistant.language.terms import terms
+from assistant.language.times.dates import is_past
 
 # A verb that the question has in another form ("went" for "go") stands among the first words.
 SUBJECT_AND_VERB = 3
@@ -27,9 +28,12 @@ def without_echo(reply: str, question: str, hint: str | None) -> str:
     new = [index for index, word in enumerate(words) if is_new(index, word)]
     if new[1:] and 0 < new[0] < SUBJECT_AND_VERB and terms(" ".join(words[new[0] + 1 : new[1]])):
         del new[0]
-    if not new or new[0] == 0:
+    if not new:
         return reply
-    start = new[0] - (words[new[0] - 1].lower() in ("a", "an", "the"))
-    # The noun that ends the answer may be the question's own, as in "a poetry class".
-    end = next((index for index in range(new[-1] + 1, len(words)) if not terms(words[index])), len(words))
+    start = new[0] - (new[0] > 0 and words[new[0] - 1].lower().lstrip('"“') in ("a", "an", "the"))
+    # The noun that ends the answer may be the question's own, as in "a poetry class". Its verb ends the answer.
+    rest = range(new[-1] + 1, len(words))
+    end = next((index for index in rest if is_past(words[index]) or (new[0] and not terms(words[index]))), len(words))
+    if (new[0], end) == (0, len(words)):
+        return reply
     return " ".join(words[start:end]).rstrip(",.")

@@ -27,7 +27,7 @@ from assistant.recall.query import QUERY_CHARACTERS, Query
 from assistant.recall.search import Search
 from storage.records import Experience, Fact, Insight, Message, Record, Summary
 
-CANDIDATES, MOST_EXCERPTS, FOUND_BY_TOPIC = 12, 4, 6
+CANDIDATES, FOUND_BY_TOPIC = 12, 6
 WORDY = 10
 # The reranker score that a memory needs to be shown beside a message that asked for no memory.
 LEAST_UNASKED = -2.0
@@ -99,7 +99,11 @@ class Briefer:
         current = self.screening.current(found, query, updates)
         if purpose == "account" and not current and not in_view and asks_of_the_shared_past(query):
             return replace(blank, trust="none")
-        briefing = replace(blank, excerpts=current[:MOST_EXCERPTS], from_memory=purpose == "account" and bool(current))
+        briefing = replace(
+            blank,
+            excerpts=current[: self._runtime.settings.chat_profile.notes],
+            from_memory=purpose == "account" and bool(current),
+        )
         return self._for_advice(briefing, query, updates) if purpose == "advice" else briefing
 
     def _of_a_reply(self, query: Query, found: Sequence[Excerpt]) -> Briefing | None:
@@ -164,7 +168,9 @@ class Briefer:
         answering = choice.answering_first(fitting, query, self._runtime.finder)
         if any(evidence.is_sure(excerpt) and not excerpt.record.origin.client for excerpt in answering):
             answering = [excerpt for excerpt in answering if not excerpt.record.origin.client]
-        return choice.worth_reading(choice.without_older_figures(answering, query)[:MOST_EXCERPTS], query)
+        return choice.worth_reading(
+            choice.without_older_figures(answering, query)[: self._runtime.settings.chat_profile.notes], query
+        )
 
     def _for_advice(self, briefing: Briefing, query: Query, updates: Updates) -> Briefing:
         provisional = {

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from assistant.answers import evidence
 from assistant.answers.excerpts import Excerpt
 from assistant.language.locale import ENGLISH, Locale
+from assistant.language.questions import form_of
 from assistant.language.tense import concerns_time
 from assistant.learning.guidance import Guidance
 from assistant.recall.query import Query
@@ -40,6 +41,11 @@ class Briefing:
         return not (self.asks_for_a_fact and query) or bool(
             query.of_the_past or query.period or concerns_time(query.text)
         )
+
+    @property
+    def is_worked_out(self) -> bool:
+        """Whether the hint is a date, a count or a first or last, which no small model can work out from the notes."""
+        return bool(self.query and (self.query.order or form_of(self.query.text) in ("date", "count")))
 
     @property
     def given(self) -> list[Excerpt]:

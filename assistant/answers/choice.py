@@ -1,16 +1,16 @@
 """Narrows the results of a search to the few excerpts that a question needs."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from assistant.answers.excerpts import Excerpt
 from assistant.answers.fit import LEAST_TOPIC_SHARE
-from assistant.answers.hints import days_ahead
+from assistant.answers.hints import LEAST_FOR_A_FURTHER_ANSWER, days_ahead
 from assistant.answers.quick_facts import QuickFacts
 from assistant.language.cues import ADDITION, closest, key_terms
 from assistant.language.moods import asks, asks_about_a_text, opening_statement
 from assistant.language.numbers import numbers
-from assistant.language.questions import asking_which, form_of, may_answer
+from assistant.language.questions import asking_which, form_of, may_answer, offers_a_choice
 from assistant.language.reader import Reader
 from assistant.language.sentences import sentences
 from assistant.language.subjects import people_in, relations_in
@@ -30,7 +30,7 @@ PAST_WHEN_ASKED_FOR, FOR_A_DAY_AHEAD, RECENT_DAYS = 0.8, 0.2, 10
 LESS_SURE_OF_A_FIGURE, LESS_RELEVANT = 8.0, 4.0
 TRIMMED_ABOVE = 200
 # How far an excerpt may fall short of the best excerpt: in promise, or on the finder's scale.
-BEHIND_A_RIVAL, BEHIND_IN_A_LIST, LESS_SURE = 0.3, 0.9, 4.0
+BEHIND_A_RIVAL, BEHIND_IN_A_CHAT, BEHIND_IN_A_LIST, LESS_SURE = 0.3, 0.5, 0.9, 4.0
 
 
 def of_the_users_life(
@@ -90,7 +90,10 @@ def answering_first(excerpts: Sequence[Excerpt], query: Query, finder: Finder) -
     ]
     counted = any(numbers(without_dates(excerpt.words)) for excerpt in excerpts[:2])
     findings = finder.find(query.text if counted else asking_which(query.text), passages)
-    findings = [each if may_answer(query.text, each.text) else each._replace(confidence=DOUBTFUL) for each in findings]
+    speakers = {excerpt.speaker for excerpt in excerpts}
+    findings = [
+        each if _is_an_answer(each.text, query, speakers) else each._replace(confidence=DOUBTFUL) for each in findings
+    ]
     read = [
         _trimmed(replace(excerpt, finding=finding), query) for excerpt, finding in zip(excerpts, findings, strict=True)
     ]
@@ -131,6 +134,8 @@ def worth_reading(excerpts: Sequence[Excerpt], query: Query) -> list[Excerpt]:
         behind = _promise(excerpts[0], query) - _promise(excerpt, query)
         if several:
             return behind < BEHIND_IN_A_LIST or excerpt.confidence >= LIKELY or excerpt.is_related
+        if excerpt.speaker and excerpt.confidence >= LEAST_FOR_A_FURTHER_ANSWER and behind < BEHIND_IN_A_CHAT:
+            return True
         return behind < BEHIND_A_RIVAL or excerpt.confidence >= max(excerpts[0].confidence - LESS_SURE, LIKELY)
 
     return list(filter(is_near_the_best, excerpts))
@@ -144,6 +149,14 @@ def worth_quoting(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
         if close and not excerpt.until and all(excerpt.messages.isdisjoint(other.messages) for other in quoted):
             quoted.append(excerpt)
     return quoted[:MOST_QUOTED]
+
+
+def _is_an_answer(words: str, query: Query, speakers: Collection[str | None]) -> bool:
+    """In a chat between people, the finder is apt to point at the name with which one of them greets the other."""
+    is_a_greeting = (
+        words.strip(".,!") in speakers and words.strip(".,!") in query.text and not offers_a_choice(query.text)
+    )
+    return may_answer(query.text, words) and not is_a_greeting
 
 
 def _may_answer(excerpt: Excerpt, query: Query) -> bool:

@@ -20,7 +20,7 @@ from storage.records import Message
 REPLIES_READ, LINES_RERANKED, LINES_READ, LINES_KEPT = 4, 40, 5, 2
 # What a point of recall's score, and of the finder's confidence, is worth on the reranker's scale.
 FOR_THE_REPLY, FOR_THE_FINDER = 3.0, 0.5
-SHORT_LINE = 60
+SHORT_LINE, LEAST_SHARED = 60, 1 / 3
 _RANK = re.compile(r"\b(\d\d?)(?:st|nd|rd|th)\b")
 _BEFORE_AN_ITEM = re.compile(r"(?<=[.!:]) +(?=\d\d?\. )")
 _EMPHASIS = re.compile(r"\*\*|__|^[*•#-]+ ", re.MULTILINE)
@@ -31,7 +31,9 @@ def lines_asked_for(query: Query, found: Sequence[Excerpt], runtime: Runtime) ->
     replies = [each for each in found if isinstance(each.record, Message) and each.record.role == "assistant"]
     parts = sentences(query.text) or [query.text]
     question = next(filter(is_question, reversed(parts)), parts[-1])
-    if item := _numbered_item(question, replies[:REPLIES_READ]):
+    # A conversation may hold several lists, which their opening lines tell apart.
+    by_opening = sorted(replies[:REPLIES_READ], key=lambda each: not _opens_with_the_subject(each, query))
+    if item := _numbered_item(question, by_opening):
         return [item]
     lines = [line for reply in replies[:REPLIES_READ] for line in _lines_of(reply)]
     asked = set(terms(question))
@@ -41,6 +43,10 @@ def lines_asked_for(query: Query, found: Sequence[Excerpt], runtime: Runtime) ->
     findings = runtime.finder.find(question, [line.words for line in lines[:LINES_READ]])
     read = (replace(line, finding=finding) for line, finding in zip(lines, findings, strict=False))
     return sorted(read, key=lambda line: _promise(line) - FOR_THE_FINDER * max(line.confidence, -10))[:LINES_KEPT]
+
+
+def _opens_with_the_subject(reply: Excerpt, query: Query) -> bool:
+    return len(query.terms.intersection(terms(_plain(reply).partition("\n")[0]))) >= LEAST_SHARED * len(query.terms)
 
 
 def _promise(line: Excerpt) -> float:

@@ -8,26 +8,23 @@ from typing import Literal
 from assistant.answers.citations import content
 from assistant.answers.excerpts import Excerpt
 from assistant.answers.grounding import is_grounded
+from assistant.answers.people_asked import gives_the_user_anothers
 from assistant.base.clock import spell_day
 from assistant.language.cues import names
-from assistant.language.detection import is_common, is_english, locale_of
+from assistant.language.detection import is_english, locale_of
+from assistant.language.lemmas import in_base_forms
 from assistant.language.locale import ENGLISH
 from assistant.language.numbers import numbers
 from assistant.language.quantities import in_figures, quantities
-from assistant.language.questions import as_statement, form_of
+from assistant.language.questions import as_statement, form_of, is_open_question, offers_a_choice
 from assistant.language.replies import admits_ignorance, verdict_in, without_afterthought, without_attribution
-from assistant.language.subjects import AGENT, people_in
 from assistant.language.sums import without_thousands
 from assistant.language.terms import terms
 from assistant.language.times.dates import is_past, without_dates
 from assistant.language.times.periods import without_times
 from assistant.language.voice import (
-    OTHERS,
     in_first_person,
     in_the_singular,
-    opens_in_first_person,
-    says_i,
-    speaks_of_own_life,
 )
 from assistant.recall.query import Query
 from models.encoders import Verifier
@@ -74,20 +71,34 @@ class Evidence:
             return is_grounded(reply, self.query.text, notes, locale_of(" ".join([self.query.text, *notes[:1]])))
         if self._invented_names(reply) or self._has_a_new_amount(reply):
             return False
+        if self._only_repeats_the_question(reply):
+            return False
         if self.query.of_a_reply or any(excerpt.speaker for excerpt in self.excerpts):
             return self._draws_on_the_excerpts(reply)  # the verifier loses track of who is who
         if form_of(self.query.text) == "count" and numbers(reply) & numbers(self.hint):
             return True
-        return all(map(self._follows, self._claims_in(reply)))
+        return self._is_a_sure_finding(reply) or all(map(self._follows, self._claims_in(reply)))
+
+    def _is_a_sure_finding(self, reply: str) -> bool:
+        """A bare "Friday" is no claim that the verifier could judge."""
+        same = (each for each in self.excerpts if each.answer.casefold().rstrip(".") == reply.casefold().rstrip("."))
+        question = self.query.text
+        return any(is_sure(each) and not gives_the_user_anothers(f"I {reply}", each.words, question) for each in same)
+
+    def _only_repeats_the_question(self, reply: str) -> bool:
+        """As "You bought a kettle" does for "What did I buy before the kettle?", though that may well be true."""
+        question = self.query.text
+        said, asked = (set(terms(in_base_forms(text))) for text in (reply, question))
+        adds_nothing = said <= asked and all(name in question for name in names(reply))
+        return is_open_question(question) and not offers_a_choice(question) and adds_nothing and bool(said)
 
     def _draws_on_the_excerpts(self, reply: str) -> bool:
-        """A bare yes or no needs excerpts that speak of the matter."""
+        """A bare yes or no, or the choice of an option, needs excerpts that speak of the matter."""
         verdict, asked = verdict_in(reply), content(self.query.text)
         added = content(verdict.reason if verdict else reply) - asked
-        told = content(" ".join([self.hint, *(f"{each.text} {spell_day(each.said_on)}" for each in self.excerpts)]))
-        return not (added or asked).isdisjoint(
-            told | content(" ".join(each.speaker or "" for each in self.excerpts if added))
-        )
+        if added and not offers_a_choice(self.query.text):
+            return not added.isdisjoint(content(self._told))
+        return not asked.isdisjoint(content(" ".join(each.text for each in self.excerpts)))
 
     def _claims_in(self, reply: str) -> list[str]:
         """Returns the claims that must hold for the reply to be true.
@@ -106,7 +117,7 @@ class Evidence:
         claim = claim if form_of(self.query.text) == "date" else without_times(claim)
         added = content(claim) - content(self.query.text)
         used = [excerpt for excerpt in self.excerpts if content(excerpt.text) & (added or content(claim))]
-        used = [excerpt for excerpt in used if not self._is_of_another(excerpt, claim)]
+        used = [excerpt for excerpt in used if not gives_the_user_anothers(claim, excerpt.words, self.query.text)]
         if added and self._repeats_the_finding(claim, added):
             return True
         texts = [excerpt.text for excerpt in used]
@@ -127,22 +138,11 @@ class Evidence:
         best = max(self.excerpts, key=lambda excerpt: excerpt.confidence, default=None)
         if not (best and best.finding and is_sure(best) and content(best.finding.text) & added):
             return False
-        if self._is_of_another(best, claim):
+        if gives_the_user_anothers(claim, best.words, self.query.text):
             return False
         items = (each.finding.text for each in self.excerpts if each.finding and is_sure(each))
         new = added - content(best.text) - content(" ".join(items))
         return not new or (len(new) == 1 and self.verifier.contradiction(best.text, claim) < LEAST_ENTAILMENT)
-
-    def _is_of_another(self, excerpt: Excerpt, claim: str) -> bool:
-        """Whether a claim gives the user what is told of somebody else. The verifier takes "Ruben" for "I"."""
-        agent = AGENT.match(excerpt.words)
-        if not agent or speaks_of_own_life(excerpt.words) or not set(terms(agent[1])).isdisjoint(terms(claim)):
-            return bool(OTHERS.search(excerpt.words)) and not says_i(excerpt.words) and self._is_of_the_user(claim)
-        return self._is_of_the_user(claim) and not is_common(agent[1], ENGLISH)
-
-    def _is_of_the_user(self, claim: str) -> bool:
-        named = people_in(claim) or people_in(self.query.text) or names(claim) or names(self.query.text)
-        return opens_in_first_person(claim) and not named
 
     def _has_a_new_amount(self, reply: str) -> bool:
         """Whether the reply has a number that is not known, or a known one in another unit. 90 minutes is 1.5 hours."""
@@ -157,6 +157,10 @@ class Evidence:
         return [name for name in names(reply) if terms(name)[-1] not in known]
 
     @property
-    def _known(self) -> str:
+    def _told(self) -> str:
         dated = (f"{excerpt.speaker or ''} {excerpt.text} {spell_day(excerpt.said_on)}" for excerpt in self.excerpts)
-        return " ".join([self.query.text, self.hint, *dated])
+        return " ".join([self.hint, *dated])
+
+    @property
+    def _known(self) -> str:
+        return f"{self.query.text} {self._told}"

@@ -52,6 +52,10 @@ class Excerpt:
         return sum(self.why.values())
 
     @property
+    def answer(self) -> str:
+        return self.finding.text if self.finding else ""
+
+    @property
     def confidence(self) -> float:
         return self.finding.confidence if self.finding else -math.inf
 

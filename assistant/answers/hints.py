@@ -9,14 +9,16 @@ from assistant.language.cues import ADDITION, NEGATION, closest, key_terms
 from assistant.language.numbers import numbers
 from assistant.language.questions import asks_when_it_will_be, form_of
 from assistant.language.sentences import sentences
+from assistant.language.tense import concerns_time
 from assistant.language.terms import terms
-from assistant.language.times.dates import mentions
+from assistant.language.times.dates import mentions, without_dates
 from assistant.language.times.periods import spell_mention
 from assistant.recall.query import Query
 from assistant.recall.search import day_of
 
 # On the finder's scale.
-LEAST_ITEM, LEAST_ALONE = -2.0, 0.0
+LEAST_ITEM, LEAST_ALONE, LEAST_FOR_A_NUMBER = -2.0, 0.0, 1.0
+LEAST_FOR_A_FURTHER_ANSWER = 4.0
 ITEM_TOPIC = 0.6
 LONG_STEM = 6
 
@@ -37,6 +39,8 @@ def worked_out(query: Query, excerpts: Sequence[Excerpt]) -> str | None:
     if form == "date":
         return _date_in(excerpts[0], query)
     items = _distinct((excerpt.finding.text.rstrip(".") for excerpt in answering if excerpt.finding), query)
+    if form == "count" and told_number(excerpts[0]):
+        return excerpts[0].answer
     if form == "count":
         return f"{len(items)} ({', '.join(items)})" if items[1:] and not numbers(" ".join(items)) else None
     best = excerpts[0]
@@ -45,10 +49,21 @@ def worked_out(query: Query, excerpts: Sequence[Excerpt]) -> str | None:
     )
     if items[1:] and (plural or adds_to_another):
         return ", ".join(items)
+    # Nothing marks what has changed in other people's chats, so each sure answer may be a part of the whole.
+    sure = (
+        each.answer.rstrip(".") for each in answering if each.speaker and each.confidence >= LEAST_FOR_A_FURTHER_ANSWER
+    )
+    if len(further := _distinct(sure, query)) > 1:
+        return ", ".join(further)
     # The finder cannot tell that an excerpt is of the past, so it doubts that the excerpt says what was so "before".
     if best.finding and (best.until or best.confidence >= LEAST_ALONE) and _distinct([best.finding.text], query):
         return best.finding.text
     return None
+
+
+def told_number(excerpt: Excerpt) -> bool:
+    """Whether the finder is sure that the excerpt has a number which answers the question."""
+    return excerpt.confidence >= LEAST_FOR_A_NUMBER and bool(numbers(without_dates(excerpt.answer)))
 
 
 def _is_of_the_kind(excerpt: Excerpt, query: Query) -> bool:
@@ -71,6 +86,8 @@ def _date_in(excerpt: Excerpt, query: Query) -> str | None:
     dated = [sentence for sentence in sentences(excerpt.words) if any(mentions(sentence, excerpt.said_on))]
     if sentence := closest(query.text, dated):
         return spell_mention(next(mentions(sentence, excerpt.said_on)), sentence, excerpt.said_on)
+    if excerpt.confidence >= LEAST_ALONE and concerns_time(excerpt.answer):  # as "a few years ago" does
+        return f"{excerpt.answer} (said on {spell_day(excerpt.said_on)})"
     is_of_a_habit = asks_when_it_will_be(query.text) and not excerpt.speaker
     return excerpt.stored_date or (None if is_of_a_habit else spell_day(excerpt.said_on))
 

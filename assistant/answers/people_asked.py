@@ -9,10 +9,13 @@ from assistant.answers.excerpts import Excerpt
 from assistant.language.attributes import SINGLE
 from assistant.language.cues import names
 from assistant.language.descriptions import calls_someone, descriptions_in
+from assistant.language.detection import is_common
+from assistant.language.locale import ENGLISH
 from assistant.language.questions import is_open_question
 from assistant.language.sentences import sentences
 from assistant.language.subjects import AGENT, PRONOUN, may_be_one_person, people_in, relations_claimed, relations_in
-from assistant.language.voice import names_the_speaker, says_i
+from assistant.language.terms import terms
+from assistant.language.voice import OTHERS, names_the_speaker, opens_in_first_person, says_i, speaks_of_own_life
 from assistant.recall.query import Query
 from storage.records import ME, Fact
 
@@ -55,6 +58,16 @@ class PeopleAsked:
             if not (relations_in(called) & relations_in(words) or called.split()[-1] in words):
                 words = re.sub(rf"\b{re.escape(name)}\b", rf"{called} \g<0>", words, count=1)
         return words
+
+
+def gives_the_user_anothers(claim: str, told: str, question: str) -> bool:
+    """Whether a claim gives the user what was told of somebody else. The verifier takes "Ruben" for "I"."""
+    if not opens_in_first_person(claim) or any(people_in(text) or names(text) for text in (claim, question)):
+        return False
+    agent = AGENT.match(told)
+    if not agent or speaks_of_own_life(told) or not set(terms(agent[1])).isdisjoint(terms(claim)):
+        return bool(OTHERS.search(told)) and not says_i(told)
+    return not is_common(agent[1], ENGLISH)
 
 
 def _is_of_another(fact: Fact) -> bool:

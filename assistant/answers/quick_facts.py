@@ -45,9 +45,9 @@ class QuickFacts:
         own = [sentence for sentence in own if sentence not in self._said.hearsay]
 
         def own_part(sentence: str) -> str:
-            if sentence in own or not FIRST_PERSON.search(sentence):
-                return sentence
-            return " ".join(part for part in dict.fromkeys(own) if part in sentence)
+            kept = " ".join(part for part in dict.fromkeys(own) if part in sentence)
+            # What has no "I" of its own, such as a title in quotation marks, can stay.
+            return sentence if len(FIRST_PERSON.findall(kept)) >= len(FIRST_PERSON.findall(sentence)) else kept
 
         return " ".join(filter(None, map(own_part, sentences(words))))
 

@@ -1,6 +1,8 @@
 """Chooses between the quick way to an answer, which reads a few excerpts, and the slow way, which plans."""
 
 from assistant.answers.briefing import Briefing
+from assistant.answers.evidence import SURE
+from assistant.answers.hints import ITEM_TOPIC, told_number
 from assistant.language.numbers import numbers
 from assistant.language.operations import SURELY_COMPOUND, Operation, operation_in
 from assistant.language.questions import form_of
@@ -11,10 +13,9 @@ LEAST_TO_PLAN, LEAST_TO_TRY = 0.5, 0.12
 
 def first_try(briefing: Briefing) -> Operation:
     """Returns "simple" for the quick way. Only the slow way looks at enough memories to count."""
-    operation = _operation(briefing, LEAST_TO_PLAN if briefing.asks_for_a_fact else SURELY_COMPOUND)
-    asks_how_many = briefing.asks_for_a_fact and briefing.query and form_of(briefing.query.text) == "count"
-    has_a_number = briefing.excerpts and (found := briefing.excerpts[0].finding) and numbers(found.text)
-    return "count" if operation == "simple" and asks_how_many and not has_a_number else operation
+    is_in_doubt = not briefing.asks_for_a_fact or _has_an_answer_in_words(briefing)
+    operation = _operation(briefing, SURELY_COMPOUND if is_in_doubt else LEAST_TO_PLAN)
+    return "count" if operation == "simple" and _asks_how_many(briefing) and not _has_a_number(briefing) else operation
 
 
 def second_try(briefing: Briefing) -> Operation:
@@ -23,12 +24,30 @@ def second_try(briefing: Briefing) -> Operation:
 
 def quick_way_may_follow(briefing: Briefing) -> bool:
     """The quick way would give one price for a total, so it follows a failure only if the question may be simple."""
+    if first_try(briefing) == "count" and _asks_how_many(briefing):  # the model would count the notes that it is shown
+        return _has_a_number(briefing) or has_a_better_count(briefing)
     return briefing.trust == "given" or (briefing.trust != "none" and _may_be_simple(briefing))
 
 
 def has_a_better_count(briefing: Briefing) -> bool:
     """Whether the hint counts things of a known attribute, such as allergies, which beats an unsure count."""
-    return bool(briefing.hint) and _may_be_simple(briefing) and first_try(briefing) == "count"
+    is_of_an_attribute = any(excerpt.topic >= ITEM_TOPIC for excerpt in briefing.excerpts)
+    return bool(briefing.hint) and is_of_an_attribute and _may_be_simple(briefing) and first_try(briefing) == "count"
+
+
+def _asks_how_many(briefing: Briefing) -> bool:
+    query = briefing.query
+    return bool(briefing.asks_for_a_fact and query and not query.of_a_reply and form_of(query.text) == "count")
+
+
+def _has_a_number(briefing: Briefing) -> bool:
+    return any(map(told_number, briefing.excerpts[:1]))
+
+
+def _has_an_answer_in_words(briefing: Briefing) -> bool:
+    """Whether the finder is sure of an answer that is no amount, which speaks against a total and its like."""
+    is_of_amounts = _operation(briefing, LEAST_TO_PLAN) in ("total", "average", "difference", "share")
+    return is_of_amounts and any(each.confidence >= SURE and not numbers(each.answer) for each in briefing.excerpts[:1])
 
 
 def _may_be_simple(briefing: Briefing) -> bool:

@@ -32,6 +32,8 @@ class ChatSettings(_Section, frozen=True):
 
     context_tokens: Annotated[int, Meta(ge=1024, le=2**20)] | None = None
     memory_tokens: Annotated[int, Meta(ge=0)] | None = None
+    notes: Annotated[int, Meta(ge=1, le=8)] | None = None
+    needs_hints: bool | None = None
     resumed_tokens: Annotated[int, Meta(ge=0)] | None = None
     reply_tokens: Annotated[int, Meta(ge=1)] | None = None
     thinking_tokens: Annotated[int, Meta(ge=1)] | None = None

@@ -47,7 +47,8 @@ def append_message(
     card_tokens = sum(count(prompt.profile_line(fact)) for fact in dict.fromkeys([*briefing.profile, *window.profile]))
     briefing = replace(briefing, guidance=_fitting(briefing.guidance, budget.guidance, count))
     examples = briefing.guidance.turns()
-    closing = prompt.closing(briefing, question.brief)
+    shows_the_hint = runtime.chat_model.profile.needs_hints or briefing.is_worked_out
+    closing = prompt.closing(briefing if shows_the_hint else replace(briefing, hint=None), question.brief)
     preamble = DATE_AND_HEADINGS_TOKENS + card_tokens + (budget.memories if question.use_memory else 0)
     preamble += _tokens(examples, count)
     # What a template adds to the system turn differs from model to model.

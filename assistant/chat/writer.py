@@ -31,6 +31,7 @@ LANE = Lane("chat", Priority.CHAT)
 # Asking for reasoning changes the start of some models' prompts, which must not cost the usual lane what it has read.
 REASONING_LANE = Lane("chat with reasoning", Priority.CHAT)
 BRIEF_TOKENS = 64
+BEYOND_DOUBT = 10.0  # on the finder's scale
 ADMISSION, BRIEF_ADMISSION = "I don't remember you telling me that.", "I don't know."
 UNSURE = "I'm not sure. The closest thing that you told me is: {}"
 
@@ -107,6 +108,8 @@ class Writer:
         reply = yield from self._solved(route.second_try(self._briefing))
         if self._stop.is_set():
             return
+        if self._solution and reply and not self._solution.is_whole:  # the operation was only a guess
+            reply, self._solution = "", None
         if not reply and not self._question.brief and (closest := choice.worth_quoting(self._briefing.excerpts)):
             self._quoted = closest
             reply = self._reading.locale.say(UNSURE, " ".join(f"“{excerpt.text}”" for excerpt in closest))
@@ -201,6 +204,9 @@ class Writer:
         known = Evidence(briefing.query, briefing.known, briefing.hint or "", self._runtime.verifier)
         if reply := known.borne_out(draft):
             return without_echo(reply, briefing.query.text, briefing.hint) if self._question.brief else reply
+        for best in briefing.excerpts[:1]:
+            if briefing.hint == best.answer and best.confidence >= BEYOND_DOUBT:  # the model garbled a plain answer
+                return best.answer if self._question.brief else f"“{best.text}”"
         return None
 
     def _stream(self, turns: Sequence[Turn], limit: int) -> Iterator[Output]:

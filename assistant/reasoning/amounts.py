@@ -8,6 +8,7 @@ from fractions import Fraction
 from assistant.language.cues import HEDGE, NEGATION, clauses
 from assistant.language.locale import ENGLISH
 from assistant.language.quantities import Kind, Quantity
+from assistant.language.times.dates import FUTURE, is_past
 from assistant.reasoning.clues import Clue
 from assistant.reasoning.days import distance, places_of, when_in
 from assistant.reasoning.pieces import Piece
@@ -105,6 +106,12 @@ def _is_unreal(clause: str, written: str) -> bool:
     return bool(HEDGE.search(clause) or NEGATION.search(clause.partition(written)[0]))
 
 
+def _is_yet_to_come(clause: str, part: Part) -> bool:
+    """Having booked something for £300 looks ahead, and still tells what was paid."""
+    has_a_past_verb = any(is_past(word) or word.endswith("ed") for word in clause.split())
+    return is_past(part.text) and bool(FUTURE.search(clause.lower())) and not has_a_past_verb
+
+
 def _in(clue: Clue, part: Part, finder: Finder) -> Iterator[Candidate]:
     text = clue.figures
     lead = clue.in_context.removesuffix(clue.sentence)
@@ -118,7 +125,10 @@ def _in(clue: Clue, part: Part, finder: Finder) -> Iterator[Candidate]:
         is_pointed_at = bool(finding and pointed and pointed[0] in re.findall(r"\d+(?:\.\d+)?", written))
         confidence = min(max(finding.confidence, -10), 10) if finding and is_pointed_at else -10
         away = min((distance(text, amount.span[0], place) for place in places), default=FURTHEST)
-        is_unreal = any(_is_unreal(clause, written) for clause in clauses(text) if written in clause)
+        own_clauses = [clause for clause in clauses(text) if written in clause]
+        is_unreal = any(_is_unreal(clause, written) or _is_yet_to_come(clause, part) for clause in own_clauses)
+        if finding and not part.words and amount.kind != "money" and confidence < LEAST_FOR_A_BARE_NUMBER:
+            continue  # "How old am I?" has no word to look for
         fit = part.fit(clue) + FOR_THE_FINDER * is_pointed_at + FOR_ITS_CONFIDENCE * confidence
         fit += FOR_EACH_WORD_AWAY * min(away, FURTHEST) + FOR_A_WISH * is_unreal + FOR_A_RANK * (amount.kind == "rank")
         piece = Piece(clue, when_in(clue, part, amount.span[0]), frozenset(part.words), amount)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import takewhile
 
 from assistant.inference.runtime import Runtime
 from assistant.language.cues import HEDGE, NEGATION, clauses, key_terms
@@ -55,7 +56,9 @@ def counted(part: Part, clues: Sequence[Clue], runtime: Runtime) -> Count:
 
 
 def _numbers_told(part: Part, clues: Sequence[Clue], runtime: Runtime) -> list[Piece]:
-    counted_words = set(terms(what_is_counted(part.text))) or part.words
+    # The noun ends the first run of telling words: "red pens" are no "red cups", and "pens in a box" are pens.
+    named = list(takewhile(lambda word: terms(word) and not is_past(word), what_is_counted(part.text).split()))
+    counted_words = set(terms(" ".join(named))[-1:]) or part.words
 
     def is_the_number(each: amounts.Candidate) -> bool:
         after = each.piece.clue.figures[each.amount.span[0] :].split()[: 1 + WORDS_AFTER_A_NUMBER]

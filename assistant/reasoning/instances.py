@@ -76,11 +76,22 @@ def by_name(pieces: Iterable[Piece]) -> list[Piece]:
     return sorted(kept, key=lambda piece: piece.when.day)
 
 
+def is_retold(one: Piece, other: Piece) -> bool:
+    """Whether two pieces are one amount in much the same words, and so cannot answer two parts."""
+    first, second = (topic_of(piece.clue.sentence) for piece in (one, other))
+    tells_them_apart = (first ^ second) & (one.about ^ other.about) or not _are_at_one_time(one, other)
+    return bool(one.amount and other.amount and one.amount.value == other.amount.value) and not tells_them_apart
+
+
+def _are_at_one_time(one: Piece, other: Piece) -> bool:
+    return one.when.period.overlaps(other.when.period)
+
+
 def _are_one(one: Piece, other: Piece, part: Part) -> bool:
     if one.amount and other.amount and one.amount.value != other.amount.value:
         return False
     if one.when.is_stated and other.when.is_stated:
-        return one.when.period.overlaps(other.when.period)
+        return _are_at_one_time(one, other)
     if not one.clue.excerpt.messages.isdisjoint(other.clue.excerpt.messages):
         return True
     if is_dated(one) and is_dated(other) and abs(one.when.day - other.when.day).days > RETOLD_WITHIN_DAYS:

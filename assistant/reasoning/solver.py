@@ -6,9 +6,10 @@ from threading import Event
 from typing import get_args
 
 from assistant.language.follow_ups import with_the_person
-from assistant.language.locale import Locale
+from assistant.language.locale import ENGLISH, Locale
 from assistant.language.operations import Operation, WithAmounts, WithDays
 from assistant.language.quantities import Quantity, kind_of
+from assistant.language.questions import has_a_question_word
 from assistant.language.tense import is_about_the_past
 from assistant.reasoning import amounts, counting, days, instances, lookup, rates, reckon
 from assistant.reasoning.clues import ClueFinder
@@ -86,6 +87,8 @@ class Solver:
         pieces = [piece for some in chosen for piece in some]
         if not pieces or (len(parts) == 1 and not adds_up):
             return None
+        if not adds_up and pieces[1:] and instances.is_retold(pieces[0], pieces[1]):
+            return None
         if unknown := [part.text for part, some in zip(parts, chosen, strict=True) if not some]:
             return in_part(unknown, pieces, self.locale)
         if len(pieces) >= instances.MOST:
@@ -109,11 +112,13 @@ class Solver:
             case "share":
                 whole, by_size = the_whole(self.question, parts), sorted(values[:2], key=lambda each: each.value)
                 percentage = reckon.share(*(by_size if whole is None else (values[not whole], values[whole])))
-                return percentage and reckon.spell(percentage, self.locale)
+                return reckon.spell(percentage, self.locale) if percentage else None
         return reckon.spell(reckon.total(values) if operation == "total" else reckon.average(values), self.locale)
 
     def _with_days(self, plan: Plan) -> Solving:
         parts, found = parts_of(plan, self.clues), list[Piece | None]()
+        if plan.operation in ("first", "last") and not all(part.names_an_option for part in parts):
+            return None
         for part in parts:
             yield self._step(part.text)
             piece = days.day_for(part, self.clues.find(part.query, every=bool(part.query.order)))
@@ -150,7 +155,7 @@ class Solver:
         return solved(result, count.pieces, self.locale, count.is_sure) if count.pieces else None
 
     def _in_steps(self, plan: Plan) -> Solving:
-        if len(plan.parts) != 2:
+        if len(plan.parts) != 2 or (self.locale == ENGLISH and not all(map(has_a_question_word, plan.parts))):
             return None
         first, second = plan.parts
         yield self._step(first)

@@ -44,6 +44,11 @@ class Part:
         """Returns the words that tell this part from the others."""
         return self.words.difference(*map(topic_of, self.others)) or self.words
 
+    @property
+    def names_an_option(self) -> bool:
+        """False for the parts of "Which gym did I join last?", which names nothing to choose between."""
+        return bool(set(terms(self.text)).difference(*map(terms, self.others)))
+
     def share_in(self, text: str) -> float:
         """Returns the share of the part's words that `text` has. Those that tell it from the others count double."""
         told = _stems(text)

@@ -61,7 +61,8 @@ def understand(text: str, today: date, runtime: Runtime, asked_before: Sequence[
     period, anchor, order = period_asked(text, today), ANCHOR.search(text), FIRST_OR_LAST.search(text)
     is_over = period and period.last < today
     request, operations = runtime.reader.request(text, vector), runtime.reader.operations(text, vector)
-    if request.intent in ("personal", "general", "telling", "thread") and _is_of_a_reply(text, operations, runtime):
+    may_be_of_a_reply = request.intent in ("personal", "general", "telling", "thread")
+    if may_be_of_a_reply and _is_of_a_reply(text, operations, runtime, has_a_thread=bool(asked_before)):
         request = replace(request, intents=dict.fromkeys(request.intents, 0.0) | {"reply": 1.0})
     return Query(
         text=text,
@@ -82,12 +83,15 @@ def understand(text: str, today: date, runtime: Runtime, asked_before: Sequence[
     )
 
 
-def _is_of_a_reply(text: str, operations: Mapping[str, float], runtime: Runtime) -> bool:
-    """In a long request, one sentence may be all that speaks of the earlier chat."""
+def _is_of_a_reply(text: str, operations: Mapping[str, float], runtime: Runtime, has_a_thread: bool) -> bool:
+    """In a long request, one sentence may be all that speaks of the earlier chat.
+
+    A first message that points back to "what we discussed" can only mean another conversation.
+    """
     if (said := operations["said"]) < POSSIBLY_SAID or likeliest(runtime.reader.parser.acts(text)) == "writing":
         return False
     each = (runtime.reader.request(sentence, runtime.embedder.query(sentence)) for sentence in sentences(text))
-    of_a_reply = max(request.intents["reply"] for request in each)
+    of_a_reply = max(request.intents["reply"] + request.intents["thread"] * (not has_a_thread) for request in each)
     return of_a_reply >= LEAST_IN_A_SENTENCE and said + of_a_reply >= LEAST_SAID
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from assistant.answers import hints
-from assistant.answers.briefer import MOST_EXCERPTS, Briefer
+from assistant.answers.briefer import Briefer
 from assistant.answers.briefing import Briefing
 from assistant.answers.excerpts import Excerpt
 from assistant.base.clock import now
@@ -43,6 +43,7 @@ class Stage:
         self._source_id = source_id
         self._held_out = is_held_out(source_id)
         self._chance = random.Random(source_id)
+        self._most_notes = max(context.settings.chat_profile.notes, 2)
         self._briefer = Briefer(context.memory, context.runtime, Audience.USER)
         self._of_cases = {id_ for case in context.memory.all(Experience) for id_ in case.sources}
 
@@ -57,7 +58,7 @@ class Stage:
             return
         distractors = self._distractors(briefing, asking, source)
         outdated = self._outdated_by(source)
-        excerpts = [*evidence, *outdated, *distractors][: self._chance.randint(1 + bool(outdated), MOST_EXCERPTS)]
+        excerpts = [*evidence, *outdated, *distractors][: self._chance.randint(1 + bool(outdated), self._most_notes)]
         hint = hints.worked_out(briefing.query, excerpts)
         if form_of(asking.question) != "date" and self._chance.random() < WITHOUT_A_HINT:
             hint = None

@@ -3,7 +3,6 @@ from datetime import UTC, datetime
 import pytest
 
 from assistant import LONGEST_TEXT, Answered, Asked, Filter, InputError, Notice, Question, Recalled, Words
-from assistant.answers.briefer import MOST_EXCERPTS
 from assistant.language.statements import sort_out
 from models.errors import ModelUnavailable
 from tests.storage.support import contents
@@ -83,7 +82,7 @@ def test_memories_keep_to_their_budget(assistant, engine):
     for plant in ("kale", "mint", "figs", "peas"):
         say(assistant, f"My garden also has {plant}, " + "so very tall " * 30)
     given = only(assistant.chat.ask(Question("What grows in my garden?")), Recalled).memories
-    assert 1 < len(given) < MOST_EXCERPTS
+    assert 1 < len(given) < engine.profile.notes
     assert engine.count(engine.prompts[-1][-1].text) < 330
 
 

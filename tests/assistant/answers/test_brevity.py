@@ -11,6 +11,8 @@ from assistant.answers.brevity import without_echo
         ("Who is my brother?", "Your brother is Will Turner.", None, "Will Turner"),
         ("Where do I live?", "You live in the US.", None, "the US"),
         ("When did Ivo leave?", "Ivo left on 9 March 2025.", "9 March 2025", "9 March 2025"),
+        ("Where is the shed by the garage?", "North of the garage.", None, "North of the garage."),
+        ("Who played at the fair?", "Ivo Brandt played at the fair.", None, "Ivo Brandt"),
         ("What does Bruna play?", "The oboe.", None, "The oboe"),
         ("Does Bruna play the oboe?", "Bruna plays the oboe.", None, "Bruna plays the oboe."),
         ("What does Bruna eat?", "Bruna does not eat meat.", None, "Bruna does not eat meat."),

@@ -146,3 +146,40 @@ def test_the_nth_item_of_an_earlier_list_is_counted_by_code(told, turn):
     listed = "Try these:\n1. Sorrel\n2. Lovage\n3. Chervil: mild\n4. Borage"
     told(monthly("Suggest some herbs", 1), monthly(listed, 1, role="assistant"))
     assert given_in(turn("What was the third herb in the list that you gave me?")) == "Chervil: mild"
+
+
+@pytest.mark.parametrize(
+    ("said", "question", "draft", "answer"),
+    [
+        (
+            "I have my fencing lesson on Tuesdays.",
+            "What day of the week is my fencing lesson?",
+            "Tuesdays.",
+            "Tuesdays",
+        ),
+        ("I have 340 stamps in my album now.", "How many stamps do I have in my album?", "You have 339.", "340"),
+        (
+            'I am reading "The Well of Lost Plots" now.',
+            "What book am I reading?",
+            "The Well of Lost Plots",
+            "Lost Plots",
+        ),
+    ],
+)
+def test_an_answer_that_the_finder_is_sure_of_is_given(told, turn, said, question, draft, answer):
+    told(said)
+    assert answer in reply_in(turn(question, draft, brief=True))
+
+
+def test_a_reply_that_only_repeats_the_question_is_no_answer(told, turn):
+    told("I bought a kettle for the kitchen.")
+    events = turn("What did I buy for the kitchen before the kettle?", "You bought a kettle.", brief=True)
+    assert reply_in(events) == BRIEF_ADMISSION
+
+
+@pytest.mark.parametrize("needs_hints", [True, False])
+def test_the_profile_says_whether_the_model_gets_a_hint(told, turn, engine, needs_hints):
+    told("My tortoise comes from a pet shop in Swindon.")
+    engine.changes["needs_hints"] = needs_hints
+    turn("Where does my tortoise come from?", "From Swindon.")
+    assert ("The notes point to:" in engine.last_prompt) == needs_hints

@@ -1,10 +1,11 @@
 """A question that takes several memories is answered by code, from evidence for each part."""
 
 import pytest
+from msgspec.structs import replace
 
 from assistant import Answered, Progress, Question
 from tests.assistant.reasoning.conftest import ASKED_AT
-from tests.support import cited_in, imported, line, only, reply_in, say, write_lines
+from tests.support import TEST_MODEL, cited_in, imported, line, only, reply_in, say, write_lines
 
 BOOTS, MAP = ("06-03", "I bought boots for £60 today."), ("06-09", "got a map today, £35")
 PRICES = ("How much did the boots cost?", "How much did the map cost?")
@@ -166,3 +167,36 @@ def test_only_an_approved_plan_is_recalled(told, ask, assistant, engine):
     assistant.learning.rate(reply.id, good=True)
     told(("06-20", "sorry, the map was £30, not £35"))
     assert (reply_in(ask(TOTAL, brief=True)), times_planned()) == ("£90", 2)
+
+
+def test_a_count_of_other_things_is_no_count(told, ask):
+    told(("06-01", "I have collected 15 enamel badges so far."))
+    assert "15" not in reply_in(ask("How many enamel signs have I collected?", brief=True))
+
+
+def test_what_is_yet_to_come_is_not_added(told, ask):
+    told(("06-01", "I rowed for 2 hours today."), ("06-03", "I rowed for 3 hours today."))
+    told(("06-05", "On Saturday I will row for 6 hours."))
+    question = "How many hours did I row in total?"
+    assert reply_in(ask(question, "How many hours did I row?", brief=True)) == "5 hours"
+
+
+def test_sleeps_own_model_plans_a_failed_question_again(told, ask, assistant, engine, store):
+    told(BOOTS, MAP)
+    poor_plan = ("How much did the boots cost?", "How much did the map of the boots together cost in 2019?")
+    reply = only(ask(TOTAL, *poor_plan), Answered).reply
+    assistant.learning.rate(reply.id, good=False)
+    runtime = assistant.core.runtime
+    runtime.settings = replace(
+        runtime.settings, sleep=replace(runtime.settings.sleep, model=str(store.path(TEST_MODEL)))
+    )
+    engine.sleep_answers["plan amounts", TOTAL] = "\n".join(PRICES)
+    list(assistant.sleep.run())
+    engine.sleep_calls.clear()
+    assert (reply_in(ask(TOTAL, brief=True)), engine.sleep_calls) == ("£95", [])
+
+
+def test_a_booking_counts_as_spent(told, ask):
+    told(("06-01", "I booked the hotel for £300."), ("06-03", "I paid £40 for the ferry."))
+    parts = ("How much did the hotel cost?", "How much did the ferry cost?")
+    assert reply_in(ask("How much did the hotel and the ferry cost together?", *parts, brief=True)) == "£340"
