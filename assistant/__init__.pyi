@@ -1,5 +1,5 @@
 from .app.browsing import Details, Filter, Person
-from .app.interface import Assistant, RemindersPart, VaultPart
+from .app.interface import Assistant, RemindersPart, ToolsPart, VaultPart
 from .app.local import LocalAssistant
 from .app.model_setup import ModelInfo, ModelSetup
 from .base.clock import spell_duration
@@ -15,6 +15,8 @@ from .chat.events import (
     Asked,
     Called,
     ChatEvent,
+    Consent,
+    ConsentAsked,
     ForgetWished,
     Notice,
     Offered,
@@ -51,6 +53,7 @@ from .sleep.journal import JournalLine, Night
 from .sleep.sleeper import SleepReport
 from .tools.agenda_entry import MOST_DAYS, USUAL_DAYS, AgendaEntry
 from .tools.descriptions import described, spell_agenda
+from .tools.servers.registered import ToolListing, ToolServer
 from .training.course import TrainReport
 from .values import (
     KINDS,
@@ -94,6 +97,8 @@ __all__ = [
     "Build",
     "Called",
     "ChatEvent",
+    "Consent",
+    "ConsentAsked",
     "Conversation",
     "Copy",
     "Details",
@@ -145,6 +150,9 @@ __all__ = [
     "Status",
     "Summary",
     "TeachReport",
+    "ToolListing",
+    "ToolServer",
+    "ToolsPart",
     "TrainReport",
     "VaultDamaged",
     "VaultPart",

@@ -34,6 +34,7 @@ ACTIONS = {
         Action("bad", "Mark the last reply as wrong", "f6"),
         Action("teach", "Learn from a file of tasks and answers", argument="FILE"),
         Action("learnt", "See what experience has taught it"),
+        Action("tools", "See and switch the tools of your MCP servers"),
         Action("reminders", "List your reminders"),
         Action("agenda", "See what is coming", argument="[DAYS]"),
         Action("yes", "Take the reminder that was offered, or confirm", "f7"),

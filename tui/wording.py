@@ -26,6 +26,8 @@ if TYPE_CHECKING:
         SleepReport,
         Status,
         TeachReport,
+        ToolListing,
+        ToolServer,
     )
 
 KEEP_THE_CODE = (
@@ -36,6 +38,8 @@ WRONG_ENDING = "The code ends differently. It has no digits 0, 1 or 8."
 OLD_BACKUPS = (
     "The old passphrase and recovery code no longer open the vault. Earlier backups still open with those alone."
 )
+NO_TOOLS = "You have added no tool server. `dormouse tools add NAME -- COMMAND` adds one."
+TOOLS_REACH_OUT = "A tool is another program. It can reach the network, though Dormouse does not."
 STILL_ON_TIME = timedelta(minutes=2)
 _PLURAL = re.compile(r"(?:(?<=file)|(?<=conversation)|(?<=link)|(?<=page)|(?<=comment)|(?<=drawing)|(?<=message))s")
 MOST_PROBLEMS, MOST_NAMES = 100, 10
@@ -244,3 +248,11 @@ def _changes(counts: Mapping[str, int]) -> str:
 
 def _quoted(record: Record) -> str:
     return f"“{printable(one_line(record.text, 120))}”"
+
+
+def tool_standing(server: ToolServer, tool: ToolListing) -> str:
+    if not (server.is_on and tool.is_on):
+        return "off"
+    return (
+        "always allowed" if tool.always else "reads unasked" if server.trust_reads and tool.read_only else "asks first"
+    )

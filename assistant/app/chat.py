@@ -5,7 +5,7 @@ from contextlib import closing
 
 from assistant.app.core import Core
 from assistant.base.cancelling import CancelScope
-from assistant.chat.events import ChatEvent, Question, Reasoning, Words
+from assistant.chat.events import ChatEvent, Consent, Question, Reasoning, Words
 from assistant.memory.conversations import Conversation, list_conversations, rename_conversation
 from assistant.memory.persona import persona_in, set_persona
 from storage.records import Message
@@ -40,6 +40,9 @@ class ChatControls:
         self._wake()
         if draft.conversation and self._core.settings.chat.read_ahead:
             self._core.readiness.lookahead.offer(draft)
+
+    def consent(self, id_: str, consent: Consent) -> None:
+        self._core.chat.server_turns.consents.answer(id_, consent)
 
     def stop(self) -> None:
         self._replies.stop()

@@ -14,7 +14,7 @@ if TYPE_CHECKING:  # an attached command must not wait for the core to be import
     from datetime import datetime
 
     from assistant.app.browsing import Details, Filter, Person
-    from assistant.chat.events import ChatEvent, Notice, Question, Recollection, Status
+    from assistant.chat.events import ChatEvent, Consent, Notice, Question, Recollection, Status
     from assistant.forgetting.plan import ForgetPlan, Preview
     from assistant.forgetting.request import ForgetRequest
     from assistant.importing.attachment import Attachment
@@ -30,6 +30,7 @@ if TYPE_CHECKING:  # an attached command must not wait for the core to be import
     from assistant.sleep.journal import JournalLine, Night
     from assistant.sleep.sleeper import SleepReport
     from assistant.tools.agenda_entry import AgendaEntry
+    from assistant.tools.servers.registered import ToolServer
     from assistant.training.adapters import Adapter
     from assistant.training.course import TrainReport
     from assistant.vault.drafts import Draft
@@ -46,6 +47,7 @@ class Assistant(ABC):
     forgetting: ForgettingPart
     sleep: SleepPart
     reminders: RemindersPart
+    tools: ToolsPart
     learning: LearningPart
     training: TrainingPart
     imports: ImportsPart
@@ -89,6 +91,9 @@ class ChatPart(Protocol):
 
     def anticipate(self, draft: Question) -> None:
         """Starts recalling and reading for a message that is still being typed. Returns at once, and stores nothing."""
+
+    def consent(self, id_: str, consent: Consent) -> None:
+        """Gives the user's answer to a `ConsentAsked`. One that comes too late is ignored."""
 
     def stop(self) -> None:
         """Ends this front end's reply. The words so far are kept."""
@@ -225,6 +230,20 @@ class RemindersPart(Protocol):
 
     def snooze(self, ids: Collection[str]) -> None:
         """Puts ringing reminders off for a few minutes."""
+
+
+class ToolsPart(Protocol):
+    def listed(self) -> list[ToolServer]:
+        """Lists the user's tool servers, with the values of their settings hidden."""
+
+    def add(self, server: ToolServer) -> int:
+        """Starts a server to learn its tools, stores it, and returns the number of tools."""
+
+    def remove(self, name: str) -> None:
+        """Removes a server, with its command, its settings and what it was allowed."""
+
+    def switch(self, name: str, on: bool) -> None:
+        """Switches a server, or the tool SERVER.TOOL. What is switched off is no longer always allowed."""
 
 
 class LearningPart(Protocol):

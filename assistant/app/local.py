@@ -13,6 +13,7 @@ from assistant.chat.events import Status
 from assistant.learning.controls import LearningControls
 from assistant.sharing.access import ClientAccess
 from assistant.sharing.clients import Clients
+from assistant.tools.servers.controls import ToolControls
 from assistant.vault import drafts
 from assistant.vault.drafts import Draft
 from storage.keys import Secret
@@ -33,6 +34,7 @@ class LocalAssistant(Assistant):
         self.memory = MemoryControls(core)
         self.forgetting = ForgettingControls(core)
         self.reminders = core.alarm
+        self.tools = ToolControls(core.memory)
         self.learning = LearningControls(core.memory, core.runtime, core.settings.learning, core.chat.drop_prompts)
         self.training = core.training
         self.imports = core.imports

@@ -10,6 +10,10 @@ class InputError(Exception):
     """Something that the user gave cannot be used. The message says what, and what to do."""
 
 
+class ToolServerError(InputError):
+    """A server that offers tools has failed."""
+
+
 class ServiceError(Exception):
     """A call on another process has failed."""
 

@@ -18,6 +18,7 @@ from assistant.chat.messages import message_for, new_message
 from assistant.chat.model_turn import ModelTurns
 from assistant.chat.pastes import with_pastes_settled
 from assistant.chat.readings import Readings
+from assistant.chat.server_turn import ServerTurns
 from assistant.chat.summary_turn import SummaryTurn, summary_asked_for
 from assistant.chat.tool_turn import ToolTurns, require_harmless_to_retry
 from assistant.chat.turn import ChatTurn
@@ -56,6 +57,8 @@ class Chat:
         self._readings = Readings(memory, runtime, self._guides)
         self._tools = ToolTurns(memory, runtime, self._guides, self.history)
         self.model_turns = ModelTurns(memory, runtime, self._guides, self.history, self._windows)
+        others = self._guides[Audience.OTHERS], self.model_turns.briefers[Audience.OTHERS]
+        self.server_turns = ServerTurns(memory, runtime, *others, self.history, self._feedback)
         self._turn = Lock()
 
     def ask(self, question: Question, stop: Event) -> Generator[ChatEvent, None, None]:
@@ -76,6 +79,8 @@ class Chat:
         wish = reading.wish
         if wish and not wish.goes_on and (unwanted := request_for(wish, history, self._memory, briefer, message.at)):
             yield ForgetWished(unwanted)
+        elif (yield from self.server_turns.take(turn, stop)):
+            return
         elif reading.request:
             yield from self._run(turn, reading.request, stop)
         elif reading.reply:

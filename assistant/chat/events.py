@@ -28,6 +28,7 @@ class Question(Struct, frozen=True):
     environment: str | None = None  # the kind of task, which is otherwise inferred
     private: bool = False  # marks the message private: neither it nor its reply is given to others
     zone: str = field(default_factory=local_zone_name)  # the front end's, which the holder's may not be
+    can_consent: bool = False  # whether the front end will put a `ConsentAsked` to the user
 
     def with_material(self, material: str, private: bool = False) -> "Question":
         """Returns the question with `material` appended, and marked as pasted."""
@@ -72,6 +73,17 @@ class Called(Struct, frozen=True, tag="called"):
     call: str
 
 
+class ConsentAsked(Struct, frozen=True, tag="consent asked"):
+    """The turn waits until `chat.consent` is given this id, and the user's answer."""
+
+    id: str
+    call: str
+    warning: str = ""  # why the user is asked, though they had allowed the tool
+
+
+Consent = Literal["once", "always", "no"]
+
+
 class Offered(Struct, frozen=True, tag="offered"):
     """A reminder that the user can have by answering yes."""
 
@@ -100,7 +112,9 @@ class ForgetWished(Struct, frozen=True, tag="forget wished"):
     request: ForgetRequest
 
 
-ChatEvent = Asked | Progress | Recalled | Notice | Called | Offered | Reasoning | Words | Answered | ForgetWished
+ChatEvent = (
+    Asked | Progress | Recalled | Notice | Called | ConsentAsked | Offered | Reasoning | Words | Answered | ForgetWished
+)
 
 
 class Status(Struct, frozen=True):

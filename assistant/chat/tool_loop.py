@@ -8,7 +8,7 @@ from assistant.learning.guidance import Guidance
 from assistant.tools.calls import Call, PlannedCall
 from assistant.tools.grammar import grammar_for
 from assistant.tools.registry import TOOLS
-from assistant.tools.schema import call_from, schema_for
+from assistant.tools.schema import call_from
 from models.chat_model import ChatModel, collected
 from models.grammar import literal, one_of
 from models.lanes import Lane, Priority
@@ -87,7 +87,7 @@ def _call_without_a_grammar(
     """Asks for the step's arguments as JSON. Nothing holds the model to the user's words, so they are checked."""
     keys = ", ".join(TOOLS[step.tool].parameters)
     turns = [*turns, Turn("user", f"Give the arguments of {step.tool} as a JSON object with the keys: {keys}.")]
-    answer, _ = collected(model.stream(turns, LANE, MOVE_TOKENS, schema=schema_for(step), stop=stop))
+    answer, _ = collected(model.stream(turns, LANE, MOVE_TOKENS, schema=TOOLS[step.tool].schema, stop=stop))
     return call_from(answer, step, lists, has_result)
 
 

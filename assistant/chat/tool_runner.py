@@ -16,7 +16,7 @@ from assistant.memory.privacy import chat_audience
 from assistant.reading.reading import ToolRequest
 from assistant.tools.calls import Call, Outcome, Refusal
 from assistant.tools.lists import list_names
-from assistant.tools.registry import TOOLS
+from assistant.tools.registry import TOOLS, arguments_of
 from assistant.tools.undo import before
 from models.errors import Cancelled
 from models.progress import Progress
@@ -111,9 +111,9 @@ class ToolRunner:
         """Runs the tool, and saves what it changed. A read-only tool gets no transaction, since it may need a model."""
         tool, context = TOOLS[call.tool], self._request.context
         if not tool.changes:
-            return tool.run(context, *call.arguments)
+            return tool.call(context, arguments_of(call))
         with context.memory.transaction() as transaction:
-            outcome = tool.run(context, *call.arguments)
+            outcome = tool.call(context, arguments_of(call))
             if not all(context.memory.get(id_) for record in outcome.changed for id_ in record.sources):
                 raise context.refusal("What that rests on is not stored.")
             self.undo = {record.id: before(record, context.memory) for record in outcome.changed} | self.undo

@@ -17,6 +17,7 @@ from assistant.memory.store import Memory
 from assistant.reading.reading import ToolRequest
 from assistant.tools.calls import Call
 from assistant.tools.registry import TOOLS
+from assistant.tools.servers.steps import has_called_a_server
 from storage.records import Experience, Message, Note, Reminder, place_of
 
 
@@ -56,9 +57,10 @@ class ToolTurns:
 
 
 def require_harmless_to_retry(retried: Message | None) -> None:
-    """Raises InputError if `retried` reports on a tool that makes changes."""
+    """Raises InputError if `retried` reports on a tool that may have made changes."""
     calls = filter(None, map(Call.parse, retried.calls if retried else ()))
-    if any(call.tool in TOOLS and TOOLS[call.tool].changes for call in calls):
+    called_a_server = retried and has_called_a_server(retried)
+    if called_a_server or any(call.tool in TOOLS and TOOLS[call.tool].changes for call in calls):
         raise InputError("That request has been run, and is not run twice. Edit the message, or send another.")
 
 

@@ -52,7 +52,7 @@ def echoes(
     if not suspects:
         return set()
     texts, gone = list(forgotten), doomed | falling
-    words = {record.id: set(terms(record.text)) for record in suspects}
+    words = {record.id: set(terms(_text_and_calls(record))) for record in suspects}
     lost = {term for text in texts for term in terms(text)} & set().union(*words.values())
     lost -= {term for record in kept for term in terms(record.text)}
     telling = _uncommon(lost, records, doomed)
@@ -63,11 +63,17 @@ def echoes(
             return not telling.isdisjoint(words[record.id])
         if record.calls and (record.parent in doomed or _reports_on(record, records, gone)):
             return True
+        if record.calls and not gone.isdisjoint(record.context) and lost.intersection(terms(" ".join(record.calls))):
+            return True  # a memory went into the arguments
         if record.parent in doomed or not gone.isdisjoint(record.sources):
             return not lost.isdisjoint(words[record.id])
         return said.is_repeated_in(record.text, prompts[record.id])
 
     return {record.id for record in suspects if holds_some(record)}
+
+
+def _text_and_calls(record: Record) -> str:
+    return " ".join([record.text, *getattr(record, "calls", ())])
 
 
 def _exposed(records: Records, doomed: set[str], falling: set[str]) -> Iterator[Record]:

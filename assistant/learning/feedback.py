@@ -11,7 +11,7 @@ from assistant.learning.cases import LONGEST_TASK, PLANS
 from assistant.learning.corrections import answer_in, is_correction
 from assistant.learning.guide import Guide
 from assistant.memory.store import Memory
-from assistant.tools.registry import is_for_tools
+from assistant.tools.registry import is_for_a_server, is_for_tools
 from storage.records import Experience, Lesson, Message, Template, digest, new_id
 
 CHAT_PREFIX = "chat:"
@@ -42,6 +42,9 @@ class Feedback:
         if case.environment == PLANS:
             is_its_reply = case.id == case_id(reply)
             return replace(case, judge="user", outcome="success" if good and is_its_reply else "failure")
+        if is_for_a_server(case.environment):  # its answer holds the results too, which the reply does not keep
+            outcome = case.outcome if good else "failure"
+            return replace(case, judge="user", outcome=outcome, answer=case.answer if good else None)
         if case.id != case_id(reply):  # a second try does not undo the first try's failure
             stands = case.answer if case.answer != given else None
             return replace(case, answer=given if good else stands)
@@ -52,12 +55,15 @@ class Feedback:
         stands = case.answer if case.feedback else None
         return replace(case, judge="user", outcome="failure", answer=stands)
 
+    def finds_fault(self, reply: Message, message: Message) -> bool:
+        return is_correction(message, reply, self._reader)
+
     def correct(self, reply: Message, correction: Message) -> Experience | None:
         """Stores the reply's case as a failure, with the correction and any right answer that the correction gives.
 
         Returns None, and stores nothing, if the message turns out to find no fault.
         """
-        if not is_correction(correction, reply, self._reader) or not (case := self._case_of(reply)):
+        if not self.finds_fault(reply, correction) or not (case := self._case_of(reply)):
             return None
         feedback, environment = self._harmless(correction), self._guide.environments().get(case.environment)
         known = {each.answer for each in environment.cases if each.answer} if environment else set()

@@ -14,7 +14,8 @@ from assistant.base.text import checked
 from assistant.learning.cases import LONGEST_TASK
 from assistant.memory.store import Memory
 from assistant.tools.calls import Call
-from assistant.tools.registry import is_for_tools, is_valid
+from assistant.tools.registry import is_for_a_server, is_for_tools, is_valid
+from assistant.tools.servers.steps import steps_in
 from storage.records import Experience, Origin, new_id
 
 MOST_TASKS, LONGEST_NAME = 20_000, 100
@@ -69,7 +70,10 @@ def _case(line: _Line, origin: Origin) -> Experience:
     answer = line.answer if isinstance(line.answer, str) else msgspec.json.encode(line.answer).decode()
     environment = _within("environment", str(line.environment), LONGEST_NAME)
     task, answer = _within("task", line.task, LONGEST_TASK), _within("answer", answer, LONGEST_TASK)
-    if is_for_tools(environment) and not all(map(_is_a_call, answer.splitlines())):
+    if is_for_a_server(environment):
+        if not steps_in(answer):
+            raise InputError('for a server, `answer` must be lines such as files.read {"path": "a.txt"} → its result')
+    elif is_for_tools(environment) and not all(map(_is_a_call, answer.splitlines())):
         raise InputError('for a tool, `answer` must be calls such as add("milk", "shopping"), one on each line')
     return Experience(text=task, at=now(), origin=origin, environment=environment, judge="teacher", answer=answer)
 

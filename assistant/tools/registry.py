@@ -1,18 +1,22 @@
-"""The table of tools."""
+"""The table of built-in tools."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from assistant.tools import agenda, calculator, clock, lists, lookup, reminders, undo
-from assistant.tools.calls import Call, Outcome
+from assistant.tools.calls import Call, Outcome, ToolContext
+from assistant.tools.interface import Arguments
+from assistant.tools.servers.schemas import closed
 
-ENVIRONMENT_PREFIX = "tool:"
+ENVIRONMENT_PREFIX, SERVER_PREFIX = "tool:", "server:"
 
 
 @dataclass(frozen=True)
-class Tool:
+class BuiltIn:
     """A tool's function, and its description for the model."""
 
+    name: str
     run: Callable[..., Outcome]
     parameters: tuple[str, ...]
     family: str
@@ -24,25 +28,35 @@ class Tool:
     def environment(self) -> str:
         return ENVIRONMENT_PREFIX + self.family
 
+    @property
+    def schema(self) -> Mapping[str, Any]:
+        return closed({name: {"type": "string"} for name in self.parameters}, list(self.parameters))
 
-TOOLS = {
-    "remind": Tool(reminders.remind, ("what", "when"), "reminders", "sets a reminder", True),
-    "reminders": Tool(reminders.reminders, (), "reminders", "lists the reminders", optional=("which", "on")),
-    "reword": Tool(reminders.reword, ("which", "what"), "reminders", "gives a reminder other words", True, ("on",)),
-    "move": Tool(reminders.move, ("which", "when"), "reminders", "gives a reminder another time", True, ("on",)),
-    "snooze": Tool(reminders.snooze, ("which", "when"), "reminders", "puts a reminder off", True),
-    "cancel": Tool(reminders.cancel, ("which",), "reminders", "cancels a reminder", True, ("on",)),
-    "agenda": Tool(agenda.agenda, ("when",), "reminders", "tells what is coming"),
-    "add": Tool(lists.add, ("items", "list"), "lists", "adds to a list or to the notes", True),
-    "tick": Tool(lists.tick, ("items", "list"), "lists", "ticks items off a list", True),
-    "read": Tool(lists.read, ("list",), "lists", "reads a list or the notes"),
-    "rename": Tool(lists.rename, ("list", "name"), "lists", "renames a list", True),
-    "clear": Tool(lists.clear, ("list",), "lists", "empties a list", True),
-    "calculate": Tool(calculator.calculate, ("sum",), "calculator", "works out a sum, converts units or counts days"),
-    "clock": Tool(clock.clock, (), "calculator", "tells the time"),
-    "search": Tool(lookup.search, ("words",), "memory", "finds what the user has said"),
-    "undo": Tool(undo.undo, (), "memory", "takes back the last change", True),
-}
+    def call(self, context: ToolContext, arguments: Arguments) -> Outcome:
+        return self.run(context, *call_of(self.name, **arguments).arguments)
+
+
+_BUILT_IN = (
+    BuiltIn("remind", reminders.remind, ("what", "when"), "reminders", "sets a reminder", True),
+    BuiltIn("reminders", reminders.reminders, (), "reminders", "lists the reminders", optional=("which", "on")),
+    BuiltIn("reword", reminders.reword, ("which", "what"), "reminders", "gives a reminder other words", True, ("on",)),
+    BuiltIn("move", reminders.move, ("which", "when"), "reminders", "gives a reminder another time", True, ("on",)),
+    BuiltIn("snooze", reminders.snooze, ("which", "when"), "reminders", "puts a reminder off", True),
+    BuiltIn("cancel", reminders.cancel, ("which",), "reminders", "cancels a reminder", True, ("on",)),
+    BuiltIn("agenda", agenda.agenda, ("when",), "reminders", "tells what is coming"),
+    BuiltIn("add", lists.add, ("items", "list"), "lists", "adds to a list or to the notes", True),
+    BuiltIn("tick", lists.tick, ("items", "list"), "lists", "ticks items off a list", True),
+    BuiltIn("read", lists.read, ("list",), "lists", "reads a list or the notes"),
+    BuiltIn("rename", lists.rename, ("list", "name"), "lists", "renames a list", True),
+    BuiltIn("clear", lists.clear, ("list",), "lists", "empties a list", True),
+    BuiltIn(
+        "calculate", calculator.calculate, ("sum",), "calculator", "works out a sum, converts units or counts days"
+    ),
+    BuiltIn("clock", clock.clock, (), "calculator", "tells the time"),
+    BuiltIn("search", lookup.search, ("words",), "memory", "finds what the user has said"),
+    BuiltIn("undo", undo.undo, (), "memory", "takes back the last change", True),
+)
+TOOLS = {tool.name: tool for tool in _BUILT_IN}
 
 
 def call_of(name: str, /, **given: str) -> Call:
@@ -66,4 +80,8 @@ def is_valid(call: Call) -> bool:
 
 def is_for_tools(environment: str) -> bool:
     """Whether the tasks of an environment are answered with tool calls."""
-    return environment.startswith(ENVIRONMENT_PREFIX)
+    return environment.startswith((ENVIRONMENT_PREFIX, SERVER_PREFIX))
+
+
+def is_for_a_server(environment: str) -> bool:
+    return environment.startswith(SERVER_PREFIX)

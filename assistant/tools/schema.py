@@ -2,19 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
 import msgspec
 
 from assistant.tools.calls import Call, PlannedCall
 from assistant.tools.grammar import NUMBER
 from assistant.tools.registry import TOOLS
-
-
-def schema_for(step: PlannedCall) -> dict[str, Any]:
-    parameters = TOOLS[step.tool].parameters
-    properties = {name: {"type": "string"} for name in parameters}
-    return {"type": "object", "properties": properties, "required": list(parameters), "additionalProperties": False}
 
 
 def call_from(answer: str, step: PlannedCall, lists: Sequence[str], has_result: bool) -> Call | None:

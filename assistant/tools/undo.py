@@ -6,6 +6,7 @@ from assistant.memory.store import Memory
 from assistant.tools.calls import Outcome, Refusal, ToolContext
 from assistant.tools.descriptions import described
 from assistant.tools.lists import title_of
+from assistant.tools.servers.steps import has_called_a_server
 from storage.records import Before, Message, Note, Record, Reminder
 
 CALL = "undo()"
@@ -36,6 +37,8 @@ def undo(context: ToolContext) -> Outcome:
 def _last_change(memory: Memory) -> Message | None:
     undone: set[str] = set()
     for reply in memory.latest(REPLIES_SEARCHED):
+        if has_called_a_server(reply):  # Dormouse cannot take that back, and an older change is not what is meant
+            return None
         if CALL in reply.calls:
             undone.update(reply.sources)
         elif reply.id not in undone and any(_differs(memory.get(state.id), state) for state in reply.undo):

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from assistant.memory.privacy import PRIVATE_SOURCES
+from assistant.tools.servers.registered import keep_vouched_for, servers_in
 from assistant.vault.forgotten import Forgotten, forget_again, note_taken_back
 from assistant.vault.grants import IN_FORCE, SET_ASIDE, grants_in, names_of, store_grants
 from assistant.vault.marks import marks_from, unite_private_sources
@@ -45,6 +46,7 @@ def carry_over(restored: Vault, present: Remains | None, was_there: bool) -> Car
     own = grants_in(restored)
     store_grants(restored, [grant for grant in own if grant in vouched])
     store_grants(restored, [grant for grant in vouched if grant not in own], SET_ASIDE)
+    keep_vouched_for(restored, servers_in(present) if present and predecessor != "damaged" else [])
     revoked = names_of([grant for grant in own if grant not in vouched])
     left_behind = names_of([grant for grant in in_force if grant not in own])
     return CarriedOver(predecessor, revoked, left_behind, marked, sources, *forgotten)

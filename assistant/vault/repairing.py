@@ -12,6 +12,7 @@ from assistant.base.clock import now
 from assistant.memory.curation import restated
 from assistant.memory.privacy import PRIVATE_SOURCES
 from assistant.memory.provenance import references, without
+from assistant.tools.servers.registered import SERVERS, keep_vouched_for
 from assistant.vault.forgotten import forget_again
 from assistant.vault.grants import IN_FORCE, SET_ASIDE, grants_in, names_of
 from assistant.vault.marks import newly_marked, possibly_hidden
@@ -75,6 +76,9 @@ def repair(secret: str, into: str | None = None) -> RepairReport:
             fill(draft, keys.next_generation(), contents.as_rows())
             files.sync_tree(draft)
             saved = len(contents.entries)
+            if doubts.blobs and SERVERS in contents.blobs:  # a later removal may be what was lost
+                with closing(Vault.open(draft, keys.master)) as vault:
+                    keep_vouched_for(vault, [])
             if doubts.erasure:
                 with closing(Vault.open(draft, keys.master)) as vault:
                     erased, shortened = forget_again(vault, Remains(folder, salvaged))

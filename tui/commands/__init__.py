@@ -27,6 +27,7 @@ MODULES = {
     "safekeeping": "backup backups repair restore",
     "service": "lock serve service unlock",
     "sleep": "journal rebuild sleep undo",
+    "tools": "tools",
     "training": "adapters train",
     "upkeep": "completion config doctor",
     "vault": "check init",

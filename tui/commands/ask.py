@@ -12,6 +12,7 @@ from assistant import (
     BatchLine,
     Called,
     ChatEvent,
+    ConsentAsked,
     ForgetPlan,
     ForgetRequest,
     ForgetWished,
@@ -21,7 +22,7 @@ from assistant import (
     Recollection,
     Words,
 )
-from tui.commands import forgetting, inputs, unlocking
+from tui.commands import forgetting, inputs, tools, unlocking
 from tui.commands.models import warn_if_model_is_unfit
 from tui.commands.outputs import emit, emit_json, inform, record_line
 
@@ -66,7 +67,8 @@ def ask(
     else:
         text = inputs.text_from(words)
         material = inputs.piped_text()
-        single = question(text).with_material(material) if material.strip() else question(text)
+        single = question(text, can_consent=inputs.can_ask())
+        single = single.with_material(material) if material.strip() else single
     warn_if_model_is_unfit()
     with unlocking.open_assistant(to_chat=True) as assistant:
         if attach:
@@ -91,6 +93,8 @@ def _events(assistant: Assistant, question: Question) -> Iterator[ChatEvent]:
                 inform(event.text)
             elif isinstance(event, Called):
                 inform(f"→ {event.call}")
+            elif isinstance(event, ConsentAsked):
+                assistant.chat.consent(event.id, tools.ask_for_consent(event))
             elif isinstance(event, Answered) and event.stopped:
                 raise InputError(
                     "The reply was stopped, since something was forgotten or the model was switched. Ask again."

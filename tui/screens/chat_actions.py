@@ -35,8 +35,9 @@ from tui.screens.import_what import ImportWhatDialog
 from tui.screens.importing import ImportDialog
 from tui.screens.model import ModelScreen
 from tui.screens.persona import PersonaDialog
+from tui.screens.tools import ToolsDialog
 from tui.widgets.citation import Citation
-from tui.wording import agenda_text, import_outcome, reminder_line, sleep_needed, teach_outcome
+from tui.wording import NO_TOOLS, agenda_text, import_outcome, reminder_line, sleep_needed, teach_outcome
 
 if TYPE_CHECKING:
     from tui.screens.chat import ChatScreen
@@ -124,6 +125,12 @@ class ChatActions:
 
     async def learnt(self) -> None:
         await self.memories("learnt")
+
+    async def tools(self) -> None:
+        if servers := await result_of(self._assistant.tools.listed):
+            await self._chat.app.push_screen(ToolsDialog(self._assistant.tools, servers))
+        else:
+            await self._chat.transcript.note(NO_TOOLS)
 
     async def reminders(self) -> None:
         reminders = await result_of(self._assistant.reminders.upcoming)

@@ -1,5 +1,6 @@
 from collections.abc import Callable
 
+from msgspec.structs import replace
 from textual.containers import VerticalScroll
 from textual.widget import Widget
 from textual.widgets import Button, Static
@@ -9,6 +10,7 @@ from assistant import (
     Asked,
     Assistant,
     Called,
+    ConsentAsked,
     ForgetRequest,
     ForgetWished,
     Message,
@@ -23,6 +25,7 @@ from assistant import (
 )
 from tui.background import events_of, result_of
 from tui.printable import printable
+from tui.screens.consent import ConsentDialog
 from tui.widgets.bubbles import ReplyBubble, UserBubble
 from tui.widgets.citation import Citation
 from tui.wording import counted
@@ -90,7 +93,7 @@ class Transcript(VerticalScroll, can_focus=False):
         wish = None
         reply, last_word, accepted = ReplyBubble(), "No reply.", False
         try:
-            async for event in events_of(lambda: self._assistant.chat.ask(question)):
+            async for event in events_of(lambda: self._assistant.chat.ask(replace(question, can_consent=True))):
                 match event:
                     case Asked():
                         accepted = True
@@ -107,6 +110,9 @@ class Transcript(VerticalScroll, can_focus=False):
                         await self.note(f"{event.text} ({' or '.join([*self._keys_for_yes, 'yes'])})")
                     case Called():
                         reply.show_call(event.call)
+                    case ConsentAsked():
+                        consent = await self.app.push_screen_wait(ConsentDialog(event))
+                        await result_of(self._assistant.chat.consent, event.id, consent or "no")
                     case Reasoning():
                         await reply.show_reasoning(event.text)
                     case Words():

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from assistant.chat.prompt import BRIEF, INSTRUCTIONS
+from assistant.chat.server_prompt import NoValidCall, ServerPrompt
 from assistant.chat.tool_loop import planned
 from assistant.chat.tool_runner import as_lines
 from assistant.learning.cases import is_answered_by, is_checkable
@@ -14,7 +15,11 @@ from assistant.learning.guide import Guide
 from assistant.memory.privacy import chat_audience
 from assistant.sleep.task import SleepContext
 from assistant.tools.calls import Call, PlannedCall
-from assistant.tools.registry import is_for_tools
+from assistant.tools.registry import is_for_a_server, is_for_tools
+from assistant.tools.servers.controls import ToolControls
+from assistant.tools.servers.nearest import ToolFinder
+from assistant.tools.servers.running import RunningServers
+from assistant.tools.servers.steps import Step, lines_of, steps_in
 from models.chat_model import collected
 from models.lanes import Lane, Priority
 from models.turns import Turn
@@ -33,6 +38,7 @@ class Replay:
         self._context = context
         audience = chat_audience(context.settings)
         self._guide = Guide(context.memory, context.runtime, context.settings.learning, audience)
+        self._finder = ToolFinder(context.runtime.embedder)
 
     def environment(self, name: str) -> Environment | None:
         return self._guide.environments().get(name)
@@ -95,7 +101,26 @@ class Replay:
         stream = model.stream(turns, LANE, limit, stop=self._context.stop)
         return collected(stream)[0]
 
+    def _steps(self, case: Experience, guidance: Guidance) -> str:
+        """Gives the model the results that were recorded, for as long as it makes the calls that were recorded."""
+        context, made = self._context, list[Step]()
+        offered = RunningServers(ToolControls(context.memory), context.stop).tools()
+        if not (own := [tool for tool in offered if tool.environment == case.environment]):
+            return ""
+        tools = self._finder.nearest(case.text, own).tools
+        model = context.chat_model_for([case, *guidance.records])
+        prompt = ServerPrompt(model, context.runtime.reader, LANE, tools, case.text, guidance)
+        waiting = steps_in(case.answer)
+        try:
+            while (step := prompt.next_call(made, context.stop)) and waiting and step.is_the_call_of(waiting[0]):
+                made.append(waiting.pop(0))
+        except NoValidCall:
+            return ""
+        return lines_of([*made, *filter(None, [step])])
+
     def _calls(self, case: Experience, guidance: Guidance) -> str:
+        if is_for_a_server(case.environment):
+            return self._steps(case, guidance)
         right = filter(None, map(Call.parse, (case.answer or "").splitlines()))
         steps = [PlannedCall(call.tool, None, case.text) for call in right]
         model = self._context.chat_model_for([case, *guidance.records])

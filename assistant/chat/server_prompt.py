@@ -1,0 +1,129 @@
+"""Has the model work with the tools of servers: it writes one call at a time, under their schemas, and then a reply."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from threading import Event
+from typing import Any
+
+import jsonschema
+import msgspec
+
+from assistant.base.text import one_line
+from assistant.language.material import without_orders
+from assistant.language.reader import Reader
+from assistant.learning.guidance import RULES_HEADING, Guidance
+from assistant.tools.interface import Tool
+from assistant.tools.servers.nearest import summary_of
+from assistant.tools.servers.schemas import closed, signature
+from assistant.tools.servers.steps import Step, steps_in
+from models.chat_model import ChatModel, collected
+from models.lanes import Lane, Priority
+from models.turns import Turn
+from storage.records import Experience
+
+CALL_TOKENS, REPLY_TOKENS, CHOICE_TOKENS, REMARK_CHARACTERS = 300, 200, 30, 400
+MOST_EXAMPLES = 2
+DONE, NOTHING = "done", "nothing"
+
+INSTRUCTIONS = (
+    'Carry out the user\'s request with these tools. Write one call at a time, as {"tool": {"argument": value}}. '
+    'Write {"done": true} once the request is met, or at once if it needs none of the tools.\n\nTools:'
+)
+REPLY = "Now reply to my request in plain words, briefly, from the results above. Write no call."
+WHICH_CHANGE = "A user wrote a message to their assistant. Say which action the message asks for, or say nothing."
+
+
+class NoValidCall(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class ServerPrompt:
+    model: ChatModel
+    reader: Reader
+    lane: Lane
+    tools: Sequence[Tool]
+    request: str
+    guidance: Guidance = field(default_factory=Guidance)
+    background: Sequence[str] = ()  # the date, memories and the last turn
+
+    def next_call(self, steps: Sequence[Step], stop: Event) -> Step | None:
+        """Returns None if the model is done. Raises NoValidCall if it wrote none, or had no room for one."""
+        moves = [closed({tool.name: tool.schema}, [tool.name]) for tool in self.tools]
+        schema = {"anyOf": [*moves, closed({DONE: {"const": True}}, [DONE])]}
+        move = _object_in(self._written(self._turns(steps), CALL_TOKENS, stop, schema))
+        if not jsonschema.Draft202012Validator(schema).is_valid(move):  # not every model's server holds to it
+            raise NoValidCall
+        return None if DONE in move else Step(*move.popitem())
+
+    def reply(self, steps: Sequence[Step], stop: Event) -> str:
+        turns = [*self._turns(steps), Turn("assistant", _move(None)), Turn("user", REPLY)]
+        return self._written(turns, REPLY_TOKENS, stop)
+
+    def asks_for(self, own_words: str, name: str, stop: Event) -> bool:
+        """Whether the user asks for that change. The model sees no paste, description or result, which could lie."""
+        options = [*sorted(tool.name for tool in self.tools if tool.changes), NOTHING]
+        asking = f"Message: {own_words}\nActions: {', '.join(options)}"
+        schema = closed({"action": {"enum": options}}, ["action"])
+        turns, lane = (
+            [Turn("system", WHICH_CHANGE), Turn("user", asking)],
+            Lane(f"{self.lane.name}: change", Priority.BACKGROUND),
+        )
+        if self.model.prompt_length(turns) + CHOICE_TOKENS > self.model.profile.background_tokens:
+            return False
+        answer, _ = collected(self.model.stream(turns, lane, CHOICE_TOKENS, schema=schema, stop=stop))
+        return _object_in(answer).get("action") == name
+
+    def _written(self, turns: list[Turn], most: int, stop: Event, schema: dict[str, Any] | None = None) -> str:
+        profile = self.model.profile
+        room = profile.context_tokens if self.lane.priority == Priority.CHAT else profile.background_tokens
+        if self.model.prompt_length(turns) + most > room:
+            return ""
+        text, is_whole = collected(self.model.stream(turns, self.lane, most, schema=schema, stop=stop))
+        return text if is_whole else ""
+
+    def _turns(self, steps: Sequence[Step]) -> list[Turn]:
+        # In a fixed order, so that the model need not read the same tools again for the next request.
+        listing = (self._line_of(tool) for tool in sorted(self.tools, key=lambda tool: tool.name))
+        turns = [Turn("system", "\n".join([INSTRUCTIONS, *listing]))]
+        for case in self.guidance.examples[-MOST_EXAMPLES:]:
+            turns += [*_exchanges(f"Request: {case.text}", steps_in(case.answer)), Turn("assistant", _move(None))]
+        rules = [f"- {one_line(advice.text, REMARK_CHARACTERS)}" for advice in self.guidance.advice]
+        opening = [*self.background, *map(_warning_of, self.guidance.failures), *[RULES_HEADING] * bool(rules), *rules]
+        opening.append(f"Request: {self.request}")
+        return [*turns, *_exchanges("\n".join(opening), steps)]
+
+    def _line_of(self, tool: Tool) -> str:
+        about, fields = (
+            without_orders(each, self.reader, [each])[0] for each in (summary_of(tool), signature(tool.schema))
+        )
+        return f"{tool.name} {fields}: {about.strip()}"
+
+
+def _exchanges(opening: str, steps: Sequence[Step]) -> list[Turn]:
+    turns = [Turn("user", opening)]
+    for step in steps:
+        turns += [
+            Turn("assistant", _move(step)),
+            Turn("user", f"{'Result' if step.succeeded else 'Error'}: {step.result}"),
+        ]
+    return turns
+
+
+def _move(step: Step | None) -> str:
+    return json.dumps({step.tool: step.arguments} if step else {DONE: True}, ensure_ascii=False)
+
+
+def _warning_of(case: Experience) -> str:
+    steps = steps_in(case.attempt)
+    wrong = [step for step in steps if not step.succeeded] or steps
+    calls = ", ".join(step.call for step in wrong[-1:])
+    return one_line(f"Earlier, for “{case.text}”, {calls} was wrong: “{case.feedback or 'no'}”", REMARK_CHARACTERS)
+
+
+def _object_in(answer: str) -> dict[str, Any]:
+    try:
+        return msgspec.json.decode(answer[answer.find("{") : answer.rfind("}") + 1], type=dict[str, Any])
+    except msgspec.DecodeError:
+        return {}
