@@ -49,7 +49,7 @@ def dormouse_reply(assistant: Assistant, case: Case) -> str:
 
 def recipe_outcomes(cases: Iterable[Case]) -> list[Outcome]:
     """The one-off recipe of the speed benchmark, on the vault at hand. It is also told the date, as Dormouse is."""
-    model, runtime = bare._load(), Runtime(load_settings())
+    model, runtime = bare.loaded_model(), Runtime(load_settings())
     try:
         runtime.embedder.load()
         with opened_search(runtime) as search:

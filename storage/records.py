@@ -12,6 +12,7 @@ from msgspec import Meta, Struct, field
 Time = Annotated[datetime, Meta(tz=True)]
 Role = Literal["user", "assistant"]
 Span = tuple[int, int]
+Weight = tuple[str, str, float]  # a label of a trained head, a feature, and what that adds to the label's log-odds
 Stance = Literal["holds", "began", "ended", "wish", "once"]
 FactForm = Literal["state", "event", "taste"]
 Action = Literal[
@@ -215,6 +216,7 @@ class Experience(_Record, frozen=True, kw_only=True):
     feedback: str | None = None  # the user's correction, or a tool's refusal
     workflow: str | None = None
     digested: bool = False  # whether sleep has drawn what it can from the outcome
+    weights: tuple[Weight, ...] = ()  # what a corrected misreading adds to the head of acts
 
 
 class Trial(Struct, frozen=True):
@@ -227,6 +229,7 @@ class Trial(Struct, frozen=True):
     mended: int
     broken: int
     passed: bool
+    mended_alone: int = 0  # by a skill, where the model was given nothing else, as in a new environment
 
 
 class _Advice(_Record, frozen=True, kw_only=True):

@@ -226,7 +226,9 @@ def log_line(entry: LogEntry) -> str:
 def how_it_fared(learnt: Learnt) -> str:
     parts: list[str] = [learnt.standing]
     if trial := learnt.advice.trial:
-        parts.append(f"mended {trial.mended} and broke {trial.broken} of {trial.replayed} replayed")
+        parts.append(
+            f"mended {trial.mended + trial.mended_alone} and broke {trial.broken} of {trial.replayed} replayed"
+        )
     if learnt.used:
         parts.append(f"{counted(learnt.used, 'reply')}: {learnt.approved} good, {learnt.faulted} bad")
     return " · ".join(parts)

@@ -1,5 +1,6 @@
 """Narrows the results of a search to the few excerpts that a question needs."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ from assistant.language.reader import Reader
 from assistant.language.sentences import sentences
 from assistant.language.subjects import people_in, relations_in
 from assistant.language.tense import asks_for_the_earlier
+from assistant.language.terms import terms
 from assistant.language.times.dates import without_dates
 from assistant.language.voice import FIRST_PERSON, in_third_person
 from assistant.recall.query import Query
@@ -94,6 +96,10 @@ def answering_first(excerpts: Sequence[Excerpt], query: Query, finder: Finder) -
     findings = [
         each if _is_an_answer(each.text, query, speakers) else each._replace(confidence=DOUBTFUL) for each in findings
     ]
+    findings = [
+        each._replace(text=with_its_adjectives(each.text, passage, query.terms))
+        for each, passage in zip(findings, passages, strict=True)
+    ]
     read = [
         _trimmed(replace(excerpt, finding=finding), query) for excerpt, finding in zip(excerpts, findings, strict=True)
     ]
@@ -149,6 +155,14 @@ def worth_quoting(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
         if close and not excerpt.until and all(excerpt.messages.isdisjoint(other.messages) for other in quoted):
             quoted.append(excerpt)
     return quoted[:MOST_QUOTED]
+
+
+def with_its_adjectives(found: str, passage: str, asked: Collection[str]) -> str:
+    """The finder points at the bare noun, as at "blue" in "a dusky shade of blue"."""
+    phrase = re.search(rf"\ban? ((?:[a-z-]+ ){{1,2}}(?:of )?){re.escape(found)}", passage) if found else None
+    words = phrase[1].removesuffix("of ").split() if phrase and not numbers(found) else []
+    is_a_description = all(terms(word) and set(terms(word)).isdisjoint(asked) for word in words)
+    return phrase[0] if phrase and words and is_a_description else found
 
 
 def _is_an_answer(words: str, query: Query, speakers: Collection[str | None]) -> bool:

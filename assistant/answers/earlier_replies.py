@@ -22,6 +22,8 @@ REPLIES_READ, LINES_RERANKED, LINES_READ, LINES_KEPT = 4, 40, 5, 2
 FOR_THE_REPLY, FOR_THE_FINDER = 3.0, 0.5
 SHORT_LINE, LEAST_SHARED = 60, 1 / 3
 _RANK = re.compile(r"\b(\d\d?)(?:st|nd|rd|th)\b")
+_ANY_RANK = r"\d\d?"
+_END_OF_A_LIST = re.compile(r"\bthe (?:first|last)\b.*\blist", re.IGNORECASE)
 _BEFORE_AN_ITEM = re.compile(r"(?<=[.!:]) +(?=\d\d?\. )")
 _EMPHASIS = re.compile(r"\*\*|__|^[*•#-]+ ", re.MULTILINE)
 
@@ -55,12 +57,13 @@ def _promise(line: Excerpt) -> float:
 
 def _numbered_item(question: str, replies: Sequence[Excerpt]) -> Excerpt | None:
     """Finds "the fourth" in a numbered list, which no model of this size can count its way to."""
-    if not (rank := _RANK.search(with_digits(question, ENGLISH))) or rank[1] == "1":  # "first" has other uses
+    rank = _RANK.search(with_digits(question, ENGLISH))
+    if (not rank or rank[1] == "1") and not _END_OF_A_LIST.search(question):  # "first" and "last" have other uses
         return None
-    item = re.compile(rf"^\W{{0,3}}{rank[1]}[.)] +(.+)", re.MULTILINE)
+    item = re.compile(rf"^\W{{0,3}}{rank[1] if rank else _ANY_RANK}[.)] +(.+)", re.MULTILINE)
     for reply in replies:
-        if found := item.search(_plain(reply)):
-            words = one_line(found[1], 300)
+        if items := item.findall(_plain(reply)):
+            words = one_line(items[0 if rank else -1], 300)
             return replace(reply, words=words, finding=Finding(re.split(r":| [-–—] ", words)[0], SURE), relevance=0)
     return None
 

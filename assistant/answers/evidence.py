@@ -32,7 +32,7 @@ from models.encoders import Verifier
 Trust = Literal["given", "once checked", "none"]
 
 LEAST_ENTAILMENT = 0.5
-POSSIBLE, SURE = -5.0, 3.0  # on the finder's scale
+POSSIBLE, LIKELY, SURE = -5.0, 1.0, 3.0  # on the finder's scale
 SAME_TOPIC = 0.8
 
 
@@ -83,14 +83,20 @@ class Evidence:
         """A bare "Friday" is no claim that the verifier could judge."""
         same = (each for each in self.excerpts if each.answer.casefold().rstrip(".") == reply.casefold().rstrip("."))
         question = self.query.text
-        return any(is_sure(each) and not gives_the_user_anothers(f"I {reply}", each.words, question) for each in same)
+        likely = (each for each in same if is_sure(each) or each.confidence >= LIKELY)
+        return any(not gives_the_user_anothers(f"I {reply}", each.words, question) for each in likely)
 
     def _only_repeats_the_question(self, reply: str) -> bool:
         """As "You bought a kettle" does for "What did I buy before the kettle?", though that may well be true."""
         question = self.query.text
         said, asked = (set(terms(in_base_forms(text))) for text in (reply, question))
         adds_nothing = said <= asked and all(name in question for name in names(reply))
-        return is_open_question(question) and not offers_a_choice(question) and adds_nothing and bool(said)
+        return (
+            (is_open_question(question) or self.query.of_a_reply)
+            and not offers_a_choice(question)
+            and adds_nothing
+            and bool(said)
+        )
 
     def _draws_on_the_excerpts(self, reply: str) -> bool:
         """A bare yes or no, or the choice of an option, needs excerpts that speak of the matter."""

@@ -67,9 +67,8 @@ def _is_surely_of_ones_own(query: Query) -> bool:
     least = LIKELY_COMPOUND if query.operations["general"] < 1 - SURELY_SIMPLE else SURELY_COMPOUND
     is_compound = operation_in(query.operations, least) != "simple"
     has_numbers = len(DIGITS.findall(without_periods(query.text))) > 1
-    return not has_numbers and (
-        is_compound or (query.operations["simple"] >= SURELY_SIMPLE and speaks_of_own_life(query.text))
-    )
+    is_personal = 1 - query.operations["general"] - query.operations["said"] >= SURELY_SIMPLE
+    return not has_numbers and (is_compound or (is_personal and speaks_of_own_life(query.text)))
 
 
 def _wants_an_account(query: Query, found: Sequence[Excerpt]) -> bool:

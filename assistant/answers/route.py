@@ -9,12 +9,15 @@ from assistant.language.questions import form_of
 
 # How likely a question must be to take several memories, for the slow way to come first or to follow a failure.
 LEAST_TO_PLAN, LEAST_TO_TRY = 0.5, 0.12
+LEAST_FOR_THE_LIKELIEST = 0.3
 
 
 def first_try(briefing: Briefing) -> Operation:
     """Returns "simple" for the quick way. Only the slow way looks at enough memories to count."""
     is_in_doubt = not briefing.asks_for_a_fact or _has_an_answer_in_words(briefing)
     operation = _operation(briefing, SURELY_COMPOUND if is_in_doubt else LEAST_TO_PLAN)
+    if briefing.query and briefing.query.operations[operation] < LEAST_FOR_THE_LIKELIEST:
+        operation = "simple"
     return "count" if operation == "simple" and _asks_how_many(briefing) and not _has_a_number(briefing) else operation
 
 
@@ -46,7 +49,7 @@ def _has_a_number(briefing: Briefing) -> bool:
 
 def _has_an_answer_in_words(briefing: Briefing) -> bool:
     """Whether the finder is sure of an answer that is no amount, which speaks against a total and its like."""
-    is_of_amounts = _operation(briefing, LEAST_TO_PLAN) in ("total", "average", "difference", "share")
+    is_of_amounts = _operation(briefing, LEAST_TO_PLAN) in ("total", "average", "difference", "share", "change")
     return is_of_amounts and any(each.confidence >= SURE and not numbers(each.answer) for each in briefing.excerpts[:1])
 
 

@@ -132,6 +132,8 @@ class Chat:
             self._require_allowed(message)
         self.history.add_message(message, turn.question, turn.earlier)
         yield Asked(message)
+        if case := turn.reading.learnt:
+            self._memory.save_derived([case], [*turn.earlier[-2:], message])
         if not request.follows_up:  # a second thought is no fault of the first reply
             yield from self._note_correction(message, turn.earlier, turn.question)
         for event in self._tools.run(request, turn, stop):

@@ -2,24 +2,29 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
 from threading import Event
+
+from msgspec.structs import replace as revised
 
 from assistant.base.zones import Zone
 from assistant.chat.events import Question
 from assistant.inference.runtime import Runtime
+from assistant.language.clause import FOLLOW_UP
 from assistant.language.detection import locale_of
 from assistant.language.locale import ENGLISH
 from assistant.learning.guide import Guide
+from assistant.learning.misreadings import corrected_parser, misreading_in
 from assistant.memory.privacy import Audience, chat_audience
 from assistant.memory.store import Memory
 from assistant.reading import second_opinion
 from assistant.reading.acts import SecondOpinion
 from assistant.reading.reader import MessageReader
-from assistant.reading.reading import Reading
+from assistant.reading.reading import Reading, ToolRequest
 from assistant.recall.search import Search
-from assistant.tools.calls import YES, ToolContext
-from assistant.tools.registry import is_for_tools
+from assistant.tools.calls import YES, PlannedCall, ToolContext
+from assistant.tools.registry import call_of, is_for_tools
 from models.errors import Cancelled
 from storage.records import Message
 
@@ -43,15 +48,20 @@ class Readings:
 
         settings = self._runtime.settings
         is_allowed = settings.chat_profile.reads_requests and chat_audience(settings).allowed([message], self._memory)
-        return self._read(message, earlier, question, ask_the_model if is_allowed else None)
+        return self._read(message, earlier, question, ask_the_model if is_allowed else None, is_sent=True)
 
     def read_draft(self, draft: Message, earlier: Sequence[Message], question: Question) -> tuple[Reading, bool]:
         """Reads without the model. Also returns whether the model would have been asked."""
         doubts: list[str] = []
-        return self._read(draft, earlier, question, lambda text, _: doubts.append(text)), bool(doubts)
+        return self._read(draft, earlier, question, lambda text, _: doubts.append(text), is_sent=False), bool(doubts)
 
     def _read(
-        self, message: Message, earlier: Sequence[Message], question: Question, opinion: SecondOpinion | None
+        self,
+        message: Message,
+        earlier: Sequence[Message],
+        question: Question,
+        opinion: SecondOpinion | None,
+        is_sent: bool,
     ) -> Reading:
         reply = earlier[-1] if earlier and earlier[-1].role == "assistant" else self._open_question(message, question)
         before = [said for said in earlier if said.role == "user"][-MESSAGES_FOR_THE_LANGUAGE:]
@@ -63,8 +73,28 @@ class Readings:
         if not is_for_tools(named) if named else self._guide.is_framed_as_known(message.text):
             return Reading()
         search = self._search if question.use_memory else None
-        context = ToolContext(self._memory, search, message, Zone(question.zone), self._runtime.reader.parser, locale)
-        return MessageReader(context, reply, opinion).read()
+        parser = corrected_parser(self._runtime.reader.parser, self._memory)
+        context = ToolContext(self._memory, search, message, Zone(question.zone), parser, locale)
+        again = self._read_again(context, *earlier[-2:]) if is_sent and question.save and earlier[1:] else None
+        return again or MessageReader(context, reply, opinion).read()
+
+    def _read_again(self, context: ToolContext, asked: Message, reply: Message) -> Reading | None:
+        """If the message says that `asked` was misread, takes back what was done, and does what was meant."""
+        reader = self._runtime.reader
+        if reply.parent != asked.id or not (
+            case := misreading_in(context.message, asked, reply, context.parser, reader)
+        ):
+            return None
+        in_its_words = revised(context.message, text=asked.text, pasted=asked.pasted)
+        parser = corrected_parser(reader.parser, self._memory, case)
+        context = replace(context, message=in_its_words, parser=parser, basis=(asked.id,))
+        request = MessageReader(context, None, None).read().request
+        meant = [step for step in (request.steps if request else ()) if step.tool != "undo"]
+        if not (steps := [PlannedCall("undo", call_of("undo"))] * bool(reply.undo) + meant):
+            return None
+        return Reading(
+            context.locale, ToolRequest(case.text, steps, context, follows_up=True), learnt=case, acts=(FOLLOW_UP,)
+        )
 
     def _open_question(self, message: Message, question: Question) -> Message | None:
         for last in [] if question.conversation else self._memory.latest(1):

@@ -1,5 +1,7 @@
 """Reads one clause: what it wants, and which of its words fill which role."""
 
+from collections.abc import Sequence
+from copy import copy
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -7,12 +9,14 @@ from assistant.language import features, training_rows
 from assistant.language.clause import CHANGES, TALK, Clause, Word, made_whole
 from assistant.language.detection import locale_of
 from assistant.language.example_files import version_of
+from assistant.language.head_updates import with_weights
 from assistant.language.locale import ENGLISH, Locale
 from assistant.language.times.words import kinds_of
 from models.encoders import Embedder, Vectors
 from models.fitted import Fits
 from models.head import Head, WordFeatures
 from models.tagger import Tagger
+from storage.records import Weight
 
 # Fitting takes minutes, so `python -m scripts.fit_reader` does it ahead, for the default embedder.
 SHIPPED = Path(__file__).with_name("fitted")
@@ -22,13 +26,24 @@ class Parser:
     def __init__(self, embedder: Embedder, fits: Fits) -> None:
         self._embedder = embedder
         self._fits = fits
+        self._weights: Sequence[Weight] = ()
 
     def load(self) -> None:
         self.head, self.tagger  # noqa: B018 (they are cached)
 
     def acts(self, text: str, query_vector: Vectors | None = None) -> dict[str, float]:
         """Returns the probability of each act."""
-        return self.head.probabilities(text, self._embedder.query(text) if query_vector is None else query_vector)
+        chances = self.head.probabilities(text, self._embedder.query(text) if query_vector is None else query_vector)
+        return with_weights(chances, text, self._weights) if self._weights else chances
+
+    def updated(self, weights: Sequence[Weight]) -> "Parser":
+        """Returns a parser whose head has `weights` added. This one stays as it is."""
+        if not weights:
+            return self
+        self.load()
+        updated = copy(self)
+        updated._weights = weights
+        return updated
 
     def asks_for_a_change(self, text: str, least: float = 0.5) -> bool:
         return sum(chance for act, chance in self.acts(text).items() if act in CHANGES) >= least

@@ -81,7 +81,7 @@ class Reader:
         self._sentences, self._preferences, self._attributes, self._stances  # noqa: B018 (they are cached)
         self._topics, self._fields, self._material, self._replies  # noqa: B018
         self._reactions, self._framings, self._moods, self._tellings  # noqa: B018
-        self._operations, self._documents  # noqa: B018
+        self._operations, self._documents, self._meanings  # noqa: B018
         self.parser.load()
 
     def kinds(self, sentence: str) -> dict[str, float]:
@@ -133,6 +133,10 @@ class Reader:
     def reactions(self, words: str) -> dict[str, float]:
         """The probabilities that words which follow a reply are a fault, a refusal, content or other talk."""
         return self._reactions.probabilities(words, self.embedder.passages([words])[0])
+
+    def meanings(self, words: str) -> dict[str, float]:
+        """The probabilities that words which follow a reply say which act the message before it was meant as."""
+        return self._meanings.probabilities(words, self.embedder.passages([words])[0])
 
     def framings(self, sentence: str) -> dict[str, float]:
         """The probabilities that a sentence opens make-believe, hangs on a condition, leads to material, or is real."""
@@ -213,6 +217,10 @@ class Reader:
     @cached_property
     def _reactions(self) -> Head:
         return self._against_everyday("reactions", "talk")
+
+    @cached_property
+    def _meanings(self) -> Head:
+        return self._against_everyday("meanings", "other")
 
     @cached_property
     def _framings(self) -> Head:

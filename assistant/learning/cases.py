@@ -10,6 +10,8 @@ from storage.records import Experience
 LONGEST_TASK = 4000
 # The environment whose attempts are plans for questions. Their answers change with memory, so none is kept.
 PLANS = "plans"
+# That of messages which were taken for the wrong kind of request.
+READING = "reading"
 # A longer answer can be right in other words, so a replay cannot judge it.
 LONGEST_CHECKABLE = 120
 
@@ -17,6 +19,11 @@ LONGEST_CHECKABLE = 120
 def plain(answer: str) -> str:
     """Returns an answer in the form in which answers are compared."""
     return one_line(answer).strip(" .\"'`()").casefold()
+
+
+def is_of_tasks(environment: str) -> bool:
+    """Whether the cases of an environment are the user's tasks, and not steps of Dormouse's own."""
+    return environment not in (PLANS, READING)
 
 
 def is_checkable(case: Experience) -> bool:

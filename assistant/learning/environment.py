@@ -8,9 +8,11 @@ import numpy as np
 
 from assistant.learning.cases import is_checkable, is_corrected, plain
 from assistant.learning.choice import Choice, has_few_answers
+from assistant.learning.conventions import since_the_change
 from assistant.learning.frames import opening
 from assistant.learning.pattern import Pattern, by_analogy, newest_pattern
 from assistant.memory.store import Memory
+from assistant.tools.registry import is_for_tools
 from models.encoders import Embedder, Vectors
 from storage.records import Experience
 
@@ -40,6 +42,12 @@ class Environment:
     @cached_property
     def is_taught(self) -> bool:
         return any(case.judge == "teacher" for case in self.cases)
+
+    @cached_property
+    def current(self) -> set[str]:
+        """Returns the ids of the cases that may serve as examples: those of the present convention, if it changed."""
+        has_a_convention = not (is_for_tools(self.name) or has_few_answers([case.answer or "" for case in self.cases]))
+        return {case.id for case in (since_the_change(self.cases) if has_a_convention else self.cases)}
 
     @cached_property
     def openings(self) -> set[tuple[str, ...]]:

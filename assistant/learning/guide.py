@@ -11,12 +11,12 @@ from assistant.base.text import one_line
 from assistant.inference.runtime import Runtime
 from assistant.language.instructions import are_worded_alike, instruction_in
 from assistant.language.sentences import PASSAGE_CHARACTERS
-from assistant.learning.cases import PLANS, by_environment, is_corrected
+from assistant.learning.cases import by_environment, is_corrected, is_of_tasks
 from assistant.learning.corrections import answer_in
 from assistant.learning.environment import Environment
 from assistant.learning.frames import is_framed, opening
 from assistant.learning.guidance import Guidance
-from assistant.learning.standing import is_in_use
+from assistant.learning.standing import beats_examples, is_in_use
 from assistant.memory.privacy import Audience
 from assistant.memory.store import Memory
 from assistant.tools.registry import is_for_tools
@@ -86,7 +86,7 @@ class Guide:
         vector = self._vector(task) if vector is None else vector
         ranked = environment.nearest(vector)
         corrections = self._corrections(environment)
-        examples = self._examples(ranked, corrections)
+        examples = self._examples([pair for pair in ranked if pair[1].id in environment.current], corrections)
         templates = self._in_use(Template, environment)
         exact = ((each, environment.solve(each.method, task, vector)) for each in templates)
         template, answer = next(((each, answer) for each, answer in exact if answer), (None, None))
@@ -159,7 +159,7 @@ class Guide:
     def _skills(self, examples: Sequence[Experience], environment: Environment, vector: Vectors) -> list[Skill]:
         skills, workflows = self._in_use(Skill), {case.workflow for case in examples}
         if environment.cases:
-            skills = [skill for skill in skills if skill.workflow in workflows]
+            skills = [skill for skill in skills if skill.workflow in workflows and beats_examples(skill)]
         else:  # rules for calling tools are of no use in a written answer, nor the reverse
             with_tools = is_for_tools(environment.name)
             skills = [
@@ -196,7 +196,7 @@ class Guide:
         return of_kind(filter(None, map(self._memory.get, advice.sources)), Experience)
 
     def _of_chat(self) -> list[Environment]:
-        return [each for name, each in self.environments().items() if not (is_for_tools(name) or name == PLANS)]
+        return [each for name, each in self.environments().items() if is_of_tasks(name) and not is_for_tools(name)]
 
     def _new(self, name: str, cases: Sequence[Experience]) -> Environment:
         return Environment(name, cases, self._memory, self._runtime.embedder)

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from assistant.memory.curation import is_users
 from storage.records import Advice, Template
 
 Standing = Literal["in use", "awaiting trial", "failed its trial", "switched off"]
@@ -21,7 +22,13 @@ def standing_of(advice: Advice, model: str) -> Standing:
         return "switched off"
     if not advice.trial or (advice.trial.model != model and not is_exact(advice)):
         return "awaiting trial"
-    return "in use" if advice.trial.passed else "failed its trial"
+    has_earned_a_place = beats_examples(advice) or advice.trial.mended_alone or is_exact(advice)
+    return "in use" if advice.trial.passed and has_earned_a_place else "failed its trial"
+
+
+def beats_examples(advice: Advice) -> bool:
+    """Whether it has mended a case that the examples alone got wrong. The user's own words need only do no harm."""
+    return is_users(advice) or bool(advice.trial and advice.trial.mended)
 
 
 def is_in_use(advice: Advice, model: str) -> bool:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from assistant.language.locale import ENGLISH, Locale
 from assistant.tools.calls import Call, PlannedCall, ToolContext
 from assistant.tools.registry import TOOLS
+from storage.records import Experience
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Reading:
     wish: Wish | None = None
     reply: str | None = None  # Dormouse's own, where no tool and no model is needed
     offer: Call | None = None  # a reminder of an appointment that the message mentions
+    learnt: Experience | None = None  # if the message says that the one before it was misread
     acts: tuple[str, ...] = ()  # of its clauses, which are stored with the message for sleep
     # How a reply of the model's is watched for claims. One that speaks for someone else, such as a letter, is not.
     claims: Literal["ignored", "denials", "all", "all, and held back"] = "ignored"

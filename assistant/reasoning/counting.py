@@ -21,7 +21,7 @@ from assistant.reasoning.pieces import Piece
 from assistant.reasoning.supervisor import MOST_WORDS, Part
 
 # On the finder's scale: for a number that was told, and for the name of a thing.
-LEAST_FOR_A_NUMBER, LEAST_FOR_A_THING = 0.0, 2.0
+LEAST_FOR_A_NUMBER, LEAST_FOR_A_THING, SURELY_THE_NUMBER = 0.0, 2.0, 5.0
 LEAST_TELLING = 0.7
 AS_GOOD = 6.0  # on the reranker's
 WORDS_AFTER_A_NUMBER, MOST_THINGS = 4, 14
@@ -45,6 +45,8 @@ def counted(part: Part, clues: Sequence[Clue], runtime: Runtime) -> Count:
     ]
     # A number with a time of its own, as in "twice last week", adds to the others. Any other is the count so far.
     if so_far := [piece for piece in told if not instances.is_dated(piece) or not (occasions[1:] or told[1:])]:
+        most = max(piece.amount.value for piece in so_far if piece.amount)
+        so_far += [piece for piece in told if piece.amount and piece.amount.value > most]  # "that makes six"
         latest = max(so_far, key=lambda piece: piece.clue.excerpt.record.at)
         later = [each for each in occasions if instances.is_dated(each) and each.when.day > latest.clue.said_on]
         return Count([latest, *instances.once_each(later, part)], is_sure=not later)
@@ -56,29 +58,40 @@ def counted(part: Part, clues: Sequence[Clue], runtime: Runtime) -> Count:
 
 
 def _numbers_told(part: Part, clues: Sequence[Clue], runtime: Runtime) -> list[Piece]:
-    # The noun ends the first run of telling words: "red pens" are no "red cups", and "pens in a box" are pens.
-    named = list(takewhile(lambda word: terms(word) and not is_past(word), what_is_counted(part.text).split()))
-    counted_words = set(terms(" ".join(named))[-1:]) or part.words
+    counted_words = _counted_noun(part) or part.words
 
     def is_the_number(each: amounts.Candidate) -> bool:
         after = each.piece.clue.figures[each.amount.span[0] :].split()[: 1 + WORDS_AFTER_A_NUMBER]
         names_them = not counted_words.isdisjoint(terms(" ".join(after)))
-        is_plain = each.amount.kind == "plain" and not each.is_unreal
-        is_english = each.piece.clue.locale == ENGLISH
-        return (
-            is_plain
-            and names_them
-            and (each.confidence >= LEAST_FOR_A_NUMBER or not is_english or instances.is_dated(each.piece))
-        )
+        if each.is_unreal or each.amount.kind not in ("plain", "rank"):
+            return False
+        is_vouched_for = each.confidence >= LEAST_FOR_A_NUMBER or each.piece.clue.locale != ENGLISH
+        is_named = each.amount.kind == "plain" and names_them and (is_vouched_for or instances.is_dated(each.piece))
+        return is_named or _is_sure(each)
 
     having = [clue for clue in clues if clue.amounts and part.is_met_by(clue)]
     found = list(filter(is_the_number, amounts.candidates(part, having, runtime.finder)))
-    return [each.piece for each in found if each.fit >= found[0].fit - AS_GOOD or instances.is_dated(each.piece)]
+    return [
+        each.piece
+        for each in found
+        if each.fit >= found[0].fit - AS_GOOD or instances.is_dated(each.piece) or _is_sure(each)
+    ]
+
+
+def _counted_noun(part: Part) -> set[str]:
+    """The noun ends the first run of telling words: "red pens" are no "red cups", and "pens in a box" are pens."""
+    named = takewhile(lambda word: terms(word) and not is_past(word), what_is_counted(part.text).split())
+    return set(terms(" ".join(named))[-1:])
+
+
+def _is_sure(candidate: amounts.Candidate) -> bool:
+    return candidate.confidence >= SURELY_THE_NUMBER
 
 
 def _occasions(part: Part, clues: Sequence[Clue], reader: Reader) -> Iterator[Piece]:
     """Yields the tellings that have the question's own words, and say that the thing did happen."""
-    for clue in clues:
+    noun = _counted_noun(part) & part.words  # "times" is no word of the subject
+    for clue in (clue for clue in clues if noun <= set(terms(clue.in_context))):
         telling = [clause for clause in clauses(clue.sentence) if part.share_in(clause) >= MOST_WORDS]
         if any(
             not (HEDGE.search(clause) or NEGATION.search(clause) or is_question(clause)) for clause in telling

@@ -30,9 +30,11 @@ def day_for(part: Part, clues: Sequence[Clue]) -> Piece | None:
     """Returns the time of the event that a part asks about, or of the first or last of its kind if it asks that."""
     pieces = [Piece(clue, when_in(clue, part), frozenset(part.words)) for clue in clues if part.is_met_by(clue)]
     pieces = [piece for piece in pieces if piece.when.is_stated or not is_a_wish(piece.clue.sentence)]
+    pieces = [piece for piece in pieces if piece.when.is_stated or part.share_in(piece.clue.sentence) or not part.words]
 
     def fit(piece: Piece) -> float:
         is_idle = is_a_wish(piece.clue.sentence) or piece.clue.sentence.endswith("?")
+        is_idle |= piece.clue.said_on > part.query.today  # in a batch, the present may lie before some messages
         return part.fit(piece.clue) + FOR_A_DATE * piece.when.is_stated + FOR_A_WISH * is_idle
 
     best = max(pieces, key=fit, default=None)

@@ -68,6 +68,19 @@ PAIR = _prompt(
     2,
     2,
 )
+CHANGE = _prompt(
+    "change",
+    "My question is about an amount that changed. First ask for the original amount, then for the new one.",
+    [
+        (
+            "what % off did i get on the kiln",
+            "What was the original price of the kiln?\nHow much did I pay for the kiln?",
+        ),
+        ("By what percentage did my oboe fees rise?", "What were my oboe fees before?\nWhat are my oboe fees now?"),
+    ],
+    2,
+    2,
+)
 _WHEN = "Write one question that asks when, for each event that my question names."
 EVENT = _prompt(
     "event",
@@ -131,6 +144,7 @@ _PROMPTS: dict[Operation, Prompt] = {
     "average": AMOUNTS,
     "difference": PAIR,
     "share": PAIR,
+    "change": CHANGE,
     "more": PAIR,
     "less": PAIR,
     "since": EVENT,

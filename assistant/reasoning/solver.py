@@ -109,6 +109,9 @@ class Solver:
                 return option_named(self.question, parts[not is_the_first])
             case "difference":
                 return reckon.spell(reckon.difference(*values[:2]), self.locale)
+            case "change":
+                percentage = reckon.share(reckon.difference(*values[:2]), values[0])
+                return reckon.spell(percentage, self.locale) if percentage else None
             case "share":
                 whole, by_size = the_whole(self.question, parts), sorted(values[:2], key=lambda each: each.value)
                 percentage = reckon.share(*(by_size if whole is None else (values[not whole], values[whole])))

@@ -20,7 +20,7 @@ from models.encoders import Vectors
 
 QUERY_CHARACTERS = 1000
 FOLLOW_UPS = 4
-POSSIBLY_SAID, LEAST_IN_A_SENTENCE, LEAST_SAID = 0.2, 0.15, 0.6
+POSSIBLY_SAID, LEAST_IN_A_SENTENCE, LEAST_SAID = 0.1, 0.15, 0.6
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ Messages = list[dict[str, str]]
 
 
 def recipe() -> Iterator[Wait]:
-    model, history = _load(), []
+    model, history = loaded_model(), []
     for turn, system in _with_memories(TURNS):
         history.append({"role": "user", "content": turn.text})
         yield _answer(model, turn, system, history)
@@ -37,13 +37,13 @@ def recipe() -> Iterator[Wait]:
 
 
 def recipe_one_off() -> Iterator[Wait]:
-    model = _load()
+    model = loaded_model()
     for turn, system in _with_memories(ABOUT_THE_PAST):
         yield _answer(model, turn, system, [{"role": "user", "content": f"{turn.text}\n\n{BRIEF}"}])
 
 
 def floor() -> Iterator[Wait]:
-    model = _load()
+    model = loaded_model()
     history: Messages = []
     for turn in TURNS:
         warming: Any = [{"role": "system", "content": INSTRUCTIONS}, *history, {"role": "user", "content": ""}]
@@ -53,7 +53,7 @@ def floor() -> Iterator[Wait]:
         history.append({"role": "assistant", "content": turn.reply})
 
 
-def _load() -> Llama:
+def loaded_model() -> Llama:
     settings = load_settings()
     threads = settings.hardware.threads or physical_cores()
     path, layers = str(ModelSetup().path(settings.model)), settings.hardware.gpu_layers

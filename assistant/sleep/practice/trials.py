@@ -1,4 +1,4 @@
-"""Replays stored cases with and without a piece of advice. The advice is used only while such trials show no harm."""
+"""Replays stored cases with and without a piece of advice. The advice is used only while such trials show a gain."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -55,13 +55,16 @@ def _try(context: SleepContext, advice: Advice, cases: Sequence[Experience]) -> 
         results = _of_words(replay, advice, chosen)
     mended, broken = results.count((False, True)), results.count((True, False))
     solved = mended + results.count((True, True))
-    if not is_exact(advice):  # prose is added to the model's prompt, so it must break nothing
-        passed = solved > 0 and not broken
+    mended_alone = results[1::2].count((False, True)) if isinstance(advice, Skill) else 0
+    if not is_exact(advice):  # prose is added to the model's prompt, so it must mend something, and break nothing
+        passed = (solved if is_users(advice) else mended) > 0 and not broken
     elif results:  # code takes the model's place, so it must be no worse on balance
         passed = mended >= broken and 2 * solved > len(results)
     else:  # a convention that the user has only just changed
         passed = bool(advice.trial and advice.trial.passed)
-    trial = Trial(now(), context.runtime.model_name, len(cases), len(results), mended, broken, passed)
+    trial = Trial(
+        now(), context.runtime.model_name, len(cases), len(results), mended - mended_alone, broken, passed, mended_alone
+    )
     fails_again = not passed and advice.trial and not advice.trial.passed and advice.trial.model == trial.model
     if fails_again and not (is_users(advice) or is_exact(advice)):
         context.commit([], [advice], {advice.id: None})

@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 from msgspec.structs import replace
 
-from assistant.learning.cases import PLANS
+from assistant.learning.cases import is_of_tasks
 from assistant.sleep.task import SleepContext, Task
 from models.encoders import Vectors
 from storage.records import Experience, new_id
@@ -22,7 +22,7 @@ BUFFER = 200
 
 
 def pending(context: SleepContext) -> list[Task]:
-    tasks = (case for case in context.memory.all(Experience) if case.environment != PLANS)
+    tasks = (case for case in context.memory.all(Experience) if is_of_tasks(case.environment))
     waiting = [case for case in tasks if not case.workflow][:BUFFER]
     if not waiting or "skills" not in context.settings.learning.use:
         return []

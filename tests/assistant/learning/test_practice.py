@@ -182,8 +182,8 @@ def test_successes_make_one_template_whose_update_must_solve_its_cases(assistant
     teach("riddles", RIDDLES)
     model.solves, model.writes["template"] = lambda task, prompt: True, [RULE, "unused"]
     sleep(assistant)
-    assert standings(assistant) == {RULE: "in use"}
-    assert is_told(assistant, model, RULE)
+    assert standings(assistant) == {RULE: "failed its trial"}  # the examples alone do as well
+    assert not is_told(assistant, model, RULE)
     for new, update, works, kept in [
         ("Riddle: what has legs and walks nowhere", OTHER_RULE, False, RULE),
         ("Riddle: what has a bed and never sleeps", OTHER_RULE + " ", True, OTHER_RULE),
@@ -213,11 +213,20 @@ def test_templates_beyond_the_limit_merge(assistant, model, teach, monkeypatch):
 
 def test_a_skill_is_free_of_its_environment_and_alone_serves_a_new_one(assistant, model, teach):
     teach("riddles", RIDDLES)
-    model.solves, model.writes["skill"] = lambda task, prompt: True, ["Answer a comb.\nName one thing."]
+    model.solves = lambda task, prompt: "Name one thing." in prompt or "as few words" not in prompt  # or has examples
+    model.writes["skill"] = ["Answer a comb.\nName one thing."]
     sleep(assistant)
     assert texts(stored(assistant, "skill")) == ["Name one thing."]
     assert is_told(assistant, model, "Name one thing.", "Clue: it ticks", environment="crosswords")
     assert "a clock" not in model.last_prompt
+    assert not is_told(assistant, model, "Name one thing.", environment="riddles")
+
+
+def test_examples_of_an_old_convention_give_way(assistant, model, teach):
+    teach("cards", {f"Card for {name}": f"Dear {name}, love you!" for name in ("Oda", "Bram", "Ines")})
+    teach("cards", {"Card for Ivo": "IVO / cheers", "Card for Una": "UNA / hugs"})
+    say(assistant, "Card for Oda Brandt", environment="cards", save=False)
+    assert ("UNA / hugs" in model.last_prompt, "Dear" in model.last_prompt) == (True, False)
 
 
 def test_a_large_loose_cluster_splits_and_a_tight_one_does_not():

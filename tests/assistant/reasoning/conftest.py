@@ -25,7 +25,7 @@ def ask(assistant, engine):
     """The events of a turn in which the model splits the question into `parts`."""
 
     def take(question, *parts, **options):
-        for prompt in ("amounts", "pair", "event", "events", "halves", "chain"):
+        for prompt in ("amounts", "pair", "change", "event", "events", "halves", "chain"):
             engine.sleep_answers[f"plan {prompt}", question] = "\n".join(parts)
         return list(assistant.chat.ask(Question(question, at=ASKED_AT, **options)))
 

@@ -200,3 +200,14 @@ def test_a_booking_counts_as_spent(told, ask):
     told(("06-01", "I booked the hotel for £300."), ("06-03", "I paid £40 for the ferry."))
     parts = ("How much did the hotel cost?", "How much did the ferry cost?")
     assert reply_in(ask("How much did the hotel and the ferry cost together?", *parts, brief=True)) == "£340"
+
+
+def test_a_discount_is_a_share_of_the_original_price(told, ask):
+    told(("06-01", "The original price of the lamp was £80."), ("06-02", "I paid £60 for the lamp."))
+    parts = ("What was the original price of the lamp?", "How much did I pay for the lamp?")
+    assert reply_in(ask("What percentage discount did I get on the lamp?", *parts, brief=True)) == "25%"
+
+
+def test_the_latest_count_so_far_holds(told, ask):
+    told(("05-01", "I have restored 4 clocks so far."), ("06-02", "I finished restoring my 7th clock today."))
+    assert reply_in(ask("How many clocks have I restored?", brief=True)).startswith("7")

@@ -1,0 +1,43 @@
+"""Learns from "no, I meant a reminder". The case holds the new weights, so they go when its message is forgotten."""
+
+from assistant.base.clock import now
+from assistant.language.clause import likeliest
+from assistant.language.head_updates import weights_for
+from assistant.language.parser import Parser
+from assistant.language.reader import Reader
+from assistant.learning.cases import READING
+from assistant.memory.store import Memory
+from assistant.reading.marks import with_marks
+from storage.records import Experience, Message
+
+LEAST_MEANING, MOST_WORDS, LONGEST_REQUEST = 0.7, 12, 200
+
+
+def corrected_parser(parser: Parser, memory: Memory, *new: Experience) -> Parser:
+    return parser.updated([weight for case in (*memory.all(Experience), *new) for weight in case.weights])
+
+
+def misreading_in(
+    message: Message, asked: Message, reply: Message, parser: Parser, reader: Reader
+) -> Experience | None:
+    """Returns a new case, if `message` says that `asked` was another kind of request than it was taken for."""
+    text = with_marks(asked)[0].strip()
+    if message.pasted or len(message.text.split()) > MOST_WORDS or not 0 < len(text) <= LONGEST_REQUEST:
+        return None
+    meanings = reader.meanings(message.text)
+    act, chances = likeliest(meanings), parser.acts(text)
+    if act == "other" or meanings[act] < LEAST_MEANING or (act == "telling" and not reply.undo):
+        return None
+    if reply.undo and act in asked.acts:  # it was read as that, so this is about something else
+        return None
+    return Experience(
+        text=text,
+        at=now(),
+        sources=(asked.id, reply.id, message.id),
+        environment=READING,
+        judge="user",
+        outcome="failure",
+        attempt=likeliest(chances),
+        feedback=message.text,
+        weights=weights_for(parser.read_as(text, act), chances[act]),
+    )
