@@ -26,7 +26,7 @@ from storage.records import Message, Note
 READ_BY_THE_FINDER = 8
 # What a point of the finder's confidence is worth on recall's scale, and the range in which confidence means anything.
 CONFIDENCE_WEIGHT, DOUBTFUL, CERTAIN = 0.04, -12.0, 10.0
-LIKELY = -1.0
+LIKELY, POSSIBLE_FIGURE = -1.0, -3.0
 CLOSE_TOPIC, MOST_QUOTED = 0.5, 2
 PAST_WHEN_ASKED_FOR, FOR_A_DAY_AHEAD, RECENT_DAYS = 0.8, 0.2, 10
 LESS_SURE_OF_A_FIGURE, LESS_RELEVANT = 8.0, 4.0
@@ -110,9 +110,10 @@ def answering_first(excerpts: Sequence[Excerpt], query: Query, finder: Finder) -
 
 def without_older_figures(excerpts: Sequence[Excerpt], query: Query) -> list[Excerpt]:
     """Where several excerpts answer a question about the present with a figure, only the latest figure holds."""
-    least = max(excerpts[0].confidence - LESS_SURE_OF_A_FIGURE, LIKELY) if excerpts else LIKELY
+    lead = next((each for each in excerpts if each.confidence >= LIKELY), None)
+    least = max(lead.confidence - LESS_SURE_OF_A_FIGURE, POSSIBLE_FIGURE) if lead else LIKELY
     figures = [each for each in excerpts if each.finding and each.confidence >= least and numbers(each.finding.text)]
-    if query.of_the_past or query.period or excerpts[:1] != figures[:1] or any(each.speaker for each in figures):
+    if query.of_the_past or query.period or lead not in figures[:1] or any(each.speaker for each in figures):
         return list(excerpts)
     rivals = [each for each in figures if (each.relevance or 0) >= (figures[0].relevance or 0) - LESS_RELEVANT]
     if not rivals or any(ADDITION.search(each.finding.text) for each in rivals if each.finding):

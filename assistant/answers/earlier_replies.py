@@ -1,6 +1,7 @@
 """Narrows the assistant's earlier replies, which are long, to the lines that a question asks for."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -19,7 +20,7 @@ from storage.records import Message
 
 REPLIES_READ, LINES_RERANKED, LINES_READ, LINES_KEPT = 4, 40, 5, 2
 # What a point of recall's score, and of the finder's confidence, is worth on the reranker's scale.
-FOR_THE_REPLY, FOR_THE_FINDER = 3.0, 0.5
+FOR_THE_REPLY, FOR_THE_FINDER, FOR_A_RARE_WORD = 3.0, 0.5, 2.0
 SHORT_LINE, LEAST_SHARED = 60, 1 / 3
 _RANK = re.compile(r"\b(\d\d?)(?:st|nd|rd|th)\b")
 _ANY_RANK = r"\d\d?"
@@ -34,21 +35,26 @@ def lines_asked_for(query: Query, found: Sequence[Excerpt], runtime: Runtime) ->
     parts = sentences(query.text) or [query.text]
     question = next(filter(is_question, reversed(parts)), parts[-1])
     # A conversation may hold several lists, which their opening lines tell apart.
-    by_opening = sorted(replies[:REPLIES_READ], key=lambda each: not _opens_with_the_subject(each, query))
+    by_opening = sorted(replies[:REPLIES_READ], key=lambda each: -_share_in_its_opening(each, query))
     if item := _numbered_item(question, by_opening):
         return [item]
     lines = [line for reply in replies[:REPLIES_READ] for line in _lines_of(reply)]
-    asked = set(terms(question))
-    lines = sorted(lines, key=lambda line: -len(asked.intersection(terms(line.words))) - line.score)[:LINES_RERANKED]
+    # The words that only a line or two have are what tells those from the others, which are all on the subject.
+    shared = {line.words: set(terms(question)).intersection(terms(line.words)) for line in lines}
+    uses = Counter(term for words in shared.values() for term in words)
+    rarity = {line: sum(1 / uses[term] for term in words) for line, words in shared.items()}
+    lines = sorted(lines, key=lambda line: -len(shared[line.words]) - rarity[line.words] - line.score)[:LINES_RERANKED]
     scores = runtime.reranker.scores(question, [line.words for line in lines]).tolist()
+    scores = [score + FOR_A_RARE_WORD * rarity[line.words] for line, score in zip(lines, scores, strict=True)]
     lines = sorted((replace(line, relevance=score) for line, score in zip(lines, scores, strict=True)), key=_promise)
     findings = runtime.finder.find(question, [line.words for line in lines[:LINES_READ]])
     read = (replace(line, finding=finding) for line, finding in zip(lines, findings, strict=False))
     return sorted(read, key=lambda line: _promise(line) - FOR_THE_FINDER * max(line.confidence, -10))[:LINES_KEPT]
 
 
-def _opens_with_the_subject(reply: Excerpt, query: Query) -> bool:
-    return len(query.terms.intersection(terms(_plain(reply).partition("\n")[0]))) >= LEAST_SHARED * len(query.terms)
+def _share_in_its_opening(reply: Excerpt, query: Query) -> float:
+    share = len(query.terms.intersection(terms(_plain(reply).partition("\n")[0]))) / max(len(query.terms), 1)
+    return share if share >= LEAST_SHARED else 0
 
 
 def _promise(line: Excerpt) -> float:

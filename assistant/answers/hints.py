@@ -17,7 +17,7 @@ from assistant.recall.query import Query
 from assistant.recall.search import day_of
 
 # On the finder's scale.
-LEAST_ITEM, LEAST_ALONE, LEAST_FOR_A_NUMBER = -2.0, 0.0, 1.0
+LEAST_ITEM, LEAST_ALONE, LEAST_FOR_A_NUMBER = -2.0, 0.0, 3.0
 LEAST_FOR_A_FURTHER_ANSWER = 4.0
 ITEM_TOPIC = 0.6
 LONG_STEM = 6

@@ -15,6 +15,7 @@ from assistant.answers.excerpts import Excerpt
 from assistant.answers.false_claims import ClaimWatch
 from assistant.chat.events import ChatEvent, Notice, Question, Reasoning, Words
 from assistant.inference.runtime import Runtime
+from assistant.language.numbers import numbers
 from assistant.language.operations import Operation
 from assistant.reading.reading import Reading
 from assistant.reasoning.solver import Solving
@@ -205,7 +206,9 @@ class Writer:
         if reply := known.borne_out(draft):
             return without_echo(reply, briefing.query.text, briefing.hint) if self._question.brief else reply
         for best in briefing.excerpts[:1]:
-            if briefing.hint == best.answer and best.confidence >= BEYOND_DOUBT:  # the model garbled a plain answer
+            if (
+                briefing.hint == best.answer and best.confidence >= BEYOND_DOUBT and numbers(best.answer)
+            ):  # a garbled figure
                 return best.answer if self._question.brief else f"“{best.text}”"
         return None
 

@@ -44,7 +44,7 @@ def counted(part: Part, clues: Sequence[Clue], runtime: Runtime) -> Count:
         piece for piece in _occasions(part, clues, runtime.reader) if instances.falls_in(piece, part.query.period)
     ]
     # A number with a time of its own, as in "twice last week", adds to the others. Any other is the count so far.
-    if so_far := [piece for piece in told if not instances.is_dated(piece) or not (occasions[1:] or told[1:])]:
+    if so_far := [piece for piece in told if _is_a_running_count(piece) or not (occasions[1:] or told[1:])]:
         most = max(piece.amount.value for piece in so_far if piece.amount)
         so_far += [piece for piece in told if piece.amount and piece.amount.value > most]  # "that makes six"
         latest = max(so_far, key=lambda piece: piece.clue.excerpt.record.at)
@@ -57,6 +57,10 @@ def counted(part: Part, clues: Sequence[Clue], runtime: Runtime) -> Count:
     return Count(instances.by_name(things), is_sure=False) if things[1:] else Count(found, is_sure=False)
 
 
+def _is_a_running_count(piece: Piece) -> bool:
+    return not instances.is_dated(piece) or bool(piece.amount and piece.amount.kind == "rank")  # "my fifth"
+
+
 def _numbers_told(part: Part, clues: Sequence[Clue], runtime: Runtime) -> list[Piece]:
     counted_words = _counted_noun(part) or part.words
 
@@ -66,8 +70,7 @@ def _numbers_told(part: Part, clues: Sequence[Clue], runtime: Runtime) -> list[P
         if each.is_unreal or each.amount.kind not in ("plain", "rank"):
             return False
         is_vouched_for = each.confidence >= LEAST_FOR_A_NUMBER or each.piece.clue.locale != ENGLISH
-        is_named = each.amount.kind == "plain" and names_them and (is_vouched_for or instances.is_dated(each.piece))
-        return is_named or _is_sure(each)
+        return (names_them and (is_vouched_for or instances.is_dated(each.piece))) or _is_sure(each)
 
     having = [clue for clue in clues if clue.amounts and part.is_met_by(clue)]
     found = list(filter(is_the_number, amounts.candidates(part, having, runtime.finder)))
@@ -80,8 +83,9 @@ def _numbers_told(part: Part, clues: Sequence[Clue], runtime: Runtime) -> list[P
 
 def _counted_noun(part: Part) -> set[str]:
     """The noun ends the first run of telling words: "red pens" are no "red cups", and "pens in a box" are pens."""
-    named = takewhile(lambda word: terms(word) and not is_past(word), what_is_counted(part.text).split())
-    return set(terms(" ".join(named))[-1:])
+    first, *rest = what_is_counted(part.text).split() or [""]
+    named = takewhile(lambda word: terms(word) and not is_past(word), rest)
+    return set(terms(" ".join([first, *named]))[-1:])
 
 
 def _is_sure(candidate: amounts.Candidate) -> bool:
