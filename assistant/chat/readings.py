@@ -13,6 +13,7 @@ from assistant.chat.events import Question
 from assistant.inference.runtime import Runtime
 from assistant.language.clause import FOLLOW_UP
 from assistant.language.detection import locale_of
+from assistant.language.head_updates import forcing
 from assistant.language.locale import ENGLISH
 from assistant.learning.guide import Guide
 from assistant.learning.misreadings import corrected_parser, misreading_in
@@ -81,12 +82,14 @@ class Readings:
     def _read_again(self, context: ToolContext, asked: Message, reply: Message) -> Reading | None:
         """If the message says that `asked` was misread, takes back what was done, and does what was meant."""
         reader = self._runtime.reader
-        if reply.parent != asked.id or not (
-            case := misreading_in(context.message, asked, reply, context.parser, reader)
-        ):
+        found = (
+            misreading_in(context.message, asked, reply, context.parser, reader) if reply.parent == asked.id else None
+        )
+        if not found:
             return None
+        act, case = found
         in_its_words = revised(context.message, text=asked.text, pasted=asked.pasted)
-        parser = corrected_parser(reader.parser, self._memory, case)
+        parser = reader.parser.updated(forcing(act, case.text))
         context = replace(context, message=in_its_words, parser=parser, basis=(asked.id,))
         request = MessageReader(context, None, None).read().request
         meant = [step for step in (request.steps if request else ()) if step.tool != "undo"]

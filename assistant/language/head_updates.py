@@ -8,7 +8,7 @@ from assistant.language.clause import Clause
 from storage.records import Weight
 
 # The log-odds that the message is given for its act. A like message lacks some of its features, and so gets less.
-MARGIN = 6.0
+MARGIN, CERTAINLY = 4.0, 12.0
 LEAST_CHANCE = 1e-9
 
 
@@ -21,10 +21,17 @@ def weights_for(clause: Clause, chance: float) -> tuple[Weight, ...]:
     for text, act in training_rows.act_examples():
         if act != clause.act:
             own.difference_update(features.act_features(text))
-    # The wording carries over to a like request, and the subject only to a message on that subject.
-    raised = sorted(own.intersection(features.act_features(_without_the_subject(clause))) or own)
+    # A weight on the subject would sway every message on that subject, whatever it asks for.
+    # The tagger takes a verb that it has never seen for the subject, so the first word counts, in its place.
+    opening = (each for each in features.act_features(f"{clause.text.split()[0]} §") if each.startswith("^"))
+    raised = sorted(own.intersection([*opening, *features.act_features(_without_the_subject(clause))]))
     needed = MARGIN - math.log(max(chance, LEAST_CHANCE) / max(1 - chance, LEAST_CHANCE))
     return tuple((clause.act, feature, needed / len(raised)) for feature in raised if needed > 0)
+
+
+def forcing(act: str, text: str) -> list[Weight]:
+    """Returns weights by which `text` is read as `act` for certain. They are for one reading, and not to be kept."""
+    return [(act, feature, CERTAINLY) for feature in set(features.act_features(text))]
 
 
 def with_weights(chances: dict[str, float], text: str, weights: Iterable[Weight]) -> dict[str, float]:

@@ -13,14 +13,14 @@ from storage.records import Experience, Message
 LEAST_MEANING, MOST_WORDS, LONGEST_REQUEST = 0.7, 12, 200
 
 
-def corrected_parser(parser: Parser, memory: Memory, *new: Experience) -> Parser:
-    return parser.updated([weight for case in (*memory.all(Experience), *new) for weight in case.weights])
+def corrected_parser(parser: Parser, memory: Memory) -> Parser:
+    return parser.updated([weight for case in memory.all(Experience) for weight in case.weights])
 
 
 def misreading_in(
     message: Message, asked: Message, reply: Message, parser: Parser, reader: Reader
-) -> Experience | None:
-    """Returns a new case, if `message` says that `asked` was another kind of request than it was taken for."""
+) -> tuple[str, Experience] | None:
+    """Returns the act that was meant and a new case, if `message` says that `asked` was misread."""
     text = with_marks(asked)[0].strip()
     if message.pasted or len(message.text.split()) > MOST_WORDS or not 0 < len(text) <= LONGEST_REQUEST:
         return None
@@ -30,7 +30,7 @@ def misreading_in(
         return None
     if reply.undo and act in asked.acts:  # it was read as that, so this is about something else
         return None
-    return Experience(
+    return act, Experience(
         text=text,
         at=now(),
         sources=(asked.id, reply.id, message.id),

@@ -24,7 +24,7 @@ from assistant.reasoning.supervisor import MOST_WORDS, Part
 LEAST_FOR_A_NUMBER, LEAST_FOR_A_THING, SURELY_THE_NUMBER = 0.0, 2.0, 5.0
 LEAST_TELLING = 0.7
 AS_GOOD = 6.0  # on the reranker's
-WORDS_AFTER_A_NUMBER, MOST_THINGS = 4, 14
+WORDS_AFTER_A_NUMBER, WORDS_AFTER_A_RANK, MOST_THINGS = 4, 2, 14
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,8 @@ def _numbers_told(part: Part, clues: Sequence[Clue], runtime: Runtime) -> list[P
     counted_words = _counted_noun(part) or part.words
 
     def is_the_number(each: amounts.Candidate) -> bool:
-        after = each.piece.clue.figures[each.amount.span[0] :].split()[: 1 + WORDS_AFTER_A_NUMBER]
+        reach = WORDS_AFTER_A_RANK if each.amount.kind == "rank" else WORDS_AFTER_A_NUMBER
+        after = each.piece.clue.figures[each.amount.span[0] :].split()[: 1 + reach]
         names_them = not counted_words.isdisjoint(terms(" ".join(after)))
         if each.is_unreal or each.amount.kind not in ("plain", "rank"):
             return False

@@ -22,6 +22,8 @@ def test_it_is_done_again_holds_for_the_next_and_goes_when_forgotten(assistant):
     say(assistant, ALIKE)
     assert sorted(text.split()[-1] for text in reminders(assistant)) == ["dentist", "plumber"]
 
+    assert not say(assistant, "kerplunk was my favourite game as a child").calls
+
     [case] = (case for case in assistant.core.memory.all(Experience) if case.weights)
     raised = {feature for _, feature, _ in case.weights}
     assert all(raised.isdisjoint(act_features(text)) for text, act in training_rows.act_examples() if act != "remind")
