@@ -63,13 +63,7 @@ _SMOLLM3_WEIGHTS = (
 # Each has the sampling that its publisher advises.
 _SMOLLM2 = ModelProfile(temperature=0.2, top_p=0.9)
 _SMOLLM3 = ModelProfile(
-    context_tokens=8192,
-    memory_tokens=600,
-    resumed_tokens=1600,
-    temperature=0.6,
-    top_p=0.95,
-    judges_changes=True,
-    needs_hints=False,
+    context_tokens=8192, memory_tokens=600, resumed_tokens=1600, temperature=0.6, top_p=0.95, judges_changes=True
 )
 _QWEN3 = ModelProfile(
     context_tokens=8192,

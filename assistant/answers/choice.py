@@ -160,7 +160,10 @@ def worth_quoting(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
 
 def with_its_adjectives(found: str, passage: str, asked: Collection[str]) -> str:
     """The finder points at the bare noun, as at "blue" in "a dusky shade of blue"."""
-    phrase = re.search(rf"\ban? ((?:[a-z-]+ ){{1,2}}(?:of )?){re.escape(found)}", passage) if found else None
+    is_a_plain_word = found.islower() and passage.count(found) == 1
+    phrase = (
+        re.search(rf"\ban? ((?:[a-z-]+ ){{1,2}}(?:of )?){re.escape(found)}\b", passage) if is_a_plain_word else None
+    )
     words = phrase[1].removesuffix("of ").split() if phrase and not numbers(found) else []
     is_a_description = all(terms(word) and set(terms(word)).isdisjoint(asked) for word in words)
     return phrase[0] if phrase and words and is_a_description else found

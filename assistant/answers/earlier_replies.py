@@ -24,7 +24,9 @@ FOR_THE_REPLY, FOR_THE_FINDER, FOR_A_RARE_WORD = 3.0, 0.5, 2.0
 SHORT_LINE, LEAST_SHARED = 60, 1 / 3
 _RANK = re.compile(r"\b(\d\d?)(?:st|nd|rd|th)\b")
 _ANY_RANK = r"\d\d?"
-_END_OF_A_LIST = re.compile(r"\bthe (?:first|last)\b.*\blist", re.IGNORECASE)
+_END_OF_A_LIST = re.compile(
+    r"\bthe (?:first|last) (?!time|list)(?:\w+ ){1,4}?(?:on|in|of) (?:\w+ ){1,2}list\b", re.IGNORECASE
+)
 _BEFORE_AN_ITEM = re.compile(r"(?<=[.!:]) +(?=\d\d?\. )")
 _EMPHASIS = re.compile(r"\*\*|__|^[*•#-]+ ", re.MULTILINE)
 

@@ -24,6 +24,7 @@ from assistant.language.times.dates import is_past, without_dates
 from assistant.language.times.periods import without_times
 from assistant.language.voice import (
     in_first_person,
+    in_second_person,
     in_the_singular,
 )
 from assistant.recall.query import Query
@@ -56,6 +57,10 @@ class Evidence:
         """Returns `draft`, or as much of it as the evidence bears out, or None if no part holds."""
         if admits_ignorance(draft):
             return None
+        if re.match(r"(?:I|My)\b", draft.strip()) and locale_of(draft) == ENGLISH and not self.query.of_a_reply:
+            if re.search(r"\byour?\b", draft):  # it speaks of itself
+                return None
+            draft = in_second_person(draft.strip())  # it has taken over the "I" of the notes
         return next(filter(self._holds, dict.fromkeys(self._versions_of(draft.strip()))), None)
 
     def _versions_of(self, draft: str) -> Iterator[str]:

@@ -26,6 +26,7 @@ from assistant.reading.reading import Reading, ToolRequest
 from assistant.recall.search import Search
 from assistant.tools.calls import YES, PlannedCall, ToolContext
 from assistant.tools.registry import call_of, is_for_tools
+from assistant.tools.undo import last_change
 from models.errors import Cancelled
 from storage.records import Message
 
@@ -82,21 +83,29 @@ class Readings:
     def _read_again(self, context: ToolContext, asked: Message, reply: Message) -> Reading | None:
         """If the message says that `asked` was misread, takes back what was done, and does what was meant."""
         reader = self._runtime.reader
+        if not chat_audience(self._runtime.settings).allowed([asked], self._memory):
+            return None
         found = (
             misreading_in(context.message, asked, reply, context.parser, reader) if reply.parent == asked.id else None
         )
         if not found:
             return None
         act, case = found
+        correction = context.message.text
         in_its_words = revised(context.message, text=asked.text, pasted=asked.pasted)
         parser = reader.parser.updated(forcing(act, case.text))
         context = replace(context, message=in_its_words, parser=parser, basis=(asked.id,))
         request = MessageReader(context, None, None).read().request
         meant = [step for step in (request.steps if request else ()) if step.tool != "undo"]
-        if not (steps := [PlannedCall("undo", call_of("undo"))] * bool(reply.undo) + meant):
+        if act == "add":  # the correction may name the list, which the misread message did not
+            items, named = context.read_as(case.text, act)["items"], reader.parser.read_as(correction, act)["list"]
+            meant = [PlannedCall("add", call_of("add", items=items, list=named))] if items and named else meant
+        is_undone = last_change(self._memory) == reply
+        if (act != "telling" and not meant) or (reply.undo and not is_undone):
             return None
+        steps = [PlannedCall("undo", call_of("undo"))] * is_undone + meant
         return Reading(
-            context.locale, ToolRequest(case.text, steps, context, follows_up=True), learnt=case, acts=(FOLLOW_UP,)
+            context.locale, ToolRequest(correction, steps, context, follows_up=True), learnt=case, acts=(FOLLOW_UP,)
         )
 
     def _open_question(self, message: Message, question: Question) -> Message | None:

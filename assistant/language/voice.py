@@ -51,6 +51,19 @@ def in_first_person(addressed: str) -> str:
     return _swapped(addressed, _TO_FIRST)
 
 
+def in_second_person(said: str) -> str:
+    words = {
+        "i am": "you are",
+        "i'm": "you're",
+        "i was": "you were",
+        "i've": "you've",
+        "i'll": "you'll",
+        "i'd": "you'd",
+    }
+    turned = _swapped(said, words | {"i": "you", "me": "you", "my": "your", "mine": "yours", "myself": "yourself"})
+    return re.sub(r"(?:^|(?<=[.!?] ))you", "You", turned)
+
+
 def turned_back(addressed: str) -> str:
     """Like `in_first_person`, but for people to read: a "you" that opens no clause becomes "me"."""
     addressed = re.sub(r"\b(and|but|so|that|because|when) you\b(?!'| are| were)", r"\1 I", addressed)

@@ -1,7 +1,7 @@
 """Learns from "no, I meant a reminder". The case holds the new weights, so they go when its message is forgotten."""
 
 from assistant.base.clock import now
-from assistant.language.clause import likeliest
+from assistant.language.clause import FOLLOW_UP, likeliest
 from assistant.language.head_updates import weights_for
 from assistant.language.parser import Parser
 from assistant.language.reader import Reader
@@ -11,6 +11,12 @@ from assistant.reading.marks import with_marks
 from storage.records import Experience, Message
 
 LEAST_MEANING, MOST_WORDS, LONGEST_REQUEST = 0.7, 12, 200
+_OF_ONE_KIND = {
+    "remind": ("remind", "alarm", "timer", "reminders", "move", "reword", "snooze", "cancel"),
+    "add": ("add", "tick", "read", "rename", "clear"),
+    "todo": ("todo", "todos", "tick", "read", "clear"),
+    "note": ("note", "notes", "read"),
+}
 
 
 def corrected_parser(parser: Parser, memory: Memory) -> Parser:
@@ -28,7 +34,9 @@ def misreading_in(
     act, chances = likeliest(meanings), parser.acts(text)
     if act == "other" or meanings[act] < LEAST_MEANING or (act == "telling" and not reply.undo):
         return None
-    if reply.undo and act in asked.acts:  # it was read as that, so this is about something else
+    # "No, I meant the shopping list" after a request about a list picks another list.
+    is_of_that_kind = not {FOLLOW_UP, *_OF_ONE_KIND.get(act, ())}.isdisjoint(asked.acts)
+    if reply.calls and is_of_that_kind:
         return None
     return act, Experience(
         text=text,

@@ -45,8 +45,10 @@ def counted(part: Part, clues: Sequence[Clue], runtime: Runtime) -> Count:
     ]
     # A number with a time of its own, as in "twice last week", adds to the others. Any other is the count so far.
     if so_far := [piece for piece in told if _is_a_running_count(piece) or not (occasions[1:] or told[1:])]:
-        most = max(piece.amount.value for piece in so_far if piece.amount)
-        so_far += [piece for piece in told if piece.amount and piece.amount.value > most]  # "that makes six"
+        undated = [piece.amount.value for piece in so_far if piece.amount and not instances.is_dated(piece)]
+        so_far += [
+            piece for piece in told if undated and piece.amount and piece.amount.value > max(undated)
+        ]  # "that makes six"
         latest = max(so_far, key=lambda piece: piece.clue.excerpt.record.at)
         later = [each for each in occasions if instances.is_dated(each) and each.when.day > latest.clue.said_on]
         return Count([latest, *instances.once_each(later, part)], is_sure=not later)
@@ -68,7 +70,7 @@ def _numbers_told(part: Part, clues: Sequence[Clue], runtime: Runtime) -> list[P
         reach = WORDS_AFTER_A_RANK if each.amount.kind == "rank" else WORDS_AFTER_A_NUMBER
         after = each.piece.clue.figures[each.amount.span[0] :].split()[: 1 + reach]
         names_them = not counted_words.isdisjoint(terms(" ".join(after)))
-        if each.is_unreal or each.amount.kind not in ("plain", "rank"):
+        if each.is_unreal or not (each.amount.kind == "plain" or _is_the_users_nth(each, part)):
             return False
         is_vouched_for = each.confidence >= LEAST_FOR_A_NUMBER or each.piece.clue.locale != ENGLISH
         return (names_them and (is_vouched_for or instances.is_dated(each.piece))) or _is_sure(each)
@@ -80,6 +82,13 @@ def _numbers_told(part: Part, clues: Sequence[Clue], runtime: Runtime) -> list[P
         for each in found
         if each.fit >= found[0].fit - AS_GOOD or instances.is_dated(each.piece) or _is_sure(each)
     ]
+
+
+def _is_the_users_nth(candidate: amounts.Candidate, part: Part) -> bool:
+    """My fifth race makes five, though not five this month. The second book, or my first cake, gives no count."""
+    before = candidate.piece.clue.figures[: candidate.amount.span[0]].lower().split()[-1:]
+    is_a_later_one = candidate.amount.kind == "rank" and candidate.amount.value > 1
+    return is_a_later_one and before in (["my"], ["our"]) and not (part.query.period and not part.query.anchor)
 
 
 def _counted_noun(part: Part) -> set[str]:

@@ -190,7 +190,7 @@ def plan_for(
         )
         if 0 < len(parts) <= MOST_PARTS and _keeps_to(question, parts):
             return Plan(operation, (question,) if prompt == AMOUNTS and _misses_the_set(parts, question) else parts)
-    return Plan(operation, (question,) if prompt in (EVENT, CHAIN) else split_at_joints(question, operation))
+    return Plan(operation, (question,) if prompt in (EVENT, CHAIN, CHANGE) else split_at_joints(question, operation))
 
 
 def _keeps_to(question: str, parts: Sequence[str]) -> bool:

@@ -111,7 +111,10 @@ class Solver:
                 return reckon.spell(reckon.difference(*values[:2]), self.locale)
             case "change":
                 percentage = reckon.share(reckon.difference(*values[:2]), values[0])
-                return reckon.spell(percentage, self.locale) if percentage else None
+                if not percentage:
+                    return None
+                spelt, say = reckon.spell(percentage, self.locale), self.locale.say
+                return say("{} more", spelt) if values[1].value > values[0].value else say("{} less", spelt)
             case "share":
                 whole, by_size = the_whole(self.question, parts), sorted(values[:2], key=lambda each: each.value)
                 percentage = reckon.share(*(by_size if whole is None else (values[not whole], values[whole])))

@@ -27,21 +27,25 @@ def before(changed: Record, memory: Memory) -> Before:
 def undo(context: ToolContext) -> Outcome:
     """Takes back the last change that has not been taken back yet."""
     memory = context.memory
-    if not (reply := _last_change(memory)):
+    if not (reply := last_change(memory)):
         raise Refusal(context.say("There is nothing to undo."))
     restored = [_restored(record, state) for state in reply.undo if (record := memory.get(state.id))]
     lines = [context.say("Undone."), *(_spelt(context, record) for record in restored)]
     return Outcome("\n".join(lines), read=[reply], changed=restored)
 
 
-def _last_change(memory: Memory) -> Message | None:
+def last_change(memory: Memory) -> Message | None:
     undone: set[str] = set()
     for reply in memory.latest(REPLIES_SEARCHED):
         if has_called_a_server(reply):  # Dormouse cannot take that back, and an older change is not what is meant
             return None
         if CALL in reply.calls:
             undone.update(reply.sources)
-        elif reply.id not in undone and any(_differs(memory.get(state.id), state) for state in reply.undo):
+        if (
+            reply.calls != (CALL,)
+            and reply.id not in undone
+            and any(_differs(memory.get(state.id), state) for state in reply.undo)
+        ):
             return reply
     return None
 

@@ -183,3 +183,8 @@ def test_the_profile_says_whether_the_model_gets_a_hint(told, turn, engine, need
     engine.changes["needs_hints"] = needs_hints
     turn("Where does my tortoise come from?", "From Swindon.")
     assert ("The notes point to:" in engine.last_prompt) == needs_hints
+
+
+def test_a_reply_that_takes_over_the_users_i_is_turned_round(told, turn):
+    told(TORTOISE)
+    assert reply_in(turn("What is my tortoise called?", "My tortoise is called Gus.")) == "Your tortoise is called Gus."

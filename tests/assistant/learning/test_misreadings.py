@@ -45,3 +45,18 @@ def test_other_second_thoughts_teach_the_reader_nothing(assistant, text):
     say(assistant, "put stamps on my shopping list", "c")
     say(assistant, text, "c")
     assert not any(case.weights for case in assistant.core.memory.all(Experience))
+
+
+def test_undo_after_a_correction_takes_back_the_correction(assistant):
+    say(assistant, "remind me tomorrow at 8 to take my pills", "c")
+    say(assistant, "note: ring the dentist friday at 9", "c")
+    assert say(assistant, "no i meant a reminder", "c").calls[0] == "undo()"
+    say(assistant, "undo", "c")
+    assert reminders(assistant) == ["take my pills"]
+
+
+def test_naming_another_list_is_no_misreading(assistant):
+    say(assistant, "add milk to my camping list", "c")
+    say(assistant, "whats on my list", "c")
+    say(assistant, "no, I meant the shopping list", "c")
+    assert not any(case.environment == "reading" for case in assistant.core.memory.all(Experience))

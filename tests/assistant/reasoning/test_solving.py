@@ -205,9 +205,14 @@ def test_a_booking_counts_as_spent(told, ask):
 def test_a_discount_is_a_share_of_the_original_price(told, ask):
     told(("06-01", "The original price of the lamp was £80."), ("06-02", "I paid £60 for the lamp."))
     parts = ("What was the original price of the lamp?", "How much did I pay for the lamp?")
-    assert reply_in(ask("What percentage discount did I get on the lamp?", *parts, brief=True)) == "25%"
+    assert reply_in(ask("What percentage discount did I get on the lamp?", *parts, brief=True)) == "25% less"
 
 
 def test_the_latest_count_so_far_holds(told, ask):
     told(("05-01", "I have restored 4 clocks so far."), ("06-02", "I finished restoring my 7th clock today."))
     assert reply_in(ask("How many clocks have I restored?", brief=True)).startswith("7")
+
+
+def test_a_place_in_a_series_is_no_count(told, ask):
+    told(("05-01", "I have read 12 books so far."), ("06-02", "I read the second book of the trilogy yesterday."))
+    assert reply_in(ask("How many books have I read?", brief=True)) != "2"
