@@ -66,7 +66,9 @@ def gives_the_user_anothers(claim: str, told: str, question: str) -> bool:
         return False
     agent = AGENT.match(told)
     if not agent or speaks_of_own_life(told) or not set(terms(agent[1])).isdisjoint(terms(claim)):
-        return bool(OTHERS.search(told)) and not says_i(told)
+        # "She put me on iron" tells of the user, and "she told me that she is vegan" does not.
+        after_me = re.split(r"\bme\b", told)[-1]
+        return bool(OTHERS.search(after_me)) and not says_i(told)
     return not is_common(agent[1], ENGLISH)
 
 

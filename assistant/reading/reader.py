@@ -128,7 +128,9 @@ class MessageReader:
             return PlannedCall("undo", call_of("undo"), clause.text) if is_meant else None
         if clause.act == "personal" and (call := _look_up(clause.text, context)):
             return PlannedCall(call.tool, call, clause.text)
-        is_sure = self._is_sure_enough(clause, chances[clause.act]) and not self._asks_again(clause)
+        # What the last turn makes likelier must not cast doubt on a plain request of another kind.
+        chance = max(chances[clause.act], context.parser.acts(clause.text)[clause.act])
+        is_sure = self._is_sure_enough(clause, chance) and not self._asks_again(clause)
         step = step_for(clause, context, aside, is_chained) if is_sure else None
         context.asks_first |= bool(step and clause.act in ("cancel", "move") and self._is_in_doubt(clause))
         if not step and chances["calculate"] >= LEAST_OPTION:  # only a sum that code can read is taken on a doubt

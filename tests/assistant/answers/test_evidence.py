@@ -185,6 +185,11 @@ def test_the_profile_says_whether_the_model_gets_a_hint(told, turn, engine, need
     assert ("The notes point to:" in engine.last_prompt) == needs_hints
 
 
+def test_what_somebody_did_to_the_user_tells_of_the_user(told, turn):
+    told("she put me on iron tablets")
+    assert reply_in(turn("what tablets am i on", "You are on iron tablets.")) == "You are on iron tablets."
+
+
 def test_a_reply_that_takes_over_the_users_i_is_turned_round(told, turn):
     told(TORTOISE)
     assert reply_in(turn("What is my tortoise called?", "My tortoise is called Gus.")) == "Your tortoise is called Gus."

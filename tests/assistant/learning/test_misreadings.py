@@ -49,7 +49,7 @@ def test_other_second_thoughts_teach_the_reader_nothing(assistant, text):
 
 def test_undo_after_a_correction_takes_back_the_correction(assistant):
     say(assistant, "remind me tomorrow at 8 to take my pills", "c")
-    say(assistant, "note: ring the dentist friday at 9", "c")
+    say(assistant, "add ring the dentist friday at 9 to my todo list", "c")
     assert say(assistant, "no i meant a reminder", "c").calls[0] == "undo()"
     say(assistant, "undo", "c")
     assert reminders(assistant) == ["take my pills"]
