@@ -10,11 +10,12 @@ import jsonschema
 import msgspec
 
 from assistant.base.text import one_line
+from assistant.inference.prompt import Prompt
 from assistant.language.material import without_orders
 from assistant.language.reader import Reader
 from assistant.learning.guidance import RULES_HEADING, Guidance
 from assistant.tools.interface import Tool
-from assistant.tools.servers.nearest import summary_of
+from assistant.tools.servers.nearest import in_words, summary_of
 from assistant.tools.servers.schemas import closed, signature
 from assistant.tools.servers.steps import Step, steps_in
 from models.chat_model import ChatModel, collected
@@ -24,14 +25,29 @@ from storage.records import Experience
 
 CALL_TOKENS, REPLY_TOKENS, CHOICE_TOKENS, REMARK_CHARACTERS = 300, 200, 30, 400
 MOST_EXAMPLES = 2
-DONE, NOTHING = "done", "nothing"
+DONE, NOTHING = "reply_to_user", "nothing"
 
+# Models are trained on calls of this shape. Offered another way to end, a small one takes that at once.
 INSTRUCTIONS = (
-    'Carry out the user\'s request with these tools. Write one call at a time, as {"tool": {"argument": value}}. '
-    'Write {"done": true} once the request is met, or at once if it needs none of the tools.\n\nTools:'
+    "You can act on the user's computer with these tools. Carry out the request by calling one tool at a time, as "
+    '{"name": ..., "arguments": ...}. Never guess what a tool could tell you.\n\nTools:'
 )
+TO_END = f"{DONE} {{}}: Call this once the results meet the request, or for small talk and general knowledge."
+ENOUGH = f"\n\nI asked only this: “{{}}”. If the results are enough for that, call {DONE}."
 REPLY = "Now reply to my request in plain words, briefly, from the results above. Write no call."
 WHICH_CHANGE = "A user wrote a message to their assistant. Say which action the message asks for, or say nothing."
+NEEDS_A_TOOL = Prompt(
+    "tools wanted",
+    "Say tool if the message needs one of the tools, and chat if an assistant can answer it by itself.",
+    [
+        ("Tools: get forecast, list stations\nMessage: will it rain in ghent tmrw", "tool"),
+        ("Tools: get forecast, list stations\nMessage: write a limerick about rain", "chat"),
+        ("Tools: play track, search albums\nMessage: explain what a fugue is", "chat"),
+        ("Tools: play track, search albums\nMessage: whats on that blue album", "tool"),
+        ("Tools: send invoice, find customer\nMessage: whats my dentists name", "chat"),
+    ],
+    'root ::= "tool" | "chat"',
+)
 
 
 class NoValidCall(Exception):
@@ -48,17 +64,23 @@ class ServerPrompt:
     guidance: Guidance = field(default_factory=Guidance)
     background: Sequence[str] = ()  # the date, memories and the last turn
 
+    def is_wanted(self, stop: Event) -> bool:
+        """Asked for a call, a small model writes one for anything. So it is first asked whether one is needed."""
+        names = ", ".join(in_words(tool.name.partition(".")[2] or tool.name) for tool in self.tools)
+        return NEEDS_A_TOOL.complete(self.model, f"Tools: {names}\nMessage: {self.request}", 3, stop) != ["chat"]
+
     def next_call(self, steps: Sequence[Step], stop: Event) -> Step | None:
         """Returns None if the model is done. Raises NoValidCall if it wrote none, or had no room for one."""
-        moves = [closed({tool.name: tool.schema}, [tool.name]) for tool in self.tools]
-        schema = {"anyOf": [*moves, closed({DONE: {"const": True}}, [DONE])]}
+        options = {tool.name: tool.schema for tool in self.tools} | {DONE: closed({}, [])}
+        moves = ({"name": {"const": name}, "arguments": arguments} for name, arguments in options.items())
+        schema = {"anyOf": [closed(move, list(move)) for move in moves]}
         move = _object_in(self._written(self._turns(steps), CALL_TOKENS, stop, schema))
         if not jsonschema.Draft202012Validator(schema).is_valid(move):  # not every model's server holds to it
             raise NoValidCall
-        return None if DONE in move else Step(*move.popitem())
+        return None if move["name"] == DONE else Step(move["name"], move["arguments"])
 
     def reply(self, steps: Sequence[Step], stop: Event) -> str:
-        turns = [*self._turns(steps), Turn("assistant", _move(None)), Turn("user", REPLY)]
+        turns = [*self._turns(steps), Turn("assistant", _move(Step(DONE, {}))), Turn("user", REPLY)]
         return self._written(turns, REPLY_TOKENS, stop)
 
     def asks_for(self, own_words: str, name: str, stop: Event) -> bool:
@@ -86,13 +108,16 @@ class ServerPrompt:
     def _turns(self, steps: Sequence[Step]) -> list[Turn]:
         # In a fixed order, so that the model need not read the same tools again for the next request.
         listing = (self._line_of(tool) for tool in sorted(self.tools, key=lambda tool: tool.name))
-        turns = [Turn("system", "\n".join([INSTRUCTIONS, *listing]))]
+        turns = [Turn("system", "\n".join([INSTRUCTIONS, *listing, TO_END]))]
         for case in self.guidance.examples[-MOST_EXAMPLES:]:
-            turns += [*_exchanges(f"Request: {case.text}", steps_in(case.answer)), Turn("assistant", _move(None))]
+            turns += [
+                *_exchanges(f"Request: {case.text}", steps_in(case.answer)),
+                Turn("assistant", _move(Step(DONE, {}))),
+            ]
         rules = [f"- {one_line(advice.text, REMARK_CHARACTERS)}" for advice in self.guidance.advice]
         opening = [*self.background, *map(_warning_of, self.guidance.failures), *[RULES_HEADING] * bool(rules), *rules]
         opening.append(f"Request: {self.request}")
-        return [*turns, *_exchanges("\n".join(opening), steps)]
+        return [*turns, *_exchanges("\n".join(opening), steps, ENOUGH.format(one_line(self.request, 200)))]
 
     def _line_of(self, tool: Tool) -> str:
         about, fields = (
@@ -101,18 +126,18 @@ class ServerPrompt:
         return f"{tool.name} {fields}: {about.strip()}"
 
 
-def _exchanges(opening: str, steps: Sequence[Step]) -> list[Turn]:
+def _exchanges(opening: str, steps: Sequence[Step], reminder: str = "") -> list[Turn]:
     turns = [Turn("user", opening)]
     for step in steps:
         turns += [
             Turn("assistant", _move(step)),
-            Turn("user", f"{'Result' if step.succeeded else 'Error'}: {step.result}"),
+            Turn("user", f"{'Result' if step.succeeded else 'Error'}: {step.result}{reminder * step.succeeded}"),
         ]
     return turns
 
 
-def _move(step: Step | None) -> str:
-    return json.dumps({step.tool: step.arguments} if step else {DONE: True}, ensure_ascii=False)
+def _move(step: Step) -> str:
+    return json.dumps({"name": step.tool, "arguments": step.arguments}, ensure_ascii=False)
 
 
 def _warning_of(case: Experience) -> str:

@@ -45,7 +45,7 @@ LANE = Lane("chat with tools", Priority.CHAT)
 LONGEST_REQUEST, LAST_REPLY_CHARACTERS, MOST_MEMORIES = 1500, 600, 2
 # How close a tool must be, on the embedder's scale, for the model to be asked whether it is wanted. It has to be
 # closer to a message that has been understood as something else.
-LEAST_CLOSENESS, LEAST_IF_UNDERSTOOD, SURELY_TELLING = 0.55, 0.85, 0.9
+LEAST_CLOSENESS, LEAST_IF_UNDERSTOOD, SURELY_TELLING = 0.45, 0.85, 0.9
 DECLINED = "The user did not allow that."
 
 
@@ -71,7 +71,8 @@ class ServerTurns:
                 return False
             asking, drawn_on = self._prompt(turn, before, tools)
             try:
-                first = asking.next_call([], stop)
+                is_wanted = before or turn.question.environment or asking.is_wanted(stop)
+                first = asking.next_call([], stop) if is_wanted else None
             except (Cancelled, NoValidCall):
                 return False
             if not first or first.tool in TOOLS:
@@ -137,8 +138,13 @@ class ServerTurns:
 
     def _is_a_request(self, record: Record) -> bool:
         """An earlier request, or the reply to one, would be taken for the present one."""
-        cases = (case for case in self._memory.all(Experience) if is_for_a_server(case.environment))
-        return getattr(record, "role", None) == "assistant" or any(record.id in case.sources for case in cases)
+        return isinstance(record, Message) and (
+            record.role == "assistant"
+            or not TELLING.issuperset(record.acts)
+            or any(
+                record.id in case.sources for case in self._memory.all(Experience) if is_for_a_server(case.environment)
+            )
+        )
 
     def _run(
         self,

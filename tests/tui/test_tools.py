@@ -8,7 +8,8 @@ from tests.support import objects
 from tests.tui.driver import launch
 
 SERVER = str(Path(__file__).parents[1] / "tool_server.py")
-EMPTY, DONE = json.dumps({"lockers.empty_locker": {"number": 7}}), json.dumps({"done": True})
+EMPTY = json.dumps({"name": "lockers.empty_locker", "arguments": {"number": 7}})
+DONE = json.dumps({"name": "reply_to_user", "arguments": {}})
 
 
 @pytest.fixture

@@ -20,6 +20,7 @@ from assistant import (
     Question,
     ToolServer,
 )
+from assistant.chat.server_prompt import ENOUGH
 from assistant.sleep.practice.replay import Replay
 from assistant.tools.servers import connection
 from assistant.tools.servers.registered import keep_vouched_for
@@ -29,20 +30,20 @@ from models.grammar import grammar_of_schema
 from tests.support import only
 
 COMMAND = (sys.executable, str(Path(__file__).parents[2] / "tool_server.py"))
-DONE = {"done": True}
+DONE = {"name": "reply_to_user", "arguments": {}}
 WANTED, UNWANTED = {"action": "lockers.empty_locker"}, {"action": "nothing"}
 
 
 def find(owner):
-    return {"lockers.find_locker": {"owner": owner}}
+    return {"name": "lockers.find_locker", "arguments": {"owner": owner}}
 
 
 def empty(number):
-    return {"lockers.empty_locker": {"number": number}}
+    return {"name": "lockers.empty_locker", "arguments": {"number": number}}
 
 
 def inspect(how):
-    return {"lockers.inspect_lockers": {"how": how}}
+    return {"name": "lockers.inspect_lockers", "arguments": {"how": how}}
 
 
 @pytest.fixture
@@ -223,10 +224,12 @@ def test_a_replay_runs_no_tool(ask, engine, assistant, log, monkeypatch):
     [case], replay = cases_of(assistant), Replay(assistant.core.new_sleep_context(Event()))
     moves = {"Request: empty odas locker": find("Oda"), "Result: Locker 41.": empty(41)}
     moves["Result: Locker 41 is empty."] = DONE
-    engine.sleep_answers |= {("replay", given): json.dumps(move) for given, move in moves.items()}
+    reminder = ENOUGH.format(case.text)
+    given = {text + reminder * text.startswith("Result"): move for text, move in moves.items()}
+    engine.sleep_answers |= {("replay", text): json.dumps(move) for text, move in given.items()}
     assert replay.solves(case, replay.guidance(case))
     assistant.core.runtime.rehearsed.clear()
-    engine.sleep_answers["replay", "Result: Locker 41."] = json.dumps(empty(14))
+    engine.sleep_answers["replay", f"Result: Locker 41.{reminder}"] = json.dumps(empty(14))
     assert not replay.solves(case, replay.guidance(case))
     assert log.read_text() == "41\n"
 
@@ -267,7 +270,9 @@ def test_undo_after_a_servers_change_leaves_older_changes_alone(ask, assistant):
 
 
 def test_a_call_that_was_cut_off_is_not_taken_for_the_end(ask, assistant):
-    assert "may not have finished" in reply_in(ask("empty odas locker", find("Oda"), '{"lockers.empty_locker": {"n'))
+    assert "may not have finished" in reply_in(
+        ask("empty odas locker", find("Oda"), '{"name": "lockers.empty_locker", "arguments": {"n')
+    )
     assert not any(case.answer for case in cases_of(assistant))
 
 
