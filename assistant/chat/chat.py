@@ -79,9 +79,12 @@ class Chat:
         wish = reading.wish
         if wish and not wish.goes_on and (unwanted := request_for(wish, history, self._memory, briefer, message.at)):
             yield ForgetWished(unwanted)
-        elif (yield from self.server_turns.take(turn, stop)):
-            return
-        elif reading.request:
+        elif left := (yield from self.server_turns.take(turn, stop)):
+            yield from self._answer(left, stop)
+
+    def _answer(self, turn: ChatTurn, stop: Event) -> Iterator[ChatEvent]:
+        reading = turn.reading
+        if reading.request:
             yield from self._run(turn, reading.request, stop)
         elif reading.reply:
             yield from self._say(turn, reading.reply)

@@ -5,6 +5,7 @@ A server is another program, so the model that writes its arguments is shown not
 
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from threading import Event
 
 from msgspec.structs import replace as revised
@@ -63,24 +64,26 @@ class ServerTurns:
         self._finder = ToolFinder(runtime.embedder)
         self.consents = Consents()
 
-    def take(self, turn: ChatTurn, stop: Event) -> Generator[ChatEvent, None, bool]:
-        """Returns False, having stored nothing, if the message turns out to need no server."""
+    def take(self, turn: ChatTurn, stop: Event) -> Generator[ChatEvent, None, ChatTurn | None]:
+        """Returns the turn, having stored nothing, if the message turns out to need no server."""
         with closing(RunningServers(ToolControls(self._memory), stop, turn.question.save)) as servers:
             before = self._turn_before(turn)
             if not (tools := self._tools_for(turn, before, servers.tools())):
-                return False
+                return turn
+            # If it did want a tool, the chat model may well say that it has used one.
+            watched = replace(turn, reading=replace(turn.reading, claims="all, and held back"))
             asking, drawn_on = self._prompt(turn, before, tools)
             try:
                 is_wanted = before or turn.question.environment or asking.is_wanted(stop)
                 first = asking.next_call([], stop) if is_wanted else None
             except (Cancelled, NoValidCall):
-                return False
+                return watched
             if not first or first.tool in TOOLS:
-                return False
+                return watched
             self._history.add_message(turn.message, turn.question, turn.earlier)
             yield Asked(turn.message)
             yield from self._run(turn, before, asking, first, drawn_on, stop)
-        return True
+        return None
 
     def _turn_before(self, turn: ChatTurn) -> Sequence[Message]:
         """Returns the last request and its reply, if a server answered that."""

@@ -205,6 +205,10 @@ def test_a_message_that_needs_no_tool_is_answered_as_ever(ask):
     assert reply_in(ask("write a haiku about an empty locker", DONE, "Cold tin door.")) == "Cold tin door."
 
 
+def test_a_deed_is_not_claimed_where_no_tool_was_called(ask):
+    assert "I have not changed" in reply_in(ask("empty locker 7", DONE, "I have emptied locker 7 for you."))
+
+
 def test_a_mended_mistake_leaves_the_mended_way_as_an_example(ask, engine, assistant):
     ask("empty odas locker", empty(500), find("Oda"), empty(41), DONE, "Done.", consents=["once", "once"])
     ask("empty brams locker", find("Bram"), DONE, "Locker 41.")
