@@ -46,9 +46,8 @@ def counted(part: Part, clues: Sequence[Clue], runtime: Runtime) -> Count:
     # A number with a time of its own, as in "twice last week", adds to the others. Any other is the count so far.
     if so_far := [piece for piece in told if _is_a_running_count(piece) or not (occasions[1:] or told[1:])]:
         undated = [piece.amount.value for piece in so_far if piece.amount and not instances.is_dated(piece)]
-        so_far += [
-            piece for piece in told if undated and piece.amount and piece.amount.value > max(undated)
-        ]  # "that makes six"
+        # A higher number that follows it is a running count too, as in "that makes six".
+        so_far += [piece for piece in told if undated and piece.amount and piece.amount.value > max(undated)]
         latest = max(so_far, key=lambda piece: piece.clue.excerpt.record.at)
         later = [each for each in occasions if instances.is_dated(each) and each.when.day > latest.clue.said_on]
         return Count([latest, *instances.once_each(later, part)], is_sure=not later)

@@ -19,7 +19,7 @@ from assistant.language.times.periods import Period, period_asked
 from models.encoders import Vectors
 
 QUERY_CHARACTERS = 1000
-FOLLOW_UPS = 4
+FOLLOW_UPS, LEAST_TERMS_OF_A_RECAP = 4, 6
 POSSIBLY_SAID, LEAST_IN_A_SENTENCE, LEAST_SAID = 0.1, 0.15, 0.6
 
 
@@ -91,7 +91,8 @@ def _is_of_a_reply(text: str, operations: Mapping[str, float], runtime: Runtime,
     if (said := operations["said"]) < POSSIBLY_SAID or likeliest(runtime.reader.parser.acts(text)) == "writing":
         return False
     each = (runtime.reader.request(sentence, runtime.embedder.query(sentence)) for sentence in sentences(text))
-    of_a_reply = max(request.intents["reply"] + request.intents["thread"] * (not has_a_thread) for request in each)
+    points_back = not has_a_thread and len(terms(text)) >= LEAST_TERMS_OF_A_RECAP
+    of_a_reply = max(request.intents["reply"] + request.intents["thread"] * points_back for request in each)
     return of_a_reply >= LEAST_IN_A_SENTENCE and said + of_a_reply >= LEAST_SAID
 
 

@@ -150,7 +150,8 @@ class ChatScreen(Screen[None]):
         material = tuple(span for span in pasted if is_material(text[slice(*span)]))
         short = tuple(span for span in pasted if span not in material)
         redo: Literal["edit"] | None = "edit" if is_edit else None
-        return Question(text, self.conversation, pasted=material, short_pastes=short, redo=redo, save=not self.private)
+        question = Question(text, self.conversation, pasted=material, short_pastes=short, redo=redo)
+        return replace(question, save=not self.private, can_consent=True)
 
     def _anticipate(self) -> None:
         text = self.composer.text.lstrip()
@@ -194,7 +195,8 @@ class ChatScreen(Screen[None]):
     async def _show_title(self) -> None:
         titles = {found.id: found.title for found in await result_of(self._assistant.chat.conversations)}
         title = "Private: nothing is stored" if self.private else titles.get(self.conversation, "New conversation")
-        self.query_one("#title", Static).update(f"Dormouse · {printable(title)}")
+        for line in self.query("#title").results(Static):  # a lock may have taken the screen down meanwhile
+            line.update(f"Dormouse · {printable(title)}")
 
     async def _show_source(self, source: Message | Note) -> None:
         around = (

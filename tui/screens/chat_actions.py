@@ -173,7 +173,8 @@ class ChatActions:
             await self._chat.reload()
 
     async def retry(self) -> None:
-        self._chat.reply_to(Question("", self._chat.conversation, redo="retry", save=not self._chat.private))
+        again = Question("", self._chat.conversation, redo="retry", save=not self._chat.private, can_consent=True)
+        self._chat.reply_to(again)
 
     async def edit(self) -> None:
         if message := self._chat.transcript.last("user"):

@@ -1,6 +1,5 @@
 from collections.abc import Callable
 
-from msgspec.structs import replace
 from textual.containers import VerticalScroll
 from textual.widget import Widget
 from textual.widgets import Button, Static
@@ -93,7 +92,7 @@ class Transcript(VerticalScroll, can_focus=False):
         wish = None
         reply, last_word, accepted = ReplyBubble(), "No reply.", False
         try:
-            async for event in events_of(lambda: self._assistant.chat.ask(replace(question, can_consent=True))):
+            async for event in events_of(lambda: self._assistant.chat.ask(question)):
                 match event:
                     case Asked():
                         accepted = True
