@@ -125,9 +125,9 @@ class Context:
     def write(self, max_tokens: int, profile: ModelProfile | None = None, grammar: str | None = None) -> Iterator[str]:
         """Yields the text of each token after a `read`, until the model ends its turn. No profile means greedy."""
         decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
-        with sampler(self.vocabulary, profile, grammar) as chain:
+        with sampler(self._context, self.vocabulary, profile, grammar) as next_token:
             for _ in range(min(max_tokens, self.size - len(self.tokens))):
-                token = llama.llama_sampler_sample(chain, self._context, -1)
+                token = next_token()
                 if self.vocabulary.ends_turn(token):
                     return
                 yield decoder.decode(self.vocabulary.piece(token))

@@ -214,6 +214,7 @@ class Experience(_Record, frozen=True, kw_only=True):
     attempt: str | None = None
     answer: str | None = None  # the right one
     feedback: str | None = None  # the user's correction, or a tool's refusal
+    working: str | None = None  # the model's reasoning that led to the right answer; empty if it found none
     workflow: str | None = None
     digested: bool = False  # whether sleep has drawn what it can from the outcome
     weights: tuple[Weight, ...] = ()  # what a corrected misreading adds to the head of acts
@@ -240,10 +241,13 @@ class _Advice(_Record, frozen=True, kw_only=True):
 
 
 class Template(_Advice, frozen=True, kw_only=True):
-    """A way to do tasks like its cases. Code carries out a choice or a pattern, and the model reads prose."""
+    """A way to do tasks like its cases. Code carries out a choice or a pattern, and the model reads prose.
+
+    With "reasoning" the model works a task out before it answers. With "latest" its examples are the newest cases.
+    """
 
     environment: str
-    method: Literal["choice", "pattern", "prose"] = "prose"
+    method: Literal["choice", "pattern", "prose", "reasoning", "latest"] = "prose"
 
 
 class Lesson(_Advice, frozen=True, kw_only=True):

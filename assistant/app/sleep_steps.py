@@ -14,7 +14,19 @@ from assistant.sleep import (
     summarise,
     update,
 )
-from assistant.sleep.practice import exact, lessons, plans, practise, skills, templates, thin, trials, workflows
+from assistant.sleep.practice import (
+    exact,
+    latest,
+    lessons,
+    plans,
+    practise,
+    reasoning,
+    skills,
+    templates,
+    thin,
+    trials,
+    workflows,
+)
 from assistant.sleep.task import Step
 from assistant.training import examples, nightly, retriever
 
@@ -25,6 +37,7 @@ PRACTICE = (
     INDEXING,
     Step("practising", practise.pending, 4),
     Step("finding patterns", exact.pending, 1),
+    Step("noticing new conventions", latest.pending, 0.1),
     Step("trying out advice", trials.pending, 30),
 )
 STEPS = (
@@ -40,6 +53,7 @@ STEPS = (
     Step("summarising", summarise.pending_conversations, 6),
     Step("thinning cases", thin.pending, 0.1),
     *PRACTICE[1:],
+    Step("working tasks out", reasoning.pending, 25),
     Step("learning from failures", lessons.pending, 20),
     Step("planning again", plans.pending, 10),
     Step("learning from successes", templates.pending, 15, deep=True),

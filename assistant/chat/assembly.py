@@ -92,7 +92,7 @@ def _within(briefing: Briefing, room: int, count: Callable[[str], int]) -> Brief
 def _fitting(guidance: Guidance, room: int, count: Callable[[str], int]) -> Guidance:
     """Drops the furthest examples, and then everything, until `guidance` fits in `room` tokens."""
     if guidance.template:
-        guidance = replace(guidance, examples=(), failures=(), corrections=(), advice=())
+        guidance = replace(guidance, examples=(), failures=(), corrections=(), advice=(), reasons=False)
     while _tokens(guidance.turns(), count) + count(guidance.closing()) > room:
         guidance = replace(guidance, examples=guidance.examples[1:]) if guidance.examples else Guidance()
     return guidance

@@ -67,7 +67,8 @@ def closing(briefing: Briefing, brief: bool) -> str:
     tastes = _section(TASTES_HEADING, [f"- {excerpt.text}" for excerpt in briefing.tastes])
     hint = HINT.format(briefing.hint) if briefing.hint else ""
     # Examples show the length better than a request for it.
-    length = BRIEF if brief and not briefing.guidance.examples else ONE_SENTENCE if briefing.asks_for_a_fact else ""
+    is_brief = brief and not (briefing.guidance.examples or briefing.guidance.reasons)
+    length = BRIEF if is_brief else ONE_SENTENCE if briefing.asks_for_a_fact else ""
     language = IN_LANGUAGE.format(briefing.locale.name) if briefing.locale != ENGLISH else ""
     parts = (tastes, limits, " ".join(filter(None, [hint, length, language])))
     return briefing.guidance.closing() + "".join(f"\n\n{part}" for part in parts if part)

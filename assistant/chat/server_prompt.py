@@ -2,12 +2,10 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from threading import Event
 from typing import Any
-
-import jsonschema
-import msgspec
 
 from assistant.base.text import one_line
 from assistant.inference.prompt import Prompt
@@ -15,6 +13,7 @@ from assistant.language.material import without_orders
 from assistant.language.reader import Reader
 from assistant.learning.guidance import RULES_HEADING, Guidance
 from assistant.tools.interface import Tool
+from assistant.tools.schema import object_in
 from assistant.tools.servers.nearest import in_words, summary_of
 from assistant.tools.servers.schemas import closed, signature
 from assistant.tools.servers.steps import Step, steps_in
@@ -71,10 +70,12 @@ class ServerPrompt:
 
     def next_call(self, steps: Sequence[Step], stop: Event) -> Step | None:
         """Returns None if the model is done. Raises NoValidCall if it wrote none, or had no room for one."""
+        import jsonschema  # slow to import, and of no use without a server
+
         options = {tool.name: tool.schema for tool in self.tools} | {DONE: closed({}, [])}
         moves = ({"name": {"const": name}, "arguments": arguments} for name, arguments in options.items())
         schema = {"anyOf": [closed(move, list(move)) for move in moves]}
-        move = _object_in(self._written(self._turns(steps), CALL_TOKENS, stop, schema))
+        move = object_in(self._written(self._turns(steps), CALL_TOKENS, stop, schema))
         if not jsonschema.Draft202012Validator(schema).is_valid(move):  # not every model's server holds to it
             raise NoValidCall
         return None if move["name"] == DONE else Step(move["name"], move["arguments"])
@@ -88,14 +89,9 @@ class ServerPrompt:
         options = [*sorted(tool.name for tool in self.tools if tool.changes), NOTHING]
         asking = f"Message: {own_words}\nActions: {', '.join(options)}"
         schema = closed({"action": {"enum": options}}, ["action"])
-        turns, lane = (
-            [Turn("system", WHICH_CHANGE), Turn("user", asking)],
-            Lane(f"{self.lane.name}: change", Priority.BACKGROUND),
-        )
-        if self.model.prompt_length(turns) + CHOICE_TOKENS > self.model.profile.background_tokens:
-            return False
-        answer, _ = collected(self.model.stream(turns, lane, CHOICE_TOKENS, schema=schema, stop=stop))
-        return _object_in(answer).get("action") == name
+        aside = replace(self, lane=Lane(f"{self.lane.name}: change", Priority.BACKGROUND))
+        answer = aside._written([Turn("system", WHICH_CHANGE), Turn("user", asking)], CHOICE_TOKENS, stop, schema)
+        return object_in(answer).get("action") == name
 
     def _written(self, turns: list[Turn], most: int, stop: Event, schema: dict[str, Any] | None = None) -> str:
         profile = self.model.profile
@@ -106,9 +102,7 @@ class ServerPrompt:
         return text if is_whole else ""
 
     def _turns(self, steps: Sequence[Step]) -> list[Turn]:
-        # In a fixed order, so that the model need not read the same tools again for the next request.
-        listing = (self._line_of(tool) for tool in sorted(self.tools, key=lambda tool: tool.name))
-        turns = [Turn("system", "\n".join([INSTRUCTIONS, *listing, TO_END]))]
+        turns = [self._system_turn]
         for case in self.guidance.examples[-MOST_EXAMPLES:]:
             turns += [
                 *_exchanges(f"Request: {case.text}", steps_in(case.answer)),
@@ -119,11 +113,24 @@ class ServerPrompt:
         opening.append(f"Request: {self.request}")
         return [*turns, *_exchanges("\n".join(opening), steps, ENOUGH.format(one_line(self.request, 200)))]
 
+    @cached_property
+    def _system_turn(self) -> Turn:
+        # In a fixed order, so that the model need not read the same tools again for the next request.
+        listing = (self._line_of(tool) for tool in sorted(self.tools, key=lambda tool: tool.name))
+        return Turn("system", "\n".join([INSTRUCTIONS, *listing, TO_END]))
+
     def _line_of(self, tool: Tool) -> str:
         about, fields = (
             without_orders(each, self.reader, [each])[0] for each in (summary_of(tool), signature(tool.schema))
         )
         return f"{tool.name} {fields}: {about.strip()}"
+
+
+def with_those_used(nearest: Sequence[Tool], offered: Sequence[Tool], guidance: Guidance) -> list[Tool]:
+    """Adds the tools that the examples call, since a request seldom hints at what has to be looked up first."""
+    used = {step.tool for case in guidance.examples[-MOST_EXAMPLES:] for step in steps_in(case.answer)}
+    used -= {tool.name for tool in nearest}
+    return [*nearest, *(tool for tool in offered if tool.name in used)]
 
 
 def _exchanges(opening: str, steps: Sequence[Step], reminder: str = "") -> list[Turn]:
@@ -145,10 +152,3 @@ def _warning_of(case: Experience) -> str:
     wrong = [step for step in steps if not step.succeeded] or steps
     calls = ", ".join(step.call for step in wrong[-1:])
     return one_line(f"Earlier, for “{case.text}”, {calls} was wrong: “{case.feedback or 'no'}”", REMARK_CHARACTERS)
-
-
-def _object_in(answer: str) -> dict[str, Any]:
-    try:
-        return msgspec.json.decode(answer[answer.find("{") : answer.rfind("}") + 1], type=dict[str, Any])
-    except msgspec.DecodeError:
-        return {}

@@ -1,5 +1,6 @@
 """Runs the calls that the model writes for a request, each with the user's consent."""
 
+import re
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -17,6 +18,7 @@ from assistant.language.terms import terms
 from assistant.tools.calls import Refusal, ToolContext
 from assistant.tools.interface import Tool
 from assistant.tools.registry import TOOLS
+from assistant.tools.servers.nearest import in_words
 from assistant.tools.servers.running import ServerTool
 from assistant.tools.servers.steps import Step
 from models.errors import Cancelled
@@ -25,6 +27,7 @@ from models.progress import Progress
 MOST_STEPS, MOST_ERRORS, RESULT_CHARACTERS, ERROR_CHARACTERS = 6, 3, 2000, 300
 LEAST_DEED = 0.6
 UNASKED = "Your message may not have asked for this."
+GUESSED = "The id in this call is in neither your message nor a result, so it may be a guess."
 PASSED_ON = "This may pass on what another server returned."
 
 
@@ -86,7 +89,7 @@ class ServerRunner:
         if not isinstance(tool := self._tool(step), ServerTool):
             return "once"
         is_allowed = (now := tool.running.as_it_is_now(tool)) and now.is_allowed
-        warning = self._doubt_about(tool) if is_allowed else ""
+        warning = self._guess_in(step) or (self._doubt_about(tool) if is_allowed else "")
         if is_allowed and not warning:
             return "once"
         if not self.question.can_consent:
@@ -95,6 +98,13 @@ class ServerRunner:
         if consent == "always" and self.question.save:
             tool.running.allow_always(tool)
         return consent
+
+    def _guess_in(self, step: Step) -> str:
+        """A small model makes an id up rather than look it up, and would change something that was not meant."""
+        ids = [str(value) for name, value in step.arguments.items() if in_words(name).lower().split()[-1:] == ["id"]]
+        given = " ".join([self.prompt.request, *self.prompt.background, *(each.result for each in self.steps)])
+        are_known = all(re.search(rf"(?<!\w){re.escape(id_)}(?!\w)", given, re.IGNORECASE) for id_ in ids)
+        return GUESSED * (self._tool(step).changes and not are_known)
 
     def _doubt_about(self, tool: ServerTool) -> str:
         """A description or a result may have caused the call, so "always" covers one change: that which was asked."""

@@ -18,7 +18,7 @@ from assistant.chat import prompt
 from assistant.chat.consent import Consents
 from assistant.chat.events import Answered, Asked, ChatEvent, Words
 from assistant.chat.history import History
-from assistant.chat.server_prompt import NoValidCall, ServerPrompt
+from assistant.chat.server_prompt import NoValidCall, ServerPrompt, with_those_used
 from assistant.chat.server_runner import MOST_STEPS, ServerRunner
 from assistant.chat.turn import ChatTurn
 from assistant.inference.runtime import Runtime
@@ -67,14 +67,18 @@ class ServerTurns:
     def take(self, turn: ChatTurn, stop: Event) -> Generator[ChatEvent, None, ChatTurn | None]:
         """Returns the turn, having stored nothing, if the message turns out to need no server."""
         with closing(RunningServers(ToolControls(self._memory), stop, turn.question.save)) as servers:
-            before = self._turn_before(turn)
-            if not (tools := self._tools_for(turn, before, servers.tools())):
+            if not (offered := servers.tools()):
+                return turn
+            before, named = self._turn_before(turn), turn.question.environment
+            if not named and turn.question.use_memory:
+                named = self._guide.server_of(turn.message.own_words)
+            if not (tools := self._tools_for(turn, before, offered, named)):
                 return turn
             # If it did want a tool, the chat model may well say that it has used one.
             watched = replace(turn, reading=replace(turn.reading, claims="all, and held back"))
-            asking, drawn_on = self._prompt(turn, before, tools)
+            asking, drawn_on = self._prompt(turn, before, tools, offered)
             try:
-                is_wanted = before or turn.question.environment or asking.is_wanted(stop)
+                is_wanted = before or named or asking.is_wanted(stop)
                 first = asking.next_call([], stop) if is_wanted else None
             except (Cancelled, NoValidCall):
                 return watched
@@ -91,8 +95,10 @@ class ServerTurns:
         is_a_servers = last[1:] and has_called_a_server(last[1])
         return last if is_a_servers and Audience.OTHERS.allowed(turn.earlier, self._memory)[-2:] == last else ()
 
-    def _tools_for(self, turn: ChatTurn, before: Sequence[Message], tools: Sequence[Tool]) -> Sequence[Tool]:
-        named, text, reading = turn.question.environment, turn.message.own_words.strip(), turn.reading
+    def _tools_for(
+        self, turn: ChatTurn, before: Sequence[Message], tools: Sequence[Tool], named: str | None
+    ) -> Sequence[Tool]:
+        text, reading = turn.message.own_words.strip(), turn.reading
         wanted = [tool for tool in tools if tool.environment == named or (not named and _names_the_server(text, tool))]
         tools = wanted if named or wanted else tools
         if (
@@ -118,13 +124,14 @@ class ServerTurns:
         return bool(POINTER.search(text)) or shares_a_word or self._feedback.finds_fault(reply, turn.message)
 
     def _prompt(
-        self, turn: ChatTurn, before: Sequence[Message], tools: Sequence[Tool]
+        self, turn: ChatTurn, before: Sequence[Message], tools: Sequence[Tool], offered: Sequence[Tool]
     ) -> tuple[ServerPrompt, list[Record]]:
         """Also returns the records that the prompt draws on."""
         message, reader, guidance = turn.message, self._runtime.reader, Guidance()
         background, drawn_on = [f"Today is {message.at:%A} {spell_day(message.at.date())}."], list[Record](before)
         if turn.question.use_memory:
             guidance = self._guide.for_task(message.text, tools[0].environment)
+            tools = with_those_used(tools, offered, guidance)
             known = self._briefer.brief(message, turn.earlier, (), "other").excerpts
             known = [each for each in known if not self._is_a_request(each.record)][:MOST_MEMORIES]
             background += (prompt.excerpt_line(each, dated=False) for each in known)

@@ -17,6 +17,7 @@ from assistant.chat.events import ChatEvent, Notice, Question, Reasoning, Words
 from assistant.inference.runtime import Runtime
 from assistant.language.numbers import numbers
 from assistant.language.operations import Operation
+from assistant.learning.guidance import WORKING_TOKENS, concluding
 from assistant.reading.reading import Reading
 from assistant.reasoning.solver import Solving
 from assistant.reasoning.working import Solution
@@ -84,8 +85,20 @@ class Writer:
             yield from self._plan_first(turns, most_tokens)
         elif briefing.trust == "none":
             yield from self._give_up("")
+        elif briefing.guidance.reasons:
+            yield from self._reason_first(turns, most_tokens)
         else:
             yield from self._draft(turns, most_tokens)
+
+    def _reason_first(self, turns: Sequence[Turn], most_tokens: int) -> Iterator[ChatEvent]:
+        working, limit = "", min(WORKING_TOKENS, most_tokens // 2)
+        for item in self._stream(turns, limit):
+            if isinstance(item, str):
+                working += item
+            if not isinstance(item, CutOff):
+                yield from self._besides_words(Thought(item) if isinstance(item, str) else item)
+        if not self._stop.is_set():
+            yield from self._draft([*turns, *concluding(working.strip())], limit // 2)
 
     def _plan_first(self, turns: Sequence[Turn], most_tokens: int) -> Iterator[ChatEvent]:
         reply = yield from self._solved(route.first_try(self._briefing))

@@ -149,6 +149,6 @@ def wording(record: Record) -> str:
         case Example():
             return f"{record.text}{_APART}{record.answer}"
         case Experience():
-            parts = (record.environment, record.text, record.attempt, record.answer, record.feedback)
+            parts = (record.environment, record.text, record.attempt, record.answer, record.feedback, record.working)
             return _APART.join(filter(None, parts))
     return record.text

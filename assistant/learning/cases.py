@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from assistant.base.text import one_line
+from assistant.language.numbers import numbers
+from assistant.language.sentences import sentences
 from assistant.tools.registry import is_for_tools
 from storage.records import Experience
 
@@ -12,8 +14,8 @@ LONGEST_TASK = 4000
 PLANS = "plans"
 # That of messages which were taken for the wrong kind of request.
 READING = "reading"
-# A longer answer can be right in other words, so a replay cannot judge it.
-LONGEST_CHECKABLE = 120
+# A longer answer can be right in other words, so a replay can judge only the result with which it ends.
+LONGEST_EXACT = 120
 
 
 def plain(answer: str) -> str:
@@ -26,13 +28,29 @@ def is_of_tasks(environment: str) -> bool:
     return environment not in (PLANS, READING)
 
 
+def has_an_exact_answer(case: Experience) -> bool:
+    """Whether the case's answer is right in its own words alone."""
+    return bool(case.answer) and (is_for_tools(case.environment) or len(case.answer or "") <= LONGEST_EXACT)
+
+
+def final_answer(answer: str) -> set[str]:
+    """Returns the result with which a worked answer ends: what follows a colon, as numbers if it has any."""
+    *_, ending = "", *sentences(answer.strip().rpartition("\n")[2])
+    lead, result = ending[: (end := max(ending.rfind(": "), ending.rfind("=")) + 1)], ending[end:]
+    return numbers(result) or ({plain(result)} if lead and len(result) <= LONGEST_EXACT else set())
+
+
 def is_checkable(case: Experience) -> bool:
     """Whether a replay can be judged by comparing its answer with the case's."""
-    return bool(case.answer) and (is_for_tools(case.environment) or len(case.answer or "") <= LONGEST_CHECKABLE)
+    return has_an_exact_answer(case) or (case.judge == "teacher" and bool(final_answer(case.answer or "")))
 
 
 def is_answered_by(case: Experience, attempt: str | None) -> bool:
-    return bool(attempt and case.answer and plain(attempt) == plain(case.answer))
+    if not (attempt and case.answer):
+        return False
+    if has_an_exact_answer(case):
+        return plain(attempt) == plain(case.answer)
+    return final_answer(attempt) == final_answer(case.answer) != set()
 
 
 def is_corrected(case: Experience) -> bool:

@@ -92,12 +92,12 @@ class LearningControls:
         self._on_change()
 
     def edit(self, advice_id: str, text: str) -> Advice:
-        """Rewords advice. An exact template is switched off, and a prose template with the new words replaces it."""
+        """Rewords advice. A template that the model does not read is switched off, and one in prose replaces it."""
         if len(text := one_line(checked(text))) > LONGEST_ADVICE:
             raise InputError(f"Advice can have at most {LONGEST_ADVICE} characters.")
         with self._memory.transaction() as transaction:
             old = self._advice(advice_id)
-            if isinstance(old, Template) and is_exact(old):
+            if isinstance(old, Template) and (is_exact(old) or old.method == "latest"):
                 new: Advice = Template(
                     text=text, at=now(), origin=TYPED, sources=old.sources, environment=old.environment
                 )

@@ -4,9 +4,17 @@ import itertools
 import re
 from collections.abc import Sequence
 
+from assistant.learning.choice import has_few_answers
+from assistant.tools.registry import is_for_tools
 from storage.records import Experience
 
 LEAST_OF_THE_NEW, LEAST_OF_THE_OLD = 2, 3
+
+
+def has_a_convention(cases: Sequence[Experience]) -> bool:
+    """Whether the answers are written in some manner, which may change, and are neither labels nor calls."""
+    are_calls = any(is_for_tools(case.environment) for case in cases[:1])
+    return not (are_calls or has_few_answers([case.answer or "" for case in cases]))
 
 
 def since_the_change(cases: Sequence[Experience]) -> Sequence[Experience]:

@@ -6,13 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from assistant.learning.cases import is_checkable, is_corrected, plain
+from assistant.learning.cases import has_an_exact_answer, is_corrected, plain
 from assistant.learning.choice import Choice, has_few_answers
-from assistant.learning.conventions import since_the_change
+from assistant.learning.conventions import has_a_convention, since_the_change
 from assistant.learning.frames import opening
 from assistant.learning.pattern import Pattern, by_analogy, newest_pattern
 from assistant.memory.store import Memory
-from assistant.tools.registry import is_for_tools
 from models.encoders import Embedder, Vectors
 from storage.records import Experience
 
@@ -46,8 +45,7 @@ class Environment:
     @cached_property
     def current(self) -> set[str]:
         """Returns the ids of the cases that may serve as examples: those of the present convention, if it changed."""
-        has_a_convention = not (is_for_tools(self.name) or has_few_answers([case.answer or "" for case in self.cases]))
-        return {case.id for case in (since_the_change(self.cases) if has_a_convention else self.cases)}
+        return {case.id for case in (since_the_change(self.cases) if has_a_convention(self.cases) else self.cases)}
 
     @cached_property
     def openings(self) -> set[tuple[str, ...]]:
@@ -80,7 +78,7 @@ class Environment:
         """
         if method == "choice" and self.choice:
             _, nearest = self.nearest(vector)[0]
-            answer = self.choice.answer(vector)
+            answer = self.choice.answer(task, vector)
             if is_corrected(nearest):
                 return nearest.answer or (answer if plain(answer) != plain(nearest.attempt or "") else None)
             return answer
@@ -92,18 +90,19 @@ class Environment:
     def as_just_corrected(self, task: str) -> str | None:
         """Answers `task` by analogy with the last case, if the user corrected that case and both open alike."""
         last = self.cases[-1] if self.cases else None
-        is_shown = last and is_corrected(last) and is_checkable(last) and opening(last.text) == opening(task)
+        is_shown = last and is_corrected(last) and has_an_exact_answer(last) and opening(last.text) == opening(task)
         return by_analogy(last, task) if last and is_shown else None
 
     @cached_property
     def choice(self) -> Choice | None:
-        places = list({case.text: place for place, case in enumerate(self.cases) if is_checkable(case)}.values())
+        places = list({case.text: place for place, case in enumerate(self.cases) if has_an_exact_answer(case)}.values())
         answers = [self.cases[place].answer or "" for place in places]
-        return Choice(answers, self._vectors[places], self._embedder) if has_few_answers(answers) else None
+        tasks = [self.cases[place].text for place in places]
+        return Choice(tasks, answers, self._vectors[places], self._embedder) if has_few_answers(answers) else None
 
     @cached_property
     def pattern(self) -> Pattern | None:
-        return newest_pattern([case for case in self.cases if is_checkable(case)])
+        return newest_pattern([case for case in self.cases if has_an_exact_answer(case)])
 
     @cached_property
     def _vectors(self) -> Vectors:

@@ -10,7 +10,9 @@ from storage.records import Advice, Experience, Record, Template
 
 RULES_HEADING = "Follow these rules:"
 FAULTED = 'This answer was wrong, so give another: "{}"'
-QUOTED_CHARACTERS = 200
+WORK_IT_OUT = "Work it out in a few short steps, in plain text."
+CONCLUDE = "So what is the answer? Give nothing else."
+QUOTED_CHARACTERS, WORKING_TOKENS = 200, 300
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Guidance:
     answer: str | None = None
     is_sure: bool = False  # whether the kind of task was named or framed, and not merely guessed
     is_taught: bool = False
+    reasons: bool = False  # whether the model works the task out before it is asked for the answer
 
     @property
     def is_self_contained(self) -> bool:
@@ -44,8 +47,14 @@ class Guidance:
 
     def turns(self) -> list[Turn]:
         """Returns the examples as turns of a conversation."""
-        pairs = ((Turn("user", case.text), Turn("assistant", case.answer or "")) for case in self.examples)
-        return [turn for pair in pairs for turn in pair]
+        turns = []
+        for case in self.examples:
+            if self.reasons and case.working:
+                turns += [Turn("user", f"{case.text}\n\n{WORK_IT_OUT}"), *concluding(case.working)]
+            else:
+                turns.append(Turn("user", case.text))
+            turns.append(Turn("assistant", case.answer or ""))
+        return turns
 
     def closing(self) -> str:
         """Returns the text that follows the task in the prompt: the rules, then the answers that were wrong."""
@@ -54,4 +63,10 @@ class Guidance:
         ]
         lines = [RULES_HEADING] * bool(rules) + [f"- {one_line(rule, 2 * QUOTED_CHARACTERS)}" for rule in rules]
         lines += [FAULTED.format(one_line(case.attempt or "", QUOTED_CHARACTERS)) for case in self.failures]
+        lines += [WORK_IT_OUT] * self.reasons
         return "\n\n" + "\n".join(lines) if lines else ""
+
+
+def concluding(working: str) -> list[Turn]:
+    """Returns the turns that lead from the model's reasoning to its answer."""
+    return [Turn("assistant", working), Turn("user", CONCLUDE)]

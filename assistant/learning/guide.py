@@ -1,7 +1,7 @@
 """Finds the kind of a task, and the experience that bears on the task."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace as revised
 
 from msgspec.structs import replace
@@ -13,13 +13,14 @@ from assistant.language.instructions import are_worded_alike, instruction_in
 from assistant.language.sentences import PASSAGE_CHARACTERS
 from assistant.learning.cases import by_environment, is_corrected, is_of_tasks
 from assistant.learning.corrections import answer_in
-from assistant.learning.environment import Environment
+from assistant.learning.environment import SURE_CLOSENESS, Environment
 from assistant.learning.frames import is_framed, opening
 from assistant.learning.guidance import Guidance
 from assistant.learning.standing import beats_examples, is_in_use
+from assistant.learning.trajectories import LINKS, link_in
 from assistant.memory.privacy import Audience
 from assistant.memory.store import Memory
-from assistant.tools.registry import is_for_tools
+from assistant.tools.registry import is_for_a_server, is_for_tools
 from models.encoders import Vectors
 from storage.records import A, Advice, Experience, Lesson, R, Skill, Template, of_kind
 
@@ -81,42 +82,64 @@ class Guide:
         environment = self.environments().get(name)
         return {case.attempt for case in environment.cases if is_corrected(case)} if environment else set()
 
-    def within(self, environment: Environment, task: str, vector: Vectors | None = None) -> Guidance:
-        """Returns the guidance that `environment` gives for `task`."""
+    def server_of(self, task: str) -> str | None:
+        """Returns the environment of the server that has solved a task very like `task`."""
+        for each in (each for name, each in self.environments().items() if is_for_a_server(name)):
+            closeness, case = each.nearest(self._vector(task))[0]
+            if closeness >= SURE_CLOSENESS and case.answer:
+                return each.name
+        return None
+
+    def within(
+        self,
+        environment: Environment,
+        task: str,
+        vector: Vectors | None = None,
+        without: Collection[Advice] = (),
+        trying: Template | None = None,
+    ) -> Guidance:
+        """Returns the guidance that `environment` gives for `task`. A replay may omit advice, or try a template."""
         vector = self._vector(task) if vector is None else vector
-        ranked = environment.nearest(vector)
-        corrections = self._corrections(environment)
-        examples = self._examples([pair for pair in ranked if pair[1].id in environment.current], corrections)
-        templates = self._in_use(Template, environment)
+        ranked, corrections = environment.nearest(vector), self._corrections(environment)
+        left_out = {each.id for each in without}
+        templates = [each for each in self._in_use(Template, environment) if each.id not in left_out]
+        by_method = {each.method: each for each in (*templates, *filter(None, [trying]))}
+        cases = [case for _, case in ranked if case.id in environment.current]
+        if "latest" in by_method:
+            cases = [case for case in reversed(environment.cases) if case in cases]
+        reasoning = by_method.get("reasoning")
+        examples = self._examples(cases, corrections, bool(reasoning))
         exact = ((each, environment.solve(each.method, task, vector)) for each in templates)
         template, answer = next(((each, answer) for each, answer in exact if answer), (None, None))
         if not answer and "templates" in self._settings.use and not is_for_tools(environment.name):
             answer = environment.as_just_corrected(task)
+        prose = self._closest((each for each in templates if each.method == "prose"), vector, LEAST_FOR_A_TEMPLATE)
         advice: list[Advice] = [
             *self._skills(examples, environment, vector),
-            *self._closest((each for each in templates if each.method == "prose"), vector, LEAST_FOR_A_TEMPLATE)[
-                :TEMPLATES
-            ],
+            *prose[:TEMPLATES],
             *self._lessons(environment),
         ]
+        advice = [*(each for each in advice if each.id not in left_out), *filter(None, [reasoning])]
         failures = list(self._failures(ranked, environment))[:FAILURES]
-        return Guidance(examples, failures, corrections, advice, template, answer, is_taught=environment.is_taught)
+        guidance = Guidance(examples, failures, corrections, advice, template, answer)
+        return revised(guidance, is_taught=environment.is_taught, reasons=bool(reasoning))
 
-    def _examples(self, ranked: Ranked, corrections: Sequence[Experience]) -> list[Experience]:
-        """Picks the nearest solved cases that fit the token budget, the nearest last.
+    def _examples(
+        self, cases: Sequence[Experience], corrections: Sequence[Experience], worked: bool
+    ) -> list[Experience]:
+        """Picks the first solved cases that fit the token budget, and returns the first of them last.
 
         Cases that the user approved before the latest correction are left out, since they are in the old manner.
         """
         since = max((case.at for case in corrections), default=None)
-        solved = [
-            case for _, case in ranked if case.answer and not (since and case.judge == "user" and case.at < since)
-        ]
+        solved = [case for case in cases if case.answer and not (since and case.judge == "user" and case.at < since)]
+        solved = [case for case in solved if case.working or not worked]
         room = self._settings.example_tokens if "examples" in self._settings.use else 0
         chosen: list[Experience] = []
         for case in solved[:EXAMPLES] if room else ():
-            if not chosen and self._tokens(case) > room:
+            if not chosen and self._tokens(case, worked) > room:
                 case = replace(case, text=one_line(case.text, CLIPPED_TASK))
-            if (cost := self._tokens(case)) <= room:
+            if (cost := self._tokens(case, worked)) <= room:
                 chosen.append(case)
                 room -= cost
         return chosen[::-1]
@@ -158,14 +181,19 @@ class Guide:
 
     def _skills(self, examples: Sequence[Experience], environment: Environment, vector: Vectors) -> list[Skill]:
         skills, workflows = self._in_use(Skill), {case.workflow for case in examples}
-        if environment.cases:
+        if is_for_a_server(environment.name):  # its first few examples show only some of the workflows
+            known = {case.workflow or link_in(case) for case in environment.cases}
+            skills = [each for each in skills if each.workflow in LINKS]
+            skills = [each for each in skills if each.workflow not in known or beats_examples(each)]
+        elif environment.cases:
             skills = [skill for skill in skills if skill.workflow in workflows and beats_examples(skill)]
         else:  # rules for calling tools are of no use in a written answer, nor the reverse
             with_tools = is_for_tools(environment.name)
             skills = [
                 skill
                 for skill in skills
-                if any(is_for_tools(case.environment) == with_tools for case in self._cases_of(skill))
+                if skill.workflow not in LINKS
+                and any(is_for_tools(case.environment) == with_tools for case in self._cases_of(skill))
             ]
         return self._closest(skills, vector, -math.inf)[:SKILLS]
 
@@ -205,8 +233,8 @@ class Guide:
         vector: Vectors = self._runtime.embedder.passages([task[:PASSAGE_CHARACTERS]])[0]
         return vector
 
-    def _tokens(self, case: Experience) -> int:
-        return self._runtime.chat_model.count(f"{case.text}\n{case.answer}")
+    def _tokens(self, case: Experience, worked: bool) -> int:
+        return self._runtime.chat_model.count(f"{case.text}\n{case.answer}{case.working if worked else ''}")
 
 
 def _gives_an_instruction(case: Experience) -> bool:

@@ -10,7 +10,7 @@ Standing = Literal["in use", "awaiting trial", "failed its trial", "switched off
 
 def is_exact(advice: Advice) -> bool:
     """Whether `advice` is a template that works out answers without the model."""
-    return isinstance(advice, Template) and advice.method != "prose"
+    return isinstance(advice, Template) and advice.method in ("choice", "pattern")
 
 
 def standing_of(advice: Advice, model: str) -> Standing:

@@ -16,13 +16,14 @@ def main() -> None:
     parser.add_argument("--methods", nargs="+", choices=METHODS, default=["none", "exprag", "everything"])
     parser.add_argument("--orders", nargs="+", choices=["grouped", "shuffled"], default=["grouped"])
     parser.add_argument("--budget", type=int, default=500, help="the most cases that any method may keep")
+    parser.add_argument("--quick", action="store_true", help="teach each task without asking it first")
     parser.add_argument("--state", type=Path, default=Path("build/stream"), help="delete it to start afresh")
     parser.add_argument("--chart", type=Path, metavar="FILE.png")
     options = parser.parse_args()
     streams, model = {Path(name).stem: read_stream(name) for name in options.streams}, load_settings().model
     cells = {}
     for order in options.orders:
-        moves = list(moves_of(streams, order))
+        moves = list(moves_of(streams, order, options.quick))
         run = digest([model, str(options.budget), repr(moves)])
         for method in options.methods:
             cells[order, method] = play(options.state / run / f"{order} {method}", method, moves, options.budget)

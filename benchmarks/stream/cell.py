@@ -16,9 +16,11 @@ from msgspec.structs import replace
 from assistant import (
     Answered,
     Assistant,
+    ConsentAsked,
     LocalAssistant,
     Message,
     Question,
+    ToolServer,
     create_vault,
     has_vault,
     load_settings,
@@ -26,21 +28,27 @@ from assistant import (
 )
 from assistant.base.settings import Aid
 from assistant.learning.environment import Environment
-from assistant.tools.registry import is_for_tools
+from assistant.learning.guidance import Guidance
+from assistant.learning.guide import Guide
+from assistant.tools.calls import Outcome, ToolContext
+from assistant.tools.registry import is_for_a_server, is_for_tools
+from assistant.tools.servers.running import ServerTool
+from assistant.tools.servers.steps import Step
 from benchmarks.harness import PASSPHRASE
-from benchmarks.stream.streams import Task
-from models.engine import Engine
+from benchmarks.stream.meter import metered
+from benchmarks.stream.server_streams import server_for
+from benchmarks.stream.task import Task
 
 METHODS: dict[str, tuple[Aid, ...]] = {
     "none": (),
+    "reasoning": (),
     "recent": ("examples",),
     "exprag": ("examples",),
     "templates": ("templates", "lessons"),
     "skills": ("examples", "skills"),
     "everything": ("examples", "templates", "lessons", "skills"),
 }
-REPLY_TOKENS = 40
-Stage = Literal["learning", "sleep", "taught", "final"]
+Stage = Literal["teaching", "learning", "sleep", "taught", "final"]
 
 
 class Move(NamedTuple):
@@ -57,11 +65,18 @@ class Result(Struct, frozen=True):
     reply: str
 
 
-def moves_of(streams: Mapping[str, Sequence[Task]], order: str) -> Iterator[Move]:
-    """Shuffling mixes the streams and keeps each in its own order, so that a change halfway stays one."""
+def moves_of(streams: Mapping[str, Sequence[Task]], order: str, quick: bool = False) -> Iterator[Move]:
+    """Shuffling mixes the streams and keeps each in its own order, so that a change halfway stays one.
+
+    If `quick`, a task is taught without being asked first.
+    """
 
     def part(name: str, split: str, stage: Stage) -> list[Move]:
-        return [Move(stage, name, task) for task in streams[name] if task.split == split]
+        tasks = (task for task in streams[name] if task.split == split)
+        return [
+            Move("teaching" if quick and split == "teach" and not task.feedback else stage, name, task)
+            for task in tasks
+        ]
 
     if order == "grouped":
         for name in streams:
@@ -86,66 +101,81 @@ def play(folder: Path, method: str, moves: Sequence[Move], budget: int) -> list[
     if not has_vault():
         create_vault(PASSPHRASE)
     settings = load_settings()
-    learning = replace(settings.learning, use=METHODS[method], experiences=budget)
-    settings = replace(settings, learning=learning, chat=replace(settings.chat, reply_tokens=REPLY_TOKENS))
+    settings = replace(settings, learning=replace(settings.learning, use=METHODS[method], experiences=budget))
     with ExitStack() as stack, log.open("ab", buffering=0) as file:
-        meter = _Meter()
-        stack.enter_context(patch.object(Engine, "stream", lambda *given, **named: meter.stream(*given, **named)))
+        meter = stack.enter_context(metered(folder.parents[1] / "answers", settings.model))
         if method == "recent":
             stack.enter_context(patch.object(Environment, "nearest", _newest_first))
+        if method == "reasoning":
+            stack.enter_context(
+                patch.object(Guide, "for_task", lambda *_: Guidance(is_sure=True, is_taught=True, reasons=True))
+            )
         assistant = stack.enter_context(LocalAssistant.open(settings, PASSPHRASE))
         for move in moves[len(results) :]:
             meter.tokens = 0
-            reply = _take(assistant, move, remembers=method != "none")
-            right = bool(move.task and move.task.is_answered_by(reply))
+            reply, right = _take(assistant, move, method)
             results.append(Result(move.stage, move.stream, right, meter.tokens, reply))
             file.write(msgspec.json.encode(results[-1]) + b"\n")
             print(f"{folder.name} {len(results)}/{len(moves)} {move.stage} {right} {reply[:70]!r}", file=sys.stderr)
     return results
 
 
-def _take(assistant: Assistant, move: Move, remembers: bool) -> str:
+def _take(assistant: Assistant, move: Move, method: str) -> tuple[str, bool]:
+    """Returns the answer, and whether it was right."""
+    remembers = bool(METHODS[method])
     if not (task := move.task):
         list(assistant.sleep.run() if remembers else ())
-        return ""
-    learns, in_chat = remembers and move.stage == "learning", task.feedback is not None
+        return "", False
+    if on_a_server := is_for_a_server(task.environment):
+        _register(assistant, server_for(task.environment))
+    learns, in_chat = remembers and task.split == "teach", task.feedback is not None
     question = Question(
         task.task,
         new_id(),
-        save=is_for_tools(task.environment) or (learns and in_chat),
-        use_memory=remembers,
+        save=(is_for_tools(task.environment) and not on_a_server) or (learns and in_chat),
+        use_memory=method != "none",
         brief=not in_chat,
         greedy=True,
         environment=None if in_chat else task.environment,
+        can_consent=True,
     )
-    reply = _reply(assistant, question)
-    answer = "\n".join(reply.calls) or reply.text
+    answer, is_right = "", False
+    if move.stage != "teaching":
+        reply, changes = _reply(assistant, question)
+        answer = "\n".join([*reply.calls, reply.text] if on_a_server else reply.calls) or reply.text
+        is_right = task.is_answered_by(reply.text if on_a_server else answer, changes)
+        if learns and in_chat and is_right:
+            assistant.learning.rate(reply.id, good=True)
+        elif learns and in_chat:
+            _reply(assistant, replace(question, text=task.feedback))
     if learns and not in_chat:
         assistant.learning.teach_lines(msgspec.json.encode(task).decode())
         list(assistant.imports.index())
-    elif learns and task.is_answered_by(answer):
-        assistant.learning.rate(reply.id, good=True)
-    elif learns:
-        _reply(assistant, replace(question, text=task.feedback))
-    return answer
+    return answer, is_right
 
 
-def _reply(assistant: Assistant, question: Question) -> Message:
-    [reply] = (event.reply for event in assistant.chat.ask(question) if isinstance(event, Answered))
-    return reply
+def _register(assistant: Assistant, server: ToolServer) -> None:
+    if all(each.name != server.name for each in assistant.tools.listed()):
+        assistant.tools.add(server)
+
+
+def _reply(assistant: Assistant, question: Question) -> tuple[Message, list[str]]:
+    """Says yes to every call. Also returns the calls by which a server changed something."""
+    changes, call = [], ServerTool.call
+
+    def noting(tool: ServerTool, context: ToolContext, arguments: dict[str, Any]) -> Outcome:
+        outcome = call(tool, context, arguments)
+        changes.extend([Step(tool.name, arguments).call] * tool.changes)
+        return outcome
+
+    with patch.object(ServerTool, "call", noting):
+        for event in assistant.chat.ask(question):
+            if isinstance(event, ConsentAsked):
+                assistant.chat.consent(event.id, "once")
+            elif isinstance(event, Answered):
+                reply = event.reply
+    return reply, changes
 
 
 def _newest_first(environment: Environment, vector: object) -> list[tuple[float, Any]]:
     return [(1.0, case) for case in reversed(environment.cases)]
-
-
-class _Meter:
-    def __init__(self) -> None:
-        self.tokens = 0
-        self._stream = Engine.stream
-
-    def stream(self, engine: Engine, turns: Any, *given: Any, **named: Any) -> Iterator[Any]:
-        self.tokens += engine.prompt_length(turns)
-        for item in self._stream(engine, turns, *given, **named):
-            self.tokens += isinstance(item, str)
-            yield item

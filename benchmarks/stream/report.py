@@ -22,7 +22,7 @@ def table(cells: Cells) -> Iterator[str]:
             row = (
                 f"{stream} | {order} | {method} | {len(tests)} | {_accuracy(tests):.2f}",
                 f"{_accuracy(final) - _accuracy(taught):+.2f}" if taught and final else "",
-                f"over {len(_of(results, stream, 'learning'))}" if needed is None else str(needed),
+                str(needed or f"over {along[-1][0]}") if along else "",
                 f"{fmean(result.tokens for result in tests):.0f}",
                 f"{sum(result.tokens for result in results if result.stage == 'sleep'):,}",
             )

@@ -1,4 +1,4 @@
-"""Streams of tasks: from a file, or one of four that are generated here."""
+"""Streams of tasks: from a file, or generated here."""
 
 import itertools
 import random
@@ -9,23 +9,11 @@ from pathlib import Path
 from typing import Literal
 
 import msgspec
-from msgspec import Struct
 
-from assistant.learning.cases import plain
+from benchmarks.stream.server_streams import requests_to
+from benchmarks.stream.task import Task
 
 TESTS, BEFORE_THE_CHANGE = 30, 8
-
-
-class Task(Struct, frozen=True):
-    environment: str
-    split: Literal["teach", "test"]
-    task: str
-    answer: str = ""
-    expect: str | None = None  # a pattern for a right reply, where there are many
-    feedback: str | None = None  # with it, the task is not taught but approved or corrected in chat
-
-    def is_answered_by(self, reply: str) -> bool:
-        return bool(re.search(self.expect, reply, re.IGNORECASE)) if self.expect else plain(reply) == plain(self.answer)
 
 
 def read_stream(name: str) -> list[Task]:
@@ -47,6 +35,27 @@ def _convention(chance: random.Random) -> Iterator[Task]:
         old, new = f"{day:%d/%m} {shop.upper()} {amount}.00", f"{amount} EUR | {shop.lower()} | {day:%b %Y}"
         task = f"Ledger line: paid {amount} at {shop} on {day.day} {day:%B %Y}"
         yield Task("ledger", _split(place), task, old if place < BEFORE_THE_CHANGE else new)
+
+
+def _postcards(chance: random.Random) -> Iterator[Task]:
+    """Halfway, a postcard's label changes from the country to its language. No rearranging of the task gives either."""
+    places = {
+        ("Portugal", "Portuguese"): "Lisbon Porto Coimbra Faro",
+        ("Japan", "Japanese"): "Kyoto Osaka Tokyo Sapporo Nagoya",
+        ("Poland", "Polish"): "Warsaw Krakow Gdansk Poznan",
+        ("Italy", "Italian"): "Rome Naples Turin Venice Florence Milan",
+        ("Sweden", "Swedish"): "Stockholm Gothenburg Uppsala",
+        ("France", "French"): "Lyon Paris Marseille Bordeaux Toulouse",
+        ("Germany", "German"): "Hamburg Munich Dresden Cologne Berlin",
+        ("Greece", "Greek"): "Athens Thessaloniki Patras",
+        ("Turkey", "Turkish"): "Ankara Istanbul Izmir",
+        ("Spain", "Spanish"): "Madrid Seville Malaga Granada",
+        ("Norway", "Norwegian"): "Oslo Bergen Trondheim Stavanger",
+    }
+    towns = [(town, *labels) for labels, some in places.items() for town in some.split()]
+    for place, (town, country, language) in enumerate(chance.sample(towns, 2 * BEFORE_THE_CHANGE + TESTS)):
+        label = country if place < BEFORE_THE_CHANGE else language
+        yield Task("postcards", _split(place), f"File this postcard: greetings from {town}", f"{label} / {town}")
 
 
 def _style(chance: random.Random) -> Iterator[Task]:
@@ -88,7 +97,9 @@ def _tool_requests(chance: random.Random, tests: str) -> Iterator[Task]:
 
 GENERATED: dict[str, Callable[[random.Random], Iterator[Task]]] = {
     "convention": _convention,
+    "postcards": _postcards,
     "style": _style,
     "errands": lambda chance: _tool_requests(chance, "lists"),
     "transfer": lambda chance: _tool_requests(chance, "reminders"),
+    "servers": lambda chance: requests_to(["library", "greenhouse"], 9, TESTS // 2, chance),
 }

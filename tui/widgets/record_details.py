@@ -32,7 +32,12 @@ def _lines(details: Details) -> list[Content]:
     elif isinstance(record, Insight):
         lines.append(Content.styled("Inferred: you never said this.", "$text-warning"))
     elif isinstance(record, Experience):
-        said = {"Answered": record.attempt, "Right answer": record.answer, "Feedback": record.feedback}
+        said = {
+            "Answered": record.attempt,
+            "Worked out": record.working,
+            "Right answer": record.answer,
+            "Feedback": record.feedback,
+        }
         lines.append(Content.styled(f"{record.outcome or 'not practised'} · judged by the {record.judge}", "dim"))
         lines += (
             Content(f"{label}  {printable(one_line(text, SHOWN_CHARACTERS))}") for label, text in said.items() if text

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from assistant.base.clock import now
 from assistant.base.text import one_line
-from assistant.learning.cases import by_environment, is_checkable, plain
+from assistant.learning.cases import by_environment, has_an_exact_answer, plain
 from assistant.learning.environment import Environment
 from assistant.memory.checkpoints import checkpoint, state_of
 from assistant.sleep.task import SleepContext, Task
@@ -20,7 +20,7 @@ LEAST_CASES, SHOWN_CASES = 3, 3
 
 def pending(context: SleepContext) -> list[Task]:
     tasks = []
-    for name, cases in by_environment(filter(is_checkable, context.memory.all(Experience))).items():
+    for name, cases in by_environment(filter(has_an_exact_answer, context.memory.all(Experience))).items():
         state = digest(f"{case.id} {case.answer}" for case in cases)
         if len(cases) >= LEAST_CASES and not is_for_tools(name) and state_of(context.memory, STEP, name) != state:
             tasks.append(Task(f"{STEP} {state}", cases, partial(_look_for_one, context, name, cases, state)))

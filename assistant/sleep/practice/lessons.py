@@ -51,7 +51,8 @@ def _learn_from(context: SleepContext, case: Experience) -> None:
 
 def _that_mends(context: SleepContext, replay: Replay, case: Experience) -> Lesson | None:
     guidance = replay.guidance(case)
-    if guidance.answer or replay.solves(case, guidance):  # the model is not asked, or needs no lesson
+    # The model is not asked, or a sentence would be lost in its reasoning, or it needs no lesson.
+    if guidance.answer or guidance.reasons or replay.solves(case, guidance):
         return None
     account = f"Task: {shown(case.text)}\nWrong: {shown(replay.answer(case, guidance))}\nRight: {shown(case.answer)}"
     tried = [old.text for old in context.memory.all(Lesson) if old.environment == case.environment]

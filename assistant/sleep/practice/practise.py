@@ -1,6 +1,6 @@
 """Tries each taught task with the other cases as examples, and records the outcome."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 
 from msgspec.structs import replace
@@ -21,10 +21,14 @@ def pending(context: SleepContext) -> list[Task]:
 
 
 def tasks_for_outcomes(
-    context: SleepContext, outcome: str, work: Callable[[SleepContext, Experience], None]
+    context: SleepContext,
+    outcome: str,
+    work: Callable[[SleepContext, Experience], None],
+    environments: Collection[str] | None = None,
 ) -> list[Task]:
     """Returns a task for each of the latest cases with this outcome. `work` must commit the case as digested."""
     alike = (case for case in context.memory.all(Experience) if case.outcome == outcome and is_checkable(case))
+    alike = (case for case in alike if environments is None or case.environment in environments)
     waiting = [case for cases in by_environment(alike).values() for case in cases[-DRAWN_ON:] if not case.digested]
     return [Task(f"{outcome} {case.id} {case.at}", [case], partial(work, context, case)) for case in waiting]
 

@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from assistant.chat.prompt import BRIEF, INSTRUCTIONS
-from assistant.chat.server_prompt import NoValidCall, ServerPrompt
+from assistant.chat.server_prompt import NoValidCall, ServerPrompt, with_those_used
 from assistant.chat.tool_loop import planned
 from assistant.chat.tool_runner import as_lines
-from assistant.learning.cases import is_answered_by, is_checkable
+from assistant.learning.cases import has_an_exact_answer, is_answered_by, is_checkable
 from assistant.learning.environment import Environment
-from assistant.learning.guidance import Guidance
+from assistant.learning.guidance import WORKING_TOKENS, Guidance, concluding
 from assistant.learning.guide import Guide
 from assistant.memory.privacy import chat_audience
 from assistant.sleep.task import SleepContext
@@ -48,14 +48,12 @@ class Replay:
             filter(is_checkable, of_kind(filter(None, map(self._context.memory.get, advice.sources)), Experience))
         )
 
-    def guidance(self, case: Experience, without: Collection[Advice] = ()) -> Guidance:
+    def guidance(self, case: Experience, without: Collection[Advice] = (), trying: Template | None = None) -> Guidance:
         """Returns the guidance that `case` would get if it were new, less the advice in `without`."""
         if not (environment := self.environment(case.environment)):
             return Guidance()
-        found = self._guide.within(environment.without(case), case.text, self._context.memory.vector_of(case))
-        ids = {advice.id for advice in without}
-        found = replace(found, advice=[advice for advice in found.advice if advice.id not in ids])
-        return by_the_model(found) if found.template and found.template.id in ids else found
+        vector = self._context.memory.vector_of(case)
+        return self._guide.within(environment.without(case), case.text, vector, without, trying)
 
     def exactly(self, template: Template) -> Iterator[tuple[Experience, str | None]]:
         """Yields each case, newest first, with the answer that the template's code works out from the other cases.
@@ -66,7 +64,7 @@ class Replay:
             return
         if template.method == "pattern":
             environment = environment.only(environment.pattern.cases if environment.pattern else ())
-        for case in filter(is_checkable, reversed(environment.cases)):
+        for case in filter(has_an_exact_answer, reversed(environment.cases)):
             yield (
                 case,
                 environment.without(case).solve(template.method, case.text, self._context.memory.vector_of(case)),
@@ -91,15 +89,26 @@ class Replay:
             rehearsed[key] = answer
         return answer
 
+    def worked_out(self, case: Experience, guidance: Guidance) -> tuple[str, str]:
+        """Returns the model's reasoning, if that came to an end, and then its answer."""
+        turns = _turns(case, guidance)
+        working, is_whole = self._written(case, guidance, turns, WORKING_TOKENS)
+        return working * is_whole, self._answer_to(case, guidance, [*turns, *concluding(working)])
+
     def _reply(self, case: Experience, guidance: Guidance) -> str:
+        if guidance.reasons:
+            return self.worked_out(case, guidance)[1]
+        return self._answer_to(case, guidance, _turns(case, guidance))
+
+    def _answer_to(self, case: Experience, guidance: Guidance, turns: list[Turn]) -> str:
+        length = self._context.chat_model_for([case]).count(case.answer or "")
+        return self._written(case, guidance, turns, length + (SPARE_TOKENS if has_an_exact_answer(case) else length))[0]
+
+    def _written(self, case: Experience, guidance: Guidance, turns: list[Turn], limit: int) -> tuple[str, bool]:
         model = self._context.chat_model_for([case, *guidance.records])
-        task = case.text + guidance.closing() + f"\n\n{BRIEF}" * (not guidance.examples)
-        turns = [Turn("system", INSTRUCTIONS), *guidance.turns(), Turn("user", task)]
-        limit = model.count(case.answer or "") + SPARE_TOKENS
         if model.prompt_length(turns) + limit > model.profile.background_tokens:
-            return ""
-        stream = model.stream(turns, LANE, limit, stop=self._context.stop)
-        return collected(stream)[0]
+            return "", False
+        return collected(model.stream(turns, LANE, limit, stop=self._context.stop))
 
     def _steps(self, case: Experience, guidance: Guidance) -> str:
         """Gives the model the results that were recorded, for as long as it makes the calls that were recorded."""
@@ -107,7 +116,7 @@ class Replay:
         offered = RunningServers(ToolControls(context.memory), context.stop).tools()
         if not (own := [tool for tool in offered if tool.environment == case.environment]):
             return ""
-        tools = self._finder.nearest(case.text, own).tools
+        tools = with_those_used(self._finder.nearest(case.text, own).tools, own, guidance)
         model = context.chat_model_for([case, *guidance.records])
         prompt = ServerPrompt(model, context.runtime.reader, LANE, tools, case.text, guidance)
         waiting = steps_in(case.answer)
@@ -131,6 +140,12 @@ class Replay:
             while True:
                 made.append(plan.send(("ok", True)))
         return as_lines(made)
+
+
+def _turns(case: Experience, guidance: Guidance) -> list[Turn]:
+    is_brief = has_an_exact_answer(case) and not (guidance.examples or guidance.reasons)
+    task = case.text + guidance.closing() + f"\n\n{BRIEF}" * is_brief
+    return [Turn("system", INSTRUCTIONS), *guidance.turns(), Turn("user", task)]
 
 
 def by_the_model(guidance: Guidance) -> Guidance:

@@ -1,6 +1,6 @@
 """Distils each workflow into a skill: a rule or two that name nothing of any one environment."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import partial
 
@@ -12,6 +12,7 @@ from assistant.inference.prompt import Prompt
 from assistant.language.cues import names
 from assistant.language.numbers import numbers
 from assistant.learning.cases import is_checkable, plain
+from assistant.learning.trajectories import LINKS, outline_of
 from assistant.memory.checkpoints import checkpoint, state_of
 from assistant.memory.curation import is_users
 from assistant.sleep.practice.rules import solved
@@ -37,12 +38,30 @@ PROMPT = Prompt(
     ],
     r'root ::= rule ("\n" rule)?' + "\n" + r'rule ::= [A-Z] [^\n.]{10,110} "."',
 )
+OF_CALLS = Prompt(
+    "skill of calls",
+    "An assistant did these tasks rightly with tools. Write the rule that it followed, as an order for any tools.",
+    [
+        (
+            "Called tool A with words from the request. It failed, since a folder was missing. Made the folder with "
+            "tool B. Called tool A again.",
+            "If a call fails because something is missing, make that thing, and then repeat the call.",
+        ),
+        (
+            "Called tool A, which showed the old text. Called tool B with the old text and the new words.",
+            "Before you call a tool that overwrites a text, call the tool that shows the text, and keep what it shows.",
+        ),
+    ],
+    r'root ::= [A-Z] [^\n.]{20,200} "."',
+)
 
 
 def pending(context: SleepContext) -> list[Task]:
     workflows = defaultdict(list)
-    for case in context.memory.all(Experience) if "skills" in context.settings.learning.use else ():
-        if case.workflow and is_checkable(case):
+    known = context.memory.all(Experience) if "skills" in context.settings.learning.use else []
+    reasoned = {case.environment for case in known if case.working}  # each replay of those takes long
+    for case in known:
+        if case.workflow and is_checkable(case) and case.environment not in reasoned:
             workflows[case.workflow].append(case)
     tasks = []
     for workflow, cases in workflows.items():
@@ -58,7 +77,8 @@ def _distil(context: SleepContext, workflow: str, cases: Sequence[Experience], s
     old = context.memory.get(skill_id := digest([STEP, workflow, "rules"]))
     lines = []
     if not (old and is_users(old)):
-        lines = PROMPT.complete(context.model_for(chosen), solved(chosen), RULES_TOKENS, context.stop)
+        prompt, text = (OF_CALLS, _commonest_outline(chosen)) if workflow in LINKS else (PROMPT, solved(chosen))
+        lines = prompt.complete(context.model_for(chosen), text, RULES_TOKENS, context.stop)
     if text := one_line(" ".join(line for line in dict.fromkeys(lines) if _is_general(line, cases))):
         skill = Skill(id=skill_id, text=text, at=now(), sources=tuple(case.id for case in chosen), workflow=workflow)
         if old and old.text == text:
@@ -66,6 +86,10 @@ def _distil(context: SleepContext, workflow: str, cases: Sequence[Experience], s
         elif not context.memory.is_banned(skill) and all(other.text != text for other in context.memory.all(Skill)):
             records += [skill, context.change("learnt", "Tasks of one workflow have it in common.", skill.id)]
     context.commit(records, [*chosen, *filter(None, [old])])
+
+
+def _commonest_outline(cases: Sequence[Experience]) -> str:
+    return Counter(map(outline_of, cases)).most_common(1)[0][0]
 
 
 def _is_general(rule: str, cases: Sequence[Experience]) -> bool:

@@ -40,7 +40,9 @@ PROMPT = Prompt(
 def pending(context: SleepContext) -> list[Task]:
     if "templates" not in context.settings.learning.use:
         return []
-    tasks = tasks_for_outcomes(context, "success", _learn_from)
+    # A template has to mend something to be used.
+    failing = {case.environment for case in context.memory.all(Experience) if case.outcome == "failure"}
+    tasks = tasks_for_outcomes(context, "success", _learn_from, failing)
     own = [each for each in context.memory.all(Template) if each.method == "prose" and not is_users(each)]
     if len(own) > MOST_TEMPLATES:
         tasks.append(Task(f"merge templates {digest(each.id for each in own)}", own, partial(_merge_two, context, own)))
@@ -51,7 +53,8 @@ def _learn_from(context: SleepContext, case: Experience) -> None:
     replay = Replay(context)
     records: list[Record] = [replace(case, digested=True)]
     old = _nearest(context, replay, case)
-    if replay.guidance(case).answer or (old and is_users(old)):
+    guidance = replay.guidance(case)
+    if guidance.answer or guidance.reasons or (old and is_users(old)):
         pass
     elif old and replay.is_verified(old, [case], [old]):
         records.append(replace(old, sources=tuple(dict.fromkeys([*old.sources, case.id]))[:MOST_SOURCES]))

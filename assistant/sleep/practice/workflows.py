@@ -1,6 +1,7 @@
 """Clusters cases into workflows, across environments.
 
-Each case joins its nearest neighbours or starts a cluster, and loose clusters split.
+A server's case goes by how its calls hang together. Any other joins its nearest neighbours or starts a cluster, and
+loose clusters split.
 """
 
 from collections import Counter
@@ -11,6 +12,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from assistant.learning.cases import is_of_tasks
+from assistant.learning.trajectories import LINKS, link_in
 from assistant.sleep.task import SleepContext, Task
 from models.encoders import Vectors
 from storage.records import Experience, new_id
@@ -30,7 +32,10 @@ def pending(context: SleepContext) -> list[Task]:
 
 
 def _place(context: SleepContext, waiting: Sequence[Experience]) -> None:
-    cases = [*(case for case in context.memory.all(Experience) if case.workflow), *waiting]
+    if linked := {case: link for case in waiting if (link := link_in(case))}:
+        context.commit([replace(case, workflow=link) for case, link in linked.items()], linked)
+        return
+    cases = [*(case for case in context.memory.all(Experience) if case.workflow not in (None, *LINKS)), *waiting]
     vectors = np.stack([context.memory.vector_of(case) for case in cases])
     workflows = clustered(
         vectors, [case.workflow for case in cases if case.workflow], context.runtime.embedder.closeness

@@ -13,7 +13,7 @@ MOST_SHOWN = 5
 # What a tool gains, on the embedder's scale: for each word of its name in the message, and for being of the same
 # server as the closest tool, which may need its help to look something up.
 FOR_A_WORD, FOR_THE_SERVER = 0.12, 0.25
-FURTHEST_BEHIND = 0.45
+FURTHEST_BEHIND = 0.45  # for the tools of other servers
 
 
 class Nearest(NamedTuple):
@@ -40,7 +40,9 @@ class ToolFinder:
         best, closest = ranked[0]
         ranked = [(each + FOR_THE_SERVER * (tool.environment == closest.environment), tool) for each, tool in ranked]
         ranked.sort(key=lambda pair: -pair[0])
-        return Nearest([tool for each, tool in ranked[:MOST_SHOWN] if each >= ranked[0][0] - FURTHEST_BEHIND], best)
+        least = ranked[0][0] - FURTHEST_BEHIND
+        near = [tool for each, tool in ranked if each >= least or tool.environment == closest.environment]
+        return Nearest(near[:MOST_SHOWN], best)
 
 
 def summary_of(tool: Tool) -> str:
