@@ -21,16 +21,17 @@ from assistant.language.times.dates import without_dates
 from assistant.language.voice import FIRST_PERSON, in_third_person
 from assistant.recall.query import Query
 from models.finder import Finder
-from storage.records import Message, Note
+from storage.records import Fact, Message, Note
 
 READ_BY_THE_FINDER = 8
 # What a point of the finder's confidence is worth on recall's scale, and the range in which confidence means anything.
 CONFIDENCE_WEIGHT, DOUBTFUL, CERTAIN = 0.04, -12.0, 10.0
-LIKELY, POSSIBLE_FIGURE = -1.0, -3.0
+POSSIBLE_ANSWER, POSSIBLE_FIGURE = -1.0, -3.0
 CLOSE_TOPIC, MOST_QUOTED = 0.5, 2
 PAST_WHEN_ASKED_FOR, FOR_A_DAY_AHEAD, RECENT_DAYS = 0.8, 0.2, 10
 LESS_SURE_OF_A_FIGURE, LESS_RELEVANT = 8.0, 4.0
 TRIMMED_ABOVE = 200
+AS_SURE = 1.0
 # How far an excerpt may fall short of the best excerpt: in promise, or on the finder's scale.
 BEHIND_A_RIVAL, BEHIND_IN_A_CHAT, BEHIND_IN_A_LIST, LESS_SURE = 0.3, 0.5, 0.9, 4.0
 
@@ -103,15 +104,32 @@ def answering_first(excerpts: Sequence[Excerpt], query: Query, finder: Finder) -
     read = [
         _trimmed(replace(excerpt, finding=finding), query) for excerpt, finding in zip(excerpts, findings, strict=True)
     ]
-    return sorted(
-        (excerpt for excerpt in read if _may_answer(excerpt, query)), key=lambda excerpt: -_promise(excerpt, query)
+    return _own_words_first(
+        sorted((each for each in read if _may_answer(each, query)), key=lambda each: -_promise(each, query))
     )
+
+
+def _own_words_first(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
+    """Puts a message in the place of its fact, if it answers about as surely with words that the fact has dropped."""
+
+    def fuller(fact: Excerpt) -> Excerpt:
+        sources = fact.record.sources[:1] if isinstance(fact.record, Fact) and not fact.until else ()
+        for said in (each for each in excerpts if each.record.id in sources):
+            is_as_sure = said.confidence >= max(fact.confidence - AS_SURE, POSSIBLE_ANSWER)
+            if is_as_sure and not set(terms(said.answer)) <= set(terms(fact.text)):
+                return replace(said, why=max(said, fact, key=lambda each: each.score).why)
+        return fact
+
+    first: dict[tuple[str, str], Excerpt] = {}
+    for excerpt in map(fuller, excerpts):
+        first.setdefault((excerpt.record.id, excerpt.words), excerpt)
+    return list(first.values())
 
 
 def without_older_figures(excerpts: Sequence[Excerpt], query: Query) -> list[Excerpt]:
     """Where several excerpts answer a question about the present with a figure, only the latest figure holds."""
-    lead = next((each for each in excerpts if each.confidence >= LIKELY), None)
-    least = max(lead.confidence - LESS_SURE_OF_A_FIGURE, POSSIBLE_FIGURE) if lead else LIKELY
+    lead = next((each for each in excerpts if each.confidence >= POSSIBLE_ANSWER), None)
+    least = max(lead.confidence - LESS_SURE_OF_A_FIGURE, POSSIBLE_FIGURE) if lead else POSSIBLE_ANSWER
     figures = [each for each in excerpts if each.finding and each.confidence >= least and numbers(each.finding.text)]
     if query.of_the_past or query.period or lead not in figures[:1] or any(each.speaker for each in figures):
         return list(excerpts)
@@ -140,10 +158,10 @@ def worth_reading(excerpts: Sequence[Excerpt], query: Query) -> list[Excerpt]:
     def is_near_the_best(excerpt: Excerpt) -> bool:
         behind = _promise(excerpts[0], query) - _promise(excerpt, query)
         if several:
-            return behind < BEHIND_IN_A_LIST or excerpt.confidence >= LIKELY or excerpt.is_related
+            return behind < BEHIND_IN_A_LIST or excerpt.confidence >= POSSIBLE_ANSWER or excerpt.is_related
         if excerpt.speaker and excerpt.confidence >= LEAST_FOR_A_FURTHER_ANSWER and behind < BEHIND_IN_A_CHAT:
             return True
-        return behind < BEHIND_A_RIVAL or excerpt.confidence >= max(excerpts[0].confidence - LESS_SURE, LIKELY)
+        return behind < BEHIND_A_RIVAL or excerpt.confidence >= max(excerpts[0].confidence - LESS_SURE, POSSIBLE_ANSWER)
 
     return list(filter(is_near_the_best, excerpts))
 
@@ -181,7 +199,7 @@ def _may_answer(excerpt: Excerpt, query: Query) -> bool:
     return bool(
         excerpt.speaker
         or excerpt.topic >= LEAST_TOPIC_SHARE
-        or excerpt.confidence >= LIKELY
+        or excerpt.confidence >= POSSIBLE_ANSWER
         or excerpt.is_related
         or excerpt.why.get("time")
         or key_terms(excerpt.words) & query.terms

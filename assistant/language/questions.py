@@ -82,6 +82,11 @@ def asks_when_it_will_be(question: str) -> bool:
     return bool(_WHEN_WILL.search(question))
 
 
+def asks_how_long(question: str) -> bool:
+    """Whether it asks for the length of something that is over."""
+    return "how long did " in question.lower()
+
+
 def asks_also_why(question: str) -> bool:
     return bool(re.search(r"\band why\b", question, re.IGNORECASE))
 

@@ -17,7 +17,7 @@ from assistant.language.sentences import sentences
 from assistant.language.terms import terms
 from assistant.language.voice import POINTER
 from assistant.recall.query import Query
-from storage.records import Fact, Message, Note, Record
+from storage.records import Fact, Message, Note, Record, of_kind
 
 # How many records are looked at, how many of their sentences are reranked, and how many are kept.
 ONE, EVERY = (24, 30, 8), (240, 200, 120)
@@ -109,6 +109,11 @@ class ClueFinder:
         told = self.briefer.screening.as_evidence(excerpts, query, self.message, self.earlier, standing)
         self.drawn_on.extend([*query.naming, *(each.mended for some in told for each in some if each.mended)])
         return [replace(clue, excerpt=each) for clue, some in zip(near, told, strict=True) for each in some]
+
+    def successor_of(self, fact: Fact) -> Fact | None:
+        memory = self.briefer.search.memory
+        found = of_kind(filter(None, [memory.get(fact.replaced_by)]), Fact)
+        return next(filter(memory.once_held, self.briefer.screening.allowed(found)), None)
 
     def _may_tell(self, record: Record) -> bool:
         if self.message.id in (record.id, getattr(record, "parent", None), *record.sources[:1]):

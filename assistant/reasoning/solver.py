@@ -9,9 +9,9 @@ from assistant.language.follow_ups import with_the_person
 from assistant.language.locale import ENGLISH, Locale
 from assistant.language.operations import Operation, WithAmounts, WithDays
 from assistant.language.quantities import Quantity, kind_of
-from assistant.language.questions import has_a_question_word
+from assistant.language.questions import asks_how_long, has_a_question_word
 from assistant.language.tense import is_about_the_past
-from assistant.reasoning import amounts, counting, days, instances, lookup, rates, reckon
+from assistant.reasoning import amounts, counting, days, instances, lasting, lookup, rates, reckon
 from assistant.reasoning.clues import ClueFinder
 from assistant.reasoning.options import option_named, the_whole
 from assistant.reasoning.pieces import Piece
@@ -39,6 +39,17 @@ class Solver:
 
     def solve(self, plan: Plan) -> Solving:
         """Returns the solution, which may be partial, or None if no part is known. Raises Cancelled once stopped."""
+        solution = yield from self._by_operation(plan)
+        return solution or (self._how_long() if plan.operation in ("simple", "total", "count", "between") else None)
+
+    def _how_long(self) -> Solution | None:
+        unit = reckon.unit_asked(self.question, self.locale)
+        if not (kind_of(unit) == "time" if unit else asks_how_long(self.question)):
+            return None
+        pieces = lasting.start_and_end(Part(replace(self.query, of_the_past=True)), self.clues)
+        return solved(self._span(pieces), pieces, self.locale) if pieces else None
+
+    def _by_operation(self, plan: Plan) -> Solving:
         if plan.operation == "count" and reckon.unit_asked(self.question, self.locale):  # hours are added, not counted
             plan = Plan("total", plan.parts)
         if plan.operation == "total" and len(plan.parts) == 1 and rates.asks_for_one(self.question):

@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from assistant import Answered, Progress, Question
+from storage.records import ME, Fact, Message
 from tests.assistant.reasoning.conftest import ASKED_AT
 from tests.support import TEST_MODEL, cited_in, imported, line, only, reply_in, say, write_lines
 
@@ -216,3 +217,22 @@ def test_the_latest_count_so_far_holds(told, ask):
 def test_a_place_in_a_series_is_no_count(told, ask):
     told(("05-01", "I have read 12 books so far."), ("06-02", "I read the second book of the trilogy yesterday."))
     assert reply_in(ask("How many books have I read?", brief=True)) != "2"
+
+
+@pytest.mark.parametrize(
+    ("ending", "attribute", "answer"),
+    [("I moved to Galway on 1 May 2025.", "home", "3 months"), ("I took up the oboe on 1 May 2025.", "hobby", None)],
+)
+def test_a_fact_that_sleep_ended_tells_how_long_it_lasted(assistant, ask, ending, attribute, answer):
+    def fact(text, when, attribute):
+        assistant.core.memory.save([said := Message(text=text, at=ASKED_AT, conversation=when, role="user")])
+        return Fact(
+            text=text, at=ASKED_AT, sources=(said.id,), subject=ME, stance="began", when=when, attribute=attribute
+        )
+
+    began, ended = (
+        fact("I moved to Cork on 1 February 2025.", "2025-02-01", "home"),
+        fact(ending, "2025-05-01", attribute),
+    )
+    assistant.core.memory.save_derived([replace(began, status="past", replaced_by=ended.id, until=ASKED_AT), ended], [])
+    assert reply_in(ask("how many months was i in cork", brief=True)) == (answer or "I don't know.")
