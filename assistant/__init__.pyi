@@ -1,4 +1,5 @@
 from .app.browsing import Details, Filter, Person
+from .app.dictation import DICTATION_MINUTES, Dictation
 from .app.interface import Assistant, RemindersPart, ToolsPart, VaultPart
 from .app.local import LocalAssistant
 from .app.model_setup import ModelInfo, ModelSetup
@@ -32,6 +33,7 @@ from .forgetting.eraser import MoreToErase
 from .forgetting.plan import ForgetPlan
 from .forgetting.request import ForgetRequest
 from .forgetting.wishes import period_meant
+from .importing.folder_state import WatchedFolder
 from .importing.markdown_export import write_markdown
 from .importing.reports import Import, ImportReport, ImportRequest
 from .language.folding import folded
@@ -82,6 +84,7 @@ from .vault.repairing import RepairReport, repair
 from .vault.restoring import RestoreReport, origin_of, restore
 
 __all__ = [
+    "DICTATION_MINUTES",
     "EXPECTED_ERRORS",
     "KINDS",
     "LONGEST_TEXT",
@@ -102,6 +105,7 @@ __all__ = [
     "Conversation",
     "Copy",
     "Details",
+    "Dictation",
     "Draft",
     "EnvironmentReport",
     "Experience",
@@ -156,6 +160,7 @@ __all__ = [
     "TrainReport",
     "VaultDamaged",
     "VaultPart",
+    "WatchedFolder",
     "Words",
     "WrongPassphrase",
     "autostart",

@@ -51,6 +51,17 @@ class Encoder:
     eight_bits: bool = True  # whether it runs with rounded weights
 
 
+@dataclass(frozen=True)
+class Sense:
+    """What turns pictures or speech into text. The package's extra of the same name brings its `libraries`."""
+
+    name: str
+    about: str
+    licence: str
+    source: Source
+    libraries: tuple[str, ...]
+
+
 _TOKENIZER = ("config.json", "tokenizer.json", "tokenizer_config.json")
 _WEIGHTS = (*_TOKENIZER, "model.safetensors")
 _SMOLLM3_WEIGHTS = (
@@ -204,6 +215,29 @@ JUDGES = {judge.name: judge for judge in (VERIFIER, RERANKER, FINDER)}
 ENCODERS = EMBEDDERS | JUDGES
 # What an encoder's checkpoint is turned into.
 EXPORTED = "encoder.onnx", "encoder.weights", "encoder.json"
+
+_WITH_A_PROCESSOR = (*_WEIGHTS, "generation_config.json", "preprocessor_config.json")
+PICTURES = Sense(
+    "pictures",
+    "Lets imports read photos and scans (RapidOCR and SmolVLM-256M)",
+    "Apache-2.0",
+    Source(
+        "HuggingFaceTB/SmolVLM-256M-Instruct",
+        "d039ab0d4b9311b617e8ffec1d06c8464364aeb3",
+        (*_WITH_A_PROCESSOR, "processor_config.json", "chat_template.json"),
+        517,
+    ),
+    ("PIL", "pi_heif", "pypdfium2", "rapidocr"),
+)
+SPEECH = Sense(
+    "speech",
+    "Transcribes recordings and dictation (Whisper base)",
+    "Apache-2.0",
+    Source("openai/whisper-base", "e37978b90ca9030d5170a5c07aadb050351a65bb", _WITH_A_PROCESSOR, 294),
+    ("av", "sounddevice"),
+)
+SENSES = {sense.name: sense for sense in (PICTURES, SPEECH)}
+NAMES = (*CHAT_MODELS, *ENCODERS, *SENSES)
 
 # A machine sold with 8 GB reports less: firmware and graphics keep some.
 _EIGHT_GIGABYTES = 7 * 2**30

@@ -6,6 +6,10 @@ class ModelUnavailable(ModelError):
     """A model has not been downloaded, or cannot be loaded."""
 
 
+class TooLarge(ModelError):
+    """A picture or a recording is past a limit."""
+
+
 class HubRefused(ModelError):
     """The hub answered, and will not serve a file."""
 

@@ -11,6 +11,8 @@ from models.catalogue import (
     ENCODERS,
     EXPORTED,
     FALLBACK_MODEL,
+    NAMES,
+    SENSES,
     ChatEntry,
     Encoder,
     Source,
@@ -38,14 +40,16 @@ class ModelStore:
         return min(present, key=lambda name: self._location(name).stat().st_mtime, default=suggested)
 
     def files_of(self, name: str) -> list[Path]:
-        return [self._location(name) / file for file in EXPORTED] if name in ENCODERS else [self._location(name)]
+        files = SENSES[name].source.files if name in SENSES else EXPORTED if name in ENCODERS else ()
+        return [self._location(name) / file for file in files] or [self._location(name)]
 
     def path(self, name: str) -> Path:
         """Where a catalogue model, or the GGUF file `name`, lies. Raises if it is not there."""
         if self.has(name):
             return self._location(name)
-        if name in CHAT_MODELS or name in ENCODERS:
-            raise ModelUnavailable(f"The model {name} is not downloaded yet. Run `dormouse models get`.")
+        if name in NAMES:
+            command = "dormouse models get" + f" {name}" * (name in SENSES)
+            raise ModelUnavailable(f"The model {name} is not downloaded yet. Run `{command}`.")
         raise ModelUnavailable(
             f"{name} is not a GGUF file, NAME@URL, or one of the catalogue's models: {', '.join(CHAT_MODELS)}."
         )
@@ -54,11 +58,13 @@ class ModelStore:
         """Downloads a catalogue model, unless it is there."""
         if self.has(name):
             return
-        if name not in CHAT_MODELS and name not in ENCODERS:
+        if name not in NAMES:
             self.path(name)  # raises, naming the choices
         with self._alone_fetching(name):
             if encoder := ENCODERS.get(name):
                 yield from self._fetch_encoder(encoder)
+            elif sense := SENSES.get(name):
+                yield from self._download(sense.source, self._location(name))
             else:
                 yield from self._fetch_chat_model(CHAT_MODELS[name])
 
@@ -87,7 +93,7 @@ class ModelStore:
             raise ModelError(f"Another Dormouse is fetching {name}. Wait for it to finish.") from error
 
     def _location(self, name: str) -> Path:
-        if name in ENCODERS:
+        if name in ENCODERS or name in SENSES:
             return self.folder / name
         return self.folder / f"{name}.gguf" if name in CHAT_MODELS else Path(name).expanduser()
 

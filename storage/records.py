@@ -173,12 +173,36 @@ class Place(Struct, frozen=True):
         return ", ".join(filter(None, [self.file, self.heading, f"page {self.page}" if self.page else None]))
 
 
+class Schedule(Struct, frozen=True, omit_defaults=True):
+    """When an event of a calendar takes place. Its times have no offset, and are by the clock of `zone`."""
+
+    start: datetime
+    minutes: int = 0
+    is_all_day: bool = False
+    zone: str | None = None  # a name, or a calendar's own VTIMEZONE; None for wherever the user is
+    rule: str | None = None  # iCalendar's RRULE, without its end
+    until: datetime | None = None
+    also: tuple[datetime, ...] = ()
+    but: tuple[datetime, ...] = ()
+
+
+class Original(Struct, frozen=True, omit_defaults=True):
+    """The event, contact, picture or recording that a note was made from, by which another file's copy is known."""
+
+    kind: Literal["event", "contact", "picture", "undescribed picture", "recording"]
+    uid: str  # a digest: of the id that its program gave it, or of its content
+    version: tuple[int, int] = (0, 0)
+    schedule: Schedule | None = None  # a cancelled event has none
+    instead_of: datetime | None = None  # the start of the one repeat that this event moves or cancels
+
+
 class Note(_Record, frozen=True, kw_only=True):
     """A section of a document or, if it has no place, an item of a list."""
 
     list: str = NOTES
     done: bool = False
     place: Place | None = None
+    original: Original | None = None
     replaced_in: str | None = None  # the import that brought a newer version of its file
     private: bool = False
 

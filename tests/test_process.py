@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from assistant.importing.jsonl import LARGEST_FILE
+from assistant.importing.formats.jsonl import LARGEST_FILE
 from tests.support import PASSPHRASE
 
 pytestmark = pytest.mark.slow

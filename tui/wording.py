@@ -38,6 +38,8 @@ WRONG_ENDING = "The code ends differently. It has no digits 0, 1 or 8."
 OLD_BACKUPS = (
     "The old passphrase and recovery code no longer open the vault. Earlier backups still open with those alone."
 )
+NOTHING_WATCHED = "No folder is watched. `dormouse watch add FOLDER` adds one."
+WATCHED_FROM_NOW = "It is watched while the app or the service runs, and each sleep catches up with it."
 NO_TOOLS = "You have added no tool server. `dormouse tools add NAME -- COMMAND` adds one."
 TOOLS_REACH_OUT = "A tool is another program. It can reach the network, though Dormouse does not."
 STILL_ON_TIME = timedelta(minutes=2)
@@ -182,6 +184,21 @@ def import_outcome(report: ImportReport, dry_run: bool = False) -> str:
         skipped and f"{skip} {skipped}",
     ]
     return printable(f"{Path(report.path).name or report.path}: {'; '.join(map(str, filter(None, parts)))}.")
+
+
+def watched_line(folder: core.WatchedFolder) -> str:
+    details = [counted(folder.files, "file"), *["own"] * folder.own, *["private"] * folder.private]
+    details += [f"{folder.unreadable:,} unreadable"] * bool(folder.unreadable)
+    return printable(f"{folder.path} ({', '.join(details)})" + f": {folder.trouble}" * bool(folder.trouble))
+
+
+def watch_troubles(folders: list[core.WatchedFolder]) -> list[str]:
+    unreadable = "`dormouse import --dry-run` on it names them, and says why."
+    return [
+        f"Warning: {watched_line(folder)}" + f". {unreadable}" * (not folder.trouble)
+        for folder in folders
+        if folder.trouble or folder.unreadable
+    ]
 
 
 def import_problems(report: ImportReport) -> list[str]:

@@ -12,7 +12,7 @@ from assistant.language.times.periods import period_of
 from assistant.memory.store import Memory
 from assistant.memory.vectors import is_recallable
 from assistant.sleep.journal import JournalLine, line_of
-from storage.records import ME, Change, Fact, Message, Record, Summary
+from storage.records import ME, Change, Fact, Message, Note, Record, Summary
 
 
 class Filter(Struct, frozen=True):
@@ -62,9 +62,15 @@ def browse(memory: Memory, wanted: Filter) -> list[Record]:
 
 
 def people(memory: Memory) -> list[Person]:
-    """Lists the subjects of facts: the user first, then by how much is known of each."""
+    """Lists the subjects of facts and the contacts: the user first, then by how much is known of each."""
     facts = memory.live(Fact)
     counts = Counter(fact.subject for fact in facts)
+    cards = (note for note in memory.live(Note) if note.original and note.original.kind == "contact")
+    contacts = {note.place.heading for note in cards if note.place and note.place.heading}
+    first_names = Counter(name.split()[0] for name in contacts)
+    # "Maren" and the one contact called Maren Holt are the same person.
+    is_known = {name: name.split()[0] in counts and first_names[name.split()[0]] == 1 for name in contacts}
+    counts.update({name: 0 for name in contacts if not is_known[name]})
     relations = {fact.subject: fact.relation for fact in facts if fact.relation}
     links: dict[str, Counter[str]] = {name: Counter() for name in counts}
     for fact in facts:

@@ -16,6 +16,7 @@ from assistant.chat.events import Status
 from assistant.chat.readiness import Readiness
 from assistant.forgetting.eraser import Eraser
 from assistant.importing.imports import Imports
+from assistant.importing.watching import Watching
 from assistant.inference.loading import remote_hosts, require_allowed
 from assistant.inference.runtime import Runtime
 from assistant.memory.store import Memory
@@ -48,7 +49,8 @@ class Core:
         self.eraser = Eraser(self.memory, self._drop_model_state)
         self.maintenance = VaultMaintenance(self.memory, settings.backup)
         self.alarm = Alarm(self.memory, self.runtime.reader.parser)
-        self.imports = Imports(self.memory, self.replies.__bool__, self.runtime.reader)
+        self.imports = Imports(self.memory, self.replies.__bool__, self.runtime.reader, self.runtime.senses)
+        self.watching = Watching(self.memory, self.imports)
         self.sleeper = Sleeper(self.new_sleep_context, STEPS)
         self.scheduler = SleepScheduler(self.sleeper, settings.sleep, self.is_busy, self.readiness.read)
         self.training = TrainingControls(self.sleeper, self.new_sleep_context, self.scheduler.wake)
@@ -98,6 +100,7 @@ class Core:
             chore=self.eraser.progress or self.imports.progress,
             backup_failure=self.maintenance.backup_failure,
             ringing=self.alarm.ringing(),
+            missing_folders=tuple(folder.path for folder in self.watching.listed() if folder.trouble),
         )
 
     def warm_up(self) -> None:
@@ -136,6 +139,7 @@ class Core:
         self.wake()
         self.readiness.stop()
         self.chat.wait_for_turn_to_end(LAST_WORDS_SECONDS)
+        self.watching.close()
         self.runtime.close()
         self.scheduler.close()
         with suppress(VaultError):  # the next start finishes the purge

@@ -18,6 +18,7 @@ if TYPE_CHECKING:  # an attached command must not wait for the core to be import
     from assistant.forgetting.plan import ForgetPlan, Preview
     from assistant.forgetting.request import ForgetRequest
     from assistant.importing.attachment import Attachment
+    from assistant.importing.folder_state import WatchedFolder
     from assistant.importing.private_sources import PrivateSource
     from assistant.importing.reports import Import, ImportReport, ImportRequest
     from assistant.learning.controls import EnvironmentReport
@@ -51,6 +52,7 @@ class Assistant(ABC):
     learning: LearningPart
     training: TrainingPart
     imports: ImportsPart
+    watching: WatchingPart
     vault: VaultPart
     clients: ClientsPart
     access: AccessPart
@@ -301,6 +303,19 @@ class ImportsPart(Protocol):
 
     def index(self) -> Iterator[Progress]:
         """Gives vectors to the records that have none, newest first, and pauses for replies."""
+
+
+class WatchingPart(Protocol):
+    """`sleep.schedule` starts the watching, and `sleep.run` catches up first."""
+
+    def listed(self) -> list[WatchedFolder]:
+        """Lists the watched folders, each with its trouble if it has any."""
+
+    def add(self, folder: WatchedFolder) -> Iterator[Progress | ImportReport]:
+        """Watches a folder, and imports it."""
+
+    def remove(self, path: str) -> None:
+        """Stops watching a folder. What came from it stays."""
 
 
 class VaultPart(Protocol):

@@ -38,6 +38,7 @@ class LocalAssistant(Assistant):
         self.learning = LearningControls(core.memory, core.runtime, core.settings.learning, core.chat.drop_prompts)
         self.training = core.training
         self.imports = core.imports
+        self.watching = core.watching
         self.vault = core.maintenance
         self.clients = Clients(core.memory)
         self.access = ClientAccess(core.memory, core.runtime)

@@ -22,12 +22,14 @@ from models.catalogue import (
     ENCODERS,
     FALLBACK_MODEL,
     JUDGES,
+    SENSES,
     profile_of,
     suggested_chat_model,
 )
 from models.errors import ModelError
 from models.hardware import Build, llama_build
 from models.progress import Progress
+from models.senses import Senses
 from models.store import ModelStore
 
 if TYPE_CHECKING:
@@ -75,8 +77,9 @@ class ModelSetup:
             otherwise = second[0] if second else None
             listed.append(ModelInfo(model.name, "chat", model.about, model.licence, first, otherwise, has(model.name)))
         return listed + [
-            ModelInfo(name, "memory", encoder.about, encoder.licence, encoder.source.megabytes, None, has(name))
-            for name, encoder in ENCODERS.items()
+            ModelInfo(name, role, model.about, model.licence, model.source.megabytes, None, has(name))
+            for role, models in (("memory", ENCODERS.items()), ("import", SENSES.items()))
+            for name, model in models
         ]
 
     @staticmethod
@@ -114,8 +117,8 @@ class ModelSetup:
     def use(self, model: str) -> None:
         if model in EMBEDDERS:
             save_setting("embedder", model)
-        elif model in JUDGES:
-            raise ModelError(f"{model} has no alternative, and is always in use.")
+        elif model in JUDGES or model in SENSES:
+            raise ModelError(f"{model} has no alternative, and is always in use once it is downloaded.")
         else:
             save_setting("model", self.setting_for(model))
 
@@ -153,6 +156,8 @@ class ModelSetup:
 
         if model in ENCODERS:
             LazyModel(self._store, ENCODERS[model]).load()
+        elif model in SENSES:
+            Senses(self._store).folder_of(model)
         elif self.is_on_a_server(model):
             list(self.try_out(model))
         else:

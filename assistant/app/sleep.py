@@ -1,6 +1,8 @@
 """Implements `Assistant.sleep` for one front end."""
 
 from collections.abc import Collection, Iterator
+from contextlib import closing
+from itertools import takewhile
 from threading import Timer
 
 from assistant.app.core import Core
@@ -24,6 +26,10 @@ class SleepControls:
             if minutes:
                 timer.start()
             try:
+                with closing(self._core.watching.catch_up()) as events:
+                    yield from (
+                        each for each in takewhile(lambda _: not stop.is_set(), events) if isinstance(each, Progress)
+                    )
                 yield from self._core.sleeper.sleep(stop, deep=True)
             finally:
                 timer.cancel()
@@ -35,6 +41,7 @@ class SleepControls:
 
     def schedule(self) -> None:
         self._core.scheduler.start(self._core.maintenance.back_up_if_due, self._core.alarm.ring_what_is_due)
+        self._core.watching.start()
 
     def wake(self) -> None:
         self._core.wake(self._sleeps)

@@ -3,6 +3,7 @@
 from assistant.sleep import (
     classify,
     correct,
+    describe,
     embed,
     expire,
     extract,
@@ -51,6 +52,7 @@ STEPS = (
     Step("looking over messages", sift.pending, 2),
     Step("learning facts", extract.pending, 6),
     Step("summarising", summarise.pending_conversations, 6),
+    Step("describing pictures", describe.pending, 5),
     Step("thinning cases", thin.pending, 0.1),
     *PRACTICE[1:],
     Step("working tasks out", reasoning.pending, 25),

@@ -133,3 +133,4 @@ class Status(Struct, frozen=True):
     chore: Progress | None  # erasing from the disk, importing or indexing
     backup_failure: str | None
     ringing: tuple[Reminder, ...]  # the reminders that are due and not yet acknowledged
+    missing_folders: tuple[str, ...] = ()  # the watched folders that cannot be caught up with

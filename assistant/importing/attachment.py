@@ -6,14 +6,17 @@ from pathlib import Path
 from msgspec import Struct
 
 from assistant.base.errors import InputError
-from assistant.importing import notes, plain
 from assistant.importing.document import Document
 from assistant.importing.files import SourceFile, files_in
-from assistant.importing.formats import format_of
+from assistant.importing.formats import plain
+from assistant.importing.formats.interface import Context
+from assistant.importing.formats.registry import format_of
+from assistant.importing.reports import ImportRequest
 from assistant.language.sentences import passages
 from assistant.language.terms import terms
 from assistant.memory.keywords import KeywordIndex
-from storage.records import Place
+from models.senses import Senses
+from storage.records import Origin, Place
 
 # For a question, and for a summary, which chat reads in parts.
 SHOWN_CHARACTERS, FOR_A_SUMMARY = 3000, 900_000
@@ -28,11 +31,11 @@ class Attachment(Struct, frozen=True):
 
 
 def attachment_of(
-    path: Path, request: str, is_private: Callable[[SourceFile, Document], bool], in_full: bool = False
+    path: Path, request: str, senses: Senses, is_private: Callable[[SourceFile, Document], bool], in_full: bool = False
 ) -> Attachment:
     """Returns the parts of a file that best match `request`, in the file's order."""
     try:
-        file, document, importable = _read(path)
+        file, document, importable = _read(path, senses)
     except InputError as error:
         raise InputError(f"{path} cannot be attached: {str(error).rstrip('.')}.") from error
     parts = [(one, one.text[start:end]) for one in document.sections for start, end in passages(one.text)]
@@ -54,14 +57,20 @@ def attachment_of(
     return Attachment(text.strip(), len(chosen) == len(parts), importable, private, remarks)
 
 
-def _read(path: Path) -> tuple[SourceFile, Document, bool]:
+def _read(path: Path, senses: Senses) -> tuple[SourceFile, Document, bool]:
     with files_in(path) as found:
         files = found.files
         if found.is_collection or not files[0].rereadable:
             raise InputError("it is not a single file. Import it instead")
-        # Any other text, such as code or a table, is read as plain text.
-        read = notes.READERS.get(format_of(files[0], named=True))
-        document = (read or plain.read_verbatim)(files[0])
+        format_ = format_of(files[0], named=True)
+        if format_ and format_.needs and (lack := senses.lack_of(format_.needs)):
+            raise InputError(f"to read it, first {lack}")
+        if importable := bool(format_ and format_.gives_notes):
+            assert format_
+            contents = format_.read(files[0], Context(ImportRequest(str(path)), senses, Origin("imported")))
+            [document] = (each for each in contents if isinstance(each, Document))
+        else:  # any other text, such as code
+            document = plain.read_verbatim(files[0])
     if not document.sections:
         raise InputError("it is empty")
-    return files[0], document, read is not None
+    return files[0], document, importable

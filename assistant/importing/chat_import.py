@@ -20,10 +20,14 @@ class ChatImport:
         self._job = job
         self._taken: set[str] = set()
 
-    def add(self, chat: ExportedChat, file: SourceFile) -> None:
-        """Queues a chat's new messages and its title, and retires the branches that the user has left since."""
+    def add(self, chat: ExportedChat, file: SourceFile) -> list[str]:
+        """Queues a chat's new messages and its title, and retires the branches that the user has left since.
+
+        Returns the ids of the chat's messages.
+        """
         job = self._job
         messages, title = self._records_of(chat, file)
+        messages, misnamed = self._as_known(messages, chat) if chat.is_among_people else (messages, [])
         conversation = messages[0].conversation
         private = job.settle_conversation(conversation, job.is_private(file))
         fresh: list[Record] = []
@@ -32,16 +36,22 @@ class ChatImport:
         for message in messages:
             if (stored := job.memory.get(message.id)) or message.id in self._taken:
                 job.tally.skipped[KNOWN] += 1
-                known += of_kind(filter(None, [stored]), Message)
+                known += (_redated(one, message, chat) for one in of_kind(filter(None, [stored]), Message))
             elif message.parent in forgotten or self._was_forgotten(message):
                 forgotten.add(message.id)
             else:
                 fresh.append(replace(message, private=private))
         # A title may give away any of the messages under it.
-        if title and fresh and not forgotten and conversation not in self._titled and not self._was_forgotten(title):
-            self._titled.add(conversation)
+        if (
+            title
+            and fresh
+            and not forgotten
+            and title.conversation not in self._titled
+            and not self._was_forgotten(title)
+        ):
+            self._titled.add(title.conversation)
             fresh.append(title)
-        left = self._on_other_branches(chat, conversation)
+        left = [*self._on_other_branches(chat, conversation), *misnamed]
         if any(said.private for said in left) and not job.request.not_private:  # an edit says much the same
             fresh = [replace(one, private=True) if isinstance(one, Message) else one for one in fresh]
         # An older export knows nothing of the newer branch, and so leaves nothing and brings nothing back.
@@ -50,6 +60,21 @@ class ChatImport:
         self._taken.update(record.id for record in fresh)
         job.intake.hold([*known, *filter(None, [title and job.memory.get(title.id)])])
         job.intake.take(fresh, [job.as_asked(said) for said in left], staying)
+        return [message.id for message in messages]
+
+    def _as_known(self, messages: Sequence[Message], chat: ExportedChat) -> tuple[list[Message], list[Message]]:
+        """Gives each message the id that it has in the vault, perhaps in another thread or under another name.
+
+        Also returns the known messages that have to give way, because the user has now said which speaker they are.
+        """
+        found, misnamed = [], []
+        for message in messages:
+            twin = self._by_ref.setdefault((message.ref, message.text), message)
+            if self._job.request.me and bool(twin.speaker) != bool(message.speaker):
+                misnamed += of_kind(filter(None, [self._job.memory.get(twin.id)]), Message)
+                twin = self._by_ref[message.ref, message.text] = message
+            found.append(replace(message, id=twin.id, conversation=twin.conversation))
+        return found, misnamed
 
     def _records_of(self, chat: ExportedChat, file: SourceFile) -> tuple[list[Message], Title | None]:
         """Returns the chat's records. The id made for a chat without one depends on the time zone, so is looked up."""
@@ -68,6 +93,11 @@ class ChatImport:
             return not self._job.request.include_forgotten and vault.was_erased(record)
 
     @cached_property
+    def _by_ref(self) -> dict[Hashable, Message]:
+        known = sorted(self._job.memory.all(Message), key=lambda said: not said.replaced_in)
+        return {(said.ref, said.text): said for said in known if said.ref}
+
+    @cached_property
     def _titled(self) -> set[str]:
         return {title.conversation for title in self._job.memory.all(Title)}
 
@@ -75,6 +105,11 @@ class ChatImport:
     def _openings(self) -> dict[Hashable, str]:
         first = {said.conversation: said for said in reversed(self._job.memory.all(Message))}
         return {key: name for name, said in first.items() if said.origin.via == "imported" for key in _opening(said)}
+
+
+def _redated(known: Message, read: Message, chat: ExportedChat) -> Message:
+    """A machine in another zone reads the same day, so only another day counts."""
+    return replace(known, at=read.at) if chat.has_sure_dates and known.at.date() != read.at.date() else known
 
 
 def _opening(message: Message) -> list[Hashable]:

@@ -1,4 +1,4 @@
-"""An exported chat from another assistant, in the form that all readers return, and the records that it becomes."""
+"""An exported chat in the form that all readers return, and the records that it becomes."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -18,6 +18,7 @@ class ExportedMessage:
     at: datetime | None
     text: str
     material: str = ""  # the text of its attachments
+    speaker: str | None = None  # None for the user
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class ExportedChat:
     said: Sequence[ExportedMessage]
     withheld: bool = False  # the user had asked that the chat not be remembered
     abandoned: frozenset[str] = frozenset()  # the `ref` of each message on another branch
+    is_among_people: bool = False  # then each message's `ref` is known to be unique
+    has_sure_dates: bool = False  # whether they override those that an earlier import had to assume
 
 
 def branch_to(leaf: str, parents: Mapping[str, str | None]) -> list[str]:
@@ -62,13 +65,15 @@ def records_of(chat: ExportedChat, origin: Origin, undated: datetime) -> tuple[l
         # The two sides' clocks differ, and a reply must not sort before its question.
         at = max(said.at or at, at) if said.role == "assistant" and messages else said.at or at
         for part, (text, own) in enumerate(_parts(said)):
+            whose = [said.speaker or ""] * chat.is_among_people
             message = Message(
-                id=digest([conversation, said.ref or str(number), str(part), text]),
+                id=digest([conversation, said.ref or str(number), str(part), text, *whose]),
                 text=text,
                 at=at,
                 origin=origin,
                 conversation=conversation,
                 role=said.role,
+                speaker=said.speaker,
                 ref=said.ref,
                 pasted=((own, len(text)),) if own < len(text) else (),
                 parent=asked if said.role == "assistant" else None,

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from assistant.language.sentences import passages
+from storage.records import Original
 
 LARGEST_TEXT_FILE = 20_000_000
 # An edit takes a whole section with it.
@@ -23,6 +24,7 @@ class Section:
     page: int | None = None
     links: tuple[str, ...] = ()
     at: datetime | None = None
+    original: Original | None = None
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Document:
     private: bool = False  # marked private, and so kept from clients
     remarks: Sequence[str] = ()  # what the user should know about how the file was read
     left_out: Mapping[str, int] = field(default_factory=dict)  # a count for each kind of part
+    is_attachment: bool = False  # among a journal's files, it is not taken for the user's own
 
 
 def pieces(text: str) -> Iterator[str]:

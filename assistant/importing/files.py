@@ -5,7 +5,7 @@ import re
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -22,6 +22,7 @@ ZIP_MARK = b"PK\3\4"
 REST_OF_AN_EXPORT = "other files of the export"
 SIGNS_OF_AN_EXPORT = {"chat.html", "user.json", "users.json", "projects.json", "export_manifest.json"}
 _OF_AN_EXPORT = re.compile(r"conversations(?:-\d+)?\.json", re.IGNORECASE)
+_OF_WHATSAPP = re.compile(r"(?:_chat|.*whatsapp.*)\.txt", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class SourceFile:
     modified: datetime
     opener: Callable[[], IO[bytes]]
     rereadable: bool = True  # False for a pipe
+    is_on_disk: bool = False  # and not in a zip
 
     @property
     def suffix(self) -> str:
@@ -60,13 +62,17 @@ class Found:
 
 
 @contextmanager
-def files_in(path: Path) -> Iterator[Found]:
-    """Provides the files at `path`. A zip stays open until the block ends."""
+def files_in(path: Path, only: Container[str] | None = None) -> Iterator[Found]:
+    """Provides the files at `path` or, of a folder, `only` those so named. A zip stays open until the block ends."""
     with ExitStack() as stack:
         with reading():
             suffix = path.suffix.lower()
             if path.is_dir():
-                found = _with_zipped_exports(_in_folder(path), stack)
+                found = _in_folder(path)
+                if only is not None:
+                    passed_over = [(reason, name) for reason, name in found.passed_over if name in only]
+                    found = Found([file for file in found.files if file.name in only], passed_over=passed_over)
+                found = _with_zipped_exports(found, stack)
             elif suffix == ".zip" or (not suffix and path.is_file() and _start_of(path) == ZIP_MARK):
                 archive = stack.enter_context(zipfile.ZipFile(path))
                 found = _without_the_rest_of_exports(_members(archive, storable(path.resolve()), modified_at(path)))
@@ -92,8 +98,8 @@ def _in_folder(folder: Path) -> Found:
     files: dict[str, SourceFile] = {}  # by their real paths, so that a link to one of them adds nothing
     passed_over = []
     for parent, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = sorted(filter(_is_shown, folders))
-        for path in (Path(parent, name) for name in (*folders, *sorted(filter(_is_shown, names)))):
+        folders[:] = sorted(filter(is_shown, folders))
+        for path in (Path(parent, name) for name in (*folders, *sorted(filter(is_shown, names)))):
             name = storable(path.relative_to(folder).as_posix())
             if path.is_file():
                 file = _on_disk(path, name)
@@ -101,7 +107,7 @@ def _in_folder(folder: Path) -> Found:
                     files[file.path] = file
             elif path.is_symlink():
                 passed_over.append(("links to folders" if path.is_dir() else "links that lead nowhere", name))
-        _refuse_too_many(len(files))
+        refuse_too_many(len(files))
     found = _without_the_rest_of_exports(list(files.values()))
     found.passed_over.extend(passed_over)
     return found
@@ -109,11 +115,11 @@ def _in_folder(folder: Path) -> Found:
 
 def _on_disk(path: Path, name: str) -> SourceFile:
     where, size = storable(path.resolve()), path.stat().st_size
-    return SourceFile(where, storable(name), size, modified_at(path), lambda: path.open("rb"), path.is_file())
+    return SourceFile(where, storable(name), size, modified_at(path), lambda: path.open("rb"), path.is_file(), True)
 
 
 def _members(archive: zipfile.ZipFile, where: str, modified: datetime, prefix: str = "") -> list[SourceFile]:
-    _refuse_too_many(len(archive.infolist()))
+    refuse_too_many(len(archive.infolist()))
     return [
         SourceFile(
             f"{where}/{storable(info.filename)}",
@@ -125,7 +131,7 @@ def _members(archive: zipfile.ZipFile, where: str, modified: datetime, prefix: s
         for info in archive.infolist()
         if PurePosixPath(info.filename).name
         and not info.is_dir()
-        and all(map(_is_shown, PurePosixPath(info.filename).parts))
+        and all(map(is_shown, PurePosixPath(info.filename).parts))
     ]
 
 
@@ -142,7 +148,7 @@ def _with_zipped_exports(found: Found, stack: ExitStack) -> Found:
         result.files.extend(chats or [file])
         result.passed_over.extend((REST_OF_AN_EXPORT, member.name) for member in members if not _holds_chats(member))
         unpacked += chats
-        _refuse_too_many(len(result.files) + len(result.passed_over) if members else 0)
+        refuse_too_many(len(result.files) + len(result.passed_over) if members else 0)
     _refuse_too_large(unpacked)
     return result
 
@@ -159,7 +165,8 @@ def _members_if_chats(file: SourceFile, stack: ExitStack) -> list[SourceFile]:
 
 
 def _holds_chats(file: SourceFile) -> bool:
-    return bool(_OF_AN_EXPORT.fullmatch(PurePosixPath(file.name).name))
+    name = PurePosixPath(file.name).name
+    return bool(_OF_AN_EXPORT.fullmatch(name) or _OF_WHATSAPP.fullmatch(name))
 
 
 def _refuse_too_large(members: list[SourceFile]) -> None:
@@ -198,8 +205,8 @@ def _without_the_rest_of_exports(files: list[SourceFile]) -> Found:
     return found
 
 
-def _is_shown(name: str) -> bool:
-    return not name.startswith(".") and name != "__MACOSX"
+def is_shown(name: str) -> bool:
+    return not name.startswith((".", "~$")) and name != "__MACOSX"
 
 
 def _start_of(path: Path) -> bytes:
@@ -207,7 +214,7 @@ def _start_of(path: Path) -> bytes:
         return file.read(len(ZIP_MARK))
 
 
-def _refuse_too_many(count: int) -> None:
+def refuse_too_many(count: int) -> None:
     if count > MOST_FILES:
         raise InputError(f"it holds more than the limit of {MOST_FILES:,} files")
 

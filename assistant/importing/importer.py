@@ -1,17 +1,21 @@
 """Runs one import of a file, a folder or a zip, whatever formats it holds."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Container, Generator, Iterator, Sequence
 from pathlib import Path, PurePath
+
+from msgspec.structs import replace
 
 from assistant.base.errors import InputError
 from assistant.forgetting.bans import banned_labels
 from assistant.forgetting.labels import shown
-from assistant.importing import notes
 from assistant.importing.chat_import import ChatImport
-from assistant.importing.chats import chats_in
-from assistant.importing.files import Found, SourceFile, files_in, storable
-from assistant.importing.formats import format_of
+from assistant.importing.conversation import ExportedChat
+from assistant.importing.document import Document
+from assistant.importing.files import SourceFile, files_in, storable
+from assistant.importing.formats.interface import Context, Transcript
+from assistant.importing.formats.registry import READABLE, format_of
 from assistant.importing.intake import Intake
 from assistant.importing.job import Job
 from assistant.importing.note_import import NoteImport
@@ -20,8 +24,9 @@ from assistant.importing.reports import KNOWN, ImportReport, ImportRequest, Tall
 from assistant.importing.transcript import Transcripts
 from assistant.memory.store import Memory
 from models.progress import Progress
+from models.senses import Senses
+from storage.records import Message, Note
 
-READABLE = "It reads ChatGPT and Claude exports, JSON Lines, Markdown, text and PDF"
 OTHER_FILES, UNREADABLE_FILES = "files of other kinds", "unreadable files"
 INNER_ZIP = "It holds a zip, which can be imported once it is taken out"
 MANIFEST = (
@@ -32,42 +37,64 @@ _MANIFEST_NAME = re.compile(r"(?:.*/)?manifest-[^/]*\.json", re.IGNORECASE)
 
 
 class Importer:
-    def __init__(self, memory: Memory, request: ImportRequest) -> None:
+    def __init__(self, memory: Memory, request: ImportRequest, senses: Senses, batch: str | None = None) -> None:
+        """`batch` is that of an earlier import, if this one continues it."""
         self._request = request
         self._path = Path(request.path).expanduser()
         self._tally, self._marks = Tally(), PrivateSources(memory)
         is_hidden = banned_labels(lambda ban: not request.include_forgotten and memory.is_banned(ban))
         given = storable(self._path.absolute())
         name = shown(PurePath(given).name, is_hidden)
-        self._intake = Intake(memory, given, name, request.dry_run, self._marks, self._tally)
+        self._intake = Intake(memory, given, name, request.dry_run, self._marks, self._tally, batch)
         path = storable(self._path.resolve())
         self._job = job = Job(memory, request, path, self._intake, self._marks, self._tally, is_hidden)
         self._chats, self._notes, self._transcripts = ChatImport(job), NoteImport(job), Transcripts(job)
+        self._senses = senses
+        # By the name of each file that was read.
+        self.messages_of: defaultdict[str, list[str]] = defaultdict(list)
+        self.unreadable: set[str] = set()
 
-    def run(self) -> Iterator[Progress | ImportReport]:
+    def run(self) -> Generator[Progress | ImportReport, None, None]:
         try:
             if self._request.not_private and not self._path.exists() and self._marks.covering(self._job.path):
                 self._take_marks_off([])
                 self._tally.remark(self._job.path, "it is gone. Its mark is taken off, and its notes stay private")
             else:
-                with files_in(self._path) as found:
-                    yield from self._import(found)
+                yield from self.read()
         except InputError as error:
             raise InputError(f"Nothing was imported from {self._request.path}: {str(error).rstrip('.')}.") from error
+        yield self.finish()
+
+    def read(self, only: Container[str] | None = None) -> Iterator[Progress]:
+        """Reads all that is imported or, of a folder, `only` the files so named."""
+        with files_in(self._path, only) as found:
+            if self._request.not_private:
+                self._take_marks_off(found.files)
+            elif self._request.private and all(file.rereadable for file in found.files):
+                self._marks.put("path", self._job.path)
+            for reason, name in found.passed_over:
+                self._tally.pass_over(reason, name)
+            for name, error in found.broken:
+                self._note_unreadable(name, error)
+            yield from self._read_all(found.files, named=not found.is_collection)
+            if not self._request.may_be_empty:
+                self._require_something(found.files)
+        if only is not None:  # what has moved must not look deleted
+            self._intake.flush()
+
+    def retire(self, gone: Sequence[Message | Note], back: Sequence[Message]) -> None:
+        """Takes out of recall what a watched folder no longer holds, and brings back what it holds again."""
+        self._intake.take([], gone, [replace(said, replaced_in=None) for said in back])
+
+    def finish(self) -> ImportReport:
         self._notes.finish()
         self._intake.finish()
-        yield self._tally.report(storable(self._request.path), self._intake.batch)
-
-    def _import(self, found: Found) -> Iterator[Progress]:
-        if self._request.not_private:
-            self._take_marks_off(found.files)
-        elif self._request.private and all(file.rereadable for file in found.files):
-            self._marks.put("path", self._job.path)
-        for reason, name in found.passed_over:
-            self._tally.pass_over(reason, name)
-        for name, error in found.broken:
-            self._tally.problem(UNREADABLE_FILES, name, error)
-        yield from self._read_all(found.files, named=not found.is_collection)
+        if self._request.me and self._tally.speakers and not self._tally.has_met_the_user:
+            names = ", ".join(name for name, _ in self._tally.speakers.most_common(5))
+            self._tally.remark(
+                self._path.name, f"nobody in it is called {' or '.join(self._request.me)}. It has {names}"
+            )
+        return self._tally.report(storable(self._request.path), self._intake.batch)
 
     def _take_marks_off(self, files: Sequence[SourceFile]) -> None:
         """Takes the marks off what is imported, and off all within it."""
@@ -90,12 +117,18 @@ class Importer:
             except InputError as error:
                 if named and not (self._tally.added or self._tally.skipped[KNOWN]):
                     raise
-                self._tally.problem(UNREADABLE_FILES, file.name, error)
+                self._note_unreadable(file.name, error)
             done += file.size
+
+    def _require_something(self, files: Sequence[SourceFile]) -> None:
         if self._tally.skipped[OTHER_FILES] == len(files) and not self._tally.problems:
             raise InputError(f"it has nothing that Dormouse can read. {_advice_on(files)}")
         if not (self._tally.added or self._tally.skipped[KNOWN]) and self._tally.problems:
             self._tally.complete = False
+
+    def _note_unreadable(self, name: str, error: InputError) -> None:
+        self.unreadable.add(_on_disk(name))
+        self._tally.problem(UNREADABLE_FILES, name, error)
 
     def _read(self, file: SourceFile, named: bool) -> Iterator[int]:
         """Imports one file, and yields how many of its bytes have been read."""
@@ -103,26 +136,33 @@ class Importer:
         if format_ is None:
             self._tally.pass_over(OTHER_FILES, file.name)
             return
+        if format_.needs and (lack := self._senses.lack_of(format_.needs)):
+            if named:
+                raise InputError(f"to read it, first {lack}")
+            self._tally.pass_over(f"files for which you must first {lack}", file.name)
+            return
         if not named:
             yield 0
-        if format_ == "transcript":
-            if not named:
-                self._intake.flush()
-            self._transcripts.add(file)
-        elif format_ == "chats":
-            complete, self._tally.complete = self._tally.complete, False
-            with file.opened() as stream:
-                position = 0
-                for chat in chats_in(file, stream, self._tally):
-                    self._chats.add(chat, file)
-                    if position < (position := stream.tell()):
-                        yield position
-            self._tally.complete = complete
-        else:
-            document = notes.READERS[format_](file)
-            self._tally.note(file.name, document)
-            # A PDF among a journal's files is an attachment, and has no front matter in which to say so.
-            self._notes.add(file, document, may_be_own=named or format_ != "pdf")
+        context = Context(self._request, self._senses, self._intake.origin, named, self._tally, self._notes.read_before)
+        messages, position = self.messages_of[_on_disk(file.name)], 0
+        for content in format_.read(file, context):
+            match content:
+                case Document():
+                    self._tally.note(file.name, content)
+                    self._notes.add(file, content, may_be_own=named or not content.is_attachment)
+                case ExportedChat():
+                    messages += self._chats.add(content, file)
+                case Transcript():
+                    if not named:
+                        self._intake.flush()
+                    messages += self._transcripts.add(file, content.lines)
+                case _ if content > position:
+                    yield (position := content)
+
+
+def _on_disk(name: str) -> str:
+    """Returns the name of a file or, if that lies in a zip, the name of the zip."""
+    return re.sub(r"(?i)(?<=\.zip)/.*", "", name)
 
 
 def _advice_on(unread: Sequence[SourceFile]) -> str:

@@ -1,10 +1,10 @@
 """Imports, attaches and indexes what comes from files. Implements `ImportsPart` in assistant/app/interface.py."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
 from threading import Lock
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from assistant.forgetting.aliases import comparable
 from assistant.importing.attachment import Attachment, attachment_of
@@ -19,23 +19,32 @@ from assistant.memory.receipts import Receipt, holdings
 from assistant.memory.store import Memory
 from assistant.memory.vectors import batches
 from models.progress import Progress
+from models.senses import Senses
 from storage.records import Experience, Message, Note, Record, of_kind
 
 T = TypeVar("T")
+R = TypeVar("R")
 PAUSE_SECONDS = 0.2
 
 
 class Imports:
-    def __init__(self, memory: Memory, is_replying: Callable[[], bool], reader: Reader) -> None:
+    def __init__(
+        self, memory: Memory, is_replying: Callable[[], bool], reader: Reader, senses: Callable[[], Senses]
+    ) -> None:
         self._memory = memory
         self._is_replying = is_replying
         self._reader = reader
+        self.senses = senses
         self._importing, self._indexing = Lock(), Lock()
         self.progress: Progress | None = None
 
     def add(self, request: ImportRequest) -> Iterator[Progress | ImportReport]:
         with self._importing:
-            yield from self._shown(Importer(self._memory, request).run())
+            yield from self.shown(Importer(self._memory, request, self.senses()).run())
+
+    def alone(self) -> Lock:
+        """Keeps other imports out while it is held."""
+        return self._importing
 
     def listed(self) -> list[Import]:
         records = {record.id: record for record in self._memory.records()}
@@ -67,12 +76,12 @@ class Imports:
                 or PrivateFiles(notes).forerunner_of(file.path, document)
             )
 
-        return attachment_of(Path(path), request, is_private, self._reader.wants_the_whole(request))
+        return attachment_of(Path(path), request, self.senses(), is_private, self._reader.wants_the_whole(request))
 
     def index(self) -> Iterator[Progress]:
-        yield from self._shown(self._index())
+        yield from self.shown(self._index())
 
-    def _index(self) -> Iterator[Progress]:
+    def _index(self) -> Generator[Progress, None, None]:
         """Embeds the records that lack vectors, a batch at a time. Sleep does the same."""
         waiting, done = self._memory.lacking_vectors(), 0
         for batch in batches(waiting):
@@ -83,13 +92,17 @@ class Imports:
                 self._memory.add_vectors(self._memory.lacking_vectors(among=batch))
             done += len(batch)
 
-    def _shown(self, events: Iterator[T]) -> Iterator[T]:
-        """Passes the events on, and keeps `progress` up to date for the status line."""
+    def shown(self, events: Generator[T, None, R]) -> Generator[T, None, R]:
+        """Passes the events and the result on, and keeps `progress` up to date for the status line."""
         try:
-            for event in events:
+            while True:
+                event = next(events)
                 self.progress = event if isinstance(event, Progress) else None
                 yield event
+        except StopIteration as end:
+            return cast(R, end.value)
         finally:
+            events.close()
             self.progress = None
 
 

@@ -28,14 +28,21 @@ class Intake:
     """
 
     def __init__(
-        self, memory: Memory, path: str, name: str, dry_run: bool, marks: PrivateSources, tally: Tally
+        self,
+        memory: Memory,
+        path: str,
+        name: str,
+        dry_run: bool,
+        marks: PrivateSources,
+        tally: Tally,
+        batch: str | None,
     ) -> None:
         self._memory = memory
         self._path = path
         self._dry_run = dry_run
         self._marks = marks
         self._tally = tally
-        self.batch = state_of(memory, STEP, path) or new_id()
+        self.batch = batch or state_of(memory, STEP, path) or new_id()
         self.origin = Origin("imported", self.batch, name, at=now())
         self._receipts = receipts_in(memory.all(Checkpoint))
         self._receipt = self._receipts.get(self.batch) or Receipt(self.origin)

@@ -1,6 +1,7 @@
 """Adds files of notes: their new and changed sections, in place of the sections that are gone."""
 
 import dataclasses
+from collections import defaultdict
 from functools import cached_property
 from pathlib import Path, PurePath
 
@@ -9,12 +10,13 @@ from msgspec.structs import replace
 from assistant.forgetting.aliases import comparable, with_aliases
 from assistant.forgetting.bans import without_the_banned
 from assistant.forgetting.labels import place_without
-from assistant.importing.document import Document
+from assistant.importing.document import Document, Section
 from assistant.importing.files import SourceFile
 from assistant.importing.job import Job
 from assistant.importing.kinship import PrivateFiles
+from assistant.importing.known_events import KnownEvents
 from assistant.importing.notes import notes_of
-from assistant.importing.reports import FORGOTTEN, FORGOTTEN_PARTS, KNOWN
+from assistant.importing.reports import FORGOTTEN, FORGOTTEN_PARTS, KNOWN, OUTDATED
 from assistant.importing.versions import KnownFiles, Placed, compared, on_disk
 from assistant.language.sentences import sentences
 from storage.records import Note
@@ -56,9 +58,22 @@ class NoteImport:
                 [replace(note, place=note.place and replace(note.place, path=aliased)) for note in some]
                 for some in (gone, earlier)
             )
+        if any(note.original for note in fresh):
+            fresh, outdated, same, older = self._known_events.settle(fresh, gone)
+            gone, staying = [*gone, *outdated], [*staying, *same]
+            job.tally.skipped[OUTDATED] += older
         job.tally.skipped.update({KNOWN: len(staying), FORGOTTEN: len(read) - len(allowed), FORGOTTEN_PARTS: shortened})
         job.intake.hold(staying)
         job.intake.take(fresh, gone, [*staying, *earlier])
+
+    def read_before(self, uid: str) -> list[Section]:
+        """Returns the sections that were made of the picture or recording with this digest."""
+        notes = self._by_original.get(uid, [])
+        return [
+            Section(note.text, note.place.heading, note.place.page, at=note.at, original=note.original)
+            for note in notes
+            if note.place and notes[0].place and note.place.path == notes[0].place.path
+        ]
 
     def finish(self) -> None:
         """Marks what else lies in the folders that became private, such as old versions and deleted files."""
@@ -111,8 +126,20 @@ class NoteImport:
         return [(replace(note, place=place), place) for note, place in placed]
 
     @cached_property
+    def _by_original(self) -> dict[str, list[Note]]:
+        found = defaultdict(list)
+        for note in self._job.memory.live(Note):
+            if note.original:
+                found[note.original.uid].append(note)
+        return found
+
+    @cached_property
     def _known_files(self) -> KnownFiles:
         return KnownFiles(self._job.memory.all(Note))
+
+    @cached_property
+    def _known_events(self) -> KnownEvents:
+        return KnownEvents(self._job.memory.live(Note))
 
     @cached_property
     def _private_files(self) -> PrivateFiles:

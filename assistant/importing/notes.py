@@ -1,20 +1,10 @@
 """Turns a file of notes into records."""
 
-from collections.abc import Callable
-
 from assistant.base.clock import YEARS, now
-from assistant.importing import markdown, pdf, plain
 from assistant.importing.document import Document
 from assistant.importing.files import SourceFile
-from assistant.importing.formats import Format
 from assistant.importing.versions import Placed
 from storage.records import Note, Origin, Place
-
-READERS: dict[Format | None, Callable[[SourceFile], Document]] = {
-    "markdown": markdown.read,
-    "text": plain.read,
-    "pdf": pdf.read,
-}
 
 
 def notes_of(file: SourceFile, document: Document, origin: Origin, own: bool, private: bool) -> list[Placed]:
@@ -25,7 +15,12 @@ def notes_of(file: SourceFile, document: Document, origin: Origin, own: bool, pr
     for section in document.sections:
         place = Place(file.path, file.name, section.heading, section.page, section.links, own)
         note = Note(
-            text=section.text, at=section.at or at, origin=origin, place=place, private=private or document.private
+            text=section.text,
+            at=section.at or at,
+            origin=origin,
+            place=place,
+            original=section.original,
+            private=private or document.private,
         )
         placed.append((note, place))
     return placed

@@ -10,7 +10,9 @@ from assistant.importing.document import Document
 from storage.records import Record, Time
 
 KNOWN, FORGOTTEN, WITHOUT_SOURCES = "already here", "forgotten", "without their sources"
-FORGOTTEN_PARTS = "forgotten parts"
+FORGOTTEN_PARTS, OUTDATED = "forgotten parts", "outdated events and contacts"
+WITHOUT_TEXT, SYSTEM_LINES = "messages without text", "system lines"
+MOST_SPEAKERS = 20
 
 
 class ImportRequest(Struct, frozen=True):
@@ -21,6 +23,9 @@ class ImportRequest(Struct, frozen=True):
     dry_run: bool = False
     not_own: bool = False  # takes back an earlier `own`
     not_private: bool = False  # takes the marks off the path, and off all that is read from it
+    me: tuple[str, ...] = ()  # the user's names or addresses in chats among people
+    month_first: bool | None = None  # how to read a date that could be either
+    may_be_empty: bool = False  # as a folder may that is to be watched
 
 
 class ImportReport(Struct, frozen=True, tag="imported"):
@@ -39,6 +44,8 @@ class ImportReport(Struct, frozen=True, tag="imported"):
     skipped_files: dict[str, list[str]] = {}  # their names, by reason
     private: int = 0  # how many records were added as private, or became so
     unmarked: int = 0  # how many are private no longer
+    speakers: tuple[str, ...] = ()  # who writes most in its chats among people, if the user is not known among them
+    assumed_month_first: bool | None = None  # None unless the order of day and month had to be assumed
 
 
 class Import(Struct, frozen=True):
@@ -66,6 +73,9 @@ class Tally:
     replaced: int = 0
     complete: bool = True
     has_notes: bool = False
+    speakers: Counter[str] = field(default_factory=Counter)
+    has_met_the_user: bool = False
+    assumed_month_first: bool | None = None
 
     def add(self, records: Sequence[Record]) -> None:
         self.added.update(record.kind for record in records)
@@ -108,4 +118,6 @@ class Tally:
             skipped_files=dict(self.skipped_files),
             private=sum(self.private_now.values()),
             unmarked=sum(not private for private in self.private_now.values()),
+            speakers=tuple(name for name, _ in self.speakers.most_common(MOST_SPEAKERS) if not self.has_met_the_user),
+            assumed_month_first=self.assumed_month_first,
         )

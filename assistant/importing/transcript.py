@@ -10,9 +10,8 @@ from assistant.forgetting.aliases import alias_of
 from assistant.forgetting.labels import under_known_aliases, without_labels
 from assistant.importing.exported_marks import carries_marks, marks_in
 from assistant.importing.files import SourceFile
+from assistant.importing.formats.interface import Line
 from assistant.importing.job import Job
-from assistant.importing.json_stream import json_text
-from assistant.importing.jsonl import LARGEST_FILE, TOO_LARGE, Line, read_lines
 from assistant.importing.reports import FORGOTTEN, KNOWN, WITHOUT_SOURCES
 from assistant.memory.curation import is_users
 from assistant.memory.extraction import is_extracted
@@ -31,12 +30,9 @@ class Transcripts:
         self._known: defaultdict[Hashable, list[str]] = defaultdict(list)
         self._revision = -1  # the memory's revision when `_known` was last complete
 
-    def add(self, file: SourceFile) -> None:
-        if file.size > LARGEST_FILE:
-            raise InputError(TOO_LARGE)
+    def add(self, file: SourceFile, lines: list[Line]) -> list[str]:
+        """Returns the ids of the file's messages."""
         job = self._job
-        with file.opened() as stream, json_text(stream) as text:
-            lines = read_lines(text, job.intake.origin, job.tally)
         marks = marks_in(line.record for line in lines)
         lines = [line for line in lines if not carries_marks(line.record)]
         renamed = under_known_aliases((line.record for line in lines), job.memory)
@@ -69,6 +65,7 @@ class Transcripts:
         job.tally.skipped.update(
             {KNOWN: len(incoming) - len(fresh), FORGOTTEN: len(forgotten), WITHOUT_SOURCES: len(wanted) - len(added)}
         )
+        return [said.id for said in of_kind([*added, *(ours for _, ours in twins)], Message)]
 
     def _marked(self, added: Sequence[Record], incoming: Sequence[Record], in_private_file: bool) -> list[Record]:
         """Returns `added`, with the marks of their file, their conversations and their notes' folders."""

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from assistant.forgetting.aliases import alias_of, comparable, is_alias
 from assistant.importing.files import SourceFile, storable
+from assistant.importing.known_events import undated
 from assistant.language.cues import closest
 from assistant.language.sentences import sentences
 from storage.records import Fact, Note, Place
@@ -89,6 +90,7 @@ def compared(
                     twin,
                     at=min(twin.at, note.at) if note.at == undated else note.at,
                     place=place,
+                    original=note.original,
                     private=twin.private or note.private,
                 )
             )
@@ -116,4 +118,4 @@ def carried_over(facts: Sequence[Fact], gone: Sequence[Note], fresh: Sequence[No
 
 
 def _identity(note: Note, place: Place) -> Hashable:
-    return note.text, place.heading, place.own
+    return note.text, place.heading, place.own, undated(note.original)

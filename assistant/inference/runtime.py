@@ -19,6 +19,7 @@ from models.chat_model import Adaptable, ChatModel
 from models.encoders import Embedder, Reranker, Verifier, interruptible
 from models.errors import Cancelled
 from models.finder import Finder
+from models.senses import Senses
 from models.store import ModelStore
 
 
@@ -61,6 +62,10 @@ class Runtime:
                 if self._adapter:
                     self._apply_adapter()
             return self._chat_model
+
+    def senses(self) -> Senses:
+        """Returns the models for pictures and speech, which are unloaded when the caller lets go of them."""
+        return Senses(self._store)
 
     def reread_consent(self) -> None:
         """Takes up `[server]` as the file now has it, so that a consent that was withdrawn counts at once.

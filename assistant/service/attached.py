@@ -66,6 +66,7 @@ class AttachedAssistant(Assistant):
         self.learning = remote(interface.LearningPart, self._call)
         self.training = remote(interface.TrainingPart, self._call)
         self.imports = remote(interface.ImportsPart, self._call)
+        self.watching = remote(interface.WatchingPart, self._call)
         self.vault = remote(interface.VaultPart, self._call)
         self.clients = remote(interface.ClientsPart, self._call)
         self.access = remote(interface.AccessPart, self._call)

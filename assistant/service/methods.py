@@ -13,7 +13,15 @@ METHODS = {"status"} | {
     if isfunction(member) and not name.startswith("_")
 }
 # These methods take up where they left off, so a holder that closes hands them back rather than waiting for them.
-RESUMABLE = {"sleep.run", "sleep.practise", "forgetting.purge", "imports.index", "imports.add", "training.train"}
+RESUMABLE = {
+    "sleep.run",
+    "sleep.practise",
+    "forgetting.purge",
+    "imports.index",
+    "imports.add",
+    "watching.add",
+    "training.train",
+}
 STREAMS = {"chat.ask", *RESUMABLE}
 # Hints from the keyboard, which are not worth waiting for a new holder.
 HINTS = {"sleep.wake", "chat.stop", "chat.anticipate"}

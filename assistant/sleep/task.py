@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from threading import Event
 from typing import Any
 
@@ -16,6 +16,7 @@ from assistant.memory.provenance import Successors, references
 from assistant.memory.store import Memory
 from models.chat_model import ChatModel
 from models.progress import Progress
+from models.senses import Senses
 from storage.records import Action, Change, Fact, R, Record, new_id
 
 
@@ -66,6 +67,10 @@ class SleepContext:
 
     def may_show(self, records: Sequence[Record], model: str) -> bool:
         return len(Audience.of_model(model, self.settings).allowed(records, self.memory)) == len(records)
+
+    @cached_property
+    def senses(self) -> Senses:
+        return self.runtime.senses()
 
     def commit(self, records: Sequence[Record], basis: Collection[Record], removed: Successors | None = None) -> None:
         """Saves a task's result, unless the user changed any of `basis` meanwhile. The task then stays pending."""

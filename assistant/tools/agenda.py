@@ -1,4 +1,4 @@
-"""What is coming: reminders, dated and repeating facts, and the appointments that sleep has not read yet."""
+"""What is coming: reminders, calendars, dated and repeating facts, and the appointments that sleep has not read."""
 
 import itertools
 from collections.abc import Iterator
@@ -19,6 +19,7 @@ from assistant.language.times.spans import days_from, period_ahead, time_in
 from assistant.memory.extraction import awaits_sleep
 from assistant.memory.store import Memory
 from assistant.tools.agenda_entry import MOST_DAYS, USUAL_DAYS, AgendaEntry
+from assistant.tools.calendars import events_in
 from assistant.tools.calls import Outcome, Refusal, ToolContext
 from assistant.tools.descriptions import spell_agenda
 from assistant.tools.finding import times_in, upcoming
@@ -56,6 +57,7 @@ def entries(memory: Memory, parser: Parser, period: Period, zone: Zone, now: dat
 
     reminders = upcoming(memory)
     found = [entry for each in reminders for entry in listed(each, each.text, Moment(each.due, each.repeat))]
+    found += events_in(memory, period, zone)
     reminded = {(source, term) for each in reminders for source in each.sources for term in terms(each.text)}
     told: list[tuple[Record, str, Moment]] = [*_facts(memory, period, zone), *_unslept(memory, parser, zone, now)]
     for record, text, moment in told:

@@ -31,6 +31,7 @@ MODULES = {
     "training": "adapters train",
     "upkeep": "completion config doctor",
     "vault": "check init",
+    "watching": "watch",
 }
 COMMANDS = {name: module for module, names in MODULES.items() for name in names.split()}
 

@@ -1,4 +1,5 @@
 import sys
+from typing import Any
 
 import click
 from msgspec.structs import replace
@@ -20,6 +21,13 @@ from tui.wording import (
     tally,
 )
 
+me_option = click.option(
+    "--me", multiple=True, metavar="NAME", help="Your name in its chats, or your address in its mail. Can be repeated."
+)
+order_option = click.option(
+    "--month-first/--day-first", default=None, help="How to read a chat's dates, where both orders would fit."
+)
+
 
 @click.command("import")
 @click.argument("paths", nargs=-1, metavar="PATH...", type=click.Path(readable=False))
@@ -27,14 +35,16 @@ from tui.wording import (
 @click.option("--not-own", is_flag=True, help="Take back an earlier --own, and the facts that came of it.")
 @click.option("--private", is_flag=True, help="Hand nothing of it to MCP clients, at later imports too.")
 @click.option("--not-private", is_flag=True, help="Take the private marks off it, and off all that it holds.")
+@me_option
+@order_option
 @click.option("--include-forgotten", is_flag=True, help="Also add what you once told it to forget.")
 @click.option("--dry-run", is_flag=True, help="Only show what would be added.")
 @click.option("--yes", "-y", is_flag=True, help="At a terminal, do not show a preview and ask.")
 @click.option("--later", is_flag=True, help="Leave the vectors to the app, the service or the next sleep.")
 @click.option("--undo", metavar="NAME", help="Take an import back, by its id or its file's name.")
 @inputs.json_option
-def import_(paths: tuple[str, ...], yes: bool, later: bool, undo: str | None, as_json: bool, **options: bool) -> None:
-    """Add ChatGPT and Claude exports, notes, PDFs, or JSON Lines."""
+def import_(paths: tuple[str, ...], yes: bool, later: bool, undo: str | None, as_json: bool, **options: Any) -> None:
+    """Add chats, mail, calendars, contacts, documents, pictures or recordings."""
     if bool(paths) == bool(undo) or not all(paths):
         raise click.UsageError("Give the files, folders or zips to import, or --undo.")
     for name in ("own", "private"):
@@ -114,11 +124,29 @@ def _import(assistant: Assistant, path: str, request: ImportRequest, yes: bool, 
                         [*import_problems(preview), *skipped_files(preview), import_outcome(preview, dry_run=True)]
                     )
                 )
+                request = _with_answers(request, preview)
                 click.confirm("Import it?", default=True, abort=True, err=True)
         report = run(request)
     except InputError as error:
         inform(f"Error: {error}")
         return None
+    tell_outcome(report, as_json, request.dry_run)
+    return report
+
+
+def _with_answers(request: ImportRequest, preview: ImportReport) -> ImportRequest:
+    """Asks what the files cannot tell."""
+    if preview.speakers:
+        inform("\n".join(f"{number:>3}  {name}" for number, name in enumerate(["None of them", *preview.speakers])))
+        number = click.prompt("Which of them is you?", 0, type=click.IntRange(0, len(preview.speakers)), err=True)
+        request = replace(request, me=preview.speakers[number - 1 : number] if number else ())
+    if preview.assumed_month_first is not None:
+        is_so = click.confirm("Does the month come first in its dates?", preview.assumed_month_first, err=True)
+        request = replace(request, month_first=is_so)
+    return request
+
+
+def tell_outcome(report: ImportReport, as_json: bool, dry_run: bool = False) -> None:
     for problem in import_problems(report):
         inform(f"{'Warning' if report.complete else 'Error'}: {problem}")
     if as_json:
@@ -126,8 +154,9 @@ def _import(assistant: Assistant, path: str, request: ImportRequest, yes: bool, 
     else:
         for line in skipped_files(report):
             inform(line)
-        emit(import_outcome(report, request.dry_run))
-    return report
+        emit(import_outcome(report, dry_run))
+        if report.speakers and report.added:
+            inform("All came in under their own names. To say which is you, add it again with --me NAME.")
 
 
 def _undo(assistant: Assistant, name: str, yes: bool, dry_run: bool, as_json: bool) -> None:

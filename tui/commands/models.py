@@ -44,9 +44,9 @@ def get(name: str | None) -> None:
     names = [name] if name else setup.needed_for(settings.model)
     for info in setup.missing(names):
         inform(f"To download: {info.name}, {info.download_terms}.")
-    encoders = [info.name for info in setup.catalogue() if info.role == "memory" and info.name in names]
-    with_progress(setup.fetch(encoders))
-    if names[0] not in encoders:
+    small = [info.name for info in setup.catalogue() if info.role != "chat" and info.name in names]
+    with_progress(setup.fetch(small))
+    if names[0] not in small:
         _get_chat_model(setup, names[0])
     with_progress(setup.fetch(names[1:]))  # a model for sleep, if one is set
     inform("The models are ready.")

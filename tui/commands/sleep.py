@@ -4,7 +4,7 @@ from assistant import Assistant
 from tui.commands import inputs, unlocking
 from tui.commands.models import warn_if_model_is_unfit
 from tui.commands.outputs import emit, emit_json, inform, with_progress
-from tui.wording import backup_outcome, counted, journal_entry, night_outcome, sleep_outcome
+from tui.wording import backup_outcome, counted, journal_entry, night_outcome, sleep_outcome, watch_troubles
 
 minutes_option = click.option("--minutes", type=inputs.Minutes(10**6), metavar="N", help="Stop after N minutes.")
 
@@ -59,6 +59,8 @@ def undo(ids: tuple[str, ...]) -> None:
 
 def _sleep(assistant: Assistant, minutes: float | None, as_json: bool) -> None:
     [report] = with_progress(assistant.sleep.run(minutes))
+    for trouble in watch_troubles(assistant.watching.listed()):
+        inform(trouble)
     if as_json:
         emit_json(report)
     else:

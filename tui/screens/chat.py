@@ -26,6 +26,7 @@ from assistant import (
 from tui import vault_actions
 from tui.actions import ACTIONS, parse_command
 from tui.background import attempt, events_of, result_of
+from tui.dictating import Dictating
 from tui.printable import printable
 from tui.screens.chat_actions import ChatActions
 from tui.screens.forget import forget_after_preview
@@ -40,7 +41,7 @@ from tui.widgets.transcript import Transcript
 from tui.widgets.waiting import Queued, WaitingMessages
 from tui.wording import night_outcome, sleep_outcome
 
-HARMLESS_WHILE_REPLYING = {"copy", "help", "lock", "quit", "theme", "think"}
+HARMLESS_WHILE_REPLYING = {"copy", "dictate", "help", "lock", "quit", "theme", "think"}
 
 
 class ChatScreen(Screen[None]):
@@ -64,6 +65,7 @@ class ChatScreen(Screen[None]):
         self._waiting = WaitingMessages()
         self._completions = Completions()
         self.composer = Composer(keys, self._completions)
+        self.dictating = Dictating(self.composer, next(iter(keys["dictate"]), "/dictate").capitalize())
         self._actions = ChatActions(self, assistant)
         for key in keys["stop"]:
             self._bindings.bind(key, "stop", "Stop", show=False)
@@ -92,6 +94,9 @@ class ChatScreen(Screen[None]):
     def on_mount(self) -> None:
         self.composer.resume(self._resumed.text, self._resumed.pastes)
         attempt(self, self._start())
+
+    def on_unmount(self) -> None:
+        self.dictating.cancel()
 
     def on_composer_submitted(self, event: Composer.Submitted) -> None:
         name, argument = parse_command(event.text) or ("", "")
@@ -126,6 +131,8 @@ class ChatScreen(Screen[None]):
         attempt(self, self._greet_after_sleep())
 
     def action_stop(self) -> None:
+        if self.dictating.cancel():
+            return
         if self.replying:
             self._waiting.put_all_back()
             self._assistant.chat.stop()

@@ -17,6 +17,7 @@ from assistant import (
     Question,
     Recollection,
     VaultPart,
+    WatchedFolder,
     load_settings,
     local_zone_name,
     new_id,
@@ -36,6 +37,7 @@ from tui.screens.importing import ImportDialog
 from tui.screens.model import ModelScreen
 from tui.screens.persona import PersonaDialog
 from tui.screens.tools import ToolsDialog
+from tui.screens.watching import WatchDialog
 from tui.widgets.citation import Citation
 from tui.wording import NO_TOOLS, agenda_text, import_outcome, reminder_line, sleep_needed, teach_outcome
 
@@ -91,6 +93,26 @@ class ChatActions:
                 needed = sleep_needed(await result_of(self._assistant.status))
                 await self._chat.transcript.note(f"{import_outcome(report)} {needed}")
             self._chat.index()
+
+    async def watch(self, text: str) -> None:
+        if self._refuse_in_private("watch"):
+            return
+        app, watching = self._chat.app, self._assistant.watching
+        chosen: str | WatchedFolder | None = text
+        if not text:
+            chosen = await app.push_screen_wait(WatchDialog(await result_of(watching.listed)))
+        if isinstance(chosen, WatchedFolder):
+            await result_of(watching.remove, chosen.path)
+            await self._chat.transcript.note(f"{chosen.path} is no longer watched. What came from it stays in memory.")
+        elif chosen:
+            path = typed_path(chosen)
+            report = await app.push_screen_wait(ImportDialog(self._assistant, path, watches=True))
+            if report:
+                await self._chat.transcript.note(f"{import_outcome(report)} It is watched from now on.")
+            self._chat.index()
+
+    async def dictate(self) -> None:
+        await self._chat.dictating.toggle()
 
     async def attach(self, text: str) -> None:
         """What the model is not shown of a long file can be recalled later, unless nothing is to be stored."""

@@ -11,7 +11,7 @@ from tui.screens.dialog import Dialog
 from tui.widgets.line_input import LineInput
 from tui.wording import contents_of
 
-LEAD = "A ChatGPT or Claude export (the zip, its folder or a JSON file), a folder of notes, or one note or PDF."
+LEAD = "A file, a folder or a zip: chats, mail, calendars, contacts, notes, documents, pictures or recordings."
 
 
 class ImportWhatDialog(Dialog[str | ForgetRequest]):

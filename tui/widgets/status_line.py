@@ -60,6 +60,7 @@ class StatusLine(Static):
         backlog = [f"{status.backlog:,} to sleep on ({_duration(status)}{status.waiting})"] if status.backlog else []
         details = [
             *["backup failed"] * bool(status.backup_failure),
+            *["watched folder missing"] * bool(status.missing_folders),
             *backlog,
             counted(status.memories, "memory"),
             printable(status.model),

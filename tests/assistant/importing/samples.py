@@ -2,6 +2,7 @@
 
 import io
 import json
+import wave
 import zipfile
 
 from pypdf import PdfWriter
@@ -66,4 +67,30 @@ def pdf(*pages, password=None):
     if password is not None:
         writer.encrypt(password, "owner", algorithm="AES-256")
     writer.write(output := io.BytesIO())
+    return output.getvalue()
+
+
+def event(title, *lines):
+    return "\n".join(["BEGIN:VEVENT", f"UID:{title}", f"SUMMARY:{title}", *lines, "END:VEVENT"])
+
+
+def calendar(*parts):
+    return "\n".join(["BEGIN:VCALENDAR", "VERSION:2.0", *parts, "END:VCALENDAR", ""]).replace("\n", "\r\n")
+
+
+def picture(*lines, taken=None, size=(900, 400), kind="PNG"):
+    from PIL import ExifTags, Image, ImageDraw, ImageFont
+
+    image, exif = Image.new("RGB", size, "white"), Image.Exif()
+    ImageDraw.Draw(image).multiline_text((30, 30), "\n".join(lines), "black", ImageFont.load_default(36), spacing=20)
+    if taken:
+        exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = taken
+    image.save(output := io.BytesIO(), kind, exif=exif)
+    return output.getvalue()
+
+
+def wave_of(samples, rate=16_000):
+    with wave.open(output := io.BytesIO(), "wb") as file:
+        file.setparams((1, 2, rate, 0, "NONE", ""))
+        file.writeframes((samples * 2**15).astype("<i2").tobytes())
     return output.getvalue()

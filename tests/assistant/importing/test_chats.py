@@ -7,7 +7,8 @@ from datetime import UTC, datetime
 import pytest
 
 from assistant import Filter, ForgetRequest, ImportRequest, InputError
-from assistant.importing import files, intake, json_stream
+from assistant.importing import files, intake
+from assistant.importing.formats import json_stream
 from tests.assistant.importing.samples import NOON, chatgpt, claude, node, turn, write, zipped
 from tests.support import facts, imported, texts
 

@@ -4,6 +4,7 @@ import copy
 import io
 import json
 from contextlib import suppress
+from pathlib import Path
 
 import msgspec
 from hypothesis import HealthCheck, given, settings
@@ -11,16 +12,20 @@ from hypothesis import strategies as st
 
 from assistant import InputError
 from assistant.base.clock import now
-from assistant.importing import markdown, pdf
-from assistant.importing.chats import chats_in
 from assistant.importing.conversation import records_of
 from assistant.importing.files import SourceFile, files_in
-from assistant.importing.json_stream import conversations_in
+from assistant.importing.formats import markdown, pdf
+from assistant.importing.formats.chats import chats_in
+from assistant.importing.formats.interface import Context
+from assistant.importing.formats.json_stream import conversations_in
 from assistant.importing.notes import notes_of
-from assistant.importing.reports import Tally
+from assistant.importing.reports import ImportRequest, Tally
+from models.senses import Senses
+from models.store import ModelStore
 from storage.records import Origin, Record
 from tests.assistant.importing import samples
 
+CONTEXT = Context(ImportRequest(""), Senses(ModelStore(Path("no models"))), Origin("imported"))
 ORIGIN = Origin("imported")
 EXPORT = [
     samples.chatgpt("a", "Hello", "Hi"),
@@ -109,7 +114,7 @@ def test_the_stream_reads_what_the_standard_parser_does(items):
 @given(st.booleans(), st.lists(st.sampled_from(MARKS), max_size=30).map("".join))
 def test_markdown(front_matter, text):
     file = in_memory("a.md", (f"---\n{text}\n---\n" if front_matter else text).encode() + b"\n\nlast words")
-    notes = [note for note, _ in notes_of(file, markdown.read(file), ORIGIN, own=True, private=False)]
+    notes = [note for note, _ in notes_of(file, next(markdown.read(file, CONTEXT)), ORIGIN, own=True, private=False)]
     assert_storable(notes)
     assert notes[-1].text.endswith("last words")
 
@@ -118,7 +123,9 @@ def test_markdown(front_matter, text):
 def test_a_damaged_pdf(data):
     with suppress(InputError):
         file = in_memory("a.pdf", data)
-        assert_storable(note for note, _ in notes_of(file, pdf.read(file), ORIGIN, own=False, private=False))
+        assert_storable(
+            note for note, _ in notes_of(file, next(pdf.read(file, CONTEXT)), ORIGIN, own=False, private=False)
+        )
 
 
 @often

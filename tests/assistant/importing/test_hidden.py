@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from assistant import Message, write_markdown
 from assistant.base.clock import now
-from assistant.importing.hidden import without_comments
+from assistant.importing.formats.hidden import without_comments
 from storage.records import Fact
 
 MARKS = ["%%", "%", "\\", "<!--", "-->", "`", "\n```\n", "\n", "\n\n", "\t", "- ", "> ", " ", "a"]

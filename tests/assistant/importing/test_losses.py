@@ -13,7 +13,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assistant import ForgetRequest, InputError, write_markdown
-from assistant.importing import files, json_stream
+from assistant.importing import files
+from assistant.importing.formats import json_stream
 from tests.assistant.importing.samples import chatgpt, claude, node, pdf, turn, write, zipped
 from tests.support import imported, line, texts, write_lines
 from tui.commands.piping import within_reach

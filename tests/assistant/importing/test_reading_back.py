@@ -3,7 +3,7 @@ import pytest
 
 from assistant import ImportRequest, InputError, LocalAssistant, Message, create_vault, load_settings, write_markdown
 from assistant.base.clock import now
-from assistant.importing.front_matter import split_off
+from assistant.importing.formats.front_matter import split_off
 from storage.records import Fact, Insight, Note, Summary, Title
 from tests.assistant.importing.samples import write
 from tests.support import PASSPHRASE, imported, write_lines

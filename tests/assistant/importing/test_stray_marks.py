@@ -1,6 +1,6 @@
 import pytest
 
-from assistant.importing.front_matter import split_off
+from assistant.importing.formats.front_matter import split_off
 from tests.assistant.importing.samples import write
 from tests.support import imported
 

@@ -11,7 +11,7 @@ import yaml
 
 from assistant.base.clock import time_or_none
 from assistant.importing.days import day_in
-from assistant.importing.stray_marks import SWITCH, has_stray_mark
+from assistant.importing.formats.stray_marks import SWITCH, has_stray_mark
 
 LONGEST = 20_000
 # Web clippers write these.

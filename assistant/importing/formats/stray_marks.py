@@ -3,7 +3,7 @@
 import re
 from itertools import islice
 
-from assistant.importing.hidden import without_comments
+from assistant.importing.formats.hidden import without_comments
 
 SWITCH = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys(("false", "no", "n", "off", "0"), False)
 TOP_LINES, TOP_CHARACTERS = 10, 20_000

@@ -1,17 +1,18 @@
 """Reads Markdown as Obsidian writes it, into a section for each heading."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import PurePosixPath
 
 from assistant.base.text import one_line
-from assistant.importing import front_matter
 from assistant.importing.days import day_of_heading, day_of_name
 from assistant.importing.document import Document, Section, pieces
 from assistant.importing.files import SourceFile
-from assistant.importing.hidden import BLOCKS, without_comments, without_data, words_of_drawing
-from assistant.importing.plain import text_of
+from assistant.importing.formats import front_matter
+from assistant.importing.formats.hidden import BLOCKS, without_comments, without_data, words_of_drawing
+from assistant.importing.formats.interface import Context, Format
+from assistant.importing.formats.plain import text_of
 
 LONGEST_HEADING = 200
 _CODE_OR_LINK = re.compile(
@@ -20,23 +21,32 @@ _CODE_OR_LINK = re.compile(
 )
 
 
-def read(file: SourceFile) -> Document:
+def read(file: SourceFile, context: Context) -> Iterator[Document]:
     whole, remarks = text_of(file)
     properties, body = front_matter.split_off(whole)
     if is_drawing := properties.is_drawing or file.name.lower().endswith(".excalidraw.md"):
         body = words_of_drawing(body)
     (others, in_head), (body, in_body) = (without_comments(without_data(part)) for part in (properties.others, body))
+    sections = _sections([(["Properties"], others), *_under_headings(body)], properties.names)
+    left_out = {"hidden comments": in_head + in_body, "drawings (all but the words)": int(is_drawing)}
+    at = properties.at or day_of_name(file.name)
+    yield Document(sections, at, properties.own, properties.private, (*remarks, *properties.remarks), left_out)
+
+
+def sections_in(body: str) -> list[Section]:
+    """For the formats that are turned into Markdown."""
+    return _sections(_under_headings(body), ())
+
+
+def _sections(parts: Iterable[tuple[list[str], str]], names: Sequence[str]) -> list[Section]:
     sections = []
-    for headings, text in [(["Properties"], others), *_under_headings(body)]:
+    for headings, text in parts:
         heading = _plain(" › ".join(filter(None, headings)))[0] or None
         at = next(filter(None, map(day_of_heading, reversed(headings))), None)
         for piece in pieces(text):
             plain, links = _plain(piece)
-            sections.append(Section(plain, heading, links=tuple(dict.fromkeys([*links, *properties.names])), at=at))
-    sections = [section for section in sections if section.text.strip()]
-    left_out = {"hidden comments": in_head + in_body, "drawings (all but the words)": int(is_drawing)}
-    at = properties.at or day_of_name(file.name)
-    return Document(sections, at, properties.own, properties.private, (*remarks, *properties.remarks), left_out)
+            sections.append(Section(plain, heading, links=tuple(dict.fromkeys([*links, *names])), at=at))
+    return [section for section in sections if section.text.strip()]
 
 
 def _under_headings(body: str) -> Iterator[tuple[list[str], str]]:
@@ -75,3 +85,6 @@ def _plain(text: str) -> tuple[str, list[str]]:
         return (not is_embedded and match["alias"]) or match["target"].lstrip("#").replace("#", " › ")
 
     return _CODE_OR_LINK.sub(shown, text), list(filter(None, links))
+
+
+FORMAT = Format(read, (".md", ".markdown"))

@@ -1,24 +1,33 @@
 """Reads JSON Lines: transcripts, and Dormouse's own exports."""
 
-from typing import IO, Any, NamedTuple
+from collections.abc import Iterator
+from typing import IO, Any
 
 import msgspec
 
 from assistant.base.clock import has_offset, parse_time
 from assistant.base.errors import InputError
 from assistant.base.json_lines import numbered_lines, parse_object
+from assistant.base.schedules import require_sound
 from assistant.base.text import checked
-from assistant.importing.reports import Tally
-from storage.records import KINDS, Origin, Record
+from assistant.importing.files import SourceFile
+from assistant.importing.formats.chats import FIELD, JSON_SUFFIXES, OPENS_JSON
+from assistant.importing.formats.interface import Context, Format, Line, Sample, Transcript, damage_reported
+from assistant.importing.formats.json_stream import json_text
+from assistant.importing.reports import WITHOUT_TEXT, Tally
+from storage.records import KINDS, Note, Origin, Record
 
 LARGEST_FILE = 2_000_000_000
 TOO_LARGE = f"it is larger than the limit of {LARGEST_FILE:,} bytes. Split it up"
 NAMES = ("id", "conversation", "ref")
 
 
-class Line(NamedTuple):
-    record: Record
-    is_local: bool  # whether its time has no offset, and so is another instant in each time zone
+def read(file: SourceFile, context: Context) -> Iterator[Transcript]:
+    if file.size > LARGEST_FILE:
+        raise InputError(TOO_LARGE)
+    with file.opened() as stream, json_text(stream) as text:
+        lines = read_lines(text, context.origin, context.tally)
+    yield Transcript(lines)
 
 
 def read_lines(file: IO[str], origin: Origin, tally: Tally) -> list[Line]:
@@ -37,7 +46,7 @@ def read_lines(file: IO[str], origin: Origin, tally: Tally) -> list[Line]:
                 lines.append(Line(_record(fields, origin), not has_offset(str(fields["at"]))))
         except InputError as error:
             raise InputError(f"line {number}: {error}") from error
-    tally.skipped["messages without text"] += blank
+    tally.skipped[WITHOUT_TEXT] += blank
     return lines
 
 
@@ -57,4 +66,19 @@ def _record(fields: dict[str, Any], origin: Origin) -> Record:
     except msgspec.ValidationError as error:
         raise InputError(str(error).replace("`$.", "`")) from error
     checked(record.text)
+    if isinstance(record, Note) and record.original and record.original.schedule:
+        with damage_reported("schedule"):
+            require_sound(record.original.schedule)
     return record
+
+
+def _recognises(sample: Sample) -> object:
+    suffix, opening, field = sample.file.suffix, OPENS_JSON.match(sample.text), FIELD.search(sample.text)
+    if opening and field and not opening["array"] and (sample.is_named or field[0].startswith('"conversation"')):
+        return True
+    if suffix in JSON_SUFFIXES:
+        return suffix in (".jsonl", ".ndjson")
+    return opening or (field and not suffix)
+
+
+FORMAT = Format(read, JSON_SUFFIXES, _recognises, owns_its_suffixes=False, gives_notes=False)

@@ -1,5 +1,6 @@
-"""Reads an export of ChatGPT or Claude, chat by chat. A broken chat is reported, and the others are imported."""
+"""Reads an export of ChatGPT, Claude or Open WebUI, chat by chat. A broken chat is reported, and the others go in."""
 
+import re
 from collections.abc import Iterator
 from typing import IO, Any
 
@@ -7,14 +8,27 @@ import msgspec
 
 from assistant.base.errors import InputError
 from assistant.base.text import one_line
-from assistant.importing import chatgpt, claude
 from assistant.importing.conversation import ExportedChat
 from assistant.importing.files import SourceFile
-from assistant.importing.json_stream import conversations_in
+from assistant.importing.formats import chatgpt, claude, open_webui
+from assistant.importing.formats.interface import Context, Format, Sample
+from assistant.importing.formats.json_stream import conversations_in
 from assistant.importing.reports import Tally
 
-READERS = {chatgpt.MARK: chatgpt.read, claude.MARK: claude.read}
-FOREIGN = "it is in neither ChatGPT's format nor Claude's"
+READERS = {chatgpt.MARK: chatgpt.read, claude.MARK: claude.read} | dict.fromkeys(open_webui.MARKS, open_webui.read)
+FOREIGN = "it is in neither ChatGPT's format nor Claude's, nor Open WebUI's"
+OPENS_JSON = re.compile(r'\s*(?:(?P<array>\[)\s*)?\{\s*"')
+# Whichever comes first tells an export from a transcript.
+FIELD = re.compile(r'"(?:(?P<chats>mapping|chat_messages|conversations|childrenIds|currentId)|conversation|kind)"\s*:')
+
+
+def read(file: SourceFile, context: Context) -> Iterator[ExportedChat | int]:
+    tally = context.tally
+    complete, tally.complete = tally.complete, False
+    with file.opened() as stream:
+        for chat in chats_in(file, stream, tally):
+            yield from (chat, stream.tell())
+    tally.complete = complete
 
 
 def chats_in(file: SourceFile, stream: IO[bytes], tally: Tally) -> Iterator[ExportedChat]:
@@ -59,3 +73,18 @@ def _read(fields: Any) -> ExportedChat:
 def _title_of(fields: Any) -> str:
     title = fields.get("title") or fields.get("name") if isinstance(fields, dict) else None
     return f" (“{one_line(title, 60)}”)" if isinstance(title, str) else ""
+
+
+def _recognises(sample: Sample) -> bool:
+    """A file that the user named gets the benefit of the doubt, so that the reader says what is wrong with it."""
+    if (opening := OPENS_JSON.match(sample.text)) and (field := FIELD.search(sample.text)):
+        if field["chats"]:
+            return True
+        if not opening["array"] and (sample.is_named or field[0].startswith('"conversation"')):
+            return False
+    is_called_so = "conversations" in sample.file.name.rpartition("/")[2].lower()
+    return sample.file.suffix == ".json" and (sample.is_named or is_called_so)
+
+
+JSON_SUFFIXES = (".json", ".jsonl", ".ndjson", ".txt", ".text")
+FORMAT = Format(read, JSON_SUFFIXES, _recognises, owns_its_suffixes=False, gives_notes=False)

@@ -1,0 +1,1 @@
+"""One module for each format. `interface` says what a format provides, and `registry` lists them all."""
