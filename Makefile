@@ -13,7 +13,7 @@ run: .venv/installed
 	@$(BIN)/dormouse
 
 test: .venv/installed
-	@echo "The first run downloads 1.4 GB of small models."
+	@echo "The first run downloads 2.2 GB of small models."
 	$(PYTEST)
 
 test-quick: .venv/installed

@@ -10,6 +10,8 @@ from models.hardware import physical_cores
 
 # The library shrinks a picture to 2,000 pixels, which would blur a long screenshot or receipt.
 TALLEST = 3  # times its width
+# It also enlarges the short side, which would make a thin picture fill the memory.
+LEAST_SIDE, THINNEST = 16, 6
 
 
 class Ocr:
@@ -18,7 +20,8 @@ class Ocr:
         self._engine: Any = RapidOCR(params={"Global.log_level": "critical", **threads})
 
     def text_in(self, picture: Image.Image) -> str:
-        return "\n".join(line for part in _parts_of(picture) for line in self._lines_in(part))
+        parts = _parts_of(picture) if min(picture.size) >= LEAST_SIDE else []
+        return "\n".join(line for part in parts for line in self._lines_in(_padded(part)))
 
     def _lines_in(self, picture: Image.Image) -> list[str]:
         """Joins what stands side by side, so that a price stays with its item."""
@@ -36,6 +39,13 @@ class Ocr:
             else:
                 lines.append([box])
         return [" ".join(found.txts[box] for box in sorted(line, key=across.__getitem__)) for line in lines]
+
+
+def _padded(picture: Image.Image) -> Image.Image:
+    least = max(picture.size) // THINNEST
+    padded = Image.new("RGB", (max(picture.width, least), max(picture.height, least)), picture.getpixel((0, 0)))
+    padded.paste(picture)
+    return padded
 
 
 def _parts_of(picture: Image.Image) -> list[Image.Image]:

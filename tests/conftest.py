@@ -17,7 +17,7 @@ from assistant import LocalAssistant, SleepReport, create_vault, load_settings
 from assistant.base import paths
 from assistant.language.reader import Reader
 from assistant.memory.store import Memory
-from models.catalogue import ENCODERS
+from models.catalogue import ENCODERS, SENSES
 from models.encoders import Embedder, LazyModel, Reranker, Verifier
 from models.engine import Engine
 from models.finder import Finder
@@ -66,6 +66,21 @@ def store():
         for name in (TEST_MODEL, *(name for name in ENCODERS if "multilingual" not in name)):
             list(store.fetch(name))
     return store
+
+
+@pytest.fixture(scope="session")
+def senses(store):
+    with one_worker_at_a_time(store):
+        for name in SENSES:
+            list(ModelStore(store.folder).fetch(name))
+
+
+@pytest.fixture(autouse=True)
+def no_senses_unless_asked_for(request, monkeypatch):
+    """What a test imports must not depend on whether the cache has those models."""
+    if "senses" not in request.fixturenames:
+        has = ModelStore.has
+        monkeypatch.setattr(ModelStore, "has", lambda store, name: name not in SENSES and has(store, name))
 
 
 @pytest.fixture(scope="session")

@@ -35,6 +35,8 @@ class Dictating:
 
     async def _start(self) -> None:
         await result_of(self._dictation.start)
+        if not self._dictation.is_listening:
+            return
         self._show(f"● Listening · {self._key} stops · Esc drops it")
         self._limit = self._composer.set_timer(DICTATION_MINUTES * 60, lambda: attempt(self._composer, self.toggle()))
 

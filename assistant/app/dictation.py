@@ -19,12 +19,14 @@ class Dictation:
         self._senses = Senses(ModelStore(paths.models_folder()))
         self._stream: Any = None
         self._parts: list[Any] = []
+        self._is_wanted = False
 
     @property
     def is_listening(self) -> bool:
         return self._stream is not None
 
     def start(self) -> None:
+        self._is_wanted = True
         self._senses.folder_of(SPEECH.name)
         try:
             import sounddevice
@@ -38,8 +40,11 @@ class Dictation:
         except (sounddevice.PortAudioError, ValueError) as error:
             raise InputError(NO_MICROPHONE) from error
         self._stream = stream
+        if not self._is_wanted:  # it was cancelled meanwhile
+            self.cancel()
 
     def cancel(self) -> None:
+        self._is_wanted = False
         stream, self._stream = self._stream, None
         if stream:
             with closing(stream):
@@ -48,15 +53,15 @@ class Dictation:
 
     def finish(self) -> str:
         """Stops listening, and returns the words. Silence gives none."""
+        rate, parts = int(self._stream.samplerate) if self._stream else 0, self._parts
+        self.cancel()
+        if not (rate and parts):
+            return ""
         import numpy as np
         from scipy.signal import resample_poly
 
         from models import sound
 
-        rate, parts = int(self._stream.samplerate), self._parts
-        self.cancel()
-        if not parts:
-            return ""
         samples = resample_poly(np.concatenate(parts), sound.RATE, rate).astype(np.float32)
         words = (self._senses.transcriber.words_in(stretch) for _, stretch in sound.stretches(samples))
         return " ".join(filter(None, words))

@@ -13,6 +13,8 @@ class ForgettingControls:
         self._core = core
 
     def plan(self, request: ForgetRequest, keep: Collection[str] | None = None) -> ForgetPlan:
+        if request.undo and request.imported:
+            self._core.watching.refuse_to_undo(request.imported)
         return self._core.eraser.plan(request, keep)
 
     def erase(self, request: ForgetRequest, keep: Collection[str] = (), shown: Preview | None = None) -> ForgetPlan:

@@ -44,6 +44,11 @@ def starts_between(schedule: Schedule, first: datetime, last: datetime) -> list[
     return sorted(start for start in starts.difference(schedule.but) if first <= start)
 
 
+def has_a_start_at(schedule: Schedule, moment: datetime) -> bool:
+    near = moment.replace(tzinfo=None)
+    return any(is_at(schedule, start, moment) for start in starts_between(schedule, near - 2 * _DAY, near + 2 * _DAY))
+
+
 def on_the_clock(schedule: Schedule, start: datetime, zone: Zone) -> datetime:
     """Returns one of the event's starts as the clock of `zone` shows it."""
     return zone.wall_clock(start.replace(tzinfo=_rules_of(schedule.zone))) if schedule.zone else start
@@ -98,4 +103,5 @@ def _rules_of(zone: str) -> tzinfo:
 
     defined = Timezone.from_ical(zone.encode())
     assert isinstance(defined, Timezone)
-    return defined.to_tz()
+    rules: tzinfo = defined.to_tz(lookup_tzid=False)
+    return rules

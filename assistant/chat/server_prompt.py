@@ -2,16 +2,20 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from threading import Event
 from typing import Any
 
 from assistant.base.text import one_line
+from assistant.chat.look_ups import LookUps, Options
 from assistant.inference.prompt import Prompt
 from assistant.language.material import without_orders
 from assistant.language.reader import Reader
+from assistant.language.times.dates import without_dates
 from assistant.learning.guidance import RULES_HEADING, Guidance
+from assistant.learning.trajectories import way_of
 from assistant.tools.interface import Tool
 from assistant.tools.schema import object_in
 from assistant.tools.servers.nearest import in_words, summary_of
@@ -23,7 +27,6 @@ from models.turns import Turn
 from storage.records import Experience
 
 CALL_TOKENS, REPLY_TOKENS, CHOICE_TOKENS, REMARK_CHARACTERS = 300, 200, 30, 400
-MOST_EXAMPLES = 2
 DONE, NOTHING = "reply_to_user", "nothing"
 
 # Models are trained on calls of this shape. Offered another way to end, a small one takes that at once.
@@ -32,7 +35,10 @@ INSTRUCTIONS = (
     '{"name": ..., "arguments": ...}. Never guess what a tool could tell you.\n\nTools:'
 )
 TO_END = f"{DONE} {{}}: Call this once the results meet the request, or for small talk and general knowledge."
-ENOUGH = f"\n\nI asked only this: “{{}}”. If the results are enough for that, call {DONE}."
+WAYS = "How earlier requests were done:"
+# Told that it may stop, a small model stops. Told to go on, it goes on to changes that nobody asked for.
+GO_ON = "My request was: “{}”. If it is not carried out or answered yet, make the next call."
+ENOUGH = f"I asked only this: “{{}}”. If the results are enough for that, call {DONE}."
 REPLY = "Now reply to my request in plain words, briefly, from the results above. Write no call."
 WHICH_CHANGE = "A user wrote a message to their assistant. Say which action the message asks for, or say nothing."
 NEEDS_A_TOOL = Prompt(
@@ -70,15 +76,14 @@ class ServerPrompt:
 
     def next_call(self, steps: Sequence[Step], stop: Event) -> Step | None:
         """Returns None if the model is done. Raises NoValidCall if it wrote none, or had no room for one."""
-        import jsonschema  # slow to import, and of no use without a server
-
-        options = {tool.name: tool.schema for tool in self.tools} | {DONE: closed({}, [])}
-        moves = ({"name": {"const": name}, "arguments": arguments} for name, arguments in options.items())
-        schema = {"anyOf": [closed(move, list(move)) for move in moves]}
-        move = object_in(self._written(self._turns(steps), CALL_TOKENS, stop, schema))
-        if not jsonschema.Draft202012Validator(schema).is_valid(move):  # not every model's server holds to it
-            raise NoValidCall
-        return None if move["name"] == DONE else Step(move["name"], move["arguments"])
+        options = {tool.name: dict(tool.schema) for tool in self.tools} | {DONE: closed({}, [])}
+        step = self._call_among(options, steps, stop)
+        given = without_dates(" ".join([self.request, *self.background]))
+        if options := LookUps(self.tools, given, self.guidance.examples).instead_of(step, steps):
+            with suppress(NoValidCall):
+                other = self._call_among(options, steps, stop)
+                step = step if any(map(other.is_the_call_of, steps)) else other
+        return None if step.tool == DONE else step
 
     def reply(self, steps: Sequence[Step], stop: Event) -> str:
         turns = [*self._turns(steps), Turn("assistant", _move(Step(DONE, {}))), Turn("user", REPLY)]
@@ -93,6 +98,16 @@ class ServerPrompt:
         answer = aside._written([Turn("system", WHICH_CHANGE), Turn("user", asking)], CHOICE_TOKENS, stop, schema)
         return object_in(answer).get("action") == name
 
+    def _call_among(self, options: Options, steps: Sequence[Step], stop: Event) -> Step:
+        import jsonschema  # slow to import, and of no use without a server
+
+        moves = ({"name": {"const": name}, "arguments": arguments} for name, arguments in options.items())
+        schema = {"anyOf": [closed(move, list(move)) for move in moves]}
+        move = object_in(self._written(self._turns(steps), CALL_TOKENS, stop, schema))
+        if not jsonschema.Draft202012Validator(schema).is_valid(move):  # not every model's server holds to it
+            raise NoValidCall
+        return Step(move["name"], move["arguments"])
+
     def _written(self, turns: list[Turn], most: int, stop: Event, schema: dict[str, Any] | None = None) -> str:
         profile = self.model.profile
         room = profile.context_tokens if self.lane.priority == Priority.CHAT else profile.background_tokens
@@ -102,16 +117,24 @@ class ServerPrompt:
         return text if is_whole else ""
 
     def _turns(self, steps: Sequence[Step]) -> list[Turn]:
-        turns = [self._system_turn]
-        for case in self.guidance.examples[-MOST_EXAMPLES:]:
-            turns += [
-                *_exchanges(f"Request: {case.text}", steps_in(case.answer)),
-                Turn("assistant", _move(Step(DONE, {}))),
-            ]
         rules = [f"- {one_line(advice.text, REMARK_CHARACTERS)}" for advice in self.guidance.advice]
-        opening = [*self.background, *map(_warning_of, self.guidance.failures), *[RULES_HEADING] * bool(rules), *rules]
-        opening.append(f"Request: {self.request}")
-        return [*turns, *_exchanges("\n".join(opening), steps, ENOUGH.format(one_line(self.request, 200)))]
+        # Shown as earlier turns, examples pass for this conversation, and the model takes their ids.
+        ways = [f"- {way_of(case)}" for case in self.guidance.examples]
+        opening = [*self.background, *map(_warning_of, self.guidance.failures), *[WAYS] * bool(ways), *ways]
+        opening += [*[RULES_HEADING] * bool(rules), *rules, f"Request: {self.request}"]
+        turns = [self._system_turn, Turn("user", "\n".join(opening))]
+        for step in steps:
+            outcome = f"Result: {step.result}{self._reminder(step)}" if step.succeeded else f"Error: {step.result}"
+            turns += [Turn("assistant", _move(step)), Turn("user", outcome)]
+        return turns
+
+    def _reminder(self, step: Step) -> str:
+        """A small model heeds most what it read last, so it is told again what it is there for."""
+        request = one_line(self.request, 200)
+        if any(tool.changes for tool in self.tools if tool.name == step.tool):
+            return f"\n\n{ENOUGH.format(request)}"
+        rules = (one_line(advice.text, REMARK_CHARACTERS) for advice in self.guidance.advice)
+        return "\n\n" + "\n".join([*rules, GO_ON.format(request)])
 
     @cached_property
     def _system_turn(self) -> Turn:
@@ -128,19 +151,9 @@ class ServerPrompt:
 
 def with_those_used(nearest: Sequence[Tool], offered: Sequence[Tool], guidance: Guidance) -> list[Tool]:
     """Adds the tools that the examples call, since a request seldom hints at what has to be looked up first."""
-    used = {step.tool for case in guidance.examples[-MOST_EXAMPLES:] for step in steps_in(case.answer)}
+    used = {step.tool for case in guidance.examples for step in steps_in(case.answer)}
     used -= {tool.name for tool in nearest}
     return [*nearest, *(tool for tool in offered if tool.name in used)]
-
-
-def _exchanges(opening: str, steps: Sequence[Step], reminder: str = "") -> list[Turn]:
-    turns = [Turn("user", opening)]
-    for step in steps:
-        turns += [
-            Turn("assistant", _move(step)),
-            Turn("user", f"{'Result' if step.succeeded else 'Error'}: {step.result}{reminder * step.succeeded}"),
-        ]
-    return turns
 
 
 def _move(step: Step) -> str:

@@ -1,6 +1,5 @@
 """Runs the calls that the model writes for a request, each with the user's consent."""
 
-import re
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -18,7 +17,7 @@ from assistant.language.terms import terms
 from assistant.tools.calls import Refusal, ToolContext
 from assistant.tools.interface import Tool
 from assistant.tools.registry import TOOLS
-from assistant.tools.servers.nearest import in_words
+from assistant.tools.servers.ids import has_a_guessed_id
 from assistant.tools.servers.running import ServerTool
 from assistant.tools.servers.steps import Step
 from models.errors import Cancelled
@@ -71,8 +70,16 @@ class ServerRunner:
             yield Progress("Reading the result")
             step = self.prompt.next_call(self.steps, self.stop)
         self.is_finished = True
+        if self._has_read_past_the_end():
+            self.steps.pop()
         reply = self.prompt.reply(self.steps, self.stop) if self.steps[-1].succeeded else ""
         return reply if self._is_borne_out(reply) else self._report()
+
+    def _has_read_past_the_end(self) -> bool:
+        """Whether the last call failed only because the model asked for one more page."""
+        *_, before, last = None, *self.steps
+        is_a_next_page = before and last and before.succeeded and not last.succeeded and before.tool == last.tool
+        return bool(is_a_next_page) and not self._tool(self.steps[-1]).changes
 
     def _repeats(self, step: Step) -> bool:
         """A call that failed may be tried again, once another has worked."""
@@ -101,10 +108,8 @@ class ServerRunner:
 
     def _guess_in(self, step: Step) -> str:
         """A small model makes an id up rather than look it up, and would change something that was not meant."""
-        ids = [str(value) for name, value in step.arguments.items() if in_words(name).lower().split()[-1:] == ["id"]]
-        given = " ".join([self.prompt.request, *self.prompt.background, *(each.result for each in self.steps)])
-        are_known = all(re.search(rf"(?<!\w){re.escape(id_)}(?!\w)", given, re.IGNORECASE) for id_ in ids)
-        return GUESSED * (self._tool(step).changes and not are_known)
+        known = " ".join([self.prompt.request, *self.prompt.background, *(each.result for each in self.steps)])
+        return GUESSED * (self._tool(step).changes and has_a_guessed_id(step, known))
 
     def _doubt_about(self, tool: ServerTool) -> str:
         """A description or a result may have caused the call, so "always" covers one change: that which was asked."""

@@ -70,8 +70,9 @@ class ServerTurns:
             if not (offered := servers.tools()):
                 return turn
             before, named = self._turn_before(turn), turn.question.environment
-            if not named and turn.question.use_memory:
-                named = self._guide.server_of(turn.message.own_words)
+            text = turn.message.own_words
+            if turn.question.use_memory and not (named or any(_names_the_server(text, tool) for tool in offered)):
+                named = self._guide.server_of(text, {tool.environment for tool in offered})
             if not (tools := self._tools_for(turn, before, offered, named)):
                 return turn
             # If it did want a tool, the chat model may well say that it has used one.

@@ -23,7 +23,7 @@ IsBanned = Callable[[Record], bool]
 
 # A shorter sentence, such as "Peanuts.", is known by its neighbours or by its file's name.
 TELLING_CHARACTERS = 30
-_ANYWHERE, _LINK, _LABEL = "", "[[link]]", "[[label]]"
+_ANYWHERE, _LINK, _LABEL, _ORIGINAL = "", "[[link]]", "[[label]]", "[[original]]"
 _MARKER = re.compile(r"^[ >*+•-]*(?:\d+[.)] )?(?:\[\w\] )?")
 _BETWEEN_WORDS = re.compile(r"[ -/:-@\[-`{-~•☐☑]+")
 _CUT = "\0"
@@ -38,8 +38,10 @@ def bans_on(erased: Iterable[Note], surviving: Iterable[Note], shortened: Collec
     placed = [(note, note.place) for note in erased if note.place]
     going = {sentence for note, _ in placed for sentence in sentences(note.text)}
     standing_in = defaultdict(set)
+    staying = set()
     for note in surviving if going else ():
         if note.place and not note.replaced_in:
+            staying.add(note.original and note.original.uid)
             for sentence in going.intersection(sentences(note.text)):
                 standing_in[sentence].add(note.place.path)
     for note, place in placed:
@@ -53,10 +55,15 @@ def bans_on(erased: Iterable[Note], surviving: Iterable[Note], shortened: Collec
                 else:  # a line that other files have too may be a template's, and so may its neighbours
                     yield from (_ban(scope, words) for scope in (alias_of(_name(note)), *(() if homes else neighbours)))
         yield from (_ban(_LINK, link) for link in place.links if note.id in shortened)
+    # An event that has moved, or a picture that is read again, would come back in other words.
+    erased_whole = {note.original.uid for note, _ in placed if note.original and note.id not in shortened}
+    yield from (_ban(_ORIGINAL, uid) for uid in erased_whole - staying)
 
 
 def without_the_banned(note: Note, is_banned: IsBanned, spared: Collection[str] = ()) -> Note | None:
     """Returns the note without its banned sentences and their links, or None if nothing worth keeping is left."""
+    if note.original and is_banned(_ban(_ORIGINAL, note.original.uid)):
+        return None
     name, banned = _name(note), []
     scopes = (_ANYWHERE, alias_of(name))
     for span, words, neighbours in _said_in(note.text):

@@ -1,6 +1,7 @@
 """Adds exported chats, except the messages that the vault has or was told to forget."""
 
 import dataclasses
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from functools import cached_property
 
@@ -11,6 +12,9 @@ from assistant.importing.files import SourceFile
 from assistant.importing.job import Job
 from assistant.importing.reports import FORGOTTEN, KNOWN
 from storage.records import Message, Record, Title, of_kind
+
+# Two chats may share a few messages, such as a greeting that was sent to both.
+TELLING_OVERLAP = 5
 
 
 class ChatImport:
@@ -27,8 +31,9 @@ class ChatImport:
         """
         job = self._job
         messages, title = self._records_of(chat, file)
-        messages, misnamed = self._as_known(messages, chat) if chat.is_among_people else (messages, [])
+        messages, misnamed = self._as_known(messages) if chat.is_among_people else (messages, [])
         conversation = messages[0].conversation
+        title = title and replace(title, conversation=conversation)
         private = job.settle_conversation(conversation, job.is_private(file))
         fresh: list[Record] = []
         known: list[Message] = []
@@ -55,25 +60,34 @@ class ChatImport:
         if any(said.private for said in left) and not job.request.not_private:  # an edit says much the same
             fresh = [replace(one, private=True) if isinstance(one, Message) else one for one in fresh]
         # An older export knows nothing of the newer branch, and so leaves nothing and brings nothing back.
-        staying = [replace(job.as_asked(said), replaced_in=None if left else said.replaced_in) for said in known]
+        # But what left only because its file had gone from a watched folder comes back.
+        is_back = (
+            left or chat.is_among_people or not any(map(job.memory.is_live, job.memory.conversation(conversation)))
+        )
+        staying = [replace(job.as_asked(said), replaced_in=None if is_back else said.replaced_in) for said in known]
         job.tally.skipped[FORGOTTEN] += len(forgotten)
         self._taken.update(record.id for record in fresh)
         job.intake.hold([*known, *filter(None, [title and job.memory.get(title.id)])])
         job.intake.take(fresh, [job.as_asked(said) for said in left], staying)
         return [message.id for message in messages]
 
-    def _as_known(self, messages: Sequence[Message], chat: ExportedChat) -> tuple[list[Message], list[Message]]:
-        """Gives each message the id that it has in the vault, perhaps in another thread or under another name.
+    def _as_known(self, messages: Sequence[Message]) -> tuple[list[Message], list[Message]]:
+        """Gives each message the id that it has in the vault, perhaps in a chat that began otherwise.
 
         Also returns the known messages that have to give way, because the user has now said which speaker they are.
         """
+        homes = Counter(home for message in messages for home in self._by_ref[message.ref, message.text])
+        home = messages[0].conversation
+        if homes and home not in homes and max(homes.values()) >= min(TELLING_OVERLAP, len(messages)):
+            [(home, _)] = homes.most_common(1)
         found, misnamed = [], []
-        for message in messages:
-            twin = self._by_ref.setdefault((message.ref, message.text), message)
+        for message in (replace(each, conversation=home) for each in messages):
+            twins = self._by_ref[message.ref, message.text]
+            twin = twins.setdefault(home, message)
             if self._job.request.me and bool(twin.speaker) != bool(message.speaker):
                 misnamed += of_kind(filter(None, [self._job.memory.get(twin.id)]), Message)
-                twin = self._by_ref[message.ref, message.text] = message
-            found.append(replace(message, id=twin.id, conversation=twin.conversation))
+                twin = twins[home] = message
+            found.append(replace(message, id=twin.id))
         return found, misnamed
 
     def _records_of(self, chat: ExportedChat, file: SourceFile) -> tuple[list[Message], Title | None]:
@@ -93,9 +107,13 @@ class ChatImport:
             return not self._job.request.include_forgotten and vault.was_erased(record)
 
     @cached_property
-    def _by_ref(self) -> dict[Hashable, Message]:
-        known = sorted(self._job.memory.all(Message), key=lambda said: not said.replaced_in)
-        return {(said.ref, said.text): said for said in known if said.ref}
+    def _by_ref(self) -> defaultdict[Hashable, dict[str, Message]]:
+        """The known messages by their ref and text, and then by their conversation. A replaced one comes second."""
+        found: defaultdict[Hashable, dict[str, Message]] = defaultdict(dict)
+        for said in sorted(self._job.memory.all(Message), key=lambda said: not said.replaced_in):
+            if said.ref:
+                found[said.ref, said.text][said.conversation] = said
+        return found
 
     @cached_property
     def _titled(self) -> set[str]:

@@ -3,8 +3,7 @@
 import os
 import re
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from pathlib import Path
 from stat import S_ISREG
 from typing import NamedTuple
@@ -13,7 +12,9 @@ import msgspec
 from msgspec import Struct
 
 from assistant.base.errors import InputError
+from assistant.forgetting.aliases import alias_of
 from assistant.importing.files import is_shown, refuse_too_many, storable
+from assistant.importing.formats.registry import SUFFIXES
 from assistant.memory.store import Memory
 from storage.records import Time, digest
 
@@ -41,8 +42,12 @@ class WatchedFolder(Struct, frozen=True):
 
 class SeenFile(Struct, frozen=True, array_like=True):
     stamp: Stamp
+    device: int = 0
     messages: tuple[str, ...] = ()  # unlike a note, a message does not know its file
     is_readable: bool = True
+
+
+UNSEEN, NEVER_READ = SeenFile((-1, 0, 0)), (0, 0, 0)
 
 
 class Seen(Struct, frozen=True):
@@ -52,7 +57,8 @@ class Seen(Struct, frozen=True):
 
 
 class Changes(NamedTuple):
-    changed: dict[str, Stamp]  # by name
+    present: dict[str, SeenFile]  # by name
+    changed: dict[str, SeenFile]
     gone: set[str]  # the digests of names
     is_settled: bool  # False while some file is still being written
 
@@ -78,7 +84,8 @@ def store_seen(memory: Memory, folder: WatchedFolder, seen: Seen) -> None:
 
 
 def key_of(name: str) -> str:
-    return digest([name])
+    """Stays the same when forgetting gives a part of the name an alias."""
+    return digest(map(alias_of, name.split("/")))
 
 
 def identity_of(folder: Path) -> tuple[int, int]:
@@ -86,39 +93,54 @@ def identity_of(folder: Path) -> tuple[int, int]:
 
 
 def changes_in(folder: Path, seen: Seen) -> Changes:
-    """Opens no file. Raises InputError if the folder is not there."""
+    """Opens no file. Raises InputError if the folder, or a disk within it, is not there."""
     if not folder.is_dir():
         raise InputError(MISSING)
-    stamps = dict(_stamps(folder))
-    gone = seen.files.keys() - map(key_of, stamps)
-    # A disk that is not mounted leaves an empty folder of another disk in its place.
-    if gone and not stamps and identity_of(folder) != seen.identity:
+    files, devices = _scanned(folder)
+    keys = {name: key_of(name) for name in files}
+    gone = seen.files.keys() - keys.values()
+    # A disk that is not mounted leaves a folder of another disk in its place.
+    devices |= {file.device for key, file in seen.files.items() if key not in gone}
+    is_replaced = not files and identity_of(folder) != seen.identity
+    if any(is_replaced or seen.files[key].device not in devices for key in gone):
         raise InputError(MISSING)
-    changed = {name: stamp for name, stamp in stamps.items() if stamp != _stamp_seen(name, seen)}
-    if not (gone or any(abs(time.time() - stamp[1] / 1e9) < SETTLING_SECONDS for stamp in changed.values())):
-        return Changes(changed, gone, is_settled=True)
+    changed = {name: file for name, file in files.items() if seen.files.get(keys[name], UNSEEN).stamp != file.stamp}
+    if not (gone or any(abs(time.time() - file.stamp[1] / 1e9) < SETTLING_SECONDS for file in changed.values())):
+        return Changes(files, changed, gone, is_settled=True)
     time.sleep(SETTLING_SECONDS)
-    later = dict(_stamps(folder))
-    settled = {name: stamp for name, stamp in changed.items() if later.get(name) == stamp}
+    later, _ = _scanned(folder)
+    settled = {name: file for name, file in changed.items() if later.get(name) == file}
     # What is gone may be on its way to another name.
-    return Changes(settled, gone if later == stamps else set(), is_settled=later == stamps)
+    is_moving = later.keys() != files.keys() or any(keys[name] not in seen.files for name in changed.keys() - settled)
+    return Changes(files, settled, set() if is_moving else gone, is_settled=later == files)
 
 
-def _stamp_seen(name: str, seen: Seen) -> Stamp | None:
-    return file.stamp if (file := seen.files.get(key_of(name))) else None
+def _scanned(folder: Path) -> tuple[dict[str, SeenFile], set[int]]:
+    """Returns the files by name, and the devices that the folders lie on."""
 
-
-def _stamps(folder: Path) -> Iterator[tuple[str, Stamp]]:
     def refuse(error: OSError) -> None:
         raise InputError(f"A folder in it cannot be read ({error.strerror}). Nothing was removed from memory.")
 
-    count = 0
+    files, devices = {}, set()
     for parent, folders, names in os.walk(folder, onerror=refuse):
         folders[:] = filter(is_shown, folders)
         prefix = "".join(f"{part}/" for part in Path(parent).relative_to(folder).parts)
-        refuse_too_many(count := count + len(names))
+        devices.add(device := Path(parent).stat().st_dev)
         for name in (name for name in names if is_shown(name) and not _TEMPORARY.search(name)):
-            with suppress(FileNotFoundError):
-                status = os.stat(f"{parent}/{name}")  # noqa: PTH116 (twice as fast)
-                if S_ISREG(status.st_mode):
-                    yield storable(prefix + name), (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+            if stamp := _stamp_of(f"{parent}/{name}"):
+                files[storable(prefix + name)] = SeenFile(stamp, device)
+        refuse_too_many(len(files))
+    return files, devices
+
+
+def _stamp_of(path: str) -> Stamp | None:
+    """Paths as plain text are twice as fast here."""
+    if os.path.splitext(path)[1].lower() not in SUFFIXES:  # noqa: PTH122
+        return NEVER_READ
+    try:
+        status = os.stat(path)  # noqa: PTH116
+    except OSError as error:
+        if isinstance(error, FileNotFoundError) or Path(path).is_symlink():
+            return None
+        raise
+    return (status.st_size, status.st_mtime_ns, status.st_ctime_ns) if S_ISREG(status.st_mode) else None

@@ -52,7 +52,7 @@ class Importer:
         self._senses = senses
         # By the name of each file that was read.
         self.messages_of: defaultdict[str, list[str]] = defaultdict(list)
-        self.unreadable: set[str] = set()
+        self.unreadable: dict[str, InputError] = {}
 
     def run(self) -> Generator[Progress | ImportReport, None, None]:
         try:
@@ -127,7 +127,7 @@ class Importer:
             self._tally.complete = False
 
     def _note_unreadable(self, name: str, error: InputError) -> None:
-        self.unreadable.add(_on_disk(name))
+        self.unreadable[_on_disk(name)] = error
         self._tally.problem(UNREADABLE_FILES, name, error)
 
     def _read(self, file: SourceFile, named: bool) -> Iterator[int]:

@@ -68,8 +68,8 @@ class Imports:
 
     def attachment(self, path: str, request: str) -> Attachment:
         def is_private(file: SourceFile, document: Document) -> bool:
-            notes, marks = self._memory.live(Note), PrivateSources(self._memory)
-            paths = {note.place.path for note in notes if note.private and note.place}
+            notes, marks = self._memory.all(Note), PrivateSources(self._memory)
+            paths = {note.place.path for note in notes if note.private and note.place and not note.replaced_in}
             return bool(
                 comparable(file.path) in map(comparable, paths)
                 or any(map(marks.covering, (file.path, storable(Path(path).parent.resolve()))))
@@ -78,7 +78,7 @@ class Imports:
 
         return attachment_of(Path(path), request, self.senses(), is_private, self._reader.wants_the_whole(request))
 
-    def index(self) -> Iterator[Progress]:
+    def index(self) -> Generator[Progress, None, None]:
         yield from self.shown(self._index())
 
     def _index(self) -> Generator[Progress, None, None]:

@@ -1,5 +1,6 @@
 """Gathers what an import adds into commits, each of which stands if the import is interrupted."""
 
+import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
@@ -18,7 +19,7 @@ from storage.log import LARGE_COMMIT
 from storage.records import Change, Checkpoint, Fact, Message, Note, Origin, Record, new_id, of_kind
 
 STEP = "import"
-CHARACTERS_AT_ONCE = 4_000_000
+CHARACTERS_AT_ONCE, SECONDS_AT_ONCE = 4_000_000, 10
 
 
 class Intake:
@@ -49,6 +50,8 @@ class Intake:
         self._new: list[Record] = []
         self._revised: dict[str, Message | Note] = {}
         self._characters = 0
+        self._committed_at = time.monotonic()
+        self._is_continued = bool(batch)
 
     def take(
         self, new: Sequence[Record], replaced: Sequence[Message | Note] = (), revised: Sequence[Message | Note] = ()
@@ -61,7 +64,8 @@ class Intake:
         self._new += new
         self._revised |= {record.id: record for record in changed}
         self._characters += sum(len(record.text) for record in new)
-        if len(self._new) >= LARGE_COMMIT or self._characters >= CHARACTERS_AT_ONCE:
+        is_slow = time.monotonic() - self._committed_at > SECONDS_AT_ONCE  # as reading pictures is
+        if len(self._new) >= LARGE_COMMIT or self._characters >= CHARACTERS_AT_ONCE or is_slow:
             self._commit(finished=False)
 
     def commit_whole(self, new: Sequence[Record], revised: Sequence[Message | Note]) -> None:
@@ -121,7 +125,7 @@ class Intake:
 
     def _is_a_repetition(self) -> bool:
         """Whether the import changed nothing, and an earlier import of the same name holds just the same."""
-        if self._tally.added or self._tally.replaced:
+        if self._tally.added or self._tally.replaced or self._is_continued:
             return False
         return any(
             held.origin.file == self.origin.file and held.added | held.shared == self._receipt.shared
@@ -146,3 +150,4 @@ class Intake:
             if finished and self._receipt.shared and not self._is_a_repetition():
                 transaction.save([self._receipt.as_record()])
         self._new, self._revised, self._characters = [], {}, 0
+        self._committed_at = time.monotonic()

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import PurePath
 
 from assistant.importing.document import Document
@@ -19,10 +19,12 @@ MOST_FILES_OF_A_RUN = 20
 class PrivateFiles:
     """The private notes of each file, by their runs of words."""
 
-    def __init__(self, notes: Iterable[Note]) -> None:
+    def __init__(self, notes: Sequence[Note]) -> None:
+        """Old versions count only for a file that has no other, since it has left a watched folder."""
+        present = {note.place.path for note in notes if note.place and not note.replaced_in}
         runs: defaultdict[str, set[int]] = defaultdict(set)
         for note in notes:
-            if note.place and note.private:
+            if note.place and note.private and not (note.replaced_in and note.place.path in present):
                 runs[note.place.path] |= _runs(note.text)
         self._sizes = {path: len(own) for path, own in runs.items()}
         self._paths: dict[int, tuple[str, ...]] = {}

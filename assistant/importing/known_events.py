@@ -51,6 +51,10 @@ class KnownEvents:
                 self._notes[key][note.id] = note
 
 
+def is_matched_across_files(note: Note) -> bool:
+    return _key(note.original) is not None
+
+
 def undated(original: Original | None) -> Original | None:
     """Some programs stamp every event anew at each export."""
     return original and replace(original, version=(0, 0))

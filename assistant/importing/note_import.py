@@ -14,7 +14,7 @@ from assistant.importing.document import Document, Section
 from assistant.importing.files import SourceFile
 from assistant.importing.job import Job
 from assistant.importing.kinship import PrivateFiles
-from assistant.importing.known_events import KnownEvents
+from assistant.importing.known_events import KnownEvents, is_matched_across_files
 from assistant.importing.notes import notes_of
 from assistant.importing.reports import FORGOTTEN, FORGOTTEN_PARTS, KNOWN, OUTDATED
 from assistant.importing.versions import KnownFiles, Placed, compared, on_disk
@@ -58,7 +58,8 @@ class NoteImport:
                 [replace(note, place=note.place and replace(note.place, path=aliased)) for note in some]
                 for some in (gone, earlier)
             )
-        if any(note.original for note in fresh):
+        if any(map(is_matched_across_files, fresh)):
+            job.intake.flush()  # an earlier file of this import may have the older version
             fresh, outdated, same, older = self._known_events.settle(fresh, gone)
             gone, staying = [*gone, *outdated], [*staying, *same]
             job.tally.skipped[OUTDATED] += older
@@ -68,7 +69,7 @@ class NoteImport:
 
     def read_before(self, uid: str) -> list[Section]:
         """Returns the sections that were made of the picture or recording with this digest."""
-        notes = self._by_original.get(uid, [])
+        notes = [] if self._job.request.include_forgotten else self._by_original.get(uid, [])
         return [
             Section(note.text, note.place.heading, note.place.page, at=note.at, original=note.original)
             for note in notes
@@ -143,7 +144,7 @@ class NoteImport:
 
     @cached_property
     def _private_files(self) -> PrivateFiles:
-        return PrivateFiles(self._job.memory.live(Note))
+        return PrivateFiles(self._job.memory.all(Note))
 
 
 def _passes_on_its_mark(versions: list[Placed], gone: list[Note], fresh: list[Note]) -> bool:

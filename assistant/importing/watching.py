@@ -2,8 +2,9 @@
 
 import logging
 import time
-from collections.abc import Callable, Generator, Iterator
-from contextlib import closing, nullcontext, suppress
+from collections.abc import Generator, Iterator
+from contextlib import closing, suppress
+from itertools import takewhile
 from pathlib import Path
 from threading import Event, Thread
 
@@ -15,10 +16,9 @@ from assistant.importing.catching_up import catch_up
 from assistant.importing.files import storable
 from assistant.importing.folder_state import MISSING, Seen, WatchedFolder, folders_in, store_folders, store_seen
 from assistant.importing.imports import Imports
-from assistant.importing.private_sources import PrivateSources
 from assistant.importing.reports import ImportReport
 from assistant.memory.store import Memory
-from models.errors import Cancelled
+from models.errors import Cancelled, ModelError
 from models.progress import Progress
 from storage.records import new_id
 
@@ -52,38 +52,50 @@ class Watching:
                 if real.is_relative_to(other.path) or Path(other.path).is_relative_to(real):
                     raise InputError(f"{other.path} is watched already, and one watched folder cannot lie in another.")
             old = next((each for each in self.listed() if each.path == path), WatchedFolder(path, batch=new_id()))
-            own, private, me = old.own or folder.own, old.private or folder.private, folder.me or old.me
-            folder = WatchedFolder(path, own, private, me, folder.month_first, old.batch)
-            if private:  # even while it is empty
-                (marks := PrivateSources(self._memory)).put("path", path)
-                marks.save()
-            store_seen(self._memory, folder, Seen())
-            store_folders(self._memory, [*others, folder])
+            folder = replace(
+                old,
+                own=old.own or folder.own,
+                private=old.private or folder.private,
+                me=folder.me or old.me,
+                month_first=old.month_first if folder.month_first is None else folder.month_first,
+                changed_at=None if folder.private else old.changed_at,
+            )
             try:
-                yield from self._catch_up(folder)
+                yield from self._catch_up(folder, afresh=True)  # which stores it, unless the user stops it first
             except InputError as error:
-                store_folders(self._memory, [*others, *[old] * bool(old.changed_at)])
                 raise InputError(f"{path} cannot be watched. {error}") from error
-            finally:
-                self._look_again.set()
+        self._look_again.set()
 
     def remove(self, path: str) -> None:
         names = {storable(path), storable(Path(path).expanduser().resolve())}
+        if not (found := [each for each in self.listed() if each.path in names]):
+            raise InputError(f"{path} is not watched. `dormouse watch list` shows what is.")
+        self._look_again.set()  # which ends a pass in the background
         with self._imports.alone():
-            if not (found := [each for each in self.listed() if each.path in names]):
-                raise InputError(f"{path} is not watched. `dormouse watch list` shows what is.")
-            store_folders(self._memory, [each for each in self.listed() if each not in found])
+            store_folders(self._memory, [each for each in folders_in(self._memory) if each.path not in names])
             store_seen(self._memory, found[0], Seen())
         self._look_again.set()
 
+    def refuse_to_undo(self, name: str) -> None:
+        """A watch would take the files that it has seen for remembered."""
+        for folder in self.listed():
+            if name in (folder.batch, Path(folder.path).name):
+                raise InputError(f"That is a watched folder. First run `dormouse watch remove {folder.path}`.")
+
     def catch_up(self) -> Generator[Progress | ImportReport, None, None]:
-        self._is_settled = True
-        with self._imports.alone() if self.listed() else nullcontext():
+        if not self.listed():
+            return
+        while not self._imports.alone().acquire(timeout=STEP_MILLISECONDS / 1000):
+            yield Progress("Waiting for an import")
+        try:
+            self._is_settled = True
             for folder in self.listed():
                 try:
                     yield from self._catch_up(folder)
-                except (InputError, OSError) as error:
+                except (InputError, ModelError, OSError) as error:
                     self._store(replace(folder, trouble=str(getattr(error, "strerror", error))))
+        finally:
+            self._imports.alone().release()
 
     def start(self) -> None:
         """Watches from now on, until `close`."""
@@ -97,17 +109,21 @@ class Watching:
         if self._thread:
             self._thread.join(CLOSING_SECONDS)
 
-    def _catch_up(self, folder: WatchedFolder) -> Iterator[Progress | ImportReport]:
-        folder, is_settled = yield from self._imports.shown(catch_up(self._memory, folder, self._imports.senses()))
+    def _catch_up(self, folder: WatchedFolder, afresh: bool = False) -> Iterator[Progress | ImportReport]:
+        work = catch_up(self._memory, folder, self._imports.senses(), afresh)
+        folder, is_settled = yield from self._imports.shown(work)
         self._is_settled &= is_settled
         self._store(folder)
 
     def _store(self, folder: WatchedFolder) -> None:
-        store_folders(self._memory, [folder if each.path == folder.path else each for each in folders_in(self._memory)])
+        folders = {each.path: each for each in (*folders_in(self._memory), folder)}
+        store_folders(self._memory, list(folders.values()))
 
     def _watch(self) -> None:
-        while not self._is_closed:
+        while True:
             self._look_again.clear()
+            if self._is_closed:
+                return
             try:
                 with closing(self._occasions()) as occasions:
                     for _ in occasions:
@@ -118,16 +134,16 @@ class Watching:
                 self._look_again.wait(SECONDS_BETWEEN_LOOKS)
 
     def _in_the_background(self) -> None:
-        if self._worked_off(self.catch_up):
-            self._worked_off(self._imports.index)
+        has_news = False
+        with closing(self.catch_up()) as events:
+            for event in self._until_disturbed(events):
+                has_news |= isinstance(event, ImportReport)
+        if has_news:
+            with closing(self._imports.index()) as steps:
+                list(self._until_disturbed(steps))
 
-    def _worked_off(self, work: Callable[[], Iterator[object]]) -> bool:
-        """Returns whether there was anything to do."""
-        count = 0
-        for count, _ in enumerate(work(), 1):  # noqa: B007
-            if self._is_closed:
-                raise Cancelled
-        return bool(count)
+    def _until_disturbed(self, events: Iterator[object]) -> Iterator[object]:
+        return takewhile(lambda _: not self._look_again.is_set(), events)
 
     def _occasions(self) -> Generator[None, None, None]:
         """Yields whenever the folders may have changed, until they have to be watched anew."""

@@ -39,8 +39,10 @@ class Choice:
         right = np.mean([self._members[label][place] for place, label in enumerate(guesses)])
         self._words = words * max((right - chance) / (1 - chance), 0)
         places = np.stack(self._members).argmax(axis=0)
-        counts = WordCounts(tasks[-MOST_COUNTED:], places[-MOST_COUNTED:])
-        recent, labels = self._cases[-MOST_COUNTED:], places[-MOST_COUNTED:]
+        each = max(MOST_COUNTED // len(self.labels), 2)
+        sample = np.concatenate([np.flatnonzero(members)[-each:] for members in self._members])
+        recent, labels = self._cases[sample], places[sample]
+        counts = WordCounts([tasks[place] for place in sample], labels)
         by_meaning = np.mean(labels[(recent @ recent.T - 2 * np.eye(len(recent))).argmax(axis=1)] == labels)
         self._counts = counts if counts.accuracy() >= by_meaning + LEAD_OF_COUNTS else None
 

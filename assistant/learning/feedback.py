@@ -115,5 +115,5 @@ class Feedback:
     def _store(self, case: Experience, *basis: Message) -> Experience | None:
         """Stores and returns the case. Returns None if a message of `basis` was replaced or forgotten meanwhile."""
         sources = tuple(dict.fromkeys([*case.sources, *(message.id for message in basis)]))
-        case = replace(case, at=now(), sources=sources, digested=False)
+        case = replace(case, at=now(), sources=sources, digested=False, working=None)
         return case if self._memory.save_derived([case], basis) else None

@@ -17,7 +17,7 @@ from assistant.learning.environment import SURE_CLOSENESS, Environment
 from assistant.learning.frames import is_framed, opening
 from assistant.learning.guidance import Guidance
 from assistant.learning.standing import beats_examples, is_in_use
-from assistant.learning.trajectories import LINKS, link_in
+from assistant.learning.trajectories import LINKS, link_in, tools_of, way_of
 from assistant.memory.privacy import Audience
 from assistant.memory.store import Memory
 from assistant.tools.registry import is_for_a_server, is_for_tools
@@ -82,13 +82,12 @@ class Guide:
         environment = self.environments().get(name)
         return {case.attempt for case in environment.cases if is_corrected(case)} if environment else set()
 
-    def server_of(self, task: str) -> str | None:
-        """Returns the environment of the server that has solved a task very like `task`."""
-        for each in (each for name, each in self.environments().items() if is_for_a_server(name)):
-            closeness, case = each.nearest(self._vector(task))[0]
-            if closeness >= SURE_CLOSENESS and case.answer:
-                return each.name
-        return None
+    def server_of(self, task: str, among: Collection[str]) -> str | None:
+        """Returns the one of these environments that has solved a task very like `task`."""
+        practised = (each for name, each in self.environments().items() if name in among)
+        nearest = (each.nearest(self._vector(task))[0] for each in practised)
+        closeness, case = max(nearest, key=lambda pair: pair[0], default=(0, None))
+        return case.environment if case and case.answer and closeness >= SURE_CLOSENESS else None
 
     def within(
         self,
@@ -107,6 +106,8 @@ class Guide:
         cases = [case for _, case in ranked if case.id in environment.current]
         if "latest" in by_method:
             cases = [case for case in reversed(environment.cases) if case in cases]
+        if is_for_a_server(environment.name):  # the nearest of each kind, since a shared name makes any request near
+            cases = sorted({tools_of(case): case for case in reversed(cases)}.values(), key=cases.index)
         reasoning = by_method.get("reasoning")
         examples = self._examples(cases, corrections, bool(reasoning))
         exact = ((each, environment.solve(each.method, task, vector)) for each in templates)
@@ -133,7 +134,7 @@ class Guide:
         """
         since = max((case.at for case in corrections), default=None)
         solved = [case for case in cases if case.answer and not (since and case.judge == "user" and case.at < since)]
-        solved = [case for case in solved if case.working or not worked]
+        solved = [case for case in solved if case.working or is_corrected(case) or not worked]
         room = self._settings.example_tokens if "examples" in self._settings.use else 0
         chosen: list[Experience] = []
         for case in solved[:EXAMPLES] if room else ():
@@ -234,7 +235,9 @@ class Guide:
         return vector
 
     def _tokens(self, case: Experience, worked: bool) -> int:
-        return self._runtime.chat_model.count(f"{case.text}\n{case.answer}{case.working if worked else ''}")
+        if is_for_a_server(case.environment):
+            return self._runtime.chat_model.count(way_of(case))
+        return self._runtime.chat_model.count(f"{case.text}\n{case.answer}{(case.working or '') * worked}")
 
 
 def _gives_an_instruction(case: Experience) -> bool:

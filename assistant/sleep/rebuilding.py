@@ -18,7 +18,8 @@ def discard_derived(memory: Memory) -> int:
             for fact in memory.all(Fact)
             if is_users(fact)
         ]
-        kept += [replace(case, digested=False) for case in memory.all(Experience) if case.digested]
+        drawn_on = (case for case in memory.all(Experience) if case.digested or case.working is not None)
+        kept += [replace(case, digested=False, working=None) for case in drawn_on]
         transaction.save(kept, successors)
     return len(successors)
 

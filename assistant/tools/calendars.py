@@ -4,26 +4,25 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime, time, timedelta
 
-from assistant.base.schedules import is_at, on_the_clock, starts_between
+from assistant.base.schedules import has_a_start_at, is_at, on_the_clock, starts_between
 from assistant.base.zones import Zone
 from assistant.language.times.periods import Period
 from assistant.memory.store import Memory
 from assistant.tools.agenda_entry import AgendaEntry
-from storage.records import Note, Schedule
+from storage.records import Note, Original, Schedule
 
 _DAY = timedelta(days=1)
 
 
 def events_in(memory: Memory, period: Period, zone: Zone) -> Iterator[AgendaEntry]:
     events = [(note, note.original) for note in memory.live(Note) if note.original and note.original.kind == "event"]
-    cancelled = {
-        original.uid: original.version for _, original in events if not (original.schedule or original.instead_of)
-    }
+    series = {original.uid: note for note, original in events if not original.instead_of}
+    events = [(note, original) for note, original in events if _stands(note, original, series.get(original.uid))]
     moved: defaultdict[str, list[datetime]] = defaultdict(list)
     for _, original in events:
         moved[original.uid] += filter(None, [original.instead_of])
     for note, original in events:
-        if not (schedule := original.schedule) or (original.uid in cancelled and original.instead_of):
+        if not (schedule := original.schedule):
             continue
         title = (note.place and note.place.heading) or note.text
         length = timedelta(minutes=schedule.minutes)
@@ -32,6 +31,15 @@ def events_in(memory: Memory, period: Period, zone: Zone) -> Iterator[AgendaEntr
             if original.instead_of or not any(is_at(schedule, start, moment) for moment in moved[original.uid]):
                 for day, hour in _days_of(schedule, on_the_clock(schedule, start, zone), first, last):
                     yield AgendaEntry(day.date(), hour, title, "event", note.id)
+
+
+def _stands(note: Note, original: Original, series: Note | None) -> bool:
+    """A moved repeat goes with its series, or when a later version of that no longer has the repeat."""
+    if not (original.instead_of and series and series.original):
+        return True
+    schedule, is_later = series.original.schedule, series.original.version >= original.version
+    is_superseded = is_later and series.origin.batch != note.origin.batch
+    return schedule is not None and (not is_superseded or has_a_start_at(schedule, original.instead_of))
 
 
 def _days_of(

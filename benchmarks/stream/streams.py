@@ -101,5 +101,6 @@ GENERATED: dict[str, Callable[[random.Random], Iterator[Task]]] = {
     "style": _style,
     "errands": lambda chance: _tool_requests(chance, "lists"),
     "transfer": lambda chance: _tool_requests(chance, "reminders"),
-    "servers": lambda chance: requests_to(["library", "greenhouse"], 9, TESTS // 2, chance),
+    "servers": lambda chance: requests_to(["library", "greenhouse"], 6, TESTS // 2, chance),
+    "new-server": lambda chance: requests_to(["hotel"], 0, TESTS, chance),
 }

@@ -13,7 +13,9 @@ import pytest
 
 from assistant.base import paths
 from assistant.memory.vectors import vectors_of
+from models.sound import decoded
 from tests.adapters import checkpoint_in
+from tests.assistant.importing.samples import SPOKEN, picture, write
 from tests.leaks.terminal import in_a_terminal
 from tests.preloading import compiled, needs_preloading
 from tests.storage.support import opened
@@ -155,6 +157,24 @@ def test_training_writes_nothing_but_the_sealed_adapter(store, tmp_path):
     written = watched.all_written()
     assert len(written) > 10**6
     assert [mark for mark in (b"lora_a", b"lora_A", b"Quillibet") if mark in written] == []
+    assert watched.logs["SPY_NETWORK"].read_text() == ""
+
+
+def test_no_picture_sound_or_text_of_theirs_is_written(store, senses, tmp_path):
+    watched, first = Watched(tmp_path), {"DORMOUSE_PASSPHRASE": FIRST}
+    lines, folder = ("The tortoise that is called Quillibet", "sleeps under the stairs"), tmp_path / "in"
+    write(folder / "note.png", picture(*lines))
+    write(folder / "scan.pdf", picture(*lines, kind="PDF"))
+    write(folder / "view.bmp", picture(kind="BMP"))
+    write(folder / "memo.ogg", SPOKEN.read_bytes())
+    printed = watched.commands(
+        (["init"], first), (["watch", "add", str(folder)], first), (["sleep"], first), (["export"], first)
+    )
+    assert all(words in printed for words in ("Quillibet", "blue flower", "A guess at what it shows"))
+    written, samples = watched.all_written(), decoded(SPOKEN.read_bytes())[8000:8016]
+    heard = (samples.tobytes(), (samples * 2**15).round().astype("<i2").tobytes(), b"OggS", b"WAVEfmt")
+    seen = (b"\xff" * 2000, b"\x89PNG", b"JFIF\0")
+    assert [mark for mark in (b"Quillibet", b"blue flower", b"A guess at", *heard, *seen) if mark in written] == []
     assert watched.logs["SPY_NETWORK"].read_text() == ""
 
 

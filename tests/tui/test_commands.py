@@ -171,3 +171,18 @@ def test_the_build_is_reported_and_a_slow_one_warned_of(run, monkeypatch):
     result = run("models", "hardware")
     assert result.stdout == "Built for: SSE3 OPENMP\nGPU: no\n"
     assert "without AVX2" in result.stderr
+
+
+def test_a_folder_is_watched_caught_up_with_and_reported_when_missing(run, vault, engine, tmp_path):
+    (folder := tmp_path / "Notes").mkdir()
+    run("watch", "add", "--private", str(folder))
+    (folder / "hens.md").write_text("The hens lay at dawn.")
+    run("sleep")
+    assert [(note["text"], note["private"]) for note in objects(run("memories", "--json"))] == [
+        ("The hens lay at dawn.", True)
+    ]
+    folder.rename(tmp_path / "away")
+    assert "Nothing was removed" in run("sleep").stderr
+    assert "missing" in objects(run("watch", "list", "--json"))[0]["trouble"]
+    run("watch", "remove", str(folder))
+    assert "not watched" in run("watch", "remove", str(folder), status=1).stderr

@@ -1,6 +1,8 @@
+from unittest.mock import Mock
+
 import pytest
 
-from assistant import Filter, Opening, load_settings, new_recovery_code
+from assistant import Dictation, Filter, Opening, load_settings, new_recovery_code
 from tests.assistant.importing.samples import pdf, write
 from tests.support import NEW_PASSPHRASE, PASSPHRASE, texts
 from tests.tui.driver import launch
@@ -82,3 +84,40 @@ async def test_a_new_passphrase_locks_an_attached_app_and_spares_its_draft():
             await user.paste(NEW_PASSPHRASE)
             await user.press("enter")
             await user.see("Half a thought")
+
+
+async def test_watching_a_folder_of_chats_and_stopping(tmp_path):
+    folder = write(tmp_path / "Chats/WhatsApp.txt", "04/03/2025, 09:00 - [b]Oda: hello\n").parent
+    async with launch() as user:
+        await user.settle()
+        await user.paste(f"/watch {folder}")
+        await user.press("enter")
+        await user.see("Which speaker is you?")
+        await user.pilot.click("#month-first")
+        await user.pilot.click("Select")
+        await user.press("down", "enter")
+        await user.pilot.click("#start")
+        await user.see("watched from now on")
+        [said] = user.app.assistant.memory.browse(Filter(kind="message"))
+        assert (said.speaker, said.at.month) == (None, 4)
+        await user.paste("/watch")
+        await user.press("enter")
+        await user.see("Or stop watching one")
+        await user.press("tab", "enter")
+        await user.settle()
+        assert user.app.assistant.watching.listed() == []
+
+
+async def test_dictation_goes_into_the_input_and_is_not_sent(monkeypatch):
+    async with launch() as user:
+        await user.settle()
+        await user.press("f4")
+        await user.see("models get speech")
+        monkeypatch.setattr(Dictation, "start", lambda self: setattr(self, "_stream", Mock()))
+        monkeypatch.setattr(Dictation, "finish", lambda self: self.cancel() or "and eggs")
+        await user.paste("milk")
+        await user.press("f4")
+        await user.see("Listening")
+        await user.press("f4")
+        await user.see("milk and eggs")
+        assert user.app.assistant.memory.export() == []

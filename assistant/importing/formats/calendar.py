@@ -31,7 +31,10 @@ def read(file: SourceFile, context: Context) -> Iterator[Document]:
     sections, tasks = [], 0
     for calendar in calendars:
         tasks += len(calendar.walk("VTODO") + calendar.walk("VJOURNAL"))
+        titles = {str(each.get("UID")): each["SUMMARY"] for each in calendar.walk("VEVENT") if "SUMMARY" in each}
         for event in calendar.walk("VEVENT"):
+            if "RECURRENCE-ID" in event and str(event.get("UID")) in titles:
+                event.setdefault("SUMMARY", titles[str(event.get("UID"))])
             try:
                 with damage_reported("event"):
                     sections.append(_section(event, calendar))
@@ -67,6 +70,10 @@ def _section(event: Any, calendar: Any) -> Section:
 def _schedule(event: Any, calendar: Any) -> Schedule:
     given = event["DTSTART"]
     start = _in_the_calendars_zone(given.dt, calendar)
+    is_called_all_day = given.params.get("VALUE") == "DATE" or event.get("X-MICROSOFT-CDO-ALLDAYEVENT") == "TRUE"
+    own_clock = start.tzinfo if isinstance(start, datetime) and start.tzname() != "UTC" else None
+    if is_called_all_day and isinstance(start, datetime):
+        start = (start.astimezone(own_clock) if start.tzinfo else start).date()
     rules = start.tzinfo if isinstance(start, datetime) else None
     if "TZID" in given.params and isinstance(start, datetime) and not rules:
         raise InputError(f"its time zone {one_line(given.params['TZID'], 60)} is unknown")
@@ -75,7 +82,7 @@ def _schedule(event: Any, calendar: Any) -> Schedule:
         moment = moment[0] if isinstance(moment, tuple) else moment  # a period
         if not isinstance(moment, datetime):
             return datetime.combine(moment, at or (start.time() if isinstance(start, datetime) else time()))
-        shown = moment.astimezone(rules) if rules and moment.tzinfo else moment
+        shown = moment.astimezone(rules or own_clock) if moment.tzinfo else moment
         return shown.replace(tzinfo=None) if isinstance(start, datetime) else datetime.combine(shown.date(), time())
 
     def days(name: str) -> tuple[datetime, ...]:

@@ -25,18 +25,20 @@ DETAILS = {
     "title": "job title",
     "url": "website",
     "anniversary": "anniversary",
+    "x-ms-anniversary": "anniversary",
+    "x-abdate": "date",
+    "x-abrelatednames": "relation",
 }
 KINDS = {"CELL": "mobile", "HOME": "home", "WORK": "work", "FAX": "fax", "PAGER": "pager"}
 NO_YEAR = 1904  # a leap year, so that it has every birthday
 _CARD = re.compile(r"^BEGIN:VCARD.*?(?=^BEGIN:VCARD|\Z)", re.MULTILINE | re.DOTALL | re.IGNORECASE)
 # Phones write pictures in ways that the library refuses, and they are most of a file.
 _PICTURE = re.compile(r"^(?:\w+\.)?(?:PHOTO|LOGO|SOUND|KEY)[;:].*\n(?:[^:\n]*\n)*", re.MULTILINE | re.IGNORECASE)
+_LINE = re.compile(r"^\S(?:=\n|\n[ \t]|.)*", re.MULTILINE)
 _DAY = re.compile(r"(\d{4}|-)-?(\d\d)-?(\d\d)")
 
 
 def read(file: SourceFile, context: Context) -> Iterator[Document]:
-    import vobject
-
     text, remarks = unfolded_text_of(file, LARGEST_FILE)
     if not (cards := _CARD.findall(text)):
         raise InputError("it holds no contact: no line says BEGIN:VCARD")
@@ -44,10 +46,29 @@ def read(file: SourceFile, context: Context) -> Iterator[Document]:
     for number, card in enumerate(cards, 1):
         try:
             with damage_reported("contact"):
-                sections += _sections(vobject.readOne(_PICTURE.sub("", card), allowQP=True))
+                sections += _sections(_parsed(_PICTURE.sub("", card), context))
         except InputError as error:
             context.tally.problem("broken contacts", f"{file.name}, contact {number}", error)
     yield Document(sections, own=False, remarks=remarks)
+
+
+def _parsed(card: str, context: Context) -> Any:
+    """A line that the library refuses costs that line alone. Its own option for that would log the line."""
+    from vobject import readOne
+
+    def is_readable(text: str) -> bool:
+        with suppress(InputError), damage_reported("contact"):
+            return readOne(text, allowQP=True) is not None
+        return False
+
+    if not is_readable(card):
+        lines = _LINE.findall(card)[1:]
+        kept = [line for line in lines if is_readable(f"BEGIN:VCARD\n{line}\nEND:VCARD\n") and line[:4] != "END:"]
+        if not any(line.upper().startswith(("FN", "N:", "N;")) for line in kept):
+            raise InputError("it has no name that can be read")
+        context.tally.skipped["unreadable lines of contacts"] += len(lines) - len(kept) - 1
+        card = "\n".join(["BEGIN:VCARD", *kept, "END:VCARD", ""])
+    return readOne(card, allowQP=True)
 
 
 def _sections(card: Any) -> list[Section]:
@@ -60,10 +81,19 @@ def _sections(card: Any) -> list[Section]:
     ]
     lines += [f"{name}: {value}" for line in card.contents.get("note", ()) if (value := _text(line.value))]
     text = "\n\n".join(dict.fromkeys(lines)) or f"{name} is among the contacts."
-    # Without an id, two cards with one name may well be two people.
+    # Without an id, two cards with one name may well be two people, unless they share an address or a number.
+    reached_at = _text(card.getChildValue("email", "")) or _text(card.getChildValue("tel", ""))
     uid = _text(card.getChildValue("uid", ""))
     revised = int(re.sub(r"\D", "", _text(card.getChildValue("rev", "")))[:14].ljust(14, "0"))
-    sections = [Section(text, name, original=Original("contact", digest([uid or text]), (0, revised)))]
+    sections = [
+        Section(
+            text,
+            name,
+            original=Original(
+                "contact", digest([uid or (f"{name} {reached_at}" if reached_at else text)]), (0, revised)
+            ),
+        )
+    ]
     if born := _birthday(_text(card.getChildValue("bday", ""))):
         day = f"{born.day} {born:%B}" + f" {born.year}" * (born.year != NO_YEAR)
         # The last day of February stands in for the 29th.

@@ -28,6 +28,10 @@ def as_markdown(html: str) -> str:
         page = BeautifulSoup(_EMPTY_ELEMENT.sub(r"<\1\2></\1>", _DECLARATION.sub("", html)), "lxml")
     for unseen in page.select(UNSEEN):
         unseen.extract()
+    for raised in page.find_all("sup"):  # or 10³ would read 103
+        raised.insert(0, "^" * raised.get_text()[:1].isdecimal())
+    for block in page.select("td p, td br, td li, td div, th p, th br"):  # a cell's text is joined up as it stands
+        block.insert_before(" ")
     for table in reversed(page.find_all("table")):
         _flatten(table)
     converter = MarkdownConverter(
@@ -40,8 +44,10 @@ def rows_as_text(header: Sequence[str] | None, rows: Iterable[Sequence[str]]) ->
     """Spells each row with its columns' names, so that it can be understood wherever the table is cut."""
     for row in rows:
         cells = zip_longest(map(one_line, header or ()), map(one_line, row), fillvalue="")
-        if text := " | ".join(f"{name}: {value}" if name else value for name, value in cells if value):
-            yield text
+        # Without names, only its place tells a cell's column.
+        text = " | ".join(f"{name}: {value}" if name else value for name, value in cells if value or not header)
+        if text.strip(" |"):
+            yield text.rstrip(" |").lstrip()
 
 
 def _flatten(table: "Tag") -> None:
@@ -74,7 +80,7 @@ def _as_a_grid(rows: Sequence[Sequence["Tag"]]) -> list[list[str]]:
                 column += 1
             down, across = (_span(cell, name) for name in ("rowspan", "colspan"))
             for spanned in grid[number : number + down]:
-                spanned |= dict.fromkeys(range(column, column + across), "") | {column: cell.get_text(" ")}
+                spanned |= dict.fromkeys(range(column, column + across), "") | {column: cell.get_text()}
     return [[cells.get(column, "") for column in range(max(cells, default=-1) + 1)] for cells in grid]
 
 

@@ -80,6 +80,7 @@ class Format:
     suffixes: tuple[str, ...]  # that its files may have
     recognises: Callable[[Sample], object] = lambda sample: False  # by its content
     owns_its_suffixes: bool = True  # False if other formats have them too, so that only the content can tell
+    may_lack_a_suffix: bool = False  # even in a folder
     gives_notes: bool = True  # only such a file can be attached to a message
     needs: str | None = None  # the name of a model that must have been fetched
 

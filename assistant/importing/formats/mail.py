@@ -5,9 +5,9 @@ import email.policy
 import re
 from collections.abc import Iterator
 from email.message import EmailMessage
-from email.utils import getaddresses, parsedate_to_datetime
+from email.utils import getaddresses
 from functools import partial
-from typing import IO
+from typing import IO, Any
 
 from assistant.base.clock import time_or_none
 from assistant.base.errors import InputError
@@ -21,10 +21,11 @@ from assistant.importing.reports import WITHOUT_TEXT
 from storage.records import digest
 
 LARGEST_MAIL, LONGEST_BODY = 100_000_000, 200_000
-_SEPARATOR = re.compile(rb"(?:\xef\xbb\xbf)?From \S+ .*\d\d:\d\d")
+_SEPARATOR = re.compile(rb"(?:\xef\xbb\xbf)?From (?:\S+ .*\d\d:\d\d|\r?$)")
 _ESCAPED_SEPARATOR = re.compile(rb"^>(>*From )")
-_HEADERS = re.compile(r"(?:From \S+ .*\r?\n)?(?:[\w-]+:.*\r?\n(?:[ \t].*\r?\n)*){3}", re.ASCII)
-_FORWARD = re.compile(r"\s*(?:fwd?|wg|tr|rv|enc|i):", re.IGNORECASE)
+_HEADERS = re.compile(r"(?:From .*\r?\n)?(?:[\w-]+:.*\r?\n(?:[ \t].*\r?\n)*){3}", re.ASCII)
+_FORWARD = re.compile(r"\s*(?:fwd?|wg|tr|rv|enc|i) ?:", re.IGNORECASE)
+_REPLY = re.compile(r"\s*(?:re|aw|sv|r|res|antw) ?:", re.IGNORECASE)
 _ID = re.compile(r"<[^<>\s]+>")
 
 
@@ -69,10 +70,11 @@ def _chat(mail: EmailMessage, threads: dict[str, str], context: Context) -> Expo
     skipped["attachments of mails"] += sum(part.get_filename() is not None for part in mail.walk())
     subject, body = _valid(str(mail["subject"] or "")), _body_of(mail)
     skipped["ends of very long mails"] += len(body) > LONGEST_BODY
-    words, quoted = new_and_quoted(body[:LONGEST_BODY])
-    forwarded = quoted if _FORWARD.match(subject) else ""
     earlier = _ID.findall(f"{mail['references']} {mail['in-reply-to']}")
-    if not (earlier or subject.lower().startswith("re:")):
+    is_a_reply, is_a_forward = bool(earlier or _REPLY.match(subject)), bool(_FORWARD.match(subject))
+    words, quoted = new_and_quoted(body[:LONGEST_BODY], is_a_reply or is_a_forward)
+    forwarded = quoted * is_a_forward
+    if not is_a_reply:
         words = f"{subject}\n\n{words}".strip()
     if not (words or forwarded):
         skipped[WITHOUT_TEXT] += 1
@@ -85,16 +87,21 @@ def _chat(mail: EmailMessage, threads: dict[str, str], context: Context) -> Expo
     # Much of others' mail is advertising, so none of it is read for facts.
     if speaker := context.speaker(name or address or "Unknown", address):
         words, forwarded = "", f"{words}\n\n{forwarded}".strip()
-    at = getattr(mail["date"], "datetime", None) and time_or_none(parsedate_to_datetime(mail["date"]).isoformat())
+    at = getattr(mail["date"], "datetime", None) and time_or_none(mail["date"].datetime.isoformat())
     said = ExportedMessage(digest(["mail", _valid(own_id)]), "user", at, words, forwarded, speaker)
     return ExportedChat(thread, subject, None, [said], is_among_people=True)
 
 
-def _body_of(mail: EmailMessage) -> str:
-    if not (part := mail.get_body(("plain", "html"))):
+def _body_of(part: Any) -> str:
+    """Apple Mail cuts the text into several parts, around each picture."""
+    if part.is_attachment():
         return ""
-    data = part.get_payload(decode=True)
-    text = decoded(data if isinstance(data, bytes) else b"", part.get_content_charset()).replace("\r\n", "\n")
+    if part.get_content_maintype() == "multipart":
+        texts = (text for each in part.iter_parts() if (text := _body_of(each)).strip())
+        return next(texts, "") if part.get_content_subtype() == "alternative" else "\n".join(texts)
+    if part.get_content_type() not in ("text/plain", "text/html"):
+        return ""
+    text = decoded(part.get_payload(decode=True), part.get_content_charset()).replace("\r\n", "\n")
     return as_markdown(text) if part.get_content_subtype() == "html" else text
 
 
@@ -108,4 +115,4 @@ def _recognises(sample: Sample) -> object:
     return _HEADERS.match(sample.text) and "\nfrom:" in f"\n{head}" and re.search("message-id:|mime-version:", head)
 
 
-FORMAT = Format(read, (".eml", ".mbox", ".mbx"), _recognises, gives_notes=False)
+FORMAT = Format(read, (".eml", ".mbox", ".mbx"), _recognises, gives_notes=False, may_lack_a_suffix=True)

@@ -12,6 +12,7 @@ from assistant.importing.days import day_of_name
 from assistant.importing.document import Document, Section, pieces
 from assistant.importing.files import SourceFile
 from assistant.importing.formats.interface import Context, Format, Sample, damage_reported
+from assistant.importing.formats.receipts import with_its_total
 from models.catalogue import PICTURES
 from storage.records import Original
 
@@ -43,7 +44,7 @@ def _sections(file: SourceFile, data: bytes, uid: str, context: Context) -> list
         opening = f"The picture {file.name.rpartition('/')[2]}" + (f", taken on {spell_day(taken)}." if taken else ".")
         if context.request.dry_run:
             return [Section(opening, at=taken)]
-        texts = [context.senses.ocr.text_in(page) for page in pictures.pages_of(picture)]
+        texts = [with_its_total(context.senses.ocr.text_in(page)) for page in pictures.pages_of(picture)]
         if len(" ".join(texts).split()) >= LITTLE_TEXT:
             numbered = ((number if count > 1 else None, text) for number, text in enumerate(texts, 1))
             original = Original("picture", uid)

@@ -29,6 +29,7 @@ FORMATS: tuple[Format, ...] = tuple(
         *(telegram, chats, jsonl, markdown, spreadsheet, plain),
     )
 )
+SUFFIXES = frozenset({"", ".zip"}.union(*(each.suffixes for each in FORMATS)))
 READABLE = (
     "It reads chat exports, mail, calendars, contacts, Markdown, text, PDF, Word, EPUB, web pages, CSV, JSON Lines, "
     "pictures and recordings"
@@ -42,5 +43,6 @@ def format_of(file: SourceFile, *, named: bool) -> Format | None:
     possible = [each for each in FORMATS if file.suffix in each.suffixes]
     if owner := next((each for each in possible if each.owns_its_suffixes), None):
         return owner
+    possible += [each for each in FORMATS if each.may_lack_a_suffix and not file.suffix]
     sample = Sample(file, named)
     return next((each for each in (FORMATS if named else possible) if each.recognises(sample)), None)

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterator
+from statistics import median_high
 
 from assistant.base.errors import InputError
 from assistant.importing.days import day_of_name
@@ -26,9 +27,9 @@ def read(file: SourceFile, context: Context) -> Iterator[Document]:
         raise InputError(
             f"it is not a readable table ({error}). Look for a quotation mark that is not closed"
         ) from error
-    # A bank's export may begin with a few lines about the account.
-    widths = [len(row) for row in rows[:ROWS_LOOKED_AT]]
-    top = next((place for place, width in enumerate(widths) if width >= max(widths, key=widths.count)), 0)
+    # A sheet may begin with a title, and a bank's export with a few lines about the account.
+    widths = [sum(map(bool, row)) for row in rows[:ROWS_LOOKED_AT]]
+    top = next((place for place, width in enumerate(widths) if width + (not rows[place][0]) >= median_high(widths)), 0)
     has_a_header = len(rows) > top + 1 and not any(_is_a_value(cell) for cell in rows[top])
     lines, room = [], 2 * LARGEST_TEXT_FILE
     before, header, body = (rows[:top], rows[top], rows[top + 1 :]) if has_a_header else (rows, None, [])

@@ -19,19 +19,31 @@ from storage.records import digest
 
 LARGEST_FILE = 200_000_000
 OWN_REMARK = "\u200e"  # iOS puts this before whatever the app wrote itself
-_HALF = r"[ap]\.?\s?m\.?|vorm\.|nachm\.|上午|下午|午前|午後|오전|오후"
-_AFTERNOON = ("p", "n", "下午", "午後", "오후")
+# The words for the halves of a day, as phones write them.
+_MORNING = (
+    r"a\.?\s?m\.?|vorm\.|nachts|morgens|vormittags|da manhã|da madrugada|de la mañana|ÖÖ|上午|清晨|早上|凌晨|午前|오전"
+)
+_AFTERNOON = (
+    r"p\.?\s?m\.?|nachm\.|mittags|nachmittags|abends|da tarde|da noite|de la tarde|de la noche|ÖS|下午|中午|傍晚|晚上|"
+    r"午後|오후"
+)
+_HALF = f"{_MORNING}|{_AFTERNOON}"
 _STAMP = re.compile(
     r"^(?P<marked>[\u200e\u200f]?)(?P<ios>\[)?(?P<date>\d{1,4}[-./] ?\d\d?[-./] ?\d{1,4})\.?,?\s(?:[^\W\d]{1,3}\s)??"
     rf"(?:(?P<before>{_HALF})\s?)?(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d))?\s?(?P<after>{_HALF})?"
     r"(?(ios)\] |\s[-–] )",
     re.MULTILINE | re.IGNORECASE,
 )
+_DATED = re.compile(r"^\u200e?\[?\d{1,4}[-./]\d\d?[-./]\d{1,4}.{0,12}\d:\d\d.{0,16}(?:\]| -) [^:\n]+: ", re.MULTILINE)
 # A system line has no colon, or only within the quoted name of a group.
-_SPOKEN = re.compile(r'(?P<name>[^:\n"“„«]{1,100}?(?:"[^:\n"]{1,30}"[^:\n"]{0,30})?):(?!//) ?(?P<text>.*)', re.DOTALL)
+_SPOKEN = re.compile(
+    r'(?P<name>[^:\n"“„«]{1,100}?(?:"[^:\n"]{1,30}"[^:\n"]{0,30})?):(?!//|\d\d) ?(?P<text>.*)', re.DOTALL
+)
+_ATTACHED = "jpe?g|png|webp|gif|opus|ogg|m4a|mp[34]|aac|pdf|vcf|docx?|xlsx?|pptx?|zip|txt"
 # What stands for a picture, a call or a deleted message on Android, and the note after an edited one.
 _STUB = re.compile(
-    r"\A(?:null|<[^<>\n]{8,60}>|[^\n]*\.\w{2,4} \([^()\d\n]{8,25}\))$|\s?<[^<>\n]*(?:edit|bearbeit|modifi)[^<>\n]*>\Z",
+    rf"\A(?:null|<[^<>\n]{{8,60}}>|[^\n]*\.(?:{_ATTACHED}) \([^()\d\n]{{8,25}}\))$"
+    r"|\s?<[^<>\n]*(?:edit|bearbeit|modifi)[^<>\n]*>\Z",
     re.MULTILINE,
 )
 _DELETED = {
@@ -80,7 +92,11 @@ def read(file: SourceFile, context: Context) -> Iterator[ExportedChat]:
         name = name or digest(["whatsapp", key])
         speaker = context.speaker(spoken["name"].translate(_DIRECTION_MARKS).lstrip("~ \u202f"))
         at = (time := stamp.time(month_first)) and time.astimezone()
-        said.append(ExportedMessage(digest([name, key, str(seen[key])]), "user", at, words, speaker=speaker))
+        said.append(ExportedMessage(digest([key, str(seen[key])]), "user", at, words, speaker=speaker))
+    if strays := len({each.start() for each in _DATED.finditer(text)} - {each.start() for each in found}):
+        remarks += (
+            f"{strays:,} of its lines begin with a date in an unknown form, and count as part of the message before",
+        )
     if doubt:
         context.tally.assumed_month_first = month_first
     for remark in (*remarks, *filter(None, [doubt])):
@@ -98,7 +114,7 @@ def _stamp_of(match: re.Match[str]) -> _Stamp:
     year, first, second = numbers if match["date"][:4].isdecimal() else (numbers[2], *numbers[:2])
     hour = int(match["hour"])
     if half := match["before"] or match["after"]:
-        hour = hour % 12 + 12 * half.lower().startswith(_AFTERNOON)
+        hour = hour % 12 + 12 * bool(re.fullmatch(_AFTERNOON, half, re.IGNORECASE))
     clock = timedelta(hours=hour, minutes=int(match["minute"]), seconds=int(match["second"] or 0))
     return _Stamp(year + 2000 * (year < 100), first, second, clock)
 
@@ -154,7 +170,10 @@ def _recognises(sample: Sample) -> bool:
     spoken = (_SPOKEN.match(each.string, each.end(), each.end() + 200) for each in found)
     names = [each["name"] for each in spoken if each]
     is_called_so = re.search(r"whatsapp|_chat\.txt$", sample.file.name, re.IGNORECASE)
-    return bool(is_called_so) or (2 * len(names) > len(found) and max(len(name.split()) for name in names) <= 6)
+    is_a_diarys = re.match(r"\d{4}-\d\d-\d\d \d", found[0][0]) or len(set(names)) > max(
+        len(names) // 2, 2 + len(found) // 3
+    )
+    return bool(is_called_so) or (2 * len(names) > len(found) and not is_a_diarys)
 
 
 FORMAT = Format(read, (".txt", ".text"), _recognises, owns_its_suffixes=False, gives_notes=False)

@@ -1,4 +1,4 @@
-"""Reads a Word file, with its headings, tables, text boxes and footnotes."""
+"""Reads a Word file, with its headings, tables, text boxes, footnotes and comments."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ from assistant.importing.formats.markdown import sections_in
 from assistant.importing.formats.packages import package_of
 
 OLD_OR_LOCKED = b"\xd0\xcf\x11\xe0"
-STYLES = "p[style-name='Title'] => h1:fresh"
+STYLES = "p[style-name='Title'] => h1:fresh\ncomment-reference => sup"
 LINK_BACK = " ↑"  # from a footnote
 
 
@@ -23,11 +23,16 @@ def read(file: SourceFile, context: Context) -> Iterator[Document]:
         raise InputError("it has a password, or is in Word's old format. Save a copy as .docx, without a password")
     with damage_reported("Word file"), package_of(file) as package:
         pictures = sum(name.startswith("word/media/") for name in package.namelist())
+        margins = sum(name.startswith(("word/header", "word/footer")) for name in package.namelist())
         html = mammoth.convert_to_html(
             package.fp, style_map=STYLES, convert_image=lambda picture: [], external_file_access=False
         ).value
         sections = sections_in(as_markdown(html).replace(LINK_BACK, ""))
-    yield Document(sections, day_of_name(file.name), left_out={"pictures in documents": pictures})
+    yield Document(
+        sections,
+        day_of_name(file.name),
+        left_out={"pictures in documents": pictures, "page headers and footers": margins},
+    )
 
 
 FORMAT = Format(read, (".docx",))

@@ -48,8 +48,8 @@ OF_CALLS = Prompt(
             "If a call fails because something is missing, make that thing, and then repeat the call.",
         ),
         (
-            "Called tool A, which showed the old text. Called tool B with the old text and the new words.",
-            "Before you call a tool that overwrites a text, call the tool that shows the text, and keep what it shows.",
+            "Called tool A with a day in words. The result named the format that it wants. Called tool A with that.",
+            "If a result names a format, call the same tool again with the value in that format.",
         ),
     ],
     r'root ::= [A-Z] [^\n.]{20,200} "."',

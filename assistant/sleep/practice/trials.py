@@ -91,6 +91,8 @@ def _passes(advice: Advice, results: Sequence[Result]) -> bool:
         return mended >= broken and 2 * solved > len(results)
     if isinstance(advice, Template) and advice.method == "reasoning":  # what it breaks may have been a lucky guess
         return mended > broken
+    if isinstance(advice, Template) and advice.method == "latest":  # one case that it mends may be luck
+        return mended > 1 or (mended > 0 and solved >= REPLAYED)
     return (solved if is_users(advice) else mended) > 0 and not broken
 
 

@@ -4,10 +4,13 @@ import io
 import json
 import wave
 import zipfile
+from pathlib import Path
 
 from pypdf import PdfWriter
 from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
+# "The spare key is under the blue flower pot", in a voice of the Flite synthesiser.
+SPOKEN = Path(__file__).with_name("spoken.ogg")
 NOON = 1_741_003_200  # 3 March 2025, UTC
 
 

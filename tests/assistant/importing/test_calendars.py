@@ -127,7 +127,22 @@ def test_a_forgotten_event_leaves_the_agenda_for_good(add, agenda, assistant):
     add("c.ics", lines)
     assistant.forgetting.erase(ForgetRequest(matching="Clinic"))
     add("c.ics", lines)
+    add("moved.ics", event("Clinic", "DTSTART:20270309T100000Z", "SEQUENCE:1"))
     assert agenda() == []
+
+
+def test_two_versions_in_one_folder_are_one_event(assistant, agenda, tmp_path):
+    for number, day in enumerate(("01", "08")):
+        lines = event("Dentist", f"DTSTART:202703{day}T090000Z", f"SEQUENCE:{number}")
+        write(tmp_path / f"all/{number}.ics", calendar(lines))
+    imported(assistant, tmp_path / "all")
+    assert agenda() == ["08.03 09:00 Dentist"]
+
+
+def test_outlooks_all_day_event_is_on_its_day_everywhere(add, agenda):
+    times = [f"{name};TZID=Europe/Berlin:2027030{day}T000000" for name, day in (("DTSTART", 1), ("DTEND", 2))]
+    add("c.ics", event("Fair", *times, "X-MICROSOFT-CDO-ALLDAYEVENT:TRUE"))
+    assert agenda("America/Lima") == ["01.03 Fair"]
 
 
 CARDS = """BEGIN:VCARD
@@ -146,6 +161,7 @@ VERSION:2.1
 FN;CHARSET=UTF-8;ENCODING=QUOTED-PRINTABLE:J=C3=BCrgen=20=
 Roth
 TEL;CELL:0170 555
+an odd line
 BDAY:19800322
 END:VCARD
 BEGIN:VCARD
@@ -156,7 +172,7 @@ END:VCARD
 
 def test_contacts_become_people_with_birthdays(assistant, tmp_path, agenda):
     report = imported(assistant, write(tmp_path / "all.vcf", CARDS))
-    assert report.skipped == {"broken contacts": 1}
+    assert report.skipped == {"broken contacts": 1, "unreadable lines of contacts": 1}
     assert [person.name for person in assistant.memory.people()] == ["Jürgen Roth", "Maren Holt"]
     told = " ".join(notes(assistant))
     assert "Maren Holt's boat phone number is 0161 555 0101." in told

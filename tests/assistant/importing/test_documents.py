@@ -3,6 +3,7 @@
 import pytest
 
 from assistant import Filter, InputError
+from assistant.importing.formats.receipts import with_its_total
 from tests.assistant.importing.samples import write, zipped
 from tests.support import imported
 
@@ -61,6 +62,12 @@ def test_a_table_as_each_program_saves_it(assistant, tmp_path, table):
     assert sections(assistant) == [(None, "Shop: Mill | Paid: 1,50\n\nShop: Quay | Paid: 2,00")]
 
 
+def test_a_title_is_no_header_and_an_empty_cell_keeps_its_place(assistant, tmp_path):
+    imported(assistant, write(tmp_path / "a.csv", "Budget,,\nItem,Jan,Feb\nRent,,900\n"))
+    imported(assistant, write(tmp_path / "a.html", "<table><tr><td>Ann<td><td>10<sup>3</sup></table>"))
+    assert [text for _, text in sections(assistant)] == ["Budget\n\nItem: Rent | Feb: 900", "Ann | | 10^3"]
+
+
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
@@ -78,3 +85,18 @@ def test_a_table_as_each_program_saves_it(assistant, tmp_path, table):
 def test_a_bad_file_is_refused_with_its_cause(assistant, tmp_path, name, content, cause):
     with pytest.raises(InputError, match=cause):
         imported(assistant, (zipped if isinstance(content, dict) else write)(tmp_path / name, content))
+
+
+@pytest.mark.parametrize(
+    ("lines", "opening"),
+    [
+        (
+            "Mill Cafe|Soup 4.50|Tea 2.00|Sub total 6.50|Total tax 1.30|TOTAL £7.80|Cash 10.00",
+            "for Soup and more, came to £7.80.",
+        ),
+        ("Mill Cafe|Brot 1.204,50 A|Summe 1.204,50 €", "for Brot, came to 1.204,50 €."),
+    ],
+)
+def test_a_receipt_gets_a_sentence_with_its_total(lines, opening):
+    assert with_its_total(lines.replace("|", "\n")).splitlines()[0] == f"The receipt from Mill Cafe, {opening}"
+    assert with_its_total("A total eclipse at 10.30") == "A total eclipse at 10.30"

@@ -131,14 +131,16 @@ def test_claudes_manifest_gets_advice(assistant, tmp_path):
 def test_what_stays_out_is_named(assistant, tmp_path):
     folder = write(tmp_path / "Notes/Lease.pdf", pdf("", "Rent.", "", "", "Cats.")).parent
     write(folder / "Empty.md", "")
-    write(folder / "Will.docx", "PK")
+    write(folder / "Will.odt", "PK")
     (folder / "Gone.md").symlink_to("nowhere")
     report = imported(assistant, folder)
-    assert report.problems == ("Lease.pdf: there is no text on pages 1, 3–4. For a scan, run OCR on it first.",)
+    assert report.problems == (
+        "Lease.pdf: there is no text on pages 1, 3–4. For a scan, run `dormouse models get pictures`.",
+    )
     assert report.skipped["pages without text"] == 3
     assert report.skipped_files == {
         "empty files": ["Empty.md"],
-        "files of other kinds": ["Will.docx"],
+        "files of other kinds": ["Will.odt"],
         "links that lead nowhere": ["Gone.md"],
     }
 

@@ -48,7 +48,8 @@ def times(assistant):
         "2025/03/14, 21:05",
         "14-03-2025 21:05",
         "14.3.2025 klo 21.05",
-        "2025/3/14 下午9:05",
+        "2025/3/14 晚上9:05",
+        "14.03.2025 ÖS 9:05",
     ],
 )
 def test_whatsapp_on_android_in_any_locale(assistant, tmp_path, stamp):
@@ -90,8 +91,15 @@ def test_a_longer_export_adds_only_what_is_new_and_nothing_forgotten(assistant, 
     assert texts(messages(assistant)) == [SAID[0][1], "ok", "ok"]
 
 
+def test_an_export_that_begins_later_is_the_same_chat(assistant, tmp_path):
+    lines = [f"14/03/2025, 21:0{minute} - Oda: it costs {minute}.50 (per person)\n" for minute in range(8)]
+    imported(assistant, write(tmp_path / "WhatsApp.txt", "".join(lines[:7])), private=True)
+    assert imported(assistant, write(tmp_path / "WhatsApp (1).txt", "".join(lines[1:]))).added == 1
+    assert [said.private for said in messages(assistant)] == [True] * 8
+
+
 def test_a_diary_with_stamps_stays_a_note(assistant, tmp_path):
-    imported(assistant, write(tmp_path / "diary.txt", "14/03/2025, 21:05 - Walked to the mill.\n" * 3))
+    imported(assistant, write(tmp_path / "diary.txt", "14/03/2025, 21:05 - Dentist at 10:30, then home.\n" * 3))
     assert not messages(assistant)
 
 
@@ -131,16 +139,21 @@ def test_open_webui_keeps_the_last_branch_without_reasoning(assistant, tmp_path)
         "Yes, at six.\n03.03.2025 09:00 пользователь Ода <\noda@example.org> написал:\n\n> Coming?\n",
         "Yes, at six.\n\nVon: Oda\nGesendet: Montag, 3. März 2025 09:00\nAn: Bram\nBetreff: Hi\n\nComing?\n",
         "Yes, at six.\n\n-----Original Message-----\nFrom: Oda\nSent: Monday\nTo: Bram\nSubject: Hi\n\nComing?\n",
+        "Yes, at six.\n\nDe\xa0: Oda <o@example.org>\nEnvoyé\xa0: lundi\nÀ\xa0: Bram\n\nComing?\n",
+        "Yes, at six.\n\nAm 3. März 2025, 09:00 hat Oda <o@example.org> Folgendes geschrieben:\n\nComing?\n",
+        "Yes, at six.\n\nOn Monday, March 3, 2025, 9:00 AM, Oda <o@example.org> wrote:   Coming?\n",
         "> Coming?\nYes, at six.\n-- \nBram, keeper of bees\n",
     ],
 )
 def test_quoted_history_is_left_out(body):
-    assert new_and_quoted(body)[0] == "Yes, at six."
+    assert new_and_quoted(body, is_a_reply=True)[0] == "Yes, at six."
 
 
 def test_what_only_looks_like_an_ending_stays():
-    body = "Hi\n\nThanks,\nthat helps. Bring:\n- rope\n- tea\n\nFrom: what I hear, it rains."
-    assert new_and_quoted(body)[0] == body
+    body = "Hi\n\nThanks,\nthat helps. Bring:\n- rope\n- tea\n\nFrom: Leeds\nTo: Hull\nDo: pack my iPad\nMeet at 6:30"
+    quoted = "\nOn 3 Mar 2025 at 09:00, Oda wrote:\n> Coming?"
+    assert new_and_quoted(body.replace("Do:", "\nand") + quoted, is_a_reply=True)[0] == body.replace("Do:", "\nand")
+    assert new_and_quoted(body, is_a_reply=False)[0] == body
 
 
 def mail(number, sender, body, *headers):
@@ -167,6 +180,14 @@ def test_a_thread_is_one_conversation_and_only_the_users_words_are_their_own(ass
     assert [said.own_words.strip() for said in messages(assistant)] == ["", "I moved to Cork.", ""]
     assert len(assistant.chat.conversations()) == report.skipped["broken mails"] == 1
     assert imported(assistant, write(tmp_path / "3.eml", mails[2])).added == 0
+
+
+def test_a_mail_programs_own_folder_with_text_around_a_picture(assistant, tmp_path):
+    parts = ["\nBefore.", "Content-Type: image/png\n\nAAAA", "\nAfter."]
+    body = "".join(f"--x\n{part}\n" for part in parts) + "--x--"
+    box = "From \n" + mail(1, "oda@example.org", body, "Content-Type: multipart/mixed; boundary=x")
+    imported(assistant, write(tmp_path / "Inbox.mbox/mbox", box).parent)
+    assert texts(messages(assistant)) == ["Before.\nAfter."]
 
 
 def test_what_the_user_forwards_is_material(assistant, tmp_path):

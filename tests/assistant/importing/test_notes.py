@@ -292,7 +292,7 @@ def test_an_unreadable_file_is_named_and_its_neighbours_go_in(assistant, folder,
     with pytest.raises(InputError, match=cause):
         imported(assistant, write(folder / name, content))
     write(folder / "fine.md", "Fine.")
-    write(folder / "photo.jpg", b"\xff\xd8")
+    write(folder / "film.avi", b"RIFF")
     report = imported(assistant, folder)
     assert (report.added, report.skipped) == (1, {"unreadable files": 1, "files of other kinds": 1})
     assert name in report.problems[0]

@@ -79,7 +79,7 @@ def test_a_folder_stays_private_until_its_mark_is_taken_off(assistant, folder):
     imported(assistant, write(folder / "Sub/c.md", "In a subfolder.").parent)
     imported(assistant, write(folder / "d.md", "By itself."))
     write(folder / "e.md", "---\nprivate: true\n---\nBy its own word.")
-    assert assistant.imports.attachment(str(write(folder / "f.csv", "1,2")), "").private
+    assert assistant.imports.attachment(str(write(folder / "f.py", "1,2")), "").private
     imported(assistant, write(folder.parent / "Healthy.md", "Beside it.").parent.joinpath("Healthy.md"))
     imported(assistant, folder)
     assert (public(assistant), marks(assistant)) == (["Beside it."], [str(folder)])

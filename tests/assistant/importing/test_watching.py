@@ -5,7 +5,7 @@ import pytest
 
 from assistant import Filter, ForgetRequest, InputError, WatchedFolder
 from assistant.importing import folder_state
-from tests.assistant.importing.samples import pdf, write
+from tests.assistant.importing.samples import calendar, event, pdf, write
 from tests.support import eventually, imported, texts
 
 MAIL = "From: oda@example.org\nMessage-ID: <1@example.org>\n\nThe boat is sold.\n"
@@ -57,6 +57,8 @@ def test_new_files_are_own_and_private_and_all_is_one_import(assistant, folder, 
     write(folder / "hens.md", "The hens are gone.")
     known()
     assert [(note.private, note.place.own) for note in assistant.memory.browse(Filter())] == [(True, True)] * 2
+    with pytest.raises(InputError, match="watch remove"):
+        assistant.forgetting.plan(ForgetRequest(imported="Notes", undo=True))
     assistant.watching.remove(str(folder))
     assistant.forgetting.erase(ForgetRequest(imported="Notes", undo=True))
     assert known() == texts(assistant.memory.browse(Filter(everything=True))) == assistant.imports.listed() == []
@@ -111,6 +113,33 @@ def test_what_was_forgotten_or_imported_apart_is_respected(assistant, folder, kn
     known()
     (folder / "a.eml").unlink()
     assert known() == ["The boat is sold.", "They like corn."]
+
+
+def test_deleting_one_file_takes_nothing_else(folder, known):
+    for name in ("a.ics", "b.ics"):
+        write(folder / name, calendar(event("Fair", "DTSTART;VALUE=DATE:20270301")))
+    write(folder / "Cafe\u0301.md", "The cafe is shut.")
+    (folder / "loop.md").symlink_to("loop.md")
+    before = known()
+    (folder / "b.ics").unlink()
+    assert (known(), len(before)) == (before, 3)
+
+
+def test_what_left_the_folder_can_be_imported_and_stays_private(assistant, folder, known, tmp_path):
+    write(folder / "a.eml", MAIL)
+    known()
+    moved = [(folder / name).rename(tmp_path / name) for name in ("a.eml", "hens.md")]
+    assert known() == []
+    for path in moved:
+        imported(assistant, path)
+    assert [each.private for each in assistant.memory.browse(Filter())] == [True, True]
+
+
+def test_a_watch_that_is_stopped_while_it_is_added_is_not_kept(assistant, tmp_path):
+    events = assistant.watching.add(WatchedFolder(str(write(tmp_path / "Wrong/a.md", "Oops.").parent)))
+    next(events)
+    events.close()
+    assert assistant.watching.listed() == []
 
 
 def test_sleep_catches_up_first(assistant, folder):

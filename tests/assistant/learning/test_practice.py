@@ -9,6 +9,7 @@ from tests.support import PASSPHRASE, ScriptedModel, only, say, texts
 
 PIANO, CLOCK, *_ = RIDDLES
 NEW_RIDDLE = "Riddle: what has an eye and sees nothing"
+UNSOLVED = "Say what I am thinking of"  # where nothing fails, no template is written
 RULE, OTHER_RULE = "When it has keys, think of music.", "When in doubt, name a household thing."
 
 
@@ -179,7 +180,10 @@ def test_a_stronger_model_reflects_and_the_chat_model_is_the_judge(vault, model,
 
 
 def test_successes_make_one_template_whose_update_must_solve_its_cases(assistant, model, teach):
-    teach("riddles", RIDDLES)
+    def prose():
+        return [each for each in stored(assistant, "template") if each.method == "prose"]
+
+    teach("riddles", {UNSOLVED: "x"} | RIDDLES)
     model.solves, model.writes["template"] = lambda task, prompt: True, [RULE, "unused"]
     sleep(assistant)
     assert standings(assistant) == {RULE: "failed its trial"}  # the examples alone do as well
@@ -191,7 +195,7 @@ def test_successes_make_one_template_whose_update_must_solve_its_cases(assistant
         teach("riddles", {new: "?"})
         model.solves = lambda task, prompt: True
         list(assistant.sleep.practise())
-        [template] = stored(assistant, "template")
+        [template] = prose()
         assistant.learning.switch(template.id, on=True)
         assistant.core.runtime.rehearsed.clear()
         model.solves = lambda task, prompt, new=new, works=works: (
@@ -199,11 +203,11 @@ def test_successes_make_one_template_whose_update_must_solve_its_cases(assistant
         )
         model.writes["template"] = [update]
         sleep(assistant)
-        assert texts(stored(assistant, "template")) == [kept]
+        assert texts(prose()) == [kept]
 
 
 def test_templates_beyond_the_limit_merge(assistant, model, teach, monkeypatch):
-    teach("riddles", {PIANO: RIDDLES[PIANO], "How deep is the Baltic Sea, in fathoms?": "?"})
+    teach("riddles", {UNSOLVED: "x", PIANO: RIDDLES[PIANO], "How deep is the Baltic Sea, in fathoms?": "?"})
     model.solves, model.writes["template"] = lambda task, prompt: True, [RULE, "When asked, say.", OTHER_RULE]
     monkeypatch.setattr(templates, "MOST_TEMPLATES", 1)
     sleep(assistant)

@@ -20,7 +20,7 @@ from assistant import (
     Question,
     ToolServer,
 )
-from assistant.chat.server_prompt import ENOUGH
+from assistant.chat.server_prompt import ENOUGH, GO_ON
 from assistant.sleep.practice.replay import Replay
 from assistant.tools.servers import connection
 from assistant.tools.servers.registered import keep_vouched_for
@@ -212,7 +212,7 @@ def test_a_deed_is_not_claimed_where_no_tool_was_called(ask):
 def test_a_mended_mistake_leaves_the_mended_way_as_an_example(ask, engine, assistant):
     ask("empty odas locker", empty(500), find("Oda"), empty(41), DONE, "Done.", consents=["once", "once"])
     ask("empty brams locker", find("Bram"), DONE, "Locker 41.")
-    assert json.dumps(find("Oda")) in engine.last_prompt
+    assert 'lockers.find_locker {"owner": "Oda"}, then lockers.empty_locker with the number' in engine.last_prompt
     assert "500" not in engine.last_prompt
 
 
@@ -226,14 +226,13 @@ def test_a_correction_gives_the_request_its_answer(ask, assistant):
 def test_a_replay_runs_no_tool(ask, engine, assistant, log, monkeypatch):
     ask("empty odas locker", find("Oda"), empty(41), DONE, "Done.", consents=["once"])
     [case], replay = cases_of(assistant), Replay(assistant.core.new_sleep_context(Event()))
-    moves = {"Request: empty odas locker": find("Oda"), "Result: Locker 41.": empty(41)}
-    moves["Result: Locker 41 is empty."] = DONE
-    reminder = ENOUGH.format(case.text)
-    given = {text + reminder * text.startswith("Result"): move for text, move in moves.items()}
+    found = f"Result: Locker 41.\n\n{GO_ON.format(case.text)}"
+    given = {"Request: empty odas locker": find("Oda"), found: empty(41)}
+    given[f"Result: Locker 41 is empty.\n\n{ENOUGH.format(case.text)}"] = DONE
     engine.sleep_answers |= {("replay", text): json.dumps(move) for text, move in given.items()}
     assert replay.solves(case, replay.guidance(case))
     assistant.core.runtime.rehearsed.clear()
-    engine.sleep_answers["replay", f"Result: Locker 41.{reminder}"] = json.dumps(empty(14))
+    engine.sleep_answers["replay", found] = json.dumps(empty(14))
     assert not replay.solves(case, replay.guidance(case))
     assert log.read_text() == "41\n"
 
@@ -286,3 +285,13 @@ def test_a_paste_cannot_stand_for_the_users_wish(ask, engine):
     ask(text, empty(13), UNWANTED, pasted=((text.index("Bram"), len(text)),))
     assert "Actions:" in engine.last_prompt
     assert "Bram" not in engine.last_prompt
+
+
+def test_a_request_like_one_that_a_server_solved_goes_to_that_server(ask, assistant):
+    line = {
+        "environment": "server:lockers",
+        "task": "wheres oda put her stuff",
+        "answer": lines_of([Step("lockers.find_locker", {"owner": "Oda"}, "41")]),
+    }
+    assistant.learning.teach_lines(json.dumps(line))
+    assert reply_in(ask("wheres oda put her things", find("Oda"), DONE, "In 41.")) == "In 41."

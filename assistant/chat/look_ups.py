@@ -1,0 +1,70 @@
+"""Keeps the model from acting on a value that it has not looked up. It picks the deed, and code sees to the order."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from assistant.language.cues import key_terms
+from assistant.learning.conventions import form_of
+from assistant.learning.trajectories import Source, sources_for
+from assistant.tools.interface import Tool
+from assistant.tools.servers.ids import has_a_guessed_id, has_whole, kind_of
+from assistant.tools.servers.schemas import Schema
+from assistant.tools.servers.steps import Step
+from storage.records import Experience
+
+Options = dict[str, Schema]  # the tools that may be called, each with the schema of its arguments
+
+
+class LookUps(NamedTuple):
+    tools: Sequence[Tool]
+    given: str  # the request, and what the model was told beside it
+    examples: Sequence[Experience]
+
+    def instead_of(self, step: Step, before: Sequence[Step]) -> Options:
+        """Returns the calls among which the model has to choose again, or none if `step` may stand."""
+        schemas = {tool.name: dict(tool.schema) for tool in self.tools}
+        known = " ".join([self.given, *(each.result for each in before)])
+        for source in sources_for(step.tool, self.examples):
+            value = step.arguments.get(source.argument)
+            found = self._found(source, before) if _is_an_id(source) else []
+            is_the_users = has_whole(self.given, value) and _has_the_form(str(value), source)
+            if value is None or is_the_users or str(value) in found or source.tool not in schemas:
+                continue
+            # A name or a path has no form to know it by.
+            if not _is_an_id(source) and (has_whole(known, value) or any(each.tool == source.tool for each in before)):
+                continue
+            if not found:
+                return {source.tool: schemas[source.tool]}
+            values = {
+                source.argument: {
+                    "enum": [int(each) if isinstance(value, int) and each.isdecimal() else each for each in found]
+                }
+            }
+            return {step.tool: schemas[step.tool] | {"properties": schemas[step.tool]["properties"] | values}}
+        if not before and has_a_guessed_id(step, self.given):
+            return {tool.name: schemas[tool.name] for tool in self.tools if _may_find_an_id(tool, step)}
+        return {}
+
+    def _found(self, source: Source, before: Sequence[Step]) -> list[str]:
+        """Returns the values of the right form in the lines of results that have most to do with the request."""
+        lines = [
+            line for step in before if step.tool == source.tool and step.succeeded for line in step.result.split("\n")
+        ]
+        shared = [len(key_terms(line) & key_terms(self.given)) for line in lines]
+        best = (line for line, count in zip(lines, shared, strict=True) if count == max(*shared, 1))
+        words = (word.strip(".,:;\"'()[]{}") for line in best for word in line.split())
+        return list(dict.fromkeys(word for word in words if _has_the_form(word, source)))
+
+
+def _is_an_id(source: Source) -> bool:
+    """Whether the value was a number, or one behind a few letters."""
+    return form_of(source.value).lower() in ("0", "a0", "a-0", "a_0")
+
+
+def _has_the_form(word: str, source: Source) -> bool:
+    return form_of(word) == form_of(source.value)
+
+
+def _may_find_an_id(tool: Tool, step: Step) -> bool:
+    is_of_its_server = tool.name.partition(".")[0] == step.tool.partition(".")[0]
+    return is_of_its_server and not tool.changes and "id" not in map(kind_of, tool.schema["required"])
