@@ -1,7 +1,6 @@
 """Times each importer on a generated file of a usual size and of ten times that, and then a large watched folder."""
 
 import json
-import os
 import tempfile
 import time
 import zipfile
@@ -9,8 +8,8 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from assistant import Assistant, ImportRequest, LocalAssistant, WatchedFolder, create_vault, load_settings
-from benchmarks.harness import PASSPHRASE
+from assistant import Assistant, ImportRequest, LocalAssistant, WatchedFolder, load_settings
+from benchmarks.harness import PASSPHRASE, new_assistant, new_vault
 
 WATCHED_FILES, IDLE_SECONDS = 10_000, 70
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
@@ -51,7 +50,7 @@ def telegram(made: Rows) -> File:
 
 def mail(made: Rows) -> File:
     return "".join(
-        f"From o@example.org {at:%c}\nFrom: o@example.org\nDate: {at:%a, %d %b %Y %T %z}\nSubject: Crates\n\n{text * 20}\n\n"
+        f"From o@example.org {at:%c}\nFrom: o@example.org\nDate: {at:%a, %d %b %Y %T %z}\n\n{text * 20}\n\n"
         for _, at, text in made
     )
 
@@ -104,12 +103,6 @@ def seconds_of(work: Iterator[object]) -> float:
     return time.perf_counter() - started
 
 
-def opened(home: Path) -> LocalAssistant:
-    os.environ["DORMOUSE_HOME"] = str(home)
-    create_vault(PASSPHRASE)
-    return LocalAssistant.open(load_settings(), PASSPHRASE)
-
-
 def time_the_import(assistant: Assistant, path: Path) -> float:
     return seconds_of(assistant.imports.add(ImportRequest(str(path))))
 
@@ -135,11 +128,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         for file, (make, usual, unit) in FORMATS.items():
-            with opened(scratch / f"vault of {file}") as assistant:
+            with new_assistant() as assistant:
                 paths = (write(scratch / str(count) / file, make(rows(count))) for count in (usual, 10 * usual))
                 once, tenfold = (time_the_import(assistant, path) for path in paths)
             print(f"| {file} | {usual:,} {unit} | {once:.1f} s | {tenfold:.1f} s |", flush=True)
-        with opened(scratch / "vault") as assistant:
+        with new_vault(), LocalAssistant.open(load_settings(), PASSPHRASE) as assistant:
             time_watching(assistant, scratch / "watched")
 
 

@@ -12,6 +12,7 @@ from assistant.tools.servers.schemas import Schema
 from assistant.tools.servers.steps import Step
 from storage.records import Experience
 
+LEAST_ROWS = 3
 Options = dict[str, Schema]  # the tools that may be called, each with the schema of its arguments
 
 
@@ -50,10 +51,24 @@ class LookUps(NamedTuple):
         lines = [
             line for step in before if step.tool == source.tool and step.succeeded for line in step.result.split("\n")
         ]
-        shared = [len(key_terms(line) & key_terms(self.given)) for line in lines]
-        best = (line for line, count in zip(lines, shared, strict=True) if count == max(*shared, 1))
-        words = (word.strip(".,:;\"'()[]{}") for line in best for word in line.split())
+        words = (word.strip(".,:;\"'()[]{}") for line in _lines_about(self.given, lines) for word in line.split())
         return list(dict.fromkeys(word for word in words if _has_the_form(word, source)))
+
+
+def row_named_in(request: str, result: str) -> str | None:
+    """Returns the one row of a list that the request names: by two of its words, or by the only one that it has."""
+    rows = result.split("\n")
+    if len(best := _lines_about(request, rows)) != 1 or len(rows) < LEAST_ROWS:
+        return None
+    words = {word for word in key_terms(best[0]) if word.isalpha() and word[1:]}
+    return best[0] if len(words & key_terms(request)) >= min(2, len(words)) else None
+
+
+def _lines_about(request: str, lines: Sequence[str]) -> list[str]:
+    """Returns the lines that have most of the request's words, if they have any."""
+    wanted = key_terms(request)
+    shared = [len(key_terms(line) & wanted) for line in lines]
+    return [line for line, count in zip(lines, shared, strict=True) if count == max(*shared, 1)]
 
 
 def _is_an_id(source: Source) -> bool:

@@ -26,6 +26,7 @@ from assistant.memory.store import Memory
 from assistant.reading.offers import spell_offer
 from assistant.reasoning.experience import GoodPlans
 from assistant.tools.calls import YES
+from assistant.tools.registry import is_for_a_server
 from models.errors import Cancelled
 from storage.records import Experience, Message
 
@@ -55,7 +56,9 @@ class ModelTurns:
         in_view = window.in_view() | ({turn.retried.id} if turn.retried else set())
         briefing = Briefing()
         if question.use_memory:
-            guidance = self._guides[audience].for_task(message.text, question.environment)
+            # Shown a server's calls, the model would make up the like, results and all.
+            named = None if is_for_a_server(question.environment or "") else question.environment
+            guidance = self._guides[audience].for_task(message.text, named)
             briefing = self.briefers[audience].brief_with(guidance, message, turn.earlier, in_view)
         briefing = replace(briefing, locale=turn.reading.locale)
         return append_message(window, message, question, briefing, self._runtime, self.budget)

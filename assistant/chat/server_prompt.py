@@ -9,7 +9,7 @@ from threading import Event
 from typing import Any
 
 from assistant.base.text import one_line
-from assistant.chat.look_ups import LookUps, Options
+from assistant.chat.look_ups import LookUps, Options, row_named_in
 from assistant.inference.prompt import Prompt
 from assistant.language.material import without_orders
 from assistant.language.reader import Reader
@@ -38,6 +38,7 @@ TO_END = f"{DONE} {{}}: Call this once the results meet the request, or for smal
 WAYS = "How earlier requests were done:"
 # Told that it may stop, a small model stops. Told to go on, it goes on to changes that nobody asked for.
 GO_ON = "My request was: “{}”. If it is not carried out or answered yet, make the next call."
+FOUND = "Found: “{}”. No further page is needed."
 ENOUGH = f"I asked only this: “{{}}”. If the results are enough for that, call {DONE}."
 REPLY = "Now reply to my request in plain words, briefly, from the results above. Write no call."
 WHICH_CHANGE = "A user wrote a message to their assistant. Say which action the message asks for, or say nothing."
@@ -74,10 +75,12 @@ class ServerPrompt:
         names = ", ".join(in_words(tool.name.partition(".")[2] or tool.name) for tool in self.tools)
         return NEEDS_A_TOOL.complete(self.model, f"Tools: {names}\nMessage: {self.request}", 3, stop) != ["chat"]
 
-    def next_call(self, steps: Sequence[Step], stop: Event) -> Step | None:
+    def next_call(self, steps: Sequence[Step], stop: Event, may_end: bool = True) -> Step | None:
         """Returns None if the model is done. Raises NoValidCall if it wrote none, or had no room for one."""
-        options = {tool.name: dict(tool.schema) for tool in self.tools} | {DONE: closed({}, [])}
-        step = self._call_among(options, steps, stop)
+        options = {tool.name: dict(tool.schema) for tool in self.tools}
+        step = self._call_among(options | {DONE: closed({}, [])}, steps, stop)
+        if step.tool == DONE and not may_end:
+            step = self._call_among(options, steps, stop)
         given = without_dates(" ".join([self.request, *self.background]))
         if options := LookUps(self.tools, given, self.guidance.examples).instead_of(step, steps):
             with suppress(NoValidCall):
@@ -134,6 +137,8 @@ class ServerPrompt:
         if any(tool.changes for tool in self.tools if tool.name == step.tool):
             return f"\n\n{ENOUGH.format(request)}"
         rules = (one_line(advice.text, REMARK_CHARACTERS) for advice in self.guidance.advice)
+        if row := row_named_in(self.request, step.result):  # or it would page on to the end
+            return f"\n\n{FOUND.format(one_line(row, 200))} {GO_ON.format(request)}"
         return "\n\n" + "\n".join([*rules, GO_ON.format(request)])
 
     @cached_property

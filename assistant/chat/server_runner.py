@@ -11,13 +11,16 @@ from assistant.chat.consent import Consents
 from assistant.chat.events import Called, ChatEvent, Consent, Notice, Question
 from assistant.chat.server_prompt import NoValidCall, ServerPrompt
 from assistant.language.cues import names
+from assistant.language.lemmas import in_base_forms
 from assistant.language.material import without_orders
 from assistant.language.numbers import numbers
 from assistant.language.terms import terms
+from assistant.language.voice import FIRST_PERSON
 from assistant.tools.calls import Refusal, ToolContext
 from assistant.tools.interface import Tool
 from assistant.tools.registry import TOOLS
 from assistant.tools.servers.ids import has_a_guessed_id
+from assistant.tools.servers.nearest import in_words
 from assistant.tools.servers.running import ServerTool
 from assistant.tools.servers.steps import Step
 from models.errors import Cancelled
@@ -150,7 +153,14 @@ class ServerRunner:
         if any(not set(terms(name)) <= set(terms(known)) for name in names(reply)):
             return False
         has_changed = any(step.succeeded and self._tool(step).changes for step in self.steps)
-        return has_changed or self.prompt.reader.reply_kinds(reply)["deed"] < LEAST_DEED
+        return has_changed or not self._claims_a_deed(reply)
+
+    def _claims_a_deed(self, reply: str) -> bool:
+        """The head knows Dormouse's own deeds, and so takes "it is due on Friday" for one."""
+        verbs = (in_words(tool.name.partition(".")[2]).split()[:1] for tool in self.prompt.tools if tool.changes)
+        deeds = set(terms(" ".join(verb for each in verbs for verb in each)))
+        may_claim = FIRST_PERSON.search(reply) or not deeds.isdisjoint(terms(in_base_forms(reply)))
+        return bool(may_claim) and self.prompt.reader.reply_kinds(reply)["deed"] >= LEAST_DEED
 
     def _counts(self) -> set[str]:
         """Returns the numbers that a reply may use to count or number the lines of a result."""

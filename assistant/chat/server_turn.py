@@ -80,7 +80,7 @@ class ServerTurns:
             asking, drawn_on = self._prompt(turn, before, tools, offered)
             try:
                 is_wanted = before or named or asking.is_wanted(stop)
-                first = asking.next_call([], stop) if is_wanted else None
+                first = asking.next_call([], stop, may_end=not turn.question.environment) if is_wanted else None
             except (Cancelled, NoValidCall):
                 return watched
             if not first or first.tool in TOOLS:

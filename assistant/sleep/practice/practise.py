@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from assistant.learning.cases import by_environment, is_answered_by, is_checkable
 from assistant.sleep.practice.replay import Replay
 from assistant.sleep.task import SleepContext, Task
+from assistant.tools.registry import is_for_a_server
 from storage.records import Experience
 
 # How many of each environment's newest cases are practised, and drawn on for advice. Older cases are only examples.
@@ -28,6 +29,8 @@ def tasks_for_outcomes(
 ) -> list[Task]:
     """Returns a task for each of the latest cases with this outcome. `work` must commit the case as digested."""
     alike = (case for case in context.memory.all(Experience) if case.outcome == outcome and is_checkable(case))
+    # For a server, words about one case add nothing to its calls, which the model is shown anyway.
+    alike = (case for case in alike if not is_for_a_server(case.environment))
     alike = (case for case in alike if environments is None or case.environment in environments)
     waiting = [case for cases in by_environment(alike).values() for case in cases[-DRAWN_ON:] if not case.digested]
     return [Task(f"{outcome} {case.id} {case.at}", [case], partial(work, context, case)) for case in waiting]

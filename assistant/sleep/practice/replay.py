@@ -8,7 +8,7 @@ from assistant.chat.prompt import BRIEF, INSTRUCTIONS
 from assistant.chat.server_prompt import NoValidCall, ServerPrompt, with_those_used
 from assistant.chat.tool_loop import planned
 from assistant.chat.tool_runner import as_lines
-from assistant.learning.cases import has_an_exact_answer, is_answered_by, is_checkable
+from assistant.learning.cases import has_an_exact_answer, is_answered_by, is_checkable, plain
 from assistant.learning.environment import Environment
 from assistant.learning.guidance import WORKING_TOKENS, Guidance, concluding
 from assistant.learning.guide import Guide
@@ -119,13 +119,16 @@ class Replay:
         tools = with_those_used(self._finder.nearest(case.text, own).tools, own, guidance)
         model = context.chat_model_for([case, *guidance.records])
         prompt = ServerPrompt(model, context.runtime.reader, LANE, tools, case.text, guidance)
-        waiting = steps_in(case.answer)
+        waiting, reads = steps_in(case.answer), {tool.name for tool in tools if not tool.changes}
         try:
-            while (step := prompt.next_call(made, context.stop)) and waiting and step.is_the_call_of(waiting[0]):
+            while (step := prompt.next_call(made, context.stop)) and waiting and _stands_for(step, waiting[0], reads):
+                if made and made[-1].tool == step.tool and step.arguments.keys() < waiting[0].arguments.keys():
+                    break  # without its page, that is the same call again
                 made.append(waiting.pop(0))
         except NoValidCall:
             return ""
-        return lines_of([*made, *filter(None, [step])])
+        is_harmless = step and not waiting and step.tool in reads  # as one more page is
+        return lines_of([*made, *filter(None, [step] * (not is_harmless))])
 
     def _calls(self, case: Experience, guidance: Guidance) -> str:
         if is_for_a_server(case.environment):
@@ -140,6 +143,13 @@ class Replay:
             while True:
                 made.append(plan.send(("ok", True)))
         return as_lines(made)
+
+
+def _stands_for(step: Step, recorded: Step, reads: Collection[str]) -> bool:
+    """A look-up may be in another case, and may leave an argument to its default."""
+    if step.tool != recorded.tool or step.tool not in reads:
+        return step.is_the_call_of(recorded)
+    return all(plain(str(value)) == plain(str(recorded.arguments.get(name))) for name, value in step.arguments.items())
 
 
 def _turns(case: Experience, guidance: Guidance) -> list[Turn]:

@@ -6,7 +6,7 @@ import pytest
 
 from assistant import Experience
 from assistant.base.clock import now
-from assistant.chat.look_ups import LookUps
+from assistant.chat.look_ups import LookUps, row_named_in
 from assistant.learning.trajectories import CALLED_AGAIN, link_in, outline_of, way_of
 from assistant.tools.servers.schemas import closed
 from assistant.tools.servers.steps import Step, lines_of
@@ -55,3 +55,9 @@ def test_a_case_is_shown_without_the_values_that_it_found():
     assert link_in(CASE) == CALLED_AGAIN
     assert ("post.send with the parcel_id from the result" in way_of(CASE), "p-21" in way_of(CASE)) == (True, False)
     assert ("page" in outline_of(CASE), "parcel" in outline_of(CASE)) == (True, False)
+
+
+def test_paging_stops_only_at_a_row_that_the_request_names():
+    rows = "p-11 copper kettle\np-12 lamp\nnext page 2"
+    assert row_named_in("send the lamp", rows) == "p-12 lamp"
+    assert row_named_in("send the copper pan", rows) is None

@@ -295,3 +295,10 @@ def test_a_request_like_one_that_a_server_solved_goes_to_that_server(ask, assist
     }
     assistant.learning.teach_lines(json.dumps(line))
     assert reply_in(ask("wheres oda put her things", find("Oda"), DONE, "In 41.")) == "In 41."
+
+
+@pytest.mark.parametrize(
+    ("reply", "is_shown"), [("Locker 41 is overdue.", True), ("I have emptied locker 41 for you.", False)]
+)
+def test_only_a_reply_that_claims_a_change_gives_way(ask, reply, is_shown):
+    assert reply_in(ask("find odas locker", find("Oda"), DONE, reply)) == (reply if is_shown else "Locker 41.")
