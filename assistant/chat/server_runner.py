@@ -156,11 +156,12 @@ class ServerRunner:
         return has_changed or not self._claims_a_deed(reply)
 
     def _claims_a_deed(self, reply: str) -> bool:
-        """The head knows Dormouse's own deeds, and so takes "it is due on Friday" for one."""
+        """Takes two of three signs. The head knows only Dormouse's own deeds, and takes "it is due" for one."""
         verbs = (in_words(tool.name.partition(".")[2]).split()[:1] for tool in self.prompt.tools if tool.changes)
         deeds = set(terms(" ".join(verb for each in verbs for verb in each)))
-        may_claim = FIRST_PERSON.search(reply) or not deeds.isdisjoint(terms(in_base_forms(reply)))
-        return bool(may_claim) and self.prompt.reader.reply_kinds(reply)["deed"] >= LEAST_DEED
+        is_flagged = self.prompt.reader.reply_kinds(reply)["deed"] >= LEAST_DEED
+        names_a_deed = not deeds.isdisjoint(terms(in_base_forms(reply)))
+        return is_flagged + names_a_deed + bool(FIRST_PERSON.search(reply)) > 1
 
     def _counts(self) -> set[str]:
         """Returns the numbers that a reply may use to count or number the lines of a result."""

@@ -1,5 +1,6 @@
 """Reads iCalendar. Each event becomes a note, with the schedule from which the agenda works out its days."""
 
+import re
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 from typing import Any
@@ -17,6 +18,7 @@ from assistant.importing.formats.plain import unfolded_text_of
 from storage.records import Original, Schedule, digest
 
 LARGEST_FILE, LONGEST_DESCRIPTION = 50_000_000, 20_000
+_TRAILING_SPACE = re.compile(r"(?<![ \t])[ \t]+(?=\n\S|\n*\Z)")  # before a folded line, a space is part of the text
 TIMES = {"DTSTART", "DTEND", "DURATION", "RRULE", "RDATE", "EXDATE", "RECURRENCE-ID"}
 
 
@@ -27,7 +29,7 @@ def read(file: SourceFile, context: Context) -> Iterator[Document]:
     if not text.rstrip().upper().endswith("END:VCALENDAR"):
         raise InputError("it is not a whole calendar: it does not end with END:VCALENDAR")
     with damage_reported("calendar"):
-        calendars: list[Any] = Calendar.from_ical(text.encode(), multiple=True)
+        calendars: list[Any] = Calendar.from_ical(_TRAILING_SPACE.sub("", text).encode(), multiple=True)
     sections, tasks = [], 0
     for calendar in calendars:
         tasks += len(calendar.walk("VTODO") + calendar.walk("VJOURNAL"))

@@ -30,7 +30,7 @@ class _Message(Struct):
     date_unixtime: str | int | None = None
     sender: str | None = field(name="from", default=None)
     forwarded_from: str | msgspec.UnsetType | None = msgspec.UNSET
-    text: str | list[str | _Entity] = ""
+    text: str | list[str | _Entity] | None = None
 
 
 class _Chat(Struct):
@@ -65,7 +65,7 @@ def read(file: SourceFile, context: Context) -> Iterator[ExportedChat]:
 
 def _said(chat: _Chat, name: str, context: Context) -> Iterator[ExportedMessage]:
     for number, message in enumerate(chat.messages):
-        text = "".join(part if isinstance(part, str) else part.text for part in message.text)
+        text = "".join(part if isinstance(part, str) else part.text for part in message.text or ())
         if message.type != "message" or not text.strip():
             context.tally.skipped[WITHOUT_TEXT if message.type == "message" else SYSTEM_LINES] += 1
             continue

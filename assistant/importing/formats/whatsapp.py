@@ -31,13 +31,13 @@ _HALF = f"{_MORNING}|{_AFTERNOON}"
 _STAMP = re.compile(
     r"^(?P<marked>[\u200e\u200f]?)(?P<ios>\[)?(?P<date>\d{1,4}[-./] ?\d\d?[-./] ?\d{1,4})\.?,?\s(?:[^\W\d]{1,3}\s)??"
     rf"(?:(?P<before>{_HALF})\s?)?(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d))?\s?(?P<after>{_HALF})?"
-    r"(?(ios)\] |\s[-–] )",
+    r"(?(ios)\]\s|\s[-–]\s)",
     re.MULTILINE | re.IGNORECASE,
 )
 _DATED = re.compile(r"^\u200e?\[?\d{1,4}[-./]\d\d?[-./]\d{1,4}.{0,12}\d:\d\d.{0,16}(?:\]| -) [^:\n]+: ", re.MULTILINE)
 # A system line has no colon, or only within the quoted name of a group.
 _SPOKEN = re.compile(
-    r'(?P<name>[^:\n"“„«]{1,100}?(?:"[^:\n"]{1,30}"[^:\n"]{0,30})?):(?!//|\d\d) ?(?P<text>.*)', re.DOTALL
+    r'(?P<name>[^:\n"“„«]{1,100}?(?:"[^:\n"]{1,30}"[^:\n"]{0,30})?):(?!//|\d\d)[ \xa0]?(?P<text>.*)', re.DOTALL
 )
 _ATTACHED = "jpe?g|png|webp|gif|opus|ogg|m4a|mp[34]|aac|pdf|vcf|docx?|xlsx?|pptx?|zip|txt"
 # What stands for a picture, a call or a deleted message on Android, and the note after an edited one.
