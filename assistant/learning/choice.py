@@ -12,7 +12,7 @@ from models.encoders import Embedder, Vectors
 MOST_LABELS, LEAST_CASES, CASES_FOR_A_LABEL = 100, 6, 1.5
 # Weights of the closeness to a label's nearest case and to its own words. The mean of its cases has weight 1.
 NEAREST_WEIGHT, WORDS_WEIGHT = 0.5, 1.5
-MOST_COUNTED, LEAD_OF_COUNTS = 100, 0.15
+MOST_COUNTED, LEAD_OF_COUNTS = 100, 0.05
 
 
 def has_few_answers(answers: Sequence[str]) -> bool:
@@ -22,7 +22,7 @@ def has_few_answers(answers: Sequence[str]) -> bool:
 
 
 class Choice:
-    """A classifier that picks a task's label by its meaning or, if that tells far less, by counting its words."""
+    """A classifier that picks a task's label by its meaning or, if that tells less, by counting its words."""
 
     def __init__(self, tasks: Sequence[str], answers: Sequence[str], vectors: Vectors, embedder: Embedder) -> None:
         spellings = {plain(answer): answer for answer in answers}
