@@ -1,7 +1,8 @@
 """The models that Dormouse knows by name, and where their publishers keep them."""
 
+from collections import ChainMap
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 import psutil
 from msgspec.structs import replace
@@ -237,7 +238,7 @@ SPEECH = Sense(
     ("av", "sounddevice"),
 )
 SENSES = {sense.name: sense for sense in (PICTURES, SPEECH)}
-NAMES = (*CHAT_MODELS, *ENCODERS, *SENSES)
+CATALOGUE = ChainMap[str, Any](SENSES, ENCODERS, CHAT_MODELS)
 
 # A machine sold with 8 GB reports less: firmware and graphics keep some.
 _EIGHT_GIGABYTES = 7 * 2**30

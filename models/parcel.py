@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from models.catalogue import NAMES
+from models.catalogue import CATALOGUE
 from models.errors import ModelError
 from models.progress import Progress
 from models.store import ModelStore, sync
@@ -18,7 +18,7 @@ CHUNK = 2**22
 def pack(store: ModelStore, names: Iterable[str], target: Path) -> Iterator[Progress]:
     sources = []
     for name in names:
-        if name not in NAMES:
+        if name not in CATALOGUE:
             raise ModelError(f"{name} is not in the catalogue. A GGUF file of your own can simply be copied.")
         store.path(name)  # raises if it is missing
         sources += store.files_of(name)
@@ -40,7 +40,7 @@ def pack(store: ModelStore, names: Iterable[str], target: Path) -> Iterator[Prog
 
 def unpack(store: ModelStore, source: Path) -> Iterator[Progress]:
     """Only the files of catalogue models are taken, each once all of it has been verified."""
-    known = {_name_of(path, store): path for name in NAMES for path in store.files_of(name)}
+    known = {_name_of(path, store): path for name in CATALOGUE for path in store.files_of(name)}
     try:
         with zipfile.ZipFile(source) as parcel:
             members = [info for info in parcel.infolist() if info.filename in known]

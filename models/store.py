@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from models.catalogue import (
+    CATALOGUE,
     CHAT_MODELS,
     ENCODERS,
     EXPORTED,
     FALLBACK_MODEL,
-    NAMES,
     SENSES,
     ChatEntry,
     Encoder,
@@ -47,7 +47,7 @@ class ModelStore:
         """Where a catalogue model, or the GGUF file `name`, lies. Raises if it is not there."""
         if self.has(name):
             return self._location(name)
-        if name in NAMES:
+        if name in CATALOGUE:
             command = "dormouse models get" + f" {name}" * (name in SENSES)
             raise ModelUnavailable(f"The model {name} is not downloaded yet. Run `{command}`.")
         raise ModelUnavailable(
@@ -58,7 +58,7 @@ class ModelStore:
         """Downloads a catalogue model, unless it is there."""
         if self.has(name):
             return
-        if name not in NAMES:
+        if name not in CATALOGUE:
             self.path(name)  # raises, naming the choices
         with self._alone_fetching(name):
             if encoder := ENCODERS.get(name):

@@ -31,6 +31,9 @@ class LookUps(NamedTuple):
             is_the_users = has_whole(self.given, value) and _has_the_form(str(value), source)
             if value is None or is_the_users or str(value) in found or source.tool not in schemas:
                 continue
+            # In a result with a line for each field, the id's own line does not tell whose it is.
+            if any(_has_only(line, value) for each in before for line in each.result.split("\n")):
+                continue
             # A name or a path has no form to know it by.
             if not _is_an_id(source) and (has_whole(known, value) or any(each.tool == source.tool for each in before)):
                 continue
@@ -69,6 +72,12 @@ def _lines_about(request: str, lines: Sequence[str]) -> list[str]:
     wanted = key_terms(request)
     shared = [len(key_terms(line) & wanted) for line in lines]
     return [line for line, count in zip(lines, shared, strict=True) if count == max(*shared, 1)]
+
+
+def _has_only(line: str, value: object) -> bool:
+    """Whether the line is like `"id": 41,`."""
+    name, _, rest = line.partition(":")
+    return kind_of(name.strip(' -"{')) == "id" and rest.strip(' ",}') == str(value)
 
 
 def _is_an_id(source: Source) -> bool:

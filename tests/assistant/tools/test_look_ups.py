@@ -39,6 +39,7 @@ CASE = Experience(
         ("send the stool", [CASE], [], "stool", [LIST.name]),
         ("send the stool", [CASE], [FIRST], "p-12", [LIST.name]),
         ("send the stool", [CASE], [FIRST, SECOND], "p-22", []),
+        ("send the stool", [CASE], [Step(LIST.name, {}, '"id": "p-22",\n"name": "stool x-9"')], "p-22", []),
     ],
 )
 def test_a_guess_leads_to_a_look_up(request_, examples, before, id_, instead):
