@@ -1,3 +1,4 @@
+from .app.brief_contents import Brief
 from .app.browsing import Details, Filter, Person
 from .app.dictation import DICTATION_MINUTES, Dictation
 from .app.interface import Assistant, RemindersPart, ToolsPart, VaultPart
@@ -5,7 +6,7 @@ from .app.local import LocalAssistant
 from .app.model_setup import ModelInfo, ModelSetup
 from .base.clock import spell_duration
 from .base.crashes import note_crash
-from .base.errors import EXPECTED_ERRORS, HolderDied, InputError, Locked, SignedOut
+from .base.errors import EXPECTED_ERRORS, InputError, Locked, SignedOut
 from .base.paths import chosen_folders, config_file
 from .base.settings import Settings, change_setting, flattened, load_settings, remove_setting, save_setting
 from .base.text import LONGEST_TEXT, one_line
@@ -38,7 +39,7 @@ from .importing.markdown_export import write_markdown
 from .importing.reports import Import, ImportReport, ImportRequest
 from .language.folding import folded
 from .language.times.periods import period_of
-from .learning.controls import EnvironmentReport, Learnt
+from .learning.controls import Learnt
 from .learning.teaching import TeachReport
 from .memory.conversations import Conversation
 from .memory.curation import Act
@@ -70,7 +71,6 @@ from .values import (
     Progress,
     Record,
     Reminder,
-    Summary,
     VaultDamaged,
     WrongPassphrase,
     new_id,
@@ -97,6 +97,7 @@ __all__ = [
     "Asked",
     "Assistant",
     "BatchLine",
+    "Brief",
     "Build",
     "Called",
     "ChatEvent",
@@ -107,7 +108,6 @@ __all__ = [
     "Details",
     "Dictation",
     "Draft",
-    "EnvironmentReport",
     "Experience",
     "Fact",
     "Filter",
@@ -115,7 +115,6 @@ __all__ = [
     "ForgetRequest",
     "ForgetWished",
     "Hit",
-    "HolderDied",
     "Import",
     "ImportReport",
     "ImportRequest",
@@ -152,7 +151,6 @@ __all__ = [
     "SignedOut",
     "SleepReport",
     "Status",
-    "Summary",
     "TeachReport",
     "ToolListing",
     "ToolServer",

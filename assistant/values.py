@@ -15,7 +15,6 @@ from storage.records import (
     Note,
     Record,
     Reminder,
-    Summary,
     new_id,
     place_of,
 )
@@ -34,7 +33,6 @@ __all__ = [
     "Progress",
     "Record",
     "Reminder",
-    "Summary",
     "VaultDamaged",
     "WrongPassphrase",
     "new_id",

@@ -66,6 +66,7 @@ class ChatModel(Protocol):
         max_tokens: int,
         *,
         greedy: bool = True,
+        temperature: float | None = None,
         think: bool = False,
         grammar: str | None = None,
         schema: Schema | None = None,
@@ -73,9 +74,9 @@ class ChatModel(Protocol):
     ) -> Generator[Output, None, None]:
         """Yields progress while the prompt is read, then any reasoning, then the reply in pieces.
 
-        Reasoning does not count towards `max_tokens`. A GBNF `grammar` or a JSON `schema` binds the reply as far as
-        `profile.structured_output` says, and is otherwise ignored. Closing the stream stops the model. Setting `stop`
-        does too, and raises `Cancelled`.
+        Reasoning does not count towards `max_tokens`. Unless `greedy`, the profile says how to sample, at `temperature`
+        if one is given. A GBNF `grammar` or a JSON `schema` binds the reply as far as `profile.structured_output` says,
+        and is otherwise ignored. Closing the stream stops the model. Setting `stop` does too, and raises `Cancelled`.
         """
 
     def close(self) -> None: ...

@@ -91,6 +91,7 @@ class Engine:
         max_tokens: int,
         *,
         greedy: bool = True,
+        temperature: float | None = None,
         think: bool = False,
         grammar: str | None = None,
         schema: Schema | None = None,
@@ -101,12 +102,13 @@ class Engine:
         checkpoint_at = 0 if self.can_rewind else shared_length(self._template.opening(turns[:-1]), prompt)
         splitter = ReasoningSplitter(is_open=think and self._template.opens_reasoning())
         grammar = grammar or (grammar_of_schema(schema) if schema else None)
+        sampling = None if greedy else self.profile.at(temperature)
 
         def work(job: _Job) -> None:
             context = self._loaded.enter(lane)
             with context.interruptible(job.stop) if lane.priority == Priority.BACKGROUND else nullcontext():
                 self._read(job, context, prompt, checkpoint_at)
-                for item in self._write(context, splitter, max_tokens, greedy, grammar):
+                for item in self._write(context, splitter, max_tokens, sampling, grammar):
                     job.output.put(item)
                     self._give_way(job)
 
@@ -198,14 +200,19 @@ class Engine:
         context.read(prompt, before_chunk, checkpoint_at)
 
     def _write(
-        self, context: "Context", splitter: ReasoningSplitter, max_tokens: int, greedy: bool, grammar: str | None
+        self,
+        context: "Context",
+        splitter: ReasoningSplitter,
+        max_tokens: int,
+        sampling: ModelProfile | None,
+        grammar: str | None,
     ) -> Iterator[Output]:
         """Yields the model's words. Reasoning that uses up its budget is closed, so that a reply follows."""
-        profile, closing = None if greedy else self.profile, context.vocabulary.tokenize(f"\n{CLOSE}\n\n")
+        closing = context.vocabulary.tokenize(f"\n{CLOSE}\n\n")
         for_thinking = min(self.profile.thinking_tokens, context.size - len(context.tokens) - len(closing) - max_tokens)
         thought = written = 0
         while True:
-            for text in context.write(context.size, profile, grammar):
+            for text in context.write(context.size, sampling, grammar):
                 was_thinking = splitter.is_thinking
                 yield from splitter.feed(text)
                 if was_thinking or splitter.is_thinking:

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 # Sleep's prompts are short, and its context lies in RAM beside chat's.
 BACKGROUND_TOKENS = 2048
@@ -27,6 +28,9 @@ class ModelProfile(Struct, frozen=True, kw_only=True):
     reads_requests: bool = False  # whether it is asked what a message wants, where the trained head is unsure
     judges_changes: bool = False  # whether it is asked if a fact replaces another, where the trained head is unsure
     structured_output: StructuredOutput = "grammar"  # a model that takes a grammar takes a schema too
+
+    def at(self, temperature: float | None) -> "ModelProfile":
+        return self if temperature is None else replace(self, temperature=temperature)
 
     @property
     def background_tokens(self) -> int:

@@ -67,13 +67,14 @@ class ServerModel:
         max_tokens: int,
         *,
         greedy: bool = True,
+        temperature: float | None = None,
         think: bool = False,
         grammar: str | None = None,
         schema: Schema | None = None,
         stop: Event | None = None,
     ) -> Generator[Output, None, None]:
         yield Progress(f"Waiting for {self._address.host}")
-        request = self._request(turns, greedy, schema)
+        request = self._request(turns, None if greedy else self.profile.at(temperature), schema)
         room = max(
             min(self.profile.thinking_tokens, self.profile.context_tokens - self.prompt_length(turns) - max_tokens), 0
         )
@@ -101,17 +102,16 @@ class ServerModel:
     def close(self) -> None:
         self._closed.set()
 
-    def _request(self, turns: Sequence[Turn], greedy: bool, schema: Schema | None) -> dict[str, Any]:
+    def _request(self, turns: Sequence[Turn], sampling: ModelProfile | None, schema: Schema | None) -> dict[str, Any]:
         """Builds a request of the fields that Ollama, LM Studio and llama-server all document."""
-        profile = self.profile
         messages = [
             {"role": role, "content": _CONTROL.sub(rf"\g<0>{WORD_JOINER}", text)} for role, text in alternating(turns)
         ]
         request: dict[str, Any] = {"model": self._address.model, "messages": messages, "stream": True, "temperature": 0}
-        if not greedy:
+        if sampling:
             names = ("temperature", "top_p", "presence_penalty", "frequency_penalty")
-            request |= {name: getattr(profile, name) for name in names}
-        if schema and profile.structured_output != "none":
+            request |= {name: getattr(sampling, name) for name in names}
+        if schema and self.profile.structured_output != "none":
             request["response_format"] = {"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}}
         return request
 

@@ -43,8 +43,13 @@ class Origin(Struct, frozen=True, omit_defaults=True):
     client: str | None = None
     at: Time | None = None  # when it was imported
 
+    @property
+    def is_hearsay(self) -> bool:
+        """Whether a client said it. What the user types into a client is the user's own."""
+        return self.via == "client"
 
-TYPED, PASTED, DERIVED = Origin("typed"), Origin("pasted"), Origin("derived")
+
+TYPED, DERIVED = Origin("typed"), Origin("derived")
 
 
 class _Record(Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.lower):
@@ -96,7 +101,7 @@ class Message(_Record, frozen=True, kw_only=True):
     awaits: str | None = None  # what a reply asks for: "yes", or the name of an argument of its last call
     undo: tuple[Before, ...] = ()  # what would take back its calls
     acts: tuple[str, ...] = ()  # what the user's words wanted, as they were read when typed
-    replaced_in: str | None = None  # the import which showed that the user had left its branch
+    replaced_in: str | None = None  # the import, or the client's message, which showed that its branch was left
     private: bool = False
 
     @property
@@ -227,6 +232,7 @@ class Reminder(_Record, frozen=True, kw_only=True):
     repeat: Repeat | None = None
     status: ReminderStatus = "pending"
     seen_at: Time | None = None
+    is_prompt: bool = False  # a scheduled prompt, which is answered when it is due, and never rings
 
 
 class Experience(_Record, frozen=True, kw_only=True):
@@ -302,6 +308,7 @@ class Title(_Record, frozen=True, kw_only=True):
     """The name that the user gave a conversation, or that it had when it was imported."""
 
     conversation: str
+    unread: bool = False  # whether it holds a scheduled prompt's answer, and has not been opened
 
 
 class Persona(_Record, frozen=True, kw_only=True):
@@ -326,7 +333,7 @@ class Example(_Record, frozen=True, kw_only=True):
 class Disclosure(_Record, frozen=True, kw_only=True):
     """Says that the client in `origin` was handed `sources`. Its text is the query, if there was one."""
 
-    tool: Literal["recall", "profile"]
+    tool: Literal["recall", "profile", "chat"]
 
 
 Advice = Template | Lesson | Skill

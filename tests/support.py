@@ -33,8 +33,10 @@ class ScriptedModel:
         self.sleep_calls = []
         self.grammars = []
         self.prompts = []
+        self.temperatures = []
         self.pause_after = None  # so many words in, it waits to be stopped
         self.paused = Event()
+        self.seconds_a_word = 0
         self.wiped = 0
         self.adapter = None
 
@@ -55,10 +57,23 @@ class ScriptedModel:
     def tokens(self, turns, reply):
         return [0] * self.prompt_length(turns), [0] * self.count(reply)
 
-    def stream(self, turns, lane, max_tokens, *, greedy=True, think=False, grammar=None, schema=None, stop=None):
+    def stream(
+        self,
+        turns,
+        lane,
+        max_tokens,
+        *,
+        greedy=True,
+        temperature=None,
+        think=False,
+        grammar=None,
+        schema=None,
+        stop=None,
+    ):
         assert self.prompt_length(turns) + max_tokens <= self.profile.context_tokens
         if lane.name.startswith("chat"):
             self.prompts.append(list(turns))
+            self.temperatures.append(0 if greedy else temperature)
             text = self.replies.popleft() if self.replies else "Noted."
         else:
             given = turns[-1].text
@@ -73,6 +88,7 @@ class ScriptedModel:
                 self.paused.set()
                 assert stop.wait(30)
                 raise Cancelled
+            time.sleep(self.seconds_a_word)
             yield from splitter.feed(word)
         if len(words) >= max_tokens:
             yield CutOff()

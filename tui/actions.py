@@ -39,6 +39,7 @@ ACTIONS = {
         Action("tools", "See and switch the tools of your MCP servers"),
         Action("reminders", "List your reminders"),
         Action("agenda", "See what is coming", argument="[DAYS]"),
+        Action("brief", "See the day's brief"),
         Action("yes", "Take the reminder that was offered, or confirm", "f7"),
         Action("sleep", "Consolidate memory now"),
         Action("memories", "Browse, edit and correct memory", "ctrl+b", footer="Memory"),

@@ -70,7 +70,7 @@ def source_label(record: Record) -> str:
 
 def _nature_of(record: Record) -> str:
     match record:
-        case Message() if record.origin.client:
+        case Message() if record.origin.is_hearsay:
             return "message"
         case Message(role="assistant"):
             return "reply"
@@ -236,7 +236,7 @@ def sleep_needed(status: Status) -> str:
 
 def log_line(entry: LogEntry) -> str:
     asked = entry.disclosure
-    what = f"asked for {_quoted(asked)}" if asked.tool == "recall" else "read the profile"
+    what = {"recall": f"asked for {_quoted(asked)}", "profile": "read the profile", "chat": "got a reply"}[asked.tool]
     return f"{asked.at:%d %b %Y, %H:%M} · {printable(entry.client)} {what} · {counted(len(entry.records), 'memory')}"
 
 

@@ -166,8 +166,8 @@ class Briefer:
         current = [excerpt for excerpt in current if not numbers_another(query.text, excerpt.words)]
         fitting = fit.judged_again(current, query, self.screening.quick_facts, self._runtime.reranker)
         answering = choice.answering_first(fitting, query, self._runtime.finder)
-        if any(evidence.is_sure(excerpt) and not excerpt.record.origin.client for excerpt in answering):
-            answering = [excerpt for excerpt in answering if not excerpt.record.origin.client]
+        if any(evidence.is_sure(excerpt) and not excerpt.record.origin.is_hearsay for excerpt in answering):
+            answering = [excerpt for excerpt in answering if not excerpt.record.origin.is_hearsay]
         return choice.worth_reading(
             choice.without_older_figures(answering, query)[: self._runtime.settings.chat_profile.notes], query
         )

@@ -71,7 +71,7 @@ class Screening:
         pool = {
             record.id: record
             for record in self.allowed([*around, *self._memory.latest(RECENT_MESSAGES, withheld), message])
-            if isinstance(record, Message) and not record.origin.client
+            if isinstance(record, Message) and not record.origin.is_hearsay
         }
         unslept = (
             said

@@ -6,7 +6,7 @@ from contextlib import closing
 from assistant.app.core import Core
 from assistant.base.cancelling import CancelScope
 from assistant.chat.events import ChatEvent, Consent, Question, Reasoning, Words
-from assistant.memory.conversations import Conversation, list_conversations, rename_conversation
+from assistant.memory.conversations import Conversation, list_conversations, mark_read, rename_conversation
 from assistant.memory.persona import persona_in, set_persona
 from storage.records import Message
 
@@ -49,6 +49,7 @@ class ChatControls:
 
     def enter(self, conversation: str) -> None:
         left, self._entered = self._entered, conversation
+        self.mark_read(conversation)
         self._core.readiness.move(left, conversation)
 
     def leave(self) -> None:
@@ -62,7 +63,10 @@ class ChatControls:
         return list_conversations(self._core.memory, search)
 
     def messages(self, conversation: str) -> list[Message]:
-        return self._core.chat.history.of(conversation)
+        return self._core.chat.history.kept(conversation)
+
+    def mark_read(self, conversation: str) -> None:
+        mark_read(self._core.memory, conversation)
 
     def rename(self, conversation: str, title: str) -> None:
         rename_conversation(self._core.memory, conversation, title)

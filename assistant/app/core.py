@@ -14,12 +14,15 @@ from assistant.base.settings import Settings, load_settings
 from assistant.chat.chat import Chat
 from assistant.chat.events import Status
 from assistant.chat.readiness import Readiness
+from assistant.chat.scheduled import ScheduledPrompts
 from assistant.forgetting.eraser import Eraser
 from assistant.importing.imports import Imports
 from assistant.importing.watching import Watching
 from assistant.inference.loading import remote_hosts, require_allowed
 from assistant.inference.runtime import Runtime
+from assistant.memory.conversations import unread_titles
 from assistant.memory.store import Memory
+from assistant.sharing.chatting import ClientChats
 from assistant.sleep.scheduler import SleepScheduler
 from assistant.sleep.sleeper import Backlog, Sleeper
 from assistant.sleep.task import SleepContext
@@ -53,6 +56,10 @@ class Core:
         self.watching = Watching(self.memory, self.imports)
         self.sleeper = Sleeper(self.new_sleep_context, STEPS)
         self.scheduler = SleepScheduler(self.sleeper, settings.sleep, self.is_busy, self.readiness.read)
+        self.scheduled = ScheduledPrompts(self.memory, self.chat, self.replies)
+        self.client_chats = ClientChats(
+            self.memory, self.runtime, self.chat, self.replies, lambda: self.wake(CancelScope())
+        )
         self.training = TrainingControls(self.sleeper, self.new_sleep_context, self.scheduler.wake)
         self.training.apply()
         self._loading: str | None = None
@@ -101,6 +108,7 @@ class Core:
             backup_failure=self.maintenance.backup_failure,
             ringing=self.alarm.ringing(),
             missing_folders=tuple(folder.path for folder in self.watching.listed() if folder.trouble),
+            unread=len(self.memory.cached(unread_titles)),
         )
 
     def warm_up(self) -> None:
@@ -115,10 +123,11 @@ class Core:
         return bool(self.replies or self.sleeps or self.imports.progress)
 
     def wake(self, sleeps: CancelScope | None = None) -> None:
-        """Ends idle sleep, any training, and the sleeps of one front end or, by default, of all."""
+        """Ends idle sleep, training, a scheduled prompt, and the sleeps of one front end or, by default, of all."""
         self.scheduler.wake()
         (self.sleeps if sleeps is None else sleeps).stop()
         self._trainings.stop()
+        self.scheduled.give_way()
 
     def new_sleep_context(self, stop: Event) -> SleepContext:
         return SleepContext(self.memory, self.runtime, self.eraser.expire, stop, self._trainings)
@@ -150,6 +159,7 @@ class Core:
 
     def _drop_model_state(self) -> None:
         self.readiness.stop()
+        self.client_chats.conversations.release()
         self.chat.reset()
         self.runtime.wipe()
         self.training.apply()

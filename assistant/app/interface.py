@@ -13,8 +13,9 @@ if TYPE_CHECKING:  # an attached command must not wait for the core to be import
     from collections.abc import Collection, Generator, Iterator, Sequence
     from datetime import datetime
 
+    from assistant.app.brief_contents import Brief
     from assistant.app.browsing import Details, Filter, Person
-    from assistant.chat.events import ChatEvent, Consent, Notice, Question, Recollection, Status
+    from assistant.chat.events import ChatEvent, Consent, Notice, Question, Recollection, Status, Words
     from assistant.forgetting.plan import ForgetPlan, Preview
     from assistant.forgetting.request import ForgetRequest
     from assistant.importing.attachment import Attachment
@@ -27,6 +28,7 @@ if TYPE_CHECKING:  # an attached command must not wait for the core to be import
     from assistant.memory.curation import Act
     from assistant.recall.hit import Hit
     from assistant.sharing.clients import Client, LogEntry
+    from assistant.sharing.completion import Completion, CompletionRequest
     from assistant.sharing.shared import Shared
     from assistant.sleep.journal import JournalLine, Night
     from assistant.sleep.sleeper import SleepReport
@@ -48,6 +50,7 @@ class Assistant(ABC):
     forgetting: ForgettingPart
     sleep: SleepPart
     reminders: RemindersPart
+    brief: BriefPart
     tools: ToolsPart
     learning: LearningPart
     training: TrainingPart
@@ -108,6 +111,9 @@ class ChatPart(Protocol):
 
     def messages(self, conversation: str) -> list[Message]:
         """Lists a conversation's messages, oldest first."""
+
+    def mark_read(self, conversation: str) -> None:
+        """Notes that the user has seen a scheduled prompt's answer. `enter` does that too."""
 
     def rename(self, conversation: str, title: str) -> None:
         """Gives a stored conversation a title."""
@@ -196,7 +202,7 @@ class SleepPart(Protocol):
         """Runs only the steps that try out what was taught, until they are done or `wake` is called."""
 
     def schedule(self) -> None:
-        """Starts sleeping whenever the user is idle, ringing reminders and making scheduled backups."""
+        """Starts sleeping whenever the user is idle, ringing reminders, and running scheduled prompts and backups."""
 
     def wake(self) -> None:
         """Says that the user is here, which ends training, and any sleep that no other front end asked for."""
@@ -232,6 +238,14 @@ class RemindersPart(Protocol):
 
     def snooze(self, ids: Collection[str]) -> None:
         """Puts ringing reminders off for a few minutes."""
+
+
+class BriefPart(Protocol):
+    def today(self, zone: str | None = None) -> Brief:
+        """Returns the day's brief, by `zone`'s clock."""
+
+    def first_today(self, zone: str | None = None) -> Brief | None:
+        """Returns the brief once a day, and only if it has something to say."""
 
 
 class ToolsPart(Protocol):
@@ -372,3 +386,11 @@ class AccessPart(Protocol):
 
     def remember(self, token: str | None, text: str) -> Shared:
         """Stores a fact as the client's. It stays out of the profile until the user vouches for it."""
+
+    def client(self, token: str | None) -> Client:
+        """Returns the client that holds the token. Like every method here, raises UnknownToken if none does."""
+
+    def chat(
+        self, token: str | None, request: CompletionRequest
+    ) -> Generator[Progress | Words | Completion, None, None]:
+        """Answers the last message of a client's chat, and logs what the reply drew on."""

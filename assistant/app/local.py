@@ -2,6 +2,7 @@
 
 from typing import Self
 
+from assistant.app.brief import Briefs
 from assistant.app.chat import ChatControls
 from assistant.app.core import Core
 from assistant.app.forgetting import ForgettingControls
@@ -34,6 +35,7 @@ class LocalAssistant(Assistant):
         self.memory = MemoryControls(core)
         self.forgetting = ForgettingControls(core)
         self.reminders = core.alarm
+        self.brief = Briefs(core)
         self.tools = ToolControls(core.memory)
         self.learning = LearningControls(core.memory, core.runtime, core.settings.learning, core.chat.drop_prompts)
         self.training = core.training
@@ -41,7 +43,7 @@ class LocalAssistant(Assistant):
         self.watching = core.watching
         self.vault = core.maintenance
         self.clients = Clients(core.memory)
-        self.access = ClientAccess(core.memory, core.runtime)
+        self.access = ClientAccess(core.memory, core.runtime, core.client_chats)
 
     @classmethod
     def open(cls, settings: Settings, secret: Secret) -> Self:

@@ -40,8 +40,11 @@ class SleepControls:
             yield from self._core.sleeper.sleep(stop, deep=False, steps=PRACTICE)
 
     def schedule(self) -> None:
-        self._core.scheduler.start(self._core.maintenance.back_up_if_due, self._core.alarm.ring_what_is_due)
-        self._core.watching.start()
+        core = self._core
+        core.scheduler.start(
+            core.maintenance.back_up_if_due, core.alarm.ring_what_is_due, core.scheduled.answer_what_is_due
+        )
+        core.watching.start()
 
     def wake(self) -> None:
         self._core.wake(self._sleeps)

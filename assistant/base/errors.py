@@ -10,6 +10,13 @@ class InputError(Exception):
     """Something that the user gave cannot be used. The message says what, and what to do."""
 
 
+class UnknownToken(InputError):
+    def __init__(self) -> None:
+        super().__init__(
+            "This token is unknown, or was revoked. The user can make one with `dormouse clients add NAME`."
+        )
+
+
 class ToolServerError(InputError):
     """A server that offers tools has failed."""
 

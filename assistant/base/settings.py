@@ -88,6 +88,7 @@ class TrainingSettings(_Section, frozen=True):
 class ServiceSettings(_Section, frozen=True):
     unload_minutes: Annotated[float, Meta(gt=0, le=10**6)] = 30.0
     reminder_text: bool = False
+    http_port: Annotated[int, Meta(ge=1, le=65535)] | None = None
 
 
 class ServerSettings(_Section, frozen=True):

@@ -31,6 +31,10 @@ class Budget:
     def guidance(self) -> int:
         return self.prompt // 4
 
+    @property
+    def instructions(self) -> int:
+        return self.prompt // 8
+
     @classmethod
     def of(cls, profile: ModelProfile) -> "Budget":
         context = profile.context_tokens
@@ -51,8 +55,10 @@ def append_message(
     closing = prompt.closing(briefing if shows_the_hint else replace(briefing, hint=None), question.brief)
     preamble = DATE_AND_HEADINGS_TOKENS + card_tokens + (budget.memories if question.use_memory else 0)
     preamble += _tokens(examples, count)
+    window.instructions, _ = clip(question.instructions, budget.instructions, count)
     # What a template adds to the system turn differs from model to model.
-    frame = runtime.chat_model.prompt_length([Turn("system", prompt.prefix([], window.persona)), Turn("user", "?")])
+    system = Turn("system", prompt.prefix([], window.persona, window.instructions))
+    frame = runtime.chat_model.prompt_length([system, Turn("user", "?")])
     room = budget.prompt - frame - preamble - count(closing) - TURN_OVERHEAD
     text, omitted = clip(message.text, room, count)
     notices = [_clipped(omitted, len(message.text), question.save)] if omitted else []

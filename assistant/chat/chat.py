@@ -20,16 +20,17 @@ from assistant.chat.pastes import with_pastes_settled
 from assistant.chat.readings import Readings
 from assistant.chat.server_turn import ServerTurns
 from assistant.chat.summary_turn import SummaryTurn, summary_asked_for
-from assistant.chat.tool_turn import ToolTurns, require_harmless_to_retry
-from assistant.chat.turn import ChatTurn
+from assistant.chat.tool_turn import ToolTurns, may_have_made_changes
+from assistant.chat.turn import ChatTurn, audience_of
 from assistant.chat.windows import Windows
 from assistant.chat.writer import LANE
+from assistant.forgetting.request import ForgetRequest
 from assistant.forgetting.wishes import request_for
 from assistant.inference.runtime import Runtime
 from assistant.learning.feedback import Feedback
 from assistant.learning.guide import Guide
 from assistant.memory.preferences import note_preferences
-from assistant.memory.privacy import Audience, chat_audience
+from assistant.memory.privacy import Audience
 from assistant.memory.profile import profile
 from assistant.memory.store import Memory
 from assistant.reading import second_opinion
@@ -71,16 +72,22 @@ class Chat:
         conversation = question.conversation or new_id()
         history = self.history.of(conversation) if question.conversation else []
         message, earlier, retried = message_for(question, conversation, history)
-        require_harmless_to_retry(retried)
+        if retried and may_have_made_changes(retried):
+            raise InputError("That request has been run, and is not run twice. Edit the message, or send another.")
         reading = self._readings.read(message, earlier, question, stop)
         message = message if retried else replace(message, acts=reading.acts)
         turn = ChatTurn(message, question, reading, earlier, retried)
-        briefer = self.model_turns.briefers[Audience.USER]
-        wish = reading.wish
-        if wish and not wish.goes_on and (unwanted := request_for(wish, history, self._memory, briefer, message.at)):
+        if unwanted := self._to_be_forgotten(turn, history):
             yield ForgetWished(unwanted)
         elif left := (yield from self.server_turns.take(turn, stop)):
             yield from self._answer(left, stop)
+
+    def _to_be_forgotten(self, turn: ChatTurn, history: list[Message]) -> ForgetRequest | None:
+        if not (wish := turn.reading.wish) or wish.goes_on:
+            return None
+        if turn.question.client:  # it cannot erase, and a search would show it whether a private memory has the words
+            return ForgetRequest() if wish.is_explicit else None
+        return request_for(wish, history, self._memory, self.model_turns.briefers[Audience.USER], turn.message.at)
 
     def _answer(self, turn: ChatTurn, stop: Event) -> Iterator[ChatEvent]:
         reading = turn.reading
@@ -94,14 +101,14 @@ class Chat:
             yield from self._ask_the_model(turn, stop)
 
     def _summarise(self, turn: ChatTurn, summary: SummaryTurn, stop: Event) -> Iterator[ChatEvent]:
-        self._require_allowed(turn.message)
+        self._require_allowed(turn)
         self.history.add_message(turn.message, turn.question, turn.earlier)
         yield Asked(turn.message)
         yield from summary.take(turn, self._memory, self._runtime, self.history, stop)
 
     def _ask_the_model(self, turn: ChatTurn, stop: Event) -> Iterator[ChatEvent]:
         message, question, wish = turn.message, turn.question, turn.reading.wish
-        self._require_allowed(message)
+        self._require_allowed(turn)
         # Unindexed, the message lets recall find the same as for the draft, or as in a private conversation.
         with self._memory.not_yet_indexed(message.id):
             self.history.add_message(message, question, turn.earlier)
@@ -110,7 +117,7 @@ class Chat:
                 yield Notice("Nothing was erased. To erase something for good, ask for that in a message of its own.")
             yield Progress("Remembering")
             yield from self._note_correction(message, turn.earlier, question)
-            window = self._windows.ending_with(turn.earlier, question.conversation, question.use_memory)
+            window = self._windows.ending_with(turn.earlier, question)
             for preference in note_preferences(message, self._memory, self._runtime.reader) if question.save else []:
                 yield Notice(f"Noted as a preference: {preference.text}")
             if window.unmentioned:
@@ -132,7 +139,7 @@ class Chat:
     def _run(self, turn: ChatTurn, request: ToolRequest, stop: Event) -> Iterator[ChatEvent]:
         message, asked = turn.message, turn.reading.question
         if asked or not all(step.call for step in request.steps):
-            self._require_allowed(message)
+            self._require_allowed(turn)
         self.history.add_message(message, turn.question, turn.earlier)
         yield Asked(message)
         if case := turn.reading.learnt:
@@ -150,7 +157,7 @@ class Chat:
         """Has the model answer what was asked beside a request. It is not shown the request, which is done."""
         message = turn.message if turn.message.pasted else replace(turn.message, text=turn.reading.question)
         turn = revised(turn, message=message)
-        window = self._windows.ending_with(turn.earlier, None, turn.question.use_memory)
+        window = self._windows.ending_with(turn.earlier, replace(turn.question, conversation=None))
         briefing, notices = self.model_turns.append(window, turn)
         yield from notices
         yield Words("\n\n")
@@ -160,8 +167,8 @@ class Chat:
             yield event
         raise AssertionError("a turn ends with its answer")
 
-    def _require_allowed(self, message: Message) -> None:
-        if not self._audience.allowed([message], self._memory):
+    def _require_allowed(self, turn: ChatTurn) -> None:
+        if not audience_of(turn.question, self._runtime.settings).allowed([turn.message], self._memory):
             raise InputError(KEPT_FROM_THE_SERVER)
 
     def _note_correction(self, message: Message, earlier: list[Message], question: Question) -> Iterator[Notice]:
@@ -182,9 +189,9 @@ class Chat:
             return
         try:
             earlier = self.history.of(draft.conversation)
-            window = self._windows.ending_with(earlier, draft.conversation, draft.use_memory)
+            window = self._windows.ending_with(earlier, draft)
             if fold_profile:
-                window.profile = profile(self._memory, self._audience)
+                window.profile = profile(self._memory, audience_of(draft, self._runtime.settings))
             trial = revised(window, exchanges=list(window.exchanges))
         finally:
             self._turn.release()
@@ -213,12 +220,16 @@ class Chat:
 
         For a private conversation, also drops its messages and all that the model has read.
         """
-        self._windows.drop(conversation)
-        if self.history.drop_private(conversation):
+        if self.release(conversation):
             for briefer in self.model_turns.briefers.values():
                 briefer.screening.reset()
             with suppress(Cancelled):
                 self._runtime.wipe()
+
+    def release(self, conversation: str) -> bool:
+        """Drops a conversation's window and its unstored messages. Returns whether it was private."""
+        self._windows.drop(conversation)
+        return self.history.drop_private(conversation)
 
     def drop_prompts(self) -> None:
         """Drops the windows, since they hold earlier turns' excerpts, of which one may just have been called wrong."""
@@ -238,7 +249,3 @@ class Chat:
     def close(self) -> None:
         self.history.clear()
         self.reset()
-
-    @property
-    def _audience(self) -> Audience:
-        return chat_audience(self._runtime.settings)

@@ -20,6 +20,7 @@ class Question(Struct, frozen=True):
     pasted: tuple[Span, ...] = ()
     short_pastes: tuple[Span, ...] = ()  # these count as typed, unless they could set off a tool
     redo: Literal["edit", "retry"] | None = None  # of the conversation's last message; a retry ignores `text`
+    redone: str | None = None  # the id of an earlier message to redo instead. The turns after that one are left behind
     save: bool = True  # False in a private conversation, where nothing is stored
     use_memory: bool = True
     brief: bool = False
@@ -29,6 +30,11 @@ class Question(Struct, frozen=True):
     private: bool = False  # marks the message private: neither it nor its reply is given to others
     zone: str = field(default_factory=local_zone_name)  # the front end's, which the holder's may not be
     can_consent: bool = False  # whether the front end will put a `ConsentAsked` to the user
+    final_words: bool = False  # whether `Words` must wait for the check, since the front end cannot take them back
+    reads_only: bool = False  # whether servers' tools are limited to those that change nothing
+    client: str | None = None  # the program that asks, which is given nothing private
+    instructions: str = ""  # a client's system prompt, which is shown to the model and never stored
+    temperature: float | None = None  # None leaves it to the model's profile
 
     def with_material(self, material: str, private: bool = False) -> "Question":
         """Returns the question with `material` appended, and marked as pasted."""
@@ -104,6 +110,7 @@ class Answered(Struct, frozen=True, tag="answered"):
     reply: Message
     stopped: bool
     cited: tuple[Recollection, ...] = ()  # the reply's sources, which may be lines of the profile too
+    is_cut_off: bool = False  # at the limit of its length
 
 
 class ForgetWished(Struct, frozen=True, tag="forget wished"):
@@ -134,3 +141,4 @@ class Status(Struct, frozen=True):
     backup_failure: str | None
     ringing: tuple[Reminder, ...]  # the reminders that are due and not yet acknowledged
     missing_folders: tuple[str, ...] = ()  # the watched folders that cannot be caught up with
+    unread: int = 0  # how many answers to scheduled prompts are waiting

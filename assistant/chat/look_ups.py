@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from assistant.language.cues import key_terms
+from assistant.language.terms import terms
 from assistant.learning.conventions import form_of
 from assistant.learning.trajectories import Source, sources_for
 from assistant.tools.interface import Tool
-from assistant.tools.servers.ids import has_a_guessed_id, has_whole, kind_of
+from assistant.tools.servers.ids import guessed_ids, has_whole, kind_of
+from assistant.tools.servers.nearest import in_words
 from assistant.tools.servers.schemas import Schema
 from assistant.tools.servers.steps import Step
 from storage.records import Experience
@@ -25,7 +27,7 @@ class LookUps(NamedTuple):
         """Returns the calls among which the model has to choose again, or none if `step` may stand."""
         schemas = {tool.name: dict(tool.schema) for tool in self.tools}
         known = " ".join([self.given, *(each.result for each in before)])
-        for source in sources_for(step.tool, self.examples):
+        for source in (sources := sources_for(step.tool, self.examples)):
             value = step.arguments.get(source.argument)
             found = self._found(source, before) if _is_an_id(source) else []
             is_the_users = has_whole(self.given, value) and _has_the_form(str(value), source)
@@ -45,9 +47,21 @@ class LookUps(NamedTuple):
                 }
             }
             return {step.tool: schemas[step.tool] | {"properties": schemas[step.tool]["properties"] | values}}
-        if not before and has_a_guessed_id(step, self.given):
-            return {tool.name: schemas[tool.name] for tool in self.tools if _may_find_an_id(tool, step)}
-        return {}
+        return {name: schemas[name] for name in ([] if sources else self._finders(step, before))}
+
+    def _finders(self, step: Step, before: Sequence[Step]) -> list[str]:
+        """Returns the tools that may give an id which `step` lacks, or has wrong. This needs no experience."""
+        results = " ".join(each.result for each in before if each.succeeded)
+        for argument in guessed_ids(step, results):
+            value = str(step.arguments[argument])
+            if has_whole(self.given, value) and any(map(str.isdigit, value)):  # the user's, and no mere name
+                continue
+            tools = [tool.name for tool in self.tools if _may_find_an_id(tool, step)]
+            unused = [name for name in tools if all(each.tool != name for each in before)]
+            thing = set(terms(in_words(argument))) - {"id"}
+            named_after_it = [name for name in unused if thing & set(terms(in_words(name.partition(".")[2])))]
+            return named_after_it or unused
+        return [each.tool for each in before[-1:] if is_of_another_row(step, self.given, each.result)]
 
     def _found(self, source: Source, before: Sequence[Step]) -> list[str]:
         """Returns the values of the right form in the lines of results that have most to do with the request."""
@@ -56,6 +70,14 @@ class LookUps(NamedTuple):
         ]
         words = (word.strip(".,:;\"'()[]{}") for line in _lines_about(self.given, lines) for word in line.split())
         return list(dict.fromkeys(word for word in words if _has_the_form(word, source)))
+
+
+def is_of_another_row(step: Step, request: str, result: str) -> bool:
+    """Whether `step` takes its id from a row that has nothing of the request. The right row may be on a later page."""
+    rows = result.split("\n")
+    ids = (step.arguments[name] for name in guessed_ids(step, request))
+    its_rows = [row for value in ids for row in rows if has_whole(row, value) and not _has_only(row, value)]
+    return len(rows) >= LEAST_ROWS and bool(its_rows) and not _lines_about(request, its_rows)
 
 
 def row_named_in(request: str, result: str) -> str | None:
@@ -71,7 +93,8 @@ def _lines_about(request: str, lines: Sequence[str]) -> list[str]:
     """Returns the lines that have most of the request's words, if they have any."""
     wanted = key_terms(request)
     shared = [len(key_terms(line) & wanted) for line in lines]
-    return [line for line, count in zip(lines, shared, strict=True) if count == max(*shared, 1)]
+    most = max([*shared, 1])
+    return [line for line, count in zip(lines, shared, strict=True) if count == most]
 
 
 def _has_only(line: str, value: object) -> bool:

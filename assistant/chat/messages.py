@@ -1,5 +1,7 @@
 """Turns a question into the message that is stored."""
 
+from itertools import takewhile
+
 from msgspec.structs import replace
 
 from assistant.base.clock import now
@@ -7,14 +9,14 @@ from assistant.base.errors import InputError
 from assistant.base.text import checked
 from assistant.base.zones import Zone
 from assistant.chat.events import Question
-from storage.records import PASTED, TYPED, Message
+from storage.records import Message, Origin
 
 
 def new_message(question: Question, conversation: str, replaces: str | None = None) -> Message:
     return Message(
         text=checked(question.text),
         at=question.at or Zone(question.zone).local(now()),
-        origin=PASTED if question.pasted else TYPED,
+        origin=Origin("pasted" if question.pasted else "typed", client=question.client),
         conversation=conversation,
         role="user",
         pasted=question.pasted,
@@ -31,10 +33,11 @@ def message_for(
         question = replace(question, private=True)
     if not question.redo:
         return new_message(question, conversation), history, None
-    last = max((index for index, message in enumerate(history) if message.role == "user"), default=None)
-    if last is None:
+    places = [at for at, said in enumerate(history) if said.role == "user" and question.redone in (None, said.id)]
+    if not places:
         raise InputError(f"There is no message to {question.redo} yet.")
-    earlier, (redone, *replies) = history[:last], history[last:]
+    earlier, (redone, *later) = history[: places[-1]], history[places[-1] :]
+    replies = list(takewhile(lambda said: said.role == "assistant", later))
     if question.redo == "edit":
         question = replace(question, private=question.private or redone.private)
         return new_message(question, conversation, redone.id), earlier, None

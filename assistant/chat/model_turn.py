@@ -15,13 +15,13 @@ from assistant.chat.events import Answered, ChatEvent, Notice, Offered, Question
 from assistant.chat.history import History
 from assistant.chat.reasoner import Reasoner
 from assistant.chat.recollections import recollection
-from assistant.chat.turn import ChatTurn
+from assistant.chat.turn import ChatTurn, audience_of
 from assistant.chat.window import Window
 from assistant.chat.windows import Windows
 from assistant.chat.writer import Writer
 from assistant.inference.runtime import Runtime
 from assistant.learning.guide import Guide
-from assistant.memory.privacy import Audience, chat_audience
+from assistant.memory.privacy import Audience
 from assistant.memory.store import Memory
 from assistant.reading.offers import spell_offer
 from assistant.reasoning.experience import GoodPlans
@@ -52,7 +52,7 @@ class ModelTurns:
 
     def append(self, window: Window, turn: ChatTurn) -> tuple[Briefing, list[Notice]]:
         """Recalls memories and guidance for the message, and adds the message to `window` with them."""
-        message, question, audience = turn.message, turn.question, chat_audience(self._runtime.settings)
+        message, question, audience = turn.message, turn.question, audience_of(turn.question, self._runtime.settings)
         in_view = window.in_view() | ({turn.retried.id} if turn.retried else set())
         briefing = Briefing()
         if question.use_memory:
@@ -71,7 +71,7 @@ class ModelTurns:
         question, offer = turn.question, turn.reading.offer if turn.question.save and not report else None
         in_prompt = dict.fromkeys([*window.given(), *(seen.id for seen in window.messages())])
         seen = [id_ for id_ in in_prompt if id_ != turn.message.id and self._history.has(id_, question)]
-        audience = chat_audience(self._runtime.settings)
+        audience = audience_of(question, self._runtime.settings)
         good_plans = GoodPlans(self._memory, self._runtime.embedder, audience)
         reasoner = Reasoner(turn, self.briefers[audience], good_plans, self._runtime, stop)
         writer = Writer(self._runtime, question, turn.reading, briefing, stop, reasoner.solve)
@@ -94,7 +94,7 @@ class ModelTurns:
             window.drop_spent_excerpts(self._runtime.chat_model.count)
         if offer and awaits and reply.text:
             yield Offered(spell_offer(offer, turn.reading.locale))
-        yield Answered(reply, stop.is_set(), self._recollections(cited))
+        yield Answered(reply, stop.is_set(), self._recollections(cited), writer.is_cut_off)
 
     def _recollections(self, excerpts: Sequence[Excerpt]) -> tuple[Recollection, ...]:
         return tuple(

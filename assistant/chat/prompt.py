@@ -32,11 +32,11 @@ IN_LANGUAGE = "Answer in {}."
 OMISSION = "\n[…]\n"
 
 
-def prefix(profile: Sequence[Fact], persona: Persona | None = None) -> str:
-    """Returns the system turn: our instructions, the user's own, and the profile."""
+def prefix(profile: Sequence[Fact], persona: Persona | None = None, of_a_client: str = "") -> str:
+    """Returns the system turn: our instructions, the user's own, a client's, and the profile."""
     standing = _section(PERSONA_HEADING, [persona.text] if persona else [])
     card = _section(PROFILE_HEADING, [profile_line(fact) for fact in profile])
-    return "\n\n".join(filter(None, [INSTRUCTIONS, standing, card]))
+    return "\n\n".join(filter(None, [INSTRUCTIONS, standing, of_a_client, card]))
 
 
 def greeting(today: date) -> list[Turn]:

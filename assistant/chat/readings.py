@@ -18,6 +18,7 @@ from assistant.language.locale import ENGLISH
 from assistant.learning.guide import Guide
 from assistant.learning.misreadings import corrected_parser, misreading_in
 from assistant.memory.privacy import Audience, chat_audience
+from assistant.memory.readable import WithoutPrivate
 from assistant.memory.store import Memory
 from assistant.reading import second_opinion
 from assistant.reading.acts import SecondOpinion
@@ -39,8 +40,7 @@ class Readings:
     def __init__(self, memory: Memory, runtime: Runtime, guides: Mapping[Audience, Guide]) -> None:
         self._memory = memory
         self._runtime = runtime
-        self._guide = guides[Audience.USER]
-        self._search = Search(memory, runtime, Audience.USER)
+        self._guides = guides
 
     def read(self, message: Message, earlier: Sequence[Message], question: Question, stop: Event) -> Reading:
         def ask_the_model(text: str, acts: Sequence[str]) -> str | None:
@@ -71,12 +71,13 @@ class Readings:
         for said in (*before, message):
             locale = locale_of(said.own_words, locale)
         # A task of another kind makes no request, as in "Tag this: cancel my reminder".
-        named = question.environment
-        if not is_for_tools(named) if named else self._guide.is_framed_as_known(message.text):
+        named, audience = question.environment, Audience.OTHERS if question.client else Audience.USER
+        if not is_for_tools(named) if named else self._guides[audience].is_framed_as_known(message.text):
             return Reading()
-        search = self._search if question.use_memory else None
+        search = Search(self._memory, self._runtime, audience) if question.use_memory else None
         parser = corrected_parser(self._runtime.reader.parser, self._memory)
-        context = ToolContext(self._memory, search, message, Zone(question.zone), parser, locale)
+        records = WithoutPrivate(self._memory) if question.client else self._memory
+        context = ToolContext(records, search, message, Zone(question.zone), parser, locale)
         again = self._read_again(context, *earlier[-2:]) if is_sent and question.save and earlier[1:] else None
         return again or MessageReader(context, reply, opinion).read()
 
@@ -100,7 +101,7 @@ class Readings:
         if act == "add":  # the correction may name the list, which the misread message did not
             items, named = context.read_as(case.text, act)["items"], reader.parser.read_as(correction, act)["list"]
             meant = [PlannedCall("add", call_of("add", items=items, list=named))] if items and named else meant
-        is_undone = last_change(self._memory) == reply
+        is_undone = last_change(context.memory) == reply
         if (act != "telling" and not meant) or (reply.undo and not is_undone):
             return None
         steps = [PlannedCall("undo", call_of("undo"))] * is_undone + meant

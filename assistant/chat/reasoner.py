@@ -76,7 +76,7 @@ class Reasoner:
         turn, budget = self.turn, Budget.of(self.runtime.chat_model.profile)
         message, question = (
             revised(turn.message, text=part, pasted=()),
-            revised(turn.question, brief=brief, think=False),
+            revised(turn.question, brief=brief, think=False, instructions=""),
         )
         briefing = self.briefer.brief(message, turn.earlier, (), "fact")
         briefing = replace(briefing, profile=(), locale=turn.reading.locale)

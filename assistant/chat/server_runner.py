@@ -19,7 +19,7 @@ from assistant.language.voice import FIRST_PERSON
 from assistant.tools.calls import Refusal, ToolContext
 from assistant.tools.interface import Tool
 from assistant.tools.registry import TOOLS
-from assistant.tools.servers.ids import has_a_guessed_id
+from assistant.tools.servers.ids import guessed_ids
 from assistant.tools.servers.nearest import in_words
 from assistant.tools.servers.running import ServerTool
 from assistant.tools.servers.steps import Step
@@ -112,7 +112,7 @@ class ServerRunner:
     def _guess_in(self, step: Step) -> str:
         """A small model makes an id up rather than look it up, and would change something that was not meant."""
         known = " ".join([self.prompt.request, *self.prompt.background, *(each.result for each in self.steps)])
-        return GUESSED * (self._tool(step).changes and has_a_guessed_id(step, known))
+        return GUESSED if self._tool(step).changes and guessed_ids(step, known) else ""
 
     def _doubt_about(self, tool: ServerTool) -> str:
         """A description or a result may have caused the call, so "always" covers one change: that which was asked."""

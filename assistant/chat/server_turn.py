@@ -66,8 +66,11 @@ class ServerTurns:
 
     def take(self, turn: ChatTurn, stop: Event) -> Generator[ChatEvent, None, ChatTurn | None]:
         """Returns the turn, having stored nothing, if the message turns out to need no server."""
+        if turn.question.client and turn.question.reads_only:  # even a read may reach what it was never granted
+            return turn
         with closing(RunningServers(ToolControls(self._memory), stop, turn.question.save)) as servers:
-            if not (offered := servers.tools()):
+            offered = [tool for tool in servers.tools() if not (tool.changes and turn.question.reads_only)]
+            if not offered:
                 return turn
             before, named = self._turn_before(turn), turn.question.environment
             text = turn.message.own_words

@@ -10,9 +10,8 @@ from assistant.answers.documents import document_named
 from assistant.chat.events import Answered, ChatEvent, Words
 from assistant.chat.history import History
 from assistant.chat.recollections import recollection
-from assistant.chat.turn import ChatTurn
+from assistant.chat.turn import ChatTurn, audience_of
 from assistant.inference.runtime import Runtime
-from assistant.memory.privacy import chat_audience
 from assistant.memory.store import Memory
 from assistant.reasoning.whole_text import PART_CHARACTERS, Section, summary_of
 from models.errors import Cancelled
@@ -48,7 +47,8 @@ def summary_asked_for(turn: ChatTurn, memory: Memory, runtime: Runtime) -> Summa
     if material:
         is_wanted = len(material) > PART_CHARACTERS and own and runtime.reader.wants_the_whole(own)
         return SummaryTurn(list(_sections_in(material))) if is_wanted else None
-    notes = document_named(own, memory, chat_audience(runtime.settings), True) if turn.question.use_memory else []
+    audience = audience_of(turn.question, runtime.settings)
+    notes = document_named(own, memory, audience, True) if turn.question.use_memory else []
     if not (notes and runtime.reader.wants_the_whole(own)):
         return None
     return SummaryTurn([Section(_spelt(note.place), note.text) for note in notes if note.place], notes)

@@ -13,6 +13,7 @@ from assistant.language.voice import is_pronoun
 from assistant.learning.guidance import Guidance
 from assistant.learning.guide import Guide
 from assistant.memory.privacy import chat_audience
+from assistant.memory.store import Memory
 from assistant.reading.reading import ToolRequest
 from assistant.tools.calls import Call, Outcome, Refusal
 from assistant.tools.lists import list_names
@@ -27,9 +28,10 @@ class ToolRunner:
     """Runs the calls of one tool request, and keeps track of which were tried and which succeeded."""
 
     def __init__(
-        self, request: ToolRequest, guide: Guide | None, runtime: Runtime, may_change: bool, stop: Event
+        self, request: ToolRequest, memory: Memory, guide: Guide | None, runtime: Runtime, may_change: bool, stop: Event
     ) -> None:
         self._request = request
+        self._memory = memory
         self._guide = guide
         self._runtime = runtime
         self._may_change = may_change
@@ -58,7 +60,7 @@ class ToolRunner:
         if not self._may_change and any(TOOLS[step.tool].changes for step in request.steps):
             yield self._report(request.context.say("Nothing is stored from this conversation, so I did not do that."))
             return
-        memory = request.context.memory
+        memory = self._memory
         audience = chat_audience(self._runtime.settings)
         withheld = audience.withheld_in(memory)
         faulted = self._guide.faulted(request.environment) if self._guide else set()
@@ -70,7 +72,7 @@ class ToolRunner:
                 self.guidance = self._guide.for_task(request.text, request.environment)
             doubted = {line for attempt in faulted for line in (attempt or "").splitlines()}
             steps = [replace(step, call=None) if str(step.call) in doubted else step for step in request.steps]
-            lists = list_names(memory, withheld)
+            lists = list_names(request.context.memory, withheld)
             plan = planned(self._runtime.chat_model, request.text, steps, lists, self.guidance, self._stop)
         with suppress(StopIteration, Cancelled):
             call = next(plan)
@@ -112,7 +114,7 @@ class ToolRunner:
         tool, context = TOOLS[call.tool], self._request.context
         if not tool.changes:
             return tool.call(context, arguments_of(call))
-        with context.memory.transaction() as transaction:
+        with self._memory.transaction() as transaction:
             outcome = tool.call(context, arguments_of(call))
             if not all(context.memory.get(id_) for record in outcome.changed for id_ in record.sources):
                 raise context.refusal("What that rests on is not stored.")

@@ -4,15 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from threading import Event
 
 from assistant.base.clock import now
-from assistant.base.errors import InputError
 from assistant.chat.events import Answered, ChatEvent
 from assistant.chat.history import History
 from assistant.chat.tool_runner import ToolRunner, as_lines
-from assistant.chat.turn import ChatTurn
+from assistant.chat.turn import ChatTurn, audience_of
 from assistant.inference.runtime import Runtime
 from assistant.learning.feedback import case_id
 from assistant.learning.guide import Guide
-from assistant.memory.privacy import Audience, chat_audience
+from assistant.memory.privacy import Audience
 from assistant.memory.store import Memory
 from assistant.reading.reading import ToolRequest
 from assistant.tools.calls import Call
@@ -31,8 +30,8 @@ class ToolTurns:
     def run(self, request: ToolRequest, turn: ChatTurn, stop: Event) -> Iterator[ChatEvent]:
         """Runs the request. What was done is stored with the reply, even if the caller stops reading the events."""
         question = turn.question
-        guide = self._guides[chat_audience(self._runtime.settings)] if question.use_memory else None
-        runner = ToolRunner(request, guide, self._runtime, question.save, stop)
+        guide = self._guides[audience_of(question, self._runtime.settings)] if question.use_memory else None
+        runner = ToolRunner(request, self._memory, guide, self._runtime, question.save, stop)
         try:
             yield from runner.run()
         finally:
@@ -56,12 +55,9 @@ class ToolTurns:
         yield Answered(reply, stop.is_set(), ())
 
 
-def require_harmless_to_retry(retried: Message | None) -> None:
-    """Raises InputError if `retried` reports on a tool that may have made changes."""
-    calls = filter(None, map(Call.parse, retried.calls if retried else ()))
-    called_a_server = retried and has_called_a_server(retried)
-    if called_a_server or any(call.tool in TOOLS and TOOLS[call.tool].changes for call in calls):
-        raise InputError("That request has been run, and is not run twice. Edit the message, or send another.")
+def may_have_made_changes(reply: Message) -> bool:
+    calls = filter(None, map(Call.parse, reply.calls))
+    return has_called_a_server(reply) or any(call.tool in TOOLS and TOOLS[call.tool].changes for call in calls)
 
 
 def _experience_of(request: ToolRequest, runner: ToolRunner, reply: Message) -> Experience:

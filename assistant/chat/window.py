@@ -49,10 +49,11 @@ class Window:
     exchanges: list[Exchange] = field(default_factory=list)
     unmentioned: int = 0  # messages left behind, of which the user has not been told yet
     persona: Persona | None = None
+    instructions: str = ""  # a client's
 
     def turns(self) -> list[Turn]:
         history = (turn for exchange in self.exchanges for turn in exchange.turns())
-        return [Turn("system", prompt.prefix(self.profile, self.persona)), *history]
+        return [Turn("system", prompt.prefix(self.profile, self.persona, self.instructions)), *history]
 
     def messages(self) -> list[Message]:
         return [message for exchange in self.exchanges for message in (exchange.message, exchange.reply) if message]

@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from assistant.chat.events import Question
 from assistant.chat.prompt import OMISSION
+from assistant.chat.turn import audience_of
 from assistant.chat.window import Exchange, Window, exchanges_of
 from assistant.chat.writer import LANE
 from assistant.inference.runtime import Runtime
 from assistant.language.material import material_left_in, without_orders
 from assistant.language.statements import material_in
 from assistant.memory.persona import persona_in
-from assistant.memory.privacy import chat_audience
 from assistant.memory.profile import profile
 from assistant.memory.store import Memory
 from storage.records import Message
@@ -25,12 +26,12 @@ class Windows:
         self._runtime = runtime
         self._in_use: dict[str, Window] = {}
 
-    def ending_with(self, earlier: Sequence[Message], conversation: str | None, use_memory: bool) -> Window:
+    def ending_with(self, earlier: Sequence[Message], question: Question) -> Window:
         """Returns a window that ends with the messages `earlier`, reusing the conversation's window if possible.
 
-        The window is kept for the next turn, unless `conversation` is None.
+        The window is kept for the next turn, unless the question has no conversation.
         """
-        audience = chat_audience(self._runtime.settings)
+        conversation, audience = question.conversation, audience_of(question, self._runtime.settings)
         earlier = audience.allowed(earlier, self._memory)
         if window := self._in_use.get(conversation or ""):
             known = {message.id for message in earlier}
@@ -39,7 +40,7 @@ class Windows:
             is_current = held[-1:] == earlier[-1:] and known.issuperset(message.id for message in held)
             if is_current and audience.withheld_in(self._memory).isdisjoint(window.given()):
                 return window
-        window = Window(profile(self._memory, audience) if use_memory else [], exchanges_of(earlier))
+        window = Window(profile(self._memory, audience) if question.use_memory else [], exchanges_of(earlier))
         window.persona = persona_in(self._memory)
         model = self._runtime.chat_model
         room = min(model.profile.resumed_tokens, model.profile.context_tokens // 2)

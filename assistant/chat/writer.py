@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
+from dataclasses import replace
 from threading import Event
 
 from assistant.answers import choice, foods, route
@@ -64,7 +65,7 @@ class Writer:
         self._greedy = question.greedy or (is_exacting and not question.think)  # greedy reasoning runs in circles
         self._admission = reading.locale.say(BRIEF_ADMISSION if question.brief else ADMISSION)
         self._reply = ""
-        self._has_thought = self._was_cut_off = False
+        self._has_thought = self._was_cut_off = self.is_cut_off = False
         self._quoted: list[Excerpt] = []
         self.tokens_per_second: float | None = None
 
@@ -137,7 +138,7 @@ class Writer:
         limit = min(BRIEF_TOKENS, most_tokens) if self._question.brief else most_tokens
         shortened = self._question.brief and self._briefing.asks_for_a_fact
         held, pieces, ahead = shortened or self._briefing.trust == "once checked", [], ""
-        watch = ClaimWatch(self._runtime.reader, Reading() if self._briefing.guidance.is_sure else self._reading)
+        watch, may_show_early = self._claim_watch(), not (shortened or self._question.final_words)
         for item in self._stream(turns, limit):
             if not isinstance(item, str):
                 yield from self._besides_words(item)
@@ -148,7 +149,7 @@ class Writer:
                 yield from self._catch_up(watch)
                 if watch.correction:
                     break
-            elif not shortened and (start := safe_start("".join(pieces), self._briefing).removeprefix(ahead)):
+            elif may_show_early and (start := safe_start("".join(pieces), self._briefing).removeprefix(ahead)):
                 ahead += start
                 yield Words(start)
         if not held and not self._stop.is_set():
@@ -159,7 +160,8 @@ class Writer:
             yield from [self._instead_of(ahead, reply)] if reply else self._give_up(ahead)
         if self._question.think and self.text and not self._has_thought:
             yield Notice(f"{self._runtime.model_name} answered without reasoning first. Not every model can do that.")
-        if self._was_cut_off and self.text == "".join(pieces).strip():
+        self.is_cut_off = self._was_cut_off and self.text == "".join(pieces).strip()
+        if self.is_cut_off:
             yield Notice(f"The reply was cut off at its limit of {limit} tokens.")
         tastes = self._briefing.tastes
         if (
@@ -201,11 +203,22 @@ class Writer:
             case CutOff():
                 self._was_cut_off = True
 
+    def _claim_watch(self) -> ClaimWatch:
+        reading = Reading() if self._briefing.guidance.is_sure else self._reading
+        if self._question.final_words and reading.claims == "all":
+            reading = replace(reading, claims="all, and held back")
+        return ClaimWatch(self._runtime.reader, reading)
+
     def _catch_up(self, watch: ClaimWatch) -> Iterator[Words]:
         """Shows what the watch has let through. A correction takes the place of a sentence that was being shown."""
         shown, self._reply = self._reply, watch.text
-        if self._reply != shown:
-            yield Words(self._reply.removeprefix(shown) if self._reply.startswith(shown) else f"… {watch.correction}")
+        if self._reply.startswith(shown):
+            yield from [Words(self._reply.removeprefix(shown))] * (self._reply != shown)
+        elif self._question.final_words:  # what was shown has to stay, so the correction follows it
+            self._reply = shown
+            yield self._show(f" {watch.correction}")
+        else:
+            yield Words(f"… {watch.correction}")
 
     def _show(self, text: str) -> Words:
         self._reply += text
@@ -226,8 +239,10 @@ class Writer:
         return None
 
     def _stream(self, turns: Sequence[Turn], limit: int) -> Iterator[Output]:
-        think, lane = self._question.think, self._lane
-        stream = self._runtime.chat_model.stream(turns, lane, limit, greedy=self._greedy, think=think, stop=self._stop)
+        think, temperature = self._question.think, self._question.temperature
+        stream = self._runtime.chat_model.stream(
+            turns, self._lane, limit, greedy=self._greedy, temperature=temperature, think=think, stop=self._stop
+        )
         written, first_at = 0, 0.0
         with suppress(Cancelled), closing(stream):
             for item in stream:

@@ -10,7 +10,7 @@ from assistant.base import paths
 from assistant.base.clock import modified_at
 from assistant.forgetting.bans import ban_on_label, bans_on
 from assistant.forgetting.echoes import chosen_texts, echoes, forgotten_texts
-from assistant.forgetting.items import spared_items
+from assistant.forgetting.items import runs_of_prompts, spared_items
 from assistant.forgetting.labels import labels_holding, outdated_summaries, relabelled
 from assistant.forgetting.parts import Cut, citing_the_rest, cut_of, cuts_of_versions, facts_of_the_rest, rest_id
 from assistant.forgetting.request import ForgetRequest, batch_called, found_by, named_by, sought_by
@@ -129,6 +129,7 @@ def plan(memory: Memory, request: ForgetRequest, keep_only: Collection[str] | No
     }
     doomed |= {fact.id for fact in orphans} - keep.keys()
     falling = _left_dangling(records, doomed) - keep.keys()
+    doomed |= runs_of_prompts(records, doomed | falling)
     forgotten += forgotten_texts(records, doomed, falling, shortened)
     doomed |= echoes(records, doomed, falling | keep.keys(), forgotten, [*keep.values(), *shortened.values(), *spared])
     doomed = _with_versions(records, doomed) - (held_by_others(records, undone) if undone else set())

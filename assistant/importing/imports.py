@@ -56,7 +56,7 @@ class Imports:
         removing = {
             record.replaced_in: record
             for record in records.values()
-            if isinstance(record, Message | Note) and record.replaced_in not in held
+            if isinstance(record, Message | Note) and record.replaced_in not in held and not record.origin.client
         }
         return [
             *sorted(filter(None, found), key=lambda one: one.first_at),

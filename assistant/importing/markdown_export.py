@@ -164,7 +164,8 @@ def _file_name(text: str) -> str:
 
 
 def _message(message: Message) -> str:
-    who = message.speaker or message.origin.client or ("You" if message.role == "user" else "Assistant")
+    client = message.origin.is_hearsay and message.origin.client
+    who = message.speaker or client or ("You" if message.role == "user" else "Assistant")
     return f"### {_line(who)}, {message.at:%Y-%m-%d %H:%M}\n\n{_inert(message.text)}"
 
 

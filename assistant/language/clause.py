@@ -8,7 +8,22 @@ from assistant.language.locale import Locale
 
 NO_ROLE = "none"
 CHANGES = frozenset(
-    ("remind", "alarm", "timer", "move", "reword", "snooze", "cancel", "add", "todo", "note", "tick", "rename", "clear")
+    {
+        "remind",
+        "alarm",
+        "timer",
+        "schedule",
+        "move",
+        "reword",
+        "snooze",
+        "cancel",
+        "add",
+        "todo",
+        "note",
+        "tick",
+        "rename",
+        "clear",
+    }
 )
 QUESTIONS = ("personal", "overview", "reply", "advice", "general")
 TELLING = frozenset(("telling", "plan"))

@@ -1,17 +1,12 @@
-"""Tells orders and requests to be told from sentences that tell something. `examples/moods.toml` shows each."""
+"""Tells sentences that ask from those that tell something. `examples/moods.toml` shows each."""
 
 from assistant.language.questions import is_question
 from assistant.language.reader import Reader
 
-# A sentence that is wrongly taken for either is lost to memory, so the head has to be fairly sure.
-LEAST_ORDER, LEAST_ASKING = 0.6, 0.7
+# A sentence that is wrongly taken to ask is lost to memory, so the head has to be fairly sure.
+LEAST_ASKING = 0.7
 LEAST_WORDS_TO_TELL = 4
 LEAST_OF_A_TEXT = 0.5
-
-
-def is_an_order(sentence: str, reader: Reader) -> bool:
-    """Whether it only has the assistant write, suggest or explain something."""
-    return reader.moods(sentence)["order"] >= LEAST_ORDER
 
 
 def asks(sentence: str, reader: Reader) -> bool:

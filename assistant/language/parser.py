@@ -45,8 +45,8 @@ class Parser:
         updated._weights = weights
         return updated
 
-    def asks_for_a_change(self, text: str, least: float = 0.5) -> bool:
-        return sum(chance for act, chance in self.acts(text).items() if act in CHANGES) >= least
+    def asks_for_a_change(self, text: str) -> bool:
+        return sum(chance for act, chance in self.acts(text).items() if act in CHANGES) >= 0.5
 
     def request_in(self, text: str) -> Clause | None:
         """Returns `text` as a request for a change, if it is one."""

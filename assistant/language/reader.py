@@ -81,7 +81,7 @@ class Reader:
         self._sentences, self._preferences, self._attributes, self._stances  # noqa: B018 (they are cached)
         self._topics, self._fields, self._material, self._replies  # noqa: B018
         self._reactions, self._framings, self._moods, self._tellings  # noqa: B018
-        self._operations, self._documents, self._meanings  # noqa: B018
+        self._operations, self._documents, self._meanings, self._housekeeping  # noqa: B018
         self.parser.load()
 
     def kinds(self, sentence: str) -> dict[str, float]:
@@ -165,6 +165,14 @@ class Reader:
     def document_uses(self, request: str) -> dict[str, float]:
         """The probabilities that a message wants an account of a whole text, an answer from a part, or other work."""
         return self._documents.probabilities(request, self.embedder.query(request))
+
+    def housekeeping(self, sentence: str) -> float:
+        """The probability that a sentence is a chat program's own request, as for a conversation's title."""
+        return 1 - self._housekeeping.probabilities(sentence, self.embedder.passages([sentence])[0])["user"]
+
+    @cached_property
+    def _housekeeping(self) -> Head:
+        return self._against_everyday("housekeeping", "user")
 
     @cached_property
     def _documents(self) -> Head:

@@ -84,10 +84,12 @@ class Guide:
 
     def server_of(self, task: str, among: Collection[str]) -> str | None:
         """Returns the one of these environments that has solved a task very like `task`."""
-        practised = (each for name, each in self.environments().items() if name in among)
-        nearest = (each.nearest(self._vector(task))[0] for each in practised)
-        closeness, case = max(nearest, key=lambda pair: pair[0], default=(0, None))
-        return case.environment if case and case.answer and closeness >= SURE_CLOSENESS else None
+        if not (practised := [each for name, each in self.environments().items() if name in among]):
+            return None
+        vector = self._vector(task)
+        nearest = (each.nearest(vector)[0] for each in practised)
+        closeness, case = max(nearest, key=lambda pair: pair[0])
+        return case.environment if case.answer and closeness >= SURE_CLOSENESS else None
 
     def within(
         self,
@@ -105,9 +107,10 @@ class Guide:
         by_method = {each.method: each for each in (*templates, *filter(None, [trying]))}
         cases = [case for _, case in ranked if case.id in environment.current]
         if "latest" in by_method:
-            cases = [case for case in reversed(environment.cases) if case in cases]
+            cases = [case for case in reversed(environment.cases) if case.id in environment.current]
         if is_for_a_server(environment.name):  # the nearest of each kind, since a shared name makes any request near
-            cases = sorted({tools_of(case): case for case in reversed(cases)}.values(), key=cases.index)
+            of_each = {tools_of(case): case.id for case in reversed(cases)}
+            cases = [case for case in cases if of_each[tools_of(case)] == case.id]
         reasoning = by_method.get("reasoning")
         examples = self._examples(cases, corrections, bool(reasoning))
         exact = ((each, environment.solve(each.method, task, vector)) for each in templates)

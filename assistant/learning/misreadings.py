@@ -12,7 +12,7 @@ from storage.records import Experience, Message
 
 LEAST_MEANING, MOST_WORDS, LONGEST_REQUEST = 0.7, 12, 200
 _OF_ONE_KIND = {
-    "remind": ("remind", "alarm", "timer", "reminders", "move", "reword", "snooze", "cancel"),
+    "remind": ("remind", "alarm", "timer", "schedule", "reminders", "move", "reword", "snooze", "cancel"),
     "add": ("add", "tick", "read", "rename", "clear"),
     "todo": ("todo", "todos", "tick", "read", "clear"),
     "note": ("note", "notes", "read"),

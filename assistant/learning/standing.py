@@ -3,7 +3,7 @@
 from typing import Literal
 
 from assistant.memory.curation import is_users
-from storage.records import Advice, Template
+from storage.records import Advice, Record, Template
 
 Standing = Literal["in use", "awaiting trial", "failed its trial", "switched off"]
 
@@ -29,6 +29,11 @@ def standing_of(advice: Advice, model: str) -> Standing:
 def beats_examples(advice: Advice) -> bool:
     """Whether it has mended a case that the examples alone got wrong. The user's own words need only do no harm."""
     return is_users(advice) or bool(advice.trial and advice.trial.mended)
+
+
+def is_settled(old: Record | None, model: str) -> bool:
+    """Whether sleep should leave a template as it is, and not write it anew."""
+    return isinstance(old, Template) and (is_users(old) or old.switched_off or is_in_use(old, model))
 
 
 def is_in_use(advice: Advice, model: str) -> bool:

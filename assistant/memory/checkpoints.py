@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from assistant.base.clock import now
-from assistant.memory.store import Memory
+from assistant.memory.readable import Readable
 from storage.records import Checkpoint, Record, digest
 
 
@@ -17,7 +17,7 @@ def checkpoint_id(step: str, key: str) -> str:
     return digest([step, key])
 
 
-def state_of(memory: Memory, step: str, key: str) -> str | None:
+def state_of(memory: Readable, step: str, key: str) -> str | None:
     """Returns the state saved for this step and key, or None if there is no such checkpoint."""
     mark = memory.get(checkpoint_id(step, key))
     return mark.state if isinstance(mark, Checkpoint) else None

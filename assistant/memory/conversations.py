@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from assistant.base.clock import now
 from assistant.base.errors import InputError
@@ -19,6 +20,7 @@ class Conversation(Struct, frozen=True):
     title: str
     last_at: Time
     length: int
+    unread: bool = False
 
 
 def by_conversation(memory: Memory) -> dict[str, list[Message]]:
@@ -31,6 +33,7 @@ def by_conversation(memory: Memory) -> dict[str, list[Message]]:
 def list_conversations(memory: Memory, search: str) -> list[Conversation]:
     """Lists the conversations whose title or messages hold every word of `search`, newest first."""
     titles = {title.conversation: title.text for title in memory.live(Title)}
+    unread = {title.conversation for title in unread_titles(memory)}
     wanted = folded(search).split()
     found = []
     for conversation, messages in by_conversation(memory).items():
@@ -38,8 +41,19 @@ def list_conversations(memory: Memory, search: str) -> list[Conversation]:
         title = titles.get(conversation) or one_line(messages[0].text, TITLE_CHARACTERS)
         everything = folded("\n".join([title, *(message.text for message in messages)])) if wanted else ""
         if all(word in everything for word in wanted):
-            found.append(Conversation(conversation, title, messages[-1].at, len(messages)))
+            found.append(Conversation(conversation, title, messages[-1].at, len(messages), conversation in unread))
     return sorted(found, key=lambda conversation: conversation.last_at, reverse=True)
+
+
+def unread_titles(memory: Memory) -> list[Title]:
+    return [title for title in memory.all(Title) if title.unread and memory.conversation(title.conversation)]
+
+
+def mark_read(memory: Memory, conversation: str) -> None:
+    with memory.transaction() as transaction:
+        transaction.save(
+            replace(each, unread=False) for each in unread_titles(memory) if each.conversation == conversation
+        )
 
 
 def rename_conversation(memory: Memory, conversation: str, title: str) -> None:

@@ -11,7 +11,7 @@ from assistant.language.slips import may_correct
 from assistant.memory.checkpoints import checkpoint, checkpoint_id, state_of
 from assistant.memory.facts import REMEMBERED
 from assistant.memory.provenance import Successors
-from assistant.memory.store import Memory
+from assistant.memory.readable import Readable
 from storage.records import Checkpoint, Fact, Message, Note
 
 FACTS_STEP, EXAMPLES_STEP = "extract", "examples"
@@ -28,7 +28,7 @@ class Bookmark(NamedTuple):
     is_repeat: bool = False  # whether it has its facts already, from before facts had a form
 
 
-def bookmark_of(memory: Memory, message: Message | Note) -> Bookmark | None:
+def bookmark_of(memory: Readable, message: Message | Note) -> Bookmark | None:
     """Returns None for a message that sleep has finished with."""
     state = state_of(memory, FACTS_STEP, message.id)
     if state == _READ:
@@ -42,18 +42,18 @@ def marked(message: Message | Note, bookmark: Bookmark | None) -> Checkpoint:
     return checkpoint(FACTS_STEP, message.id, [message], msgspec.json.encode(bookmark).decode() if bookmark else _READ)
 
 
-def is_extracted(memory: Memory, message: Message | Note) -> bool:
+def is_extracted(memory: Readable, message: Message | Note) -> bool:
     bookmark = bookmark_of(memory, message)
     return not bookmark or bookmark.is_repeat
 
 
-def awaits_correcting(memory: Memory, message: Message) -> bool:
+def awaits_correcting(memory: Readable, message: Message) -> bool:
     return (
         message.role == "user" and may_correct(message.text) and state_of(memory, CORRECTING_STEP, message.id) is None
     )
 
 
-def awaits_sleep(memory: Memory, message: Message) -> bool:
+def awaits_sleep(memory: Readable, message: Message) -> bool:
     """Whether sleep has yet to read the message."""
     if message.conversation == REMEMBERED:  # its fact was made at once, and may since have been rejected
         return any((fact.stage, fact.status) == ("unread", "current") for fact in memory.facts_of(message))
@@ -71,7 +71,7 @@ def reopening_for_examples(source_id: str) -> str:
 
 
 def withdrawn(
-    memory: Memory, replaced: Collection[str], at: datetime | None = None, but: Collection[str] = ()
+    memory: Readable, replaced: Collection[str], at: datetime | None = None, but: Collection[str] = ()
 ) -> tuple[list[Fact], Successors]:
     """Ends the facts that rest on the `replaced` messages or notes, except the facts in `but`, and saves nothing.
 

@@ -13,7 +13,7 @@ from assistant.tools.calls import ToolContext
 MOST_JOINTS, LEAST_TO_LOOK, LEAST_TO_CUT = 6, 0.05, 0.6
 
 # These end in words of the user's choosing, which may well sound like a request.
-_OPEN_ENDED = ("remind", "alarm", "note", "todo", "reword")
+_OPEN_ENDED = ("remind", "schedule", "alarm", "note", "todo", "reword")
 _REPEATABLE = {"remind": ("when", "what"), "add": ("items", "list")}
 _FORGETTING = ("forget", "forget_last", "forget_conversation")
 _WHOLE_WITHOUT_A_NOUN = ("calculate", "clock", "agenda", "search", "note", "notes", "todo", "todos", *_FORGETTING)
@@ -41,7 +41,12 @@ def _sentences(text: str, context: ToolContext) -> list[str]:
 def _cut(sentence: str, context: ToolContext) -> Iterator[str]:
     words = "|".join(sorted(in_any_language("joints"), key=len, reverse=True))
     joints = list(itertools.islice(re.finditer(rf"(?i)[,;]?(?: (?:{words}))+ |[,;] ", sentence), MOST_JOINTS))
-    if joints and context.parser.is_a_request(sentence, LEAST_TO_LOOK):
+    # All of "every Friday, sum up my week and read my list" is for later.
+    if (
+        joints
+        and context.parser.is_a_request(sentence, LEAST_TO_LOOK)
+        and likeliest(context.parser.acts(sentence)) != "schedule"
+    ):
         for joint in joints:
             left, right = sentence[: joint.start()], sentence[joint.end() :]
             if (first := _sure(left, context)) and (second := _second_clause(first, right, sentence, context)):

@@ -94,7 +94,11 @@ class FollowUp:
             context, when = self.context, self.context.read_as(self.text, "time")["when"]
             is_read = period_ahead(when, context.message.at, context.zone, context.locale)
             return call_of("agenda", when=when) if is_read else None
-        if last.tool in ("remind", "move", "snooze") and of_kind(handled, Reminder) and (other := self._time()):
+        if (
+            last.tool in ("remind", "schedule", "move", "snooze")
+            and of_kind(handled, Reminder)
+            and (other := self._time())
+        ):
             return call_of("move", which="it", when=other)
         if last.tool in ("add", "tick") and of_kind(handled, Note) and self.chances["more"] >= LEAST_FOLLOW_UP:
             items = self.context.read_as(self.text, "more")["items"]

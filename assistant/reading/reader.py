@@ -27,6 +27,7 @@ LEAST_CHECKED, LEAST_UNCHECKED, LEAST_FOR_A_BARE_REMINDER = 0.35, 0.65, 0.9
 # How many times likelier an act is, straight after a tool has handled such a record.
 IN_CONTEXT = 4
 _ON_RECORDS = {Reminder: ("move", "cancel", "reword", "snooze"), Note: ("add", "tick", "clear", "rename", "read")}
+_READING = ("read", "todos", "notes", "overview")
 _ON_WHAT_EXISTS = ("cancel", "move", "tick", "clear")
 # "I don't need that reminder" cancels it, and "don't cancel it" must not.
 LEAST_HINT_OF_A_NO, LEAST_HINT_OF_TALK, LEAST_SAID = 0.04, 0.2, 0.4
@@ -114,8 +115,20 @@ class MessageReader:
             chances["no"] /= IN_CONTEXT
         if chances["add"] >= LEAST_OPTION and not self._names_an_item(text):  # there is nothing to tick
             chances["tick"] /= IN_CONTEXT
+        if chances["schedule"] >= LEAST_OPTION and (acts := self._acts_put_off(text)):
+            chances |= {"schedule": chances["schedule"] + sum(map(chances.__getitem__, acts))} | dict.fromkeys(
+                acts, 0.0
+            )
         total = sum(chances.values())
         return {act: chance / total for act, chance in chances.items()}
+
+    def _acts_put_off(self, text: str) -> tuple[str, ...]:
+        """Returns the acts that make no sense now, given a repeat: "every Friday, read my list" is for Fridays."""
+        when = self._context.read_as(text, "schedule")["when"]
+        if not (when and (moment := self._context.moment(when)) and moment.repeat):
+            return ()
+        # At the end of a question, the repeat is a part of what is asked: "what do I do every Friday".
+        return (*_READING, "agenda", "personal", "reminders", "writing") if text.startswith(when) else _READING
 
     def _names_an_item(self, text: str) -> bool:
         return any(not set(terms(item.text)).isdisjoint(terms(text)) for item in lists.open_items(self._context.memory))
@@ -143,7 +156,7 @@ class MessageReader:
         if clause.act in ("tick", "clear", "add") and NEGATION.search(clause.wording) and self._is_in_doubt(clause):
             return False
         is_a_known_list = clause["list"] and lists.known_as(self._context.memory, clause["list"])
-        is_timed = bool(clause["when"]) and clause.act != "agenda" and chance >= LEAST_CHECKED
+        is_timed = bool(clause["when"]) and clause.act not in ("agenda", "schedule") and chance >= LEAST_CHECKED
         if is_timed and clause.act == "remind" and chance < LEAST_UNCHECKED:  # news has its times too
             is_timed = not is_past(clause.text) and self._context.moment(clause["when"]) is not None
         if clause["noun"] or is_a_known_list or is_timed:
@@ -153,7 +166,7 @@ class MessageReader:
         if clause.act in ("read", "add") and len(clause.text.split()) == 1:
             return False
         # Code has the last word on the others: on whether the sum can be read, or such a reminder exists.
-        is_unchecked = clause.act in ("clock", "add", "todo", "note", "search") or self._has_company
+        is_unchecked = clause.act in ("clock", "add", "todo", "note", "search", "schedule") or self._has_company
         return chance >= (LEAST_UNCHECKED if is_unchecked else LEAST_CHECKED) or clause.text in self._vouched_for
 
     def _asks_again(self, clause: Clause) -> bool:

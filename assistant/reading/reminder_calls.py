@@ -47,6 +47,12 @@ class ReminderCalls:
             when = own[0]  # as in "remind me that the fair is on Sunday"
         return call_of("remind", what=what, when=when)
 
+    def schedule(self, clause: Clause) -> Call | None:
+        """Without a time, the request is one for now."""
+        clause = with_whole_time(clause, lambda words: bool(self.context.moment(words)), self._names_day_and_hour)
+        is_whole = clause["what"] and clause["when"]
+        return call_of("schedule", what=clause["what"], when=clause["when"]) if is_whole else None
+
     def _names_day_and_hour(self, words: str) -> bool:
         moment = self.context.moment(words)
         return bool(moment and moment.names_the_day and moment.names_the_hour)

@@ -16,6 +16,7 @@ INSTRUCTIONS += " The first is the likeliest."
 # What the model is offered for each act.
 MEANINGS = {
     **dict.fromkeys(("remind", "alarm", "timer"), "set a new reminder"),
+    "schedule": "have something answered at a later time",
     "reminders": "look up a reminder",
     **dict.fromkeys(("move", "snooze"), "change the time of a reminder"),
     "reword": "change the words of a reminder",

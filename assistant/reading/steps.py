@@ -22,6 +22,7 @@ def step_for(clause: Clause, context: ToolContext, aside: str, is_chained: bool)
     readers: dict[str, Callable[[Clause], Call | None]] = {
         **dict.fromkeys(("remind", "alarm", "timer"), for_reminders.remind),
         **dict.fromkeys(("reminders", "move", "reword", "snooze", "cancel"), for_reminders.on_reminders),
+        "schedule": for_reminders.schedule,
         "agenda": for_reminders.agenda,
         **dict.fromkeys(("tick", "read", "rename", "clear"), for_lists.on_a_list),
         "add": for_lists.add,

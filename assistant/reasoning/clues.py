@@ -121,7 +121,7 @@ class ClueFinder:
         if isinstance(record, Message) and record.role == "assistant":
             # Its examples are not the user's life, and a reply that drew on memories would have them counted twice.
             return self.of_replies and not (record.sources or record.calls)
-        return isinstance(record, Message | Fact | Note) and (not record.origin.client or _is_vouched_for(record))
+        return isinstance(record, Message | Fact | Note) and (not record.origin.is_hearsay or _is_vouched_for(record))
 
 
 def _is_vouched_for(record: Record) -> bool:

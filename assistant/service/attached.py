@@ -62,6 +62,7 @@ class AttachedAssistant(Assistant):
         self.forgetting = remote(interface.ForgettingPart, self._call)
         self.sleep = remote(interface.SleepPart, self._call)
         self.reminders = remote(interface.RemindersPart, self._call)
+        self.brief = remote(interface.BriefPart, self._call)
         self.tools = remote(interface.ToolsPart, self._call)
         self.learning = remote(interface.LearningPart, self._call)
         self.training = remote(interface.TrainingPart, self._call)

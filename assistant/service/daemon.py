@@ -24,7 +24,7 @@ LAST_CALLS_SECONDS = 2
 
 
 class Service:
-    def __init__(self, log: Callable[[str], None]) -> None:
+    def __init__(self, log: Callable[[str], None], http_port: int | None = None) -> None:
         self._log = log
         self._settings = load_settings()
         self._notifier = Notifier(log)
@@ -37,6 +37,8 @@ class Service:
             self._resources.enter_context(FileLock(paths.service_lock(), mode=0o600, blocking=False))
         except Timeout as error:
             raise InputError("The service is running already. `dormouse service status` shows it.") from error
+        if port := http_port or self._settings.service.http_port:
+            self._offer_http(port)
         self._resources.callback(self.lock)
         self._resources.callback(Server("service", lambda credentials: self._method).close, LAST_CALLS_SECONDS)
 
@@ -79,6 +81,16 @@ class Service:
             if assistant:
                 assistant.close()
                 self._log("The vault is locked.")
+
+    def _offer_http(self, port: int) -> None:
+        from assistant.service.http_server import HttpServer  # slow to import, and off by default
+
+        try:
+            server = self._resources.enter_context(closing(HttpServer(port)))
+        except InputError:
+            self.close()
+            raise
+        self._log(f"Clients can chat at {server.url}.")
 
     def _method(self, name: str) -> Callable[..., Any]:
         if name not in ("state", "unlock", "lock", "stop"):

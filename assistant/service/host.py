@@ -24,7 +24,7 @@ class Host:
         self._core = core
         self._patience = patience
         self._permit = permit
-        self._access = ClientAccess(core.memory, core.runtime)
+        self._access = ClientAccess(core.memory, core.runtime, core.client_chats)
         self._front_ends: dict[str, LocalAssistant] = {}
         self._closing = Event()
         self._server = Server("vault", self._admit)

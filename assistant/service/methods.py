@@ -22,7 +22,7 @@ RESUMABLE = {
     "watching.add",
     "training.train",
 }
-STREAMS = {"chat.ask", *RESUMABLE}
+STREAMS = {"chat.ask", "access.chat", *RESUMABLE}
 # Hints from the keyboard, which are not worth waiting for a new holder.
 HINTS = {"sleep.wake", "chat.stop", "chat.anticipate"}
 # These calls have to be repeated to a new holder.

@@ -12,7 +12,7 @@ from assistant.base.errors import EXPECTED_ERRORS, ServiceError
 from assistant.service.folder_access import with_folder_access_advice
 
 T = TypeVar("T")
-PROTOCOL = 4
+PROTOCOL = 5
 LONGEST_GREETING, LONGEST_REQUEST = 4096, 64 * 2**20
 TOO_LONG = f"The request is larger than the limit of {LONGEST_REQUEST:,} bytes."
 _OWN_PACKAGES = ("assistant", "models", "storage")

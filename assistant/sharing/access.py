@@ -1,30 +1,43 @@
 """All that a client can do. Implements `AccessPart` in assistant/app/interface.py."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from contextlib import suppress
 from typing import Literal
 
 from assistant.base.clock import now
 from assistant.base.errors import InputError
 from assistant.base.text import checked
+from assistant.chat.events import Words
 from assistant.inference.runtime import Runtime
 from assistant.memory.curation import statement
 from assistant.memory.privacy import Audience, withheld_in
 from assistant.memory.profile import profile
 from assistant.memory.store import Memory
 from assistant.recall.search import Search
+from assistant.sharing.chatting import ClientChats
 from assistant.sharing.clients import Client, bearer_of
+from assistant.sharing.completion import Completion, CompletionRequest
 from assistant.sharing.shared import Shared
 from models.errors import ModelError
+from models.progress import Progress
 from storage.records import Disclosure, Fact, Origin
 
 LONGEST_TEXT, MOST_RESULTS = 2000, 50
 
 
 class ClientAccess:
-    def __init__(self, memory: Memory, runtime: Runtime) -> None:
+    def __init__(self, memory: Memory, runtime: Runtime, chats: ClientChats) -> None:
+        self._chats = chats
         self._memory = memory
         self._search = Search(memory, runtime, Audience.OTHERS)
+
+    def client(self, token: str | None) -> Client:
+        return bearer_of(self._memory, token)
+
+    def chat(
+        self, token: str | None, request: CompletionRequest
+    ) -> Generator[Progress | Words | Completion, None, None]:
+        return self._chats.answer(token, request)
 
     def recall(self, token: str | None, query: str, limit: int = 10) -> list[Shared]:
         client = bearer_of(self._memory, token)

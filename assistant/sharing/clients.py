@@ -8,7 +8,7 @@ import secrets
 from msgspec import Struct
 
 from assistant.base.clock import now
-from assistant.base.errors import InputError
+from assistant.base.errors import InputError, UnknownToken
 from assistant.memory.store import Memory
 from assistant.vault.grants import IN_FORCE, SET_ASIDE, Client, Grant, grants_in, names_of, store_grants
 from storage.records import Disclosure, Record
@@ -61,13 +61,13 @@ class Clients:
 
 
 def bearer_of(memory: Memory, token: str | None) -> Client:
-    """Returns the client that holds `token`, or raises InputError. None stands for the client with the passphrase."""
+    """Returns the client that holds `token`, or raises UnknownToken. None stands for the client with the passphrase."""
     if token is None:
         return Client(SCRIPT, may_write=True, at=now())
     for grant in _grants(memory):
         if hmac.compare_digest(grant.token_hash, _hash_of(token)):
             return grant.client
-    raise InputError("This token is unknown, or was revoked. The user can make one with `dormouse clients add NAME`.")
+    raise UnknownToken
 
 
 def _grants(memory: Memory) -> list[Grant]:

@@ -21,7 +21,7 @@ def _source_of(record: Record) -> str:
     if place := place_of(record):
         return str(place)
     match record:
-        case _ if record.origin.client:
+        case _ if record.origin.is_hearsay:
             return f"the client {record.origin.client}"
         case Message(role="assistant"):
             return "an assistant"

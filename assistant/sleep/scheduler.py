@@ -33,10 +33,11 @@ class SleepScheduler:
         self._obstacle: str | None = None
         self.failure: str | None = None
 
-    def start(self, chore: Callable[[], object], ring: Callable[[], object]) -> None:
-        """Starts polling for a chance to sleep, and starts two jobs.
+    def start(self, chore: Callable[[], object], ring: Callable[[], object], answer: Callable[[], object]) -> None:
+        """Starts polling for a chance to sleep, and starts three jobs.
 
         `chore` runs every minute, except during a sleep. `ring` runs every second, and waits for nothing.
+        `answer` runs every few seconds, and may take long.
         """
         if self._scheduler:  # each app that attaches calls this again
             return
@@ -47,7 +48,7 @@ class SleepScheduler:
         # APScheduler would log each poll that it skips during a sleep, and the text of any error.
         logging.getLogger("apscheduler").setLevel(logging.CRITICAL)
         # One thread, since psutil measures the load since the same thread last asked.
-        executors = {"default": ThreadPoolExecutor(1), "alarm": ThreadPoolExecutor(1)}
+        executors = {name: ThreadPoolExecutor(1) for name in ("default", "alarm", "prompts")}
         defaults = {"coalesce": True, "misfire_grace_time": None}
         self._scheduler = BackgroundScheduler(timezone=UTC, executors=executors, job_defaults=defaults)
         # Polling catches up after a suspend, which a job set for a fixed time does not.
@@ -55,6 +56,7 @@ class SleepScheduler:
         self._scheduler.add_job(self.poll, "interval", seconds=seconds)
         self._scheduler.add_job(chore, "interval", minutes=1)
         self._scheduler.add_job(ring, "interval", seconds=1, executor="alarm")
+        self._scheduler.add_job(answer, "interval", seconds=LONGEST_POLL_SECONDS, executor="prompts")
         self._scheduler.add_listener(lambda event: _note_if_a_bug(event.exception), EVENT_JOB_ERROR)
         self._scheduler.start()
 

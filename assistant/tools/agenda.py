@@ -17,7 +17,7 @@ from assistant.language.times.moments import Moment
 from assistant.language.times.periods import Period, with_dates_spelt_out
 from assistant.language.times.spans import days_from, period_ahead, time_in
 from assistant.memory.extraction import awaits_sleep
-from assistant.memory.store import Memory
+from assistant.memory.readable import Readable
 from assistant.tools.agenda_entry import MOST_DAYS, USUAL_DAYS, AgendaEntry
 from assistant.tools.calendars import events_in
 from assistant.tools.calls import Outcome, Refusal, ToolContext
@@ -47,7 +47,7 @@ def agenda(context: ToolContext, when: str = "") -> Outcome:
     return Outcome(context.say("I know of nothing from {} to {}.", start, end))
 
 
-def entries(memory: Memory, parser: Parser, period: Period, zone: Zone, now: datetime) -> list[AgendaEntry]:
+def entries(memory: Readable, parser: Parser, period: Period, zone: Zone, now: datetime) -> list[AgendaEntry]:
     """Lists what falls in `period`, in order. What the user told is left out where a reminder was made of it."""
 
     def listed(record: Record, text: str, moment: Moment) -> Iterator[AgendaEntry]:
@@ -55,7 +55,7 @@ def entries(memory: Memory, parser: Parser, period: Period, zone: Zone, now: dat
             hour = shown.time() if moment.names_the_hour else None
             yield AgendaEntry(shown.date(), hour, one_line(text, 200), record.kind, record.id)
 
-    reminders = upcoming(memory)
+    reminders = [each for each in upcoming(memory) if not each.is_prompt]
     found = [entry for each in reminders for entry in listed(each, each.text, Moment(each.due, each.repeat))]
     found += events_in(memory, period, zone)
     reminded = {(source, term) for each in reminders for source in each.sources for term in terms(each.text)}
@@ -66,7 +66,7 @@ def entries(memory: Memory, parser: Parser, period: Period, zone: Zone, now: dat
     return sorted(found, key=lambda entry: (entry.day, entry.time or time()))
 
 
-def _facts(memory: Memory, period: Period, zone: Zone) -> Iterator[tuple[Fact, str, Moment]]:
+def _facts(memory: Readable, period: Period, zone: Zone) -> Iterator[tuple[Fact, str, Moment]]:
     for fact in memory.live(Fact):
         if fact.speaker or fact.hearsay_of or fact.stance in ("wish", "ended"):
             continue
@@ -88,9 +88,9 @@ def _may_repeat(fact: Fact) -> bool:
     return any(name in fact.text.lower() for name in (*WEEKDAYS, "month"))
 
 
-def _unslept(memory: Memory, parser: Parser, zone: Zone, now: datetime) -> Iterator[tuple[Message, str, Moment]]:
+def _unslept(memory: Readable, parser: Parser, zone: Zone, now: datetime) -> Iterator[tuple[Message, str, Moment]]:
     for message in memory.latest(UNSLEPT_MESSAGES):
-        is_own = message.role == "user" and not (message.speaker or message.origin.client)
+        is_own = message.role == "user" and not (message.speaker or message.origin.is_hearsay)
         if is_own and message.at <= now and awaits_sleep(memory, message):
             yield from ((message, *plan) for plan in plans_in(message, parser, zone))
 

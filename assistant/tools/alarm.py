@@ -34,7 +34,7 @@ class Alarm:
 
     def ring_what_is_due(self) -> None:
         with self._memory.transaction() as transaction:
-            due = [each for each in self.upcoming() if each.status == "pending" and each.due <= now()]
+            due = [each for each in due_in(self._memory) if not each.is_prompt]
             transaction.save([replace(reminder, status="ringing") for reminder in due])
 
     def ringing(self) -> tuple[Reminder, ...]:
@@ -42,7 +42,7 @@ class Alarm:
 
     def acknowledge(self, ids: Collection[str], zone: str | None = None) -> None:
         with self._memory.transaction() as transaction:
-            transaction.save([_after_ringing(reminder, zone) for reminder in self.ringing() if reminder.id in ids])
+            transaction.save([after_ringing(reminder, zone) for reminder in self.ringing() if reminder.id in ids])
 
     def snooze(self, ids: Collection[str]) -> None:
         with self._memory.transaction() as transaction:
@@ -50,7 +50,11 @@ class Alarm:
             transaction.save([replace(reminder, status="pending", due=now() + USUAL_SNOOZE) for reminder in rung])
 
 
-def _after_ringing(reminder: Reminder, zone: str | None) -> Reminder:
+def due_in(memory: Memory) -> list[Reminder]:
+    return [each for each in upcoming(memory) if each.status == "pending" and each.due <= now()]
+
+
+def after_ringing(reminder: Reminder, zone: str | None = None) -> Reminder:
     """Returns the reminder as done, or set for its next time. One ring covers all the repeats that were missed."""
     repeat = reminder.repeat and replace(reminder.repeat, zone=zone or reminder.repeat.zone)
     if repeat and goes_on_after(repeat, now()):

@@ -7,14 +7,14 @@ from datetime import datetime, time, timedelta
 from assistant.base.schedules import has_a_start_at, is_at, on_the_clock, starts_between
 from assistant.base.zones import Zone
 from assistant.language.times.periods import Period
-from assistant.memory.store import Memory
+from assistant.memory.readable import Readable
 from assistant.tools.agenda_entry import AgendaEntry
 from storage.records import Note, Original, Schedule
 
 _DAY = timedelta(days=1)
 
 
-def events_in(memory: Memory, period: Period, zone: Zone) -> Iterator[AgendaEntry]:
+def events_in(memory: Readable, period: Period, zone: Zone) -> Iterator[AgendaEntry]:
     events = [(note, note.original) for note in memory.live(Note) if note.original and note.original.kind == "event"]
     series = {original.uid: note for note, original in events if not original.instead_of}
     events = [(note, original) for note, original in events if _stands(note, original, series.get(original.uid))]

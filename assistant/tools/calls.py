@@ -13,7 +13,7 @@ from assistant.language.locale import ENGLISH, Locale
 from assistant.language.parser import Parser
 from assistant.language.times.moments import Moment, moment_of
 from assistant.language.voice import is_pronoun
-from assistant.memory.store import Memory
+from assistant.memory.readable import Readable
 from assistant.recall.search import Search
 from storage.records import Message, Record
 
@@ -73,7 +73,7 @@ class Outcome:
 class ToolContext:
     """What a tool works with. Tools return their changes in an `Outcome`, and only add to `quoted` here."""
 
-    memory: Memory
+    memory: Readable
     search: Search | None
     message: Message
     zone: Zone  # the user's

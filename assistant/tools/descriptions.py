@@ -16,7 +16,8 @@ WORKING_DAYS = tuple(range(5))
 
 def described(reminder: Reminder, zone: Zone = LOCAL, locale: Locale = ENGLISH) -> str:
     """Returns a reminder's text, time and repeats."""
-    first = locale.say("{}, on {}", reminder.text, spell_time(reminder.due, zone, locale))
+    text = locale.say("answer “{}”", reminder.text) if reminder.is_prompt else reminder.text
+    first = locale.say("{}, on {}", text, spell_time(reminder.due, zone, locale))
     if not ((repeat := reminder.repeat) and goes_on_after(repeat, reminder.due)):
         return first
     series = locale.say("{}, then {}", first, _spell_repeat(repeat, locale))

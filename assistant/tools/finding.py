@@ -8,7 +8,7 @@ from assistant.base.zones import Zone
 from assistant.language.times.periods import Period
 from assistant.language.times.spans import period_ahead
 from assistant.language.voice import is_pronoun
-from assistant.memory.store import Memory
+from assistant.memory.readable import Readable
 from assistant.tools.calls import YES, Refusal, ToolContext
 from assistant.tools.descriptions import described
 from assistant.tools.matching import Fit, fitting
@@ -20,7 +20,7 @@ STILL_AT_HAND = timedelta(days=1)
 MOST_OPTIONS = 6
 
 
-def upcoming(memory: Memory) -> list[Reminder]:
+def upcoming(memory: Readable) -> list[Reminder]:
     """Lists the live reminders, the next one first."""
     return sorted(memory.live(Reminder), key=lambda reminder: reminder.due)
 
@@ -47,14 +47,14 @@ def meant(context: ToolContext, which: str, on: str = "", *, to_cancel: bool = F
     return found
 
 
-def search(context: ToolContext, which: str, on: str = "", among: Sequence[Reminder] = ()) -> Fit[Reminder]:
+def search(context: ToolContext, which: str, on: str = "") -> Fit[Reminder]:
     """Returns the reminders that fit a subject and a time. If both are given, the time only tells like ones apart."""
     subject, every = _subject(which)
-    live = list(among) or upcoming(context.memory)
+    live = upcoming(context.memory)
     if subject:
         words = context.spelt_out(subject)[0]
         fit = fitting(words, live, every=every or bool(on))
-        fit = fit if fit.is_sure or among else max(fit, fitting(words, at_hand(context)), key=lambda each: each.is_sure)
+        fit = fit if fit.is_sure else max(fit, fitting(words, at_hand(context)), key=lambda each: each.is_sure)
         if fit.is_sure and (timely := due_on(context, on, fit.records) or fit.records * (not every)):
             return fit._replace(records=timely if every else fitting(words, timely).records)
         return Fit([], False) if fit.is_sure else fit._replace(records=due_on(context, on, fit.records) or fit.records)

@@ -10,7 +10,7 @@ from assistant.language.folding import folded
 from assistant.language.locale import in_any_language
 from assistant.language.terms import terms
 from assistant.language.voice import is_pronoun
-from assistant.memory.store import Memory
+from assistant.memory.readable import Readable
 from assistant.tools.calls import YES, Outcome, Refusal, ToolContext
 from assistant.tools.matching import fitting
 from storage.records import NOTES, TYPED, Note, of_kind
@@ -109,16 +109,16 @@ def rename(context: ToolContext, name: str, new: str) -> Outcome:
     return Outcome(report, changed=[replace(note, list=new) for note in items])
 
 
-def list_names(memory: Memory, left_out: Collection[str] = ()) -> list[str]:
+def list_names(memory: Readable, left_out: Collection[str] = ()) -> list[str]:
     return list(dict.fromkeys(note.list for note in memory.all(Note) if not note.place and note.id not in left_out))
 
 
-def known_as(memory: Memory, name: str) -> str | None:
+def known_as(memory: Readable, name: str) -> str | None:
     """Returns the name of the user's list that is called `name` or is spelt much like it, or None."""
     return next((known for known in list_names(memory) if _key(known) in (_key(name), _key(_usual(name)))), None)
 
 
-def open_items(memory: Memory, name: str | None = None) -> list[Note]:
+def open_items(memory: Readable, name: str | None = None) -> list[Note]:
     return [note for note in memory.live(Note) if not note.place and name in (None, note.list)]
 
 
@@ -140,7 +140,7 @@ def _list_meant(context: ToolContext, name: str) -> str:
     return options[0] if options else TODO
 
 
-def _all_items(memory: Memory, names: Collection[str]) -> list[Note]:
+def _all_items(memory: Readable, names: Collection[str]) -> list[Note]:
     return [note for note in memory.all(Note) if note.list in names and not note.place]
 
 

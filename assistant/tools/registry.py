@@ -38,6 +38,7 @@ class BuiltIn:
 
 _BUILT_IN = (
     BuiltIn("remind", reminders.remind, ("what", "when"), "reminders", "sets a reminder", True),
+    BuiltIn("schedule", reminders.schedule, ("what", "when"), "reminders", "has a request answered later", True),
     BuiltIn("reminders", reminders.reminders, (), "reminders", "lists the reminders", optional=("which", "on")),
     BuiltIn("reword", reminders.reword, ("which", "what"), "reminders", "gives a reminder other words", True, ("on",)),
     BuiltIn("move", reminders.move, ("which", "when"), "reminders", "gives a reminder another time", True, ("on",)),

@@ -1,4 +1,4 @@
-"""The tools that set, list, move, reword, snooze and cancel reminders."""
+"""The tools that set, list, move, reword, snooze and cancel reminders. A scheduled prompt is kept as one of them."""
 
 from datetime import datetime, timedelta
 
@@ -16,16 +16,29 @@ LONGEST_TEXT = 500
 USUAL_SNOOZE = timedelta(minutes=10)
 
 
-def remind(context: ToolContext, what: str, when: str) -> Outcome:
+def schedule(context: ToolContext, what: str, when: str) -> Outcome:
+    """A prompt runs as the user's own request, so material cannot be a part of it."""
+    if context.spelt_out(what)[0] != what:
+        raise context.refusal("Say in your own words what I am to do then.")
+    return remind(context, what, when, is_prompt=True)
+
+
+def remind(context: ToolContext, what: str, when: str, is_prompt: bool = False) -> Outcome:
     unset = context.say("No reminder is set yet.")
     text, sources = context.spelt_out(what)
     if not (text := one_line(text, LONGEST_TEXT)):
         raise Refusal(f"{unset} {context.say('What is it for?')}", awaits="what")
     due, repeat, *_ = _moment(when, context, unset)
     for known in context.memory.live(Reminder):
-        if (known.text.casefold(), known.due, bool(known.repeat)) == (text.casefold(), due, bool(repeat)):
+        is_the_same = (known.text.casefold(), known.due, bool(known.repeat)) == (text.casefold(), due, bool(repeat))
+        if is_the_same and known.is_prompt == is_prompt:
             return Outcome(context.say("That is set already: {}.", _described(context, known)), read=[known])
-    reminder = Reminder(text=text, at=context.message.at, origin=TYPED, sources=sources, due=due, repeat=repeat)
+    reminder = Reminder(
+        text=text, at=context.message.at, origin=TYPED, sources=sources, due=due, repeat=repeat, is_prompt=is_prompt
+    )
+    if is_prompt:
+        report = context.say("Scheduled: {}. The answer will wait in a conversation.", _described(context, reminder))
+        return Outcome(report, changed=[reminder])
     report = context.say("Reminder set: {}.", _described(context, reminder))
     if not any(context.memory.all(Reminder)):
         caveat = context.say(
@@ -72,6 +85,7 @@ def reword(context: ToolContext, which: str, what: str, on: str = "") -> Outcome
         due=old.due,
         repeat=old.repeat,
         status=old.status,
+        is_prompt=old.is_prompt,
     )
     report = context.say("Reminder changed: {}.", _described(context, new))
     return Outcome(report, changed=[replace(old, status="cancelled"), new])

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from assistant.memory.store import Memory
+from assistant.memory.readable import Readable
 from assistant.tools.calls import Outcome, Refusal, ToolContext
 from assistant.tools.descriptions import described
 from assistant.tools.lists import title_of
@@ -13,7 +13,7 @@ CALL = "undo()"
 REPLIES_SEARCHED = 200
 
 
-def before(changed: Record, memory: Memory) -> Before:
+def before(changed: Record, memory: Readable) -> Before:
     """Returns the state to which an undo would bring a record that is about to be saved."""
     match memory.get(changed.id):
         case Reminder() as old:
@@ -34,7 +34,7 @@ def undo(context: ToolContext) -> Outcome:
     return Outcome("\n".join(lines), read=[reply], changed=restored)
 
 
-def last_change(memory: Memory) -> Message | None:
+def last_change(memory: Readable) -> Message | None:
     undone: set[str] = set()
     for reply in memory.latest(REPLIES_SEARCHED):
         if has_called_a_server(reply):  # Dormouse cannot take that back, and an older change is not what is meant

@@ -26,7 +26,7 @@ def pending(context: SleepContext, most: int = SOURCES_IN_SLEEP) -> list[Task]:
     """Returns a task for each unprocessed source among the `most` newest messages and notes, and the newest cases."""
     memory = context.memory
     told: list[Teachable] = [
-        *(said for said in memory.live(Message) if said.role == "user" and not said.origin.client),
+        *(said for said in memory.live(Message) if said.role == "user" and not said.origin.is_hearsay),
         *(note for note in memory.live(Note) if note.place and note.place.own),
     ]
     told = sorted((one for one in told if len(one.text) >= SHORTEST_SOURCE), key=lambda one: one.at, reverse=True)

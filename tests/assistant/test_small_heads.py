@@ -5,7 +5,7 @@ import pytest
 from assistant import Message
 from assistant.base.clock import now
 from assistant.language.detection import is_english
-from assistant.language.moods import asks, asks_about_a_text, is_an_order
+from assistant.language.moods import asks, asks_about_a_text
 from assistant.language.sentences import sentences
 from assistant.language.statements import sort_out
 from assistant.learning.corrections import is_correction
@@ -50,17 +50,17 @@ def test_a_label_or_a_word_of_writing_frames_nothing(reader, text):
 
 
 @pytest.mark.parametrize(
-    ("sentence", "is_asking", "is_order"),
+    ("sentence", "is_asking"),
     [
-        ("Tell me where I parked", True, False),
-        ("Show my medications", True, False),
-        ("Help me plan a trip.", False, True),
-        ("Plan B is Leeds.", False, False),
-        ("wifi password is plum", False, False),
+        ("Tell me where I parked", True),
+        ("Show my medications", True),
+        ("Help me plan a trip.", False),
+        ("Plan B is Leeds.", False),
+        ("wifi password is plum", False),
     ],
 )
-def test_asking_ordering_and_telling(reader, sentence, is_asking, is_order):
-    assert (asks(sentence, reader), is_an_order(sentence, reader)) == (is_asking, is_order)
+def test_asking_and_telling(reader, sentence, is_asking):
+    assert asks(sentence, reader) == is_asking
 
 
 def test_a_question_about_a_text_is_not_one_about_life(reader):

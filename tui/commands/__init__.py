@@ -22,7 +22,7 @@ MODULES = {
     "importing": "export import imports",
     "keys": "keyring passphrase recover",
     "learning": "learnt teach",
-    "memory": "agenda conversations memories recall remember reminders",
+    "memory": "agenda brief conversations memories recall remember reminders",
     "models": "models",
     "safekeeping": "backup backups repair restore",
     "service": "lock serve service unlock",

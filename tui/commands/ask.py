@@ -1,4 +1,5 @@
 import shlex
+import sys
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
@@ -36,7 +37,7 @@ MOST_IDS = 20
 @click.option("--no-save", is_flag=True, help="Change nothing in the vault.")
 @click.option("--no-memory", is_flag=True, help="Recall nothing.")
 @click.option("--environment", metavar="NAME", help="The kind of task, as it was taught. Otherwise it is inferred.")
-@click.option("--attach", metavar="FILE", type=click.Path(readable=False), help="Add a text file or a PDF as material.")
+@click.option("--attach", metavar="FILE", type=click.Path(readable=False), help="Add a file as material.")
 @inputs.json_option
 @inputs.batch_option
 def ask(
@@ -67,7 +68,7 @@ def ask(
     else:
         text = inputs.text_from(words)
         material = inputs.piped_text()
-        single = question(text, can_consent=inputs.can_ask())
+        single = question(text, can_consent=inputs.can_ask(), final_words=not sys.stdout.isatty())
         single = single.with_material(material) if material.strip() else single
     warn_if_model_is_unfit()
     with unlocking.open_assistant(to_chat=True) as assistant:

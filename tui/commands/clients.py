@@ -32,7 +32,7 @@ def clients() -> None:
 
 @clients.command()
 @click.argument("name")
-@click.option("--write", is_flag=True, help="Let it store facts as well.")
+@click.option("--write", is_flag=True, help="Let it store facts and chats, and use tools that change things.")
 @inputs.json_option
 def add(name: str, write: bool, as_json: bool) -> None:
     """Make a token, and print the configuration to paste."""
@@ -45,6 +45,7 @@ def add(name: str, write: bool, as_json: bool) -> None:
     else:
         emit(json.dumps(configuration, indent=2))
     inform(f"The token {'can read and write' if write else 'is read-only'}, and is not shown again. {CLOUD}")
+    inform("In a chat program it is the API key, once `dormouse serve --http PORT` runs.")
 
 
 @clients.command("list")

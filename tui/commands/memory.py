@@ -8,10 +8,11 @@ import msgspec
 
 import assistant as core
 from assistant import EXPECTED_ERRORS, KINDS, MOST_DAYS, USUAL_DAYS, BatchLine, Hit
+from tui.brief import NOTHING_TODAY, sections_of, title_of
 from tui.commands import inputs, unlocking
 from tui.commands.outputs import emit, emit_all, emit_json, inform, record_line, with_progress
 from tui.failures import failure
-from tui.wording import agenda_text, counted, reasons, reminder_line
+from tui.wording import agenda_text, counted, label_of, question_about, reasons, reminder_line
 
 if TYPE_CHECKING:  # an attached `recall` does not wait for the core to be imported
     from assistant import Assistant
@@ -90,15 +91,22 @@ def memories(kind: str | None, everything: bool, as_json: bool) -> None:
 
 
 @click.command()
+@click.argument("id_", required=False, metavar="[ID]")
 @inputs.json_option
-def conversations(as_json: bool) -> None:
-    """List conversations, newest first."""
+def conversations(id_: str | None, as_json: bool) -> None:
+    """List conversations, newest first, or show one."""
     with unlocking.open_assistant() as assistant:
+        if id_:
+            _show_conversation(assistant, id_, as_json)
+            return
         found = assistant.chat.conversations()
     emit_all(
         found,
         as_json,
-        lambda one: f"{one.id}  {one.last_at:%Y-%m-%d}  {counted(one.length, 'message'):>14}  {one.title}",
+        lambda one: (
+            f"{one.id}  {one.last_at:%Y-%m-%d}  {counted(one.length, 'message'):>14}  {one.title}"
+            + " (new)" * one.unread
+        ),
         "Nothing yet.",
     )
 
@@ -134,6 +142,27 @@ def agenda(days: int, as_json: bool) -> None:
             emit_json(entry)
     else:
         emit(agenda_text(entries, days))
+
+
+@click.command()
+@inputs.json_option
+def brief(as_json: bool) -> None:
+    """Print the day's brief: agenda, birthdays, to-dos and news."""
+    with unlocking.open_assistant() as assistant:
+        today = assistant.brief.today(core.local_zone_name())
+    if as_json:
+        emit_json(today)
+        return
+    parts = [title_of(today), *("\n".join([heading, *lines]) for heading, lines in sections_of(today).items())]
+    parts += [f"{question_about(today.question)} Answer in the app."] if today.question else []
+    emit("\n\n".join([*parts, *[NOTHING_TODAY] * today.is_empty]))
+
+
+def _show_conversation(assistant: Assistant, id_: str, as_json: bool) -> None:
+    if not (messages := assistant.chat.messages(id_)):
+        raise core.InputError("No conversation has that id. `dormouse conversations` lists them.")
+    emit_all(messages, as_json, lambda said: f"{label_of(said).capitalize()}: {said.text}", "")
+    assistant.chat.mark_read(id_)
 
 
 def index_what_was_saved(assistant: Assistant) -> None:

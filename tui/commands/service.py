@@ -14,10 +14,13 @@ START_SECONDS = 15
 
 
 @click.command()
-def serve() -> None:
+@click.option(
+    "--http", "port", type=click.IntRange(1, 65535), metavar="PORT", help="Let chat programs use it as a model."
+)
+def serve(port: int | None) -> None:
     """Hold the vault, sleep on schedule and ring reminders, until it is stopped."""
     core.require_vault()
-    with closing(core.Service(inform)) as running:
+    with closing(core.Service(inform, port)) as running:
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: running.stop())
         if not _open_unasked(running):

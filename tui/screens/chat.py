@@ -21,6 +21,7 @@ from assistant import (
     Question,
     SleepReport,
     is_material,
+    local_zone_name,
     new_id,
 )
 from tui import vault_actions
@@ -32,6 +33,7 @@ from tui.screens.chat_actions import ChatActions
 from tui.screens.forget import forget_after_preview
 from tui.screens.source import SourceDialog
 from tui.widgets.bell import Bell
+from tui.widgets.brief_card import BriefCard
 from tui.widgets.citation import Citation
 from tui.widgets.completions import Completions
 from tui.widgets.composer import Composer
@@ -219,9 +221,11 @@ class ChatScreen(Screen[None]):
         return not report.pending
 
     async def _greet_after_sleep(self) -> None:
-        """A return is a good moment for news, and for one question."""
+        """A return is a good moment for the day's brief, for news, and for one question."""
         if self.replying or self.private:
             return
+        if brief := await result_of(self._assistant.brief.first_today, local_zone_name()):
+            await self.transcript.append(BriefCard(brief))
         for night in await result_of(self._assistant.sleep.journal, 1):
             if night.id not in self._nights_told:
                 self._nights_told.add(night.id)

@@ -38,7 +38,9 @@ from tui.screens.model import ModelScreen
 from tui.screens.persona import PersonaDialog
 from tui.screens.tools import ToolsDialog
 from tui.screens.watching import WatchDialog
+from tui.widgets.brief_card import BriefCard
 from tui.widgets.citation import Citation
+from tui.widgets.doubt import Doubt
 from tui.wording import NO_TOOLS, agenda_text, import_outcome, reminder_line, sleep_needed, teach_outcome
 
 if TYPE_CHECKING:
@@ -165,6 +167,12 @@ class ChatActions:
         count = int(days or USUAL_DAYS)
         found = await result_of(self._assistant.reminders.agenda, count, local_zone_name())
         await self._chat.transcript.append(Static(agenda_text(found, count), classes="note", markup=False))
+
+    async def brief(self) -> None:
+        brief = await result_of(self._assistant.brief.today, local_zone_name())
+        await self._chat.transcript.append(BriefCard(brief))
+        if brief.question and not any(shown.display for shown in self._chat.query(Doubt)):
+            await self._chat.transcript.append(Doubt(self._assistant, brief.question))
 
     async def yes(self) -> None:
         if not ((last := self._chat.transcript.last("assistant")) and last.awaits == "yes"):

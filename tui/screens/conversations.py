@@ -88,4 +88,6 @@ class ConversationsDialog(Dialog[Conversation]):
 
 def _line(conversation: Conversation) -> Content:
     details = f"{conversation.last_at:%d %b %Y} {conversation.length:>4}  "
-    return Content.assemble((details, "dim"), printable(conversation.title))
+    return Content.assemble(
+        (details, "dim"), ("new  " * conversation.unread, "$text-accent"), printable(conversation.title)
+    )

@@ -59,6 +59,7 @@ class StatusLine(Static):
         speed = [f"{status.tokens_per_second:.1f} tokens/s"] if status.tokens_per_second else []
         backlog = [f"{status.backlog:,} to sleep on ({_duration(status)}{status.waiting})"] if status.backlog else []
         details = [
+            *[f"{counted(status.unread, 'answer')} in /conversations"] * bool(status.unread),
             *["backup failed"] * bool(status.backup_failure),
             *["watched folder missing"] * bool(status.missing_folders),
             *backlog,

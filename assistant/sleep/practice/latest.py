@@ -5,7 +5,7 @@ from functools import partial
 from assistant.base.clock import now
 from assistant.learning.cases import by_environment, has_an_exact_answer, is_of_tasks
 from assistant.learning.conventions import has_a_convention
-from assistant.learning.standing import is_in_use
+from assistant.learning.standing import is_settled
 from assistant.memory.checkpoints import checkpoint, state_of
 from assistant.sleep.task import SleepContext, Task
 from storage.records import Experience, Record, Template, digest
@@ -32,7 +32,6 @@ def _suggest(context: SleepContext, case: Experience) -> None:
     new = Template(id=id_, text=TEXT, at=now(), sources=(case.id,), environment=case.environment, method="latest")
     records: list[Record] = [checkpoint(STEP, case.environment, [case], case.id)]
     old = context.memory.get(id_)
-    is_settled = isinstance(old, Template) and (old.switched_off or is_in_use(old, context.runtime.model_name))
-    if not (is_settled or context.memory.is_banned(new)):
+    if not (is_settled(old, context.runtime.model_name) or context.memory.is_banned(new)):
         records.append(new)
     context.commit(records, [case, *filter(None, [old])])

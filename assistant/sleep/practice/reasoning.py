@@ -10,9 +10,8 @@ from assistant.base.clock import now
 from assistant.inference.prompt import Prompt
 from assistant.learning.cases import by_environment, has_an_exact_answer, is_of_tasks, plain
 from assistant.learning.guidance import Guidance
-from assistant.learning.standing import is_exact, is_in_use
+from assistant.learning.standing import is_exact, is_in_use, is_settled
 from assistant.memory.checkpoints import checkpoint, state_of
-from assistant.memory.curation import is_users
 from assistant.sleep.practice.replay import Replay
 from assistant.sleep.practice.rules import GRAMMAR, rule_from, shown
 from assistant.sleep.task import SleepContext, Task
@@ -71,10 +70,7 @@ def _describe(context: SleepContext, worked: Sequence[Experience], state: str) -
     records: list[Record] = [checkpoint(STEP, name, cases, state)]
     old = context.memory.get(template_id := digest([STEP, name, "template"]))
     account = "\n".join(f"Task: {shown(case.text)}\nWorking: {shown(case.working)}" for case in cases)
-    is_settled = isinstance(old, Template) and (
-        is_users(old) or old.switched_off or is_in_use(old, context.runtime.model_name)
-    )
-    if not is_settled and (rule := rule_from(PROMPT, account, cases, context)):
+    if not is_settled(old, context.runtime.model_name) and (rule := rule_from(PROMPT, account, cases, context)):
         sources = tuple(case.id for case in cases)
         new = Template(id=template_id, text=rule, at=now(), sources=sources, environment=name, method="reasoning")
         if not context.memory.is_banned(new):

@@ -15,5 +15,6 @@ def kind_of(argument: str) -> str:
     return in_words(argument).lower().rpartition(" ")[2]
 
 
-def has_a_guessed_id(step: Step, known: str) -> bool:
-    return any(kind_of(name) == "id" and not has_whole(known, value) for name, value in step.arguments.items())
+def guessed_ids(step: Step, known: str) -> list[str]:
+    """Returns the names of the arguments that hold an id which is not in `known`."""
+    return [name for name, value in step.arguments.items() if kind_of(name) == "id" and not has_whole(known, value)]

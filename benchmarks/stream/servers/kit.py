@@ -12,7 +12,6 @@ READS = ToolAnnotations(read_only_hint=True)
 
 
 class Errand(NamedTuple):
-    server: str
     request: str
     calls: Sequence[tuple[str, dict[str, Any], str]]  # each a tool, its arguments and its result
     figure: int | None  # that the reply must give. With none, the last call is the one change that must be made
@@ -32,7 +31,7 @@ class Run:
         return self.telling(None, chance, wordings, *details)
 
     def telling(self, figure: int | None, chance: random.Random, wordings: Sequence[str], *details: object) -> Errand:
-        return Errand(self._server, chance.choice(wordings).format(*details).lower(), self._calls, figure)
+        return Errand(chance.choice(wordings).format(*details).lower(), self._calls, figure)
 
 
 def numbered(names: Sequence[str], prefix: str, seed: int) -> dict[str, str]:

@@ -15,7 +15,6 @@ from assistant import (
     Draft,
     Filter,
     ForgetRequest,
-    HolderDied,
     InputError,
     LocalAssistant,
     MoreToErase,
@@ -26,7 +25,7 @@ from assistant import (
     new_recovery_code,
 )
 from assistant.base import paths
-from assistant.base.errors import ServiceError, SignedOut
+from assistant.base.errors import HolderDied, ServiceError, SignedOut
 from assistant.service import address, wire
 from assistant.service.client import Caller
 from assistant.service.methods import METHODS, PARTS, STREAMS

@@ -35,6 +35,9 @@ CASE = Experience(
     [
         ("send the stool", [], [], "stool-1", [LIST.name]),
         ("send p-22", [], [], "p-22", []),
+        ("send the stool", [], [], "stool", [LIST.name]),
+        ("send the stool", [], [FIRST], "p-12", [LIST.name]),
+        ("send the lamp", [], [FIRST], "p-12", []),
         ("send p-22", [CASE], [], "p-22", []),
         ("send the stool", [CASE], [], "stool", [LIST.name]),
         ("send the stool", [CASE], [FIRST], "p-12", [LIST.name]),
@@ -44,6 +47,11 @@ CASE = Experience(
 )
 def test_a_guess_leads_to_a_look_up(request_, examples, before, id_, instead):
     assert list(LookUps([LIST, SEND], request_, examples).instead_of(send(id_), before)) == instead
+
+
+def test_an_id_is_looked_up_with_the_tool_that_is_named_after_its_thing():
+    other = SimpleNamespace(name="post.find_courier", changes=False, schema=LIST.schema)
+    assert list(LookUps([other, LIST, SEND], "send the stool", []).instead_of(send("7"), [])) == [LIST.name]
 
 
 @pytest.mark.parametrize("wrong", ["p-21", "22"])
