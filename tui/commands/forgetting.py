@@ -39,7 +39,7 @@ def _days(context: click.Context, option: click.Parameter, value: str | None) ->
 @click.option("--since", callback=_days, metavar="DATE", help="All that was said from this day, month or year on.")
 @click.option("--until", callback=_days, metavar="DATE", help="All that was said up to the end of this one.")
 @click.option("--import", "imported", metavar="NAME", help="An import, by its id or its file's name.")
-@click.option("--client", metavar="NAME", help="All that an MCP client stored, and the list of what it read.")
+@click.option("--client", metavar="NAME", help="All that a client stored, and the list of what it read.")
 @click.option("--keep-nothing", is_flag=True, help="Also erase the other facts that came from the erased messages.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 @click.option("--dry-run", is_flag=True, help="Only show what would go.")

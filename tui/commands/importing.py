@@ -33,7 +33,7 @@ order_option = click.option(
 @click.argument("paths", nargs=-1, metavar="PATH...", type=click.Path(readable=False))
 @click.option("--own", is_flag=True, help="The notes tell of your own life, so facts are learnt from them.")
 @click.option("--not-own", is_flag=True, help="Take back an earlier --own, and the facts that came of it.")
-@click.option("--private", is_flag=True, help="Hand nothing of it to MCP clients, at later imports too.")
+@click.option("--private", is_flag=True, help="Hand nothing of it to clients, at later imports too.")
 @click.option("--not-private", is_flag=True, help="Take the private marks off it, and off all that it holds.")
 @me_option
 @order_option

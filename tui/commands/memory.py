@@ -58,7 +58,7 @@ def recall(words: tuple[str, ...], limit: int, kind: str | None, explain: bool, 
 
 @click.command()
 @inputs.text_argument
-@click.option("--private", is_flag=True, help="Never hand it to an MCP client.")
+@click.option("--private", is_flag=True, help="Never hand it to a client.")
 @inputs.json_option
 def remember(words: tuple[str, ...], private: bool, as_json: bool) -> None:
     """Store a statement, as a message and a pinned fact."""
