@@ -6,13 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from assistant.learning.cases import plain
-from assistant.learning.word_counts import WordCounts
 from models.encoders import Embedder, Vectors
 
 MOST_LABELS, LEAST_CASES, CASES_FOR_A_LABEL = 100, 6, 1.5
 # Weights of the closeness to a label's nearest case and to its own words. The mean of its cases has weight 1.
 NEAREST_WEIGHT, WORDS_WEIGHT = 0.5, 1.5
-MOST_COUNTED, LEAD_OF_COUNTS = 100, 0.05
 
 
 def has_few_answers(answers: Sequence[str]) -> bool:
@@ -22,9 +20,9 @@ def has_few_answers(answers: Sequence[str]) -> bool:
 
 
 class Choice:
-    """A classifier that picks a task's label by its meaning or, if that tells less, by counting its words."""
+    """A classifier that picks a task's label by its meaning."""
 
-    def __init__(self, tasks: Sequence[str], answers: Sequence[str], vectors: Vectors, embedder: Embedder) -> None:
+    def __init__(self, answers: Sequence[str], vectors: Vectors, embedder: Embedder) -> None:
         spellings = {plain(answer): answer for answer in answers}
         self.labels = list(spellings.values())
         self._members = [np.array([plain(answer) == label for answer in answers]) for label in spellings]
@@ -38,17 +36,8 @@ class Choice:
         guesses, chance = (self._cases @ words.T).argmax(axis=1), 1 / len(self.labels)
         right = np.mean([self._members[label][place] for place, label in enumerate(guesses)])
         self._words = words * max((right - chance) / (1 - chance), 0)
-        places = np.stack(self._members).argmax(axis=0)
-        each = max(MOST_COUNTED // len(self.labels), 2)
-        sample = np.concatenate([np.flatnonzero(members)[-each:] for members in self._members])
-        recent, labels = self._cases[sample], places[sample]
-        counts = WordCounts([tasks[place] for place in sample], labels)
-        by_meaning = np.mean(labels[(recent @ recent.T - 2 * np.eye(len(recent))).argmax(axis=1)] == labels)
-        self._counts = counts if counts.accuracy() >= by_meaning + LEAD_OF_COUNTS else None
 
-    def answer(self, text: str, vector: Vectors) -> str:
-        if self._counts:
-            return self.labels[self._counts.label_of(text)]
+    def answer(self, vector: Vectors) -> str:
         task = _unit(vector - self._centre)
         to_cases = self._cases @ task
         nearest = np.array([to_cases[members].max() for members in self._members])

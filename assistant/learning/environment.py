@@ -78,7 +78,7 @@ class Environment:
         """
         if method == "choice" and self.choice:
             _, nearest = self.nearest(vector)[0]
-            answer = self.choice.answer(task, vector)
+            answer = self.choice.answer(vector)
             if is_corrected(nearest):
                 return nearest.answer or (answer if plain(answer) != plain(nearest.attempt or "") else None)
             return answer
@@ -97,8 +97,7 @@ class Environment:
     def choice(self) -> Choice | None:
         places = list({case.text: place for place, case in enumerate(self.cases) if has_an_exact_answer(case)}.values())
         answers = [self.cases[place].answer or "" for place in places]
-        tasks = [self.cases[place].text for place in places]
-        return Choice(tasks, answers, self._vectors[places], self._embedder) if has_few_answers(answers) else None
+        return Choice(answers, self._vectors[places], self._embedder) if has_few_answers(answers) else None
 
     @cached_property
     def pattern(self) -> Pattern | None:

@@ -17,6 +17,8 @@ def table(cells: Cells) -> Iterator[str]:
     for stream in _streams(cells):
         for (order, method), results in cells.items():
             taught, final = (_of(results, stream, stage) for stage in ("taught", "final"))
+            # A shuffled stream is never the last one taught, so it is held against the grouped order.
+            taught = taught or _of(cells.get(("grouped", method), ()), stream, "taught")
             tests, along = final or taught, _along(results, stream)
             needed = next((seen for seen, accuracy in along if accuracy >= LEARNT), None)
             row = (

@@ -88,7 +88,7 @@ def _passes(advice: Advice, results: Sequence[Result]) -> bool:
     if is_exact(advice) and not results:  # a convention that the user has only just changed
         return bool(advice.trial and advice.trial.passed)
     if is_exact(advice):  # code takes the model's place, so it must be no worse on balance
-        return mended >= broken and 2 * solved > len(results)
+        return mended >= broken and 2 * solved >= len(results)
     if isinstance(advice, Template) and advice.method == "reasoning":  # what it breaks may have been a lucky guess
         return mended > broken
     if isinstance(advice, Template) and advice.method == "latest":  # one case that it mends may be luck

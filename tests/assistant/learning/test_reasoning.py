@@ -67,17 +67,6 @@ def test_a_convention_that_changed_in_substance_alone_is_followed(assistant, tea
     assert say(assistant, "Card from Lisbon", environment="cards", save=False).text == "new"
 
 
-def test_labels_that_go_by_a_tasks_make_up_are_found_by_counting(assistant, teach, answering):
-    def route(stops, start):
-        return "Route: " + " then ".join(f"gate {start * 7 + stop * 13}" for stop in range(stops))
-
-    answering(lambda turns: "?")
-    fares = {5: "red", 6: "blue", 7: "green", 8: "white"}
-    teach("fares", {route(stops, start): fare for start in range(3) for stops, fare in fares.items()})
-    list(assistant.sleep.run())
-    assert {stops: say(assistant, route(stops, 50), environment="fares", save=False).text for stops in fares} == fares
-
-
 @pytest.mark.parametrize(
     ("ending", "attempt", "is_right"),
     [
