@@ -12,12 +12,14 @@ from assistant.base.text import one_line
 from assistant.chat.look_ups import LookUps, Options, row_named_in
 from assistant.inference.prompt import Prompt
 from assistant.language.material import without_orders
+from assistant.language.questions import is_question
 from assistant.language.reader import Reader
 from assistant.language.times.dates import without_dates
 from assistant.learning.guidance import RULES_HEADING, Guidance
 from assistant.learning.trajectories import way_of
 from assistant.tools.interface import Tool
 from assistant.tools.schema import object_in
+from assistant.tools.servers.ids import with_bare_ids
 from assistant.tools.servers.nearest import in_words, summary_of
 from assistant.tools.servers.schemas import closed, signature
 from assistant.tools.servers.steps import Step, steps_in
@@ -86,7 +88,10 @@ class ServerPrompt:
             with suppress(NoValidCall):
                 other = self._call_among(options, steps, stop)
                 step = step if any(map(other.is_the_call_of, steps)) else other
-        return None if step.tool == DONE else step
+        # Having found what was asked, a small model goes on to act on it.
+        follows_a_question = steps and is_question(self.request) and self._changes(step)
+        is_unasked = follows_a_question and not self.asks_for(self.request, step.tool, stop)
+        return None if step.tool == DONE or is_unasked else with_bare_ids(step, steps)
 
     def reply(self, steps: Sequence[Step], stop: Event) -> str:
         turns = [*self._turns(steps), Turn("assistant", _move(Step(DONE, {}))), Turn("user", REPLY)]
@@ -131,10 +136,13 @@ class ServerPrompt:
             turns += [Turn("assistant", _move(step)), Turn("user", outcome)]
         return turns
 
+    def _changes(self, step: Step) -> bool:
+        return any(tool.changes for tool in self.tools if tool.name == step.tool)
+
     def _reminder(self, step: Step) -> str:
         """A small model heeds most what it read last, so it is told again what it is there for."""
         request = one_line(self.request, 200)
-        if any(tool.changes for tool in self.tools if tool.name == step.tool):
+        if self._changes(step):
             return f"\n\n{ENOUGH.format(request)}"
         rules = (one_line(advice.text, REMARK_CHARACTERS) for advice in self.guidance.advice)
         if row := row_named_in(self.request, step.result):  # or it would page on to the end

@@ -1,6 +1,7 @@
 """Tells whether a value in a call was given to the model, or is its guess."""
 
 import re
+from collections.abc import Sequence
 
 from assistant.tools.servers.nearest import in_words
 from assistant.tools.servers.steps import Step
@@ -13,6 +14,19 @@ def has_whole(text: str, value: object) -> bool:
 def kind_of(argument: str) -> str:
     """Returns "id" for `book_id` and `bookId`."""
     return in_words(argument).lower().rpartition(" ")[2]
+
+
+def with_bare_ids(step: Step, before: Sequence[Step]) -> Step:
+    """Where the model gave a whole row of a list as an id, keeps the id with which the row starts."""
+    rows = {row for each in before for row in each.result.split("\n") if " " in row}
+    starts = {
+        name: str(step.arguments[name]).split()[0]
+        for name in guessed_ids(step, "")
+        if str(step.arguments[name]) in rows
+    }
+    return step._replace(
+        arguments=step.arguments | {name: id_ for name, id_ in starts.items() if re.search(r"\d", id_)}
+    )
 
 
 def guessed_ids(step: Step, known: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""A hotel's desk, with ids to look up and pages behind offsets. It is never taught, and was not tuned on."""
+"""A hotel's desk, with ids to look up and pages behind offsets. It is never taught."""
 
 import random
 from collections.abc import Iterator

@@ -8,6 +8,7 @@ from assistant import Experience
 from assistant.base.clock import now
 from assistant.chat.look_ups import LookUps, row_named_in
 from assistant.learning.trajectories import CALLED_AGAIN, link_in, outline_of, way_of
+from assistant.tools.servers.ids import with_bare_ids
 from assistant.tools.servers.schemas import closed
 from assistant.tools.servers.steps import Step, lines_of
 
@@ -58,6 +59,13 @@ def test_an_id_is_looked_up_with_the_tool_that_is_named_after_its_thing():
 def test_an_id_must_be_that_of_what_was_asked_for(wrong):
     options = LookUps([LIST, SEND], "send the stool", [CASE]).instead_of(send(wrong), [FIRST, SECOND])
     assert options[SEND.name]["properties"] == {"parcel_id": {"enum": ["p-22"]}}
+
+
+def test_a_whole_row_given_as_an_id_is_cut_to_its_id():
+    assert [with_bare_ids(send(id_), [FIRST]) for id_ in ("p-12 lamp", "next page 2")] == [
+        send("p-12"),
+        send("next page 2"),
+    ]
 
 
 def test_a_case_is_shown_without_the_values_that_it_found():

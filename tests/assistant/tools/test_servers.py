@@ -108,9 +108,14 @@ def test_always_covers_one_change_that_the_message_asks_for(ask, log):
     ask("empty locker 1", empty(1), DONE, "Done.", consents=["always"])
     ask("empty locker 2", empty(2), WANTED, DONE, "Done.")
     assert "needs your consent" in reply_in(ask("empty locker 3", empty(3), WANTED, empty(4)))
-    events = ask("which locker is mallorys", find("Mallory"), empty(13), UNWANTED, consents=["no"])
+    events = ask("find mallorys locker", find("Mallory"), empty(13), UNWANTED, consents=["no"])
     assert only(events, ConsentAsked).warning
     assert log.read_text() == "1\n2\n3\n"
+
+
+def test_a_question_is_answered_without_a_change_that_it_did_not_ask_for(ask, log):
+    events = ask("which locker is mallorys", find("Mallory"), empty(13), UNWANTED, "It is number 13.")
+    assert (reply_in(events), log.read_text()) == ("It is number 13.", "")
 
 
 def test_always_ends_when_the_tool_changes_or_is_switched_off(ask, log, assistant):
