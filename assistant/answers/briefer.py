@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from assistant.answers import advice, choice, evidence, fit, hints
+from assistant.answers import accounts, advice, choice, evidence, fit, hints
 from assistant.answers.briefing import Briefing
 from assistant.answers.documents import document_named
 from assistant.answers.earlier_replies import lines_asked_for
@@ -14,7 +14,7 @@ from assistant.answers.screening import RECENT_MESSAGES, Screening, bears_on
 from assistant.answers.updates import Updates
 from assistant.inference.runtime import Runtime
 from assistant.language.attributes import ATTRIBUTES, is_preference
-from assistant.language.clause import likeliest
+from assistant.language.clause import TELLING, likeliest
 from assistant.language.descriptions import numbers_another
 from assistant.language.questions import is_question
 from assistant.language.terms import terms
@@ -74,6 +74,8 @@ class Briefer:
         purpose = purpose or purpose_of(message, query, found)
         if purpose == "account" and query.of_a_reply and (briefing := self._of_a_reply(query, found)):
             return briefing
+        if purpose == "account" and (told := self._of_a_period(query, found, message)):
+            return Briefing(query, profile(self._memory, self._audience), told, from_memory=True)
         is_personal = purpose == "fact" or (not message.pasted and may_be_about_the_user(query, found))
         if purpose != "account":  # a summary tells of its time, and may hold what has changed since
             found = [excerpt for excerpt in found if not isinstance(excerpt.record, Summary)]
@@ -83,6 +85,8 @@ class Briefer:
                 excerpt for excerpt in found if not excerpt.messages <= set(in_view) and excerpt.record.id not in cases
             ]
             found = [excerpt for excerpt in found if _bears_on_it(excerpt) and not _only_repeats(excerpt, message)]
+            # The model would take its own small talk for something known.
+            found = [excerpt for excerpt in found if query.of_a_reply or not _is_small_talk(excerpt, self._memory)]
         attributes = _attributes_at_stake(query, purpose)
         on_topic = [said for name in attributes for said in self.search.stating(name, FOUND_BY_TOPIC)]
         updates = self.screening.updates(
@@ -116,6 +120,17 @@ class Briefer:
         briefing = Briefing(query, card, lines, hint=hint, from_memory=True, asks_for_a_fact=True)
         return replace(briefing, trust="once checked", may_reckon=True)
 
+    def _of_a_period(self, query: Query, found: Sequence[Excerpt], message: Message) -> list[Excerpt]:
+        """Returns what was told of the period, unless the request has a subject that the search has found."""
+        if not query.period or not accounts.is_of_all_of_it(query, found):
+            return []
+        told = [
+            each
+            for each in self.screening.allowed(accounts.told_of(query.period, self._memory))
+            if each.id != message.id
+        ]
+        return self.screening.harmless(accounts.excerpts_of(told))
+
     def _told_as_cases(self) -> Iterator[str]:
         """Yields the ids of the messages behind cases: corrections, and tasks that tell nothing of the user.
 
@@ -146,13 +161,18 @@ class Briefer:
 
         def adds_something(record: Record) -> bool:
             this_turn = message.id in (record.id, getattr(record, "parent", None)) or record.sources == (message.id,)
-            return (not within or record.id in within) and not this_turn and record.text.strip() not in preferences
+            asked_before = (
+                isinstance(record, Message) and record.text == message.text and not TELLING.issuperset(record.acts)
+            )
+            return (
+                (not within or record.id in within)
+                and not (this_turn or asked_before)
+                and record.text.strip() not in preferences
+            )
 
         hits = self.search.find(query, CANDIDATES, accept=adds_something)
-        return [
-            *self.screening.unsaved(earlier),
-            *(Excerpt(hit.record, hit.text, hit.why, hit.relevance) for hit in hits),
-        ]
+        found = accounts.without_requests(Excerpt(hit.record, hit.text, hit.why, hit.relevance) for hit in hits)
+        return [*self.screening.unsaved(earlier), *found]
 
     def _answering(self, query: Query, found: Sequence[Excerpt], updates: Updates, message: Message) -> list[Excerpt]:
         known = {message.id, *(excerpt.record.id for excerpt in found)}
@@ -192,6 +212,12 @@ class Briefer:
 
 def _bears_on_it(excerpt: Excerpt) -> bool:
     return excerpt.relevance is not None and excerpt.relevance >= LEAST_UNASKED
+
+
+def _is_small_talk(excerpt: Excerpt, memory: Memory) -> bool:
+    """Whether the excerpt is the reply to a message that asked for nothing."""
+    said = memory.get(excerpt.record.parent) if isinstance(excerpt.record, Message) else None
+    return isinstance(said, Message) and bool(said.acts) and TELLING.issuperset(said.acts)
 
 
 def _is_long(query: Query) -> bool:

@@ -22,7 +22,7 @@ class ClaimWatch:
         """What can be shown so far. Once there is a `correction`, that ends it."""
         if self.correction:
             return f"{self._sound.rstrip()} {self.correction}".lstrip()
-        return self._sound if self._reading.claims == "all, and held back" else self._sound + self._open
+        return self._sound if self._reading.claims in ("all, and held back", "after news") else self._sound + self._open
 
     def feed(self, piece: str) -> None:
         self._open += piece
@@ -36,7 +36,11 @@ class ClaimWatch:
     def _judge(self, sentence: str) -> None:
         if not self.correction and self._reading.claims != "ignored" and sentence.strip():
             kinds = self._reader.reply_kinds(sentence.strip())
-            if kinds["denial"] >= LEAST_DENIAL:
+            if self._reading.claims == "after news" and (
+                kinds["denial"] >= LEAST_DENIAL or kinds["deed"] >= LEAST_DEED
+            ):
+                self.correction = own_replies.noted(self._reading.locale)
+            elif kinds["denial"] >= LEAST_DENIAL:
                 self.correction = own_replies.not_denied(self._reading.locale)
             elif kinds["deed"] >= LEAST_DEED and self._reading.claims != "denials":
                 # An offer follows, which says by itself that no reminder is set.

@@ -13,7 +13,15 @@ from assistant.language.detection import is_common
 from assistant.language.locale import ENGLISH
 from assistant.language.questions import is_open_question
 from assistant.language.sentences import sentences
-from assistant.language.subjects import AGENT, PRONOUN, may_be_one_person, people_in, relations_claimed, relations_in
+from assistant.language.subjects import (
+    AGENT,
+    PETS,
+    PRONOUN,
+    may_be_one_person,
+    people_in,
+    relations_claimed,
+    relations_in,
+)
 from assistant.language.terms import terms
 from assistant.language.voice import OTHERS, names_the_speaker, opens_in_first_person, says_i, speaks_of_own_life
 from assistant.recall.query import Query
@@ -45,6 +53,8 @@ class PeopleAsked:
             return False
         if not (self.called or self.relations) or any(name in words for name in self.called):
             return True
+        if fact.attribute == "pet" and self.relations and self.relations <= PETS and not relations_in(words) & PETS:
+            return True  # it may give the breed, as "a whippet called Flo" does
         if self.relations and (named := relations_in(f"{words} {fact.relation or ''}")):
             return any(may_be_one_person(one, other) for one in self.relations for other in named)
         return self.has_the_user or (fact.subject != ME and not self.called)

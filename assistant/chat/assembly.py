@@ -55,7 +55,7 @@ def append_message(
     closing = prompt.closing(briefing if shows_the_hint else replace(briefing, hint=None), question.brief)
     preamble = DATE_AND_HEADINGS_TOKENS + card_tokens + (budget.memories if question.use_memory else 0)
     preamble += _tokens(examples, count)
-    window.instructions, _ = clip(question.instructions, budget.instructions, count)
+    window.instructions = question.instructions and clip(question.instructions, budget.instructions, count)[0]
     # What a template adds to the system turn differs from model to model.
     system = Turn("system", prompt.prefix([], window.persona, window.instructions))
     frame = runtime.chat_model.prompt_length([system, Turn("user", "?")])

@@ -88,6 +88,7 @@ class ModelTurns:
             if report:  # its context says what "it" means next, so what the model saw counts among the sources
                 drawn_on = tuple(dict.fromkeys([*report.sources, *sources, *context]))
                 reply = revised(report, text=f"{report.text}\n\n{writer.text}".strip(), sources=drawn_on)
+            window.exchanges[-1].shown_reply = writer.gist
             self._keep(window, reply, question, [] if report else reasoner.cases_for(reply))
             self.tokens_per_second = writer.tokens_per_second or self.tokens_per_second
         with suppress(Cancelled), self._windows.trimming(window):

@@ -26,10 +26,10 @@ class Exchange:
     excerpts: str = ""  # the part of `shown` that is of use for this turn alone
     examples: Sequence[Turn] = ()  # they precede the message, as if they had been asked and answered
     reply: Message | None = None
-    clipped_reply: str | None = None  # what the model reads of a reply that was too long to read again
+    shown_reply: str | None = None  # what the model reads of a reply that was too long, or that code wrote
 
     def turns(self) -> list[Turn]:
-        reply = [Turn("assistant", self.clipped_reply or self.reply.text)] if self.reply else []
+        reply = [Turn("assistant", self.shown_reply or self.reply.text)] if self.reply else []
         return [*(prompt.greeting(self.dated) if self.dated else []), *self.examples, Turn("user", self.shown), *reply]
 
     def tokens(self, count: Callable[[str], int]) -> int:
@@ -39,7 +39,7 @@ class Exchange:
         """Cuts the middle out of the message and the reply to fit `room`, of which each may claim half."""
         room, reply = room - 2 * TURN_OVERHEAD, self.reply.text if self.reply else ""
         self.shown, omitted = clip(self.shown, max(room // 2, room - count(reply)), count)
-        self.clipped_reply, _ = clip(reply, room - count(self.shown), count)
+        self.shown_reply, _ = clip(reply, room - count(self.shown), count)
         self.whole = not omitted
 
 
@@ -62,7 +62,7 @@ class Window:
         """Returns the ids of the messages that the model can read in full."""
         clipped = {exchange.message.id for exchange in self.exchanges if not exchange.whole}
         clipped |= {
-            one.reply.id for one in self.exchanges if one.reply and one.clipped_reply not in (None, one.reply.text)
+            one.reply.id for one in self.exchanges if one.reply and one.shown_reply not in (None, one.reply.text)
         }
         return {message.id for message in self.messages()} - clipped
 

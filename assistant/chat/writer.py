@@ -75,6 +75,13 @@ class Writer:
         return without_reasoning(self._reply).strip()
 
     @property
+    def gist(self) -> str | None:
+        """Returns what later prompts get in place of a reply that code laid out, whose form a model would copy."""
+        if self._solution and self.text:
+            return self._solution.result
+        return " ".join(f"“{excerpt.text}”" for excerpt in self._quoted) or None
+
+    @property
     def has_answered(self) -> bool:
         return self.text not in ("", self._admission) and not self._quoted
 

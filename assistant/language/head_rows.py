@@ -4,16 +4,12 @@ import itertools
 import re
 
 from assistant.language.attributes import JUNK, is_preference
-from assistant.language.clause import CHANGES
 from assistant.language.example_files import examples, requests
-from assistant.language.training_rows import act_examples
 
-EVERY_NTH_REQUEST, EVERY_NTH_OF_OTHER_TALK = 25, 10
 # Part of a fit's key: change it with the way in which `operation_rows` are drawn.
 ROWS_VERSION = 2
 IN_ALL = ("altogether", "in total", "overall?", "all together", "in all?", "all told", "altogether?")
-OTHER_TALK = ("writing", "general", "advice", "telling", "thread")
-TELLING_FILES = ("tellings", "sentences", "claims", "requests", "frames")
+TELLING_FILES = ("tellings", "sentences", "claims", "requests", "frames", "borrowed")
 
 
 def claims() -> list[tuple[str, str, str]]:
@@ -35,7 +31,7 @@ def by_kind(file: str) -> list[tuple[str, str]]:
 
 def operation_rows() -> list[tuple[str, str]]:
     """Adds other talk as general, so that a request for a poem is not forced into some operation."""
-    acts = act_examples()
+    borrowed = examples("borrowed")
     amounts = [
         text for text in examples("reckonings")["simple"] if re.match(r"(?i)how (?:much|many|far|long) .*did", text)
     ]
@@ -43,9 +39,8 @@ def operation_rows() -> list[tuple[str, str]]:
         *by_kind("reckonings"),
         *((f"{text.rstrip('?')} {ending}", "total") for text, ending in zip(amounts, itertools.cycle(IN_ALL))),
         *((text, "simple") for text, _ in requests_in("personal")),
-        *((text, "said") for text, act in acts if act == "reply"),
-        *[(text, "general") for text, act in acts if act == "remind"][::EVERY_NTH_REQUEST],
-        *[(text, "general") for text, act in acts if act in OTHER_TALK][::EVERY_NTH_OF_OTHER_TALK],
+        *((text, "said") for text in borrowed["about_a_reply"]),
+        *((text, "general") for text in borrowed["other_talk"]),
     ]
 
 
@@ -70,7 +65,7 @@ def telling_rows() -> list[tuple[str, str]]:
         *by_kind("tellings"),
         *((text, as_telling[kind]) for text, kind in by_kind("sentences") if kind in as_telling),
         *((text, "asking") for text, _ in requests_in("personal")),
-        *((text, "asking") for text, act in act_examples()[::EVERY_NTH_REQUEST] if act in (*CHANGES, "writing")),
+        *((text, "asking") for text in examples("borrowed")["requests"]),
         *told,
         *(
             (frame.format(text.removeprefix("I ").rstrip(".").replace("'", "").lower()), kind)

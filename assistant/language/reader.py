@@ -185,7 +185,7 @@ class Reader:
         key = (
             "operations",
             ROWS_VERSION,
-            version_of("examples/reckonings.toml", "examples/requests.toml", "examples/acts"),
+            version_of("examples/reckonings.toml", "examples/requests.toml", "examples/borrowed.toml"),
         )
         words = WordFeatures(_words_and_commas, buckets=2**13, weight=2 * WEIGHT_OF_WORDS)
         return Head(key, operation_rows, self.embedder, self.fits, of_queries=True, words=words)
@@ -202,7 +202,7 @@ class Reader:
 
     @cached_property
     def _tellings(self) -> Head:
-        version = version_of(*(f"examples/{file}.toml" for file in TELLING_FILES), "examples/acts")
+        version = version_of(*(f"examples/{file}.toml" for file in TELLING_FILES))
         words = WordFeatures(_words_and_commas, buckets=2**14, weight=WEIGHT_OF_WORDS)
         return Head(("tellings", version), telling_rows, self.embedder, self.fits, words=words)
 

@@ -11,8 +11,9 @@ _MALE = "father|grandfather|son|grandson|brother|uncle|nephew|husband|boyfriend|
 _EITHER = (
     "parent|grandparent|child|children|grandchild|grandchildren|kid|baby|toddler|sibling|twin|cousin|spouse|partner|ex"
     "|friend|(?:flat|room|house|class|team|work)?mate|neighbou?r|boss|manager|supervisor|colleague|co-?worker|landlord"
-    "|dog|puppy|cat|kitten|horse|rabbit|parrot|tortoise|hamster"
 )
+_PETS = "dog|puppy|cat|kitten|horse|rabbit|parrot|tortoise|hamster"
+PETS = frozenset(_PETS.split("|"))
 _FAMILIAR = {
     "mother": "mum mom mam mummy mommy mama",
     "father": "dad daddy papa",
@@ -37,7 +38,7 @@ _COVERS = [
     "flatmate roommate housemate", "roommate housemate", "neighbour neighbor", "landlord landlady",
 ]  # fmt: skip
 _FORMAL = {word: formal for formal, words in _FAMILIAR.items() for word in words.split()}
-_NOUNS = "|".join([_FEMALE, _MALE, _EITHER, *_FORMAL])
+_NOUNS = "|".join([_FEMALE, _MALE, _EITHER, _PETS, *_FORMAL])
 _KIN = rf"(?i:{_FEMALE}|{_MALE}|{'|'.join(_FORMAL)})"  # which can stand without "my"
 _RELATION = rf"(?P<relation>(?i:(?:ex-|step-?|half-|god|great-)*(?:{_NOUNS})s?(?:-in-law)?))\b"
 _NAME = rf"(?P<name>(?!I\b){CAPITAL}[\w-]+(?: {CAPITAL}[\w-]+)?)"

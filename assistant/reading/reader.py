@@ -27,6 +27,7 @@ LEAST_CHECKED, LEAST_UNCHECKED, LEAST_FOR_A_BARE_REMINDER = 0.35, 0.65, 0.9
 # How many times likelier an act is, straight after a tool has handled such a record.
 IN_CONTEXT = 4
 _ON_RECORDS = {Reminder: ("move", "cancel", "reword", "snooze"), Note: ("add", "tick", "clear", "rename", "read")}
+_ADDING = ("add", "todo", "note")
 _READING = ("read", "todos", "notes", "overview")
 _ON_WHAT_EXISTS = ("cancel", "move", "tick", "clear")
 # "I don't need that reminder" cancels it, and "don't cancel it" must not.
@@ -143,6 +144,8 @@ class MessageReader:
             return PlannedCall(call.tool, call, clause.text)
         # What the last turn makes likelier must not cast doubt on a plain request of another kind.
         chance = max(chances[clause.act], context.parser.acts(clause.text)[clause.act])
+        if clause.act in _ADDING:  # doubt about the list is no doubt that something is to be added
+            chance = max(chance, sum(map(chances.__getitem__, _ADDING)))
         is_sure = self._is_sure_enough(clause, chance) and not self._asks_again(clause)
         step = step_for(clause, context, aside, is_chained) if is_sure else None
         context.asks_first |= bool(step and clause.act in ("cancel", "move") and self._is_in_doubt(clause))

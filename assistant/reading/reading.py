@@ -42,7 +42,8 @@ class Reading:
     learnt: Experience | None = None  # if the message says that the one before it was misread
     acts: tuple[str, ...] = ()  # of its clauses, which are stored with the message for sleep
     # How a reply of the model's is watched for claims. One that speaks for someone else, such as a letter, is not.
-    claims: Literal["ignored", "denials", "all", "all, and held back"] = "ignored"
+    # After news, which asks for nothing, a claim is held back and needs no more than an "all right" in its place.
+    claims: Literal["ignored", "denials", "all", "all, and held back", "after news"] = "ignored"
 
     @property
     def needs_the_model(self) -> bool:

@@ -15,6 +15,7 @@ from assistant.tools.registry import call_of
 from storage.records import Reminder, of_kind
 
 GETTING_UP = range(4, 10)
+LEAST_CLOSENESS = 0.55
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,8 @@ class ReminderCalls:
         if not which:
             which = self._subject_missed(clause)
             on = "" if which and set(terms(on)) <= set(terms(which)) else on  # "lunch" is a time and a subject
+        if which and not finding.search(self.context, which).records and (prompt := self._prompt_like(which)):
+            which, on, self.context.asks_first = prompt.text, "", True
         if not (clause["noun"] or clause.act == "snooze" or self._points_to_a_reminder(which, on, clause.act)):
             return None
         when = clause["when"]
@@ -99,6 +102,16 @@ class ReminderCalls:
         if clause.act != "reminders":
             which = f"{finding.ALL} {which}".strip() if clause["all"] else which or "it" * (not on)
         return call_of(clause.act, which=which, on=on, when=when, what=clause["what"])
+
+    def _prompt_like(self, words: str) -> Reminder | None:
+        """People call a scheduled prompt by what it gives: "the summary" is "sum up my week"."""
+        prompts = [each for each in finding.upcoming(self.context.memory) if each.is_prompt]
+        if not (prompts and self.context.search):
+            return None
+        embedder = self.context.search.runtime.embedder
+        similarities = embedder.passages([each.text for each in prompts]) @ embedder.query(words)
+        is_close = embedder.closeness(float(similarities.max())) >= LEAST_CLOSENESS
+        return prompts[int(similarities.argmax())] if is_close else None
 
     def _subject_missed(self, clause: Clause) -> str:
         """Returns words that the tagger passed over, lest a request about one reminder be taken for another.

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from assistant.language.clause import CHANGES, Clause
+from assistant.language.clause import CHANGES, TELLING, Clause
+from assistant.language.cues import HEDGE
 from assistant.language.voice import FIRST_PERSON
 from assistant.reading import own_replies
 from assistant.reading.offers import offer_for
@@ -26,7 +27,10 @@ def reading_of_talk(clauses: Sequence[Clause], context: ToolContext) -> Reading:
     chances = (context.parser.acts(clause.text) for clause in clauses)
     if any(sum(each[act] for act in (*CHANGES, "errand", "undo")) >= LEAST_HINT_OF_A_DEED for each in chances):
         return replace(reading, claims="all, and held back")
-    return replace(reading, claims="all" if {clause.act for clause in clauses} <= _ASKS_NOTHING else "denials")
+    if not {clause.act for clause in clauses} <= _ASKS_NOTHING:
+        return replace(reading, claims="denials")
+    is_news = all(clause.act in TELLING and not HEDGE.search(clause.text) for clause in clauses)
+    return replace(reading, claims="after news" if is_news else "all")
 
 
 def _own_reply(clauses: Sequence[Clause], context: ToolContext) -> str | None:

@@ -15,7 +15,7 @@ from assistant.language.subjects import Subject, other_words_for_people
 from assistant.language.tense import ANCHOR, FIRST_OR_LAST, is_about_the_past
 from assistant.language.terms import terms
 from assistant.language.times.dates import without_dates
-from assistant.language.times.periods import Period, period_asked
+from assistant.language.times.periods import Period, period_asked, period_so_far
 from models.encoders import Vectors
 
 QUERY_CHARACTERS = 1000
@@ -64,6 +64,8 @@ def understand(text: str, today: date, runtime: Runtime, asked_before: Sequence[
     may_be_of_a_reply = request.intent in ("personal", "general", "telling", "thread")
     if may_be_of_a_reply and _is_of_a_reply(text, operations, runtime, has_a_thread=bool(asked_before)):
         request = replace(request, intents=dict.fromkeys(request.intents, 0.0) | {"reply": 1.0})
+    if request.intent == "overview":
+        period = period or period_so_far(text, today)
     return Query(
         text=text,
         today=today,

@@ -6,6 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from assistant.language.clause import CHANGES
+from assistant.language.cues import key_terms
 from assistant.language.statements import own_sentences, without_the_request
 from assistant.language.terms import terms
 from assistant.memory.extraction import FACTS_STEP, marked
@@ -63,7 +64,7 @@ def _extract(context: SleepContext, telling: Telling) -> None:
         shown = passage.background
         if not (claims := claims_in("\n".join(told), model, context.stop, shown.notes, shown.earlier)):
             records.append(context.change("set aside", "The model gave no usable answer for a sentence.", message.id))
-        facts += passage.facts_of(claims)
+        facts += _without_blends(list(passage.facts_of(claims)), [line.record for line in shown.lines], message)
         basis += [line.record for line in passage.background.lines if line.source != message.id]
 
     is_done = said.framed or end >= len(own)
@@ -76,6 +77,19 @@ def _extract(context: SleepContext, telling: Telling) -> None:
             records += [fact, context.change("learnt", "You said so.", fact.id)]
     mark = marked(telling.source, None if is_done else telling.bookmark._replace(start=end))
     context.commit([*renewed.revised, *records, mark], [*basis, *renewed.basis], renewed.removed)
+
+
+def _without_blends(facts: Sequence[Fact], shown: Sequence[Record], message: Message) -> list[Fact]:
+    """Drops a fact that only joins an earlier one to another of `facts`. It would outlast a change to either."""
+    said = set(terms(message.text))
+
+    def is_a_blend(fact: Fact) -> bool:
+        own, others = key_terms(fact.text), {term for each in facts if each != fact for term in terms(each.text)}
+        earlier = (key_terms(each.text) for each in shown if isinstance(each, Fact) and not each.relation)
+        return any(its and its.isdisjoint(said) and its < own <= its | others for its in earlier)
+
+    kept = [fact for fact in facts if not is_a_blend(fact)]
+    return kept or list(facts)
 
 
 def _next_sentences(left: Sequence[str]) -> list[str]:

@@ -12,7 +12,7 @@ from assistant.language.locale import ENGLISH
 from assistant.language.parser import Parser
 from assistant.language.plans import plans_in
 from assistant.language.terms import terms
-from assistant.language.times.dates import WEEKDAYS
+from assistant.language.times.dates import WEEKDAYS, is_past
 from assistant.language.times.moments import Moment
 from assistant.language.times.periods import Period, with_dates_spelt_out
 from assistant.language.times.spans import days_from, period_ahead, time_in
@@ -68,7 +68,12 @@ def entries(memory: Readable, parser: Parser, period: Period, zone: Zone, now: d
 
 def _facts(memory: Readable, period: Period, zone: Zone) -> Iterator[tuple[Fact, str, Moment]]:
     for fact in memory.live(Fact):
-        if fact.speaker or fact.hearsay_of or fact.stance in ("wish", "ended"):
+        if (
+            fact.speaker
+            or fact.hearsay_of
+            or fact.stance in ("wish", "ended")
+            or (fact.stance == "once" and is_past(fact.text))
+        ):
             continue
         said_on = zone.wall_clock(fact.at).date()
         day = date.fromisoformat(fact.when) if len(fact.when or "") == len("2025-04-03") and fact.when else None

@@ -75,7 +75,7 @@ def test_a_reply_in_progress_cannot_bring_it_back(assistant, engine):
     assistant.memory.remember(SECRET)
     engine.replies.append("Ask Ngozi today.")
     for event in assistant.chat.ask(Question("I feel low")):
-        if event == Words("Ask"):
+        if isinstance(event, Words):
             assistant.forgetting.erase(ForgetRequest(matching="ngozi"))
     assert texts(assistant.memory.export()) == ["I feel low"]
 

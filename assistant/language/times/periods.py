@@ -22,6 +22,7 @@ _LATELY = re.compile(
     r"\b(?:last|past) (?P<count>\d{1,3}|[a-z]{3,7}|couple of) (?P<unit>day|week|month)s\b", re.IGNORECASE | re.ASCII
 )
 _THE_PAST = re.compile(r"\b(?:past|in the last) (?P<unit>week|month|year)\b", re.IGNORECASE | re.ASCII)
+_OF_MINE = re.compile(r"\b(?:my|our|the) (?P<unit>day|week|month|year)\b", re.IGNORECASE | re.ASCII)
 _RANGE = re.compile(r"\b(?:between|from) (.+?) (?:and|to|until) (.+)", re.IGNORECASE)
 _YEARLY = re.compile(r"\b(?:birthday is|anniversary is|every year|each year)\b", re.IGNORECASE)
 _OPEN_ENDED = re.compile(r"\b(?:(?P<before>before|until|prior to)|after|since)\b", re.IGNORECASE)
@@ -57,6 +58,13 @@ def period_of(iso: str) -> Period:
 def period_named(sentence: str, said: date) -> Period | None:
     mention = next(mentions(sentence, said), None)
     return mention and extent_of(mention, sentence, said)
+
+
+def period_so_far(request: str, today: date) -> Period | None:
+    """Reads "my week" as the seven days up to today, and a day, a month or a year likewise."""
+    if not (found := _OF_MINE.search(request)):
+        return None
+    return Period(today - relativedelta(**{f"{found['unit'].lower()}s": 1}) + timedelta(1), today)  # type: ignore[arg-type]
 
 
 def period_asked(question: str, today: date) -> Period | None:

@@ -37,7 +37,7 @@ def test_words_that_were_asked_for_are_no_claim(tell, engine, text):
 
 def test_the_model_cannot_deny_its_memory(tell, engine):
     engine.replies.append("As an AI, I don't have the ability to remember past conversations.")
-    assert tell("hello again").text == own_replies.not_denied(ENGLISH)
+    assert tell("why is the sky blue").text == own_replies.not_denied(ENGLISH)
 
 
 @pytest.mark.parametrize("text", ["what can u do", "do you have a memory?", "are you able to set reminders"])

@@ -1,0 +1,68 @@
+"""Faults that only a chat of several casual turns shows."""
+
+from assistant import Fact
+from assistant.base.clock import now
+from assistant.sleep.extract import _without_blends
+from storage.records import Message
+from tests.support import given_in, reply_in, say, texts
+
+
+def test_an_account_of_my_week_has_what_was_told_in_it_and_no_earlier_request(turn):
+    for text in ("swam 30 lengths this morning", "the boiler packed in again", "recap my week"):
+        turn(text)
+    assert set(given_in(turn("sum up my week")).splitlines()) == {
+        "swam 30 lengths this morning",
+        "the boiler packed in again",
+    }
+    assert "swam" not in given_in(turn("recap how the boiler has been this week"))
+
+
+def test_a_breed_answers_a_question_about_the_pet(told, turn):
+    told("We have a whippet called Flo.")
+    assert "Flo" in given_in(turn("whats my dog called"))
+
+
+def test_a_question_that_was_asked_before_is_no_evidence(turn):
+    turn("whats my dog called")
+    assert given_in(turn("whats my dog called")) == ""
+
+
+def test_later_prompts_hold_a_result_without_its_working(turn, engine):
+    for text in ("ran 5 km on monday", "ran 7 km today"):
+        turn(text)
+    assert "\n- " in reply_in(turn("how far have i run in total", "How far did I run?", "c"))
+    turn("nice one", conversation="c")
+    assert [each.text for each in engine.prompts[-1] if each.role == "assistant"][-1] == "12 km"
+
+
+def test_a_claim_after_mere_news_gives_way_to_a_plain_reply(turn):
+    assert reply_in(turn("my cousin lives in ghent", "I have added that to your list.")) == "All right."
+
+
+def test_a_list_is_known_in_spite_of_a_slip_in_its_name(assistant):
+    say(assistant, "add figs to my shoping list")
+    assert "figs" in say(assistant, "whats on my shopping list").text
+
+
+def test_a_prompt_is_found_by_what_it_gives(assistant):
+    say(assistant, "every sunday evening sum up my week")
+    assert "Shall I cancel" in say(assistant, "cancel the weekly summary", "c").text
+    say(assistant, "yes", "c")
+    assert assistant.reminders.upcoming() == []
+
+
+def test_what_has_happened_is_not_on_the_agenda(assistant):
+    say(assistant, "I swam 30 lengths today.")
+    list(assistant.sleep.run())
+    assert assistant.memory.timeline()
+    assert assistant.reminders.agenda(1) == []
+
+
+def test_a_fact_that_only_joins_two_others_is_dropped():
+    home, blend, job = (
+        Fact(text=text, at=now(), subject="me")
+        for text in ("I rent in Cork.", "I rent in Cork with my wife Ilse, a vet.", "My wife Ilse is a vet.")
+    )
+    message = Message(text="my wife ilse is a vet", at=now(), conversation="c", role="user")
+    assert texts(_without_blends([blend, job], [home], message)) == [job.text]
+    assert _without_blends([blend], [home], message) == [blend]
