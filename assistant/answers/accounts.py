@@ -41,16 +41,18 @@ def excerpts_of(told: Sequence[Fact | Message]) -> list[Excerpt]:
 
 
 def without_requests(excerpts: Iterable[Excerpt]) -> list[Excerpt]:
-    """An earlier request for an account would be the best match for the next one."""
-    return [each for each in excerpts if not _only_asks_for_one(each.record)]
+    """Drops the requests that tell nothing. One for an account would be the best match for the next."""
+    return [each for each in excerpts if not _only_asks(each.record)]
 
 
 def _only_tells(record: Record) -> bool:
     return isinstance(record, Message) and record.role == "user" and TELLING.issuperset(record.acts)
 
 
-def _only_asks_for_one(record: Record) -> bool:
-    return isinstance(record, Message) and bool(record.acts) and {"overview", "schedule"}.issuperset(record.acts)
+def _only_asks(record: Record) -> bool:
+    return (
+        isinstance(record, Message) and bool(record.acts) and {"overview", "schedule", "errand"}.issuperset(record.acts)
+    )
 
 
 def _rank(told: Fact | Message) -> int:

@@ -11,6 +11,7 @@ from assistant.language.clause import likeliest
 from assistant.language.reader import Reader
 from assistant.language.subjects import relations_in
 from assistant.language.terms import terms
+from assistant.language.voice import FIRST_PERSON, OTHERS
 from assistant.recall.query import Query
 from storage.records import ME, Fact
 
@@ -55,6 +56,8 @@ def tastes(query: Query, facts: Sequence[Fact], reader: Reader) -> list[Fact]:
     if (field := query.request.field) == "other":
         return []
     held = [fact for fact in facts if fact.form == "taste" and fact.stance != "wish" and _concerns(query, fact)]
+    if OTHERS.search(query.text) and not FIRST_PERSON.search(query.text):  # the advice is for somebody else
+        held = [fact for fact in held if fact.subject != ME]
     fitting = [fact for fact in held[-TASTES_LOOKED_AT:] if likeliest(reader.fields(_described(fact))) == field]
     closest = sorted(fitting, key=lambda fact: -float(reader.embedder.query(_described(fact)) @ query.vector))
     return closest[:MOST_TASTES]

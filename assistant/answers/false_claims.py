@@ -36,9 +36,7 @@ class ClaimWatch:
     def _judge(self, sentence: str) -> None:
         if not self.correction and self._reading.claims != "ignored" and sentence.strip():
             kinds = self._reader.reply_kinds(sentence.strip())
-            if self._reading.claims == "after news" and (
-                kinds["denial"] >= LEAST_DENIAL or kinds["deed"] >= LEAST_DEED
-            ):
+            if self._reading.claims == "after news" and 1 - kinds["other"] >= LEAST_DEED:  # a refusal too
                 self.correction = own_replies.noted(self._reading.locale)
             elif kinds["denial"] >= LEAST_DENIAL:
                 self.correction = own_replies.not_denied(self._reading.locale)

@@ -47,7 +47,7 @@ CONVERSIONS = (
 )
 
 DISTANCE = re.compile(
-    r"(?:how many |the number of )?(?P<unit>day|week)s (?:are there |is it |are left |has it been )?"
+    r"(?:how many |the number of )?(?P<unit>day|week)s? (?:are there |is it |are left |has it been )?"
     r"(?:(?:until|till|to|(?:away )?is) (?P<until>.+)"
     r"|since (?P<since>.+)|(?:between|from) (?P<first>.+) (?:and|to) (?P<last>.+))"
 )

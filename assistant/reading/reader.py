@@ -143,9 +143,9 @@ class MessageReader:
         if clause.act == "personal" and (call := _look_up(clause.text, context)):
             return PlannedCall(call.tool, call, clause.text)
         # What the last turn makes likelier must not cast doubt on a plain request of another kind.
-        chance = max(chances[clause.act], context.parser.acts(clause.text)[clause.act])
-        if clause.act in _ADDING:  # doubt about the list is no doubt that something is to be added
-            chance = max(chance, sum(map(chances.__getitem__, _ADDING)))
+        # Nor does doubt about the list cast any on whether something is to be added.
+        alike = _ADDING if clause.act in _ADDING else (clause.act,)
+        chance = max(sum(each[act] for act in alike) for each in (chances, context.parser.acts(clause.text)))
         is_sure = self._is_sure_enough(clause, chance) and not self._asks_again(clause)
         step = step_for(clause, context, aside, is_chained) if is_sure else None
         context.asks_first |= bool(step and clause.act in ("cancel", "move") and self._is_in_doubt(clause))

@@ -39,8 +39,15 @@ class Candidate:
         amount = self.amount
         if amount.kind in ("plain", "rank"):
             is_vouched_for = self.confidence >= LEAST_FOR_A_BARE_NUMBER or self.piece.clue.locale != ENGLISH
+            is_vouched_for = is_vouched_for or (kind == "money" and self._stands_like_a_price())
             return kind in ("plain", "rank") or (is_vouched_for and not amount.names_a_thing)
         return amount.kind == kind or (amount.unit == "pound" and kind == "money")
+
+    def _stands_like_a_price(self) -> bool:
+        """As the 9 does in "a mop for £12 and a bucket for 9"."""
+        clue = self.piece.clue
+        leads = [clue.figures[: each.span[0]].split()[-1:] for each in clue.amounts if each.kind == "money"]
+        return clue.figures[: self.amount.span[0]].split()[-1:] in filter(None, leads)
 
 
 def candidates(part: Part, clues: Sequence[Clue], finder: Finder) -> list[Candidate]:

@@ -22,6 +22,7 @@ from assistant.language.sums import (
 )
 from assistant.language.times.dates import mentions
 from assistant.language.times.moments import day_of
+from assistant.language.times.words import in_plain_english
 from assistant.tools.arithmetic import arithmetic
 from assistant.tools.calls import Outcome, Refusal, ToolContext
 from assistant.tools.units import conversion
@@ -59,7 +60,7 @@ def worked_out(question: str, today: date, locale: Locale = ENGLISH) -> Outcome 
             return outcome
         if outcome := arithmetic(wording, locale) or conversion(wording):
             return Outcome(in_local_notation(outcome.report, locale), in_local_notation(outcome.value or "", locale))
-    return None
+    return _distance(in_plain_english(question, locale), today, locale)  # the reader of times knows slang and slips
 
 
 def _meanings(last: str, today: date) -> Iterator[str]:

@@ -1,5 +1,7 @@
 """Faults that only a chat of several casual turns shows."""
 
+import pytest
+
 from assistant import Fact
 from assistant.base.clock import now
 from assistant.sleep.extract import _without_blends
@@ -35,8 +37,19 @@ def test_later_prompts_hold_a_result_without_its_working(turn, engine):
     assert [each.text for each in engine.prompts[-1] if each.role == "assistant"][-1] == "12 km"
 
 
-def test_a_claim_after_mere_news_gives_way_to_a_plain_reply(turn):
-    assert reply_in(turn("my cousin lives in ghent", "I have added that to your list.")) == "All right."
+@pytest.mark.parametrize("draft", ["I have added that to your list.", "Sorry, but I can't help you with that."])
+def test_a_claim_or_a_refusal_after_mere_news_gives_way_to_a_plain_reply(turn, draft):
+    assert reply_in(turn("my cousin lives in ghent", draft)) == "All right."
+
+
+def test_days_are_counted_by_code_in_any_words_that_a_reminder_takes(turn):
+    assert reply_in(turn("how many days til 3 jan")).endswith("is 14 days.")
+
+
+def test_a_second_price_takes_the_currency_of_the_first(turn):
+    turn("bought a mop for 12 quid and a bucket for 9")
+    plan = "How much did I spend on the mop?\nHow much did I spend on the bucket?"
+    assert reply_in(turn("how much did i spend on the mop and the bucket in total", plan)).startswith("£21")
 
 
 def test_a_list_is_known_in_spite_of_a_slip_in_its_name(assistant):
