@@ -53,9 +53,10 @@ class PeopleAsked:
             return False
         if not (self.called or self.relations) or any(name in words for name in self.called):
             return True
-        if fact.attribute == "pet" and self.relations and self.relations <= PETS and not relations_in(words) & PETS:
+        named = relations_in(f"{words} {fact.relation or ''}")
+        if fact.attribute == "pet" and self.relations and self.relations <= PETS and not named & PETS:
             return True  # it may give the breed, as "a whippet called Flo" does
-        if self.relations and (named := relations_in(f"{words} {fact.relation or ''}")):
+        if self.relations and named:
             return any(may_be_one_person(one, other) for one in self.relations for other in named)
         return self.has_the_user or (fact.subject != ME and not self.called)
 

@@ -61,7 +61,10 @@ class LookUps(NamedTuple):
             thing = set(terms(in_words(argument))) - {"id"}
             named_after_it = [name for name in unused if thing & set(terms(in_words(name.partition(".")[2])))]
             return named_after_it or unused
-        return [each.tool for each in before[-1:] if is_of_another_row(step, self.given, each.result)]
+        reads = [
+            each for each in before[-1:] if any(tool.name == each.tool and not tool.changes for tool in self.tools)
+        ]
+        return [each.tool for each in reads if is_of_another_row(step, self.given, each.result)]
 
     def _found(self, source: Source, before: Sequence[Step]) -> list[str]:
         """Returns the values of the right form in the lines of results that have most to do with the request."""

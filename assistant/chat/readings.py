@@ -65,6 +65,7 @@ class Readings:
         opinion: SecondOpinion | None,
         is_sent: bool,
     ) -> Reading:
+        earlier = Audience.OTHERS.allowed(earlier, self._memory) if question.client else earlier
         reply = earlier[-1] if earlier and earlier[-1].role == "assistant" else self._open_question(message, question)
         before = [said for said in earlier if said.role == "user"][-MESSAGES_FOR_THE_LANGUAGE:]
         locale = ENGLISH

@@ -74,6 +74,7 @@ class ScheduledPrompts:
             sources=(prompt.id,),
             conversation=conversation,
             role="user",
+            acts=("schedule",),
             pasted=((0, len(text)),),
         )
         reply = replace(reply, conversation=conversation, parent=asked.id, awaits=None)

@@ -89,7 +89,8 @@ class ServerPrompt:
                 other = self._call_among(options, steps, stop)
                 step = step if any(map(other.is_the_call_of, steps)) else other
         # Having found what was asked, a small model goes on to act on it.
-        follows_a_question = steps and is_question(self.request) and self._changes(step)
+        has_only_read = steps and not any(map(self._changes, steps))
+        follows_a_question = has_only_read and is_question(self.request) and self._changes(step)
         is_unasked = follows_a_question and not self.asks_for(self.request, step.tool, stop)
         return None if step.tool == DONE or is_unasked else with_bare_ids(step, steps)
 

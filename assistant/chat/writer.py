@@ -159,7 +159,7 @@ class Writer:
             elif may_show_early and (start := safe_start("".join(pieces), self._briefing).removeprefix(ahead)):
                 ahead += start
                 yield Words(start)
-        if not held and not self._stop.is_set():
+        if not (held or watch.correction or self._stop.is_set()):
             watch.end()
             yield from self._catch_up(watch)
         if held and not self._stop.is_set():

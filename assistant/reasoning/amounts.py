@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from assistant.language.cues import HEDGE, NEGATION, clauses
+from assistant.language.cues import HEDGE, NEGATION, clauses, key_terms
 from assistant.language.locale import ENGLISH
 from assistant.language.quantities import Kind, Quantity
 from assistant.language.times.dates import FUTURE, is_past
@@ -45,9 +45,12 @@ class Candidate:
 
     def _stands_like_a_price(self) -> bool:
         """As the 9 does in "a mop for £12 and a bucket for 9"."""
-        clue = self.piece.clue
-        leads = [clue.figures[: each.span[0]].split()[-1:] for each in clue.amounts if each.kind == "money"]
-        return clue.figures[: self.amount.span[0]].split()[-1:] in filter(None, leads)
+        clue, start = self.piece.clue, self.amount.span[0]
+        prices = [
+            each for each in clue.amounts if each.kind == "money" and key_terms(clue.figures[each.span[1] : start])
+        ]
+        leads = [clue.figures[: each.span[0]].split()[-1:] for each in prices]
+        return clue.figures[:start].split()[-1:] in filter(None, leads)
 
 
 def candidates(part: Part, clues: Sequence[Clue], finder: Finder) -> list[Candidate]:

@@ -9,6 +9,7 @@ from assistant.language.clause import CHANGES
 from assistant.language.cues import key_terms
 from assistant.language.statements import own_sentences, without_the_request
 from assistant.language.terms import terms
+from assistant.language.voice import POINTER
 from assistant.memory.extraction import FACTS_STEP, marked
 from assistant.memory.facts import is_accounted_for
 from assistant.memory.preferences import preference_facts
@@ -81,6 +82,8 @@ def _extract(context: SleepContext, telling: Telling) -> None:
 
 def _without_blends(facts: Sequence[Fact], shown: Sequence[Record], message: Message) -> list[Fact]:
     """Drops a fact that only joins an earlier one to another of `facts`. It would outlast a change to either."""
+    if POINTER.search(message.text):  # then a fact rightly takes its subject from an earlier one
+        return list(facts)
     said = set(terms(message.text))
 
     def is_a_blend(fact: Fact) -> bool:

@@ -68,12 +68,7 @@ def entries(memory: Readable, parser: Parser, period: Period, zone: Zone, now: d
 
 def _facts(memory: Readable, period: Period, zone: Zone) -> Iterator[tuple[Fact, str, Moment]]:
     for fact in memory.live(Fact):
-        if (
-            fact.speaker
-            or fact.hearsay_of
-            or fact.stance in ("wish", "ended")
-            or (fact.stance == "once" and is_past(fact.text))
-        ):
+        if fact.speaker or fact.hearsay_of or fact.stance in ("wish", "ended") or _has_happened(fact):
             continue
         said_on = zone.wall_clock(fact.at).date()
         day = date.fromisoformat(fact.when) if len(fact.when or "") == len("2025-04-03") and fact.when else None
@@ -86,6 +81,12 @@ def _facts(memory: Readable, period: Period, zone: Zone) -> Iterator[tuple[Fact,
             yield fact, with_dates_spelt_out(fact.text, said_on), moment if moment and agrees else _all_day(day, zone)
         elif not day and _may_repeat(fact) and (moment := _moment_in(fact, zone)) and moment.repeat:
             yield fact, fact.text, moment
+
+
+def _has_happened(fact: Fact) -> bool:
+    """Unlike "I bought tickets for 14 May", which is told in the past too."""
+    is_of_its_day = fact.when == fact.at.date().isoformat() and fact.attribute != "birthday"
+    return is_of_its_day and fact.stance == "once" and is_past(fact.text)
 
 
 def _may_repeat(fact: Fact) -> bool:

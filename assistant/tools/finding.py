@@ -104,6 +104,8 @@ def at_hand(context: ToolContext) -> list[Reminder]:
 
 
 def has_just_rung(reminder: Reminder, now: datetime) -> bool:
+    if reminder.is_prompt:
+        return False
     if reminder.status != "done" and reminder.due <= now:
         return True
     return bool(reminder.seen_at and now - reminder.seen_at < STILL_AT_HAND)

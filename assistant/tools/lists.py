@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Sequence
-from difflib import get_close_matches
 
 from msgspec.structs import replace
 
@@ -20,7 +19,6 @@ TODO = "to-do"
 MOST_ITEMS_AT_ONCE, LONGEST_NAME, SHOWN_CHARACTERS, MOST_OPTIONS = 200, 60, 300, 6
 # "Bread and butter" is two items, and "ring the bank and ask about the loan" is one.
 WORDS_IN_AN_ITEM = 3
-LIKE_A_SLIP = 0.9  # "parking" is less like "packing"
 
 _BETWEEN_ITEMS = r'(?:,? (?:{}|&) |,(?!\d) ?|; )(?![^"“”]*\S["”](?!\w))'
 _BULLET = re.compile(r"^\s*(?:[-*•☐]|\d+[.)])\s+")
@@ -117,10 +115,7 @@ def list_names(memory: Readable, left_out: Collection[str] = ()) -> list[str]:
 
 def known_as(memory: Readable, name: str) -> str | None:
     """Returns the name of the user's list that is called `name` or is spelt much like it, or None."""
-    names = list_names(memory)
-    same = [known for known in names if _key(known) in (_key(name), _key(_usual(name)))]
-    lettered = [known for known in names if known.isalpha()]  # "week 12" is not "week 13"
-    return next(iter(same or get_close_matches(_bare(name).lower(), lettered, 1, LIKE_A_SLIP)), None)
+    return next((known for known in list_names(memory) if _key(known) in (_key(name), _key(_usual(name)))), None)
 
 
 def open_items(memory: Readable, name: str | None = None) -> list[Note]:
@@ -181,7 +176,8 @@ def _usual(name: str) -> str:
 
 
 def _key(name: str) -> str:
-    joined = re.sub(r"[\s-]", "", _bare(name).casefold())
+    """A letter that is doubled, or should have been, makes no other list."""
+    joined = re.sub(r"([^\W\d])\1", r"\1", re.sub(r"[\s-]", "", _bare(name).casefold()))
     return "".join(terms(joined)) or joined
 
 

@@ -17,9 +17,7 @@ USUAL_SNOOZE = timedelta(minutes=10)
 
 
 def schedule(context: ToolContext, what: str, when: str) -> Outcome:
-    """A prompt runs as the user's own request, so material cannot be a part of it."""
-    if context.spelt_out(what)[0] != what:
-        raise context.refusal("Say in your own words what I am to do then.")
+    _require_own_words(context, what)
     return remind(context, what, when, is_prompt=True)
 
 
@@ -73,7 +71,8 @@ def move(context: ToolContext, which: str, when: str, on: str = "") -> Outcome:
 
 def reword(context: ToolContext, which: str, what: str, on: str = "") -> Outcome:
     """Replaces a reminder with a new record, so that forgetting either message erases the words that it gave."""
-    old = finding.meant(context, which, on)[0]
+    if (old := finding.meant(context, which, on)[0]).is_prompt:
+        _require_own_words(context, what)
     text, sources = context.spelt_out(what)
     if not (text := one_line(text, LONGEST_TEXT)):
         raise Refusal(f"{context.say('Nothing was changed.')} {context.say('What should it say?')}", [old], "what")
@@ -116,6 +115,12 @@ def cancel(context: ToolContext, which: str, on: str = "") -> Outcome:
     names_a_day = bool(named and named.names_the_day and not named.repeat)
     reports, changed = zip(*(_cancelled(context, reminder, on * names_a_day) for reminder in found), strict=True)
     return Outcome("\n".join(reports), changed=changed)
+
+
+def _require_own_words(context: ToolContext, prompt: str) -> None:
+    """A prompt runs as the user's own request, so material cannot be a part of it."""
+    if context.spelt_out(prompt)[0] != prompt:
+        raise context.refusal("Say in your own words what I am to do then.")
 
 
 def _cancelled(context: ToolContext, reminder: Reminder, day: str) -> tuple[str, Reminder]:

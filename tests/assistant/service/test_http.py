@@ -120,6 +120,7 @@ def test_streamed_words_are_the_reply(client, user, engine, message, draft, unsa
     engine.replies.extend([draft] * 3)
     text = streamed(client, message)
     assert unsaid not in text
+    assert text.count("I do remember") <= 1
     assert [message, text] in stored(user)
 
 
@@ -195,6 +196,12 @@ def test_what_the_user_adds_in_the_app_is_no_turn_that_the_client_edits(client, 
     say(user, "remind me tomorrow at 9 to feed them", user.chat.conversations()[0].id)
     reply(client, *turns, "They are calm.")
     assert (len(stored(user)[0]), len(user.reminders.upcoming())) == (6, 1)
+
+
+def test_a_client_cannot_complete_a_private_request(client, user):
+    turns = ["I keep bees.", reply(client, "I keep bees.")]
+    say(user, "remind me to ring Dr Quill", user.chat.conversations()[0].id, private=True)
+    assert "Quill" not in reply(client, *turns, "tomorrow at 9")
 
 
 def test_a_turn_that_was_marked_private_is_not_shown_again(client, user, engine):

@@ -92,6 +92,14 @@ def test_it_changes_and_teaches_nothing(assistant, words):
     assert facts(assistant) == []
 
 
+def test_an_earlier_run_does_not_spoil_an_account(assistant, engine):
+    say(assistant, "swam 30 lengths this morning")
+    schedule(assistant, "Every Sunday evening, summarise my week")
+    assistant.core.scheduled.answer_what_is_due()
+    say(assistant, "summarise my week please")
+    assert all("swam 30 lengths" in prompt[-1].text for prompt in engine.prompts[-2:])
+
+
 def test_it_gives_way_to_the_user_and_stays_due(assistant, engine):
     schedule(assistant, "every sunday evening tell me a joke")
     engine.pause_after = 0
