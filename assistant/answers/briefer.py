@@ -75,7 +75,7 @@ class Briefer:
         if purpose == "account" and query.of_a_reply and (briefing := self._of_a_reply(query, found)):
             return briefing
         if purpose == "account" and (told := self._of_a_period(query, found, message)):
-            return Briefing(query, profile(self._memory, self._audience), told, from_memory=True)
+            return Briefing(query, profile(self._memory, self._audience), told, from_memory=True, stands_alone=True)
         is_personal = purpose == "fact" or (not message.pasted and may_be_about_the_user(query, found))
         if purpose != "account":  # a summary tells of its time, and may hold what has changed since
             found = [excerpt for excerpt in found if not isinstance(excerpt.record, Summary)]

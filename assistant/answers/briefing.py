@@ -26,6 +26,7 @@ class Briefing:
     hint: str | None = None
     from_memory: bool = False  # whether the excerpts are the only source of an answer
     asks_for_a_fact: bool = False
+    stands_alone: bool = False  # whether earlier turns leave the prompt, since a model would mix them into an account
     trust: evidence.Trust = "given"
     may_reckon: bool = False  # whether the slow way, which plans and reckons, may be taken
     guidance: Guidance = field(default_factory=Guidance)

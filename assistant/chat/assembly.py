@@ -66,6 +66,8 @@ def append_message(
     text, orders = without_orders(text, runtime.reader, material)
     notices += [_orders_left_out(orders)] if orders else []
 
+    if briefing.stands_alone:
+        window.exchanges = []
     history_room = room - count(text)
     if sum(exchange.tokens(count) for exchange in window.exchanges) > max(history_room, 0):
         # Make room for many turns at once, since some models must then read the rest again.

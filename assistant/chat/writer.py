@@ -18,6 +18,7 @@ from assistant.chat.events import ChatEvent, Notice, Question, Reasoning, Words
 from assistant.inference.runtime import Runtime
 from assistant.language.numbers import numbers
 from assistant.language.operations import Operation
+from assistant.language.voice import in_second_person
 from assistant.learning.guidance import WORKING_TOKENS, concluding
 from assistant.reading.reading import Reading
 from assistant.reasoning.solver import Solving
@@ -79,7 +80,7 @@ class Writer:
         """Returns what later prompts get in place of a reply that code laid out, whose form a model would copy."""
         if self._solution and self.text:
             return self._solution.result
-        return " ".join(f"“{excerpt.text}”" for excerpt in self._quoted) or None
+        return " ".join(in_second_person(excerpt.text) for excerpt in self._quoted) or None
 
     @property
     def has_answered(self) -> bool:

@@ -19,6 +19,12 @@ def test_an_account_of_my_week_has_what_was_told_in_it_and_no_earlier_request(tu
     assert "swam" not in given_in(turn("recap how the boiler has been this week"))
 
 
+def test_an_account_is_written_without_the_turns_before_it(turn, engine):
+    for text in ("swam 30 lengths this morning", "remind me tomorrow at 9 to mow", "sum up my week"):
+        turn(text, conversation="c")
+    assert ("swam" in engine.last_prompt, "Reminder set" in engine.last_prompt) == (True, False)
+
+
 def test_a_breed_answers_a_question_about_the_pet(told, turn):
     told("We have a whippet called Flo.")
     assert "Flo" in given_in(turn("whats my dog called"))
@@ -37,7 +43,14 @@ def test_later_prompts_hold_a_result_without_its_working(turn, engine):
     assert [each.text for each in engine.prompts[-1] if each.role == "assistant"][-1] == "12 km"
 
 
-@pytest.mark.parametrize("draft", ["I have added that to your list.", "Sorry, but I can't help you with that."])
+@pytest.mark.parametrize(
+    "draft",
+    [
+        "I have added that to your list.",
+        "Added to your to-do list: visit Ghent",
+        "Sorry, but I can't help you with that.",
+    ],
+)
 def test_a_claim_or_a_refusal_after_mere_news_gives_way_to_a_plain_reply(turn, draft):
     assert reply_in(turn("my cousin lives in ghent", draft)) == "All right."
 
