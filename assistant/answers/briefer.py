@@ -16,7 +16,7 @@ from assistant.inference.runtime import Runtime
 from assistant.language.attributes import ATTRIBUTES, is_preference
 from assistant.language.clause import TELLING, likeliest
 from assistant.language.descriptions import numbers_another
-from assistant.language.questions import is_question
+from assistant.language.questions import is_question, with_question_mark
 from assistant.language.terms import terms
 from assistant.language.voice import FIRST_PERSON
 from assistant.learning.guidance import Guidance
@@ -150,7 +150,7 @@ class Briefer:
         before = [said.own_words for said in earlier[-RECENT_MESSAGES:] if said.role == "user"]
         own = message.own_words.strip()
         text = "\n".join([message.own_words, *message.pastes]).strip()[: max(QUERY_CHARACTERS, len(own))]
-        return self.search.query(text, message.at.date(), before)
+        return self.search.query(text if message.pasted else with_question_mark(text), message.at.date(), before)
 
     def _found(
         self, query: Query, message: Message, earlier: Sequence[Message], within: Collection[str]

@@ -22,7 +22,7 @@ class ClaimWatch:
         """What can be shown so far. Once there is a `correction`, that ends it."""
         if self.correction:
             return f"{self._sound.rstrip()} {self.correction}".lstrip()
-        return self._sound if self._reading.claims in ("all, and held back", "after news") else self._sound + self._open
+        return self._sound if self._reading.holds_back else self._sound + self._open
 
     def feed(self, piece: str) -> None:
         self._open += piece

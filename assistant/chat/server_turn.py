@@ -79,7 +79,7 @@ class ServerTurns:
             if not (tools := self._tools_for(turn, before, offered, named)):
                 return turn
             # If it did want a tool, the chat model may well say that it has used one.
-            watched = replace(turn, reading=replace(turn.reading, claims="all, and held back"))
+            watched = replace(turn, reading=replace(turn.reading, claims="all", holds_back=True))
             asking, drawn_on = self._prompt(turn, before, tools, offered)
             try:
                 is_wanted = before or named or asking.is_wanted(stop)

@@ -214,7 +214,7 @@ class Writer:
     def _claim_watch(self) -> ClaimWatch:
         reading = Reading() if self._briefing.guidance.is_sure else self._reading
         if self._question.final_words and reading.claims == "all":
-            reading = replace(reading, claims="all, and held back")
+            reading = replace(reading, holds_back=True)
         return ClaimWatch(self._runtime.reader, reading)
 
     def _catch_up(self, watch: ClaimWatch) -> Iterator[Words]:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from assistant.language.locale import ENGLISH
 from assistant.language.numbers import with_digits
+from assistant.language.sentences import sentences
 
 Form = Literal["date", "count", "yes or no", "list", "other"]
 
@@ -43,6 +44,11 @@ _OFFERS_A_CHOICE = re.compile(r"\bor\b")
 def is_question(sentence: str) -> bool:
     """People leave out the question mark."""
     return sentence.endswith(("?", "？")) or bool(_OPENS_A_QUESTION.match(sentence))
+
+
+def with_question_mark(text: str) -> str:
+    """Ends a closing question with its mark, so that the models read it alike whether or not that was typed."""
+    return f"{text}?" if text[-1:].isalnum() and is_question(sentences(text)[-1]) else text
 
 
 def has_a_question_word(words: str) -> bool:

@@ -42,8 +42,9 @@ class Reading:
     learnt: Experience | None = None  # if the message says that the one before it was misread
     acts: tuple[str, ...] = ()  # of its clauses, which are stored with the message for sleep
     # How a reply of the model's is watched for claims. One that speaks for someone else, such as a letter, is not.
-    # After news, which asks for nothing, a claim is held back and needs no more than an "all right" in its place.
-    claims: Literal["ignored", "denials", "all", "all, and held back", "after news"] = "ignored"
+    # After news, which asks for nothing, a claim needs no more than an "all right" in its place.
+    claims: Literal["ignored", "denials", "all", "after news"] = "ignored"
+    holds_back: bool = False  # whether each sentence is shown only once it has been judged
 
     @property
     def needs_the_model(self) -> bool:

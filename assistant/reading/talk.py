@@ -26,11 +26,11 @@ def reading_of_talk(clauses: Sequence[Clause], context: ToolContext) -> Reading:
     reading = Reading(context.locale, offer=offer_for(context.message, context))
     chances = (context.parser.acts(clause.text) for clause in clauses)
     if any(sum(each[act] for act in (*CHANGES, "errand", "undo")) >= LEAST_HINT_OF_A_DEED for each in chances):
-        return replace(reading, claims="all, and held back")
+        return replace(reading, claims="all", holds_back=True)
     if not {clause.act for clause in clauses} <= _ASKS_NOTHING:
         return replace(reading, claims="denials")
     is_news = all(clause.act in TELLING and not HEDGE.search(clause.text) for clause in clauses)
-    return replace(reading, claims="after news" if is_news else "all")
+    return replace(reading, claims="after news" if is_news else "all", holds_back=is_news)
 
 
 def _own_reply(clauses: Sequence[Clause], context: ToolContext) -> str | None:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime, time, timedelta
 
+from msgspec.structs import replace
+
 from assistant.base.recurrence import goes_on_after, next_after
 from assistant.base.zones import Zone
 from assistant.language.times.periods import Period
@@ -39,7 +41,8 @@ def meant(context: ToolContext, which: str, on: str = "", *, to_cancel: bool = F
         question = context.say("Which one do you mean?")
         raise Refusal(numbered(context, question, found[:MOST_OPTIONS]), found[:MOST_OPTIONS], awaits="which")
     if not is_sure:
-        words = described(found[0], context.zone, context.locale)
+        # A scheduled prompt's description has quotation marks of its own.
+        words = described(replace(found[0], is_prompt=False), context.zone, context.locale)
         question = (
             context.say("Shall I cancel “{}”?", words) if to_cancel else context.say("Shall I change “{}”?", words)
         )

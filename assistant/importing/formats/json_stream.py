@@ -19,6 +19,7 @@ DEEPEST = 10_000
 
 # A noncharacter that stands in for a byte that is not UTF-8, so that only the conversation with the byte fails.
 BAD_BYTE = "\ufdd1"
+NOT_TEXT = "\udc80"  # takes the place of a string with such a byte, since the parser never gives it
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
 Events = Iterator[tuple[str, Any]]
@@ -100,7 +101,7 @@ class _Builder:
         self._room -= BYTES_OF_A_VALUE
         if event in ("string", "map_key"):
             self._room -= len(value)
-            self._has_bad_bytes |= BAD_BYTE in value
+            self._has_bad_bytes |= value == NOT_TEXT
         if self._room >= 0:
             self._builder.event(event, value)
         self._depth += (event in _OPENING) - (event in _CLOSING)
@@ -131,9 +132,10 @@ class _Feed:
         self.met_bad_bytes = False
 
     def watching(self, events: Events) -> Events:
-        for event in events:
+        for event, value in events:
             self._unparsed = 0
-            yield event
+            is_spoilt = self.met_bad_bytes and isinstance(value, str) and BAD_BYTE in value
+            yield event, NOT_TEXT if is_spoilt else value
 
     def read(self, size: int) -> bytes:
         parts = [self._more(size)]

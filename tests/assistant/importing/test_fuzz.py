@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import msgspec
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from assistant import InputError
@@ -105,6 +105,7 @@ def test_damaged_json(data):
     assert len(list(read_export(data))) <= len(EXPORT)
 
 
+@example(["\ufdd1"])
 @given(st.lists(st.recursive(st.none() | st.integers() | st.text(), lambda inner: st.dictionaries(st.text(), inner))))
 def test_the_stream_reads_what_the_standard_parser_does(items):
     assert list(conversations_in(io.BytesIO(json.dumps(items).encode()))) == items
