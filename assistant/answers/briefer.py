@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from assistant.answers import accounts, advice, choice, evidence, fit, hints
-from assistant.answers.briefing import Briefing
+from assistant.answers.briefing import Account, Briefing
 from assistant.answers.documents import document_named
 from assistant.answers.earlier_replies import lines_asked_for
 from assistant.answers.excerpts import Excerpt
@@ -17,6 +17,7 @@ from assistant.language.attributes import ATTRIBUTES, is_preference
 from assistant.language.clause import TELLING, likeliest
 from assistant.language.descriptions import numbers_another
 from assistant.language.questions import is_question, with_question_mark
+from assistant.language.slips import may_correct
 from assistant.language.terms import terms
 from assistant.language.voice import FIRST_PERSON
 from assistant.learning.guidance import Guidance
@@ -74,8 +75,8 @@ class Briefer:
         purpose = purpose or purpose_of(message, query, found)
         if purpose == "account" and query.of_a_reply and (briefing := self._of_a_reply(query, found)):
             return briefing
-        if purpose == "account" and (told := self._of_a_period(query, found, message)):
-            return Briefing(query, profile(self._memory, self._audience), told, from_memory=True, stands_alone=True)
+        if purpose == "account" and (briefing := self._overview(query, found, message)):
+            return briefing
         is_personal = purpose == "fact" or (not message.pasted and may_be_about_the_user(query, found))
         if purpose != "account":  # a summary tells of its time, and may hold what has changed since
             found = [excerpt for excerpt in found if not isinstance(excerpt.record, Summary)]
@@ -120,16 +121,22 @@ class Briefer:
         briefing = Briefing(query, card, lines, hint=hint, from_memory=True, asks_for_a_fact=True)
         return replace(briefing, trust="once checked", may_reckon=True)
 
-    def _of_a_period(self, query: Query, found: Sequence[Excerpt], message: Message) -> list[Excerpt]:
-        """Returns what was told of the period, unless the request has a subject that the search has found."""
-        if not query.period or not accounts.is_of_all_of_it(query, found):
-            return []
-        told = [
-            each
-            for each in self.screening.allowed(accounts.told_of(query.period, self._memory))
-            if each.id != message.id
-        ]
-        return self.screening.harmless(accounts.excerpts_of(told))
+    def _overview(self, query: Query, found: Sequence[Excerpt], message: Message) -> Briefing | None:
+        """Returns what was told of a period or a life, unless the request has a subject that the search has found."""
+        if not accounts.is_of_all_of_it(query, found):
+            return None
+        memory, reader, card = self._memory, self._runtime.reader, profile(self._memory, self._audience)
+        if query.period:
+            told, most = accounts.told_of_the_period(query.period, memory, reader), accounts.MOST_OF_A_PERIOD
+        else:
+            told, most = accounts.told_of_their_life(query, memory, reader, card), accounts.MOST_OF_A_LIFE
+        excerpts = accounts.excerpts_of([each for each in self.screening.allowed(told) if each.id != message.id], most)
+        corrections = (said for said in memory.latest(accounts.UNSLEPT_MESSAGES) if may_correct(said.text))
+        updates = self.screening.updates(message, [*(excerpt.record for excerpt in excerpts), *corrections])
+        if not (excerpts := self.screening.current(excerpts, query, updates)):
+            return None
+        account: Account = "retold" if query.period else "listed"
+        return Briefing(query, card, excerpts, from_memory=True, account=account, trust="once checked")
 
     def _told_as_cases(self) -> Iterator[str]:
         """Yields the ids of the messages behind cases: corrections, and tasks that tell nothing of the user.
@@ -184,7 +191,7 @@ class Briefer:
             choice.of_the_users_life(told, query, self.screening.quick_facts, self._runtime.reader), query, updates
         )
         current = [excerpt for excerpt in current if not numbers_another(query.text, excerpt.words)]
-        fitting = fit.judged_again(current, query, self.screening.quick_facts, self._runtime.reranker)
+        fitting = fit.judged_again(current, query, self.screening.quick_facts, self._runtime)
         answering = choice.answering_first(fitting, query, self._runtime.finder)
         if any(evidence.is_sure(excerpt) and not excerpt.record.origin.is_hearsay for excerpt in answering):
             answering = [excerpt for excerpt in answering if not excerpt.record.origin.is_hearsay]

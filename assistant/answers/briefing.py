@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from assistant.answers import evidence
 from assistant.answers.excerpts import Excerpt
@@ -11,6 +12,9 @@ from assistant.language.tense import concerns_time
 from assistant.learning.guidance import Guidance
 from assistant.recall.query import Query
 from storage.records import Fact
+
+# How an overview is given: by the model, if that keeps to the excerpts, or as a list that code makes.
+Account = Literal["retold", "listed"]
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,7 @@ class Briefing:
     hint: str | None = None
     from_memory: bool = False  # whether the excerpts are the only source of an answer
     asks_for_a_fact: bool = False
-    stands_alone: bool = False  # whether earlier turns leave the prompt, since a model would mix them into an account
+    account: Account | None = None
     trust: evidence.Trust = "given"
     may_reckon: bool = False  # whether the slow way, which plans and reckons, may be taken
     guidance: Guidance = field(default_factory=Guidance)

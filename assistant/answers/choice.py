@@ -9,7 +9,7 @@ from assistant.answers.fit import LEAST_TOPIC_SHARE
 from assistant.answers.hints import LEAST_FOR_A_FURTHER_ANSWER, days_ahead
 from assistant.answers.quick_facts import QuickFacts
 from assistant.language.cues import ADDITION, closest, key_terms
-from assistant.language.moods import asks, asks_about_a_text, opening_statement
+from assistant.language.moods import asks, asks_about_a_text, only_asks, opening_statement
 from assistant.language.numbers import numbers
 from assistant.language.questions import asking_which, form_of, may_answer, offers_a_choice
 from assistant.language.reader import Reader
@@ -46,6 +46,7 @@ def of_the_users_life(
     about_the_user = is_about_the_user(query, reader)
     if not (query.of_a_reply or asks_about_a_text(query.text, reader)):  # a reply may have been invented
         excerpts = [each for each in excerpts if each.speaker or getattr(each.record, "role", None) != "assistant"]
+        excerpts = [each for each in excerpts if not only_asks(each.record)]
     for excerpt in filter(
         None, (in_own_voice(each, query, quick_facts) if about_the_user else each for each in excerpts)
     ):
@@ -157,6 +158,8 @@ def worth_reading(excerpts: Sequence[Excerpt], query: Query) -> list[Excerpt]:
 
     def is_near_the_best(excerpt: Excerpt) -> bool:
         behind = _promise(excerpts[0], query) - _promise(excerpt, query)
+        if form_of(query.text) == "yes or no" and _is_later_news(excerpt, excerpts[0], query):
+            return True
         if several:
             return behind < BEHIND_IN_A_LIST or excerpt.confidence >= POSSIBLE_ANSWER or excerpt.is_related
         if excerpt.speaker and excerpt.confidence >= LEAST_FOR_A_FURTHER_ANSWER and behind < BEHIND_IN_A_CHAT:
@@ -164,6 +167,12 @@ def worth_reading(excerpts: Sequence[Excerpt], query: Query) -> list[Excerpt]:
         return behind < BEHIND_A_RIVAL or excerpt.confidence >= max(excerpts[0].confidence - LESS_SURE, POSSIBLE_ANSWER)
 
     return list(filter(is_near_the_best, excerpts))
+
+
+def _is_later_news(excerpt: Excerpt, best: Excerpt, query: Query) -> bool:
+    """Whether a thing is still so may hang on a later remark that has few of the question's words."""
+    shared = key_terms(excerpt.words) & key_terms(best.words) & query.terms
+    return bool(shared) and not excerpt.speaker and excerpt.record.at > best.record.at
 
 
 def worth_quoting(excerpts: Sequence[Excerpt]) -> list[Excerpt]:

@@ -10,7 +10,9 @@ from assistant.answers.excerpts import Excerpt
 from assistant.answers.grounding import is_grounded
 from assistant.answers.people_asked import gives_the_user_anothers
 from assistant.base.clock import spell_day
-from assistant.language.cues import names
+from assistant.language.attributes import HAPPENINGS
+from assistant.language.clause import likeliest
+from assistant.language.cues import key_terms, names
 from assistant.language.detection import is_english, locale_of
 from assistant.language.lemmas import in_base_forms
 from assistant.language.locale import ENGLISH
@@ -18,6 +20,9 @@ from assistant.language.numbers import numbers
 from assistant.language.quantities import in_figures, quantities
 from assistant.language.questions import as_statement, form_of, is_open_question, offers_a_choice
 from assistant.language.replies import admits_ignorance, verdict_in, without_afterthought, without_attribution
+from assistant.language.sentences import sentences
+from assistant.language.spelling import with_names_as_in, written_out
+from assistant.language.subjects import people_in
 from assistant.language.sums import without_thousands
 from assistant.language.terms import terms
 from assistant.language.times.dates import is_past, without_dates
@@ -26,6 +31,7 @@ from assistant.language.voice import (
     in_first_person,
     in_second_person,
     in_the_singular,
+    opens_in_first_person,
 )
 from assistant.recall.query import Query
 from models.encoders import Verifier
@@ -57,11 +63,21 @@ class Evidence:
         """Returns `draft`, or as much of it as the evidence bears out, or None if no part holds."""
         if admits_ignorance(draft):
             return None
+        draft = self._without_its_own_additions(draft)
         if re.match(r"(?:I|My)\b", draft.strip()) and locale_of(draft) == ENGLISH and not self.query.of_a_reply:
             if re.search(r"\byour?\b", draft):  # it speaks of itself
                 return None
             draft = in_second_person(draft.strip())  # it has taken over the "I" of the notes
         return next(filter(self._holds, dict.fromkeys(self._versions_of(draft.strip()))), None)
+
+    def _without_its_own_additions(self, draft: str) -> str:
+        """Takes out an opening apology and a currency that nobody named, and gives names the user's spelling."""
+        opening, *rest = sentences(draft) or [""]
+        if rest and opens_in_first_person(opening) and content(opening).isdisjoint(content(self._known)):
+            draft = draft.strip().removeprefix(opening).strip()
+        if not any(each.kind == "money" or each.unit == "pound" for each in quantities(in_figures(self._known))):
+            draft = re.sub(r"[$£€](?=\d)", "", draft)
+        return with_names_as_in(self._known, draft)
 
     def _versions_of(self, draft: str) -> Iterator[str]:
         """Yields the draft without invented list items, then also without a remark. The model likes to add both."""
@@ -129,6 +145,8 @@ class Evidence:
         added = content(claim) - content(self.query.text)
         used = [excerpt for excerpt in self.excerpts if content(excerpt.text) & (added or content(claim))]
         used = [excerpt for excerpt in used if not gives_the_user_anothers(claim, excerpt.words, self.query.text)]
+        if self._asks_for_a_happening and not any(map(self._is_of_the_matter, used)):
+            return False
         if added and self._repeats_the_finding(claim, added):
             return True
         texts = [excerpt.text for excerpt in used]
@@ -136,10 +154,20 @@ class Evidence:
         plainer = (in_the_singular(without_dates(excerpt.words)) for excerpt in used)
         # People drop the "I" from "paid the roofer".
         whole = (f"I {text[0].lower()}{text[1:]}" for text in texts if is_past(text.split()[0]))
-        premises = filter(None, map(without_thousands, dict.fromkeys([*texts, " ".join(texts), *plainer, *whole])))
+        tidy = (written_out(text, claim) for text in texts if text[0].islower() or people_in(text))
+        versions = dict.fromkeys([*texts, " ".join(texts), *plainer, *whole, *tidy])
+        premises = filter(None, map(without_thousands, versions))
         return any(
             self.verifier.entailment(premise, without_thousands(claim)) >= LEAST_ENTAILMENT for premise in premises
         )
+
+    @property
+    def _asks_for_a_happening(self) -> bool:
+        return form_of(self.query.text) == "date" and likeliest(self.query.request.attributes) in HAPPENINGS
+
+    def _is_of_the_matter(self, excerpt: Excerpt) -> bool:
+        """All appointments share a topic, and the verifier lets the day of one pass for another's."""
+        return excerpt.is_related or not key_terms(excerpt.words).isdisjoint(self.query.terms)
 
     def _repeats_the_finding(self, claim: str, added: set[str]) -> bool:
         """Whether the words that a claim `added` to the question repeat the finder's surest answer.

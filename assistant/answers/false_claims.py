@@ -1,6 +1,7 @@
 """Keeps a reply of the model's from claiming a deed, or denying that Dormouse has a memory. Only a tool does deeds."""
 
 from assistant.language.reader import Reader
+from assistant.language.replies import admits_ignorance
 from assistant.language.sentences import sentence_spans
 from assistant.reading import own_replies
 from assistant.reading.reading import Reading
@@ -36,7 +37,8 @@ class ClaimWatch:
     def _judge(self, sentence: str) -> None:
         if not self.correction and self._reading.claims != "ignored" and sentence.strip():
             kinds = self._reader.reply_kinds(sentence.strip())
-            if self._reading.claims == "after news" and 1 - kinds["other"] >= LEAST_DEED:  # a refusal too
+            is_amiss = 1 - kinds["other"] >= LEAST_DEED or admits_ignorance(sentence)
+            if self._reading.claims == "after news" and is_amiss:  # news calls for no refusal or admission either
                 self.correction = own_replies.noted(self._reading.locale)
             elif kinds["denial"] >= LEAST_DENIAL:
                 self.correction = own_replies.not_denied(self._reading.locale)

@@ -6,11 +6,11 @@ from dataclasses import replace
 from assistant.answers.excerpts import Excerpt
 from assistant.answers.people_asked import PeopleAsked
 from assistant.answers.quick_facts import QuickFacts
+from assistant.inference.runtime import Runtime
 from assistant.language.attributes import OTHER
 from assistant.language.sentences import PASSAGE_CHARACTERS
 from assistant.recall.query import Query
 from assistant.recall.search import UNRELATED
-from models.encoders import Reranker
 from storage.records import Fact, Message, Note, Place
 
 LEAST_TOPIC_SHARE = 0.15
@@ -29,17 +29,17 @@ def on_the_topic(unslept: Iterable[QuickFacts], query: Query) -> Iterator[Excerp
 
 
 def judged_again(
-    excerpts: Sequence[Excerpt], query: Query, quick_facts: Callable[[Message], QuickFacts], reranker: Reranker
+    excerpts: Sequence[Excerpt], query: Query, quick_facts: Callable[[Message], QuickFacts], runtime: Runtime
 ) -> list[Excerpt]:
     """Returns the excerpts that fit, scored again, the best first. What others said in a chat keeps recall's score."""
     own = [excerpt for excerpt in excerpts if not excerpt.speaker and not _is_too_late(excerpt, query)]
     people, fitting = PeopleAsked.of(query, own), []
     for excerpt in own:
         facts = _facts_in(excerpt, quick_facts)
-        meant = [fact for fact in facts if people.includes(fact, excerpt.words)]
+        meant = [fact for fact in facts if people.includes(fact, excerpt.words, runtime.verifier)]
         if meant or not facts:
             fitting.append(replace(excerpt.reworded(people.introduced(excerpt.words)), topic=_topic(meant, query)))
-    relevances = reranker.scores(query.text, [excerpt.words for excerpt in fitting]).tolist() if fitting else []
+    relevances = runtime.reranker.scores(query.text, [excerpt.words for excerpt in fitting]).tolist() if fitting else []
     judged = [*map(_weighed, fitting, relevances), *(excerpt for excerpt in excerpts if excerpt.speaker)]
     return sorted(judged, key=lambda excerpt: -excerpt.score)
 

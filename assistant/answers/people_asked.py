@@ -1,7 +1,7 @@
 """Works out the people whom a question is about. Asked for a brother's name, a small model gives the sister's."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -25,9 +25,10 @@ from assistant.language.subjects import (
 from assistant.language.terms import terms
 from assistant.language.voice import OTHERS, names_the_speaker, opens_in_first_person, says_i, speaks_of_own_life
 from assistant.recall.query import Query
+from models.encoders import Verifier
 from storage.records import ME, Fact
 
-LIKELY = 0.5
+LIKELY, SURELY = 0.5, 0.9
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class PeopleAsked:
         own = {name for name in (*SINGLE, "allergy", "medication") if alone and query.request.share_of(name) >= LIKELY}
         return cls(called, relations, has_the_user, own)
 
-    def includes(self, fact: Fact, words: str) -> bool:
+    def includes(self, fact: Fact, words: str, verifier: Verifier) -> bool:
         """Whether `fact` may be about the people asked about. `words` come from the excerpt that states `fact`."""
         if fact.attribute in self.own_attributes and _is_of_another(fact):
             return False
@@ -55,7 +56,9 @@ class PeopleAsked:
             return True
         named = relations_in(f"{words} {fact.relation or ''}")
         if fact.attribute == "pet" and self.relations and self.relations <= PETS and not named & PETS:
-            return True  # it may give the breed, as "a whippet called Flo" does
+            return not _is_another_animal(fact.text, self.relations, verifier)
+        if fact.attribute == "partner" and _has_a_partner(self.relations) and not _has_a_partner(named):
+            return True  # as "married to Jo" does
         if self.relations and named:
             return any(may_be_one_person(one, other) for one in self.relations for other in named)
         return self.has_the_user or (fact.subject != ME and not self.called)
@@ -81,6 +84,19 @@ def gives_the_user_anothers(claim: str, told: str, question: str) -> bool:
         after_me = re.split(r"\bme\b", told)[-1]
         return bool(OTHERS.search(after_me)) and not says_i(told)
     return not is_common(agent[1], ENGLISH)
+
+
+def _is_another_animal(told: str, asked: set[str], verifier: Verifier) -> bool:
+    """Whether a breed, as in "a whippet called Flo", is surely of another kind than any that is `asked` for."""
+
+    def likeliest(kinds: Iterable[str]) -> float:
+        return max((verifier.entailment(told, f"I have a {kind}.") for kind in kinds), default=0)
+
+    return likeliest(asked) < LIKELY and likeliest({"dog", "cat"} - asked) >= SURELY
+
+
+def _has_a_partner(relations: set[str]) -> bool:
+    return any(may_be_one_person("partner", relation) for relation in relations)
 
 
 def _is_of_another(fact: Fact) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from assistant.language.cues import CEASED, CHANGE, HEDGE, clauses
+from assistant.language.moods import only_asks
 from assistant.language.reader import Reader
 from assistant.language.sentences import sentences
 from assistant.language.statements import Said, own_sentences, sort_out
@@ -29,7 +30,8 @@ class QuickFacts:
     @cached_property
     def statements(self) -> list[Statement]:
         """Returns a statement for each clause, which stands in for the fact that sleep would make of the clause."""
-        return [statement for sentence in self._said.statements for statement in self._statements_in(sentence)]
+        told = () if only_asks(self.message) else self._said.statements
+        return [statement for sentence in told for statement in self._statements_in(sentence)]
 
     def statements_in(self, words: str) -> list[Statement]:
         """Returns the statements in `words`, which are a part of the message or a corrected form of the message."""

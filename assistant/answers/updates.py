@@ -9,7 +9,7 @@ from assistant.answers.quick_facts import QuickFacts
 from assistant.language.attributes import OTHER
 from assistant.language.cues import clauses, closest, key_terms
 from assistant.language.sentences import sentences
-from assistant.language.slips import Slip, may_correct
+from assistant.language.slips import Slip, may_correct, slip_between
 from assistant.language.terms import share_found, terms
 from assistant.language.times.dates import moves_a_day
 from assistant.memory.privacy import Audience
@@ -51,6 +51,8 @@ class Updates:
                 continue
             if once_held and query.of_the_past:
                 yield replace(excerpt.reworded(claim), until=until or excerpt.said_on)
+            if successor and verbatim and not once_held:
+                successor = _in_the_users_words(successor, claim, stating, words)
             if successor:
                 yield from self.applied_to(replace(successor, why=excerpt.why, relevance=excerpt.relevance), query)
             words = _without(stating, words) if verbatim else ""
@@ -66,6 +68,7 @@ class Updates:
             stating = _clauses_stating(claim, excerpt.record.text)
             if not once_held and any(clause in words for clause in stating):
                 if successor:
+                    successor = _in_the_users_words(successor, claim, stating, words) if verbatim else successor
                     yield replace(successor, why=excerpt.why, relevance=excerpt.relevance)
                 words = _without(stating, words) if verbatim else ""
         if words:
@@ -150,6 +153,15 @@ def _may_be_news_of(old: Fact, new: Statement) -> bool:
 def _mending(fact: Fact, slip: Slip, correction: Message) -> Update:
     mended = Excerpt(correction, slip.mend(fact.text), mended=fact.sources[0], said=correction.text)
     return Update(fact.text, mended, once_held=False)
+
+
+def _in_the_users_words(mended: Excerpt, claim: str, stating: set[str], words: str) -> Excerpt:
+    """Carries a correction from a fact into the clause that it came from, if that has words which the fact dropped."""
+    clause = max((each for each in stating if each in words), key=len)
+    slip = slip_between(claim, mended.words)
+    if not slip or slip.mend(clause) == clause or key_terms(clause) <= key_terms(claim):
+        return mended
+    return mended.reworded(slip.mend(clause))
 
 
 def _clauses_stating(claim: str, text: str) -> set[str]:

@@ -67,8 +67,10 @@ def append_message(
     text, orders = without_orders(text, runtime.reader, material)
     notices += [_orders_left_out(orders)] if orders else []
 
-    if briefing.stands_alone:
+    if briefing.account == "retold":  # a model would mix the earlier turns into it
         window.exchanges = []
+    elif briefing.from_memory:
+        window.exchanges = window.without_last_admissions()
     history_room = room - count(text)
     if sum(exchange.tokens(count) for exchange in window.exchanges) > max(history_room, 0):
         # Make room for many turns at once, since some models must then read the rest again.
@@ -79,7 +81,8 @@ def append_message(
 
     news = [fact for fact in briefing.profile if fact.id not in window.given()]
     today = None if window.knows_date(message.at.date()) else message.at.date()
-    excerpts = prompt.excerpts(briefing, in_view="".join(exchange.excerpts for exchange in window.exchanges))
+    in_view = "".join(exchange.excerpts for exchange in window.exchanges)
+    excerpts = "" if briefing.account == "listed" else prompt.excerpts(briefing, in_view)  # the reply has them
     shown = prompt.profile_news(news) + excerpts + text + closing
     given = (*(fact.id for fact in news), *briefing.drawn_on)
     window.exchanges.append(Exchange(message, shown, not omitted, today, given, excerpts, examples))

@@ -195,7 +195,8 @@ class Chat:
             trial = revised(window, exchanges=list(window.exchanges))
         finally:
             self._turn.release()
-        known = trial.turns() if trial.exchanges else []
+        kept = revised(trial, exchanges=trial.without_last_admissions())
+        known = kept.turns() if kept.exchanges else []
         turns, whole = trial.turns() + ([] if trial.knows_date(today) else prompt.greeting(today)), False
         if draft.text and cache.can_rewind and not draft.redo:
             draft = with_pastes_settled(draft, self._runtime.reader.parser)

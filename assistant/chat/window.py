@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from assistant.chat import prompt
+from assistant.language.replies import is_an_admission
 from models.turns import Turn
 from storage.records import Fact, Message, Persona
 
@@ -73,6 +74,13 @@ class Window:
 
     def knows_date(self, today: date) -> bool:
         return next((exchange.dated for exchange in reversed(self.exchanges) if exchange.dated), None) == today
+
+    def without_last_admissions(self) -> list[Exchange]:
+        """Returns the exchanges without those at the end that only admit not knowing, which a model would imitate."""
+        kept = list(self.exchanges)
+        while kept and (reply := kept[-1].reply) and not (reply.sources or reply.calls) and is_an_admission(reply.text):
+            kept.pop()
+        return kept
 
     def drop_spent_excerpts(self, count: Callable[[str], int]) -> None:
         """Removes the excerpts and examples of earlier turns, once that is worth a cut.

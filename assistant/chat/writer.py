@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from threading import Event
 
-from assistant.answers import choice, foods, route
+from assistant.answers import accounts, choice, foods, route
 from assistant.answers.brevity import without_echo
 from assistant.answers.briefing import Briefing
 from assistant.answers.citations import supporting
@@ -14,6 +14,7 @@ from assistant.answers.early_words import safe_start
 from assistant.answers.evidence import Evidence
 from assistant.answers.excerpts import Excerpt
 from assistant.answers.false_claims import ClaimWatch
+from assistant.base.text import one_line
 from assistant.chat.events import ChatEvent, Notice, Question, Reasoning, Words
 from assistant.inference.runtime import Runtime
 from assistant.language.numbers import numbers
@@ -90,6 +91,8 @@ class Writer:
         briefing = self._briefing
         if briefing.guidance.answer:
             yield self._show(briefing.guidance.answer)
+        elif briefing.account == "listed":
+            yield self._show(self._list())
         elif self._solve and route.first_try(briefing) != "simple":
             yield from self._plan_first(turns, most_tokens)
         elif briefing.trust == "none":
@@ -236,6 +239,8 @@ class Writer:
         """Returns what the evidence bears out of `draft`, if anything."""
         briefing = self._briefing
         assert briefing.query
+        if briefing.account:
+            return draft if accounts.keeps_to(draft, briefing.query.text, briefing.excerpts) else self._list()
         known = Evidence(briefing.query, briefing.known, briefing.hint or "", self._runtime.verifier)
         if reply := known.borne_out(draft):
             return without_echo(reply, briefing.query.text, briefing.hint) if self._question.brief else reply
@@ -245,6 +250,11 @@ class Writer:
             ):  # a garbled figure
                 return best.answer if self._question.brief else f"“{best.text}”"
         return None
+
+    def _list(self) -> str:
+        self._quoted = list(self._briefing.excerpts)
+        lines = (f"- {one_line(excerpt.words)}" for excerpt in self._quoted)
+        return "\n".join([self._reading.locale.say("Among the things that you told me:"), "", *lines])
 
     def _stream(self, turns: Sequence[Turn], limit: int) -> Iterator[Output]:
         think, temperature = self._question.think, self._question.temperature

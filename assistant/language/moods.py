@@ -2,6 +2,8 @@
 
 from assistant.language.questions import is_question
 from assistant.language.reader import Reader
+from assistant.language.sentences import sentences
+from storage.records import Message, Record
 
 # A sentence that is wrongly taken to ask is lost to memory, so the head has to be fairly sure.
 LEAST_ASKING = 0.7
@@ -15,6 +17,14 @@ def asks(sentence: str, reader: Reader) -> bool:
         return True
     moods = reader.moods(sentence)
     return moods["asking"] + moods["asking_of_a_text"] >= LEAST_ASKING
+
+
+def only_asks(record: Record) -> bool:
+    """Whether it is a message that was read as one question, and that has the form of one, with no news before it."""
+    if not (isinstance(record, Message) and record.acts and set(record.acts) <= {"personal", "overview"}):
+        return False
+    *before, last = sentences(record.text)
+    return not (before or opening_statement(last)) and (is_question(last) or is_question(last.partition(", ")[2]))
 
 
 def asks_about_a_text(question: str, reader: Reader) -> bool:

@@ -1,9 +1,12 @@
 """Finds the appointments that a message mentions."""
 
+import itertools
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from assistant.base.zones import Zone
+from assistant.language.clause import NO_ROLE, Clause
 from assistant.language.detection import locale_of
 from assistant.language.parser import Parser
 from assistant.language.statements import own_sentences
@@ -29,4 +32,16 @@ def plans_in(message: Message, parser: Parser, zone: Zone) -> Iterator[Plan]:
             clause = parser.read_as(sentence, "plan", locale)
             moment = moment_of(clause["when"], message.at, zone=zone, locale=clause.locale)
             if moment and moment.names_the_day and moment.due > message.at:
-                yield Plan(clause["what"] or sentence, moment)
+                yield Plan(_matter_of(clause) or sentence, moment)
+
+
+def _matter_of(clause: Clause) -> str:
+    """Returns what is planned, from the part of the sentence that has its time, and with no word of content missing."""
+    parts = (list(run) for _, run in itertools.groupby(clause.words, lambda word: clause.text[word.start] in ",;"))
+    timed = next((part for part in parts if {"what", "when"} <= {word.role for word in part}), None)
+    if not timed:
+        return clause["what"]
+    kept = [at for at, word in enumerate(timed) if word.role == "what" or (word.role == NO_ROLE and word.is_content)]
+    within = timed[kept[0] : kept[-1] + 1]
+    marked = (word if word.role == "when" else replace(word, role="what") for word in within)
+    return replace(clause, words=tuple(marked))["what"]

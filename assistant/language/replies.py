@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from assistant.language.sentences import sentences
+
 # The one who does not know is the assistant. "Your sister doesn't know" is an answer.
 _ADMITS = re.compile(
     r"\bI(?:['’]m)?(?: \w+)?(?:n['’]t| not| never| unable to| cannot) (?:\w+ ){0,2}"
@@ -30,6 +32,11 @@ class Verdict(NamedTuple):
 
 def admits_ignorance(reply: str) -> bool:
     return bool(_ADMITS.search(reply))
+
+
+def is_an_admission(reply: str) -> bool:
+    """Whether a reply admits not knowing, and says nothing else."""
+    return len(sentences(reply)) == 1 and admits_ignorance(reply)
 
 
 def verdict_in(reply: str) -> Verdict | None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from assistant.language.cues import clauses, key_terms, names
 from assistant.language.numbers import DIGITS, numbers
 from assistant.language.terms import terms
+from assistant.language.times.dates import without_dates
 
 # A correction is short, and comes first.
 READ_CHARACTERS = 400
@@ -45,6 +46,11 @@ def may_correct(text: str) -> bool:
     return any(cue.search(text[:READ_CHARACTERS]) for cue in (_APOLOGY, _DENIED, _STARRED))
 
 
+def only_corrects(clause: str, sentence: str) -> bool:
+    """Whether a clause of a correction tells nothing by itself, as "I meant 21 May" does not."""
+    return may_correct(sentence) and not key_terms(_APOLOGY.sub("", without_dates(clause)))
+
+
 def slip_corrected(
     text: str, earlier: Sequence[str], just_said: Sequence[str], last: Sequence[str]
 ) -> tuple[Slip, set[str]] | None:
@@ -57,6 +63,16 @@ def slip_corrected(
     topic = key_terms(_APOLOGY.sub("", text)) - set(terms(" ".join(slip)))
     holders = filter(_spelling(slip.wrong).search, suspects)
     return slip, {said for said in holders if said in last or topic.intersection(terms(said))}
+
+
+def slip_between(wrong: str, right: str) -> Slip | None:
+    """Returns the slip by which two sentences differ, if they differ in one word."""
+    before, after = (re.findall(_WORD, text) for text in (wrong, right))
+    changed = [(old, new) for old, new in zip(before, after, strict=False) if old != new]
+    if len(before) != len(after) or len(changed) != 1:
+        return None
+    figures = [DIGITS.match(word) for word in changed[0]]
+    return Slip(*(found[0] for found in figures if found)) if all(figures) else Slip(*changed[0])
 
 
 def _named_slip(text: str, suspects: Sequence[str]) -> Slip | None:

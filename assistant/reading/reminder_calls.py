@@ -7,6 +7,7 @@ from assistant.language.clause import NO_ROLE, Clause
 from assistant.language.terms import terms
 from assistant.language.times.spans import period_ahead, time_in
 from assistant.language.voice import is_pronoun
+from assistant.reading.acts import SURE
 from assistant.reading.time_words import with_whole_time
 from assistant.tools import finding
 from assistant.tools.calls import Call, ToolContext
@@ -15,7 +16,7 @@ from assistant.tools.registry import call_of
 from storage.records import Reminder, of_kind
 
 GETTING_UP = range(4, 10)
-LEAST_CLOSENESS = 0.55
+LEAST_CLOSENESS, POSSIBLY_A_SUBJECT = 0.55, 0.3
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ class ReminderCalls:
             on = "" if which and set(terms(on)) <= set(terms(which)) else on  # "lunch" is a time and a subject
         if which and not finding.search(self.context, which).records and (prompt := self._prompt_like(which)):
             which, on, self.context.asks_first = prompt.text, "", True
-        if not (clause["noun"] or clause.act == "snooze" or self._points_to_a_reminder(which, on, clause.act)):
+        if not (clause["noun"] or clause.act == "snooze" or self._points_to_a_reminder(which, on, clause)):
             return None
         when = clause["when"]
         if clause.act == "move" and on and not when and not finding.search(self.context, "", on).records:
@@ -124,14 +125,17 @@ class ReminderCalls:
         named = max((own for own in subjects if own <= set(terms(" ".join(said)))), key=len, default=set())
         if words := " ".join(dict.fromkeys(word for word in said if named.intersection(terms(word)))):
             return words
-        loose = clause.loose_words
+        doubtful = (clause.text[w.start : w.end] for w in clause.words if w.chances["which"] >= POSSIBLY_A_SUBJECT)
+        loose = clause.loose_words or " ".join(doubtful)
         fits = loose and fitting(loose, finding.upcoming(self.context.memory)).records
         is_settled = clause["on"] or clause["all"] or clause.act in ("reminders", "snooze") or self.context.last.changed
         return loose if fits or not is_settled else ""
 
-    def _points_to_a_reminder(self, which: str, on: str, act: str) -> bool:
+    def _points_to_a_reminder(self, which: str, on: str, clause: Clause) -> bool:
+        """A reminder that fits only in part will do if the request is a sure one, since the tool then asks first."""
         if not (which or on) or is_pronoun(which):
             last = self.context.last
-            return act != "reminders" and bool(self.is_chained or of_kind([*last.read, *last.changed], Reminder))
+            return clause.act != "reminders" and bool(self.is_chained or of_kind([*last.read, *last.changed], Reminder))
         found, is_sure = finding.search(self.context, which, on)
-        return bool(found and is_sure)
+        is_a_sure_change = clause.act != "reminders" and self.context.parser.acts(clause.text)[clause.act] >= SURE
+        return bool(found and (is_sure or is_a_sure_change))

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from assistant.language.clause import CHANGES, TELLING, Clause
 from assistant.language.cues import HEDGE
+from assistant.language.slips import may_correct
 from assistant.language.voice import FIRST_PERSON
 from assistant.reading import own_replies
 from assistant.reading.offers import offer_for
@@ -13,7 +14,7 @@ from assistant.tools.calls import ToolContext
 
 LEAST_FOR_A_SET_REPLY = 0.5
 # A reply may claim a deed if the message is this likely to have asked for one.
-LEAST_HINT_OF_A_DEED = 0.1
+LEAST_HINT_OF_A_DEED, LEAST_HINT_IN_NEWS = 0.1, 0.25
 _ASKS_NOTHING = {"telling", "plan", "yes", "no", "time", "more"}
 _SCOPES = {"forget_last": Wish("last message"), "forget_conversation": Wish("conversation")}
 
@@ -25,12 +26,19 @@ def reading_of_talk(clauses: Sequence[Clause], context: ToolContext) -> Reading:
         return Reading(context.locale, reply=reply)
     reading = Reading(context.locale, offer=offer_for(context.message, context))
     chances = (context.parser.acts(clause.text) for clause in clauses)
-    if any(sum(each[act] for act in (*CHANGES, "errand", "undo")) >= LEAST_HINT_OF_A_DEED for each in chances):
+    of_a_deed = max((sum(each[act] for act in (*CHANGES, "errand", "undo")) for each in chances), default=0)
+    is_news = all(_is_news(clause) for clause in clauses)
+    if of_a_deed >= (LEAST_HINT_IN_NEWS if is_news else LEAST_HINT_OF_A_DEED):
         return replace(reading, claims="all", holds_back=True)
     if not {clause.act for clause in clauses} <= _ASKS_NOTHING:
         return replace(reading, claims="denials")
-    is_news = all(clause.act in TELLING and not HEDGE.search(clause.text) for clause in clauses)
     return replace(reading, claims="after news" if is_news else "all", holds_back=is_news)
+
+
+def _is_news(clause: Clause) -> bool:
+    """A time that no tool was waiting for is news too, if it puts right a slip."""
+    tells = clause.act in TELLING or (clause.act == "time" and may_correct(clause.text))
+    return tells and not HEDGE.search(clause.text)
 
 
 def _own_reply(clauses: Sequence[Clause], context: ToolContext) -> str | None:

@@ -12,6 +12,7 @@ from assistant.language.cues import key_terms
 from assistant.language.detection import locale_of
 from assistant.language.lemmas import in_base_forms
 from assistant.language.locale import Locale
+from assistant.language.moods import only_asks
 from assistant.language.quantities import Quantity, in_figures, quantities
 from assistant.language.sentences import sentences
 from assistant.language.terms import terms
@@ -116,7 +117,7 @@ class ClueFinder:
         return next(filter(memory.once_held, self.briefer.screening.allowed(found)), None)
 
     def _may_tell(self, record: Record) -> bool:
-        if self.message.id in (record.id, getattr(record, "parent", None), *record.sources[:1]):
+        if self.message.id in (record.id, getattr(record, "parent", None), *record.sources[:1]) or only_asks(record):
             return False
         if isinstance(record, Message) and record.role == "assistant":
             # Its examples are not the user's life, and a reply that drew on memories would have them counted twice.

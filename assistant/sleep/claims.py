@@ -1,15 +1,18 @@
 """The model's part in learning facts: it lists what a message tells, as sentences that stand alone."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from threading import Event
 from typing import NamedTuple
 
 from assistant.inference.prompt import Prompt
 from assistant.language.cues import CAPITAL
 from assistant.language.detection import locale_of
+from assistant.language.lemmas import in_base_forms
 from assistant.language.locale import ENGLISH
+from assistant.language.subjects import people_in
 from assistant.language.times.dates import is_past
+from assistant.language.voice import OTHERS
 from assistant.sleep.tidying import tidied
 from models.chat_model import ChatModel
 
@@ -18,6 +21,7 @@ SLOT_WORDS = 4
 _BARE_VERB = re.compile(r"(?:Just |Finally )?(\w+) (?!is |was |has |had |and |in |of |to |\w+(?:s|ed) )")
 # A first word that is no verb or adverb, as in "Sold the van" and "Luckily it held".
 _OPENING = re.compile(rf"({CAPITAL}[^\W\d]+)(?:'s |(?<!ed)(?<!ly)(?<!ing) (?!the |an? |my |to |of |\d))")
+_THIRD_PERSON = re.compile(r"(?:He|She) (\w+)")
 
 # Every token here is read once in each sleep, which takes a tenth of a second with a 3B model on two cores.
 LEARN = Prompt(
@@ -86,8 +90,22 @@ def claims_in(
     before += [(earlier.words, "\n".join(map(str, earlier.claims)))] if earlier else []
     lines = LEARN.complete(model, given, 5 * model.count(passage) + 50, stop, before, partly=True)
     source = " ".join([earlier.words if earlier else "", given])
-    claims = (_parsed(line, source) for line in dict.fromkeys(lines))
+    claims = [_parsed(line, source) for line in dict.fromkeys(lines)]
+    if not (notes or OTHERS.search(source) or any(claim.about for claim in (earlier.claims if earlier else ()))):
+        claims = list(_with_the_writer_as_i(claims))
     return [claim._replace(about=claim.about or _doer_in(claim.text, model)) for claim in claims if claim.text]
+
+
+def _with_the_writer_as_i(claims: Sequence[Claim]) -> Iterator[Claim]:
+    """Until somebody else has come up, a "he" that the model has put before "drive a bus" can only be the writer."""
+    is_alone = True
+    for claim in claims:
+        if is_alone and (found := _THIRD_PERSON.match(claim.text)):
+            verb = {"is": "am", "has": "have"}.get(found[1], found[1] if is_past(found[1]) else in_base_forms(found[1]))
+            yield claim._replace(text=f"I {verb}{claim.text[found.end() :]}", about=None)
+        else:
+            is_alone &= claim.text.startswith(("I ", "I'", "It's ")) and not (claim.about or people_in(claim.text))
+            yield claim
 
 
 def _doer_in(text: str, model: ChatModel) -> str | None:

@@ -7,20 +7,20 @@ from dataclasses import replace as revised
 from msgspec.structs import replace
 
 from assistant.language.attributes import ATTRIBUTES, HAPPENINGS, OTHER
-from assistant.language.clause import CHANGES
+from assistant.language.clause import CHANGES, TELLING
 from assistant.language.cues import NEGATION, clauses, closest, key_terms, names
 from assistant.language.detection import locale_of
 from assistant.language.locale import ENGLISH
 from assistant.language.numbers import numbers
 from assistant.language.questions import is_question
 from assistant.language.reader import Classification, Reader
-from assistant.language.slips import draws_a_contrast
+from assistant.language.slips import draws_a_contrast, may_correct, only_corrects
 from assistant.language.statements import leads_to_material, worth_of
 from assistant.language.subjects import PRONOUN, people_in, subject_of, with_relations_as_in
 from assistant.language.terms import share_found, terms
 from assistant.language.times.dates import date_of, is_past, mentions, without_dates
 from assistant.language.times.spans import day_in
-from assistant.language.voice import POINTER, says_i, with_i_spelt_out
+from assistant.language.voice import OTHERS, POINTER, says_i, with_i_spelt_out
 from assistant.memory.facts import new_fact
 from assistant.sleep.background import KNOWN, Background
 from assistant.sleep.claims import Claim
@@ -33,8 +33,8 @@ from storage.records import ME, Fact, Message, Span
 
 LEAST_WORTH, LEAST_WORTH_IF_VAGUE = 0.25, 0.6
 LEAST_WORTH_IF_UNSURE = 0.05  # for another language, and for news of somebody who is named
-LEAST_WORTH_UNPROPOSED = 0.7
-LEAST_WORDS = 3
+LEAST_WORTH_UNPROPOSED, LEAST_WORTH_AS_IT_STANDS = 0.7, 0.9
+LEAST_WORDS, LONGEST_REMARK = 3, 14
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Passage:
         kept = standing_alone(accepted, self.sentences, self.background, self.reader)
         facts = list(filter(None, (self._fact_of(claim, kept) for claim in kept)))
         yield from facts
-        for claim in self._in_own_words(facts):
+        for claim in self._in_own_words(facts) or self._left_out(facts):
             if (fact := self._fact_of(claim, kept)) and (fact.attribute != OTHER or numbers(claim.text) or not kept):
                 yield fact
 
@@ -106,8 +106,17 @@ class Passage:
             if (subject_of(text) or _is_foreign_news(text))
             and len(key_terms(text) & covered) < len(key_terms(text)) / 2
             if not is_question(sentence) and worth_of(text, self.reader) >= LEAST_WORTH_UNPROPOSED
-            if is_supported(text, sentence, self.verifier)
+            if not only_corrects(text, sentence) and is_supported(text, sentence, self.verifier)
         ]
+
+    def _left_out(self, learnt: Sequence[Fact]) -> list[Claim]:
+        """Returns a typed remark as it stands, if it surely tells something and no claim of it was borne out."""
+        remark, acts = self.message.text, self.message.acts
+        if learnt or self.hearsay or list(self.sentences) != [remark] or not (acts and TELLING.issuperset(acts)):
+            return []
+        stands_alone = len(remark.split()) <= LONGEST_REMARK and not (POINTER.search(remark) or OTHERS.search(remark))
+        is_news = worth_of(remark, self.reader) >= LEAST_WORTH_AS_IT_STANDS and not may_correct(remark)
+        return [Claim(_as_a_sentence(remark, remark))] if stands_alone and is_news else []
 
     def _is_worth_keeping(self, claim: str, reading: Classification, sentence: str) -> bool:
         only_the_slip = draws_a_contrast(sentence) and NEGATION.search(claim) and not draws_a_contrast(claim)

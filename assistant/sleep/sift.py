@@ -5,9 +5,11 @@ from functools import partial
 from typing import NamedTuple
 
 from assistant.language.cues import key_terms
+from assistant.language.moods import only_asks
 from assistant.language.numbers import numbers
 from assistant.language.reader import Reader
 from assistant.language.statements import MOST_ASKING, Said, own_sentences, sort_out
+from assistant.language.subjects import people_in
 from assistant.memory.conversations import by_conversation
 from assistant.memory.extraction import Bookmark, bookmark_of, marked
 from assistant.memory.facts import REMEMBERED
@@ -79,6 +81,8 @@ def _sift(context: SleepContext, batch: Sequence[Telling]) -> None:
 
 def _worth(telling: Telling, reader: Reader) -> float:
     """Returns how useful a message's facts promise to be, from 0 if it tells nothing to 1."""
+    if only_asks(telling.message) and not people_in(telling.message.text):
+        return 0
     own = own_sentences(telling.message)
     said = sorted_out(telling, own[:SENTENCES_LOOKED_AT], reader)
     chances = map(reader.tellings, said.statements)

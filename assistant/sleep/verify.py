@@ -11,6 +11,7 @@ from assistant.language.descriptions import APPOSITION
 from assistant.language.detection import locale_of
 from assistant.language.locale import ENGLISH
 from assistant.language.numbers import numbers, with_digits
+from assistant.language.spelling import written_out
 from assistant.language.subjects import AGENT, people_in
 from assistant.language.sums import without_thousands
 from assistant.language.terms import terms
@@ -38,11 +39,14 @@ def is_supported(claim: str, source: str, verifier: Verifier) -> bool:
     if locale != ENGLISH:
         adds_a_denial = NEGATION.search(claim) and not NEGATION.search(source)
         return len(new_words) <= (1 - LEAST_SHARED) * len(words) and not adds_a_denial
+    is_hurried = source[:1].islower()
     source, claim = (
         with_digits(without_thousands(text), locale) if numbers(claim) else text
         for text in (with_i_spelt_out(source), claim)
     )
     if verifier.entailment(source, claim) >= (LEAST_FOR_NEW_WORDS if new_words else LEAST_ENTAILMENT):
+        return True
+    if is_hurried and verifier.entailment(written_out(source, claim), claim) >= LEAST_FOR_NEW_WORDS:
         return True
     return not new_words and _only_adds_the_writer(claim, source) and verifier.contradiction(source, claim) < 0.5
 

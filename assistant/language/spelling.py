@@ -1,0 +1,59 @@
+"""Puts right the spelling of a sentence by another's: a model's by the user's, and hurried typing by a model's."""
+
+import difflib
+import itertools
+import re
+
+from assistant.language.cues import CAPITAL
+from assistant.language.folding import folded
+from assistant.language.lemmas import is_a_word
+from assistant.language.subjects import relations_in
+from assistant.language.terms import terms
+from assistant.language.times.dates import CALENDAR_WORDS
+from assistant.language.voice import with_i_spelt_out
+
+LIKE_A_NAME, SHORTEST_NAME = 0.8, 5
+
+_WORD = re.compile(r"[^\W\d_]+")
+_WITH_ITS_ENDING = re.compile(r"[^\W\d_]+(?:['’]s)?")
+_CAPITALISED = re.compile(rf"\b{CAPITAL}[^\W\d_]+")
+_CONTRACTION = re.compile(r"\b(?:(s?he|that|there)(s)|(we|they|you)(ve)|(they|you)(re)|(do|does|did|is|was|ca)(nt))\b")
+
+
+def with_names_as_in(source: str, text: str) -> str:
+    """Gives each name the spelling that `source` has. A small model garbles a name that was typed in lower case."""
+    words = _WORD.findall(source)
+    told, used = set(terms(source)), set(terms(text))
+    unused = {folded(word): word for word in words if not used.issuperset(terms(word))}
+    joined = {folded(one + other): f"{one} {other}" for one, other in itertools.pairwise(words)}
+
+    def respelt(found: re.Match[str]) -> str:
+        name = folded(found[0])
+        opens_a_sentence = found.string[: found.start()].rstrip()[-1:] in ("", ".", "!", "?")
+        if told.issuperset(terms(name)) or name in CALENDAR_WORDS or len(name) < SHORTEST_NAME:
+            return found[0]
+        if opens_a_sentence and is_a_word(name):
+            return found[0]
+        like = difflib.get_close_matches(name, [word for word in unused if word[0] == name[0]], 1, LIKE_A_NAME)
+        right = joined.get(name) or (like and unused[like[0]])
+        return right[0].upper() + right[1:] if right else found[0]
+
+    return _CAPITALISED.sub(respelt, text)
+
+
+def written_out(typed: str, like: str) -> str:
+    """Gives hurried typing its capitals and apostrophes, as `like` has them. The verifier misreads it without."""
+    spellings = {re.sub("['’]", "", word.lower()): word for word in _WITH_ITS_ENDING.findall(like.partition(" ")[2])}
+    spellings |= {word.lower(): word for word in _CAPITALISED.findall(like)[:1] if not is_a_word(word.lower())}
+    text = _WITH_ITS_ENDING.sub(lambda word: spellings.get(word[0], word[0]), with_i_spelt_out(typed))
+    text = _CONTRACTION.sub(lambda found: _with_an_apostrophe(found[0]), text)
+    if (first := _WORD.match(text)) and relations_in(first[0]) & relations_in(like):  # "dads 70th" is "my dad's 70th"
+        kin = next(word for word in _WORD.findall(like) if relations_in(word) & relations_in(first[0]))
+        is_an_owner = first[0].endswith("s") and not kin.endswith("s")
+        text = f"my {kin.lower()}" + "'s" * is_an_owner + text[first.end() :]
+    return text[:1].upper() + text[1:] + "." * text[-1:].isalnum()
+
+
+def _with_an_apostrophe(word: str) -> str:
+    ending = 2 if word.endswith("e") else 1
+    return f"{word[:-ending]}'{word[-ending:]}"
