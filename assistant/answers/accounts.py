@@ -70,7 +70,7 @@ def keeps_to(account: str, request: str, excerpts: Sequence[Excerpt]) -> bool:
 
 def without_requests(excerpts: Iterable[Excerpt]) -> list[Excerpt]:
     """Drops the requests that tell nothing. One for an account would be the best match for the next."""
-    return [each for each in excerpts if not _only_asks(each.record)]
+    return [each for each in excerpts if not _is_a_bare_request(each.record)]
 
 
 def _told(memory: Memory, reader: Reader) -> list[Told]:
@@ -97,7 +97,7 @@ def _only_tells(record: Record) -> bool:
     return isinstance(record, Message) and record.role == "user" and TELLING.issuperset(record.acts)
 
 
-def _only_asks(record: Record) -> bool:
+def _is_a_bare_request(record: Record) -> bool:
     return (
         isinstance(record, Message) and bool(record.acts) and {"overview", "schedule", "errand"}.issuperset(record.acts)
     )

@@ -16,7 +16,8 @@ from assistant.inference.runtime import Runtime
 from assistant.language.attributes import ATTRIBUTES, is_preference
 from assistant.language.clause import TELLING, likeliest
 from assistant.language.descriptions import numbers_another
-from assistant.language.questions import is_question, with_question_mark
+from assistant.language.moods import as_asked
+from assistant.language.questions import is_question
 from assistant.language.slips import may_correct
 from assistant.language.terms import terms
 from assistant.language.voice import FIRST_PERSON
@@ -131,10 +132,12 @@ class Briefer:
         else:
             told, most = accounts.told_of_their_life(query, memory, reader, card), accounts.MOST_OF_A_LIFE
         excerpts = accounts.excerpts_of([each for each in self.screening.allowed(told) if each.id != message.id], most)
-        corrections = (said for said in memory.latest(accounts.UNSLEPT_MESSAGES) if may_correct(said.text))
-        updates = self.screening.updates(message, [*(excerpt.record for excerpt in excerpts), *corrections])
+        latest = memory.latest(accounts.UNSLEPT_MESSAGES)
+        news = (said for said in latest if said in told or may_correct(said.text))
+        updates = self.screening.updates(message, list(news))
         if not (excerpts := self.screening.current(excerpts, query, updates)):
             return None
+        card = [fact for fact in card if not updates.of(fact)]
         account: Account = "retold" if query.period else "listed"
         return Briefing(query, card, excerpts, from_memory=True, account=account, trust="once checked")
 
@@ -155,9 +158,9 @@ class Briefer:
     def _query(self, message: Message, earlier: Sequence[Message]) -> Query:
         """Makes the query for a message. The user's own words lead, so that a long paste cannot push them out."""
         before = [said.own_words for said in earlier[-RECENT_MESSAGES:] if said.role == "user"]
-        own = message.own_words.strip()
-        text = "\n".join([message.own_words, *message.pastes]).strip()[: max(QUERY_CHARACTERS, len(own))]
-        return self.search.query(text if message.pasted else with_question_mark(text), message.at.date(), before)
+        own = (message.own_words if message.pasted else as_asked(message)).strip()
+        text = "\n".join([own, *message.pastes]).strip()[: max(QUERY_CHARACTERS, len(own))]
+        return self.search.query(text, message.at.date(), before)
 
     def _found(
         self, query: Query, message: Message, earlier: Sequence[Message], within: Collection[str]

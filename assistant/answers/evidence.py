@@ -77,7 +77,7 @@ class Evidence:
             draft = draft.strip().removeprefix(opening).strip()
         if not any(each.kind == "money" or each.unit == "pound" for each in quantities(in_figures(self._known))):
             draft = re.sub(r"[$£€](?=\d)", "", draft)
-        return with_names_as_in(self._known, draft)
+        return with_names_as_in(self._told, draft)
 
     def _versions_of(self, draft: str) -> Iterator[str]:
         """Yields the draft without invented list items, then also without a remark. The model likes to add both."""

@@ -57,8 +57,8 @@ class PeopleAsked:
         named = relations_in(f"{words} {fact.relation or ''}")
         if fact.attribute == "pet" and self.relations and self.relations <= PETS and not named & PETS:
             return not _is_another_animal(fact.text, self.relations, verifier)
-        if fact.attribute == "partner" and _has_a_partner(self.relations) and not _has_a_partner(named):
-            return True  # as "married to Jo" does
+        if fact.attribute == "partner" and _is_the_users_partner(fact, self.relations):
+            return True
         if self.relations and named:
             return any(may_be_one_person(one, other) for one in self.relations for other in named)
         return self.has_the_user or (fact.subject != ME and not self.called)
@@ -95,8 +95,10 @@ def _is_another_animal(told: str, asked: set[str], verifier: Verifier) -> bool:
     return likeliest(asked) < LIKELY and likeliest({"dog", "cat"} - asked) >= SURELY
 
 
-def _has_a_partner(relations: set[str]) -> bool:
-    return any(may_be_one_person("partner", relation) for relation in relations)
+def _is_the_users_partner(fact: Fact, asked: set[str]) -> bool:
+    """As in "married to Jo", which has no word for the relation."""
+    is_own = fact.subject == ME and not relations_in(fact.text) and not AGENT.match(fact.text.capitalize())
+    return is_own and any(may_be_one_person("partner", relation) for relation in asked)
 
 
 def _is_of_another(fact: Fact) -> bool:

@@ -52,7 +52,7 @@ class Updates:
             if once_held and query.of_the_past:
                 yield replace(excerpt.reworded(claim), until=until or excerpt.said_on)
             if successor and verbatim and not once_held:
-                successor = _in_the_users_words(successor, claim, stating, words)
+                successor = _in_the_users_words(successor, claim, stating, replace(excerpt, words=words))
             if successor:
                 yield from self.applied_to(replace(successor, why=excerpt.why, relevance=excerpt.relevance), query)
             words = _without(stating, words) if verbatim else ""
@@ -68,7 +68,11 @@ class Updates:
             stating = _clauses_stating(claim, excerpt.record.text)
             if not once_held and any(clause in words for clause in stating):
                 if successor:
-                    successor = _in_the_users_words(successor, claim, stating, words) if verbatim else successor
+                    successor = (
+                        _in_the_users_words(successor, claim, stating, replace(excerpt, words=words))
+                        if verbatim
+                        else successor
+                    )
                     yield replace(successor, why=excerpt.why, relevance=excerpt.relevance)
                 words = _without(stating, words) if verbatim else ""
         if words:
@@ -155,9 +159,11 @@ def _mending(fact: Fact, slip: Slip, correction: Message) -> Update:
     return Update(fact.text, mended, once_held=False)
 
 
-def _in_the_users_words(mended: Excerpt, claim: str, stating: set[str], words: str) -> Excerpt:
+def _in_the_users_words(mended: Excerpt, claim: str, stating: set[str], said: Excerpt) -> Excerpt:
     """Carries a correction from a fact into the clause that it came from, if that has words which the fact dropped."""
-    clause = max((each for each in stating if each in words), key=len)
+    if said.record.id not in (mended.mended, *mended.record.sources[:1]):  # forgetting another would not reach it
+        return mended
+    clause = max((each for each in stating if each in said.words), key=len)
     slip = slip_between(claim, mended.words)
     if not slip or slip.mend(clause) == clause or key_terms(clause) <= key_terms(claim):
         return mended

@@ -10,7 +10,7 @@ from assistant.chat.events import Notice, Question
 from assistant.chat.window import TURN_OVERHEAD, Exchange, Window, clip
 from assistant.inference.runtime import Runtime
 from assistant.language.material import material_left_in, without_orders
-from assistant.language.questions import with_question_mark
+from assistant.language.moods import as_asked
 from assistant.language.statements import material_in
 from assistant.learning.guidance import Guidance
 from models.profile import ModelProfile
@@ -61,7 +61,7 @@ def append_message(
     system = Turn("system", prompt.prefix([], window.persona, window.instructions))
     frame = runtime.chat_model.prompt_length([system, Turn("user", "?")])
     room = budget.prompt - frame - preamble - count(closing) - TURN_OVERHEAD
-    text, omitted = clip(message.text if message.pasted else with_question_mark(message.text), room, count)
+    text, omitted = clip(as_asked(message), room, count)
     notices = [_clipped(omitted, len(message.text), question.save)] if omitted else []
     material = material_left_in(text.split(prompt.OMISSION), material_in(message))
     text, orders = without_orders(text, runtime.reader, material)
@@ -69,7 +69,7 @@ def append_message(
 
     if briefing.account == "retold":  # a model would mix the earlier turns into it
         window.exchanges = []
-    elif briefing.from_memory:
+    elif briefing.from_memory and briefing.query and briefing.query.text == text:  # a follow-up needs them
         window.exchanges = window.without_last_admissions()
     history_room = room - count(text)
     if sum(exchange.tokens(count) for exchange in window.exchanges) > max(history_room, 0):

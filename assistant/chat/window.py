@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from assistant.chat import prompt
+from assistant.language.moods import only_asks
 from assistant.language.replies import is_an_admission
 from models.turns import Turn
 from storage.records import Fact, Message, Persona
@@ -32,6 +33,13 @@ class Exchange:
     def turns(self) -> list[Turn]:
         reply = [Turn("assistant", self.shown_reply or self.reply.text)] if self.reply else []
         return [*(prompt.greeting(self.dated) if self.dated else []), *self.examples, Turn("user", self.shown), *reply]
+
+    @property
+    def is_fruitless(self) -> bool:
+        """Whether it is a question that got only an admission."""
+        return bool(
+            self.reply and not self.reply.sources and only_asks(self.message) and is_an_admission(self.reply.text)
+        )
 
     def tokens(self, count: Callable[[str], int]) -> int:
         return sum(count(turn.text) + TURN_OVERHEAD for turn in self.turns())
@@ -78,7 +86,7 @@ class Window:
     def without_last_admissions(self) -> list[Exchange]:
         """Returns the exchanges without those at the end that only admit not knowing, which a model would imitate."""
         kept = list(self.exchanges)
-        while kept and (reply := kept[-1].reply) and not (reply.sources or reply.calls) and is_an_admission(reply.text):
+        while kept and kept[-1].is_fruitless:
             kept.pop()
         return kept
 

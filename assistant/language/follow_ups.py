@@ -24,7 +24,7 @@ def standing_alone(question: str, before: str | None, today: date) -> str:
         return question
     rest, person = _CONTINUES.sub("", question), _person_in(before)
     if person and (pronoun := _PRONOUN.search(rest)) and _refers_to(person, pronoun):
-        is_an_owner = PERSON.match(person) and not pronoun[0].lower().startswith("the") and not person.endswith("ss")
+        is_an_owner = PERSON.fullmatch(person.removesuffix("s")) and not pronoun[0].lower().startswith("the")
         rest = with_the_person(rest, person.removesuffix("s") if is_an_owner else person)  # as in "my sisters name"
     if not (opening := _CONTINUES.match(question)) or has_a_question_word(rest):
         return rest or question

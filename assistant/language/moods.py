@@ -1,6 +1,7 @@
 """Tells sentences that ask from those that tell something. `examples/moods.toml` shows each."""
 
-from assistant.language.questions import is_question
+from assistant.language.clause import QUESTIONS
+from assistant.language.questions import is_question, with_question_mark
 from assistant.language.reader import Reader
 from assistant.language.sentences import sentences
 from storage.records import Message, Record
@@ -17,6 +18,12 @@ def asks(sentence: str, reader: Reader) -> bool:
         return True
     moods = reader.moods(sentence)
     return moods["asking"] + moods["asking_of_a_text"] >= LEAST_ASKING
+
+
+def as_asked(message: Message) -> str:
+    """Returns the text for the models to read. A message that was read as a question has its mark there."""
+    is_read_as_one = message.acts and set(message.acts) <= set(QUESTIONS) and not message.pasted
+    return with_question_mark(message.text) if is_read_as_one else message.text
 
 
 def only_asks(record: Record) -> bool:

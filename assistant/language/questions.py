@@ -48,7 +48,8 @@ def is_question(sentence: str) -> bool:
 
 def with_question_mark(text: str) -> str:
     """Ends a closing question with its mark, so that the models read it alike whether or not that was typed."""
-    return f"{text}?" if text[-1:].isalnum() and is_question(sentences(text)[-1]) else text
+    is_open = text[-1:].isalnum() and "\n" not in text
+    return f"{text}?" if is_open and is_question(sentences(text)[-1]) else text
 
 
 def has_a_question_word(words: str) -> bool:

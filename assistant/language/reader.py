@@ -154,9 +154,10 @@ class Reader:
         """The probabilities of the fields of life that a request for advice, or a taste, may belong to."""
         return self._fields.probabilities(text, self.embedder.query(text))
 
-    def operations(self, question: str, query_vector: Vectors) -> dict[str, float]:
+    def operations(self, question: str) -> dict[str, float]:
         """The probabilities of what a question needs done with memories, such as a total or a span of time."""
-        return self._operations.probabilities(question, query_vector)
+        text = question.rstrip("?") if question.islower() else question  # the head's hurried rows have no mark
+        return self._operations.probabilities(text, self.embedder.query(text))
 
     def wants_the_whole(self, request: str) -> bool:
         """Whether a request about a text is for an account of all of it."""

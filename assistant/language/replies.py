@@ -36,7 +36,7 @@ def admits_ignorance(reply: str) -> bool:
 
 def is_an_admission(reply: str) -> bool:
     """Whether a reply admits not knowing, and says nothing else."""
-    return len(sentences(reply)) == 1 and admits_ignorance(reply)
+    return len(sentences(reply)) == 1 and reply.startswith(("I ", "I'")) and admits_ignorance(reply)
 
 
 def verdict_in(reply: str) -> Verdict | None:

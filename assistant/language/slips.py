@@ -48,7 +48,8 @@ def may_correct(text: str) -> bool:
 
 def only_corrects(clause: str, sentence: str) -> bool:
     """Whether a clause of a correction tells nothing by itself, as "I meant 21 May" does not."""
-    return may_correct(sentence) and not key_terms(_APOLOGY.sub("", without_dates(clause)))
+    rest = _APOLOGY.sub("", without_dates(clause))
+    return may_correct(sentence) and not key_terms(rest) and len(rest.split()) <= 2
 
 
 def slip_corrected(

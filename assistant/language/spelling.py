@@ -9,7 +9,6 @@ from assistant.language.folding import folded
 from assistant.language.lemmas import is_a_word
 from assistant.language.subjects import relations_in
 from assistant.language.terms import terms
-from assistant.language.times.dates import CALENDAR_WORDS
 from assistant.language.voice import with_i_spelt_out
 
 LIKE_A_NAME, SHORTEST_NAME = 0.8, 5
@@ -21,7 +20,7 @@ _CONTRACTION = re.compile(r"\b(?:(s?he|that|there)(s)|(we|they|you)(ve)|(they|yo
 
 
 def with_names_as_in(source: str, text: str) -> str:
-    """Gives each name the spelling that `source` has. A small model garbles a name that was typed in lower case."""
+    """Gives each name that no dictionary knows the spelling in `source`. A small model garbles a rare name."""
     words = _WORD.findall(source)
     told, used = set(terms(source)), set(terms(text))
     unused = {folded(word): word for word in words if not used.issuperset(terms(word))}
@@ -29,12 +28,12 @@ def with_names_as_in(source: str, text: str) -> str:
 
     def respelt(found: re.Match[str]) -> str:
         name = folded(found[0])
-        opens_a_sentence = found.string[: found.start()].rstrip()[-1:] in ("", ".", "!", "?")
-        if told.issuperset(terms(name)) or name in CALENDAR_WORDS or len(name) < SHORTEST_NAME:
+        if told.issuperset(terms(name)) or len(name) < SHORTEST_NAME or is_a_word(found[0]):
             return found[0]
-        if opens_a_sentence and is_a_word(name):
-            return found[0]
-        like = difflib.get_close_matches(name, [word for word in unused if word[0] == name[0]], 1, LIKE_A_NAME)
+        # "Iberia" is no misspelling of "Iberian".
+        unlike = (word for word in unused if not (word.startswith(name) or name.startswith(word)))
+        options = [word for word in unlike if word[0] == name[0]]
+        like = difflib.get_close_matches(name, options, 1, LIKE_A_NAME)
         right = joined.get(name) or (like and unused[like[0]])
         return right[0].upper() + right[1:] if right else found[0]
 

@@ -178,7 +178,7 @@ class MessageReader:
         if clause.act != "remind" or clause["when"] or not search:
             return False
         runtime, acts = search.runtime, self._context.parser.acts(clause.text)
-        said = runtime.reader.operations(clause.text, runtime.embedder.query(clause.text))["said"]
+        said = runtime.reader.operations(clause.text)["said"]
         return said + acts["reply"] + acts["personal"] >= LEAST_SAID and said >= LEAST_HINT_OF_TALK
 
     def _is_in_doubt(self, clause: Clause) -> bool:

@@ -125,7 +125,8 @@ class ReminderCalls:
         named = max((own for own in subjects if own <= set(terms(" ".join(said)))), key=len, default=set())
         if words := " ".join(dict.fromkeys(word for word in said if named.intersection(terms(word)))):
             return words
-        doubtful = (clause.text[w.start : w.end] for w in clause.words if w.chances["which"] >= POSSIBLY_A_SUBJECT)
+        unmarked = (word for word in clause.words if word.role == NO_ROLE)
+        doubtful = (clause.text[w.start : w.end] for w in unmarked if w.chances["which"] >= POSSIBLY_A_SUBJECT)
         loose = clause.loose_words or " ".join(doubtful)
         fits = loose and fitting(loose, finding.upcoming(self.context.memory)).records
         is_settled = clause["on"] or clause["all"] or clause.act in ("reminders", "snooze") or self.context.last.changed

@@ -134,6 +134,8 @@ def _in(clue: Clue, part: Part, finder: Finder) -> Iterator[Candidate]:
             continue
         is_pointed_at = bool(finding and pointed and pointed[0] in re.findall(r"\d+(?:\.\d+)?", written))
         confidence = min(max(finding.confidence, -10), 10) if finding and is_pointed_at else -10
+        if part.has_the_verb(text[: amount.span[0]].rstrip().rpartition(" ")[2]):  # as in "spent 18"
+            confidence = max(confidence, LEAST_FOR_A_BARE_NUMBER)
         away = min((distance(text, amount.span[0], place) for place in places), default=FURTHEST)
         own_clauses = [clause for clause in clauses(text) if written in clause]
         is_unreal = any(_is_unreal(clause, written) or _is_yet_to_come(clause, part) for clause in own_clauses)

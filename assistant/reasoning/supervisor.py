@@ -66,13 +66,13 @@ class Part:
             return False
         if self.others and _stems(told).isdisjoint(word[:STEM_LETTERS] for word in self.own_words):
             return not self.own_words
-        has_its_words = self.share_in(clue.in_context) >= MOST_WORDS or self._has_only_its_verb_in(clue)
+        has_its_words = self.share_in(clue.in_context) >= MOST_WORDS or self.has_the_verb(clue.sentence)
         return clue.relevance >= (NOT_UNRELATED if has_its_words else RELEVANT)
 
-    def _has_only_its_verb_in(self, clue: Clue) -> bool:
-        """Of "How much did I spend today?" the verb is all that there is to look for."""
+    def has_the_verb(self, text: str) -> bool:
+        """Whether `text` has the verb of a part such as "How much did I spend today?", which names nothing else."""
         asked = _stems(without_periods(self.text)) - {"much", "mani"}
-        return bool(self.query.period) and not self.words and not asked.isdisjoint(_stems(clue.sentence))
+        return bool(self.query.period) and not self.words and not asked.isdisjoint(_stems(text))
 
     def is_named_in(self, text: str) -> bool:
         """Whether `text` has each figure of the part, and a word of each name."""

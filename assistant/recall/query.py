@@ -60,7 +60,7 @@ def understand(text: str, today: date, runtime: Runtime, asked_before: Sequence[
     vector = runtime.embedder.query(text)
     period, anchor, order = period_asked(text, today), ANCHOR.search(text), FIRST_OR_LAST.search(text)
     is_over = period and period.last < today
-    request, operations = runtime.reader.request(text, vector), runtime.reader.operations(text, vector)
+    request, operations = runtime.reader.request(text, vector), runtime.reader.operations(text)
     may_be_of_a_reply = request.intent in ("personal", "general", "telling", "thread")
     if may_be_of_a_reply and _is_of_a_reply(text, operations, runtime, has_a_thread=bool(asked_before)):
         request = replace(request, intents=dict.fromkeys(request.intents, 0.0) | {"reply": 1.0})

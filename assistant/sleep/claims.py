@@ -6,7 +6,7 @@ from threading import Event
 from typing import NamedTuple
 
 from assistant.inference.prompt import Prompt
-from assistant.language.cues import CAPITAL
+from assistant.language.cues import CAPITAL, clauses
 from assistant.language.detection import locale_of
 from assistant.language.lemmas import in_base_forms
 from assistant.language.locale import ENGLISH
@@ -21,7 +21,7 @@ SLOT_WORDS = 4
 _BARE_VERB = re.compile(r"(?:Just |Finally )?(\w+) (?!is |was |has |had |and |in |of |to |\w+(?:s|ed) )")
 # A first word that is no verb or adverb, as in "Sold the van" and "Luckily it held".
 _OPENING = re.compile(rf"({CAPITAL}[^\W\d]+)(?:'s |(?<!ed)(?<!ly)(?<!ing) (?!the |an? |my |to |of |\d))")
-_THIRD_PERSON = re.compile(r"(?:He|She) (\w+)")
+_THIRD_PERSON = re.compile(r"(?:He|She) (?P<verb>\w+s) (?P<next>\w+)")
 
 # Every token here is read once in each sleep, which takes a tenth of a second with a 3B model on two cores.
 LEARN = Prompt(
@@ -92,17 +92,18 @@ def claims_in(
     source = " ".join([earlier.words if earlier else "", given])
     claims = [_parsed(line, source) for line in dict.fromkeys(lines)]
     if not (notes or OTHERS.search(source) or any(claim.about for claim in (earlier.claims if earlier else ()))):
-        claims = list(_with_the_writer_as_i(claims))
+        claims = list(_with_the_writer_as_i(claims, passage))
     return [claim._replace(about=claim.about or _doer_in(claim.text, model)) for claim in claims if claim.text]
 
 
-def _with_the_writer_as_i(claims: Sequence[Claim]) -> Iterator[Claim]:
+def _with_the_writer_as_i(claims: Sequence[Claim], passage: str) -> Iterator[Claim]:
     """Until somebody else has come up, a "he" that the model has put before "drive a bus" can only be the writer."""
-    is_alone = True
+    is_alone, openings = True, {clause.split()[0].lower() for clause in clauses(passage)}
     for claim in claims:
-        if is_alone and (found := _THIRD_PERSON.match(claim.text)):
-            verb = {"is": "am", "has": "have"}.get(found[1], found[1] if is_past(found[1]) else in_base_forms(found[1]))
-            yield claim._replace(text=f"I {verb}{claim.text[found.end() :]}", about=None)
+        found = _THIRD_PERSON.match(claim.text)
+        verb = found and {"is": "am", "has": "have"}.get(found["verb"], in_base_forms(found["verb"]))
+        if found and is_alone and not claim.about and openings & {verb, found["next"]}:
+            yield claim._replace(text=f"I {verb}{claim.text[found.end('verb') :]}")
         else:
             is_alone &= claim.text.startswith(("I ", "I'", "It's ")) and not (claim.about or people_in(claim.text))
             yield claim

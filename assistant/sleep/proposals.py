@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from assistant.language.attributes import ATTRIBUTES, HAPPENINGS, OTHER
 from assistant.language.clause import CHANGES, TELLING
-from assistant.language.cues import NEGATION, clauses, closest, key_terms, names
+from assistant.language.cues import HEDGE, NEGATION, clauses, closest, key_terms, names
 from assistant.language.detection import locale_of
 from assistant.language.locale import ENGLISH
 from assistant.language.numbers import numbers
@@ -116,7 +116,8 @@ class Passage:
             return []
         stands_alone = len(remark.split()) <= LONGEST_REMARK and not (POINTER.search(remark) or OTHERS.search(remark))
         is_news = worth_of(remark, self.reader) >= LEAST_WORTH_AS_IT_STANDS and not may_correct(remark)
-        return [Claim(_as_a_sentence(remark, remark))] if stands_alone and is_news else []
+        is_plain = not (HEDGE.search(remark) or NEGATION.search(remark))
+        return [Claim(tidied(with_i_spelt_out(remark), remark))] if stands_alone and is_news and is_plain else []
 
     def _is_worth_keeping(self, claim: str, reading: Classification, sentence: str) -> bool:
         only_the_slip = draws_a_contrast(sentence) and NEGATION.search(claim) and not draws_a_contrast(claim)

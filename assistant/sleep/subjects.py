@@ -29,7 +29,9 @@ def subject_in(claim: Claim, reader: Reader) -> Subject:
     if len(relations) == len(introduced) == 1 and reading.attribute in TOPICS["people"]:  # as in "I am married to Jo"
         return Subject(introduced[0], min(relations))
     opening = next((name for name in named if claim.text.startswith(name)), None)
-    if by_grammar or not opening or claim.text.startswith((f"{opening} and I ", f"{opening} to ")):
+    if by_grammar or not opening or claim.text.startswith(f"{opening} and I "):
+        return Subject(ME)
+    if reading.attribute == "allergy" and claim.text.startswith(f"{opening} to "):  # it has dropped its "I am"
         return Subject(ME)
     # Any first word has a capital, so it is a name only if the claim is said to be about it.
     return Subject(ME if set(terms(opening)).isdisjoint(terms(claim.about or "")) else opening)

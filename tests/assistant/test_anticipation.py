@@ -1,7 +1,7 @@
 """Working on a draft while it is typed."""
 
 from contextlib import closing
-from threading import Event, Thread
+from threading import Event, Thread, Timer
 
 import pytest
 
@@ -35,6 +35,31 @@ def test_a_finished_draft_is_read_as_it_will_be_sent(assistant, engine):
     say(assistant, QUESTION, "c")
     assert ahead == engine.prompts[-1]
     assert TORTOISE in ahead[-1].text
+
+
+def test_a_question_is_read_before_its_mark_is_typed_and_alike_without_it(assistant, engine):
+    say(assistant, TORTOISE)
+    ahead = read_for(assistant, engine, QUESTION.removesuffix("?"), save=False)
+    for conversation, text in (("c", QUESTION), ("d", QUESTION.removesuffix("?"))):
+        say(assistant, text, conversation, save=False)
+    assert [ahead, ahead] == engine.prompts[-2:]
+
+
+@pytest.mark.parametrize(
+    ("draft", "at_once"),
+    [
+        ("who has my ladder", True),
+        ("who has it", True),
+        ("who has my ", True),
+        ("who has m", False),
+        ("who has my ladde", False),
+    ],
+)
+def test_work_begins_at_once_where_a_word_may_have_ended(monkeypatch, draft, at_once):
+    delays = []
+    monkeypatch.setattr("assistant.chat.lookahead.Timer", lambda delay, begin: delays.append(delay) or Timer(0, int))
+    Lookahead(print).offer(Question(draft))
+    assert (delays == [0]) == at_once
 
 
 def test_sending_it_runs_no_encoder_again_before_the_reply(assistant, engine, monkeypatch):
@@ -126,7 +151,7 @@ def test_reading_a_long_conversation_is_not_waited_for(assistant, engine, how):
     assert stopped == [True]
 
 
-@pytest.mark.parametrize(("sent", "stopped"), [("Hello there", False), ("Hello then", True)])
+@pytest.mark.parametrize(("sent", "stopped"), [("Who is there", False), ("Who is there?", False), ("Who is it", True)])
 def test_work_on_a_draft_goes_on_only_if_that_is_what_was_sent(sent, stopped):
     stops, begun = [], Event()
 
@@ -136,7 +161,7 @@ def test_work_on_a_draft_goes_on_only_if_that_is_what_was_sent(sent, stopped):
         stop.wait(PATIENCE_SECONDS)
 
     lookahead = Lookahead(work)
-    lookahead.offer(Question("Hello there "))
+    lookahead.offer(Question("Who is there "))
     assert begun.wait(PATIENCE_SECONDS)
     lookahead.cancel(unless=Question(sent))
     assert stops[0].is_set() == stopped

@@ -86,12 +86,12 @@ async def test_escape_stops_the_reply_and_gives_back_a_message_that_was_waiting(
     engine.pause_after = 2
     async with launch() as user:
         await user.settle()
-        await user.press(*"Count to 4", "enter")
+        await user.press(*"Name a river", "enter")
         await user.see("One two")
         await user.press("b", "enter", "escape")
         await user.settle()
         assert "Stopped." in user.text
-        assert (saved(user), user.draft) == (["Count to 4", "One two"], "b")
+        assert (saved(user), user.draft) == (["Name a river", "One two"], "b")
 
 
 async def test_keys_typed_straight_after_enter_are_not_lost():

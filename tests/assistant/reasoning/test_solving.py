@@ -135,7 +135,7 @@ def test_a_total_in_german(told, ask):
 def test_the_second_half_is_asked_about_the_first_answer(told, ask, engine):
     told(("06-01", "Ines Roke tunes my piano."), ("06-05", "Ines Roke lives in Malvern."))
     engine.replies.extend(["Ines Roke tunes your piano.", "Ines Roke lives in Malvern."])
-    events = ask("who tunes my piano and where does she live", "Who tunes my piano?", "Where does she live?")
+    events = ask("who tunes my piano and where does she live?", "Who tunes my piano?", "Where does she live?")
     assert reply_in(events) == "Ines Roke tunes your piano. Ines Roke lives in Malvern."
     assert "Where does Ines Roke live?" in engine.last_prompt
 

@@ -1,0 +1,156 @@
+"""News that is typed with no subject, capital or apostrophe, and what is later asked about it."""
+
+import pytest
+
+from assistant import Offered
+from assistant.chat.writer import ADMISSION
+from assistant.sleep.tidying import tidied
+from tests.support import facts, given_in, only, reply_in, say, texts
+
+NEWS = "live in oswestry w my husband huw and our whippet flo"
+
+
+@pytest.mark.parametrize("news", [NEWS, "also 40 quid on a new wheelbarrow", "torch is in the tin on the landing"])
+@pytest.mark.parametrize("draft", ["I've added that to your list.", "I don't have any information about that."])
+def test_news_gets_no_claim_admission_or_lecture(turn, news, draft):
+    assert reply_in(turn(news, draft)) == "All right."
+
+
+@pytest.mark.parametrize(
+    ("news", "question", "draft", "reply"),
+    [
+        (NEWS, "where do i live", "You live in Oswesty.", "You live in Oswestry."),
+        (NEWS, "where do i live", "I apologize for the confusion. You live in Oswestry.", "You live in Oswestry."),
+        ("married to saskia, 2 kids, roos 7 and daan 4", "how old is daan", "Daan is 4 years old.", None),
+        ("married to saskia, 2 kids, roos 7 and daan 4", "whats my wife called", "Your wife is called Saskia.", None),
+        ("mums 60th is on 4 may, shes in bodmin", "where does my mum live", "Your mum lives in Bodmin.", None),
+        ("spent 18 on compost", "what did the compost cost", "The compost cost $18.", "The compost cost 18."),
+    ],
+)
+def test_a_right_answer_passes_in_the_users_spelling(turn, news, question, draft, reply):
+    turn(news)
+    assert reply_in(turn(question, draft)) == (reply or draft)
+
+
+@pytest.mark.parametrize(
+    ("news", "question", "draft"),
+    [
+        ("married to saskia, 2 kids, roos 7 and daan 4", "how old is daan", "Daan is 7 years old."),
+        ("my sister is married to jo", "whats my wife called", "Your wife is called Jo."),
+        (NEWS, "whats my cat called", "Your cat is called Flo."),
+        ("mums 60th is on 4 may", "when is my eye test", "Your eye test is on 4 May."),
+    ],
+)
+def test_a_wrong_one_does_not(turn, news, question, draft):
+    turn(news)
+    assert reply_in(turn(question, draft)) != draft
+
+
+def test_a_question_neither_answers_nor_replaces_anything(turn):
+    for text in (NEWS, "morning, where do i live"):
+        turn(text)
+    assert given_in(turn("where do i live")) == NEWS
+
+
+def test_the_model_is_not_shown_the_admissions_that_it_would_imitate(turn, engine):
+    turn(NEWS, conversation="c")
+    assert reply_in(turn("whats my blood group", conversation="c")) == ADMISSION
+    turn("where do i live", conversation="c")
+    assert (NEWS in engine.last_prompt, ADMISSION in engine.last_prompt) == (True, False)
+    turn("whats my blood group", conversation="c")
+    turn("its o negative", conversation="c")
+    assert ADMISSION in engine.last_prompt
+
+
+def test_all_that_is_known_is_listed_by_code_with_its_slips_put_right(turn, engine):
+    for text in (NEWS, "the grant report is due 14 feb", "sorry i meant 21 feb", "thanks", "why is the sky blue"):
+        turn(text)
+    asked = len(engine.prompts)
+    _, _, *lines = reply_in(turn("what do u know about me")).splitlines()
+    assert (lines, len(engine.prompts)) == ([f"- {NEWS}", "- the grant report is due 21 feb"], asked)
+    assert reply_in(turn("tell me about my family")).splitlines()[2:] == [f"- {NEWS}"]
+
+
+def test_a_client_is_listed_nothing_private(assistant, turn):
+    turn(NEWS)
+    turn("i take sertraline every morning", private=True)
+    reply = reply_in(turn("what do u know about me", client="editor"))
+    assert (NEWS in reply, "sertraline" in reply) == (True, False)
+
+
+def test_an_account_of_a_week_that_strays_gives_way_to_a_list(turn):
+    turn("swam 30 lengths this morning")
+    assert reply_in(turn("sum up my week", "You swam 30 lengths.")) == "You swam 30 lengths."
+    strayed = reply_in(turn("sum up my week", "You swam, and helped a friend to paint a kitchen."))
+    assert strayed.splitlines()[2:] == ["- swam 30 lengths this morning"]
+
+
+def test_a_days_spending_is_added_up(turn):
+    for text in ("spent 62 on petrol this morning", "spent 18 on seed potatoes today"):
+        turn(text)
+    assert reply_in(turn("how much did i spend today", "How much did I spend today?")).startswith("80\n")
+
+
+@pytest.mark.parametrize(
+    ("said", "proposal", "learnt"),
+    [
+        ("live in oswestry", "I live in Oswesty, Wales.", "I live in Oswestry."),
+        ("shed key is under the mat", "Shedkey is under the mat.", "Shed key is under the mat."),
+        ("drive a milk tanker out of hull", "He drives a milk tanker.", "I drive a milk tanker."),
+        ("col owes me 40 from poker", "Col owes me 400 dollars.", "Col owes me 40 from poker."),
+    ],
+)
+def test_sleep_keeps_to_what_was_typed(assistant, engine, said, proposal, learnt):
+    say(assistant, said)
+    engine.sleep_answers["learn", said] = proposal
+    list(assistant.sleep.run())
+    assert texts(facts(assistant)) == [learnt]
+
+
+@pytest.mark.parametrize(
+    ("said", "proposal", "unwanted"),
+    [
+        ("doctor doesnt think i have diabetes", "I have diabetes.", "I have diabetes."),
+        ("odile is pregnant", "She is pregnant.", "I am pregnant."),
+        ("odile drives a bus", "She drives a bus.", "I drive a bus."),
+    ],
+)
+def test_sleep_gives_the_user_nothing_that_is_not_theirs(assistant, engine, said, proposal, unwanted):
+    say(assistant, said)
+    engine.sleep_answers["learn", said] = proposal
+    list(assistant.sleep.run())
+    assert unwanted not in texts(facts(assistant))
+
+
+@pytest.mark.parametrize(
+    ("source", "line"),
+    [
+        ("im australian", "I am from Australia."),
+        ("i live in manchster", "I live in Manchester."),
+        ("i have a son, will", "I have a son, Will."),
+        ("dentist in hull thurs", "I see the dentist in Hull, Thursday."),
+    ],
+)
+def test_a_right_name_is_left_alone(source, line):
+    assert tidied(line, source) == line
+
+
+def test_a_slip_is_put_right_in_the_words_that_its_fact_dropped(assistant, engine, turn):
+    for text in ("mot for the corsa is 12 march", "oops 13 march"):
+        turn(text)
+    engine.sleep_answers["learn", "mot for the corsa is 12 march"] = "The Corsa is on March 12."
+    list(assistant.sleep.run())
+    given = given_in(turn("when is the mot"))
+    assert ("13" in given, "12" in given) == (True, False)
+
+
+@pytest.mark.parametrize("words", ["cancel the roofers thing", "drop the bottles one"])
+def test_a_reminder_is_cancelled_by_a_loose_name(assistant, words):
+    say(assistant, "remind me tomorrow at 9 to ring the roofers about the bottles")
+    say(assistant, words)
+    assert assistant.reminders.upcoming() == []
+
+
+def test_an_offer_names_the_plan_and_no_other_news(turn):
+    offer = only(turn("my sister nia is coming on the 9th of jan, she lives in bangor"), Offered).text
+    assert offer.startswith("Shall I remind you? my sister nia is coming, on ")
