@@ -50,6 +50,8 @@ def written_out(typed: str, like: str) -> str:
         kin = next(word for word in _WORD.findall(like) if relations_in(word) & relations_in(first[0]))
         is_an_owner = first[0].endswith("s") and not kin.endswith("s")
         text = f"my {kin.lower()}" + "'s" * is_an_owner + text[first.end() :]
+    elif first and f"my {first[0]} " in like.lower():
+        text = f"my {text}"
     return text[:1].upper() + text[1:] + "." * text[-1:].isalnum()
 
 

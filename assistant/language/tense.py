@@ -11,7 +11,11 @@ _PAST = re.compile(
 _OF_TIME = re.compile(r"\b(?:how (?:long|old)|ago|since|recent\w*|(?:day|week|month|year)s?)\b", re.IGNORECASE)
 # What leads to one end of a period.
 BOUND = re.compile(r"\b(?:from|to|until|between|and|since|during)\b", re.IGNORECASE)
-ANCHOR = re.compile(r"\b(?P<side>before|after|since) (?P<event>(?:I|we|my|our|the) [^?.,;]+)", re.IGNORECASE)
+# "Before the present one" points to another value, and to no event.
+ANCHOR = re.compile(
+    r"\b(?P<side>before|after|since) (?!(?:the|my|our) \w+ one\W*$)(?P<event>(?:I|we|my|our|the) [^?.,;]+)",
+    re.IGNORECASE,
+)
 FIRST_OR_LAST = re.compile(
     r"\b(?:(?P<first>first time|earliest|(?:I|we) first)|last time|most recent(?:ly)?|latest|(?:I|we) last)\b",
     re.IGNORECASE,

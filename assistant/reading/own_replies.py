@@ -34,6 +34,10 @@ def no_exceptions(locale: Locale) -> str:
     return f"{locale.say('I cannot leave some out. Name the ones that you mean.')} {locale.say('Nothing was changed.')}"
 
 
+def only_reads(locale: Locale) -> str:
+    return locale.say("A scheduled prompt can only read. I can remind you instead.")
+
+
 def not_done(locale: Locale) -> str:
     return locale.say(
         "I have not changed or sent anything. If you want a reminder, or something on a list, tell me what and when."

@@ -32,6 +32,7 @@ _READING = ("read", "todos", "notes", "overview")
 _ON_WHAT_EXISTS = ("cancel", "move", "tick", "clear")
 # "I don't need that reminder" cancels it, and "don't cancel it" must not.
 LEAST_HINT_OF_A_NO, LEAST_HINT_OF_TALK, LEAST_SAID = 0.04, 0.2, 0.4
+LEAST_HINT_OF_LATER = 0.05
 
 
 class MessageReader:
@@ -73,7 +74,13 @@ class MessageReader:
                 return Reading(context.locale)
         if any(map(_makes_an_exception, self._steps)):
             return Reading(context.locale, reply=own_replies.no_exceptions(context.locale))
+        if any(map(self._schedules_a_change, self._steps)):
+            return Reading(context.locale, reply=own_replies.only_reads(context.locale))
         return self._request(text) or reading_of_talk(self._rest, context)
+
+    def _schedules_a_change(self, step: PlannedCall) -> bool:
+        prompt = step.call.arguments[0] if step.call and step.tool == "schedule" else None
+        return bool(prompt and self._context.parser.asks_for_a_change(prompt))
 
     def _note_the_last_turn(self) -> None:
         if reply := self._reply:
@@ -116,7 +123,7 @@ class MessageReader:
             chances["no"] /= IN_CONTEXT
         if chances["add"] >= LEAST_OPTION and not self._names_an_item(text):  # there is nothing to tick
             chances["tick"] /= IN_CONTEXT
-        if chances["schedule"] >= LEAST_OPTION and (acts := self._acts_put_off(text)):
+        if chances["schedule"] >= LEAST_HINT_OF_LATER and (acts := self._acts_put_off(text)):
             chances |= {"schedule": chances["schedule"] + sum(map(chances.__getitem__, acts))} | dict.fromkeys(
                 acts, 0.0
             )
@@ -129,7 +136,9 @@ class MessageReader:
         if not (when and (moment := self._context.moment(when)) and moment.repeat):
             return ()
         # At the end of a question, the repeat is a part of what is asked: "what do I do every Friday".
-        return (*_READING, "agenda", "personal", "reminders", "writing") if text.startswith(when) else _READING
+        return (
+            (*_READING, *_ADDING, "agenda", "personal", "reminders", "writing") if text.startswith(when) else _READING
+        )
 
     def _names_an_item(self, text: str) -> bool:
         return any(not set(terms(item.text)).isdisjoint(terms(text)) for item in lists.open_items(self._context.memory))

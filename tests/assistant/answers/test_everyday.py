@@ -92,3 +92,10 @@ def test_a_fact_that_only_joins_two_others_is_dropped():
     message = Message(text="my wife ilse is a vet", at=now(), conversation="c", role="user")
     assert texts(_without_blends([blend, job], [home], message)) == [job.text]
     assert _without_blends([blend], [home], message) == [blend]
+
+
+def test_before_the_present_one_is_no_event_but_the_value_before(turn, engine):
+    for text in ("Assam is my preferred tea.", "I have gone off Assam entirely. Sencha is now my preferred tea."):
+        turn(text)
+    turn("What was my preferred tea before the present one?")
+    assert "That was so until" in engine.last_prompt

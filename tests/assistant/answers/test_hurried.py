@@ -24,7 +24,8 @@ def test_news_gets_no_claim_admission_or_lecture(turn, news, draft):
         ("married to saskia, 2 kids, roos 7 and daan 4", "how old is daan", "Daan is 4 years old.", None),
         ("married to saskia, 2 kids, roos 7 and daan 4", "whats my wife called", "Your wife is called Saskia.", None),
         ("mums 60th is on 4 may, shes in bodmin", "where does my mum live", "Your mum lives in Bodmin.", None),
-        ("spent 18 on compost", "what did the compost cost", "The compost cost $18.", "The compost cost 18."),
+        ("locker code at the baths is 5182", "whats my locker code", "Your locker code is 5182.", None),
+        ("col owes me 40", "who owes me money", "Col owes you $40.", "Col owes you 40."),
     ],
 )
 def test_a_right_answer_passes_in_the_users_spelling(turn, news, question, draft, reply):

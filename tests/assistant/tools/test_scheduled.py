@@ -56,6 +56,14 @@ def test_what_only_sounds_like_one_is_not(assistant, text):
     assert not any(each.is_prompt for each in assistant.reminders.upcoming())
 
 
+@pytest.mark.parametrize(
+    "text", ["every monday add milk to my shopping list", "every sunday evening clear my shopping list"]
+)
+def test_one_that_would_change_something_is_refused_at_once(assistant, text):
+    reply = say(assistant, text)
+    assert ("can only read" in reply.text, reply.calls) == (True, ())
+
+
 def test_its_answer_waits_in_a_conversation_and_it_never_rings(assistant):
     say(assistant, "add figs to my shopping list")
     schedule(assistant, "every sunday evening read my shopping list")
