@@ -9,7 +9,7 @@ from assistant.answers.foods import concerns_food
 from assistant.language.attributes import LIMITS_ON_FOOD
 from assistant.language.clause import likeliest
 from assistant.language.reader import Reader
-from assistant.language.subjects import relations_in
+from assistant.language.subjects import may_be_one_person, relations_in
 from assistant.language.terms import terms
 from assistant.language.voice import FIRST_PERSON, OTHERS
 from assistant.recall.query import Query
@@ -65,7 +65,7 @@ def tastes(query: Query, facts: Sequence[Fact], reader: Reader) -> list[Fact]:
 
 def _standing(query: Query, facts: Iterable[Fact], attributes: Sequence[str]) -> list[Fact]:
     holding = (fact for fact in facts if fact.attribute in attributes and fact.stance in ("holds", "began"))
-    found = (fact for fact in holding if fact.form != "event" and _concerns(query, fact))
+    found = (fact for fact in holding if fact.form != "event" and (_concerns(query, fact) or _may_concern(query, fact)))
     return sorted(found, key=lambda fact: attributes.index(fact.attribute))
 
 
@@ -77,3 +77,10 @@ def _described(taste: Fact) -> str:
 def _concerns(query: Query, fact: Fact) -> bool:
     named = fact.relation in relations_in(query.text) or query.terms.issuperset(terms(fact.subject) or [""])
     return not fact.speaker and not fact.hearsay_of and (fact.subject == ME or named)
+
+
+def _may_concern(query: Query, fact: Fact) -> bool:
+    """Whether an allergy may be that of somebody whom the request calls "the kids" or the like. In doubt, it counts."""
+    is_told = fact.attribute == "allergy" and not (fact.speaker or fact.hearsay_of)
+    asked = relations_in(query.text)
+    return is_told and any(not fact.relation or may_be_one_person(each, fact.relation) for each in asked)

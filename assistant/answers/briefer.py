@@ -110,7 +110,7 @@ class Briefer:
             excerpts=current[: self._runtime.settings.chat_profile.notes],
             from_memory=purpose == "account" and bool(current),
         )
-        return self._for_advice(briefing, query, updates) if purpose == "advice" else briefing
+        return self._for_advice(briefing, query, updates, message) if purpose == "advice" else briefing
 
     def _of_a_reply(self, query: Query, found: Sequence[Excerpt]) -> Briefing | None:
         """Returns the briefing for a detail of an earlier reply, or None if the reply as a whole may be wanted."""
@@ -202,7 +202,7 @@ class Briefer:
             choice.without_older_figures(answering, query)[: self._runtime.settings.chat_profile.notes], query
         )
 
-    def _for_advice(self, briefing: Briefing, query: Query, updates: Updates) -> Briefing:
+    def _for_advice(self, briefing: Briefing, query: Query, updates: Updates, message: Message) -> Briefing:
         provisional = {
             statement.fact: said
             for said in updates.unslept
@@ -213,7 +213,9 @@ class Briefer:
             [Excerpt(provisional.get(fact, fact), fact.text) for fact in found if not updates.of(fact)]
             for found in (
                 advice.limits(query, facts),
-                advice.tastes(query, facts, self._runtime.reader),
+                advice.tastes(
+                    query, [fact for fact in facts if provisional.get(fact) != message], self._runtime.reader
+                ),
                 advice.cautions(query, facts),
             )
         )

@@ -8,6 +8,8 @@ from assistant.answers.excerpts import REDUNDANT, Excerpt
 from assistant.answers.quick_facts import QuickFacts
 from assistant.language.attributes import OTHER
 from assistant.language.cues import clauses, closest, key_terms
+from assistant.language.moods import opening_statement
+from assistant.language.questions import is_question
 from assistant.language.sentences import sentences
 from assistant.language.slips import Slip, may_correct, slip_between
 from assistant.language.terms import share_found, terms
@@ -141,6 +143,8 @@ class Updates:
         if not (self.reviser and (self.memory.get(old.id) or self.matters(old))):
             return None
         for new in self.quick_facts(message).statements:
+            if is_question(new.sentence) and not opening_statement(new.sentence):
+                continue
             if _may_be_news_of(old, new) and self.reviser.verdict(old, new) == "replaces":
                 return Update(old.text, Excerpt(message, new.sentence))
         return None

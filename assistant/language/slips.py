@@ -49,7 +49,7 @@ def may_correct(text: str) -> bool:
 def only_corrects(clause: str, sentence: str) -> bool:
     """Whether a clause of a correction tells nothing by itself, as "I meant 21 May" does not."""
     rest = _APOLOGY.sub("", without_dates(clause))
-    return may_correct(sentence) and not key_terms(rest) and len(rest.split()) <= 2
+    return may_correct(sentence) and not key_terms(rest) and (len(rest.split()) <= 2 or draws_a_contrast(rest))
 
 
 def slip_corrected(

@@ -16,6 +16,7 @@ LIKE_A_NAME, SHORTEST_NAME = 0.8, 5
 _WORD = re.compile(r"[^\W\d_]+")
 _WITH_ITS_ENDING = re.compile(r"[^\W\d_]+(?:['’]s)?")
 _CAPITALISED = re.compile(rf"\b{CAPITAL}[^\W\d_]+")
+_FULL_NAME = re.compile(rf"({_CAPITALISED.pattern}) ({_CAPITALISED.pattern})")
 _CONTRACTION = re.compile(r"\b(?:(s?he|that|there)(s)|(we|they|you)(ve)|(they|you)(re)|(do|does|did|is|was|ca)(nt))\b")
 
 
@@ -37,7 +38,14 @@ def with_names_as_in(source: str, text: str) -> str:
         right = joined.get(name) or (like and unused[like[0]])
         return right[0].upper() + right[1:] if right else found[0]
 
-    return _CAPITALISED.sub(respelt, text)
+    def as_short_as_told(found: re.Match[str]) -> str:
+        """As where "gwen ash" has become "Gwendolyn Ash"."""
+        first, last = folded(found[1]), folded(found[2])
+        short = (one for one, other in itertools.pairwise(words) if folded(other) == last and folded(one) in unused)
+        name = next((one for one in short if len(one) > 2 and first.startswith(folded(one))), found[1])
+        return f"{name[0].upper()}{name[1:]} {found[2]}"
+
+    return _CAPITALISED.sub(respelt, _FULL_NAME.sub(as_short_as_told, text))
 
 
 def written_out(typed: str, like: str) -> str:

@@ -32,7 +32,7 @@ _READING = ("read", "todos", "notes", "overview")
 _ON_WHAT_EXISTS = ("cancel", "move", "tick", "clear")
 # "I don't need that reminder" cancels it, and "don't cancel it" must not.
 LEAST_HINT_OF_A_NO, LEAST_HINT_OF_TALK, LEAST_SAID = 0.04, 0.2, 0.4
-LEAST_HINT_OF_LATER = 0.05
+LEAST_HINT_OF_LATER, LEAST_FOR_A_NEW_LIST = 0.05, 0.85
 
 
 class MessageReader:
@@ -136,9 +136,8 @@ class MessageReader:
         if not (when and (moment := self._context.moment(when)) and moment.repeat):
             return ()
         # At the end of a question, the repeat is a part of what is asked: "what do I do every Friday".
-        return (
-            (*_READING, *_ADDING, "agenda", "personal", "reminders", "writing") if text.startswith(when) else _READING
-        )
+        others = (*_ADDING, "clear", "agenda", "personal", "reminders", "writing") if text.startswith(when) else ()
+        return (*_READING, *others)
 
     def _names_an_item(self, text: str) -> bool:
         return any(not set(terms(item.text)).isdisjoint(terms(text)) for item in lists.open_items(self._context.memory))
@@ -175,6 +174,8 @@ class MessageReader:
             return True
         if clause.act == "remind":  # as in "that reminds me, the boiler is leaking"
             return chance >= LEAST_FOR_A_BARE_REMINDER
+        if clause.act == "add" and clause["list"]:  # it would start a list that nobody has called one
+            return chance >= LEAST_FOR_A_NEW_LIST
         if clause.act in ("read", "add") and len(clause.text.split()) == 1:
             return False
         # Code has the last word on the others: on whether the sum can be read, or such a reminder exists.

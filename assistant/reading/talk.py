@@ -6,6 +6,7 @@ from dataclasses import replace
 from assistant.language.clause import CHANGES, TELLING, Clause
 from assistant.language.cues import HEDGE
 from assistant.language.slips import may_correct
+from assistant.language.times.dates import is_past, moves_a_day
 from assistant.language.voice import FIRST_PERSON
 from assistant.reading import own_replies
 from assistant.reading.offers import offer_for
@@ -28,16 +29,18 @@ def reading_of_talk(clauses: Sequence[Clause], context: ToolContext) -> Reading:
     chances = (context.parser.acts(clause.text) for clause in clauses)
     of_a_deed = max((sum(each[act] for act in (*CHANGES, "errand", "undo")) for each in chances), default=0)
     is_news = all(_is_news(clause) for clause in clauses)
-    if of_a_deed >= (LEAST_HINT_IN_NEWS if is_news else LEAST_HINT_OF_A_DEED):
+    is_made = is_news and all(moves_a_day(clause.text) and is_past(clause.text) for clause in clauses)
+    if of_a_deed >= (LEAST_HINT_IN_NEWS if is_news else LEAST_HINT_OF_A_DEED) and not is_made:
         return replace(reading, claims="all", holds_back=True)
-    if not {clause.act for clause in clauses} <= _ASKS_NOTHING:
+    if not (is_news or {clause.act for clause in clauses} <= _ASKS_NOTHING):
         return replace(reading, claims="denials")
     return replace(reading, claims="after news" if is_news else "all", holds_back=is_news)
 
 
 def _is_news(clause: Clause) -> bool:
-    """A time that no tool was waiting for is news too, if it puts right a slip."""
+    """So is a time that puts right a slip, and a move that has been made, where no tool took them up."""
     tells = clause.act in TELLING or (clause.act == "time" and may_correct(clause.text))
+    tells |= clause.act == "move" and moves_a_day(clause.text) and is_past(clause.text)
     return tells and not HEDGE.search(clause.text)
 
 

@@ -208,5 +208,7 @@ def _misses_the_set(parts: Sequence[str], question: str) -> bool:
     """Whether a lone part drops some of the subject, or several differ only by words such as "second" and "third"."""
     if len(parts) == 1:
         return not topic_of(question) <= topic_of(parts[0])
+    if question.islower() and topic_of(question).difference(*map(topic_of, parts)):  # a hurried one has no spare word
+        return True
     asked = set(terms(question))
     return len({frozenset(asked.intersection(terms(part))) for part in parts}) == 1

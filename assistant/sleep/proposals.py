@@ -18,7 +18,7 @@ from assistant.language.slips import draws_a_contrast, may_correct, only_correct
 from assistant.language.statements import leads_to_material, worth_of
 from assistant.language.subjects import PRONOUN, people_in, subject_of, with_relations_as_in
 from assistant.language.terms import share_found, terms
-from assistant.language.times.dates import date_of, is_past, mentions, without_dates
+from assistant.language.times.dates import date_of, is_past, mentions, what_is_moved, without_dates
 from assistant.language.times.spans import day_in
 from assistant.language.voice import OTHERS, POINTER, says_i, with_i_spelt_out
 from assistant.memory.facts import new_fact
@@ -56,6 +56,8 @@ class Passage:
         accepted = [claim for claim in claims if self._is_borne_out(claim.text)]
         kept = standing_alone(accepted, self.sentences, self.background, self.reader)
         facts = list(filter(None, (self._fact_of(claim, kept) for claim in kept)))
+        if len(facts) == 1 and self._loses_what_is_planned(facts[0]) and (own := self._left_out([])):
+            facts = [self._fact_of(own[0], own) or facts[0]]
         yield from facts
         for claim in self._in_own_words(facts) or self._left_out(facts):
             if (fact := self._fact_of(claim, kept)) and (fact.attribute != OTHER or numbers(claim.text) or not kept):
@@ -109,6 +111,12 @@ class Passage:
             if not only_corrects(text, sentence) and is_supported(text, sentence, self.verifier)
         ]
 
+    def _loses_what_is_planned(self, fact: Fact) -> bool:
+        """As "The van is free on 3 May" does of "mot for the van is 3 may". Nothing could then move that plan."""
+        remark = self.message.text
+        named = what_is_moved(remark) or remark.split()[0]
+        return bool(fact.when) and not is_past(named) and any(map(novelty_against(fact.text), key_terms(named)))
+
     def _left_out(self, learnt: Sequence[Fact]) -> list[Claim]:
         """Returns a typed remark as it stands, if it surely tells something and no claim of it was borne out."""
         remark, acts = self.message.text, self.message.acts
@@ -121,7 +129,13 @@ class Passage:
 
     def _is_worth_keeping(self, claim: str, reading: Classification, sentence: str) -> bool:
         only_the_slip = draws_a_contrast(sentence) and NEGATION.search(claim) and not draws_a_contrast(claim)
-        if only_the_slip or PRONOUN.match(claim) or is_question(claim) or "*" in claim:
+        if (
+            only_the_slip
+            or only_corrects(claim, sentence)
+            or PRONOUN.match(claim)
+            or is_question(claim)
+            or "*" in claim
+        ):
             return False
         particular = bool(names(claim) or numbers(claim))
         is_a_scrap = len(claim.split()) < LEAST_WORDS and not subject_of(claim)

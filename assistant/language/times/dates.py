@@ -29,6 +29,8 @@ _MAY_NAME_A_TIME = re.compile(
     r"\d|day|week|month|year|night|morning|noon|evening|morrow|\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)"
 )
 _WEEKDAY = f"(?:{'|'.join(WEEKDAYS)})"
+# Before a date, a weekday names no day of its own.
+_ITS_WEEKDAY = rf"(?:(?:{_WEEKDAY}|mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun),? (?:the )?)?"
 # A habit, a working week or a name.
 _NO_ONE_DAY = re.compile(
     r"\b(?:every|each|usually|always|birthday|anniversary)\b"
@@ -42,7 +44,7 @@ _PAST = re.compile(
     r"|made|gave|fell|flew|drove|found|became|spent|told|died|since|born|paid)\b"
 )
 # What leads up to a day that may be still to come, though the verb is past: "pushed to", "tickets for".
-_MOVED = r"\b(?:pushed|moved|postponed|rescheduled|delayed|put|changed|extended)\b.*\b(?:to|until|till|from)"
+_MOVED = r"\b(?:pushed|moved|postponed|rescheduled|delayed|put|changed|extended)\b.*\b(?:to|until|till?|from)"
 _GOAL = re.compile(rf"(?:\bfor|{_MOVED}) (?:the )?$")
 _NEW_CLAUSE = re.compile(r"\b(?:that|but|and|so)\b[^,]*\b(?:is|are) (?:on )?(?:the )?$")
 _SIDES = {"last": True, "next": False, "this coming": False}  # whether each looks back; "this" goes by the tense
@@ -93,6 +95,12 @@ def mentions(sentence: str, said: date, backwards: bool | None = None) -> Iterat
 
 def moves_a_day(sentence: str) -> bool:
     return bool(re.search(rf"{_MOVED} ", sentence.lower()))
+
+
+def what_is_moved(sentence: str) -> str:
+    """Returns the word before the verb that moves a day, as in "dentist moved to Friday"."""
+    found = re.search(rf"(\w+) {_MOVED} ", sentence.lower())
+    return found[1] if found else ""
 
 
 def is_past(sentence: str) -> bool:
@@ -179,8 +187,8 @@ def _shifted(said: date, unit: str, count: int) -> str:
 _Resolver = Callable[[dict[str, str], date, bool], str]
 _PATTERNS: list[tuple[str, _Resolver]] = [
     (r"(?P<iso>[12]\d{3}-\d\d-\d\d)", _iso_day),
-    (rf"{_DAY} (?:of )?{_MONTH}{_YEAR}", _calendar_date),
-    (rf"{_MONTH} (?:the )?{_DAY}{_YEAR}", _calendar_date),
+    (rf"{_ITS_WEEKDAY}{_DAY} (?:of )?{_MONTH}{_YEAR}", _calendar_date),
+    (rf"{_ITS_WEEKDAY}{_MONTH} (?:the )?{_DAY}{_YEAR}", _calendar_date),
     (
         rf"(?:(?P<lead>(?:in|since|until|from|of|for|early|late|mid)[ -])|(?P<side>last|next|this) ){_MONTH}{_YEAR}",
         _calendar_date,

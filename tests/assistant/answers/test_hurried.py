@@ -1,16 +1,27 @@
 """News that is typed with no subject, capital or apostrophe, and what is later asked about it."""
 
+from datetime import date
+
 import pytest
 
 from assistant import Offered
 from assistant.chat.writer import ADMISSION
+from assistant.language.times.periods import with_dates_spelt_out
 from assistant.sleep.tidying import tidied
 from tests.support import facts, given_in, only, reply_in, say, texts
 
 NEWS = "live in oswestry w my husband huw and our whippet flo"
 
 
-@pytest.mark.parametrize("news", [NEWS, "also 40 quid on a new wheelbarrow", "torch is in the tin on the landing"])
+@pytest.mark.parametrize(
+    "news",
+    [
+        NEWS,
+        "also 40 quid on a new wheelbarrow",
+        "torch is in the tin on the landing",
+        "garage rang mot moved to thurs 7 jan",
+    ],
+)
 @pytest.mark.parametrize("draft", ["I've added that to your list.", "I don't have any information about that."])
 def test_news_gets_no_claim_admission_or_lecture(turn, news, draft):
     assert reply_in(turn(news, draft)) == "All right."
@@ -98,6 +109,8 @@ def test_a_days_spending_is_added_up(turn):
         ("live in oswestry", "I live in Oswesty, Wales.", "I live in Oswestry."),
         ("shed key is under the mat", "Shedkey is under the mat.", "Shed key is under the mat."),
         ("drive a milk tanker out of hull", "He drives a milk tanker.", "I drive a milk tanker."),
+        ("my boss is gwen ash", "My boss is Gwendolyn Ash.", "My boss is Gwen Ash."),
+        ("mot for the corsa is 12 march", "The Corsa is on March 12.", "Mot for the corsa is 12 march."),
         ("col owes me 40 from poker", "Col owes me 400 dollars.", "Col owes me 40 from poker."),
     ],
 )
@@ -112,6 +125,7 @@ def test_sleep_keeps_to_what_was_typed(assistant, engine, said, proposal, learnt
     ("said", "proposal", "unwanted"),
     [
         ("doctor doesnt think i have diabetes", "I have diabetes.", "I have diabetes."),
+        ("sorry 74 not 47", "I'm sorry, 74 not 47.", "I'm sorry, 74 not 47."),
         ("odile is pregnant", "She is pregnant.", "I am pregnant."),
         ("odile drives a bus", "She drives a bus.", "I drive a bus."),
     ],
@@ -155,3 +169,14 @@ def test_a_reminder_is_cancelled_by_a_loose_name(assistant, words):
 def test_an_offer_names_the_plan_and_no_other_news(turn):
     offer = only(turn("my sister nia is coming on the 9th of jan, she lives in bangor"), Offered).text
     assert offer.startswith("Shall I remind you? my sister nia is coming, on ")
+
+
+def test_a_weekday_before_a_date_is_no_day_of_its_own():
+    spelt = with_dates_spelt_out("The mot has moved to Thursday, January 7.", date(2026, 12, 31))
+    assert spelt == "The mot has moved to Thursday, January 7 (7 January 2027)."
+
+
+def test_a_question_about_the_children_heeds_an_allergy_and_starts_no_list(turn):
+    turn("Daan is allergic to sesame.")
+    events = turn("next door is bringing hummus n tahini is that ok for my kids", "Yes, serve the tahini.")
+    assert "Careful with this advice" in reply_in(events)
