@@ -1,5 +1,6 @@
 """Keeps a reply of the model's from claiming a deed, or denying that Dormouse has a memory. Only a tool does deeds."""
 
+from assistant.language.clause import TELLING
 from assistant.language.reader import Reader
 from assistant.language.replies import admits_ignorance
 from assistant.language.sentences import sentence_spans
@@ -44,7 +45,9 @@ class ClaimWatch:
                 self.correction = own_replies.not_denied(self._reading.locale)
             elif kinds["deed"] >= LEAST_DEED and self._reading.claims != "denials":
                 # An offer follows, which says by itself that no reminder is set.
-                say = own_replies.noted if self._reading.offer else own_replies.not_done
+                is_told = self._reading.acts and TELLING.issuperset(self._reading.acts)
+                say = own_replies.only_noted if is_told else own_replies.not_done
+                say = own_replies.noted if self._reading.offer else say
                 self.correction = say(self._reading.locale)
         if not self.correction:
             self._sound, self._open = self._sound + sentence, self._open[len(sentence) :]

@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from assistant.language.clause import QUESTIONS, TALK, Clause, likeliest
+from assistant.language.clause import NO_ROLE, QUESTIONS, TALK, Clause, likeliest
 from assistant.language.locale import in_any_language
 from assistant.language.sentences import sentences
 from assistant.language.voice import is_pronoun
@@ -64,6 +64,8 @@ def _second_clause(first: Clause, right: str, sentence: str, context: ToolContex
         return None if right[0].isdigit() else right
     if not (second := _sure(right, context)) or context.moment(first.text):
         return None
+    if {first.act, second.act} == {"add", "tick"} and first["items"] and _has_a_verb_and_items(second):
+        return right
     if first.act in _OPEN_ENDED:
         is_apart = second["noun"] and (second["which"] or second.act not in ("cancel", "move", "snooze", "alarm"))
         return right if is_apart and _is_whole(first) else None
@@ -79,6 +81,10 @@ def _second_clause(first: Clause, right: str, sentence: str, context: ToolContex
         return right if _is_whole(second) and first.act != "writing" and second.act not in _FORGETTING else None
     asks = second.act in (*QUESTIONS, "writing", "thread") and len(right.split()) > 2
     return right if _is_whole(first) and (asks or _is_whole(second)) else None
+
+
+def _has_a_verb_and_items(clause: Clause) -> bool:
+    return bool(clause["items"]) and not is_pronoun(clause["items"]) and clause.words[0].role == NO_ROLE
 
 
 def _is_among_items(first: Clause, sentence: str, context: ToolContext) -> bool:

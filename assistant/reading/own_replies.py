@@ -26,6 +26,11 @@ def noted(locale: Locale) -> str:
     return locale.say("All right.")
 
 
+def only_noted(locale: Locale) -> str:
+    """For what reads as news, and may yet have asked for something."""
+    return locale.say("Noted. I have not changed any reminder or list.")
+
+
 def declined(locale: Locale) -> str:
     return f"{locale.say('All right.')} {locale.say('Nothing was changed.')}"
 

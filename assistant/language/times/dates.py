@@ -47,6 +47,7 @@ _PAST = re.compile(
 _MOVED = r"\b(?:pushed|moved|postponed|rescheduled|delayed|put|changed|extended)\b.*\b(?:to|until|till?|from)"
 _GOAL = re.compile(rf"(?:\bfor|{_MOVED}) (?:the )?$")
 _NEW_CLAUSE = re.compile(r"\b(?:that|but|and|so)\b[^,]*\b(?:is|are) (?:on )?(?:the )?$")
+_PRESENT = re.compile(r"\b(?:is|are|s?he'?s|they'?re)\b")
 _SIDES = {"last": True, "next": False, "this coming": False}  # whether each looks back; "this" goes by the tense
 # A goal is taken to be still to come unless it would be this many times further off than the one gone by.
 GOALS_LIE_AHEAD = 5
@@ -87,7 +88,8 @@ def mentions(sentence: str, said: date, backwards: bool | None = None) -> Iterat
             looks_back = backwards and not _NEW_CLAUSE.search(lead)
             with suppress(ValueError, OverflowError):  # such as 31 February
                 iso = resolve(parts, said, _SIDES.get(parts.get("side", ""), looks_back))
-                if looks_back and "side" not in parts and _GOAL.search(lead) and not text.startswith("'s", match.end()):
+                may_lie_ahead = _GOAL.search(lead) or ("day" in parts and _is_in_the_present(lead))
+                if looks_back and "side" not in parts and may_lie_ahead and not text.startswith("'s", match.end()):
                     iso = _nearest(iso, resolve(parts, said, False), said, "weekday" in parts)
                 unit = parts.get("unit") or parts.get("weekday")
                 yield Mention(match.span(), iso, unit if unit in ("week", "weekend") else None)
@@ -117,6 +119,12 @@ def without_dates(sentence: str) -> str:
 def in_next_week(number: int, today: date) -> date:
     """Returns the day of next week that has this number, from 0 for Monday."""
     return today + relativedelta(days=7 - today.weekday() + number)
+
+
+def _is_in_the_present(lead: str) -> bool:
+    """Whether the clause that leads to a date has a verb in the present, whatever the rest of its sentence has."""
+    clause = re.split(r"[,;.] ", lead)[-1]
+    return bool(_PRESENT.search(clause)) and not _PAST.search(clause)
 
 
 def _may_be_a_name(parts: dict[str, str]) -> bool:

@@ -6,6 +6,7 @@ import pytest
 
 from assistant import Offered
 from assistant.chat.writer import ADMISSION
+from assistant.language.times.dates import mentions
 from assistant.language.times.periods import with_dates_spelt_out
 from assistant.sleep.tidying import tidied
 from tests.support import facts, given_in, only, reply_in, say, texts
@@ -180,3 +181,35 @@ def test_a_question_about_the_children_heeds_an_allergy_and_starts_no_list(turn)
     turn("Daan is allergic to sesame.")
     events = turn("next door is bringing hummus n tahini is that ok for my kids", "Yes, serve the tahini.")
     assert "Careful with this advice" in reply_in(events)
+
+
+@pytest.mark.parametrize(
+    ("said", "days"),
+    [
+        ("boiler has been broken since 19 dec, fitter is ola shes coming 5 jan", ["2026-12-19", "2027-01-05"]),
+        ("grans 80th is 23 jan were doing lunch", ["2027-01-23"]),
+        ("we got married on 23 jan, it is still my best day", ["2026-01-23"]),
+    ],
+)
+def test_a_past_verb_does_not_put_another_clauses_day_in_the_past(said, days):
+    assert [mention.iso for mention in mentions(said, date(2026, 12, 31))] == days
+
+
+@pytest.mark.parametrize(
+    ("when", "due"),
+    [
+        ("that morning at 8", "Friday 23 January 2026 at 08:00"),
+        ("a week before that at 10am", "Friday 16 January 2026 at 10:00"),
+        ("the night before at 7pm", "Thursday 22 January 2026 at 19:00"),
+    ],
+)
+def test_a_reminder_takes_its_day_from_the_message_before(turn, when, due):
+    assert "No reminder is set" in reply_in(turn(f"remind me {when} to order the cake", conversation="alone"))
+    turn("grans 80th is 23 jan", conversation="c")
+    assert due in reply_in(turn(f"remind me {when} to order the cake", conversation="c"))
+
+
+def test_one_message_adds_to_a_list_and_takes_off_it(turn):
+    turn("put napkins on my shopping list")
+    reply = reply_in(turn("add ginger beer to the list and take off napkins"))
+    assert reply == "Added to your shopping list: ginger beer\nTicked off: napkins"
