@@ -18,7 +18,12 @@ from assistant.reading import own_replies
 )
 def test_the_model_cannot_claim_a_deed(tell, engine, claim):
     engine.replies.append(f"Good idea. {claim} Anything else?")
-    assert tell("It would be nice not to miss the plumber").text == f"Good idea. {own_replies.not_done(ENGLISH)}"
+    assert tell("It would be nice not to miss the plumber").text == f"Good idea. {own_replies.only_noted(ENGLISH)}"
+
+
+def test_a_request_that_no_tool_took_up_is_said_not_to_be_done(tell, engine):
+    engine.replies.append("Sure, I've sent it.")
+    assert own_replies.not_done(ENGLISH) in tell("yes").text
 
 
 def test_a_claim_is_never_shown_where_a_deed_may_have_been_asked_for(assistant, engine):
