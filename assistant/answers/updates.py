@@ -69,12 +69,9 @@ class Updates:
         for claim, successor, once_held in slips.of(excerpt.record):
             stating = _clauses_stating(claim, excerpt.record.text)
             if not once_held and any(clause in words for clause in stating):
+                if successor and verbatim:
+                    successor = _in_the_users_words(successor, claim, stating, replace(excerpt, words=words))
                 if successor:
-                    successor = (
-                        _in_the_users_words(successor, claim, stating, replace(excerpt, words=words))
-                        if verbatim
-                        else successor
-                    )
                     yield replace(successor, why=excerpt.why, relevance=excerpt.relevance)
                 words = _without(stating, words) if verbatim else ""
         if words:

@@ -27,8 +27,9 @@ def reading_of_talk(clauses: Sequence[Clause], context: ToolContext) -> Reading:
         return Reading(context.locale, reply=reply)
     reading = Reading(context.locale, offer=offer_for(context.message, context))
     chances = (context.parser.acts(clause.text) for clause in clauses)
-    of_a_deed = max((sum(each[act] for act in (*CHANGES, "errand", "undo")) for each in chances), default=0)
-    is_news = all(_is_news(clause) for clause in clauses)
+    # A message that is all material may be a pasted request, which no tool takes up.
+    of_a_deed = max((sum(each[act] for act in (*CHANGES, "errand", "undo")) for each in chances), default=1)
+    is_news = bool(clauses) and all(map(_is_news, clauses))
     is_made = is_news and all(moves_a_day(clause.text) and is_past(clause.text) for clause in clauses)
     if of_a_deed >= (LEAST_HINT_IN_NEWS if is_news else LEAST_HINT_OF_A_DEED) and not is_made:
         return replace(reading, claims="all", holds_back=True)

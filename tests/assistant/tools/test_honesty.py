@@ -26,6 +26,13 @@ def test_a_request_that_no_tool_took_up_is_said_not_to_be_done(tell, engine):
     assert own_replies.not_done(ENGLISH) in tell("yes").text
 
 
+def test_a_pasted_request_is_said_not_to_be_done(assistant, engine):
+    engine.replies.append("Reminder set for Saturday.")
+    text = "remind me saturday to get hay"
+    *_, answered = assistant.chat.ask(Question(text, short_pastes=((0, len(text)),)))
+    assert answered.reply.text == own_replies.not_done(ENGLISH)
+
+
 def test_a_claim_is_never_shown_where_a_deed_may_have_been_asked_for(assistant, engine):
     engine.replies.append("Sure, I've cancelled it for you.")
     events = assistant.chat.ask(Question("cancel the gym"))
