@@ -30,7 +30,7 @@ def reading_of_talk(clauses: Sequence[Clause], context: ToolContext) -> Reading:
     # A message that is all material may be a pasted request, which no tool takes up.
     of_a_deed = max((sum(each[act] for act in (*CHANGES, "errand", "undo")) for each in chances), default=1)
     is_news = bool(clauses) and all(map(_is_news, clauses))
-    is_made = is_news and all(moves_a_day(clause.text) and is_past(clause.text) for clause in clauses)
+    is_made = is_news and all(map(_tells_of_a_move, clauses))
     if of_a_deed >= (LEAST_HINT_IN_NEWS if is_news else LEAST_HINT_OF_A_DEED) and not is_made:
         return replace(reading, claims="all", holds_back=True)
     if not (is_news or {clause.act for clause in clauses} <= _ASKS_NOTHING):
@@ -41,8 +41,12 @@ def reading_of_talk(clauses: Sequence[Clause], context: ToolContext) -> Reading:
 def _is_news(clause: Clause) -> bool:
     """So is a time that puts right a slip, and a move that has been made, where no tool took them up."""
     tells = clause.act in TELLING or (clause.act == "time" and may_correct(clause.text))
-    tells |= clause.act == "move" and moves_a_day(clause.text) and is_past(clause.text)
+    tells |= clause.act == "move" and _tells_of_a_move(clause)
     return tells and not HEDGE.search(clause.text)
+
+
+def _tells_of_a_move(clause: Clause) -> bool:
+    return moves_a_day(clause.text) and is_past(clause.text)
 
 
 def _own_reply(clauses: Sequence[Clause], context: ToolContext) -> str | None:

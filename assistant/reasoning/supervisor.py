@@ -71,8 +71,10 @@ class Part:
 
     def has_the_verb(self, text: str) -> bool:
         """Whether `text` has the verb of a part such as "How much did I spend today?", which names nothing else."""
+        if self.words or not self.query.period:
+            return False
         asked = _stems(without_periods(self.text)) - {"much", "mani"}
-        return bool(self.query.period) and not self.words and not asked.isdisjoint(_stems(text))
+        return not asked.isdisjoint(_stems(text))
 
     def is_named_in(self, text: str) -> bool:
         """Whether `text` has each figure of the part, and a word of each name."""

@@ -108,7 +108,7 @@ class Passage:
             if (subject_of(text) or _is_foreign_news(text))
             and len(key_terms(text) & covered) < len(key_terms(text)) / 2
             if not is_question(sentence) and worth_of(text, self.reader) >= LEAST_WORTH_UNPROPOSED
-            if not only_corrects(text, sentence) and is_supported(text, sentence, self.verifier)
+            if is_supported(text, sentence, self.verifier)
         ]
 
     def _loses_what_is_planned(self, fact: Fact) -> bool:
