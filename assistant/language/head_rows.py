@@ -10,6 +10,7 @@ from assistant.language.example_files import examples, requests
 ROWS_VERSION = 2
 IN_ALL = ("altogether", "in total", "overall?", "all together", "in all?", "all told", "altogether?")
 TELLING_FILES = ("tellings", "sentences", "claims", "requests", "frames", "borrowed")
+WORKING_FILES = ("workings", "reckonings", "borrowed")
 
 
 def claims() -> list[tuple[str, str, str]]:
@@ -42,6 +43,13 @@ def operation_rows() -> list[tuple[str, str]]:
         *((text, "said") for text in borrowed["about_a_reply"]),
         *((text, "general") for text in borrowed["other_talk"]),
     ]
+
+
+def working_rows() -> list[tuple[str, str]]:
+    """Adds, as other talk, the questions for which no sum is done on the figures of a few turns."""
+    reckonings = examples("reckonings")
+    others = [text for kind in ("simple", "general", "count", "between", "chain") for text in reckonings[kind][::2]]
+    return [*by_kind("workings"), *((text, "other") for text in (*others, *examples("borrowed")["other_talk"]))]
 
 
 def telling_rows() -> list[tuple[str, str]]:

@@ -14,12 +14,14 @@ from assistant.language.example_files import requests, version_of
 from assistant.language.head_rows import (
     ROWS_VERSION,
     TELLING_FILES,
+    WORKING_FILES,
     by_kind,
     claims,
     operation_rows,
     requests_in,
     statements,
     telling_rows,
+    working_rows,
 )
 from assistant.language.numbers import numbers
 from assistant.language.parser import SHIPPED, Parser
@@ -79,7 +81,7 @@ class Reader:
     def load(self) -> None:
         """Readies what chat needs."""
         self._sentences, self._preferences, self._attributes, self._stances  # noqa: B018 (they are cached)
-        self._topics, self._fields, self._material, self._replies  # noqa: B018
+        self._topics, self._fields, self._material, self._replies, self._workings  # noqa: B018
         self._reactions, self._framings, self._moods, self._tellings  # noqa: B018
         self._operations, self._documents, self._meanings, self._housekeeping  # noqa: B018
         self.parser.load()
@@ -159,6 +161,11 @@ class Reader:
         text = question.rstrip("?") if question.islower() else question  # the head's hurried rows have no mark
         return self._operations.probabilities(text, self.embedder.query(text))
 
+    def workings(self, question: str) -> dict[str, float]:
+        """The probabilities that it asks for a sum or a day to be worked out from what was just said."""
+        text = question.rstrip("?") if question.islower() else question
+        return self._workings.probabilities(text, self.embedder.query(text))
+
     def wants_the_whole(self, request: str) -> bool:
         """Whether a request about a text is for an account of all of it."""
         return self.document_uses(request)["whole"] >= LEAST_FOR_THE_WHOLE
@@ -190,6 +197,12 @@ class Reader:
         )
         words = WordFeatures(_words_and_commas, buckets=2**13, weight=2 * WEIGHT_OF_WORDS)
         return Head(key, operation_rows, self.embedder, self.fits, of_queries=True, words=words)
+
+    @cached_property
+    def _workings(self) -> Head:
+        key = "workings", version_of(*(f"examples/{file}.toml" for file in WORKING_FILES))
+        words = WordFeatures(_words_and_commas, buckets=2**13, weight=WEIGHT_OF_WORDS)
+        return Head(key, working_rows, self.embedder, self.fits, of_queries=True, words=words)
 
     @cached_property
     def _topics(self) -> Head:
