@@ -74,6 +74,7 @@ _SMOLLM3_WEIGHTS = (
 )
 # Each has the sampling that its publisher advises.
 _SMOLLM2 = ModelProfile(temperature=0.2, top_p=0.9)
+_TINY = replace(_SMOLLM2, punctuates=False)
 _SMOLLM3 = ModelProfile(
     context_tokens=8192, memory_tokens=600, resumed_tokens=1600, temperature=0.6, top_p=0.95, judges_changes=True
 )
@@ -129,7 +130,7 @@ CHAT_MODELS = {
                 "HuggingFaceTB/SmolLM2-360M-Instruct", "a10cc1512eabd3dde888204e902eca88bddb4951", _WEIGHTS, 726
             ),
             quantization="Q8_0",
-            profile=_SMOLLM2,
+            profile=_TINY,
         ),
         ChatEntry(
             "smollm2-135m",
@@ -139,7 +140,7 @@ CHAT_MODELS = {
                 "HuggingFaceTB/SmolLM2-135M-Instruct", "12fd25f77366fa6b3b4b768ec3050bf629380bac", _WEIGHTS, 271
             ),
             quantization="Q8_0",
-            profile=_SMOLLM2,
+            profile=_TINY,
         ),
     )
 }

@@ -27,6 +27,7 @@ class ModelProfile(Struct, frozen=True, kw_only=True):
     frequency_penalty: float = 0.05  # it grows with each repeat of a token, and so ends a loop
     reads_requests: bool = False  # whether it is asked what a message wants, where the trained head is unsure
     judges_changes: bool = False  # whether it is asked if a fact replaces another, where the trained head is unsure
+    punctuates: bool = True  # whether it is asked to put the stops and commas into hurried typing
     structured_output: StructuredOutput = "grammar"  # a model that takes a grammar takes a schema too
 
     def at(self, temperature: float | None) -> "ModelProfile":

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from assistant.answers import accounts, advice, choice, evidence, fit, hints
+from assistant.answers import accounts, advice, choice, evidence, fit, hints, later_news
 from assistant.answers.briefing import Account, Briefing
 from assistant.answers.documents import document_named
 from assistant.answers.earlier_replies import lines_asked_for
@@ -18,6 +18,7 @@ from assistant.language.clause import TELLING, likeliest
 from assistant.language.descriptions import numbers_another
 from assistant.language.moods import as_asked
 from assistant.language.questions import is_question
+from assistant.language.sentences import PASSAGE_CHARACTERS
 from assistant.language.slips import may_correct
 from assistant.language.terms import terms
 from assistant.language.voice import FIRST_PERSON
@@ -101,6 +102,7 @@ class Briefer:
             excerpts = self._answering(query, found, updates, message)
             hint = hints.worked_out(query, excerpts)
             trust: evidence.Trust = "once checked" if excerpts else "none"
+            blank = replace(blank, later_news=self._later_news(query, excerpts, message) if excerpts else None)
             return replace(blank, excerpts=excerpts, hint=hint, from_memory=True, asks_for_a_fact=True, trust=trust)
         current = self.screening.current(found, query, updates)
         if purpose == "account" and not current and not in_view and asks_of_the_shared_past(query):
@@ -201,6 +203,14 @@ class Briefer:
         return choice.worth_reading(
             choice.without_older_figures(answering, query)[: self._runtime.settings.chat_profile.notes], query
         )
+
+    def _later_news(self, query: Query, excerpts: Sequence[Excerpt], message: Message) -> Excerpt | None:
+        sources = self.screening.allowed(filter(None, map(self._memory.get, excerpts[0].messages)))
+        told = " ".join([excerpts[0].words, *(each.text[:PASSAGE_CHARACTERS] for each in sources)])
+        latest = self._memory.latest(later_news.MESSAGES_LOOKED_AT, self._audience.withheld_in(self._memory))
+        before = (said for said in latest if said.id != message.id and said.at <= message.at)
+        news = later_news.changing(query, excerpts, told, before, self._runtime.reader)
+        return next(iter(self.screening.harmless([news] if news else [])), None)
 
     def _for_advice(self, briefing: Briefing, query: Query, updates: Updates, message: Message) -> Briefing:
         provisional = {

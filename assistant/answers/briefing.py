@@ -15,6 +15,8 @@ from storage.records import Fact
 
 # How an overview is given: by the model, if that keeps to the excerpts, or as a list that code makes.
 Account = Literal["retold", "listed"]
+# What a message wants in reply, where a small model has to be told: news a word, and a request after news its text.
+Wanted = Literal["a word", "a text"]
 
 
 @dataclass(frozen=True)
@@ -28,8 +30,10 @@ class Briefing:
     tastes: Sequence[Excerpt] = ()  # what it can build on
     cautions: Sequence[Excerpt] = ()  # the limits against which the reply is checked, whether or not they were shown
     hint: str | None = None
+    later_news: Excerpt | None = None  # a message that may have changed what the best excerpt says
     from_memory: bool = False  # whether the excerpts are the only source of an answer
     asks_for_a_fact: bool = False
+    wants: Wanted | None = None
     account: Account | None = None
     trust: evidence.Trust = "given"
     may_reckon: bool = False  # whether the slow way, which plans and reckons, may be taken

@@ -21,7 +21,7 @@ from assistant.language.quantities import in_figures, quantities
 from assistant.language.questions import as_statement, form_of, is_open_question, offers_a_choice
 from assistant.language.replies import admits_ignorance, verdict_in, without_afterthought, without_attribution
 from assistant.language.sentences import sentences
-from assistant.language.spelling import with_names_as_in, written_out
+from assistant.language.spelling import with_names_as_in, without_a_guessed_currency, written_out
 from assistant.language.subjects import people_in
 from assistant.language.sums import without_thousands
 from assistant.language.terms import terms
@@ -75,9 +75,7 @@ class Evidence:
         opening, *rest = sentences(draft) or [""]
         if rest and opens_in_first_person(opening) and content(opening).isdisjoint(content(self._known)):
             draft = draft.strip().removeprefix(opening).strip()
-        if not any(each.kind == "money" or each.unit == "pound" for each in quantities(in_figures(self._known))):
-            draft = re.sub(r"[$£€](?=\d)", "", draft)
-        return with_names_as_in(self._told, draft)
+        return with_names_as_in(self._told, without_a_guessed_currency(draft, self._known))
 
     def _versions_of(self, draft: str) -> Iterator[str]:
         """Yields the draft without invented list items, then also without a remark. The model likes to add both."""
@@ -98,7 +96,16 @@ class Evidence:
             return self._draws_on_the_excerpts(reply)  # the verifier loses track of who is who
         if form_of(self.query.text) == "count" and numbers(reply) & numbers(self.hint):
             return True
+        if self._only_gives_the_day(reply):
+            return True
         return self._is_a_sure_finding(reply) or all(map(self._follows, self._claims_in(reply)))
+
+    def _only_gives_the_day(self, reply: str) -> bool:
+        """Whether it adds only the day that an answering excerpt names. The verifier balks at fillers."""
+        if form_of(self.query.text) != "date" or not self.hint or self.hint not in reply:
+            return False
+        is_named = any(self.hint in each.text and (each.relevance or 0) > 0 for each in self.excerpts)
+        return is_named and content(reply) <= content(f"{self.query.text} {self.hint}")
 
     def _is_a_sure_finding(self, reply: str) -> bool:
         """A bare "Friday" is no claim that the verifier could judge."""

@@ -1,9 +1,13 @@
 """Keeps a reply of the model's from claiming a deed, or denying that Dormouse has a memory. Only a tool does deeds."""
 
 from assistant.language.clause import TELLING
+from assistant.language.cues import key_terms
+from assistant.language.numbers import numbers
 from assistant.language.reader import Reader
 from assistant.language.replies import admits_ignorance
 from assistant.language.sentences import sentence_spans
+from assistant.language.terms import terms
+from assistant.language.voice import says_i
 from assistant.reading import own_replies
 from assistant.reading.reading import Reading
 
@@ -13,18 +17,20 @@ LEAST_DEED, LEAST_DENIAL = 0.6, 0.8
 class ClaimWatch:
     """Is fed a reply piece by piece, and judges each sentence as it ends."""
 
-    def __init__(self, reader: Reader, reading: Reading) -> None:
+    def __init__(self, reader: Reader, reading: Reading, news: str = "") -> None:
+        """`news` is the message, if the first sentence of the reply is to be all of it."""
         self._reader = reader
         self._reading = reading
-        self._sound = self._open = ""  # the sentences that have passed, and the rest
-        self.correction: str | None = None
+        self._news = news
+        self.sound = self._open = ""  # the sentences that have passed, and the rest
+        self.correction: str | None = None  # once there is one, even an empty one, it ends the reply
 
     @property
     def text(self) -> str:
-        """What can be shown so far. Once there is a `correction`, that ends it."""
+        """What can be shown so far."""
         if self.correction:
-            return f"{self._sound.rstrip()} {self.correction}".lstrip()
-        return self._sound if self._reading.holds_back else self._sound + self._open
+            return f"{self.sound.rstrip()} {self.correction}".lstrip()
+        return self.sound if self._reading.holds_back else self.sound + self._open
 
     def feed(self, piece: str) -> None:
         self._open += piece
@@ -36,18 +42,34 @@ class ClaimWatch:
         self._judge(self._open)
 
     def _judge(self, sentence: str) -> None:
-        if not self.correction and self._reading.claims != "ignored" and sentence.strip():
-            kinds = self._reader.reply_kinds(sentence.strip())
-            is_amiss = 1 - kinds["other"] >= LEAST_DEED or admits_ignorance(sentence)
-            if self._reading.claims == "after news" and is_amiss:  # news calls for no refusal or admission either
-                self.correction = own_replies.noted(self._reading.locale)
-            elif kinds["denial"] >= LEAST_DENIAL:
-                self.correction = own_replies.not_denied(self._reading.locale)
-            elif kinds["deed"] >= LEAST_DEED and self._reading.claims != "denials":
-                # An offer follows, which says by itself that no reminder is set.
-                is_told = self._reading.acts and TELLING.issuperset(self._reading.acts)
-                say = own_replies.only_noted if is_told else own_replies.not_done
-                say = own_replies.noted if self._reading.offer else say
-                self.correction = say(self._reading.locale)
-        if not self.correction:
-            self._sound, self._open = self._sound + sentence, self._open[len(sentence) :]
+        if self.correction is None and self._reading.claims != "ignored" and sentence.strip():
+            judged = self._after_news if self._reading.claims == "after news" else self._correction_of
+            self.correction = judged(sentence.strip())
+        if self.correction is None:
+            self.sound, self._open = self.sound + sentence, self._open[len(sentence) :]
+            self.correction = "" if self._news and len(self.sound.split()) > 1 else None
+
+    def _after_news(self, sentence: str) -> str | None:
+        """News calls for no refusal or admission either."""
+        is_amiss = 1 - self._reader.reply_kinds(sentence)["other"] >= LEAST_DEED or admits_ignorance(sentence)
+        if is_amiss or (self._news and _retells(sentence, self._news)):
+            return "" if self.sound.strip() else own_replies.noted(self._reading.locale)
+        return None
+
+    def _correction_of(self, sentence: str) -> str | None:
+        kinds, reading = self._reader.reply_kinds(sentence), self._reading
+        if kinds["denial"] >= LEAST_DENIAL:
+            return own_replies.not_denied(reading.locale)
+        if kinds["deed"] < LEAST_DEED or reading.claims == "denials":
+            return None
+        if reading.offer:  # the offer that follows says by itself that no reminder is set
+            return own_replies.noted(reading.locale)
+        is_told = reading.acts and TELLING.issuperset(reading.acts)
+        return (own_replies.only_noted if is_told else own_replies.not_done)(reading.locale)
+
+
+def _retells(sentence: str, news: str) -> bool:
+    """Whether it states the news again, which a small model garbles. Sympathy and congratulations do not."""
+    own, told = key_terms(sentence), set(terms(news))
+    opens_with_its_subject = told.issuperset(terms(sentence.split()[0])) and not says_i(sentence)
+    return bool(numbers(sentence) - numbers(news)) or (opens_with_its_subject and len(own & told) > len(own) / 2)

@@ -85,7 +85,8 @@ def _date_in(excerpt: Excerpt, query: Query) -> str | None:
         return ahead[0]
     dated = [sentence for sentence in sentences(excerpt.words) if any(mentions(sentence, excerpt.said_on))]
     if sentence := closest(query.text, dated):
-        return spell_mention(next(mentions(sentence, excerpt.said_on)), sentence, excerpt.said_on)
+        spelt = [spell_mention(each, sentence, excerpt.said_on) for each in mentions(sentence, excerpt.said_on)]
+        return max(spelt, key=lambda day: len(numbers(day) & numbers(excerpt.answer)))  # of two, the finder's
     if excerpt.confidence >= LEAST_ALONE and concerns_time(excerpt.answer):  # as "a few years ago" does
         return f"{excerpt.answer} (said on {spell_day(excerpt.said_on)})"
     is_of_a_habit = asks_when_it_will_be(query.text) and not excerpt.speaker

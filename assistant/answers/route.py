@@ -1,11 +1,12 @@
 """Chooses between the quick way to an answer, which reads a few excerpts, and the slow way, which plans."""
 
 from assistant.answers.briefing import Briefing
-from assistant.answers.evidence import SURE
+from assistant.answers.evidence import POSSIBLE, SURE
 from assistant.answers.hints import ITEM_TOPIC, told_number
 from assistant.language.numbers import numbers
 from assistant.language.operations import SURELY_COMPOUND, Operation, operation_in
 from assistant.language.questions import form_of
+from assistant.language.times.dates import without_dates
 
 # How likely a question must be to take several memories, for the slow way to come first or to follow a failure.
 LEAST_TO_PLAN, LEAST_TO_TRY = 0.5, 0.12
@@ -33,9 +34,12 @@ def quick_way_may_follow(briefing: Briefing) -> bool:
 
 
 def has_a_better_count(briefing: Briefing) -> bool:
-    """Whether the hint counts things of a known attribute, such as allergies, which beats an unsure count."""
+    """Whether the hint counts things of a known attribute, or a number was told. Either beats an unsure count."""
+    if first_try(briefing) != "count" or not _may_be_simple(briefing):
+        return False
+    is_told = any(numbers(without_dates(each.answer)) and each.confidence >= POSSIBLE for each in briefing.excerpts[:2])
     is_of_an_attribute = any(excerpt.topic >= ITEM_TOPIC for excerpt in briefing.excerpts)
-    return bool(briefing.hint) and is_of_an_attribute and _may_be_simple(briefing) and first_try(briefing) == "count"
+    return is_told or (bool(briefing.hint) and is_of_an_attribute)
 
 
 def _asks_how_many(briefing: Briefing) -> bool:

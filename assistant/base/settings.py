@@ -44,6 +44,7 @@ class ChatSettings(_Section, frozen=True):
     frequency_penalty: Annotated[float, Meta(ge=0, le=2)] | None = None
     reads_requests: bool | None = None
     judges_changes: bool | None = None
+    punctuates: bool | None = None
     structured_output: StructuredOutput | None = None
     read_ahead: bool = True
 

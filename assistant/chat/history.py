@@ -50,7 +50,8 @@ class History:
     def add_reply(self, reply: Message, question: Question, experiences: Sequence[Experience] = ()) -> None:
         """Keeps a reply, unless something that it drew on was forgotten while it was being written."""
         opening = {said.id for said in self._openings.get(reply.conversation, ())}
-        reply = replace(reply, sources=tuple(id_ for id_ in reply.sources if id_ not in opening))
+        sources, context = (tuple(id_ for id_ in ids if id_ not in opening) for ids in (reply.sources, reply.context))
+        reply = replace(reply, sources=sources, context=context)
         with self._memory.transaction() as transaction:
             if reply.text and all(self.has(id_, question) for id_ in (reply.parent, *reply.sources, *reply.context)):
                 if question.save:

@@ -60,7 +60,8 @@ class ModelTurns:
             named = None if is_for_a_server(question.environment or "") else question.environment
             guidance = self._guides[audience].for_task(message.text, named)
             briefing = self.briefers[audience].brief_with(guidance, message, turn.earlier, in_view)
-        briefing = replace(briefing, locale=turn.reading.locale)
+        wants = None if briefing.guidance.records or briefing.limits or briefing.tastes else turn.wants
+        briefing = replace(briefing, locale=turn.reading.locale, wants=wants)
         return append_message(window, message, question, briefing, self._runtime, self.budget)
 
     def answer(
@@ -76,7 +77,7 @@ class ModelTurns:
         reasoner = Reasoner(turn, self.briefers[audience], good_plans, self._runtime, stop)
         writer = Writer(self._runtime, question, turn.reading, briefing, stop, reasoner.solve)
         try:
-            yield from writer.write(window.turns(), self.budget.reply)
+            yield from writer.write(window.turns(), self.budget.reply, reasoner.follow_up)
         finally:  # what was shown is kept, even if the caller stopped reading
             cited = writer.cited()
             sources = tuple(dict.fromkeys(excerpt.record.id for excerpt in cited))

@@ -27,6 +27,7 @@ LIMITS_HEADING = "Your suggestion must suit this:"
 TASTES_HEADING = "Build on my tastes, and say which one your suggestion fits:"
 HINT = "The notes point to: {}."
 ONE_SENTENCE = "Answer in one short sentence."
+WANTED = {"a word": "(Reply in a few friendly words.)", "a text": "(Reply with the text itself.)"}
 BRIEF = "Give only the answer, in as few words as possible."
 IN_LANGUAGE = "Answer in {}."
 OMISSION = "\n[…]\n"
@@ -69,6 +70,7 @@ def closing(briefing: Briefing, brief: bool) -> str:
     # Examples show the length better than a request for it.
     is_brief = brief and not (briefing.guidance.examples or briefing.guidance.reasons)
     length = BRIEF if is_brief else ONE_SENTENCE if briefing.asks_for_a_fact else ""
+    length = length or WANTED.get(briefing.wants or "", "")
     language = IN_LANGUAGE.format(briefing.locale.name) if briefing.locale != ENGLISH else ""
     parts = (tastes, limits, " ".join(filter(None, [hint, length, language])))
     return briefing.guidance.closing() + "".join(f"\n\n{part}" for part in parts if part)

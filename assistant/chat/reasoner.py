@@ -14,10 +14,12 @@ from assistant.chat.window import Window
 from assistant.chat.writer import Writer
 from assistant.inference.runtime import Runtime
 from assistant.language.cues import names
+from assistant.language.locale import ENGLISH
 from assistant.language.operations import InSteps, Operation
 from assistant.language.terms import terms
 from assistant.reasoning.clues import ClueFinder
 from assistant.reasoning.experience import GoodPlans, case_of, plan_in
+from assistant.reasoning.follow_ups import FollowUp
 from assistant.reasoning.plan import Plan
 from assistant.reasoning.planner import is_planned, plan_for
 from assistant.reasoning.solver import Solver, Solving
@@ -56,13 +58,22 @@ class Reasoner:
             return solution
         return None
 
+    def follow_up(self, query: Query, operation: Operation) -> Solving:
+        """Returns the sum or the day that follows from a few remarks, if the question asks for one."""
+        with suppress(Cancelled):
+            if self.turn.reading.locale == ENGLISH:
+                return (yield from FollowUp(query, operation, self._clues(query), self.stop).solve())
+        return None
+
     def cases_for(self, reply: Message) -> list[Experience]:
         return [case_of(reply, *self._tried)] if self._tried else []
 
     def _solver(self, query: Query) -> Solver:
+        return Solver(query, self.turn.reading.locale, self._clues(query), self._answer_simply, self.stop)
+
+    def _clues(self, query: Query) -> ClueFinder:
         turn = self.turn
-        clues = ClueFinder(self.briefer, self.runtime, turn.message, turn.earlier, query.of_a_reply, self.drawn_on)
-        return Solver(query, turn.reading.locale, clues, self._answer_simply, self.stop)
+        return ClueFinder(self.briefer, self.runtime, turn.message, turn.earlier, query.of_a_reply, self.drawn_on)
 
     def _solve_part(self, part: Query, operation: Operation) -> Solving:
         """A part may be a total or a span, but it has no halves or chain of its own, which bounds the steps."""

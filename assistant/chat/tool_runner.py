@@ -8,18 +8,20 @@ from threading import Event
 
 from assistant.chat.events import Called, ChatEvent, Words
 from assistant.chat.tool_loop import Plan, planned
+from assistant.inference.punctuation import can_punctuate, may_lack_commas, with_commas
 from assistant.inference.runtime import Runtime
+from assistant.language.locale import ENGLISH
 from assistant.language.voice import is_pronoun
 from assistant.learning.guidance import Guidance
 from assistant.learning.guide import Guide
 from assistant.memory.privacy import chat_audience
 from assistant.memory.store import Memory
 from assistant.reading.reading import ToolRequest
+from assistant.tools import lists
 from assistant.tools.calls import Call, Outcome, Refusal
-from assistant.tools.lists import list_names
-from assistant.tools.registry import TOOLS, arguments_of
+from assistant.tools.registry import TOOLS, arguments_of, call_of
 from assistant.tools.undo import before
-from models.errors import Cancelled
+from models.errors import Cancelled, ModelError
 from models.progress import Progress
 from storage.records import Before, Record
 
@@ -72,8 +74,8 @@ class ToolRunner:
                 self.guidance = self._guide.for_task(request.text, request.environment)
             doubted = {line for attempt in faulted for line in (attempt or "").splitlines()}
             steps = [replace(step, call=None) if str(step.call) in doubted else step for step in request.steps]
-            lists = list_names(request.context.memory, withheld)
-            plan = planned(self._runtime.chat_model, request.text, steps, lists, self.guidance, self._stop)
+            names = lists.list_names(request.context.memory, withheld)
+            plan = planned(self._runtime.chat_model, request.text, steps, names, self.guidance, self._stop)
         with suppress(StopIteration, Cancelled):
             call = next(plan)
             while not self._stop.is_set():
@@ -114,6 +116,7 @@ class ToolRunner:
         tool, context = TOOLS[call.tool], self._request.context
         if not tool.changes:
             return tool.call(context, arguments_of(call))
+        call = self._with_its_items_apart(call)
         with self._memory.transaction() as transaction:
             outcome = tool.call(context, arguments_of(call))
             if not all(context.memory.get(id_) for record in outcome.changed for id_ in record.sources):
@@ -121,6 +124,17 @@ class ToolRunner:
             self.undo = {record.id: before(record, context.memory) for record in outcome.changed} | self.undo
             transaction.save(outcome.changed)
         return outcome
+
+    def _with_its_items_apart(self, call: Call) -> Call:
+        """Has the model put the commas into "eggs milk brown bread", if it is at hand and may see the message."""
+        context, settings, given = self._request.context, self._runtime.settings, arguments_of(call)
+        is_run_on = call.tool == "add" and context.locale == ENGLISH and may_lack_commas(given["items"])
+        if is_run_on and can_punctuate(settings.chat_profile) and lists.is_of_things(context, given["list"]):
+            with suppress(ModelError):
+                if chat_audience(settings).allowed([context.message], self._memory):
+                    items = with_commas(given["items"], self._runtime.chat_model, self._stop)
+                    return call_of("add", **given | {"items": items})
+        return call
 
     def _report(self, text: str) -> Words:
         self._reports.append(text)

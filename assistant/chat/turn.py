@@ -4,12 +4,16 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from assistant.answers.briefing import Wanted
 from assistant.base.clock import now
 from assistant.base.settings import Settings
 from assistant.chat.events import Question
+from assistant.language.clause import TELLING
 from assistant.memory.privacy import Audience, chat_audience
 from assistant.reading.reading import Reading
 from storage.records import Message, Origin
+
+LONGEST_NEWS = 200
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,15 @@ class ChatTurn:
     reading: Reading
     earlier: list[Message]
     retried: Message | None = None  # the reply that the new one replaces
+
+    @property
+    def wants(self) -> Wanted | None:
+        """Short news wants a word, unless it answers something that the model asked in order to help."""
+        asked, reply = [None, None, *self.earlier][-2:]
+        is_an_answer = asked and reply and reply.text.endswith("?") and not _only_tells(asked)
+        if self.reading.claims == "after news" and not is_an_answer and len(self.message.text) <= LONGEST_NEWS:
+            return "a word"
+        return "a text" if "writing" in self.reading.acts and any(map(_only_tells, self.earlier)) else None
 
     def reply(self, text: str, **fields: object) -> Message:
         reply = Message(
@@ -31,6 +44,10 @@ class ChatTurn:
             replaces=self.retried.id if self.retried else None,
         )
         return replace(reply, **fields)
+
+
+def _only_tells(message: Message) -> bool:
+    return bool(message.acts) and TELLING.issuperset(message.acts)
 
 
 def audience_of(question: Question, settings: Settings) -> Audience:

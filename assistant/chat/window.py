@@ -5,8 +5,12 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from assistant.chat import prompt
+from assistant.language.detection import locale_of
 from assistant.language.moods import only_asks
 from assistant.language.replies import is_an_admission
+from assistant.reading import own_replies
+from assistant.tools.calls import Call
+from assistant.tools.registry import TOOLS
 from models.turns import Turn
 from storage.records import Fact, Message, Persona
 
@@ -46,7 +50,7 @@ class Exchange:
 
     def clip(self, room: int, count: Callable[[str], int]) -> None:
         """Cuts the middle out of the message and the reply to fit `room`, of which each may claim half."""
-        room, reply = room - 2 * TURN_OVERHEAD, self.reply.text if self.reply else ""
+        room, reply = room - 2 * TURN_OVERHEAD, self.shown_reply or (self.reply.text if self.reply else "")
         self.shown, omitted = clip(self.shown, max(room // 2, room - count(reply)), count)
         self.shown_reply, _ = clip(reply, room - count(self.shown), count)
         self.whole = not omitted
@@ -122,8 +126,16 @@ def exchanges_of(messages: Sequence[Message]) -> list[Exchange]:
                 Exchange(message, f"{message.speaker}: {message.text}" if message.speaker else message.text)
             )
         elif exchanges and (message.parent or not exchanges[-1].reply):  # a reply can outlive its forgotten message
-            exchanges[-1].reply = message
+            exchanges[-1].reply, exchanges[-1].shown_reply = message, _in_place_of_a_report(message)
     return exchanges
+
+
+def _in_place_of_a_report(reply: Message) -> str | None:
+    """Shown "Reminder set: …" as words of its own, a small model reports the next message as a reminder too."""
+    calls = filter(None, map(Call.parse, reply.calls))
+    if not any(call.tool in TOOLS and TOOLS[call.tool].changes for call in calls):
+        return None
+    return reply.text.partition("\n\n")[2] or own_replies.noted(locale_of(reply.text))
 
 
 def clip(text: str, room: int, count: Callable[[str], int]) -> tuple[str, int]:

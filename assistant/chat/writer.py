@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from threading import Event
 
-from assistant.answers import accounts, choice, foods, route
+from assistant.answers import accounts, choice, foods, later_news, route
 from assistant.answers.brevity import without_echo
 from assistant.answers.briefing import Briefing
 from assistant.answers.citations import supporting
@@ -21,6 +21,7 @@ from assistant.language.numbers import numbers
 from assistant.language.operations import Operation
 from assistant.language.voice import in_second_person
 from assistant.learning.guidance import WORKING_TOKENS, concluding
+from assistant.reading import own_replies
 from assistant.reading.reading import Reading
 from assistant.reasoning.solver import Solving
 from assistant.reasoning.working import Solution
@@ -66,7 +67,7 @@ class Writer:
         is_exacting = briefing.asks_for_a_fact or briefing.guidance.is_self_contained
         self._greedy = question.greedy or (is_exacting and not question.think)  # greedy reasoning runs in circles
         self._admission = reading.locale.say(BRIEF_ADMISSION if question.brief else ADMISSION)
-        self._reply = ""
+        self._reply = self._uncorrected = ""
         self._has_thought = self._was_cut_off = self.is_cut_off = False
         self._quoted: list[Excerpt] = []
         self.tokens_per_second: float | None = None
@@ -78,18 +79,23 @@ class Writer:
 
     @property
     def gist(self) -> str | None:
-        """Returns what later prompts get in place of a reply that code laid out, whose form a model would copy."""
+        """Returns what later prompts get in place of a reply that code laid out or corrected. A model would copy it."""
         if self._solution and self.text:
             return self._solution.result
-        return " ".join(in_second_person(excerpt.text) for excerpt in self._quoted) or None
+        return " ".join(in_second_person(excerpt.text) for excerpt in self._quoted) or self._uncorrected or None
 
     @property
     def has_answered(self) -> bool:
         return self.text not in ("", self._admission) and not self._quoted
 
-    def write(self, turns: Sequence[Turn], most_tokens: int) -> Iterator[ChatEvent]:
+    def write(self, turns: Sequence[Turn], most_tokens: int, follow_up: Solve | None = None) -> Iterator[ChatEvent]:
+        """`follow_up` works out a sum or a day from a few remarks, and is tried first."""
         briefing = self._briefing
-        if briefing.guidance.answer:
+        if follow_up and briefing.query and not (briefing.guidance.is_sure or self._question.think):
+            self._solution = yield from follow_up(briefing.query, route.first_try(briefing))
+        if self._solution:
+            yield self._show(self._solution.text(self._question.brief))
+        elif briefing.guidance.answer:
             yield self._show(briefing.guidance.answer)
         elif briefing.account == "listed":
             yield self._show(self._list())
@@ -158,14 +164,16 @@ class Writer:
             if not held:
                 watch.feed(item)
                 yield from self._catch_up(watch)
-                if watch.correction:
+                if watch.correction is not None:
                     break
             elif may_show_early and (start := safe_start("".join(pieces), self._briefing).removeprefix(ahead)):
                 ahead += start
                 yield Words(start)
-        if not (held or watch.correction or self._stop.is_set()):
+        if watch.correction is None and not (held or self._stop.is_set()):
             watch.end()
             yield from self._catch_up(watch)
+        if watch.correction:
+            self._uncorrected = watch.sound.strip() or own_replies.noted(self._reading.locale)
         if held and not self._stop.is_set():
             reply = self._checked(without_reasoning("".join(pieces)))
             yield from [self._instead_of(ahead, reply)] if reply else self._give_up(ahead)
@@ -218,7 +226,7 @@ class Writer:
         reading = Reading() if self._briefing.guidance.is_sure else self._reading
         if self._question.final_words and reading.claims == "all":
             reading = replace(reading, holds_back=True)
-        return ClaimWatch(self._runtime.reader, reading)
+        return ClaimWatch(self._runtime.reader, reading, self._question.text * (self._briefing.wants == "a word"))
 
     def _catch_up(self, watch: ClaimWatch) -> Iterator[Words]:
         """Shows what the watch has let through. A correction takes the place of a sentence that was being shown."""
@@ -243,13 +251,23 @@ class Writer:
             return draft if accounts.keeps_to(draft, briefing.query.text, briefing.excerpts) else self._list()
         known = Evidence(briefing.query, briefing.known, briefing.hint or "", self._runtime.verifier)
         if reply := known.borne_out(draft):
-            return without_echo(reply, briefing.query.text, briefing.hint) if self._question.brief else reply
+            if self._question.brief:
+                return without_echo(reply, briefing.query.text, briefing.hint)
+            return self._old_and_new(reply, briefing.query.text) or reply
         for best in briefing.excerpts[:1]:
             if (
                 briefing.hint == best.answer and best.confidence >= BEYOND_DOUBT and numbers(best.answer)
             ):  # a garbled figure
                 return best.answer if self._question.brief else f"“{best.text}”"
         return None
+
+    def _old_and_new(self, reply: str, question: str) -> str | None:
+        """Quotes both in place of a reply that gives the older of two statements."""
+        news, old = self._briefing.later_news, self._briefing.excerpts[:1]
+        if not (news and old) or later_news.is_heeded(news, reply, question, *old):
+            return None
+        self._quoted = [*old, news]
+        return self._reading.locale.say("You last said “{}”. Before that: “{}”", news.text, old[0].text)
 
     def _list(self) -> str:
         self._quoted = list(self._briefing.excerpts)

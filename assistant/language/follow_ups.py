@@ -3,15 +3,16 @@
 import re
 from datetime import date
 
-from assistant.language.cues import names
+from assistant.language.cues import key_terms, names
 from assistant.language.questions import has_a_question_word
-from assistant.language.subjects import PERSON
+from assistant.language.subjects import PERSON, people_in
 from assistant.language.terms import terms
 from assistant.language.times.dates import CALENDAR_WORDS, mentions
 
 LONGEST_FOLLOW_UP = 120
 
 _CONTINUES = re.compile(r"^\W*(?:(?:ok|okay|so|and|(?P<asks>what about|how about))\b\W*)+", re.IGNORECASE)
+_THING = re.compile(r"\b(?:the|my|our) \w+(?: \w+)?(?=\W*$)")
 _PRONOUN = re.compile(
     r"\b(?:(?P<owner>his|their|her(?= (?!(?:to|in|at|for|on)\b|(?:next|last|again)\W*$)\w))"
     r"|s?he|him|her|they|them)\b",
@@ -26,6 +27,8 @@ def standing_alone(question: str, before: str | None, today: date) -> str:
     if person and (pronoun := _PRONOUN.search(rest)) and _refers_to(person, pronoun):
         is_an_owner = PERSON.fullmatch(person.removesuffix("s")) and not pronoun[0].lower().startswith("the")
         rest = with_the_person(rest, person.removesuffix("s") if is_an_owner else person)  # as in "my sisters name"
+    if (thing := _THING.search(before)) and has_a_question_word(rest) and not key_terms(rest):
+        rest = re.sub(r"\bit\b", lambda _: thing[0], rest, count=1)
     if not (opening := _CONTINUES.match(question)) or has_a_question_word(rest):
         return rest or question
     if not question.rstrip().endswith("?") and not opening["asks"]:
@@ -55,4 +58,6 @@ def _refers_to(person: str, pronoun: re.Match[str]) -> bool:
 def _person_in(sentence: str) -> str | None:
     if found := PERSON.search(sentence):
         return found[0]
+    if relatives := people_in(sentence):  # as in "mums lunch has moved"
+        return relatives[0].about
     return next((name for name in names(sentence) if name.lower() not in CALENDAR_WORDS), None)

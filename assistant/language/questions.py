@@ -34,7 +34,7 @@ _QUESTION_WORD = re.compile(
 _COUNTED = re.compile(
     r"(?i)\b(?:how many|number of) (.+?)(?: (?:do|did|does|have|has|had|am|is|are|was|were|I|we)\b|\W*$)"
 )
-_WHEN_WILL = re.compile(r"\bwhen(?:'?s| is| are| do| does| will)\b", re.IGNORECASE)
+_WHEN_WILL = re.compile(r"\b(?:when|wh(?:at|ich) (?:day|date))(?:'?s| is| are| do| does| will)\b", re.IGNORECASE)
 _PRICE = re.compile(r"\bhow much (?:is|are|was|were|did)\b|\b(?:cost|price)\b", re.IGNORECASE)
 _ASKS_THE_HOUR = re.compile(r"\bwhat time\b(?! of (?:the )?year)", re.IGNORECASE)
 _NAMES_AN_HOUR = re.compile(r"\d|noon|night|morning|evening|dawn|dusk|time\b", re.IGNORECASE)

@@ -105,8 +105,12 @@ def _starred_slip(text: str, last: Sequence[str]) -> Slip | None:
 
 
 def _implied_slip(text: str, last: Sequence[str]) -> Slip | None:
-    """After an apology, a name or number in a clause with no other news replaces the lone one said before."""
-    before = " ".join(last)
+    """After an apology, a name or number in a clause with no other news replaces the lone one said before.
+
+    Of several statements, that is meant which has most of the correction's words.
+    """
+    shared = {said: len(key_terms(said) & key_terms(text)) for said in last}
+    before, last = " ".join(last), [said for said in last if shared[said] == max(shared.values())]
     for find in (DIGITS.findall, lambda words: [name.split()[-1] for name in names(words)]):
         wrong = {value for said in last for value in find(said) if value not in text}
         right = {value for value in find(text) if value not in before}

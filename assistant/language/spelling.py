@@ -7,12 +7,14 @@ import re
 from assistant.language.cues import CAPITAL
 from assistant.language.folding import folded
 from assistant.language.lemmas import is_a_word
+from assistant.language.quantities import in_figures, quantities
 from assistant.language.subjects import relations_in
 from assistant.language.terms import terms
 from assistant.language.voice import with_i_spelt_out
 
 LIKE_A_NAME, SHORTEST_NAME = 0.8, 5
 
+_SIGN = re.compile("[$£€]")
 _WORD = re.compile(r"[^\W\d_]+")
 _WITH_ITS_ENDING = re.compile(r"[^\W\d_]+(?:['’]s)?")
 _CAPITALISED = re.compile(rf"\b{CAPITAL}[^\W\d_]+")
@@ -46,6 +48,14 @@ def with_names_as_in(source: str, text: str) -> str:
         return f"{name[0].upper()}{name[1:]} {found[2]}"
 
     return _CAPITALISED.sub(respelt, _FULL_NAME.sub(as_short_as_told, text))
+
+
+def without_a_guessed_currency(text: str, source: str) -> str:
+    """Takes the sign from "$40", unless `source` names that currency by its sign or in words."""
+    if not _SIGN.search(text):
+        return text
+    named = {"£" if each.unit == "pound" else each.unit for each in quantities(in_figures(source))}
+    return _SIGN.sub(lambda sign: sign[0] * (sign[0] in named or sign[0] in source), text)
 
 
 def written_out(typed: str, like: str) -> str:

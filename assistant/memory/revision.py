@@ -153,7 +153,9 @@ def _are_on_other_matters(old: Fact, new: Fact) -> bool:
     """The verifier finds that any two things said of one parrot contradict each other."""
     if fill_other_slots(claim_of(old), claim_of(new)):
         return True
-    return new.stance == "holds" and old.attribute not in SINGLE and share_only_a_subject(claim_of(old), claim_of(new))
+    are_unlike = new.attribute == OTHER != old.attribute and not _words_in_common(old, new)
+    is_apart = are_unlike or share_only_a_subject(claim_of(old), claim_of(new))
+    return new.stance == "holds" and old.attribute not in SINGLE and is_apart
 
 
 def _both_lie_ahead(*facts: Fact) -> bool:

@@ -32,6 +32,7 @@ def _sentences(text: str, context: ToolContext) -> list[str]:
     """Neither "5 p.m. on Friday", nor "am 3. März", nor a line break between the items of a list ends a sentence."""
     if items := _LINES_AFTER_A_COLON.search(text):
         text = f"{text[: items.start(1)].rstrip()} {', '.join(line.strip(' -*•') for line in items[1].splitlines())}"
+    text = re.sub(r"\.{2,} (?=[a-z\d])", ", ", text)  # dots that trail off end no sentence
     text = _DAY_AND_MONTH.sub(rf"\1{_NO_BREAK}", text)
     if context.locale.language == "de":
         text = _ORDINAL_STOP.sub(rf"\1{_NO_BREAK}", text)

@@ -130,6 +130,10 @@ class FollowUp:
             return next(filter(None, (lists.known_as(self.context.memory, each) for each in (text, named))), None)
         if awaits == "items" and act == "more":
             return self.context.read_as(text, act)["items"] or text
+        if awaits == "items" and self.chances["add"] + self.chances["todo"] >= LEAST_FOLLOW_UP:
+            clause = self.context.read_as(text, "add")
+            if clause["items"] and not clause["noun"]:  # all after the verb, since the list is known
+                return text[next(word.start for word in clause.words if word.role == "items") :]
         is_a_request = act not in TALK and self.context.read_as(text, act)["noun"]
         asks = text.endswith("?") or (act in (*QUESTIONS, "clock", "agenda") and self.chances[act] > 0.9)
         tells = self.chances["telling"] >= SURELY_TALK and len(text.split()) > WORDS_FOR_ALL + 1

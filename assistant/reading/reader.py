@@ -32,7 +32,7 @@ _READING = ("read", "todos", "notes", "overview")
 _ON_WHAT_EXISTS = ("cancel", "move", "tick", "clear")
 # "I don't need that reminder" cancels it, and "don't cancel it" must not.
 LEAST_HINT_OF_A_NO, LEAST_HINT_OF_TALK, LEAST_SAID = 0.04, 0.2, 0.4
-LEAST_HINT_OF_LATER, LEAST_FOR_A_NEW_LIST = 0.05, 0.85
+LEAST_HINT_OF_LATER, LEAST_FOR_A_NEW_LIST = 0.005, 0.85
 
 
 class MessageReader:
@@ -80,7 +80,8 @@ class MessageReader:
 
     def _schedules_a_change(self, step: PlannedCall) -> bool:
         prompt = step.call.arguments[0] if step.call and step.tool == "schedule" else None
-        return bool(prompt and self._context.parser.asks_for_a_change(prompt))
+        parser = self._context.parser
+        return bool(prompt and (parser.asks_for_a_change(prompt) or likeliest(parser.acts(step.words)) in _ADDING))
 
     def _note_the_last_turn(self) -> None:
         if reply := self._reply:
@@ -157,7 +158,8 @@ class MessageReader:
         is_sure = self._is_sure_enough(clause, chance) and not self._asks_again(clause)
         step = step_for(clause, context, aside, is_chained) if is_sure else None
         context.asks_first |= bool(step and clause.act in ("cancel", "move") and self._is_in_doubt(clause))
-        if not step and chances["calculate"] >= LEAST_OPTION:  # only a sum that code can read is taken on a doubt
+        # Only a sum that code can read is taken on a doubt.
+        if not step and (chances["calculate"] >= LEAST_OPTION or clause.act == "thread"):
             sum_ = step_for(context.read_as(clause.text, "calculate"), context, aside, is_chained)
             return sum_ if sum_ and sum_.call else None
         return step

@@ -5,22 +5,19 @@ from dataclasses import dataclass
 
 from assistant.language.clause import NO_ROLE, Clause
 from assistant.language.terms import terms
-from assistant.language.times.dates import mentions
 from assistant.language.times.spans import period_ahead, time_in
 from assistant.language.voice import is_pronoun
 from assistant.reading.acts import SURE
+from assistant.reading.days_meant import with_the_day_meant
 from assistant.reading.time_words import with_whole_time
 from assistant.tools import finding
 from assistant.tools.calls import Call, ToolContext
 from assistant.tools.matching import fitting
 from assistant.tools.registry import call_of
-from storage.records import Message, Reminder, of_kind
+from storage.records import Reminder, of_kind
 
 GETTING_UP = range(4, 10)
 LEAST_CLOSENESS, POSSIBLY_A_SUBJECT = 0.55, 0.3
-
-_PART_OF_A_DAY = re.compile("(?:morning|afternoon|evening|night|day)\\b")
-_TO_ANOTHER_DAY = re.compile(rf"^that(?= {_PART_OF_A_DAY.pattern})|(?P<side>before|after)(?: that)?(?= at |$)")
 
 
 @dataclass(frozen=True)
@@ -37,7 +34,8 @@ class ReminderCalls:
 
     def remind(self, clause: Clause) -> Call | None:
         clause = with_whole_time(clause, lambda words: bool(self.context.moment(words)), self._names_day_and_hour)
-        what, when = self._with_its_end(clause["what"], self._with_the_day_meant(clause))
+        when = clause["when"] if self.aside else with_the_day_meant(clause, self.context)
+        what, when = self._with_its_end(clause["what"], when)
         if clause.act == "timer":
             what = what or self.context.say("timer")
         elif clause.act == "alarm":
@@ -58,24 +56,6 @@ class ReminderCalls:
         clause = with_whole_time(clause, lambda words: bool(self.context.moment(words)), self._names_day_and_hour)
         is_whole = clause["what"] and clause["when"]
         return call_of("schedule", what=clause["what"], when=clause["when"]) if is_whole else None
-
-    def _with_the_day_meant(self, clause: Clause) -> str:
-        """Fills in "that morning" or "a week before that" from the day to come that the message before has named."""
-        when, context = clause["when"], self.context
-        points = f"that {when}" if when and f" that {when}" in clause.text and _PART_OF_A_DAY.match(when) else when
-        if self.aside or not (pointer := _TO_ANOTHER_DAY.search(points)):
-            return when
-        before = (context.memory.get(reply.parent) for reply in of_kind(context.last.read, Message))
-        today = context.zone.wall_clock(context.message.at).date()
-        for said in of_kind(filter(None, before), Message):
-            days = {each.iso for each in mentions(said.own_words, today) if each.iso > today.isoformat()}
-            dated = (
-                f"{points[: pointer.start()]}{pointer['side'] or ''} {day}{points[pointer.end() :]}" for day in days
-            )
-            if len(days) == 1 and context.moment(filled := next(dated).strip()):
-                context.basis = (*context.basis, said.id)
-                return filled
-        return points
 
     def _names_day_and_hour(self, words: str) -> bool:
         moment = self.context.moment(words)

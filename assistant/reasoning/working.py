@@ -18,11 +18,13 @@ class Solution:
     cited: Sequence[Excerpt] = ()
     is_whole: bool = True
     name: str = ""  # the result in a word or two, for a later part to ask about
+    sum: str = ""  # that gives the result, if the model wrote one
 
     def text(self, brief: bool) -> str:
+        result = f"{self.sum} = {self.result}" if self.sum and not brief else self.result
         if brief or not self.working:
-            return self.result
-        return "\n".join([f"{self.result[0].upper()}{self.result[1:]}", "", *(f"- {line}" for line in self.working)])
+            return result
+        return "\n".join([f"{result[0].upper()}{result[1:]}", "", *(f"- {line}" for line in self.working)])
 
 
 def solved(result: str, pieces: Sequence[Piece], locale: Locale, is_whole: bool = True) -> Solution:

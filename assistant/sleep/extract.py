@@ -1,10 +1,11 @@
 """Learns facts from the user's own statements. The model proposes sentences, and checks decide which stay."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from msgspec.structs import replace
 
+from assistant.inference.punctuation import punctuated
 from assistant.language.clause import CHANGES
 from assistant.language.cues import key_terms
 from assistant.language.statements import own_sentences, without_the_request
@@ -60,10 +61,11 @@ def _extract(context: SleepContext, telling: Telling) -> None:
     if told := [*said.hearsay, *(without_the_request(each, reader) for each in said.statements)]:
         told.sort(key=message.text.find)
         before = [*telling.before, *_start_of(message, own[:start])]
-        passage = _passage(context, telling, told, said.hearsay, before)
         model = context.model_for([telling.source])
+        written = {sentence: punctuated(sentence, model, context.stop) for sentence in told}
+        passage = _passage(context, telling, written, said.hearsay, before)
         shown = passage.background
-        if not (claims := claims_in("\n".join(told), model, context.stop, shown.notes, shown.earlier)):
+        if not (claims := claims_in("\n".join(written.values()), model, context.stop, shown.notes, shown.earlier)):
             records.append(context.change("set aside", "The model gave no usable answer for a sentence.", message.id))
         facts += _without_blends(list(passage.facts_of(claims)), [line.record for line in shown.lines], message)
         basis += [line.record for line in passage.background.lines if line.source != message.id]
@@ -110,7 +112,7 @@ def _start_of(message: Message, read: Sequence[str]) -> list[Message]:
 
 
 def _passage(
-    context: SleepContext, telling: Telling, told: Sequence[str], hearsay: Sequence[str], before: Sequence[Message]
+    context: SleepContext, telling: Telling, told: Mapping[str, str], hearsay: Sequence[str], before: Sequence[Message]
 ) -> Passage:
     runtime, message = context.runtime, telling.message
     before = [said for said in before if said.speaker == message.speaker or said.role == "assistant"]

@@ -1,6 +1,6 @@
 """Turns the model's claims about a passage into facts: verified, worth keeping, with a subject and a date."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from dataclasses import replace as revised
 
@@ -14,6 +14,7 @@ from assistant.language.locale import ENGLISH
 from assistant.language.numbers import numbers
 from assistant.language.questions import is_question
 from assistant.language.reader import Classification, Reader
+from assistant.language.sentences import sentences
 from assistant.language.slips import draws_a_contrast, may_correct, only_corrects
 from assistant.language.statements import leads_to_material, worth_of
 from assistant.language.subjects import PRONOUN, people_in, subject_of, with_relations_as_in
@@ -27,7 +28,7 @@ from assistant.sleep.claims import Claim
 from assistant.sleep.completing import only_points, standing_alone
 from assistant.sleep.subjects import introduced, subject_in
 from assistant.sleep.tidying import tidied
-from assistant.sleep.verify import is_supported, novelty_against
+from assistant.sleep.verify import is_supported, novelty_against, takes_a_name_for_a_word
 from models.encoders import Verifier
 from storage.records import ME, Fact, Message, Span
 
@@ -42,12 +43,16 @@ class Passage:
     """Some sentences of a message, with what is needed to understand them."""
 
     message: Message
-    sentences: Sequence[str]
+    written: Mapping[str, str]  # each sentence as it was typed, and with its punctuation
     hearsay: Sequence[str]  # those of the sentences in which "I" is somebody else
     background: Background
     requested: set[str]  # the terms of the items and reminders that tools made of the message
     reader: Reader
     verifier: Verifier
+
+    @property
+    def sentences(self) -> list[str]:
+        return list(self.written)
 
     def facts_of(self, claims: Sequence[Claim]) -> Iterator[Fact]:
         """Yields a fact for each claim that the passage bears out and that is worth keeping."""
@@ -80,7 +85,7 @@ class Passage:
         return replace(fact, slot=None if is_borrowed else claim.slot, quote=self._span_of(sentence))
 
     def _sentence_of(self, claim: str) -> str:
-        return closest(claim, list(self.sentences))
+        return closest(claim, self.sentences)
 
     def _is_borne_out(self, claim: str) -> bool:
         """Tries the claim against its own sentence first, since the verifier loses its way in a long premise."""
@@ -93,15 +98,17 @@ class Passage:
         about_it = key_terms(claim) - set(terms(" ".join(names(f"- {claim}"))))
         if not (subject_of(claim) or numbers(claim)) and about_it and all(map(novelty_against(passage), about_it)):
             return False  # the model's own knowledge, as in "Voltara is a company"
-        premises = dict.fromkeys([sentence, passage, *self.background.premises_for(claim, passage)])
+        written = " ".join(self.written.values())
+        if locale == ENGLISH and takes_a_name_for_a_word(claim, written):
+            return False
+        premises = dict.fromkeys([sentence, passage, written, *self.background.premises_for(claim, written)])
         return any(is_supported(claim, premise, self.verifier) for premise in premises)
 
     def _in_own_words(self, learnt: Sequence[Fact]) -> list[Claim]:
         """Where the model left out or garbled a clause that makes sense alone, the user's own wording stands in."""
         covered = {term for fact in learnt for term in terms(fact.text)}
-        parts = (
-            (_as_a_sentence(part, sentence), sentence) for sentence in self.sentences for part in clauses(sentence)
-        )
+        each = (sentence for written in self.written.values() for sentence in sentences(written))
+        parts = ((_as_a_sentence(part, sentence), sentence) for sentence in each for part in clauses(sentence))
         return [
             Claim(text)
             for text, sentence in parts
@@ -120,7 +127,7 @@ class Passage:
     def _left_out(self, learnt: Sequence[Fact]) -> list[Claim]:
         """Returns a typed remark as it stands, if it surely tells something and no claim of it was borne out."""
         remark, acts = self.message.text, self.message.acts
-        if learnt or self.hearsay or list(self.sentences) != [remark] or not (acts and TELLING.issuperset(acts)):
+        if learnt or self.hearsay or self.sentences != [remark] or not (acts and TELLING.issuperset(acts)):
             return []
         stands_alone = len(remark.split()) <= LONGEST_REMARK and not (POINTER.search(remark) or OTHERS.search(remark))
         is_news = worth_of(remark, self.reader) >= LEAST_WORTH_AS_IT_STANDS and not may_correct(remark)

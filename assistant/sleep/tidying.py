@@ -4,7 +4,7 @@ import re
 
 from assistant.language.cues import CAPITAL, names
 from assistant.language.folding import folded
-from assistant.language.spelling import with_names_as_in
+from assistant.language.spelling import with_names_as_in, without_a_guessed_currency
 from assistant.language.voice import turned_back
 
 _BULLET = re.compile(r"^[-*•] +")
@@ -12,7 +12,6 @@ _ADDRESS = re.compile(r"\byour?\b", re.IGNORECASE)
 _WORD = re.compile(r"\w+")
 # A greeting, or a label such as "Big news:".
 _LEAD_IN = re.compile(r"^(?:\w+(?: [a-z]+)?:|(?i:(?:hi|hello|hey)(?: there| dormouse)?),?) (?=(?:I|[Ww]e|[Mm]y)\b)")
-_CURRENCY = re.compile("[$£€]")
 _REGION = re.compile(rf"(?P<place>\bin {CAPITAL}\w+), (?P<region>{CAPITAL}\w+)(?=\.?$)")  # "in Bath, England"
 
 
@@ -21,7 +20,7 @@ def tidied(line: str, source: str) -> str:
     line = _LEAD_IN.sub("", _BULLET.sub("", line))
     line = line if _ADDRESS.search(source) and not _ADDRESS.match(line) else turned_back(line)
     line = _REGION.sub(lambda found: found[0] if _is_told(found["region"], source) else found["place"], line)
-    line = _CURRENCY.sub(lambda found: found[0] if found[0] in source else "", line)
+    line = without_a_guessed_currency(line, source)
     spellings = {folded(word): word for name in names(source) for word in _WORD.findall(name)}
     line = _WORD.sub(lambda found: _respelt(found[0], spellings.get(folded(found[0]))), line)
     return with_names_as_in(source, line[:1].upper() + line[1:] + "." * line[-1:].isalnum())

@@ -4,11 +4,14 @@ The model may choose its own words. It may add no name or number, and must keep 
 """
 
 import difflib
+import itertools
+import re
 from collections.abc import Callable
 
 from assistant.language.cues import DO_NOT_FORGET, HEDGE, NEGATION, clauses, closest, key_terms, names
 from assistant.language.descriptions import APPOSITION
 from assistant.language.detection import locale_of
+from assistant.language.lemmas import is_a_word
 from assistant.language.locale import ENGLISH
 from assistant.language.numbers import numbers, with_digits
 from assistant.language.spelling import written_out
@@ -23,6 +26,7 @@ LEAST_ENTAILMENT, LEAST_FOR_NEW_WORDS = 0.2, 0.7
 # Where the verifier cannot read the language, this share of a claim's words must be the source's.
 LEAST_SHARED = 0.6
 SHORTEST_WITH_A_TYPO, LIKE_A_TYPO = 6, 0.88
+START_OF_A_NAME = 3
 
 
 def is_supported(claim: str, source: str, verifier: Verifier) -> bool:
@@ -78,6 +82,15 @@ def _only_adds_the_writer(claim: str, source: str) -> bool:
     is_of_the_clause = not any(map(novelty_against(clause), key_terms(claim)))
     same_polarity = bool(NEGATION.search(claim)) == bool(NEGATION.search(clause))
     return opens_in_first_person(claim) and not has_others and is_of_the_clause and same_polarity
+
+
+def takes_a_name_for_a_word(claim: str, source: str) -> bool:
+    """As "The nurse is marking" does of "The nurse is Marek". The verifier lets that pass."""
+    said, claimed = (re.findall(r"\w+", text) for text in (source, claim.lower()))
+    rare = (pair for pair in itertools.pairwise(said) if pair[1].istitle() and not is_a_word(pair[1].lower()))
+    lost = {(before.lower(), word[:START_OF_A_NAME].lower()) for before, word in rare if word.lower() not in claimed}
+    new = (pair for pair in itertools.pairwise(claimed) if novelty_against(source)(pair[1]))
+    return any((before, word[:START_OF_A_NAME]) in lost for before, word in new)
 
 
 def _name_terms(claim: str) -> list[str]:

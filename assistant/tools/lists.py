@@ -118,6 +118,11 @@ def known_as(memory: Readable, name: str) -> str | None:
     return next((known for known in list_names(memory) if _key(known) in (_key(name), _key(_usual(name)))), None)
 
 
+def is_of_things(context: ToolContext, name: str) -> bool:
+    """Whether the list that is meant holds things. The to-dos and the notes hold phrases."""
+    return _list_meant(context, name) not in (NOTES, TODO)
+
+
 def open_items(memory: Readable, name: str | None = None) -> list[Note]:
     return [note for note in memory.live(Note) if not note.place and name in (None, note.list)]
 
@@ -176,8 +181,8 @@ def _usual(name: str) -> str:
 
 
 def _key(name: str) -> str:
-    """A letter that is doubled, or should have been, makes no other list."""
-    joined = re.sub(r"([^\W\d])\1", r"\1", re.sub(r"[\s-]", "", _bare(name).casefold()))
+    """A letter that is doubled, or should have been, makes no other list. Nor does the spelling of an "and"."""
+    joined = re.sub(r"([^\W\d])\1", r"\1", re.sub(r" (?:and|n|&) |[\s-]", "", _bare(name).casefold()))
     return "".join(terms(joined)) or joined
 
 

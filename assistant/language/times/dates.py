@@ -20,6 +20,7 @@ NEVER_NAMES = CALENDAR_WORDS.difference(_ALSO_NAMES)
 
 _MONTH = "(?P<month>" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS) + r"|sept)\b\.?"
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?\b"
+_TO = r"(?: (?:to|till?|until) (?:the )?| ?[-–] ?)"
 _YEAR = r"(?:,? (?P<year>(?:19|20)\d\d)\b)?"
 _SIDE = r"(?:(?P<side>last|next|this|this coming) )?"
 _AMOUNT = rf"(?P<count>\d{{1,3}}|an?|a couple of|{'|'.join(NUMBERS)}) (?P<unit>day|week|fortnight|month|year)s?"
@@ -39,9 +40,10 @@ _NO_ONE_DAY = re.compile(
 )
 FUTURE = re.compile(r"\b(?:will|going to|due|booked|scheduled|next)\b|'ll\b")
 _PAST = re.compile(
-    r"\b(?:\w{2,}[^e\W]ed|was|were|had|did|went|got|ran|bought|sold|left|met|saw|took|quit|lost|won|broke|began|came"
+    r"\b(?:\w{2,}[^e\W]ed|was|were|had|did|went|ran|bought|sold|left|met|saw|took|quit|lost|won|broke|began|came"
     r"|swam|ate|drank|rode|wrote|sent|felt|slept|sang|caught|brought|built|chose|taught"
-    r"|made|gave|fell|flew|drove|found|became|spent|told|died|since|born|paid)\b"
+    r"|made|gave|fell|flew|drove|found|became|spent|told|died"
+    r"|since|born|paid|(?<!ive )(?<!'ve )(?<!weve )(?<!have )(?<!has )got)\b"
 )
 # What leads up to a day that may be still to come, though the verb is past: "pushed to", "tickets for".
 _MOVED = r"\b(?:pushed|moved|postponed|rescheduled|delayed|put|changed|extended)\b.*\b(?:to|until|till?|from)"
@@ -68,6 +70,12 @@ def date_of(sentence: str, said: date) -> str | None:
     return mention and mention.iso
 
 
+def days_named(sentence: str, said: date) -> list[date]:
+    """Returns the whole days that a sentence names, in the order of its words."""
+    days = (each for each in sorted(mentions(sentence, said)) if len(each.iso) == len("2025-04-03") and not each.unit)
+    return list(dict.fromkeys(date.fromisoformat(each.iso) for each in days))
+
+
 def mentions(sentence: str, said: date, backwards: bool | None = None) -> Iterator[Mention]:
     """The most exact first. `backwards` overrules the tense."""
     if not _MAY_NAME_A_TIME.search(text := sentence.lower()):
@@ -75,6 +83,7 @@ def mentions(sentence: str, said: date, backwards: bool | None = None) -> Iterat
     if backwards is None:
         backwards = is_past(text)
     taken: set[int] = set()
+    dated: dict[int, date] = {}  # the days to come, by where their words end
     for pattern, resolve in _RULES:
         for match in pattern.finditer(sentence):
             parts = {name: value.lower() for name, value in match.groupdict().items() if value}
@@ -84,6 +93,8 @@ def mentions(sentence: str, said: date, backwards: bool | None = None) -> Iterat
                 continue
             if (backwards and "ahead" in parts) or _may_be_a_name(parts):  # "I finished it in two days"
                 continue
+            if "range" in parts and moves_a_day(sentence):  # "moved from 5 to 9 May"
+                continue
             lead = text[max(match.start() - LEAD_CHARACTERS, 0) : match.start() + len(parts.get("lead", ""))]
             looks_back = backwards and not _NEW_CLAUSE.search(lead)
             with suppress(ValueError, OverflowError):  # such as 31 February
@@ -91,6 +102,10 @@ def mentions(sentence: str, said: date, backwards: bool | None = None) -> Iterat
                 may_lie_ahead = _GOAL.search(lead) or ("day" in parts and _is_in_the_present(lead))
                 if looks_back and "side" not in parts and may_lie_ahead and not text.startswith("'s", match.end()):
                     iso = _nearest(iso, resolve(parts, said, False), said, "weekday" in parts)
+                if resolve is _day_of_month and (start := max((at for at in dated if at < match.start()), default=0)):
+                    iso = iso if moves_a_day(sentence) else resolve(parts, dated[start], False)  # "2 May to the 9th"
+                elif resolve is _calendar_date and "day" in parts and iso >= said.isoformat():
+                    dated[match.end()] = date.fromisoformat(iso)
                 unit = parts.get("unit") or parts.get("weekday")
                 yield Mention(match.span(), iso, unit if unit in ("week", "weekend") else None)
 
@@ -153,6 +168,10 @@ def _calendar_date(parts: dict[str, str], said: date, backwards: bool) -> str:
     return date(year, month, day).isoformat() if "day" in parts else f"{year}-{month:02}"
 
 
+def _start_of_a_range(parts: dict[str, str], said: date, backwards: bool) -> str:
+    return _day_of_month({"day": parts["range"]}, date.fromisoformat(_calendar_date(parts, said, backwards)), True)
+
+
 def _day_of_month(parts: dict[str, str], said: date, backwards: bool) -> str:
     day = int(parts["day"])
     month = said + relativedelta(months=-(day > said.day) if backwards else +(day < said.day))
@@ -195,6 +214,7 @@ def _shifted(said: date, unit: str, count: int) -> str:
 _Resolver = Callable[[dict[str, str], date, bool], str]
 _PATTERNS: list[tuple[str, _Resolver]] = [
     (r"(?P<iso>[12]\d{3}-\d\d-\d\d)", _iso_day),
+    (rf"(?<![.:])(?P<range>\d\d?)(?:st|nd|rd|th)?(?={_TO}{_DAY} (?:of )?{_MONTH}{_YEAR})", _start_of_a_range),
     (rf"{_ITS_WEEKDAY}{_DAY} (?:of )?{_MONTH}{_YEAR}", _calendar_date),
     (rf"{_ITS_WEEKDAY}{_MONTH} (?:the )?{_DAY}{_YEAR}", _calendar_date),
     (
@@ -208,7 +228,7 @@ _PATTERNS: list[tuple[str, _Resolver]] = [
         r"|this (?:morning|afternoon|evening))\b",
         _named_day,
     ),
-    (r"on the (?P<day>\d{1,2})(?:st|nd|rd|th)\b(?! (?:floor|of|street|avenue))", _day_of_month),
+    (r"(?:on|till?|until) the (?P<day>\d{1,2})(?:st|nd|rd|th)\b(?! (?:floor|of|street|avenue))", _day_of_month),
     (rf"{_SIDE}(?P<weekday>{'|'.join(WEEKDAYS)}|weekend)\b(?! (?:is|are)\b)", _weekday),
     (r"(?P<side>last|next|this) (?P<unit>week|month|year)\b", _neighbour),
     (r"(?:in|since|until|from|of) (?P<year>(?:19|20)\d\d)\b", lambda parts, said, backwards: parts["year"]),

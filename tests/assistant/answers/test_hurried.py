@@ -1,12 +1,15 @@
 """News that is typed with no subject, capital or apostrophe, and what is later asked about it."""
 
 from datetime import date
+from threading import Event
 
 import pytest
 
 from assistant import Offered
 from assistant.chat.writer import ADMISSION
-from assistant.language.times.dates import mentions
+from assistant.inference.punctuation import punctuated
+from assistant.language.follow_ups import standing_alone
+from assistant.language.times.dates import days_named, mentions
 from assistant.language.times.periods import with_dates_spelt_out
 from assistant.sleep.tidying import tidied
 from tests.support import facts, given_in, only, reply_in, say, texts
@@ -213,3 +216,128 @@ def test_one_message_adds_to_a_list_and_takes_off_it(turn):
     turn("put napkins on my shopping list")
     reply = reply_in(turn("add ginger beer to the list and take off napkins"))
     assert reply == "Added to your shopping list: ginger beer\nTicked off: napkins"
+
+
+@pytest.mark.parametrize(
+    ("news", "draft", "reply"),
+    [
+        ("sent gus 130 btw", "Gus sent 130.", "All right."),
+        ("hes staying 3 weeks", "That is about 42 days.", "All right."),
+        ("our old cat died today", "I'm sorry your cat died. Cats live for 40 years.", "I'm sorry your cat died."),
+        (
+            "got the job in derby",
+            "Congratulations on the job in Derby! I'll note it.",
+            "Congratulations on the job in Derby!",
+        ),
+    ],
+)
+def test_news_gets_a_word_and_is_not_retold(turn, news, draft, reply):
+    assert reply_in(turn(news, draft)) == reply
+
+
+def test_an_answer_to_the_models_question_gets_a_whole_reply(turn):
+    turn("what could i cook tonight", "What do you have in?", "c")
+    draft = "Make a frittata. It takes 20 minutes."
+    assert reply_in(turn("got eggs and some leeks", draft, "c")) == draft
+
+
+def test_the_model_is_shown_no_report_or_correction_that_it_could_copy(turn, engine):
+    turn("remind me friday at 9 to oil the gate", conversation="c")
+    turn("cancel the gym", "Sure. I've cancelled it for you.", "c")
+    turn("what oil is best for that", conversation="c")
+    assert "oil the gate" in engine.last_prompt
+    assert "Reminder set" not in engine.last_prompt
+    assert "not changed" not in engine.last_prompt
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "question", "stale", "fresh"),
+    [
+        (
+            "roofer is tadeusz hes coming 12 jan",
+            "tadeusz rang hes now coming 15 jan insted",
+            "what day is the roofer coming",
+            "The roofer is coming on 12 January 2026.",
+            "15 jan",
+        ),
+        (
+            "my sister zofia is going to swim with me, she stays in hexham",
+            "zofia has moved to alnwick actually",
+            "where does my sister stay",
+            "Your sister stays in Hexham.",
+            "alnwick",
+        ),
+        (
+            "got 31 booked for the lunch sitting and 58 for the evening one",
+            "sorry typo evening one is 85",
+            "how many are booked for the evening sitting",
+            "You have 58 booked for the evening sitting.",
+            "85",
+        ),
+    ],
+)
+def test_an_answer_that_later_news_has_changed_is_not_given_alone(turn, old, new, question, stale, fresh):
+    turn(old)
+    turn(new)
+    assert fresh in reply_in(turn(question, stale)).lower()
+
+
+def test_a_change_to_another_matter_leaves_the_answer(turn):
+    turn("roofer is tadeusz hes coming 12 jan")
+    turn("choir is now on 15 jan insted")
+    draft = "The roofer is coming on 12 January 2026."
+    assert reply_in(turn("what day is the roofer coming", draft)) == draft
+
+
+def test_a_filler_in_the_question_does_not_fail_the_day(turn):
+    turn("night school starts march 9 and goes 6 weeks")
+    draft = "School starts again on 9 March 2026."
+    assert reply_in(turn("when does school start again", draft)) == draft
+
+
+@pytest.mark.parametrize(
+    ("said", "days"),
+    [
+        ("chalet is 12 to 17 june", ["2026-06-12", "2026-06-17"]),
+        ("hes off from 2 feb and back on the 11th", ["2026-02-02", "2026-02-11"]),
+        ("away 28 to 3 may", ["2026-04-28", "2026-05-03"]),
+        ("away 15 to 24 dec", ["2025-12-15", "2025-12-24"]),
+        ("my date of birth is 3 may 1990 and the party is on the 28th", ["1990-05-03", "2025-12-28"]),
+        ("dentist is 7.30 - 12 may", ["2026-05-12"]),
+        ("viewing moved from 5 to 9 may", ["2026-05-09"]),
+    ],
+)
+def test_both_ends_of_a_spell_are_read(said, days):
+    assert [day.isoformat() for day in days_named(said, date(2025, 12, 20))] == days
+
+
+@pytest.mark.parametrize(
+    ("before", "question", "alone"),
+    [
+        ("what did i pay for the insurance", "who is it with", "who is the insurance with"),
+        ("mums lunch has moved", "how many days til her bday", "how many days til my mum's bday"),
+        ("what did i pay for the insurance", "why is it raining", "why is it raining"),
+    ],
+)
+def test_a_pronoun_takes_its_thing_from_the_message_before(before, question, alone):
+    assert standing_alone(question, before, date(2025, 12, 20)) == alone
+
+
+def test_sleep_reads_a_run_on_with_its_stops(assistant, engine):
+    typed, written = (
+        "our roofer is tadeusz hes coming on the 12th of jan",
+        "Our roofer is Tadeusz. He's coming on the 12th of Jan.",
+    )
+    engine.changes = {"punctuates": True}
+    engine.sleep_answers["punctuate", typed] = written
+    engine.sleep_answers["learn", written] = "Our roofer is Tadeusz. | roofer\nThe roofer is tading. | roofer"
+    say(assistant, typed)
+    list(assistant.sleep.run())
+    assert texts(facts(assistant)) == ["Our roofer is Tadeusz."]
+
+
+def test_a_model_that_changes_a_word_does_not_punctuate(engine):
+    typed = "our roofer is tadeusz hes coming on the 12th of jan"
+    engine.changes = {"punctuates": True}
+    engine.sleep_answers["punctuate", typed] = "Our roofer is Tadeusz. He's not coming on the 12th of Jan."
+    assert punctuated(typed, engine, Event()) == typed

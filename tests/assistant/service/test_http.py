@@ -160,13 +160,13 @@ def test_what_the_user_types_is_their_own_until_the_client_is_forgotten(client, 
 
 
 def test_an_edited_or_regenerated_turn_is_a_version(client, user, engine):
-    engine.replies.extend(["One.", "Uno.", "Two.", "Dos.", "Three.", "Zwei."])
+    engine.replies.extend(["One.", "Uno.", "Two.", "Dos.", "Tres.", "Zwei."])
     reply(client, "I keep bees.")
     opening = "I keep bees.", reply(client, "I keep bees.")
     reply(client, *opening, "I have two hives.")
     second = "I have two hives.", reply(client, *opening, "I have two hives.")
     reply(client, *opening, *second, "They are blue.")
-    assert stored(user) == [[*opening, *second, "They are blue.", "Three."]]
+    assert stored(user) == [[*opening, *second, "They are blue.", "Tres."]]
     reply(client, *opening, "I have nine hives.")
     assert stored(user) == [[*opening, "I have nine hives.", "Zwei."]]
     assert "blue" not in engine.last_prompt

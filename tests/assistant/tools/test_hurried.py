@@ -11,6 +11,7 @@ from tests.support import say
     ("typed", "reported"),
     [
         ("we need rice, lamp oil and tin foil, pop them on the shopping list", ("rice", "lamp oil", "tin foil")),
+        ("pls make a shed list.. twine, 4 canes", ("Added to your shed list: twine, 4 canes",)),
         ("remind me on 21.04. to pay the levy", ("pay the levy", "21 April 2026")),
         ("whats 90 split 4 ways plus 10% tip", ("= 24.75",)),
     ],
@@ -22,3 +23,54 @@ def test_the_whole_request_is_read(assistant, typed, reported):
 
 def test_asking_again_what_was_said_sets_no_reminder(assistant):
     assert not say(assistant, "could you remind me of the hotel you mentioned that has a good breakfast").calls
+
+
+@pytest.fixture
+def punctuating(configure):
+    configure("[chat]\npunctuates = true")
+
+
+@pytest.mark.parametrize(
+    ("written", "items"),
+    [("oats, tin foil, leeks", "• oats\n• tin foil\n• leeks"), ("oats, foil, leeks", "• oats tin foil leeks")],
+)
+def test_the_model_may_add_commas_to_a_list_and_nothing_else(punctuating, tell, engine, written, items):
+    engine.sleep_answers["items", "oats tin foil leeks"] = written
+    tell("add oats tin foil leeks to the shopping list")
+    assert tell("whats on the shopping list").text == f"On your shopping list:\n{items}"
+
+
+def test_a_task_is_never_split(punctuating, tell, engine):
+    tell("add oil the back gate to my todo list")
+    assert not engine.sleep_calls
+
+
+def test_a_new_list_takes_the_items_of_the_next_message(tell):
+    tell("make a list called shed")
+    assert tell("add twine, a rake n slug pellets").text == "Added to your shed list: twine, a rake, slug pellets"
+
+
+def test_a_list_is_known_however_its_and_is_spelt(tell):
+    tell("start a bits and bobs list with twine")
+    assert "twine" in tell("whats on the bits n bobs list").text
+
+
+def test_a_remark_after_a_request_is_no_part_of_it(tell):
+    tell("add twine and matches to the shopping list")
+    assert tell("take matches off the list huw found a box").text == "Ticked off: matches"
+    assert "= 50.7" in tell("the bag is 23kg whats that in pounds").text
+
+
+def test_a_reminder_can_lean_on_an_event_that_was_told(tell, due):
+    tell("olas recital is on 19 april")
+    tell("why is the sky blue")
+    tell("remind me a week before the recital to buy flowers")
+    assert due() == {"buy flowers": "Thu 12 Apr 09:00"}
+
+
+@pytest.mark.parametrize("correction", ["sorry the recital is the 26th not the 19th", "sorry i meant the 26th"])
+def test_it_asks_if_that_event_has_changed_since(tell, due, correction):
+    tell("olas recital is on 19 april")
+    tell(correction)
+    assert tell("remind me a week before the recital to buy flowers").awaits == "when"
+    assert due() == {}
