@@ -15,8 +15,8 @@ from storage.records import Fact
 
 # How an overview is given: by the model, if that keeps to the excerpts, or as a list that code makes.
 Account = Literal["retold", "listed"]
-# What a message wants in reply, where a small model has to be told: news a word, and a request after news its text.
-Wanted = Literal["a word", "a text"]
+# What a message wants in reply, where a small model has to be told: after a few short replies, it keeps to them.
+Wanted = Literal["a word", "a text", "advice"]
 
 
 @dataclass(frozen=True)

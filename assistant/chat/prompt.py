@@ -27,7 +27,11 @@ LIMITS_HEADING = "Your suggestion must suit this:"
 TASTES_HEADING = "Build on my tastes, and say which one your suggestion fits:"
 HINT = "The notes point to: {}."
 ONE_SENTENCE = "Answer in one short sentence."
-WANTED = {"a word": "(Reply in a few friendly words.)", "a text": "(Reply with the text itself.)"}
+WANTED = {
+    "a word": "(Reply in a few friendly words.)",
+    "a text": "(Reply with the text itself.)",
+    "advice": "(Give two or three specific suggestions.)",
+}
 BRIEF = "Give only the answer, in as few words as possible."
 IN_LANGUAGE = "Answer in {}."
 OMISSION = "\n[…]\n"

@@ -31,7 +31,9 @@ class ChatTurn:
         is_an_answer = asked and reply and reply.text.endswith("?") and not _only_tells(asked)
         if self.reading.claims == "after news" and not is_an_answer and len(self.message.text) <= LONGEST_NEWS:
             return "a word"
-        return "a text" if "writing" in self.reading.acts and any(map(_only_tells, self.earlier)) else None
+        if not any(map(_only_tells, self.earlier)):
+            return None
+        return "a text" if "writing" in self.reading.acts else "advice" if "advice" in self.reading.acts else None
 
     def reply(self, text: str, **fields: object) -> Message:
         reply = Message(

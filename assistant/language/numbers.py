@@ -9,6 +9,7 @@ from assistant.language.locale import ENGLISH, Locale
 DIGITS = re.compile(r"(?<![\d.,])\d+(?:[.,:]\d+)*")
 _CARDINAL = re.compile(r"(?<![\d.,])\d+(?:[.,]\d+)?(?![\w°])")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?:[.,](?P<fraction>\d\d?))?")
+_DOTTED_TIME = re.compile(r"(?<=\d)\.(?=\d\d ?[ap]m\b)", re.IGNORECASE)
 _BEFORE_SECOND = re.compile(r"\b(\w+)[ -]second\b(?! of\b)", re.IGNORECASE)
 # The library takes these Spanish and Portuguese plurals for numbers, though they mean "some", "seconds" or "Mondays".
 _PLURALS = re.compile(r"\b((?:un|um|primer|segund|[cq]uart|quint|sext)[oa]s)\b", re.IGNORECASE)
@@ -19,6 +20,7 @@ def numbers(text: str, locale: Locale = ENGLISH) -> set[str]:
 
     A lone "one", and an ordinal in words, are seldom amounts and do not count.
     """
+    text = _DOTTED_TIME.sub(":", text)
     spelt = alpha2digit(DIGITS.sub("|", text), locale.language, threshold=2)
     return set(map(_plainly, [*DIGITS.findall(text), *_CARDINAL.findall(spelt)]))
 

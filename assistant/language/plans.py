@@ -48,6 +48,8 @@ def _matter_of(clause: Clause) -> str:
         return clause["what"]
     kept = [at for at, word in enumerate(timed) if word.role == "what" or (word.role == NO_ROLE and word.is_content)]
     time_starts = next(at for at, word in enumerate(timed) if word.role == "when")
+    if any(word.role == "what" for word in timed[:time_starts]):  # what runs on after the time is other news
+        kept = [at for at in kept if at < time_starts or timed[time_starts - 1].role == "what"]
     ends_in_a_verb = clause.text[timed[time_starts - 1].start : timed[time_starts - 1].end].endswith("ing")
     within = timed[kept[0] : max(kept[-1] + 1, time_starts * ends_in_a_verb)]
     marked = (word if word.role == "when" else replace(word, role="what") for word in within)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from assistant.language.clause import NO_ROLE, Clause
+from assistant.language.locale import holds_any
 from assistant.language.questions import form_of
 from assistant.language.terms import terms
 from assistant.language.voice import is_pronoun
@@ -43,6 +44,12 @@ class ListCalls:
         named = self.context.read_as(clause.text, "add")
         is_for_another = named["list"] and named["noun"] and named["items"] == clause["items"]
         return self._add(clause["items"], named["list"] if is_for_another else lists.TODO)
+
+    def todos(self, clause: Clause) -> Call:
+        """With nothing to do, "whats left" is about the list that was just used."""
+        is_of_that_list = self._handled_items and not lists.open_items(self.context.memory, lists.TODO)
+        is_of_that_list = is_of_that_list and not holds_any(clause.text, "todo")
+        return call_of("read", list=self._handled_items[-1].list if is_of_that_list else lists.TODO)
 
     def _thing_in(self, aside: str) -> str:
         clause = self.context.read_as(aside, "add")

@@ -24,7 +24,7 @@ from storage.records import NOTES, Message, Note, Reminder, place_of
 
 LONGEST_REQUEST, LABEL_WORDS = 1000, 2
 LEAST_CHECKED, LEAST_UNCHECKED, LEAST_FOR_A_BARE_REMINDER = 0.35, 0.65, 0.9
-# How many times likelier an act is, straight after a tool has handled such a record.
+# How many times likelier an act is, straight after a tool has handled such a record, or after its own label.
 IN_CONTEXT = 4
 _ON_RECORDS = {Reminder: ("move", "cancel", "reword", "snooze"), Note: ("add", "tick", "clear", "rename", "read")}
 _ADDING = ("add", "todo", "note")
@@ -116,7 +116,8 @@ class MessageReader:
         label, colon, _ = text.partition(": ")
         if colon and len(label.split()) <= LABEL_WORDS:  # it says what the words after it are, however they sound
             of_the_label = self._context.parser.acts(label)
-            chances |= {act: chances[act] + of_the_label[act] + of_the_label[f"{act}s"] for act in ("todo", "note")}
+            for act in ("todo", "note"):
+                chances[act] += IN_CONTEXT * (of_the_label[act] + of_the_label[f"{act}s"])
         for kind, acts in _ON_RECORDS.items():
             if any(isinstance(record, kind) for record in self._context.last.changed):
                 chances |= {act: chances[act] * IN_CONTEXT for act in acts}

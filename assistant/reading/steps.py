@@ -7,7 +7,6 @@ from assistant.language.clause import Clause
 from assistant.language.locale import holds_any
 from assistant.reading.list_calls import ListCalls
 from assistant.reading.reminder_calls import ReminderCalls
-from assistant.tools import lists
 from assistant.tools.calculator import is_a_sum
 from assistant.tools.calls import Call, PlannedCall, ToolContext
 from assistant.tools.registry import call_of
@@ -28,7 +27,7 @@ def step_for(clause: Clause, context: ToolContext, aside: str, is_chained: bool)
         "add": for_lists.add,
         "todo": for_lists.todo,
         "note": for_lists.note,
-        "todos": lambda _: call_of("read", list=lists.TODO),
+        "todos": for_lists.todos,
         "notes": lambda _: call_of("read", list=NOTES),
         "clock": lambda _: call_of("clock"),
         "search": lambda _: call_of("search", words=clause["words"]) if clause["words"] else None,

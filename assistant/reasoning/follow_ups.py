@@ -89,7 +89,7 @@ class FollowUp:
     @cached_property
     def _recent(self) -> list[Remark]:
         """Returns what the last turns told or worked out, unless the talk has moved on to something else."""
-        told = (each for each in self._turns if each.result or each.tells)
+        told = filter(None, (each if each.result or each.tells else each.answer for each in self._turns))
         recent = list(itertools.dropwhile(lambda each: not (each.result or formula.figures_in(each.words)), told))
         on_the_matter = [at for at, each in enumerate(recent) if self._part.share_in(each.words)]
         is_named = on_the_matter and not POINTER.search(self.question)
@@ -99,7 +99,8 @@ class FollowUp:
         since = recent[results[-1] + 1 :] if results else []
         if len(formula.figures_in(" ".join(each.words for each in since))) > 2:  # they make a sum of their own
             return since
-        return recent if on_the_matter or any(each in recent for each in self._turns[-2:]) else []
+        goes_on = any(each in recent or each.answer in recent for each in self._turns[-2:])
+        return recent if on_the_matter or goes_on else []
 
     def _with_figures(self, is_sure: bool) -> list[Remark]:
         part, turns, recent = self._part, self._turns, self._recent

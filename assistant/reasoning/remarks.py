@@ -42,8 +42,16 @@ class Remark:
     @property
     def tells(self) -> bool:
         """False for a question or a request, whose figures are those of another matter."""
-        is_read_as_news = TELLING.issuperset(getattr(self.excerpt.record, "acts", ())) and not is_question(self.words)
-        return is_read_as_news or not (has_a_question_word(self.words) or (self.reply and self.reply.calls))
+        acts = getattr(self.excerpt.record, "acts", ())
+        asks = has_a_question_word(self.words) or (self.reply and self.reply.calls) or acts == ("writing",)
+        return not asks or (TELLING.issuperset(acts) and not is_question(self.words))
+
+    @property
+    def answer(self) -> "Remark | None":
+        """Returns the reply to a question, if that is short and rests on memory."""
+        if self.reply and self.reply.sources and not self.reply.calls and len(self.reply.text) <= LONGEST_REMARK:
+            return Remark(Excerpt(self.reply, self.reply.text))
+        return None
 
     @property
     def matter(self) -> set[str]:

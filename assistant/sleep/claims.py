@@ -90,10 +90,16 @@ def claims_in(
     before += [(earlier.words, "\n".join(map(str, earlier.claims)))] if earlier else []
     lines = LEARN.complete(model, given, 5 * model.count(passage) + 50, stop, before, partly=True)
     source = " ".join([earlier.words if earlier else "", given])
-    claims = [_parsed(line, source) for line in dict.fromkeys(lines)]
+    claims = [part for line in dict.fromkeys(lines) for part in _without_its_upshot(_parsed(line, source))]
     if not (notes or OTHERS.search(source) or any(claim.about for claim in (earlier.claims if earlier else ()))):
         claims = list(_with_the_writer_as_i(claims, passage))
     return [claim._replace(about=claim.about or _doer_in(claim.text, model)) for claim in claims if claim.text]
+
+
+def _without_its_upshot(claim: Claim) -> list[Claim]:
+    """Parts "She is diabetic, so I should rethink the menu" in two, lest the fact be taken for a wish."""
+    fact, joint, upshot = claim.text.partition(", so I ")
+    return [claim._replace(text=f"{fact}."), Claim(f"I {upshot}")] if joint else [claim]
 
 
 def _with_the_writer_as_i(claims: Sequence[Claim], passage: str) -> Iterator[Claim]:

@@ -55,8 +55,11 @@ def _completed(
 def _with_the_person(claim: Claim, pronoun: re.Match[str], people: Sequence[Subject]) -> Claim:
     if not (person := next((each for each in reversed(people) if each.fits(pronoun["pronoun"])), None)):
         return claim
-    ending = "'s" if pronoun["pronoun"] in ("His", "Her") or pronoun["contraction"] else ""
-    text = person.about + ending + claim.text[pronoun.end() :]
+    rest = claim.text[pronoun.end() :]
+    # The heads read "Ola's deaf" as a thing of Ola's.
+    is_a_state = pronoun["contraction"] and not (is_past(rest) or rest.startswith(" been "))
+    ending = " is" if is_a_state else "'s" * bool(pronoun["pronoun"] in ("His", "Her") or pronoun["contraction"])
+    text = person.about + ending + rest
     return claim._replace(text=text[0].upper() + text[1:], about=person.about)
 
 

@@ -10,6 +10,7 @@ from assistant.base.clock import spell_day
 from assistant.base.recurrence import length_of
 from assistant.base.text import one_line
 from assistant.language.locale import ENGLISH, Locale, in_any_language
+from assistant.language.quantities import in_figures, quantities
 from assistant.language.sums import (
     DAY_ASKED,
     DISTANCE,
@@ -26,6 +27,7 @@ from assistant.language.times.words import in_plain_english
 from assistant.tools.arithmetic import arithmetic
 from assistant.tools.calls import Outcome, Refusal, ToolContext
 from assistant.tools.units import conversion
+from storage.records import Message, of_kind
 
 LONGEST_QUESTION = 200
 # What a step that has not run yet may give.
@@ -35,7 +37,7 @@ _STAND_INS = ("1", "1 m", "1 kg", "1 l", "1 s", "1 K", "1 May 2000")
 def calculate(context: ToolContext, question: str) -> Outcome:
     """Answers `question`, in which a pronoun stands for the last result, or for a date or number in the last reply."""
     today = context.message.at.date()
-    for wording in _wordings(question, _meanings(context.last.value or "", today)):
+    for wording in _wordings(question, _meanings(context)):
         if outcome := worked_out(wording, today, context.locale):
             return Outcome(outcome.report, outcome.value, read=context.last.read if wording != question else ())
     raise Refusal(context.say("I cannot work out “{}”.", one_line(question, 80)))
@@ -44,7 +46,7 @@ def calculate(context: ToolContext, question: str) -> Outcome:
 def is_a_sum(question: str, context: ToolContext, is_chained: bool) -> bool:
     """Whether `calculate` understands `question`. If `is_chained`, its pronoun stands for a result yet to come."""
     today = context.message.at.date()
-    results = _STAND_INS if is_chained else _meanings(context.last.value or "", today)
+    results = _STAND_INS if is_chained else _meanings(context)
     try:
         return any(worked_out(wording, today, context.locale) for wording in _wordings(question, results))
     except Refusal:  # it is a sum all the same
@@ -63,14 +65,19 @@ def worked_out(question: str, today: date, locale: Locale = ENGLISH) -> Outcome 
     return _distance(in_plain_english(question, locale), today, locale)  # the reader of times knows slang and slips
 
 
-def _meanings(last: str, today: date) -> Iterator[str]:
-    """Yields what "that" may mean after the reply `last`, the likeliest first."""
+def _meanings(context: ToolContext) -> Iterator[str]:
+    """Yields what "that" may mean, the likeliest first: a part of the last reply, or a measure that was just told."""
+    last, today = context.last.value or "", context.message.at.date()
     result = last.rpartition(" = ")[2].partition(" (")[0].rstrip(".")
     yield from filter(None, [result, last.rpartition(" is ")[2].rstrip(".")])
     days = {mention.iso for mention in mentions(last, today, backwards=False) if len(mention.iso) == len("2025-04-03")}
     exact = [day for day in days if spell_day(date.fromisoformat(day)) in last] or list(days)
     numbers = re.findall(rf"[$£€]?{NUMBER}", without_thousands(result))
     yield from exact * (len(exact) == 1) + numbers * (len(numbers) == 1)
+    for reply in (each for each in of_kind(context.last.read, Message) if not each.calls):
+        told = quantities(in_figures(said.text)) if (said := context.memory.get(reply.parent)) else []
+        measures = [f"{float(each.value):g} {each.unit}" for each in told if each.kind == "measure"]
+        yield from measures * (len(measures) == 1)
 
 
 def _wordings(question: str, results: Iterable[str]) -> Iterator[str]:

@@ -40,6 +40,7 @@ def test_news_gets_no_claim_admission_or_lecture(turn, news, draft):
         ("married to saskia, 2 kids, roos 7 and daan 4", "whats my wife called", "Your wife is called Saskia.", None),
         ("mums 60th is on 4 may, shes in bodmin", "where does my mum live", "Your mum lives in Bodmin.", None),
         ("locker code at the baths is 5182", "whats my locker code", "Your locker code is 5182.", None),
+        ("eye test is 9 jan at 8.40am", "what time is my eye test", "Your eye test is at 8:40 AM.", None),
         ("col owes me 40", "who owes me money", "Col owes you $40.", "Col owes you 40."),
     ],
 )

@@ -126,3 +126,10 @@ def test_no_sum_is_done_unless_one_is_asked_for(chat, engine, last):
 )
 def test_days_are_reckoned_by_code(chat, said, answer):
     assert reply_in(chat(*said)).partition("\n")[0] == answer
+
+
+def test_a_figure_from_an_answer_can_be_built_on(chat, engine):
+    chat("i owe my brother gus 480 for the trailer", conversation="earlier")
+    engine.replies.append("You owe Gus 480.")
+    chat("how much do i owe gus", "gave him 130 just now", "whats left", sum_="480 - 130")
+    assert "You owe Gus 480." in shown_for_the_sum(engine)

@@ -74,3 +74,18 @@ def test_it_asks_if_that_event_has_changed_since(tell, due, correction):
     tell(correction)
     assert tell("remind me a week before the recital to buy flowers").awaits == "when"
     assert due() == {}
+
+
+def test_that_is_the_measure_that_was_just_told(tell):
+    tell("i signed up for a 15k in june")
+    assert "= 9.32" in tell("what is that in miles").text
+
+
+def test_whats_left_is_about_the_list_just_used(tell):
+    tell("add twine and matches to the shopping list")
+    assert tell("whats left to get").text == "On your shopping list:\n• twine\n• matches"
+    assert tell("whats on my todo list").text == "There is nothing on your to-do list."
+
+
+def test_a_label_says_what_the_words_after_it_are(tell):
+    assert tell("todo: write ola a reference").text == "Added to your to-do list: write ola a reference"
