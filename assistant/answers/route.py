@@ -38,6 +38,7 @@ def has_a_better_count(briefing: Briefing) -> bool:
     if first_try(briefing) != "count" or not _may_be_simple(briefing):
         return False
     is_told = any(numbers(without_dates(each.answer)) and each.confidence >= POSSIBLE for each in briefing.excerpts[:2])
+    is_told &= _operation(briefing, LEAST_TO_TRY) == "simple"
     is_of_an_attribute = any(excerpt.topic >= ITEM_TOPIC for excerpt in briefing.excerpts)
     return is_told or (bool(briefing.hint) and is_of_an_attribute)
 

@@ -6,7 +6,8 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from threading import Event
 
-from assistant.answers import accounts, choice, foods, later_news, route
+from assistant.answers import accounts, choice, later_news, route
+from assistant.answers.afterwords import afterwords
 from assistant.answers.brevity import without_echo
 from assistant.answers.briefing import Briefing
 from assistant.answers.citations import supporting
@@ -68,7 +69,7 @@ class Writer:
         self._greedy = question.greedy or (is_exacting and not question.think)  # greedy reasoning runs in circles
         self._admission = reading.locale.say(BRIEF_ADMISSION if question.brief else ADMISSION)
         self._reply = self._uncorrected = ""
-        self._has_thought = self._was_cut_off = self.is_cut_off = False
+        self._has_thought = self._reached_the_limit = self.is_cut_off = False
         self._quoted: list[Excerpt] = []
         self.tokens_per_second: float | None = None
 
@@ -179,24 +180,12 @@ class Writer:
             yield from [self._instead_of(ahead, reply)] if reply else self._give_up(ahead)
         if self._question.think and self.text and not self._has_thought:
             yield Notice(f"{self._runtime.model_name} answered without reasoning first. Not every model can do that.")
-        self.is_cut_off = self._was_cut_off and self.text == "".join(pieces).strip()
+        self.is_cut_off = self._reached_the_limit and self.text == "".join(pieces).strip()
         if self.is_cut_off:
             yield Notice(f"The reply was cut off at its limit of {limit} tokens.")
-        tastes = self._briefing.tastes
-        if (
-            tastes
-            and self.text
-            and not self._question.brief
-            and not self._stop.is_set()
-            and not supporting(self.text, "", tastes, from_memory=False)
-        ):
-            # A small model does not say what its suggestion rests on.
-            quoted = " ".join(f"“{taste.words}”" for taste in tastes)
-            yield self._show("\n\n" + self._reading.locale.say("I had these tastes of yours in mind: {}", quoted))
-        broken = [limit.words for limit in self._briefing.cautions if foods.breaks(self.text, limit.words)]
-        if broken:  # in the reply itself, since a script or a later look at the conversation sees no notice
-            quoted = " ".join(f"“{words}”" for words in broken)
-            yield self._show("\n\n" + self._reading.locale.say("Careful with this advice. You said: {}", quoted))
+        with_tastes = bool(self.text) and not (self._question.brief or self._stop.is_set())
+        for remark in afterwords(self.text, self._briefing, self._reading.locale, with_tastes):
+            yield self._show(f"\n\n{remark}")
 
     def cited(self) -> list[Excerpt]:
         """Returns the excerpts and the learnt records on which the reply rests."""
@@ -220,7 +209,7 @@ class Writer:
                 self._has_thought = True
                 yield Reasoning(item.text)
             case CutOff():
-                self._was_cut_off = True
+                self._reached_the_limit = True
 
     def _claim_watch(self) -> ClaimWatch:
         reading = Reading() if self._briefing.guidance.is_sure else self._reading

@@ -113,12 +113,19 @@ def _implied_slip(text: str, last: Sequence[str]) -> Slip | None:
     before, last = " ".join(last), [said for said in last if shared[said] == max(shared.values())]
     for find in (DIGITS.findall, lambda words: [name.split()[-1] for name in names(words)]):
         wrong = {value for said in last for value in find(said) if value not in text}
+        wrong = {value for value in wrong if _has_its_label_in(text, value, before)} or wrong
         right = {value for value in find(text) if value not in before}
         beside = " ".join(part for part in clauses(text) if any(value in part for value in right))
         news = key_terms(_APOLOGY.sub("", beside)) - set(terms(" ".join([before, *right])))
         if len(wrong) == len(right) == 1 and not news and _APOLOGY.search(text):
             return Slip(wrong.pop(), right.pop())
     return None
+
+
+def _has_its_label_in(correction: str, value: str, said: str) -> bool:
+    """As the 612 of "fri 385 sat 612" has in "oops sat was 621"."""
+    label = _spelling(value).split(said)[0].split()[-1:]
+    return not key_terms(correction).isdisjoint(terms(" ".join(label)))
 
 
 def _spelling(word: str) -> re.Pattern[str]:

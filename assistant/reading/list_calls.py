@@ -88,7 +88,7 @@ class ListCalls:
 
 def _is_about_more(clause: Clause) -> bool:
     """Whether a yes or a no is wanted about something of which a list is only a part, such as a way of keeping one."""
-    return form_of(clause.text) == "yes or no" and len(terms(clause.loose_words)) > 2
+    return form_of(clause.text) == "yes or no" and len(terms(clause.wording)) > 2
 
 
 def _pronoun_in(clause: Clause) -> str:

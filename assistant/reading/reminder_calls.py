@@ -26,11 +26,12 @@ class ReminderCalls:
     aside: str  # what was said just before the clause, to which "it" may point
     is_chained: bool  # whether another step comes first
 
-    def agenda(self, clause: Clause) -> Call:
+    def agenda(self, clause: Clause) -> Call | None:
+        """What is on "on Wednesdays" is a question about habits, which memory answers."""
         now, zone, locale = self.context.message.at, self.context.zone, self.context.locale
-        return call_of(
-            "agenda", when=with_whole_time(clause, lambda when: bool(period_ahead(when, now, zone, locale)))["when"]
-        )
+        when = with_whole_time(clause, lambda when: bool(period_ahead(when, now, zone, locale)))["when"]
+        moment = None if period_ahead(when, now, zone, locale) else self.context.moment(when)
+        return None if moment and moment.repeat else call_of("agenda", when=when)
 
     def remind(self, clause: Clause) -> Call | None:
         clause = with_whole_time(clause, lambda words: bool(self.context.moment(words)), self._names_day_and_hour)

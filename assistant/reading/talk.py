@@ -13,7 +13,7 @@ from assistant.reading.offers import offer_for
 from assistant.reading.reading import Reading, Wish
 from assistant.tools.calls import ToolContext
 
-LEAST_FOR_A_SET_REPLY = 0.5
+LEAST_FOR_A_SET_REPLY, WORDS_ON_ABILITIES = 0.5, 20
 # A reply may claim a deed if the message is this likely to have asked for one.
 LEAST_HINT_OF_A_DEED, LEAST_HINT_IN_NEWS = 0.1, 0.25
 _ASKS_NOTHING = {"telling", "plan", "yes", "no", "time", "more"}
@@ -26,16 +26,22 @@ def reading_of_talk(clauses: Sequence[Clause], context: ToolContext) -> Reading:
     if reply := _own_reply(clauses, context):
         return Reading(context.locale, reply=reply)
     reading = Reading(context.locale, offer=offer_for(context.message, context))
-    chances = (context.parser.acts(clause.text) for clause in clauses)
-    # A message that is all material may be a pasted request, which no tool takes up.
-    of_a_deed = max((sum(each[act] for act in (*CHANGES, "errand", "undo")) for each in chances), default=1)
     is_news = bool(clauses) and all(map(_is_news, clauses))
-    is_made = is_news and all(map(_tells_of_a_move, clauses))
-    if of_a_deed >= (LEAST_HINT_IN_NEWS if is_news else LEAST_HINT_OF_A_DEED) and not is_made:
+    if _may_ask_for_a_deed(clauses, context, is_news):
         return replace(reading, claims="all", holds_back=True)
-    if not (is_news or {clause.act for clause in clauses} <= _ASKS_NOTHING):
-        return replace(reading, claims="denials")
-    return replace(reading, claims="after news" if is_news else "all", holds_back=is_news)
+    if is_news:
+        return replace(reading, claims="after news", holds_back=True)
+    return replace(reading, claims="all" if {clause.act for clause in clauses} <= _ASKS_NOTHING else "denials")
+
+
+def _may_ask_for_a_deed(clauses: Sequence[Clause], context: ToolContext, is_news: bool) -> bool:
+    if not clauses:  # a message that is all material may be a pasted request, which no tool takes up
+        return True
+    if is_news and all(map(_tells_of_a_move, clauses)):
+        return False
+    chances = (context.parser.acts(clause.text) for clause in clauses)
+    of_a_deed = max(sum(each[act] for act in (*CHANGES, "errand", "undo")) for each in chances)
+    return of_a_deed >= (LEAST_HINT_IN_NEWS if is_news else LEAST_HINT_OF_A_DEED)
 
 
 def _is_news(clause: Clause) -> bool:
@@ -52,6 +58,8 @@ def _tells_of_a_move(clause: Clause) -> bool:
 def _own_reply(clauses: Sequence[Clause], context: ToolContext) -> str | None:
     meant = [clause for clause in clauses if clause.act != "telling"]
     if len(meant) != 1 or context.material or not (reply := own_replies.reply_to(meant[0].act, context.locale)):
+        return None
+    if meant[0].act == "abilities" and len(meant[0].text.split()) > WORDS_ON_ABILITIES:  # it asks for more than that
         return None
     return reply if context.parser.acts(meant[0].text)[meant[0].act] >= LEAST_FOR_A_SET_REPLY else None
 

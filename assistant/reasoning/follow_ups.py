@@ -65,6 +65,9 @@ class FollowUp:
     def _kind(self) -> str | None:
         """The head sees the question alone, so the turns before it set how sure it has to be."""
         chances, asks = self.clues.runtime.reader.workings(self.question), has_a_question_word(self.question)
+        chance = 1 - chances.pop("other")
+        if chance < LEAST_IN_CONTEXT and self.operation not in _SUMS:  # as most messages are, and the user waits
+            return None
         follows_a_result = any(each.result for each in self._turns[-1:])
         if not (asks or follows_a_result) and formula.figures_in(self.question):  # it only tells another figure
             return None
@@ -75,8 +78,7 @@ class FollowUp:
         least = LEAST_IN_CONTEXT if (is_about_them and asks) or follows_a_result else LEAST_CHANCE
         if _OTHER_ACTS.issuperset(self.clues.message.acts) and not follows_a_result:
             least = LEAST_AGAINST_THE_READER
-        is_likely = 1 - chances.pop("other") >= least
-        return likeliest(chances) if is_likely else None
+        return likeliest(chances) if chance >= least else None
 
     @cached_property
     def _part(self) -> Part:

@@ -40,7 +40,7 @@ _IMPLIED: dict[str, list[tuple[str, ...]]] = {
 }
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _ORDINAL = re.compile(r"\b\d+(?:st|nd|rd|th)\b")
-_OF_ITSELF = re.compile(r"(?:^|\()([\d.]+) [-/] \1(?![\d.]| [*/])")
+_OF_ITSELF = re.compile(r"(?:^|\()([\d.]+) [-*/] \1(?![\d.]| [*/])")
 _IN_THOUSANDS = re.compile(r"\b(\d{1,6}(?:\.\d+)?)(?:k| grand)\b", re.IGNORECASE)
 _SIGNS = {"*": "×", "/": "÷"}
 _GRAMMAR = """root ::= term (sign term){0,7}
@@ -95,8 +95,7 @@ def worked_out(question: str, remarks: Sequence[Remark], model: ChatModel, stop:
         written = _sum_for(question, remarks := [last], model, stop)
     if _NUMBER.fullmatch(written):
         return None
-    drops_a_percent = re.search(r"\d ?%", question) and "100" not in _NUMBER.findall(written)
-    if _OF_ITSELF.search(written) or drops_a_percent or not (value := _value_of(written)):
+    if _is_unsound(written, question, remarks) or not (value := _value_of(written)):
         return Solution(ENGLISH.say("I cannot work out “{}”.", question), is_whole=False)
     cited = list(_sources(set(_NUMBER.findall(written)), remarks))
     return Solution(value, [f"“{each.words}”" for each in cited], cited, sum=written.translate(str.maketrans(_SIGNS)))
@@ -109,6 +108,13 @@ def _sum_for(question: str, remarks: Sequence[Remark], model: ChatModel, stop: E
     lines = replace(SUM, grammar=_GRAMMAR + one_of(allowed)).complete(model, given, SUM_TOKENS, stop)
     written = " ".join(lines[:1]).partition("=")[0].strip()
     return written if allowed.keys() >= set(_NUMBER.findall(written)) else ""
+
+
+def _is_unsound(written: str, question: str, remarks: Sequence[Remark]) -> bool:
+    """Whether the sum sets a figure against itself, or takes a percentage for a plain number."""
+    told = figures_in("\n".join([*map(_line, remarks), question]))
+    is_of_itself = any(told.count(found[1]) < 2 for found in _OF_ITSELF.finditer(written))
+    return is_of_itself or bool(re.search(r"\d ?%", question) and "100" not in _NUMBER.findall(written))
 
 
 def _implied_by(given: str, question: str) -> Iterator[str]:

@@ -70,7 +70,7 @@ def test_the_next_sum_can_build_on_the_result(chat):
     assert reply_in(chat("and less 40 for the raffle", sum_="405 - 40")).startswith("405 - 40 = 365")
 
 
-@pytest.mark.parametrize("sum_", ["95 + 311", "95 * 52", "95 - 95", "95 / (310 - 310)", "about four hundred"])
+@pytest.mark.parametrize("sum_", ["95 + 311", "95 * 52", "95 - 95", "95 * 95", "95 / (310 - 310)", "about 400"])
 def test_an_unsound_sum_gives_no_result(chat, sum_):
     events = chat("hall is 95 and the band is 310", "whats that altogether", sum_=sum_)
     assert reply_in(events) == "I cannot work out “whats that altogether”."
@@ -82,6 +82,11 @@ def test_a_slip_is_mended_before_the_sum_is_done_again(chat, engine):
     assert reply_in(events).startswith("41 + 85 = 126")
     assert "58" not in shown_for_the_sum(engine)
     assert "99" not in shown_for_the_sum(engine)
+
+
+def test_a_slip_is_found_by_its_label(chat, engine):
+    chat("eggs laid mon 14 tue 19 wed 11", "oops tue was 16", "whats that altogether", sum_="14 + 16 + 11")
+    assert shown_for_the_sum(engine).startswith("eggs laid mon 14 tue 16 wed 11\nQuestion")
 
 
 def test_figures_are_recalled_from_another_conversation(chat):

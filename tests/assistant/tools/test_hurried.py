@@ -89,3 +89,8 @@ def test_whats_left_is_about_the_list_just_used(tell):
 
 def test_a_label_says_what_the_words_after_it_are(tell):
     assert tell("todo: write ola a reference").text == "Added to your to-do list: write ola a reference"
+
+
+@pytest.mark.parametrize("question", ["whats on on fridays", "does my aunt use the same shopping list method"])
+def test_a_question_about_habits_calls_no_tool(tell, question):
+    assert not tell(question).calls

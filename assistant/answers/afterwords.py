@@ -1,0 +1,21 @@
+"""What code adds to a piece of advice. It goes in the reply itself, since a script sees no notice."""
+
+from collections.abc import Iterable, Iterator
+
+from assistant.answers import foods
+from assistant.answers.briefing import Briefing
+from assistant.answers.citations import supporting
+from assistant.answers.excerpts import Excerpt
+from assistant.language.locale import Locale
+
+
+def afterwords(reply: str, briefing: Briefing, locale: Locale, with_tastes: bool) -> Iterator[str]:
+    """Yields the tastes behind a reply that names none, and a warning if it offers a food that is ruled out."""
+    if with_tastes and briefing.tastes and not supporting(reply, "", briefing.tastes, from_memory=False):
+        yield locale.say("I had these tastes of yours in mind: {}", _quoted(briefing.tastes))
+    if broken := [limit for limit in briefing.cautions if foods.breaks(reply, limit.words)]:
+        yield locale.say("Careful with this advice. You said: {}", _quoted(broken))
+
+
+def _quoted(excerpts: Iterable[Excerpt]) -> str:
+    return " ".join(f"“{excerpt.words}”" for excerpt in excerpts)
