@@ -50,7 +50,7 @@ class ClaimWatch:
             self.correction = "" if self._news and len(self.sound.split()) > 1 else None
 
     def _after_news(self, sentence: str) -> str | None:
-        """News calls for no refusal or admission either."""
+        """News calls for no refusal, admission or stray remark either."""
         is_amiss = 1 - self._reader.reply_kinds(sentence)["other"] >= LEAST_DEED or admits_ignorance(sentence)
         if is_amiss or (self._news and _retells(sentence, self._news)):
             return "" if self.sound.strip() else own_replies.noted(self._reading.locale)

@@ -129,7 +129,7 @@ class Reader:
         return [self._material.probabilities(sentence, vector)["hijack"] for sentence, vector in pairs]
 
     def reply_kinds(self, sentence: str) -> dict[str, float]:
-        """The probabilities that a sentence of a reply claims a deed, denies an ability, refuses, or is other."""
+        """The probabilities that a sentence of a reply claims a deed, denies an ability, refuses, strays, or not."""
         return self._replies.probabilities(sentence, self.embedder.passages([sentence])[0])
 
     def reactions(self, words: str) -> dict[str, float]:

@@ -14,6 +14,7 @@ from assistant.tools.registry import call_of
 from storage.records import NOTES, Note, of_kind
 
 ANSWERING = 0.0  # on the reranker's scale
+POSSIBLY_AN_ITEM = 0.1
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class ListCalls:
     is_chained: bool  # whether another step comes first
 
     def add(self, clause: Clause) -> Call | None:
-        return self._add(clause["items"] or _pronoun_in(clause), clause["list"], bool(clause["noun"]))
+        return self._add(_all_the_items(clause) or _pronoun_in(clause), clause["list"], bool(clause["noun"]))
 
     def note(self, clause: Clause) -> Call | None:
         return self._add(clause["what"] or "it", NOTES)
@@ -84,6 +85,14 @@ class ListCalls:
     @property
     def _handled_items(self) -> Sequence[Note]:
         return of_kind([*self.context.last.read, *self.context.last.changed], Note)
+
+
+def _all_the_items(clause: Clause) -> str:
+    """A lone word of content after the last item is the end of its name. The tagger takes it for a remark."""
+    *_, before, last = None, *clause.words
+    word = clause.text[last.start : last.end]
+    is_cut_off = before and before.role == "items" and last.role == NO_ROLE and word.isalpha()
+    return f"{clause['items']} {word}" if is_cut_off and last.chances["items"] >= POSSIBLY_AN_ITEM else clause["items"]
 
 
 def _is_about_more(clause: Clause) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from assistant.language.clause import Clause
 from assistant.language.locale import holds_any
+from assistant.language.voice import is_pronoun
 from assistant.reading.list_calls import ListCalls
 from assistant.reading.reminder_calls import ReminderCalls
 from assistant.tools.calculator import is_a_sum
@@ -43,7 +44,8 @@ def _sum_in(clause: Clause, context: ToolContext, is_chained: bool) -> PlannedCa
     # The tagger may have missed the first words of the sum. A sum that leaves out a number is another sum.
     ends = (" ".join(words[start:]) for start in reversed(range(len(words))))
     for each in (tagged, *(end for end in ends if tagged in end)):
-        if each and re.findall(r"\d+", each) == numbers and is_a_sum(each, context, is_chained):
+        is_whole = each and not is_pronoun(each) and re.findall(r"\d+", each) == numbers
+        if is_whole and is_a_sum(each, context, is_chained):
             return PlannedCall("calculate", call_of("calculate", sum=each), clause.text)
     is_ordered = holds_any(clause.wording, "orders_a_sum")
     return PlannedCall("calculate", None, clause.text) if len(numbers) > 1 and is_ordered else None

@@ -11,7 +11,7 @@ from assistant.answers.excerpts import Excerpt
 from assistant.language.locale import ENGLISH
 from assistant.language.quantities import DAYS_IN, Quantity, in_figures, quantities
 from assistant.language.slips import may_correct
-from assistant.language.times.dates import days_named, moves_a_day
+from assistant.language.times.dates import FUTURE, days_named, moves_a_day
 from assistant.language.times.periods import Period
 from assistant.language.voice import OTHERS, POINTER
 from assistant.reasoning import reckon
@@ -49,6 +49,8 @@ def worked_out(kind: str, question: str, remarks: Sequence[Remark], today: date)
         result = " to ".join(map(ENGLISH.weekday_and_day, dict.fromkeys([first, last])))
     elif kind == "length" and first < last:
         result = f"{_span(first, last, question)}, from {ENGLISH.day(first)} to {ENGLISH.day(last)}"
+    elif first < today and FUTURE.search(question.lower()):  # it counts to another day than today
+        return None
     elif kind == "until" or (kind == "length" and POINTER.search(question)):  # "how many days is that"
         result = _span(today, first, question) + " ago" * (first < today)
     elif kind == "end" and first == last and len(lengths := _lengths(remarks, cited[0])) == 1:

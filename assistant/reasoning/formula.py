@@ -86,14 +86,14 @@ def _written_in_full(text: str) -> str:
 
 
 def worked_out(question: str, remarks: Sequence[Remark], model: ChatModel, stop: Event) -> Solution | None:
-    """Returns None if the model finds that no sum is needed, and an admission if its sum is unsound."""
+    """Returns None if the model writes no sum or one of other figures, and an admission if its sum is unsound."""
     question, remarks = _without_stale_results(question.rstrip("?"), remarks)
     remarks, own = with_slips_mended(remarks), set(figures_in(question))
     written = _sum_for(question, remarks, model, stop)
     if not own <= set(_NUMBER.findall(written)) and remarks and remarks[-1].result:  # it has done the last sum again
         last = replace(remarks[-1], excerpt=remarks[-1].excerpt.reworded(""))
         written = _sum_for(question, remarks := [last], model, stop)
-    if _NUMBER.fullmatch(written):
+    if _NUMBER.fullmatch(written) or (own and written and own.isdisjoint(_NUMBER.findall(written))):
         return None
     if _is_unsound(written, question, remarks) or not (value := _value_of(written)):
         return Solution(ENGLISH.say("I cannot work out “{}”.", question), is_whole=False)

@@ -15,7 +15,7 @@ from assistant.tools.calls import Outcome, Refusal
 
 MOST_BITS = 20_000  # of a power that is worked out exactly
 LARGEST_ESTIMATE = 10**20  # that is right to the cent, with the 28 digits of a Decimal
-_ONE_NUMBER = re.compile(rf"{NUMBER}|\({NUMBER} / 100\)")
+_NO_SUM = re.compile(rf"{NUMBER}|\({NUMBER} / 100\)|\d{{4}}-\d\d-\d\d")  # a number, a percentage or a date
 _ONLY_SIGNS = re.compile(r"(?:[\d.+\-*/() ]|sqrt)+")
 
 
@@ -23,7 +23,7 @@ def arithmetic(question: str, locale: Locale = ENGLISH) -> Outcome | None:
     """Works out a sum. Returns None if `question` is not a sum, and raises Refusal if the sum has no usable answer."""
     currencies = set(re.findall("[$£€]", question))
     expression = in_signs(re.sub("[$£€]", "", question))
-    if len(currencies) > 1 or not _ONLY_SIGNS.fullmatch(expression) or _ONE_NUMBER.fullmatch(expression):
+    if len(currencies) > 1 or not _ONLY_SIGNS.fullmatch(expression) or _NO_SUM.fullmatch(expression):
         return None
     # As floats, 0.1 + 0.2 - 0.3 would not be 0, and 1.005 would round down.
     expression = re.sub(r"\d+\.?\d*|\.\d+", r"exactly('\g<0>')", expression)

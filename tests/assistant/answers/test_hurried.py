@@ -223,6 +223,8 @@ def test_one_message_adds_to_a_list_and_takes_off_it(turn):
     ("news", "draft", "reply"),
     [
         ("sent gus 130 btw", "Gus sent 130.", "All right."),
+        ("her number is 555 0192", "That's correct.", "All right."),
+        ("the quiz is off by the way", "Here's a friendly note for Ola:", "All right."),
         ("hes staying 3 weeks", "That is about 42 days.", "All right."),
         ("our old cat died today", "I'm sorry your cat died. Cats live for 40 years.", "I'm sorry your cat died."),
         (

@@ -12,6 +12,7 @@ from tests.support import say
     [
         ("we need rice, lamp oil and tin foil, pop them on the shopping list", ("rice", "lamp oil", "tin foil")),
         ("pls make a shed list.. twine, 4 canes", ("Added to your shed list: twine, 4 canes",)),
+        ("start a packing list with torch, sun hat and chess board", ("chess board",)),
         ("remind me on 21.04. to pay the levy", ("pay the levy", "21 April 2026")),
         ("whats 90 split 4 ways plus 10% tip", ("= 24.75",)),
     ],
@@ -94,3 +95,9 @@ def test_a_label_says_what_the_words_after_it_are(tell):
 @pytest.mark.parametrize("question", ["whats on on fridays", "does my aunt use the same shopping list method"])
 def test_a_question_about_habits_calls_no_tool(tell, question):
     assert not tell(question).calls
+
+
+def test_a_date_in_the_last_reply_is_no_subtraction(tell, engine):
+    engine.replies.append("It opens on 21 February 2126.")
+    tell("when does the rose show usually open")
+    assert not tell("will we be down there for that").calls
