@@ -1,9 +1,11 @@
 """Turns a clause about a list, the to-dos or the notes into a call."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from assistant.language.clause import NO_ROLE, Clause
+from assistant.language.lemmas import is_a_word
 from assistant.language.locale import holds_any
 from assistant.language.questions import form_of
 from assistant.language.terms import terms
@@ -14,7 +16,7 @@ from assistant.tools.registry import call_of
 from storage.records import NOTES, Note, of_kind
 
 ANSWERING = 0.0  # on the reranker's scale
-POSSIBLY_AN_ITEM = 0.1
+POSSIBLY_AN_ITEM = 0.01
 
 
 @dataclass(frozen=True)
@@ -88,11 +90,12 @@ class ListCalls:
 
 
 def _all_the_items(clause: Clause) -> str:
-    """A lone word of content after the last item is the end of its name. The tagger takes it for a remark."""
-    *_, before, last = None, *clause.words
-    word = clause.text[last.start : last.end]
-    is_cut_off = before and before.role == "items" and last.role == NO_ROLE and word.isalpha()
-    return f"{clause['items']} {word}" if is_cut_off and last.chances["items"] >= POSSIBLY_AN_ITEM else clause["items"]
+    """A lone word after the last item may be the end of its name, and a word too many is the lesser harm."""
+    last = max((at for at, word in enumerate(clause.words) if word.role == "items"), default=len(clause.words))
+    after = list(itertools.takewhile(lambda word: word.role == NO_ROLE, clause.words[last + 1 :]))
+    spare = [(word, text) for word in after if terms(text := clause.text[word.start : word.end])]
+    is_cut_off = len(spare) == 1 and spare[0][0] == after[0] and after[0].chances["items"] >= POSSIBLY_AN_ITEM
+    return f"{clause['items']} {spare[0][1]}" if is_cut_off and is_a_word(spare[0][1]) else clause["items"]
 
 
 def _is_about_more(clause: Clause) -> bool:
