@@ -214,7 +214,7 @@ async def test_text_never_becomes_markup_or_an_escape(engine, tmp_path):
     async with launch() as user:
         await user.settle()
         imported(user.app.assistant, write_lines(tmp_path / "t", [line(HOSTILE)]))
-        await user.send(HOSTILE)
+        await user.send(f"{HOSTILE}. Why is the sky blue?")
         assert_literal(4)
         await user.send("/recall Important")
         assert_literal(6)

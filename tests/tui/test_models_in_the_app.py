@@ -27,15 +27,15 @@ def served(chat_server, monkeypatch):
 
 
 async def test_messages_sent_during_a_reply_are_answered_in_turn(served):
-    served.script += [held_until(released := Event(), streams("One")), streams("Two"), streams("Three")]
+    served.script += [held_until(released := Event(), streams("Uno")), streams("Dos"), streams("Tres")]
     async with launch() as user:
         await user.settle()
         await user.press("a", "enter", "b", "enter", "c", "enter")
         await user.see("Waiting: c")
         released.set()
-        await user.see("Three")
+        await user.see("Tres")
         await user.settle()
-        assert texts(user) == ["a", "One", "b", "Two", "c", "Three"]
+        assert texts(user) == ["a", "Uno", "b", "Dos", "c", "Tres"]
         assert "Waiting" not in user.text
 
 
