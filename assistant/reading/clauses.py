@@ -21,6 +21,7 @@ _ABBREVIATED = re.compile(r"\b([aApP])\.([mM])(?:\.(?= [a-z\d]| \w+day))?|\b([A-
 _ORDINAL_STOP = re.compile(r"(?<!\d)(\d\d?\.) (?=\w)")
 _DAY_AND_MONTH = re.compile(r"(?<![\d.])(\d\d?\.\d\d?\.) (?=[a-z])")
 _LINES_AFTER_A_COLON = re.compile(r": *\n(.+)", re.DOTALL)
+_BEFORE_ITEMS = re.compile(r"(?::| [–-]) ")
 _NO_BREAK = "\0"
 
 
@@ -64,6 +65,8 @@ def _second_clause(first: Clause, right: str, sentence: str, context: ToolContex
     if first.act in _FORGETTING and sentence.startswith(",", len(first.text)) and len(right.split()) > 2:
         return None if right[0].isdigit() else right
     if not (second := _sure(right, context)) or context.moment(first.text):
+        return None
+    if first.act == "add" and _BEFORE_ITEMS.search(first.text) and not (second["noun"] or right.endswith("?")):
         return None
     if {first.act, second.act} == {"add", "tick"} and first["items"] and _has_a_verb_and_items(second):
         return right

@@ -136,6 +136,7 @@ class FollowUp:
                 return text[next(word.start for word in clause.words if word.role == "items") :]
         is_a_request = act not in TALK and self.context.read_as(text, act)["noun"]
         asks = text.endswith("?") or (act in (*QUESTIONS, "clock", "agenda") and self.chances[act] > 0.9)
+        asks |= self.chances["writing"] >= SURELY_TALK and len(text.split()) > WORDS_IN_A_CHOICE
         tells = self.chances["telling"] >= SURELY_TALK and len(text.split()) > WORDS_FOR_ALL + 1
         return None if is_a_request or asks or tells or act in (YES, "no", "undo") else text
 

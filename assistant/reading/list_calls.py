@@ -1,8 +1,9 @@
 """Turns a clause about a list, the to-dos or the notes into a call."""
 
 import itertools
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from assistant.language.clause import NO_ROLE, Clause
 from assistant.language.lemmas import is_a_word
@@ -26,6 +27,8 @@ class ListCalls:
     is_chained: bool  # whether another step comes first
 
     def add(self, clause: Clause) -> Call | None:
+        if listed := _listed_after_a_sign(clause):
+            return self._add(*listed)
         return self._add(_all_the_items(clause) or _pronoun_in(clause), clause["list"], bool(clause["noun"]))
 
     def note(self, clause: Clause) -> Call | None:
@@ -87,6 +90,16 @@ class ListCalls:
     @property
     def _handled_items(self) -> Sequence[Note]:
         return of_kind([*self.context.last.read, *self.context.last.changed], Note)
+
+
+def _listed_after_a_sign(clause: Clause) -> tuple[str, str] | None:
+    """Returns the items and the name in "a shed list - twine, name tags", whatever the tagger made of the items."""
+    noun = next((word for word in clause.words if word.role == "noun"), None)
+    sign = noun and re.match(r" ?[:–-] (?=.*,)", clause.text[noun.end :])
+    if not (noun and sign):
+        return None
+    before = replace(clause, words=tuple(word for word in clause.words if word.end <= noun.end))
+    return clause.text[noun.end + sign.end() :].rstrip(" .!?"), before["list"]
 
 
 def _all_the_items(clause: Clause) -> str:

@@ -121,6 +121,9 @@ class MessageReader:
         for kind, acts in _ON_RECORDS.items():
             if any(isinstance(record, kind) for record in self._context.last.changed):
                 chances |= {act: chances[act] * IN_CONTEXT for act in acts}
+        asked = self._context.memory.get(self._reply.parent) if self._reply else None
+        if isinstance(asked, Message) and "writing" in asked.acts:  # the draft is likely to be changed
+            chances["thread"] *= IN_CONTEXT
         if not NEGATION.search(text) and self._context.last.changed:  # "cancel it" declines only a question
             chances["no"] /= IN_CONTEXT
         if chances["add"] >= LEAST_OPTION and not self._names_an_item(text):  # there is nothing to tick

@@ -14,9 +14,10 @@ from assistant.tools import finding
 from assistant.tools.calls import Call, ToolContext
 from assistant.tools.matching import fitting
 from assistant.tools.registry import call_of
-from storage.records import Reminder, of_kind
+from storage.records import Message, Reminder, of_kind
 
 GETTING_UP = range(4, 10)
+LONGEST_SUBJECT = 120
 LEAST_CLOSENESS, POSSIBLY_A_SUBJECT = 0.55, 0.3
 
 
@@ -27,16 +28,19 @@ class ReminderCalls:
     is_chained: bool  # whether another step comes first
 
     def agenda(self, clause: Clause) -> Call | None:
-        """What is on "on Wednesdays" is a question about habits, which memory answers."""
+        """A question about habits ("on Wednesdays"), or about some matter and no time, is for memory to answer."""
         now, zone, locale = self.context.message.at, self.context.zone, self.context.locale
         when = with_whole_time(clause, lambda when: bool(period_ahead(when, now, zone, locale)))["when"]
         moment = None if period_ahead(when, now, zone, locale) else self.context.moment(when)
-        return None if moment and moment.repeat else call_of("agenda", when=when)
+        is_for_memory = (moment and moment.repeat) or (not when and clause.loose_words)
+        return None if is_for_memory else call_of("agenda", when=when)
 
     def remind(self, clause: Clause) -> Call | None:
         clause = with_whole_time(clause, lambda words: bool(self.context.moment(words)), self._names_day_and_hour)
         when = clause["when"] if self.aside else with_the_day_meant(clause, self.context)
         what, when = self._with_its_end(clause["what"], when)
+        if not what and when != clause["when"] and self.context.basis:  # the message that gave the day says what for
+            what = next((said.text for said in self._basis if said.role == "user"), "")
         if clause.act == "timer":
             what = what or self.context.say("timer")
         elif clause.act == "alarm":
@@ -57,6 +61,11 @@ class ReminderCalls:
         clause = with_whole_time(clause, lambda words: bool(self.context.moment(words)), self._names_day_and_hour)
         is_whole = clause["what"] and clause["when"]
         return call_of("schedule", what=clause["what"], when=clause["when"]) if is_whole else None
+
+    @property
+    def _basis(self) -> list[Message]:
+        told = of_kind(filter(None, map(self.context.memory.get, self.context.basis)), Message)
+        return [said for said in told if len(said.text) <= LONGEST_SUBJECT and not said.pasted]
 
     def _names_day_and_hour(self, words: str) -> bool:
         moment = self.context.moment(words)

@@ -6,11 +6,13 @@ from functools import cached_property
 from threading import Event
 
 from assistant.language.clause import TELLING, likeliest
+from assistant.language.locale import ENGLISH
 from assistant.language.numbers import DIGITS
 from assistant.language.operations import Operation
+from assistant.language.quantities import DAYS_IN
 from assistant.language.questions import has_a_question_word
 from assistant.language.voice import POINTER
-from assistant.reasoning import day_sums, formula
+from assistant.reasoning import day_sums, formula, reckon
 from assistant.reasoning.clues import Clue, ClueFinder
 from assistant.reasoning.remarks import (
     MOST_RECALLED,
@@ -49,7 +51,9 @@ class FollowUp:
         """Returns None if the question is of another kind, or is better left to a plan."""
         if len(self.question) > LONGEST_QUESTION or self.clues.message.pasted or self.query.of_a_reply:
             return None
-        if (kind := self._kind()) and kind != "amount":
+        if (kind := self._kind()) == "amount" and self._counts_to_the_last_day:
+            kind = "until"
+        if kind and kind != "amount":
             self.clues.drawn_on.extend(each.excerpt.record.id for each in self._turns)  # one may have mended a day
             return day_sums.worked_out(kind, self.question, self._with_days(), self.query.today)
         remarks = self._with_figures(is_sure=bool(kind)) if kind or self.operation in _SUMS else []
@@ -80,6 +84,13 @@ class FollowUp:
             least = LEAST_AGAINST_THE_READER
         return likeliest(chances) if chance >= least else None
 
+    @property
+    def _counts_to_the_last_day(self) -> bool:
+        """Whether it asks for days or weeks, straight after a message that has a day and no figure."""
+        is_of_time = reckon.unit_asked(self.question, ENGLISH) in DAYS_IN
+        last = (each for each in self._turns[-1:] if not formula.figures_in(f"{each.words} {self.question}"))
+        return is_of_time and any(day_sums.names_a_day(each.excerpt) for each in last)
+
     @cached_property
     def _part(self) -> Part:
         return Part(self.clues.query(DIGITS.sub("", self.query.text)))  # its own figures are in no memory
@@ -96,7 +107,9 @@ class FollowUp:
         on_the_matter = [at for at, each in enumerate(recent) if self._part.share_in(each.words)]
         is_named = on_the_matter and not POINTER.search(self.question)
         if is_named and not any(recent[at].result for at in on_the_matter):  # the results are of other matters
-            return [each for each in recent if not each.result]
+            since = [each for each in recent[on_the_matter[0] :] if not each.result]
+            is_enough = formula.figures_in(" ".join([self.question, *(each.words for each in since)]))[1:]
+            return since if is_enough else [each for each in recent if not each.result]
         results = [at for at, each in enumerate(recent) if each.result]
         since = recent[results[-1] + 1 :] if results else []
         if len(formula.figures_in(" ".join(each.words for each in since))) > 2:  # they make a sum of their own
@@ -109,7 +122,7 @@ class FollowUp:
         named = [] if POINTER.search(self.question) and recent else named_by(part, self.clues, _has_an_amount)
         just_said = {each.excerpt.record.id for each in turns}
         if recent and is_sure and all(each.excerpt.messages & just_said for each in named[:1]):
-            is_alone = len({figure for each in recent for figure in formula.figures_in(each.words)}) == 1
+            is_alone = len(set(formula.figures_in(" ".join([self.question, *(each.words for each in recent)])))) == 1
             return in_order([*recent, *(bearing_on(recent[0], self.clues, _has_an_amount) if is_alone else ())])
         if not named:
             return []

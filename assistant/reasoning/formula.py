@@ -64,6 +64,7 @@ SUM = Prompt(
             "150 - 22",
         ),
         ("una is 9, her choir is 18 a month\nQuestion: whats that over a year?", "18 * 12"),
+        ("the stall is 45 a week\nQuestion: whats that a fortnight?", "45 * 2"),
         ("the easel is 80 but members get 15% off\nQuestion: what do i pay?", "80 - 80 * 15 / 100"),
         ("the mooring is 250\nQuestion: what would an 8% rise make it?", "250 + 250 * 8 / 100"),
         ("sold odile 4 vases at 35 each\nshe paid 50 on the day\nQuestion: whats her balance?", "4 * 35 - 50"),
@@ -80,7 +81,8 @@ def figures_in(text: str) -> list[str]:
 
 
 def _written_in_full(text: str) -> str:
-    """Gives "1.5k" as 1500, and ".5" as 0.5."""
+    """Gives "1.5k" as 1500, and ".5" or "half a" as 0.5."""
+    text = re.sub(r"(?i)\bhalf an? ", "0.5 ", text)
     text = re.sub(r"(?<![\w.])\.(?=\d)", "0.", without_thousands(text))
     return _IN_THOUSANDS.sub(lambda found: f"{Decimal(found[1]) * 1000:.0f}", text)
 

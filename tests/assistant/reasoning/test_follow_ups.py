@@ -115,6 +115,7 @@ def test_no_sum_is_done_unless_one_is_asked_for(chat, engine, last):
     ("said", "answer"),
     [
         (["gran is 80 on the 2nd of may", "what day does that fall on"], "Friday 2 May 2025"),
+        (["nia starts college on april 8", "how many wks away is that"], "4 weeks"),
         (["the mot was on 3 march", "how long ago was that"], "8 days ago"),
         (["resit moved from 1 april to 3 april", "how many days is that from now"], "23 days"),
         (["the resit is on 1 april", "sorry i meant the 3rd", "how many days is that from now"], "23 days"),

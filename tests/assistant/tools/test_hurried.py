@@ -13,6 +13,10 @@ from tests.support import say
         ("we need rice, lamp oil and tin foil, pop them on the shopping list", ("rice", "lamp oil", "tin foil")),
         ("pls make a shed list.. twine, 4 canes", ("Added to your shed list: twine, 4 canes",)),
         ("start a packing list with torch, sun hat and chess board", ("chess board",)),
+        (
+            "make a camping list - boots, flask, lanyard, name badge",
+            ("your camping list: boots, flask, lanyard, name badge",),
+        ),
         ("remind me on 21.04. to pay the levy", ("pay the levy", "21 April 2026")),
         ("whats 90 split 4 ways plus 10% tip", ("= 24.75",)),
     ],
@@ -101,3 +105,15 @@ def test_a_date_in_the_last_reply_is_no_subtraction(tell, engine):
     engine.replies.append("It opens on 21 February 2126.")
     tell("when does the rose show usually open")
     assert not tell("will we be down there for that").calls
+
+
+def test_the_message_that_gives_the_day_also_says_what_for(tell, due):
+    tell("van tax is due 22 april")
+    tell("remind me 3 days before")
+    assert due() == {"van tax is due 22 april": "Thu 19 Apr 09:00"}
+
+
+def test_a_request_for_a_text_is_no_subject_of_a_reminder(tell, due):
+    assert tell("set a reminder for friday at 9").awaits == "what"
+    tell("can u write a msg to ola asking if she can lend me the ladder")
+    assert due() == {}
