@@ -1,5 +1,7 @@
 """Keeps a reply of the model's from claiming a deed, or denying that Dormouse has a memory. Only a tool does deeds."""
 
+from collections.abc import Sequence
+
 from assistant.language.clause import TELLING
 from assistant.language.cues import key_terms
 from assistant.language.numbers import numbers
@@ -17,11 +19,12 @@ LEAST_DEED, LEAST_DENIAL = 0.6, 0.8
 class ClaimWatch:
     """Is fed a reply piece by piece, and judges each sentence as it ends."""
 
-    def __init__(self, reader: Reader, reading: Reading, news: str = "") -> None:
-        """`news` is the message, if the first sentence of the reply is to be all of it."""
+    def __init__(self, reader: Reader, reading: Reading, news: str = "", replies: Sequence[str] = ()) -> None:
+        """`news` is the message, if the first sentence of the reply is to be all of it. `replies` came before."""
         self._reader = reader
         self._reading = reading
         self._news = news
+        self._replies = replies
         self.sound = self._open = ""  # the sentences that have passed, and the rest
         self.correction: str | None = None  # once there is one, even an empty one, it ends the reply
 
@@ -52,7 +55,8 @@ class ClaimWatch:
     def _after_news(self, sentence: str) -> str | None:
         """News calls for no refusal, admission or stray remark either."""
         is_amiss = 1 - self._reader.reply_kinds(sentence)["other"] >= LEAST_DEED or admits_ignorance(sentence)
-        if is_amiss or (self._news and _retells(sentence, self._news)):
+        is_stuck = " " in sentence and any(reply.startswith(sentence) for reply in self._replies)
+        if is_amiss or (self._news and (is_stuck or _retells(sentence, self._news))):
             return "" if self.sound.strip() else own_replies.noted(self._reading.locale)
         return None
 

@@ -156,7 +156,7 @@ class Writer:
         limit = min(BRIEF_TOKENS, most_tokens) if self._question.brief else most_tokens
         shortened = self._question.brief and self._briefing.asks_for_a_fact
         held, pieces, ahead = shortened or self._briefing.trust == "once checked", [], ""
-        watch, may_show_early = self._claim_watch(), not (shortened or self._question.final_words)
+        watch, may_show_early = self._claim_watch(turns), not (shortened or self._question.final_words)
         for item in self._stream(turns, limit):
             if not isinstance(item, str):
                 yield from self._besides_words(item)
@@ -211,11 +211,12 @@ class Writer:
             case CutOff():
                 self._reached_the_limit = True
 
-    def _claim_watch(self) -> ClaimWatch:
+    def _claim_watch(self, turns: Sequence[Turn]) -> ClaimWatch:
         reading = Reading() if self._briefing.guidance.is_sure else self._reading
         if self._question.final_words and reading.claims == "all":
             reading = replace(reading, holds_back=True)
-        return ClaimWatch(self._runtime.reader, reading, self._question.text * (self._briefing.wants == "a word"))
+        news = self._question.text if self._briefing.wants == "a word" else ""
+        return ClaimWatch(self._runtime.reader, reading, news, [turn.text for turn in turns if turn.role != "user"])
 
     def _catch_up(self, watch: ClaimWatch) -> Iterator[Words]:
         """Shows what the watch has let through. A correction takes the place of a sentence that was being shown."""

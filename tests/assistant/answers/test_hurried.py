@@ -238,6 +238,11 @@ def test_news_gets_a_word_and_is_not_retold(turn, news, draft, reply):
     assert reply_in(turn(news, draft)) == reply
 
 
+def test_news_does_not_get_the_last_reply_again(turn):
+    turn("hi im ola", "Hi Ola. How are you?", "c")
+    assert reply_in(turn("my husband is huw", "Hi Ola.", "c")) == "All right."
+
+
 def test_an_answer_to_the_models_question_gets_a_whole_reply(turn):
     turn("what could i cook tonight", "What do you have in?", "c")
     draft = "Make a frittata. It takes 20 minutes."
