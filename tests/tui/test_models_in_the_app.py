@@ -68,7 +68,7 @@ async def test_think_shows_the_reasoning_folded_and_keeps_a_paste_material(serve
         await user.press(*"/think", "space", "x", "space")
         await user.send("one\ntwo")
         assert served.requests[-1]["chat_template_kwargs"] == {"enable_thinking": True}
-        assert "Reasoning (3 words)" in user.text
+        await user.see("Reasoning (3 words)")
         assert "wombat" not in user.text
         assert user.app.screen.transcript.last("user").pastes == ["one\ntwo"]
         await user.pilot.click("CollapsibleTitle")

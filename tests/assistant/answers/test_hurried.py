@@ -239,8 +239,8 @@ def test_news_gets_a_word_and_is_not_retold(turn, news, draft, reply):
 
 
 def test_news_does_not_get_the_last_reply_again(turn):
-    turn("hi im ola", "Hi Ola. How are you?", "c")
-    assert reply_in(turn("my husband is huw", "Hi Ola.", "c")) == "All right."
+    turn("im ola and i keep a bakery in hull", "Welcome aboard, Ola.", "c")
+    assert reply_in(turn("my husband is huw", "Welcome aboard, Ola.", "c")) == "All right."
 
 
 def test_an_answer_to_the_models_question_gets_a_whole_reply(turn):
