@@ -14,7 +14,7 @@ from assistant.answers.screening import RECENT_MESSAGES, Screening, bears_on
 from assistant.answers.updates import Updates
 from assistant.inference.runtime import Runtime
 from assistant.language.attributes import ATTRIBUTES, is_preference
-from assistant.language.clause import TELLING, likeliest
+from assistant.language.clause import TELLING, likeliest, only_tell
 from assistant.language.descriptions import numbers_another
 from assistant.language.moods import as_asked
 from assistant.language.questions import is_question
@@ -239,7 +239,7 @@ def _bears_on_it(excerpt: Excerpt) -> bool:
 def _is_small_talk(excerpt: Excerpt, memory: Memory) -> bool:
     """Whether the excerpt is the reply to a message that asked for nothing."""
     said = memory.get(excerpt.record.parent) if isinstance(excerpt.record, Message) else None
-    return isinstance(said, Message) and bool(said.acts) and TELLING.issuperset(said.acts)
+    return isinstance(said, Message) and only_tell(said.acts)
 
 
 def _is_long(query: Query) -> bool:

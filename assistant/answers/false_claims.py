@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from assistant.language.clause import TELLING
+from assistant.language.clause import only_tell
 from assistant.language.cues import key_terms
 from assistant.language.numbers import numbers
 from assistant.language.reader import Reader
@@ -68,8 +68,7 @@ class ClaimWatch:
             return None
         if reading.offer:  # the offer that follows says by itself that no reminder is set
             return own_replies.noted(reading.locale)
-        is_told = reading.acts and TELLING.issuperset(reading.acts)
-        return (own_replies.only_noted if is_told else own_replies.not_done)(reading.locale)
+        return (own_replies.only_noted if only_tell(reading.acts) else own_replies.not_done)(reading.locale)
 
 
 def _retells(sentence: str, news: str) -> bool:

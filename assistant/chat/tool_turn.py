@@ -15,7 +15,7 @@ from assistant.memory.privacy import Audience
 from assistant.memory.store import Memory
 from assistant.reading.reading import ToolRequest
 from assistant.tools.calls import Call
-from assistant.tools.registry import TOOLS
+from assistant.tools.registry import may_change_something
 from assistant.tools.servers.steps import has_called_a_server
 from storage.records import Experience, Message, Note, Reminder, place_of
 
@@ -56,8 +56,7 @@ class ToolTurns:
 
 
 def may_have_made_changes(reply: Message) -> bool:
-    calls = filter(None, map(Call.parse, reply.calls))
-    return has_called_a_server(reply) or any(call.tool in TOOLS and TOOLS[call.tool].changes for call in calls)
+    return has_called_a_server(reply) or may_change_something(reply.calls)
 
 
 def _experience_of(request: ToolRequest, runner: ToolRunner, reply: Message) -> Experience:

@@ -8,7 +8,7 @@ from assistant.answers.briefing import Wanted
 from assistant.base.clock import now
 from assistant.base.settings import Settings
 from assistant.chat.events import Question
-from assistant.language.clause import TELLING
+from assistant.language.clause import only_tell
 from assistant.memory.privacy import Audience, chat_audience
 from assistant.reading.reading import Reading
 from storage.records import Message, Origin
@@ -28,10 +28,10 @@ class ChatTurn:
     def wants(self) -> Wanted | None:
         """Short news wants a word, unless it answers something that the model asked in order to help."""
         asked, reply = [None, None, *self.earlier][-2:]
-        is_an_answer = asked and reply and reply.text.endswith("?") and not _only_tells(asked)
+        is_an_answer = asked and reply and reply.text.endswith("?") and not only_tell(asked.acts)
         if self.reading.claims == "after news" and not is_an_answer and len(self.message.text) <= LONGEST_NEWS:
             return "a word"
-        if not any(map(_only_tells, self.earlier)):
+        if not any(only_tell(said.acts) for said in self.earlier):
             return None
         return "a text" if "writing" in self.reading.acts else "advice" if "advice" in self.reading.acts else None
 
@@ -46,10 +46,6 @@ class ChatTurn:
             replaces=self.retried.id if self.retried else None,
         )
         return replace(reply, **fields)
-
-
-def _only_tells(message: Message) -> bool:
-    return bool(message.acts) and TELLING.issuperset(message.acts)
 
 
 def audience_of(question: Question, settings: Settings) -> Audience:

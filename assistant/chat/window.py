@@ -9,8 +9,7 @@ from assistant.language.detection import locale_of
 from assistant.language.moods import only_asks
 from assistant.language.replies import is_an_admission
 from assistant.reading import own_replies
-from assistant.tools.calls import Call
-from assistant.tools.registry import TOOLS
+from assistant.tools.registry import may_change_something
 from models.turns import Turn
 from storage.records import Fact, Message, Persona
 
@@ -132,8 +131,7 @@ def exchanges_of(messages: Sequence[Message]) -> list[Exchange]:
 
 def _in_place_of_a_report(reply: Message) -> str | None:
     """Shown "Reminder set: …" as words of its own, a small model reports the next message as a reminder too."""
-    calls = filter(None, map(Call.parse, reply.calls))
-    if not any(call.tool in TOOLS and TOOLS[call.tool].changes for call in calls):
+    if not may_change_something(reply.calls):
         return None
     return reply.text.partition("\n\n")[2] or own_replies.noted(locale_of(reply.text))
 

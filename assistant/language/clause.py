@@ -1,7 +1,7 @@
 """A clause as it was read: its act, and the role of each word. `examples/acts/README.md` lists both."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from assistant.language.locale import Locale
@@ -70,6 +70,11 @@ class Clause:
     def loose_words(self) -> str:
         """The words that have no role, though they are no part of the request's wording either."""
         return " ".join(self.text[w.start : w.end] for w in self.words if w.role == NO_ROLE and w.is_content)
+
+
+def only_tell(acts: Collection[str]) -> bool:
+    """Whether a message with these acts was read as news alone. One that was never read has no acts."""
+    return bool(acts) and TELLING.issuperset(acts)
 
 
 def likeliest(chances: Mapping[str, float]) -> str:

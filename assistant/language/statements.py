@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from assistant.language.clause import CHANGES, FOLLOW_UP, TELLING, likeliest
+from assistant.language.clause import CHANGES, FOLLOW_UP, TELLING, likeliest, only_tell
 from assistant.language.cues import clauses, key_terms
 from assistant.language.numbers import DIGITS, numbers
 from assistant.language.questions import is_question
@@ -134,7 +134,7 @@ def _may_tell(sentence: str, reader: Reader, acts: Collection[str], is_a_remark:
     if (acts and not TELLING.intersection(acts) and is_question(sentence)) or CHANGES.issuperset(acts or [""]):
         return worth >= LEAST_WORTH_IN_PASSING
     has_content = len(key_terms(sentence)) + 2 * len(numbers(sentence)) >= 2
-    if acts and TELLING.issuperset(acts) and has_content and DIGITS.search(sentence) and not is_question(sentence):
+    if only_tell(acts) and has_content and DIGITS.search(sentence) and not is_question(sentence):
         return True
     if (is_a_remark or acts) and has_content and reader.tellings(sentence)["asking"] < MOST_ASKING:
         return worth >= (LEAST_WORTH_IF_TYPED if acts else LEAST_WORTH_OF_A_REMARK)

@@ -108,11 +108,11 @@ class FollowUp:
         is_named = on_the_matter and not POINTER.search(self.question)
         if is_named and not any(recent[at].result for at in on_the_matter):  # the results are of other matters
             since = [each for each in recent[on_the_matter[0] :] if not each.result]
-            is_enough = formula.figures_in(" ".join([self.question, *(each.words for each in since)]))[1:]
+            is_enough = _figures_of(since, self.question)[1:]
             return since if is_enough else [each for each in recent if not each.result]
         results = [at for at, each in enumerate(recent) if each.result]
         since = recent[results[-1] + 1 :] if results else []
-        if len(formula.figures_in(" ".join(each.words for each in since))) > 2:  # they make a sum of their own
+        if len(_figures_of(since)) > 2:  # they make a sum of their own
             return since
         goes_on = any(each in recent or each.answer in recent for each in self._turns[-2:])
         return recent if on_the_matter or goes_on else []
@@ -122,7 +122,7 @@ class FollowUp:
         named = [] if POINTER.search(self.question) and recent else named_by(part, self.clues, _has_an_amount)
         just_said = {each.excerpt.record.id for each in turns}
         if recent and is_sure and all(each.excerpt.messages & just_said for each in named[:1]):
-            is_alone = len(set(formula.figures_in(" ".join([self.question, *(each.words for each in recent)])))) == 1
+            is_alone = len(set(_figures_of(recent, self.question))) == 1
             return in_order([*recent, *(bearing_on(recent[0], self.clues, _has_an_amount) if is_alone else ())])
         if not named:
             return []
@@ -143,6 +143,10 @@ class FollowUp:
             found = (Remark(clue.excerpt) for clue in self.clues.find(self.query, _has_a_day, every=True))
             return [each for each in (*named, *recent, *found) if day_sums.lies_within(each.excerpt, period)]
         return [*named, *recent]
+
+
+def _figures_of(remarks: list[Remark], *before: str) -> list[str]:
+    return formula.figures_in(" ".join([*before, *(each.words for each in remarks)]))
 
 
 def _has_an_amount(clue: Clue) -> bool:

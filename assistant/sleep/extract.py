@@ -6,7 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from assistant.inference.punctuation import punctuated
-from assistant.language.clause import CHANGES, TELLING
+from assistant.language.clause import CHANGES, only_tell
 from assistant.language.cues import key_terms
 from assistant.language.statements import own_sentences, without_the_request
 from assistant.language.terms import terms
@@ -58,7 +58,7 @@ def _extract(context: SleepContext, telling: Telling) -> None:
     said, end = sorted_out(telling, step, reader), start + len(step)
     facts, basis = preference_facts(said.preferences, message, reader), list[Record]([telling.source])
     records: list[Record] = []
-    may_ask = not (message.acts and TELLING.issuperset(message.acts))
+    may_ask = not only_tell(message.acts)
     if told := [*said.hearsay, *(without_the_request(each, reader) if may_ask else each for each in said.statements)]:
         told.sort(key=message.text.find)
         before = [*telling.before, *_start_of(message, own[:start])]

@@ -7,7 +7,7 @@ from dataclasses import replace as revised
 from msgspec.structs import replace
 
 from assistant.language.attributes import ATTRIBUTES, HAPPENINGS, OTHER
-from assistant.language.clause import CHANGES, TELLING
+from assistant.language.clause import CHANGES, only_tell
 from assistant.language.cues import HEDGE, NEGATION, clauses, closest, key_terms, names
 from assistant.language.detection import locale_of
 from assistant.language.locale import ENGLISH
@@ -127,7 +127,7 @@ class Passage:
     def _left_out(self, learnt: Sequence[Fact]) -> list[Claim]:
         """Returns a typed remark as it stands, if it surely tells something and no claim of it was borne out."""
         remark, acts = self.message.text, self.message.acts
-        if learnt or self.hearsay or self.sentences != [remark] or not (acts and TELLING.issuperset(acts)):
+        if learnt or self.hearsay or self.sentences != [remark] or not only_tell(acts):
             return []
         stands_alone = len(remark.split()) <= LONGEST_REMARK and not (POINTER.search(remark) or OTHERS.search(remark))
         is_news = worth_of(remark, self.reader) >= LEAST_WORTH_AS_IT_STANDS and not may_correct(remark)

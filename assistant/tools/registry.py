@@ -1,6 +1,6 @@
 """The table of built-in tools."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -86,3 +86,9 @@ def is_for_tools(environment: str) -> bool:
 
 def is_for_a_server(environment: str) -> bool:
     return environment.startswith(SERVER_PREFIX)
+
+
+def may_change_something(lines: Iterable[str]) -> bool:
+    """Whether any of a reply's calls is of a built-in tool that changes things."""
+    calls = filter(None, map(Call.parse, lines))
+    return any(call.tool in TOOLS and TOOLS[call.tool].changes for call in calls)
