@@ -37,7 +37,8 @@ class ReplyBubble(VerticalGroup):
     ReplyBubble Markdown > *:last-child { margin-bottom: 0; }
     ReplyBubble .activity { color: $text-muted; text-style: italic; }
     ReplyBubble .reasoning { padding: 0; border: none; background: $background; color: $text-muted; }
-    ReplyBubble .reasoning > CollapsibleTitle { padding: 0; color: $text-muted; text-style: none; }
+    /* Textual can miss that a title grew just after it was mounted, so its width must not depend on its words. */
+    ReplyBubble .reasoning > CollapsibleTitle { width: 100%; padding: 0; color: $text-muted; text-style: none; }
     ReplyBubble .reasoning > Contents { padding: 0 0 1 2; }
     """
 
