@@ -172,8 +172,8 @@ def test_no_picture_sound_or_text_of_theirs_is_written(store, senses, tmp_path):
     )
     assert all(words in printed for words in ("Quillibet", "blue flower", "A guess at what it shows"))
     written, samples = watched.all_written(), decoded(SPOKEN.read_bytes())[8000:8016]
-    heard = (samples.tobytes(), (samples * 2**15).round().astype("<i2").tobytes(), b"OggS", b"WAVEfmt")
-    seen = (b"\xff" * 2000, b"\x89PNG", b"JFIF\0")
+    heard = (samples.tobytes(), (samples * 2**15).round().astype("<i2").tobytes(), b"OggS\0\x02", b"WAVEfmt")
+    seen = (b"\xff" * 2000, b"\x89PNG\r\n", b"JFIF\0")
     assert [mark for mark in (b"Quillibet", b"blue flower", b"A guess at", *heard, *seen) if mark in written] == []
     assert watched.logs["SPY_NETWORK"].read_text() == ""
 

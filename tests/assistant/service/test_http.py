@@ -320,7 +320,7 @@ def test_a_lock_ends_a_stream_with_an_error_and_keeps_its_words(client, engine, 
 
 def test_a_dropped_connection_ends_the_reply_and_keeps_the_turn(client, user, engine):
     engine.replies.append("Once upon a time. " * 150)
-    engine.seconds_a_word = 0.01
+    engine.seconds_a_word = 0.03
     with complete(client, "Write a long story about a lighthouse.", stream=True) as chunks:
         assert next(chunk for chunk in chunks if chunk.choices[0].delta.content)
     eventually(lambda: len(stored(user)[0]) == 2)
