@@ -26,7 +26,10 @@ LONGEST_REQUEST, LABEL_WORDS = 1000, 2
 LEAST_CHECKED, LEAST_UNCHECKED, LEAST_FOR_A_BARE_REMINDER = 0.35, 0.65, 0.9
 # How many times likelier an act is, straight after a tool has handled such a record, or after its own label.
 IN_CONTEXT = 4
-_ON_RECORDS = {Reminder: ("move", "cancel", "reword", "snooze"), Note: ("add", "tick", "clear", "rename", "read")}
+_ON_RECORDS = {
+    Reminder: ("move", "cancel", "reword", "snooze"),
+    Note: ("add", "tick", "clear", "rename", "read", "todos"),
+}
 _ADDING = ("add", "todo", "note")
 _READING = ("read", "todos", "notes", "overview")
 _ON_WHAT_EXISTS = ("cancel", "move", "tick", "clear")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from assistant.language.clause import NO_ROLE, Clause
 from assistant.language.terms import terms
+from assistant.language.times.dates import is_past
 from assistant.language.times.spans import period_ahead, time_in
 from assistant.language.voice import is_pronoun
 from assistant.reading.acts import SURE
@@ -144,11 +145,21 @@ class ReminderCalls:
         is_settled = clause["on"] or clause["all"] or clause.act in ("reminders", "snooze") or self.context.last.changed
         return loose if fits or not is_settled else ""
 
+    def _may_move_one(self, clause: Clause) -> bool:
+        """Whether "move that to Friday" is a sure order, with reminders that it could mean. The tool asks first."""
+        context = self.context
+        is_an_order = clause.act == "move" and clause["when"] and not is_past(clause.text)
+        is_meant = is_an_order and context.parser.acts(clause.text)["move"] >= SURE and finding.upcoming(context.memory)
+        context.asks_first |= bool(is_meant)
+        return bool(is_meant)
+
     def _points_to_a_reminder(self, which: str, on: str, clause: Clause) -> bool:
         """A reminder that fits only in part will do if the request is a sure one, since the tool then asks first."""
         if not (which or on) or is_pronoun(which):
             last = self.context.last
-            return clause.act != "reminders" and bool(self.is_chained or of_kind([*last.read, *last.changed], Reminder))
+            if self.is_chained or of_kind([*last.read, *last.changed], Reminder):
+                return clause.act != "reminders"
+            return self._may_move_one(clause)
         found, is_sure = finding.search(self.context, which, on)
         is_a_sure_change = clause.act != "reminders" and self.context.parser.acts(clause.text)[clause.act] >= SURE
         return bool(found and (is_sure or is_a_sure_change))

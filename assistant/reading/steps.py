@@ -30,7 +30,7 @@ def step_for(clause: Clause, context: ToolContext, aside: str, is_chained: bool)
         "note": for_lists.note,
         "todos": for_lists.todos,
         "notes": lambda _: call_of("read", list=NOTES),
-        "clock": lambda _: call_of("clock"),
+        "clock": lambda _: call_of("clock", place=clause["words"]),
         "search": lambda _: call_of("search", words=clause["words"]) if clause["words"] else None,
     }
     call = readers[clause.act](clause) if clause.act in readers else None

@@ -53,7 +53,7 @@ _BUILT_IN = (
     BuiltIn(
         "calculate", calculator.calculate, ("sum",), "calculator", "works out a sum, converts units or counts days"
     ),
-    BuiltIn("clock", clock.clock, (), "calculator", "tells the time"),
+    BuiltIn("clock", clock.clock, (), "calculator", "tells the time", optional=("place",)),
     BuiltIn("search", lookup.search, ("words",), "memory", "finds what the user has said"),
     BuiltIn("undo", undo.undo, (), "memory", "takes back the last change", True),
 )

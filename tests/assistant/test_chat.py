@@ -124,11 +124,11 @@ def test_a_resumed_conversation_is_in_the_prompt(assistant, engine):
 def test_a_stopped_reply_keeps_what_was_shown(assistant, engine):
     engine.replies.append("One two three four")
     engine.pause_after = 2
-    for event in assistant.chat.ask(Question("Count", "c")):
+    for event in assistant.chat.ask(Question("Write a counting rhyme.", "c")):
         if isinstance(event, Words):
             assistant.chat.stop()
     assert event.stopped
-    assert texts(assistant.chat.messages("c")) == ["Count", "One two"]
+    assert texts(assistant.chat.messages("c")) == ["Write a counting rhyme.", "One two"]
 
 
 def test_a_retry_replaces_the_reply(assistant, engine):

@@ -25,18 +25,23 @@ _YEAR = r"(?:,? (?P<year>(?:19|20)\d\d)\b)?"
 _SIDE = r"(?:(?P<side>last|next|this|this coming) )?"
 _AMOUNT = rf"(?P<count>\d{{1,3}}|an?|a couple of|{'|'.join(NUMBERS)}) (?P<unit>day|week|fortnight|month|year)s?"
 
+_ABBREVIATED = "(?:mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun)"
 # A quick test, since every message passes through here when the index is built.
 _MAY_NAME_A_TIME = re.compile(
     r"\d|day|week|month|year|night|morning|noon|evening|morrow|\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)"
+    rf"|\b{_ABBREVIATED}\b"
 )
 _WEEKDAY = f"(?:{'|'.join(WEEKDAYS)})"
+# Those that are other words too need a word before them.
+_SHORT_WEEKDAY = r"(?:tues?|weds|thu(?:rs?)?|fri|(?:(?<=\bon )|(?<=next )|(?<=last )|(?<=this ))(?:mon|wed|sat|sun))"
 # Before a date, a weekday names no day of its own.
-_ITS_WEEKDAY = rf"(?:(?:{_WEEKDAY}|mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun),? (?:the )?)?"
+_ITS_WEEKDAY = rf"(?:(?:{_WEEKDAY}|{_ABBREVIATED}),? (?:the )?)?"
 # A habit, a working week or a name.
 _NO_ONE_DAY = re.compile(
     r"\b(?:every|each|usually|always|birthday|anniversary)\b"
     rf"|{_WEEKDAY}(?: to | through | ?[-–] ?){_WEEKDAY}|\b(?:is called|named|name is) {_WEEKDAY}"
-    rf"|{_WEEKDAY} (?:morning|afternoon|evening|night)s\b"
+    rf"|\b{_ABBREVIATED}(?: to | ?[-–] ?){_SHORT_WEEKDAY}\b"
+    rf"|(?:{_WEEKDAY}|{_SHORT_WEEKDAY}) (?:morning|afternoon|evening|night)s\b"
 )
 FUTURE = re.compile(r"\b(?:will|going to|due|booked|scheduled|next)\b|'ll\b")
 _PAST = re.compile(
@@ -102,6 +107,8 @@ def mentions(sentence: str, said: date, backwards: bool | None = None) -> Iterat
                 may_lie_ahead = _GOAL.search(lead) or ("day" in parts and _is_in_the_present(lead))
                 if looks_back and "side" not in parts and may_lie_ahead and not text.startswith("'s", match.end()):
                     iso = _nearest(iso, resolve(parts, said, False), said, "weekday" in parts)
+                elif parts.keys() == {"lead", "month"} and parts["lead"] == "from " and not FUTURE.search(text):
+                    iso = _nearest(resolve(parts, said, True), iso, said, False)  # "she owes me 40 from March"
                 if resolve is _day_of_month and (start := max((at for at in dated if at < match.start()), default=0)):
                     iso = iso if moves_a_day(sentence) else resolve(parts, dated[start], False)  # "2 May to the 9th"
                 elif resolve is _calendar_date and "day" in parts and iso >= said.isoformat():
@@ -184,7 +191,8 @@ def _named_day(parts: dict[str, str], said: date, backwards: bool) -> str:
 
 
 def _weekday(parts: dict[str, str], said: date, backwards: bool) -> str:
-    wanted = calendar.SATURDAY if parts["weekday"] == "weekend" else WEEKDAYS.index(parts["weekday"])
+    starts = [name[:3] for name in WEEKDAYS]
+    wanted = calendar.SATURDAY if parts["weekday"] == "weekend" else starts.index(parts["weekday"][:3])
     if parts.get("side") == "this" and wanted == said.weekday():
         return said.isoformat()
     if parts.get("side") == "next":
@@ -229,7 +237,7 @@ _PATTERNS: list[tuple[str, _Resolver]] = [
         _named_day,
     ),
     (r"(?:on|till?|until) the (?P<day>\d{1,2})(?:st|nd|rd|th)\b(?! (?:floor|of|street|avenue))", _day_of_month),
-    (rf"{_SIDE}(?P<weekday>{'|'.join(WEEKDAYS)}|weekend)\b(?! (?:is|are)\b)", _weekday),
+    (rf"{_SIDE}(?P<weekday>{_WEEKDAY}|weekend|{_SHORT_WEEKDAY})\b(?! (?:is|are)\b)", _weekday),
     (r"(?P<side>last|next|this) (?P<unit>week|month|year)\b", _neighbour),
     (r"(?:in|since|until|from|of) (?P<year>(?:19|20)\d\d)\b", lambda parts, said, backwards: parts["year"]),
 ]
