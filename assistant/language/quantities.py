@@ -69,10 +69,18 @@ _IN_DIGITS: dict[str, str | Callable[[re.Match[str]], str]] = {
     rf"(?<=[{CURRENCIES}])([\d.]+)m\b": r"\1 million",
     rf"(?<=[{CURRENCIES}])([\d.]+)bn\b": r"\1 billion",
     r"(?<![\d.£])(\d\d)p\b": r"£0.\1",
+    r"(?<![\w.])(?=\.\d)": "0",
+    r"\b(\d{1,6}(?:\.\d+)?) grand\b": lambda found: f"{float(found[1]) * 1000:.0f}",
     r"(?<!at )\b(\d\d?) ?h ?(\d\d)\b(?! ?m)": r"\1 hours \2 minutes",
     r"\b(costs?|paid|spent|earned|saved)( \w+)? (\d+(?:\.\d+)?)k\b": lambda found: (
         f"{found[1]}{found[2] or ''} {float(found[3]) * 1000:.0f}"
     ),
+}
+_FOR_A_SUM: dict[str, str | Callable[[re.Match[str]], str]] = {
+    r"(?<!and a )\bhalf an? ": "0.5 ",
+    r"\b(\d{1,6}(?:\.\d+)?)k\b": lambda found: f"{float(found[1]) * 1000:.0f}",
+    # Only as a rate, since "30c" alone is likelier to be a temperature.
+    r"(?<![\d.])(\d\d?)(?: ?(?:cents?\b|pence\b|¢)|[cp](?= (?:each|an?|per)\b))": lambda found: f"0.{found[1]:0>2}",
 }
 _QUANTITY = re.compile(
     rf"(?P<sign>[{CURRENCIES}] ?|(?<![\w.:/])~?)(?P<number>\d{{1,12}}(?:\.\d{{1,6}})?)"
@@ -117,6 +125,14 @@ def in_figures(sentence: str, locale: Locale = ENGLISH) -> str:
     for wording, digits in _IN_DIGITS.items():
         text = re.sub(wording, digits, text, flags=re.IGNORECASE)
     return text
+
+
+def as_plain_numbers(sentence: str) -> str:
+    """Like `in_figures`, but for a sum, where "1.5k" is 1500, "65c each" is 0.65 and half of anything is 0.5."""
+    text = without_thousands(sentence)
+    for wording, digits in _FOR_A_SUM.items():
+        text = re.sub(wording, digits, text, flags=re.IGNORECASE)
+    return in_figures(text)
 
 
 def unit_named(word: str) -> str | None:

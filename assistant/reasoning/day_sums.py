@@ -15,11 +15,13 @@ from assistant.language.times.dates import FUTURE, days_named, moves_a_day
 from assistant.language.times.periods import Period
 from assistant.language.voice import OTHERS, POINTER
 from assistant.reasoning import reckon
-from assistant.reasoning.remarks import Remark
+from assistant.reasoning.remarks import Remark, in_order, with_slips_mended
 from assistant.reasoning.working import Solution
 
 LONGEST_SPELL = 50 * 365
 _AGE_OR_RATE = re.compile(r" (?:old|(?:an?|per|each|every) (?:day|week|month|year))\b")
+_A_NIGHT = re.compile(r"(?i)\d\S*(?: \w+)?(?: an?| per| each|/) ?night\b")
+_NIGHTS = re.compile(r"(?i)\d (?:\w+ )?(?:nights|days|weeks?)\b")
 
 
 class Dated(NamedTuple):
@@ -59,6 +61,17 @@ def worked_out(kind: str, question: str, remarks: Sequence[Remark], today: date)
     else:
         return None
     return Solution(result, [f"“{each.words}”" for each in cited], cited)
+
+
+def with_the_nights(remarks: Sequence[Remark], question: str, turns: Sequence[Remark]) -> list[Remark]:
+    """Gives a price for a night the number of nights in the stay that was just named, unless that was told."""
+    told = in_figures(" ".join([*(each.words for each in remarks), question]))
+    stay = next(_dated(with_slips_mended(turns)[::-1]), None)
+    if not (stay and _A_NIGHT.search(told)) or _NIGHTS.search(told) or len(stay.days) != 2:
+        return list(remarks)
+    if (nights := (stay.days[1] - stay.days[0]).days) < 1:
+        return list(remarks)
+    return in_order([Remark(stay.excerpt.reworded(f"{stay.excerpt.words} ({nights} nights)")), *remarks])
 
 
 def _dated(remarks: Sequence[Remark]) -> Iterator[Dated]:

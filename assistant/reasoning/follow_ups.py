@@ -11,6 +11,7 @@ from assistant.language.numbers import DIGITS
 from assistant.language.operations import Operation
 from assistant.language.quantities import DAYS_IN
 from assistant.language.questions import has_a_question_word
+from assistant.language.times.dates import days_named
 from assistant.language.voice import POINTER
 from assistant.reasoning import day_sums, formula, reckon
 from assistant.reasoning.clues import Clue, ClueFinder
@@ -60,6 +61,7 @@ class FollowUp:
         if not (remarks or (kind and self.operation == "simple" and formula.figures_in(self.question)[1:])):
             return None
         yield Progress("Working it out")
+        remarks = day_sums.with_the_nights(remarks, self.question, self._turns)
         shown = [*(each.excerpt.record for each in remarks), *(each.reply for each in remarks if each.result)]
         self.clues.drawn_on.extend(record.id for record in shown if record)
         solution = formula.worked_out(self.question, remarks, self.clues.runtime.chat_model, self.stop)
@@ -73,7 +75,8 @@ class FollowUp:
         if chance < LEAST_IN_CONTEXT and self.operation not in _SUMS:  # as most messages are, and the user waits
             return None
         follows_a_result = any(each.result for each in self._turns[-1:])
-        if not (asks or follows_a_result) and formula.figures_in(self.question):  # it only tells another figure
+        tells_another = formula.figures_in(self.question) or days_named(self.question, self.query.today)
+        if tells_another and not (asks or follows_a_result):
             return None
         told = " ".join(each.words for each in self._recent)
         is_about_them = formula.figures_in(told)[1:] and (not self._part.words or self._part.share_in(told) == 1)
@@ -106,16 +109,19 @@ class FollowUp:
         recent = list(itertools.dropwhile(lambda each: not (each.result or formula.figures_in(each.words)), told))
         on_the_matter = [at for at, each in enumerate(recent) if self._part.share_in(each.words)]
         is_named = on_the_matter and not POINTER.search(self.question)
-        if is_named and not any(recent[at].result for at in on_the_matter):  # the results are of other matters
-            since = [each for each in recent[on_the_matter[0] :] if not each.result]
-            is_enough = _figures_of(since, self.question)[1:]
-            return since if is_enough else [each for each in recent if not each.result]
+        if is_named and not any(recent[at].result for at in on_the_matter):
+            return self._without_results(recent, on_the_matter[0])
         results = [at for at, each in enumerate(recent) if each.result]
         since = recent[results[-1] + 1 :] if results else []
         if len(_figures_of(since)) > 2:  # they make a sum of their own
             return since
         goes_on = any(each in recent or each.answer in recent for each in self._turns[-2:])
         return recent if on_the_matter or goes_on else []
+
+    def _without_results(self, recent: list[Remark], first_on_the_matter: int) -> list[Remark]:
+        """Leaves out the results of other matters, and what was told before this one if a sum can do without."""
+        since = [each for each in recent[first_on_the_matter:] if not each.result]
+        return since if _figures_of(since, self.question)[1:] else [each for each in recent if not each.result]
 
     def _with_figures(self, is_sure: bool) -> list[Remark]:
         part, turns, recent = self._part, self._turns, self._recent

@@ -10,10 +10,10 @@ from assistant.answers.excerpts import Excerpt
 from assistant.inference.prompt import Prompt
 from assistant.language.cues import CHANGE
 from assistant.language.locale import ENGLISH
-from assistant.language.quantities import in_figures
+from assistant.language.quantities import as_plain_numbers
 from assistant.language.slips import may_correct
-from assistant.language.sums import without_thousands
 from assistant.language.times.dates import without_dates
+from assistant.language.voice import POINTER
 from assistant.reasoning.remarks import Remark, with_slips_mended
 from assistant.reasoning.supervisor import topic_of
 from assistant.reasoning.working import Solution
@@ -41,9 +41,8 @@ _IMPLIED: dict[str, list[tuple[str, ...]]] = {
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _ORDINAL = re.compile(r"\b\d+(?:st|nd|rd|th)\b")
 _OF_ITSELF = re.compile(r"(?:^|\()([\d.]+) [-*/] \1(?![\d.]| [*/])")
-_IN_THOUSANDS = re.compile(r"\b(\d{1,6}(?:\.\d+)?)(?:k| grand)\b", re.IGNORECASE)
 _SIGNS = {"*": "×", "/": "÷"}
-_GRAMMAR = """root ::= term (sign term){0,7}
+_GRAMMAR = """
 term ::= number | "(" number (sign number){1,7} ")"
 sign ::= " " [-+*/] " "
 number ::= """
@@ -77,14 +76,7 @@ SUM = Prompt(
 
 def figures_in(text: str) -> list[str]:
     """Returns the amounts in digits. A date or a place in a row, as in "2nd", is none."""
-    return _NUMBER.findall(_ORDINAL.sub("", in_figures(_written_in_full(without_dates(text)))))
-
-
-def _written_in_full(text: str) -> str:
-    """Gives "1.5k" as 1500, and ".5" or "half a" as 0.5."""
-    text = re.sub(r"(?i)\bhalf an? ", "0.5 ", text)
-    text = re.sub(r"(?<![\w.])\.(?=\d)", "0.", without_thousands(text))
-    return _IN_THOUSANDS.sub(lambda found: f"{Decimal(found[1]) * 1000:.0f}", text)
+    return _NUMBER.findall(_ORDINAL.sub("", as_plain_numbers(without_dates(text))))
 
 
 def worked_out(question: str, remarks: Sequence[Remark], model: ChatModel, stop: Event) -> Solution | None:
@@ -95,6 +87,8 @@ def worked_out(question: str, remarks: Sequence[Remark], model: ChatModel, stop:
     if not own <= set(_NUMBER.findall(written)) and remarks and remarks[-1].result:  # it has done the last sum again
         last = replace(remarks[-1], excerpt=remarks[-1].excerpt.reworded(""))
         written = _sum_for(question, remarks := [last], model, stop)
+    if len(own) == 1 and own.isdisjoint(_NUMBER.findall(written)) and POINTER.search(question):
+        written = _sum_for(question, remarks, model, stop, ending_in=min(own))
     if _NUMBER.fullmatch(written) or (own and written and own.isdisjoint(_NUMBER.findall(written))):
         return None
     if _is_unsound(written, question, remarks) or not (value := _value_of(written)):
@@ -103,11 +97,12 @@ def worked_out(question: str, remarks: Sequence[Remark], model: ChatModel, stop:
     return Solution(value, [f"“{each.words}”" for each in cited], cited, sum=written.translate(str.maketrans(_SIGNS)))
 
 
-def _sum_for(question: str, remarks: Sequence[Remark], model: ChatModel, stop: Event) -> str:
+def _sum_for(question: str, remarks: Sequence[Remark], model: ChatModel, stop: Event, ending_in: str = "") -> str:
     """Returns "" for a sum with a number from nowhere, as a model that takes no grammar may write."""
-    given = _written_in_full("\n".join([*map(_line, remarks), f"Question: {question}?"]))
+    given = "\n".join(map(as_plain_numbers, [*map(_line, remarks), f"Question: {question}?"]))
     allowed = dict.fromkeys([*figures_in(given), *_implied_by(given, question)])
-    lines = replace(SUM, grammar=_GRAMMAR + one_of(allowed)).complete(model, given, SUM_TOKENS, stop)
+    root = f'root ::= term (sign term){{0,6}} sign "{ending_in}"' if ending_in else "root ::= term (sign term){0,7}"
+    lines = replace(SUM, grammar=root + _GRAMMAR + one_of(allowed)).complete(model, given, SUM_TOKENS, stop)
     written = " ".join(lines[:1]).partition("=")[0].strip()
     return written if allowed.keys() >= set(_NUMBER.findall(written)) else ""
 

@@ -139,3 +139,18 @@ def test_a_figure_from_an_answer_can_be_built_on(chat, engine):
     engine.replies.append("You owe Gus 480.")
     chat("how much do i owe gus", "gave him 130 just now", "whats left", sum_="480 - 130")
     assert "You owe Gus 480." in shown_for_the_sum(engine)
+
+
+def test_a_price_for_a_night_gets_the_nights_of_the_stay(chat):
+    events = chat("booked the bothy 12 to 17 june", "its 42 a night", "whats the total", sum_="42 * 5", brief=True)
+    assert reply_in(events) == "210"
+
+
+def test_nights_that_were_told_are_not_counted_again(chat, engine):
+    chat("away 12 to 17 june", "bothy is 42 a night for 2 nights", "whats the total", sum_="42 * 2")
+    assert "5 nights" not in shown_for_the_sum(engine)
+
+
+@pytest.mark.parametrize("price", ["65c each", "65p each", "65 cents each"])
+def test_a_price_in_small_coins_is_a_fraction(chat, price):
+    assert reply_in(chat(f"buns are {price}", "need 180", "whats that come to", sum_="0.65 * 180", brief=True)) == "117"
