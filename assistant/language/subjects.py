@@ -64,7 +64,9 @@ _POSSESSION = re.compile(r"(?:My|Our)\b|[\w ]{1,30} (?:is|are) (?:now )?(?:my|ou
 # A first word with a verb after it.
 AGENT = re.compile(r"([A-ZÀ-Þ][a-zß-ÿ]+)(?<!s)(?:'s| (?:[a-z]+(?:s|ed)|had|got|went|will|can|won't|can't|doesn't))\b")
 LONE_SUBJECT = re.compile(r"\w+\b(?! and I\b)")
-PRONOUN = re.compile(r"(?P<pronoun>He|She|His|Her|Ele|Ela|Ella|Elle|Er|Hij|Zij)(?P<contraction>['’]?s)?\b")
+PRONOUN = re.compile(
+    r"(?P<pronoun>He|She|His|Her|Ele|Ela|Ella|Elle|Er|Hij|Zij)(?P<contraction>['’]?(?:s|ll(?= be)))?\b"
+)
 
 
 class Subject(NamedTuple):

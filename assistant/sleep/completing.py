@@ -59,7 +59,7 @@ def _with_the_person(claim: Claim, pronoun: re.Match[str], people: Sequence[Subj
     # The heads read "Ola's deaf" as a thing of Ola's.
     is_a_state = pronoun["contraction"] and not (is_past(rest) or rest.startswith(" been "))
     ending = " is" if is_a_state else "'s" * bool(pronoun["pronoun"] in ("His", "Her") or pronoun["contraction"])
-    text = person.about + ending + rest
+    text = person.about + (" will" if pronoun[0].endswith("ll") else ending) + rest
     return claim._replace(text=text[0].upper() + text[1:], about=person.about)
 
 
@@ -76,9 +76,10 @@ def _with_its_amount(claim: Claim, sentence: str, claims: Sequence[Claim]) -> Cl
 
 
 def only_points(claim: str) -> bool:
-    """As in "I loved it", or "5k"."""
+    """As in "I loved it", "5k" or "It is on 3 May"."""
     if numbers(claim):
-        return len(claim.split()) <= 2
+        rest = without_dates(claim)
+        return len(claim.split()) <= 2 or bool(POINTER.search(rest) and not (key_terms(rest) or numbers(rest)))
     return bool(POINTER.search(claim)) and len(key_terms(claim)) < 3 and not names(claim)
 
 

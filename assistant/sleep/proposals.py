@@ -145,7 +145,7 @@ class Passage:
         ):
             return False
         particular = bool(names(claim) or numbers(claim))
-        is_a_scrap = len(claim.split()) < LEAST_WORDS and not subject_of(claim)
+        is_a_scrap = len(claim.split()) < LEAST_WORDS and (claim.startswith("My ") or not subject_of(claim))
         if not (key_terms(claim) or particular) or only_points(claim) or is_a_scrap:
             return False
         if self._retells_a_request(claim, reading, sentence) or leads_to_material(claim.rstrip("."), self.reader):

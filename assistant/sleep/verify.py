@@ -14,11 +14,12 @@ from assistant.language.detection import locale_of
 from assistant.language.lemmas import is_a_word
 from assistant.language.locale import ENGLISH
 from assistant.language.numbers import numbers, with_digits
+from assistant.language.sentences import sentences
 from assistant.language.spelling import written_out
 from assistant.language.subjects import AGENT, people_in
 from assistant.language.sums import without_thousands
 from assistant.language.terms import terms
-from assistant.language.voice import OTHERS, opens_in_first_person, with_i_spelt_out
+from assistant.language.voice import FIRST_PERSON, OTHERS, opens_in_first_person, with_i_spelt_out
 from models.encoders import Verifier
 
 # The verifier doubts chat's fragments, so the more of a claim's words are the source's, the lower a score will do.
@@ -27,6 +28,7 @@ LEAST_ENTAILMENT, LEAST_FOR_NEW_WORDS = 0.2, 0.7
 LEAST_SHARED = 0.6
 SHORTEST_WITH_A_TYPO, LIKE_A_TYPO = 6, 0.88
 START_OF_A_NAME = 3
+_ANOTHER_IS = re.compile(r"(?i)\W*s?he(?:['’]?s| is| was)\b")
 
 
 def is_supported(claim: str, source: str, verifier: Verifier) -> bool:
@@ -37,6 +39,8 @@ def is_supported(claim: str, source: str, verifier: Verifier) -> bool:
     if all(map(is_new, terms(claim))) or any(map(is_new, _name_terms(claim))):
         return False
     if _drops_a_reservation(claim, source) or _describes_the_wrong_person(claim, source):
+        return False
+    if locale == ENGLISH and _takes_another_for_the_writer(claim, source):
         return False
     words = key_terms(claim)
     new_words = set(filter(is_new, words))
@@ -87,10 +91,15 @@ def _only_adds_the_writer(claim: str, source: str) -> bool:
 def takes_a_name_for_a_word(claim: str, source: str) -> bool:
     """As "The nurse is marking" does of "The nurse is Marek". The verifier lets that pass."""
     said, claimed = (re.findall(r"\w+", text) for text in (source, claim.lower()))
-    rare = (pair for pair in itertools.pairwise(said) if pair[1].istitle() and not is_a_word(pair[1].lower()))
+    rare = (pair for pair in itertools.pairwise(said) if _may_be_a_name(pair[1]))
     lost = {(before.lower(), word[:START_OF_A_NAME].lower()) for before, word in rare if word.lower() not in claimed}
     new = (pair for pair in itertools.pairwise(claimed) if novelty_against(source)(pair[1]))
     return any((before, word[:START_OF_A_NAME]) in lost for before, word in new)
+
+
+def _may_be_a_name(word: str) -> bool:
+    """Without a capital, a short word that no dictionary knows is likelier to be an abbreviation."""
+    return word.isalpha() and (word.istitle() or len(word) >= SHORTEST_WITH_A_TYPO) and not is_a_word(word.lower())
 
 
 def _name_terms(claim: str) -> list[str]:
@@ -119,6 +128,19 @@ def _describes_the_wrong_person(claim: str, source: str) -> bool:
         f" is {found['role']}" in claim and key_terms(found["person"]).isdisjoint(terms(claim))
         for found in APPOSITION.finditer(source)
     )
+
+
+def _takes_another_for_the_writer(claim: str, source: str) -> bool:
+    """As "I am a vet" does of "hes a vet", and "My name is Jo" of "babys name is jo". The verifier lets both pass."""
+    if not opens_in_first_person(claim) or people_in(claim):
+        return False
+    clause = closest(claim, [part for sentence in sentences(source) for part in clauses(sentence)])
+    if FIRST_PERSON.search(clause):
+        return False
+    if owned := re.match(r"My (\w+)", claim):
+        owner = re.search(rf"(?i)\b(?:his|her|(\w{{3,}}?)['’]?s) {owned[1]}\b", clause)
+        return bool(owner and (not owner[1] or key_terms(owner[1])))
+    return bool(_ANOTHER_IS.match(clause))
 
 
 def _only_introduces(claim: str) -> bool:
