@@ -1,18 +1,21 @@
 """What is coming: reminders, calendars, dated and repeating facts, and the appointments that sleep has not read."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time
 
 from dateutil.relativedelta import relativedelta
 
 from assistant.base.text import one_line
 from assistant.base.zones import Zone
+from assistant.language.clause import only_tell
+from assistant.language.cues import HEDGE, NEGATION, key_terms
 from assistant.language.locale import ENGLISH
 from assistant.language.parser import Parser
 from assistant.language.plans import plans_in
+from assistant.language.questions import is_question
 from assistant.language.terms import terms
-from assistant.language.times.dates import WEEKDAYS, is_past
+from assistant.language.times.dates import WEEKDAYS, days_named, is_past, what_is_moved
 from assistant.language.times.moments import Moment
 from assistant.language.times.periods import Period, with_dates_spelt_out
 from assistant.language.times.spans import days_from, period_ahead, time_in
@@ -26,6 +29,8 @@ from assistant.tools.finding import times_in, upcoming
 from storage.records import Fact, Message, Record
 
 UNSLEPT_MESSAGES = 200
+
+Told = tuple[Record, str, Moment]
 
 
 def agenda(context: ToolContext, when: str = "") -> Outcome:
@@ -59,8 +64,10 @@ def entries(memory: Readable, parser: Parser, period: Period, zone: Zone, now: d
     found = [entry for each in reminders for entry in listed(each, each.text, Moment(each.due, each.repeat))]
     found += events_in(memory, period, zone)
     reminded = {(source, term) for each in reminders for source in each.sources for term in terms(each.text)}
-    told: list[tuple[Record, str, Moment]] = [*_facts(memory, period, zone), *_unslept(memory, parser, zone, now)]
-    for record, text, moment in told:
+    unread = _unread(memory, now)
+    told: list[Told] = [*_facts(memory, period, zone)]
+    told += ((said, *plan) for said in unread for plan in plans_in(said, parser, zone))
+    for record, text, moment in _as_moved(told, unread, zone):
         if reminded.isdisjoint(itertools.product((record.id, *record.sources), terms(text))):
             found += listed(record, text, moment)
     return sorted(found, key=lambda entry: (entry.day, entry.time or time()))
@@ -94,11 +101,26 @@ def _may_repeat(fact: Fact) -> bool:
     return any(name in fact.text.lower() for name in (*WEEKDAYS, "month"))
 
 
-def _unslept(memory: Readable, parser: Parser, zone: Zone, now: datetime) -> Iterator[tuple[Message, str, Moment]]:
-    for message in memory.latest(UNSLEPT_MESSAGES):
-        is_own = message.role == "user" and not (message.speaker or message.origin.is_hearsay)
-        if is_own and message.at <= now and awaits_sleep(memory, message):
-            yield from ((message, *plan) for plan in plans_in(message, parser, zone))
+def _unread(memory: Readable, now: datetime) -> list[Message]:
+    """Returns the user's messages that sleep has not read, the oldest first."""
+    latest = (said for said in reversed(memory.latest(UNSLEPT_MESSAGES)) if said.at <= now)
+    own = (said for said in latest if said.role == "user" and not (said.speaker or said.origin.is_hearsay))
+    return [said for said in own if awaits_sleep(memory, said)]
+
+
+def _as_moved(told: list[Told], unread: Sequence[Message], zone: Zone) -> list[Told]:
+    """Puts "fitting moved to Friday" in place of the one earlier plan that it names, until sleep has done so."""
+    for said in unread:
+        moved, days = key_terms(what_is_moved(said.own_words)), days_named(said.own_words, said.at.date())
+        is_in_doubt = is_question(said.text) or HEDGE.search(said.text) or NEGATION.search(said.text)
+        if not (moved and days and only_tell(said.acts)) or is_in_doubt:
+            continue
+        old = [each for each in told if each[0].at < said.at and not each[2].repeat and moved <= key_terms(each[1])]
+        if len(old) == 1:
+            told = [each for each in told if each is not old[0]]
+        if not any(record == said for record, *_ in told) and days[-1] >= said.at.date():
+            told.append((said, said.own_words, _all_day(days[-1], zone)))
+    return told
 
 
 def _moment_in(fact: Fact, zone: Zone) -> Moment | None:

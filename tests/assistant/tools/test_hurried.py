@@ -1,9 +1,10 @@
 """Requests that are run together, or that only look like requests."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from tests.assistant.tools.conftest import WEDNESDAY
 from tests.support import say
 
 
@@ -117,3 +118,41 @@ def test_a_request_for_a_text_is_no_subject_of_a_reminder(tell, due):
     assert tell("set a reminder for friday at 9").awaits == "what"
     tell("can u write a msg to ola asking if she can lend me the ladder")
     assert due() == {}
+
+
+@pytest.mark.parametrize(
+    ("question", "reply"),
+    [
+        ("what time is it in tokyo", "It is 21:00 on Thursday 15 January 2026. (Asia/Tokyo)"),
+        ("whats the time in new york rn", "It is 07:00 on Thursday 15 January 2026. (America/New_York)"),
+        ("time in kenya", "It is 15:00 on Thursday 15 January 2026. (Africa/Nairobi)"),
+        ("what time is it over there", "I do not know the time zone there."),
+        ("what time is it in little snoring", "I do not know the time zone there."),
+    ],
+)
+def test_the_time_elsewhere_is_looked_up_or_not_given(tell, question, reply):
+    assert tell(question, at=datetime(2026, 1, 15, 12, tzinfo=UTC)).text.startswith(reply)
+
+
+def test_an_order_to_move_that_asks_when_no_reminder_is_in_view(tell, due):
+    tell("remind me friday at 9 to oil the gate")
+    tell("what is the capital of peru")
+    assert tell("move that to saturday at 9").text.startswith("Shall I change “oil the gate")
+    assert due() == {"oil the gate": "Fri 30 Mar 09:00"}
+    tell("yes")
+    assert due() == {"oil the gate": "Sat 31 Mar 09:00"}
+
+
+def test_the_next_week_starts_today(tell):
+    tell("remind me friday at 9 to oil the gate")
+    assert "oil the gate" in tell("whats on over the next week").text
+
+
+@pytest.mark.parametrize("sleeps", [False, True])
+def test_the_agenda_follows_a_plan_that_was_moved_since_the_last_sleep(assistant, tell, sleeps):
+    tell("I have a suit fitting on Friday at 10.")
+    list(assistant.sleep.run() if sleeps else ())
+    assert "fitting" in tell("whats on friday").text
+    tell("tailor txted, fitting moved to tues", at=WEDNESDAY + timedelta(minutes=1))
+    assert "fitting" not in tell("whats on friday", at=WEDNESDAY + timedelta(minutes=2)).text
+    assert "fitting" in tell("whats on tuesday", at=WEDNESDAY + timedelta(minutes=3)).text
