@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from assistant.answers import accounts, advice, choice, evidence, fit, hints, later_news
+from assistant.answers.antecedents import with_antecedents
 from assistant.answers.briefing import Account, Briefing
 from assistant.answers.documents import document_named
 from assistant.answers.earlier_replies import lines_asked_for
@@ -196,6 +197,7 @@ class Briefer:
             choice.of_the_users_life(told, query, self.screening.quick_facts, self._runtime.reader), query, updates
         )
         current = [excerpt for excerpt in current if not numbers_another(query.text, excerpt.words)]
+        current = with_antecedents(current, query, self._memory.conversation)
         fitting = fit.judged_again(current, query, self.screening.quick_facts, self._runtime)
         answering = choice.answering_first(fitting, query, self._runtime.finder)
         if any(evidence.is_sure(excerpt) and not excerpt.record.origin.is_hearsay for excerpt in answering):

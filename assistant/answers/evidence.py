@@ -7,6 +7,7 @@ from typing import Literal
 
 from assistant.answers.citations import content
 from assistant.answers.excerpts import Excerpt
+from assistant.answers.fit import matter_named
 from assistant.answers.grounding import is_grounded
 from assistant.answers.people_asked import gives_the_user_anothers
 from assistant.base.clock import spell_day
@@ -174,7 +175,8 @@ class Evidence:
 
     def _is_of_the_matter(self, excerpt: Excerpt) -> bool:
         """All appointments share a topic, and the verifier lets the day of one pass for another's."""
-        return excerpt.is_related or not key_terms(excerpt.words).isdisjoint(self.query.terms)
+        is_unrivalled = excerpt.confidence >= POSSIBLE or not matter_named(self.query, self.excerpts)
+        return (excerpt.is_related and is_unrivalled) or not key_terms(excerpt.words).isdisjoint(self.query.terms)
 
     def _repeats_the_finding(self, claim: str, added: set[str]) -> bool:
         """Whether the words that a claim `added` to the question repeat the finder's surest answer.

@@ -28,7 +28,7 @@ class Excerpt:
     topic: float = 0.0  # how likely the excerpt is to state the attribute that was asked for
     until: date | None = None  # when the excerpt stopped being true
     finding: Finding | None = None  # the excerpt's words that best answer the question
-    mended: str | None = None  # the id of the record whose words these are, if `record` only corrects them
+    mended: str | None = None  # the id of another record that gave words, which `record` corrects or leans on
     said: str | None = None  # the record's own words, if `words` rewords them for the model
 
     def reworded(self, words: str) -> Self:

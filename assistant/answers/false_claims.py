@@ -8,12 +8,14 @@ from assistant.language.numbers import numbers
 from assistant.language.reader import Reader
 from assistant.language.replies import admits_ignorance
 from assistant.language.sentences import sentence_spans
+from assistant.language.spelling import without_a_guessed_currency
 from assistant.language.terms import terms
 from assistant.language.voice import says_i
 from assistant.reading import own_replies
 from assistant.reading.reading import Reading
 
 LEAST_DEED, LEAST_DENIAL = 0.6, 0.8
+WORDS_OF_A_RUT = 3  # a small model that has opened two replies alike opens all so
 
 
 class ClaimWatch:
@@ -55,7 +57,9 @@ class ClaimWatch:
     def _after_news(self, sentence: str) -> str | None:
         """News calls for no refusal, admission or stray remark either."""
         is_amiss = 1 - self._reader.reply_kinds(sentence)["other"] >= LEAST_DEED or admits_ignorance(sentence)
-        is_stuck = " " in sentence and any(reply.startswith(sentence) for reply in self._replies)
+        opening = " ".join(sentence.split()[:WORDS_OF_A_RUT])
+        is_stuck = any(reply.startswith(sentence) for reply in self._replies)
+        is_stuck = " " in sentence and (is_stuck or any(reply.startswith(opening) for reply in self._replies[-2:]))
         if is_amiss or (self._news and (is_stuck or _retells(sentence, self._news))):
             return "" if self.sound.strip() else own_replies.noted(self._reading.locale)
         return None
@@ -75,4 +79,5 @@ def _retells(sentence: str, news: str) -> bool:
     """Whether it states the news again, which a small model garbles. Sympathy and congratulations do not."""
     own, told = key_terms(sentence), set(terms(news))
     opens_with_its_subject = told.issuperset(terms(sentence.split()[0])) and not says_i(sentence)
-    return bool(numbers(sentence) - numbers(news)) or (opens_with_its_subject and len(own & told) > len(own) / 2)
+    adds_a_figure = numbers(sentence) - numbers(news) or without_a_guessed_currency(sentence, news) != sentence
+    return bool(adds_a_figure) or (opens_with_its_subject and len(own & told) > len(own) / 2)

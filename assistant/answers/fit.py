@@ -7,7 +7,9 @@ from assistant.answers.excerpts import Excerpt
 from assistant.answers.people_asked import PeopleAsked
 from assistant.answers.quick_facts import QuickFacts
 from assistant.inference.runtime import Runtime
-from assistant.language.attributes import OTHER
+from assistant.language.attributes import HAPPENINGS, OTHER
+from assistant.language.cues import key_terms
+from assistant.language.questions import form_of
 from assistant.language.sentences import PASSAGE_CHARACTERS
 from assistant.recall.query import Query
 from assistant.recall.search import UNRELATED
@@ -34,14 +36,27 @@ def judged_again(
     """Returns the excerpts that fit, scored again, the best first. What others said in a chat keeps recall's score."""
     own = [excerpt for excerpt in excerpts if not excerpt.speaker and not _is_too_late(excerpt, query)]
     people, fitting = PeopleAsked.of(query, own), []
+    matter = matter_named(query, own)
     for excerpt in own:
         facts = _facts_in(excerpt, quick_facts)
         meant = [fact for fact in facts if people.includes(fact, excerpt.words, runtime.verifier)]
         if meant or not facts:
+            if matter and matter.isdisjoint(key_terms(excerpt.words)):
+                meant = [fact for fact in meant if fact.attribute not in HAPPENINGS]
             fitting.append(replace(excerpt.reworded(people.introduced(excerpt.words)), topic=_topic(meant, query)))
     relevances = runtime.reranker.scores(query.text, [excerpt.words for excerpt in fitting]).tolist() if fitting else []
     judged = [*map(_weighed, fitting, relevances), *(excerpt for excerpt in excerpts if excerpt.speaker)]
     return sorted(judged, key=lambda excerpt: -excerpt.score)
+
+
+def matter_named(query: Query, excerpts: Sequence[Excerpt]) -> set[str]:
+    """Returns the words by which excerpts name the one thing that is asked about.
+
+    All appointments share a topic, so where one has the question's own words, the others are on other matters.
+    """
+    if query.order or query.period or form_of(query.text) in ("list", "count"):
+        return set()
+    return {term for excerpt in excerpts for term in key_terms(excerpt.words)} & query.terms
 
 
 def _is_too_late(excerpt: Excerpt, query: Query) -> bool:

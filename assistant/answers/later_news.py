@@ -61,6 +61,7 @@ def _is_on_the_matter(said: Message, query: Query, told: str) -> bool:
 def _answers(said: Message, query: Query, excerpts: Sequence[Excerpt], reader: Reader) -> bool:
     best = excerpts[0]
     if form_of(query.text) == "date":
+        # Elsewhere a bare "the 7th" may be a place in a row, but this message tells of a change to a day.
         days = days_named(re.sub(r"\bthe (?=\d)", "on the ", said.text), said.at.date())
         return any(day >= query.today for day in set(days) - set(days_named(best.words, best.said_on)))
     if old := numbers(without_dates(best.answer)):

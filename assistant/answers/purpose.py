@@ -7,6 +7,7 @@ from assistant.answers.advice import asks_for_food
 from assistant.answers.excerpts import Excerpt
 from assistant.language.cues import key_terms
 from assistant.language.descriptions import numbers_another
+from assistant.language.lemmas import is_a_word
 from assistant.language.numbers import DIGITS
 from assistant.language.operations import SURELY_COMPOUND, operation_in
 from assistant.language.questions import asks_also_why, is_question
@@ -26,7 +27,7 @@ Purpose = Literal["fact", "account", "advice", "other"]
 # head has to be surer of that than of anything else.
 LEAST_PERSONAL, MOST_TELLING = 0.5, 0.3
 # When a memory seems to answer the question, a lower probability will do.
-LEAST_WHEN_ANSWERED, LEAST_FOR_AN_ACCOUNT = 0.1, 0.3
+LEAST_WHEN_ANSWERED, LEAST_WITH_A_NAME, LEAST_FOR_AN_ACCOUNT = 0.1, 0.2, 0.3
 SURELY_SIMPLE, LIKELY_COMPOUND = 0.95, 0.6
 
 
@@ -59,7 +60,15 @@ def _wants_a_fact(query: Query, found: Sequence[Excerpt]) -> bool:
     names_someone = asks and any(query.terms & names for names in _people(found))
     if names_someone and (intent not in ("advice", "reply") or any(excerpt.speaker for excerpt in found)):
         return True
+    if asks and personal >= LEAST_WITH_A_NAME and _has_a_name_from(found, query):
+        return True
     return personal >= LEAST_WHEN_ANSWERED and any((excerpt.relevance or 0) > ANSWERS for excerpt in found)
+
+
+def _has_a_name_from(found: Sequence[Excerpt], query: Query) -> bool:
+    """Whether the user has told of something that the question calls by a word which no dictionary knows."""
+    told = (word for excerpt in found if _is_the_users(excerpt) for word in excerpt.words.split())
+    return any(word.isalpha() and query.terms & key_terms(word) and not is_a_word(word.lower()) for word in told)
 
 
 def _is_surely_of_ones_own(query: Query) -> bool:

@@ -94,12 +94,19 @@ class Updates:
                 return list(self._unslept([record]))
             case Message():
                 stated = self.memory.facts_of(record)
-                provisional = self.quick_facts(record).statements if record in self.unslept else ()
+                is_unread = record in self.unslept or (not stated and self._may_be_corrected(record))
+                provisional = self.quick_facts(record).statements if is_unread else ()
                 unread = [statement.fact for statement in provisional]
                 return [*(update for fact in stated for update in self.of(fact)), *self._unslept(unread)]
             case Note():
                 return self.of(record.as_message())
         return []
+
+    def _may_be_corrected(self, said: Message) -> bool:
+        """Sleep may have made no fact of a message, whose words are still found."""
+        is_own = said.role == "user" and not (said.speaker or said.pasted or said.origin.is_hearsay)
+        later = (each for each in self.unslept if each.at > said.at and may_correct(each.text))
+        return is_own and any(key_terms(each.text) & key_terms(said.text) for each in later)
 
     def _without_the_rejected(self, summary: str) -> str:
         rejected = [fact.text for fact in self.memory.all(Fact) if fact.verdict == "rejected"]

@@ -67,9 +67,10 @@ def append_message(
     text, orders = without_orders(text, runtime.reader, material)
     notices += [_orders_left_out(orders)] if orders else []
 
+    stands_alone = briefing.query and briefing.query.text == text  # a follow-up needs the question before it
     if briefing.account == "retold":  # a model would mix the earlier turns into it
         window.exchanges = []
-    elif briefing.from_memory and briefing.query and briefing.query.text == text:  # a follow-up needs them
+    elif briefing.wants in ("a text", "advice") or (briefing.from_memory and stands_alone):
         window.exchanges = window.without_last_admissions()
     history_room = room - count(text)
     if sum(exchange.tokens(count) for exchange in window.exchanges) > max(history_room, 0):

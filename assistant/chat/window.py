@@ -96,9 +96,11 @@ class Window:
     def drop_spent_excerpts(self, count: Callable[[str], int]) -> None:
         """Removes the excerpts and examples of earlier turns, once that is worth a cut.
 
-        The replies hold what was made of the excerpts, and a later question gets its own.
+        The replies hold what was made of the excerpts, and a later question gets its own. An earlier admission of not
+        knowing goes too, since a model would answer any request with it.
         """
-        earlier = self.exchanges[:-1]
+        earlier = [exchange for exchange in self.exchanges[:-1] if not exchange.is_fruitless or exchange.dated]
+        self.exchanges[:-1] = earlier
         excerpts = sum(count(exchange.excerpts) for exchange in earlier)
         if excerpts >= SPENT_TOKENS or any(exchange.examples for exchange in earlier):
             for exchange in earlier:

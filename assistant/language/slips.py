@@ -8,7 +8,7 @@ from typing import NamedTuple
 from assistant.language.cues import clauses, key_terms, names
 from assistant.language.numbers import DIGITS, numbers
 from assistant.language.terms import terms
-from assistant.language.times.dates import without_dates
+from assistant.language.times.dates import MONTHS, without_dates
 
 # A correction is short, and comes first.
 READ_CHARACTERS = 400
@@ -129,6 +129,9 @@ def _has_its_label_in(correction: str, value: str, said: str) -> bool:
 
 
 def _spelling(word: str) -> re.Pattern[str]:
+    if day := re.fullmatch(r"(\d\d?)(?:st|nd|rd|th)", word):  # "not the 14th" also denies the day of "14 May"
+        beside_a_month = (rf"{day[1]}(?= {name[:3]})|(?<={name[:3]} ){day[1]}|(?<={name} ){day[1]}" for name in MONTHS)
+        return re.compile(rf"(?<![\w.])(?:{word}|{'|'.join(beside_a_month)})\b", re.IGNORECASE)
     end = r"(?![.,:]?\d)" if DIGITS.fullmatch(word) else r"(?!\w)"
     return re.compile(rf"(?<![\w.]){re.escape(word)}{end}", re.IGNORECASE)
 

@@ -15,6 +15,7 @@ from assistant.language.voice import with_i_spelt_out
 LIKE_A_NAME, SHORTEST_NAME = 0.8, 5
 
 _SIGN = re.compile("[$£€]")
+_IN_WORDS = re.compile(r"(?<=\d) (pound|dollar|euro)s?\b")
 _WORD = re.compile(r"[^\W\d_]+")
 _WITH_ITS_ENDING = re.compile(r"[^\W\d_]+(?:['’]s)?")
 _CAPITALISED = re.compile(rf"\b{CAPITAL}[^\W\d_]+")
@@ -51,10 +52,11 @@ def with_names_as_in(source: str, text: str) -> str:
 
 
 def without_a_guessed_currency(text: str, source: str) -> str:
-    """Takes the sign from "$40", unless `source` names that currency by its sign or in words."""
-    if not _SIGN.search(text):
+    """Leaves 40 of "$40" or "40 dollars", unless `source` names that currency by its sign or in words."""
+    if not (_SIGN.search(text) or _IN_WORDS.search(text)):
         return text
     named = {"£" if each.unit == "pound" else each.unit for each in quantities(in_figures(source))}
+    text = _IN_WORDS.sub(lambda word: word[0] * bool(named & set("$£€") or word[1].lower() in source.lower()), text)
     return _SIGN.sub(lambda sign: sign[0] * (sign[0] in named or sign[0] in source), text)
 
 

@@ -19,6 +19,8 @@ class Readable(Protocol):
 
     def is_live(self, record: Record | None) -> bool: ...
 
+    def conversation(self, name: str) -> list[Message]: ...
+
     def latest(self, count: int) -> list[Message]: ...
 
     def facts_of(self, message: Message | Note) -> list[Fact]: ...
@@ -41,6 +43,9 @@ class WithoutPrivate:
 
     def is_live(self, record: Record | None) -> bool:
         return self._memory.is_live(record)
+
+    def conversation(self, name: str) -> list[Message]:
+        return self._shown(self._memory.conversation(name))
 
     def latest(self, count: int) -> list[Message]:
         return self._memory.latest(count, withheld_in(self._memory))

@@ -63,6 +63,6 @@ def _is_the_users_news(said: Message) -> bool:
 
 def _next_after(said: Message, context: ToolContext) -> list[Message]:
     """A correction of a slip seldom names its subject."""
-    talk = (each for each in context.memory.all(Message) if each.conversation == said.conversation)
+    talk = context.memory.conversation(said.conversation)
     later = [each for each in talk if each.role == "user" and each.at >= said.at and each.id != said.id]
     return later[:1]

@@ -4,6 +4,8 @@ from datetime import date, timedelta
 
 from assistant.language.locale import Locale
 from assistant.language.plans import plans_in
+from assistant.language.slips import draws_a_contrast
+from assistant.language.times.dates import days_named
 from assistant.tools.calls import Call, ToolContext
 from assistant.tools.finding import upcoming
 from assistant.tools.matching import fitting
@@ -15,6 +17,8 @@ AHEAD = timedelta(hours=1)
 
 def offer_for(message: Message, context: ToolContext) -> Call | None:
     """Returns the call that would set the reminder: an hour ahead, or in the morning if no hour was named."""
+    if draws_a_contrast(message.text) and not days_named(message.text, message.at.date()):
+        return None  # "the 21st not the 14th" is in a month that was named before
     for what, moment in plans_in(message, context.parser, context.zone):
         start = context.zone.wall_clock(moment.due)
         rings = moment.due - AHEAD * moment.names_the_hour

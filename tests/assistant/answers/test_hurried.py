@@ -313,6 +313,9 @@ def test_a_filler_in_the_question_does_not_fail_the_day(turn):
         ("my date of birth is 3 may 1990 and the party is on the 28th", ["1990-05-03", "2025-12-28"]),
         ("dentist is 7.30 - 12 may", ["2026-05-12"]),
         ("viewing moved from 5 to 9 may", ["2026-05-09"]),
+        ("he comes on sun and leaves tues", ["2025-12-21", "2025-12-23"]),
+        ("i sat in the sun", []),
+        ("i work mon-fri", []),
     ],
 )
 def test_both_ends_of_a_spell_are_read(said, days):
@@ -349,3 +352,86 @@ def test_a_model_that_changes_a_word_does_not_punctuate(engine):
     engine.changes = {"punctuates": True}
     engine.sleep_answers["punctuate", typed] = "Our roofer is Tadeusz. He's not coming on the 12th of Jan."
     assert punctuated(typed, engine, Event()) == typed
+
+
+@pytest.mark.parametrize(
+    ("said", "question", "draft"),
+    [
+        (["new vet is oksana", "her number is 555 0142"], "whats oksanas number", "Oksana's number is 555 0142."),
+        (["idris starts rugby soon", "hes a size 6 now"], "what size is idris", "Idris is a size 6."),
+    ],
+)
+def test_a_pronoun_is_read_with_the_message_before_it(turn, said, question, draft):
+    for text in said:
+        turn(text, conversation="c")
+    events = turn(question, draft)
+    assert reply_in(events) == draft
+    assert ". ".join(said) in given_in(events)
+
+
+def test_a_pronoun_is_not_joined_to_somebody_named_earlier(turn):
+    for text in ("new vet is oksana", "met a plumber called wendell", "his number is 555 0142"):
+        turn(text, conversation="c")
+    assert not any("oksana" in each and "555" in each for each in given_in(turn("whats oksanas number")).splitlines())
+
+
+def test_the_day_of_another_matter_is_not_given(turn):
+    for text in ("christening is sometime in spring", "its march 9th, hell be 21"):
+        turn(text)
+    assert "is on 9 March" not in reply_in(turn("whens the christening", "The christening is on 9 March 2026."))
+
+
+@pytest.mark.parametrize("sleeps", [False, True])
+def test_a_day_is_put_right_by_its_ordinal(assistant, turn, sleeps):
+    turn("the christening is 14 august in bodmin")
+    list(assistant.sleep.run() if sleeps else ())
+    correction = turn("got the date wrong btw the christening is the 21st not 14th")
+    assert not any(isinstance(event, Offered) for event in correction)
+    assert "21st august" in given_in(turn("whens the christening")).lower()
+
+
+@pytest.mark.parametrize(
+    ("said", "month"),
+    [
+        ("col owes me 40 from november", "2025-11"),
+        ("rent is 900 from march", "2026-03"),
+        ("rent will be 900 from november", "2026-11"),
+    ],
+)
+def test_from_a_month_that_has_just_gone_looks_back(said, month):
+    assert [each.iso for each in mentions(said, date(2025, 12, 20))] == [month]
+
+
+def test_a_currency_is_not_guessed_in_words(turn):
+    turn("col owes me 40")
+    assert reply_in(turn("how much does col owe me", "Col owes you 40 pounds.")) == "Col owes you 40."
+
+
+def test_replies_to_news_do_not_keep_opening_alike(turn):
+    assert reply_in(turn("my back is sore", "It seems like a hard day.", "c")) == "It seems like a hard day."
+    assert reply_in(turn("im off to the allotment", "It seems like you mean an event.", "c")) == "All right."
+
+
+def test_an_earlier_admission_is_not_there_for_the_model_to_copy(turn, engine):
+    for text in ("evening all", "whats my van reg", "no worries its on the insurance", "write 2 lines for a card"):
+        turn(text, conversation="c")
+    assert ADMISSION not in [each.text for each in engine.prompts[-1]]
+
+
+@pytest.mark.parametrize(
+    ("typed", "claim"),
+    [
+        ("babys name is femi", "My name is Femi."),
+        ("hes a maths tutor at the college", "I am a maths tutor."),
+        ("her birthday is 4 may", "My birthday is 4 May."),
+        ("its march 9th", "It's March 9th."),
+        ("hell be 21", "Hell be 21."),
+        ("the engineer is gethin", "The engineer is getting ready."),
+    ],
+)
+def test_sleep_keeps_no_claim_that_has_lost_its_person(assistant, engine, typed, claim):
+    engine.sleep_answers["learn", typed] = f"{claim} | news"
+    say(assistant, typed)
+    list(assistant.sleep.run())
+    assert ("learn", typed) in engine.sleep_calls
+    assert claim not in texts(facts(assistant))
