@@ -3,7 +3,7 @@
 A request for dinner ideas shares no word with an allergy, so recall would miss the allergy.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 
 from assistant.answers.foods import concerns_food
 from assistant.language.attributes import LIMITS_ON_FOOD
@@ -36,18 +36,21 @@ def attributes_bearing_on(query: Query) -> Sequence[str]:
     return (*BEARS_ON[query.request.field], "like", "dislike")
 
 
-def limits(query: Query, facts: Iterable[Fact]) -> list[Fact]:
-    """Returns the facts that the advice has to respect, about the user and about anyone whom the request names."""
+def limits(query: Query, facts: Iterable[Fact], at_hand: Set[str]) -> list[Fact]:
+    """Returns the facts that the advice has to respect, about the user and about anyone whom the request names.
+
+    So does a limit that was just told or recalled, whoever it is about. `at_hand` has the ids of those records.
+    """
     field = query.request.field
-    facts = _standing(query, facts, BEARS_ON[field])
+    facts = _standing(query, facts, BEARS_ON[field], at_hand)
     return facts if field == "food" else [fact for fact in facts if not concerns_food(fact.text)]
 
 
-def cautions(query: Query, facts: Iterable[Fact]) -> list[Fact]:
+def cautions(query: Query, facts: Iterable[Fact], at_hand: Set[str]) -> list[Fact]:
     """Returns the limits on food that a reply is checked against. Advice on a walk may offer a snack."""
     if query.request.field == "culture":  # the title of a book is nothing to eat
         return []
-    found = _standing(query, facts, LIMITS_ON_FOOD)
+    found = _standing(query, facts, LIMITS_ON_FOOD, at_hand)
     return [fact for fact in found if fact.attribute == "allergy" or concerns_food(fact.text)]
 
 
@@ -63,9 +66,13 @@ def tastes(query: Query, facts: Sequence[Fact], reader: Reader) -> list[Fact]:
     return closest[:MOST_TASTES]
 
 
-def _standing(query: Query, facts: Iterable[Fact], attributes: Sequence[str]) -> list[Fact]:
+def _standing(query: Query, facts: Iterable[Fact], attributes: Sequence[str], at_hand: Set[str]) -> list[Fact]:
+    def counts(fact: Fact) -> bool:
+        is_in_mind = fact.attribute in ("allergy", "diet") and not at_hand.isdisjoint((fact.id, *fact.sources))
+        return _concerns(query, fact) or _may_concern(query, fact) or (is_in_mind and query.request.field == "food")
+
     holding = (fact for fact in facts if fact.attribute in attributes and fact.stance in ("holds", "began"))
-    found = (fact for fact in holding if fact.form != "event" and (_concerns(query, fact) or _may_concern(query, fact)))
+    found = (fact for fact in holding if fact.form != "event" and counts(fact))
     return sorted(found, key=lambda fact: attributes.index(fact.attribute))
 
 

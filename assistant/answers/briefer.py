@@ -32,7 +32,7 @@ from assistant.recall.search import Search
 from storage.records import Experience, Fact, Insight, Message, Record, Summary
 
 CANDIDATES, FOUND_BY_TOPIC = 12, 6
-WORDY = 10
+WORDY, JUST_SAID = 10, 4
 # The reranker score that a memory needs to be shown beside a message that asked for no memory.
 LEAST_UNASKED = -2.0
 
@@ -113,7 +113,7 @@ class Briefer:
             excerpts=current[: self._runtime.settings.chat_profile.notes],
             from_memory=purpose == "account" and bool(current),
         )
-        return self._for_advice(briefing, query, updates, message) if purpose == "advice" else briefing
+        return self._for_advice(briefing, query, updates, message, earlier) if purpose == "advice" else briefing
 
     def _of_a_reply(self, query: Query, found: Sequence[Excerpt]) -> Briefing | None:
         """Returns the briefing for a detail of an earlier reply, or None if the reply as a whole may be wanted."""
@@ -214,7 +214,10 @@ class Briefer:
         news = later_news.changing(query, excerpts, told, before, self._runtime.reader)
         return next(iter(self.screening.harmless([news] if news else [])), None)
 
-    def _for_advice(self, briefing: Briefing, query: Query, updates: Updates, message: Message) -> Briefing:
+    def _for_advice(
+        self, briefing: Briefing, query: Query, updates: Updates, message: Message, earlier: Sequence[Message]
+    ) -> Briefing:
+        at_hand = {id_ for said in earlier[-JUST_SAID:] for id_ in (said.id, *said.sources)}
         provisional = {
             statement.fact: said
             for said in updates.unslept
@@ -224,11 +227,11 @@ class Briefer:
         limits, tastes, cautions = (
             [Excerpt(provisional.get(fact, fact), fact.text) for fact in found if not updates.of(fact)]
             for found in (
-                advice.limits(query, facts),
+                advice.limits(query, facts, at_hand),
                 advice.tastes(
                     query, [fact for fact in facts if provisional.get(fact) != message], self._runtime.reader
                 ),
-                advice.cautions(query, facts),
+                advice.cautions(query, facts, at_hand),
             )
         )
         return replace(briefing, limits=limits[: advice.MOST_LIMITS], tastes=tastes, cautions=cautions)
