@@ -70,7 +70,6 @@ _IN_DIGITS: dict[str, str | Callable[[re.Match[str]], str]] = {
     rf"(?<=[{CURRENCIES}])([\d.]+)bn\b": r"\1 billion",
     r"(?<![\d.£])(\d\d)p\b": r"£0.\1",
     r"(?<![\w.])(?=\.\d)": "0",
-    r"\b(\d{1,6}(?:\.\d+)?) grand\b": lambda found: f"{float(found[1]) * 1000:.0f}",
     r"(?<!at )\b(\d\d?) ?h ?(\d\d)\b(?! ?m)": r"\1 hours \2 minutes",
     r"\b(costs?|paid|spent|earned|saved)( \w+)? (\d+(?:\.\d+)?)k\b": lambda found: (
         f"{found[1]}{found[2] or ''} {float(found[3]) * 1000:.0f}"
@@ -78,7 +77,7 @@ _IN_DIGITS: dict[str, str | Callable[[re.Match[str]], str]] = {
 }
 _FOR_A_SUM: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"(?<!and a )\bhalf an? ": "0.5 ",
-    r"\b(\d{1,6}(?:\.\d+)?)k\b": lambda found: f"{float(found[1]) * 1000:.0f}",
+    r"\b(\d{1,6}(?:\.\d+)?)(?:k| grand)\b": lambda found: f"{float(found[1]) * 1000:.0f}",
     # Only as a rate, since "30c" alone is likelier to be a temperature.
     r"(?<![\d.])(\d\d?)(?: ?(?:cents?\b|pence\b|¢)|[cp](?= (?:each|an?|per)\b))": lambda found: f"0.{found[1]:0>2}",
 }

@@ -21,7 +21,8 @@ from assistant.reasoning.working import Solution
 LONGEST_SPELL = 50 * 365
 _AGE_OR_RATE = re.compile(r" (?:old|(?:an?|per|each|every) (?:day|week|month|year))\b")
 _A_NIGHT = re.compile(r"(?i)\d\S*(?: \w+)?(?: an?| per| each|/) ?night\b")
-_NIGHTS = re.compile(r"(?i)\d (?:\w+ )?(?:nights|days|weeks?)\b")
+_NIGHTS = re.compile(r"(?i)\d (?:\w+ )?(?:night|day|week)s?\b(?<!a night)(?<!per night)(?<!each night)")
+_FROM_TO = re.compile(r"(?i)\b(?:to|till?|until|back)\b|\d\w* ?[-–] ?\d")
 
 
 class Dated(NamedTuple):
@@ -69,7 +70,7 @@ def with_the_nights(remarks: Sequence[Remark], question: str, turns: Sequence[Re
     stay = next(_dated(with_slips_mended(turns)[::-1]), None)
     if not (stay and _A_NIGHT.search(told)) or _NIGHTS.search(told) or len(stay.days) != 2:
         return list(remarks)
-    if (nights := (stay.days[1] - stay.days[0]).days) < 1:
+    if (nights := (stay.days[1] - stay.days[0]).days) < 1 or not _FROM_TO.search(stay.excerpt.words):
         return list(remarks)
     return in_order([Remark(stay.excerpt.reworded(f"{stay.excerpt.words} ({nights} nights)")), *remarks])
 

@@ -58,7 +58,8 @@ class FollowUp:
             self.clues.drawn_on.extend(each.excerpt.record.id for each in self._turns)  # one may have mended a day
             return day_sums.worked_out(kind, self.question, self._with_days(), self.query.today)
         remarks = self._with_figures(is_sure=bool(kind)) if kind or self.operation in _SUMS else []
-        if not (remarks or (kind and self.operation == "simple" and formula.figures_in(self.question)[1:])):
+        is_whole = kind and self.operation in ("simple", "share", "change") and formula.figures_in(self.question)[1:]
+        if not (remarks or is_whole):
             return None
         yield Progress("Working it out")
         remarks = day_sums.with_the_nights(remarks, self.question, self._turns)

@@ -39,7 +39,7 @@ _IMPLIED: dict[str, list[tuple[str, ...]]] = {
     "365": [("day|dai", "year|yr|annual")],
 }
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
-_ORDINAL = re.compile(r"\b\d+(?:st|nd|rd|th)\b")
+_NO_AMOUNT = re.compile(r"(?i)\b\d+(?:st|nd|rd|th)\b|\b\d\d?(?:[:.]\d\d)? ?[ap]m\b|\b\d\d?:\d\d\b")
 _OF_ITSELF = re.compile(r"(?:^|\()([\d.]+) [-*/] \1(?![\d.]| [*/])")
 _SIGNS = {"*": "×", "/": "÷"}
 _GRAMMAR = """
@@ -75,8 +75,8 @@ SUM = Prompt(
 
 
 def figures_in(text: str) -> list[str]:
-    """Returns the amounts in digits. A date or a place in a row, as in "2nd", is none."""
-    return _NUMBER.findall(_ORDINAL.sub("", as_plain_numbers(without_dates(text))))
+    """Returns the amounts in digits. A date, an hour or a place in a row, as in "2nd", is none."""
+    return _NUMBER.findall(_NO_AMOUNT.sub("", as_plain_numbers(without_dates(text))))
 
 
 def worked_out(question: str, remarks: Sequence[Remark], model: ChatModel, stop: Event) -> Solution | None:
@@ -111,7 +111,7 @@ def _is_unsound(written: str, question: str, remarks: Sequence[Remark]) -> bool:
     """Whether the sum sets a figure against itself, or takes a percentage for a plain number."""
     told = figures_in("\n".join([*map(_line, remarks), question]))
     is_of_itself = any(told.count(found[1]) < 2 for found in _OF_ITSELF.finditer(written))
-    return is_of_itself or bool(re.search(r"\d ?%", question) and "100" not in _NUMBER.findall(written))
+    return is_of_itself or bool(re.search(r"%|per ?cent", question) and "100" not in _NUMBER.findall(written))
 
 
 def _implied_by(given: str, question: str) -> Iterator[str]:

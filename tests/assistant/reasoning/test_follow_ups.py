@@ -154,3 +154,20 @@ def test_nights_that_were_told_are_not_counted_again(chat, engine):
 @pytest.mark.parametrize("price", ["65c each", "65p each", "65 cents each"])
 def test_a_price_in_small_coins_is_a_fraction(chat, price):
     assert reply_in(chat(f"buns are {price}", "need 180", "whats that come to", sum_="0.65 * 180", brief=True)) == "117"
+
+
+def test_an_hour_is_no_figure_for_a_sum(chat):
+    chat("have a fitting at 10am")
+    assert "× 10 =" not in reply_in(chat("145 to 160, what percent is that", sum_="(160 - 145) / 145 * 10"))
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        ("away 12 to 17 june", "airport hotel is 90 a night for one night"),
+        ("dentist on tues and haircut on fri", "hotel is 90 a night, 2 rooms"),
+    ],
+)
+def test_no_nights_are_counted_from_another_matter(chat, engine, said):
+    chat(*said, "whats the total", sum_="90 * 1")
+    assert not any("nights)" in given for _, given in engine.sleep_calls)
