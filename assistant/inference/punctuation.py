@@ -60,7 +60,8 @@ def may_lack_commas(items: str) -> bool:
 def with_commas(items: str, model: ChatModel, stop: Event) -> str:
     in_turn = " gap ".join(map(literal, items.split()))
     grammar = f'root ::= {in_turn}\ngap ::= ","? " "'
-    return _rewritten(items, replace(ITEMS, grammar=grammar), model, stop)
+    written = _rewritten(items, replace(ITEMS, grammar=grammar), model, stop)
+    return re.sub(r" (and|n|&),", r" \1", written)  # a joining word is no item
 
 
 def punctuated(sentence: str, model: ChatModel, stop: Event) -> str:

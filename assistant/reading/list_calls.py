@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from assistant.language.clause import NO_ROLE, Clause
+from assistant.language.cues import key_terms
 from assistant.language.lemmas import is_a_word
 from assistant.language.locale import holds_any
 from assistant.language.questions import form_of
@@ -108,7 +109,18 @@ def _all_the_items(clause: Clause) -> str:
     after = list(itertools.takewhile(lambda word: word.role == NO_ROLE, clause.words[last + 1 :]))
     spare = [(word, text) for word in after if terms(text := clause.text[word.start : word.end])]
     is_cut_off = len(spare) == 1 and spare[0][0] == after[0] and after[0].chances["items"] >= POSSIBLY_AN_ITEM
-    return f"{clause['items']} {spare[0][1]}" if is_cut_off and is_a_word(spare[0][1]) else clause["items"]
+    end = spare[0][1] if is_cut_off and is_a_word(spare[0][1]) else ""
+    return " ".join(filter(None, [_first_item_missed(clause), clause["items"], end]))
+
+
+def _first_item_missed(clause: Clause) -> str:
+    """Returns a lone word between "list" and the items, as in "need a shed list twine canes"."""
+    for noun, word, item in zip(clause.words, clause.words[1:], clause.words[2:], strict=False):
+        is_between = (noun.role, word.role, item.role) == ("noun", NO_ROLE, "items")
+        text = clause.text[word.start : word.end]
+        if is_between and key_terms(text) and is_a_word(text) and word.chances["items"] >= POSSIBLY_AN_ITEM:
+            return text
+    return ""
 
 
 def _is_about_more(clause: Clause) -> bool:

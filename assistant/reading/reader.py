@@ -179,7 +179,8 @@ class MessageReader:
         is_timed = bool(clause["when"]) and clause.act not in ("agenda", "schedule") and chance >= LEAST_CHECKED
         if is_timed and clause.act == "remind" and chance < LEAST_UNCHECKED:  # news has its times too
             is_timed = not is_past(clause.text) and self._context.moment(clause["when"]) is not None
-        if clause["noun"] or is_a_known_list or is_timed:
+        orders_a_sum = clause.act == "calculate" and holds_any(clause.wording, "orders_a_sum")
+        if clause["noun"] or is_a_known_list or is_timed or orders_a_sum:
             return True
         if clause.act == "remind":  # as in "that reminds me, the boiler is leaking"
             return chance >= LEAST_FOR_A_BARE_REMINDER

@@ -9,6 +9,7 @@ from assistant.language.slips import may_correct
 from assistant.language.times.dates import is_past, moves_a_day
 from assistant.language.voice import FIRST_PERSON
 from assistant.reading import own_replies
+from assistant.reading.acts import SURE
 from assistant.reading.offers import offer_for
 from assistant.reading.reading import Reading, Wish
 from assistant.tools.calls import ToolContext
@@ -57,11 +58,18 @@ def _tells_of_a_move(clause: Clause) -> bool:
 
 def _own_reply(clauses: Sequence[Clause], context: ToolContext) -> str | None:
     meant = [clause for clause in clauses if clause.act != "telling"]
+    if len(meant) == 1 and _orders_a_move(meant[0], context):  # no reminder fits, and a model would agree to it
+        return own_replies.only_noted(context.locale)
     if len(meant) != 1 or context.material or not (reply := own_replies.reply_to(meant[0].act, context.locale)):
         return None
     if meant[0].act == "abilities" and len(meant[0].text.split()) > WORDS_ON_ABILITIES:  # it asks for more than that
         return None
     return reply if context.parser.acts(meant[0].text)[meant[0].act] >= LEAST_FOR_A_SET_REPLY else None
+
+
+def _orders_a_move(clause: Clause, context: ToolContext) -> bool:
+    is_timed = clause.act == "move" and clause["when"] and not moves_a_day(clause.text)
+    return bool(is_timed) and context.parser.acts(clause.text)["move"] >= SURE
 
 
 def _wish_in(clauses: Sequence[Clause], context: ToolContext) -> Wish | None:
