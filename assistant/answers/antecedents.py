@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from assistant.answers.excerpts import Excerpt
 from assistant.language.cues import key_terms, names
+from assistant.language.slips import JUST_SAID_SECONDS
 from assistant.language.subjects import people_in
 from assistant.language.terms import terms
 from assistant.language.times.dates import without_dates
@@ -27,7 +28,9 @@ def with_antecedents(
         if not (isinstance(said, Message) and own and not excerpt.mended and _leans(said)):
             return excerpt
         before = _antecedent(said, conversation(said.conversation))
-        told = (each for each in excerpts if before and each.messages == {before.id} and not each.until)
+        told = (
+            each for each in excerpts if before and each.messages == {before.id} and not (each.until or each.mended)
+        )
         lead = next((each for each in told if (key_terms(each.words) & query.terms) - own), None)
         if not lead or own <= set(terms(lead.words)) or len(lead.words) > LONGEST_REMARK:
             return excerpt
@@ -46,8 +49,7 @@ def _leans(said: Message) -> bool:
 
 def _antecedent(said: Message, conversation: Sequence[Message]) -> Message | None:
     """Returns the last message before `said` that neither leans on another itself nor is about a list."""
-    own = (each for each in conversation if each.role == "user")
-    earlier = list(itertools.takewhile(lambda each: each.id != said.id, own))
-    return next(
-        (each for each in reversed(earlier[-TURNS_BACK:]) if not _leans(each) and _ON_LISTS.isdisjoint(each.acts)), None
-    )
+    own = (each for each in conversation if each.role == "user" and each.at.date() == said.at.date())
+    earlier = list(itertools.takewhile(lambda each: each.id != said.id, own))[-TURNS_BACK:]
+    recent = (each for each in reversed(earlier) if (said.at - each.at).total_seconds() <= JUST_SAID_SECONDS)
+    return next((each for each in recent if not _leans(each) and _ON_LISTS.isdisjoint(each.acts)), None)

@@ -1,5 +1,6 @@
 """Keeps a reply of the model's from claiming a deed, or denying that Dormouse has a memory. Only a tool does deeds."""
 
+import re
 from collections.abc import Sequence
 
 from assistant.language.clause import only_tell
@@ -15,7 +16,7 @@ from assistant.reading import own_replies
 from assistant.reading.reading import Reading
 
 LEAST_DEED, LEAST_DENIAL = 0.6, 0.8
-WORDS_OF_A_RUT = 3  # a small model that has opened two replies alike opens all so
+_ABOUT_THE_USER = re.compile(r"(?:You're|You are|You mentioned|It seems(?: like| that)? you)\b")
 
 
 class ClaimWatch:
@@ -57,9 +58,7 @@ class ClaimWatch:
     def _after_news(self, sentence: str) -> str | None:
         """News calls for no refusal, admission or stray remark either."""
         is_amiss = 1 - self._reader.reply_kinds(sentence)["other"] >= LEAST_DEED or admits_ignorance(sentence)
-        opening = " ".join(sentence.split()[:WORDS_OF_A_RUT])
-        is_stuck = any(reply.startswith(sentence) for reply in self._replies)
-        is_stuck = " " in sentence and (is_stuck or any(reply.startswith(opening) for reply in self._replies[-2:]))
+        is_stuck = " " in sentence and any(reply.startswith(sentence) for reply in self._replies)
         if is_amiss or (self._news and (is_stuck or _retells(sentence, self._news))):
             return "" if self.sound.strip() else own_replies.noted(self._reading.locale)
         return None
@@ -76,8 +75,10 @@ class ClaimWatch:
 
 
 def _retells(sentence: str, news: str) -> bool:
-    """Whether it states the news again, which a small model garbles. Sympathy and congratulations do not."""
+    """Whether it states the news again or tells users about themselves, which a small model garbles."""
     own, told = key_terms(sentence), set(terms(news))
     opens_with_its_subject = told.issuperset(terms(sentence.split()[0])) and not says_i(sentence)
+    if sentence.count(" ") > 1 and _ABOUT_THE_USER.match(sentence):
+        return True
     adds_a_figure = numbers(sentence) - numbers(news) or without_a_guessed_currency(sentence, news) != sentence
     return bool(adds_a_figure) or (opens_with_its_subject and len(own & told) > len(own) / 2)

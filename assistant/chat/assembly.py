@@ -13,6 +13,7 @@ from assistant.language.material import material_left_in, without_orders
 from assistant.language.moods import as_asked
 from assistant.language.statements import material_in
 from assistant.learning.guidance import Guidance
+from assistant.reading import own_replies
 from models.profile import ModelProfile
 from models.turns import Turn
 from storage.records import Message
@@ -67,11 +68,12 @@ def append_message(
     text, orders = without_orders(text, runtime.reader, material)
     notices += [_orders_left_out(orders)] if orders else []
 
-    stands_alone = briefing.query and briefing.query.text == text  # a follow-up needs the question before it
     if briefing.account == "retold":  # a model would mix the earlier turns into it
         window.exchanges = []
-    elif briefing.wants in ("a text", "advice") or (briefing.from_memory and stands_alone):
+    elif briefing.from_memory and briefing.query and briefing.query.text == text:  # a follow-up needs them
         window.exchanges = window.without_last_admissions()
+    elif not (briefing.from_memory or {"writing", "advice", "general"}.isdisjoint(message.acts)):
+        window.hide_admissions(own_replies.noted(briefing.locale))
     history_room = room - count(text)
     if sum(exchange.tokens(count) for exchange in window.exchanges) > max(history_room, 0):
         # Make room for many turns at once, since some models must then read the rest again.

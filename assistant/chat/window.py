@@ -93,14 +93,18 @@ class Window:
             kept.pop()
         return kept
 
+    def hide_admissions(self, in_their_place: str) -> None:
+        """Shown that it did not know an answer, a small model says so to a request for a text or for advice too."""
+        for exchange in self.exchanges:
+            if exchange.is_fruitless:
+                exchange.shown_reply = in_their_place
+
     def drop_spent_excerpts(self, count: Callable[[str], int]) -> None:
         """Removes the excerpts and examples of earlier turns, once that is worth a cut.
 
-        The replies hold what was made of the excerpts, and a later question gets its own. An earlier admission of not
-        knowing goes too, since a model would answer any request with it.
+        The replies hold what was made of the excerpts, and a later question gets its own.
         """
-        earlier = [exchange for exchange in self.exchanges[:-1] if not exchange.is_fruitless or exchange.dated]
-        self.exchanges[:-1] = earlier
+        earlier = self.exchanges[:-1]
         excerpts = sum(count(exchange.excerpts) for exchange in earlier)
         if excerpts >= SPENT_TOKENS or any(exchange.examples for exchange in earlier):
             for exchange in earlier:

@@ -130,7 +130,8 @@ def _has_its_label_in(correction: str, value: str, said: str) -> bool:
 
 def _spelling(word: str) -> re.Pattern[str]:
     if day := re.fullmatch(r"(\d\d?)(?:st|nd|rd|th)", word):  # "not the 14th" also denies the day of "14 May"
-        beside_a_month = (rf"{day[1]}(?= {name[:3]})|(?<={name[:3]} ){day[1]}|(?<={name} ){day[1]}" for name in MONTHS)
+        months = [form for name in MONTHS for form in (name, name[:3])]
+        beside_a_month = (rf"{day[1]}(?= {month}\b)|(?<=\b{month} ){day[1]}" for month in months)
         return re.compile(rf"(?<![\w.])(?:{word}|{'|'.join(beside_a_month)})\b", re.IGNORECASE)
     end = r"(?![.,:]?\d)" if DIGITS.fullmatch(word) else r"(?!\w)"
     return re.compile(rf"(?<![\w.]){re.escape(word)}{end}", re.IGNORECASE)

@@ -5,9 +5,11 @@ import itertools
 import re
 
 from assistant.language.cues import CAPITAL
+from assistant.language.detection import locale_of
 from assistant.language.folding import folded
 from assistant.language.lemmas import is_a_word
-from assistant.language.quantities import in_figures, quantities
+from assistant.language.locale import ENGLISH
+from assistant.language.quantities import CURRENCIES, in_figures, quantities
 from assistant.language.subjects import relations_in
 from assistant.language.terms import terms
 from assistant.language.voice import with_i_spelt_out
@@ -56,7 +58,8 @@ def without_a_guessed_currency(text: str, source: str) -> str:
     if not (_SIGN.search(text) or _IN_WORDS.search(text)):
         return text
     named = {"£" if each.unit == "pound" else each.unit for each in quantities(in_figures(source))}
-    text = _IN_WORDS.sub(lambda word: word[0] * bool(named & set("$£€") or word[1].lower() in source.lower()), text)
+    if locale_of(source) == ENGLISH and named.isdisjoint(CURRENCIES) and "weigh" not in text:
+        text = _IN_WORDS.sub(lambda word: word[0] * (word[1] in source.lower()), text)
     return _SIGN.sub(lambda sign: sign[0] * (sign[0] in named or sign[0] in source), text)
 
 

@@ -121,7 +121,7 @@ class Passage:
     def _loses_what_is_planned(self, fact: Fact) -> bool:
         """As "The van is free on 3 May" does of "mot for the van is 3 may". Nothing could then move that plan."""
         remark = self.message.text
-        named = what_is_moved(remark) or remark.split()[0]
+        named = what_is_moved(remark) or next(filter(key_terms, remark.split()), "")
         return bool(fact.when) and not is_past(named) and any(map(novelty_against(fact.text), key_terms(named)))
 
     def _left_out(self, learnt: Sequence[Fact]) -> list[Claim]:

@@ -16,7 +16,7 @@ from assistant.language.locale import ENGLISH
 from assistant.language.numbers import numbers, with_digits
 from assistant.language.sentences import sentences
 from assistant.language.spelling import written_out
-from assistant.language.subjects import AGENT, people_in
+from assistant.language.subjects import AGENT, people_in, relations_in
 from assistant.language.sums import without_thousands
 from assistant.language.terms import terms
 from assistant.language.voice import FIRST_PERSON, OTHERS, opens_in_first_person, with_i_spelt_out
@@ -27,7 +27,7 @@ LEAST_ENTAILMENT, LEAST_FOR_NEW_WORDS = 0.2, 0.7
 # Where the verifier cannot read the language, this share of a claim's words must be the source's.
 LEAST_SHARED = 0.6
 SHORTEST_WITH_A_TYPO, LIKE_A_TYPO = 6, 0.88
-START_OF_A_NAME = 3
+START_OF_A_NAME, A_SLIP = 3, 0.8
 _ANOTHER_IS = re.compile(r"(?i)\W*s?he(?:['’]?s| is| was)\b")
 
 
@@ -92,6 +92,7 @@ def takes_a_name_for_a_word(claim: str, source: str) -> bool:
     """As "The nurse is marking" does of "The nurse is Marek". The verifier lets that pass."""
     said, claimed = (re.findall(r"\w+", text) for text in (source, claim.lower()))
     rare = (pair for pair in itertools.pairwise(said) if _may_be_a_name(pair[1]))
+    rare = (pair for pair in rare if pair[1].istitle() or not difflib.get_close_matches(pair[1], claimed, 1, A_SLIP))
     lost = {(before.lower(), word[:START_OF_A_NAME].lower()) for before, word in rare if word.lower() not in claimed}
     new = (pair for pair in itertools.pairwise(claimed) if novelty_against(source)(pair[1]))
     return any((before, word[:START_OF_A_NAME]) in lost for before, word in new)
@@ -138,8 +139,11 @@ def _takes_another_for_the_writer(claim: str, source: str) -> bool:
     if FIRST_PERSON.search(clause):
         return False
     if owned := re.match(r"My (\w+)", claim):
-        owner = re.search(rf"(?i)\b(?:his|her|(\w{{3,}}?)['’]?s) {owned[1]}\b", clause)
-        return bool(owner and (not owner[1] or key_terms(owner[1])))
+        owner = re.search(rf"(?i)\b(?:his|her|(\w{{3,}}['’]?s)) {owned[1]}\b", clause)
+        is_a_person = owner and (
+            not owner[1] or relations_in(owner[1]) or not is_a_word(re.sub("['’]", "", owner[1].lower()))
+        )
+        return bool(is_a_person or (owner and owned[1] in ("name", "birthday", "age")))
     return bool(_ANOTHER_IS.match(clause))
 
 

@@ -15,7 +15,7 @@ from assistant.language.parser import Parser
 from assistant.language.plans import plans_in
 from assistant.language.questions import is_question
 from assistant.language.terms import terms
-from assistant.language.times.dates import WEEKDAYS, days_named, is_past, what_is_moved
+from assistant.language.times.dates import WEEKDAYS, day_moved_to, is_past, moves_a_day, what_is_moved
 from assistant.language.times.moments import Moment
 from assistant.language.times.periods import Period, with_dates_spelt_out
 from assistant.language.times.spans import days_from, period_ahead, time_in
@@ -67,7 +67,7 @@ def entries(memory: Readable, parser: Parser, period: Period, zone: Zone, now: d
     unread = _unread(memory, now)
     told: list[Told] = [*_facts(memory, period, zone)]
     told += ((said, *plan) for said in unread for plan in plans_in(said, parser, zone))
-    for record, text, moment in _as_moved(told, unread, zone):
+    for record, text, moment in _as_moved(told, unread, memory, zone):
         if reminded.isdisjoint(itertools.product((record.id, *record.sources), terms(text))):
             found += listed(record, text, moment)
     return sorted(found, key=lambda entry: (entry.day, entry.time or time()))
@@ -108,18 +108,19 @@ def _unread(memory: Readable, now: datetime) -> list[Message]:
     return [said for said in own if awaits_sleep(memory, said)]
 
 
-def _as_moved(told: list[Told], unread: Sequence[Message], zone: Zone) -> list[Told]:
+def _as_moved(told: list[Told], unread: Sequence[Message], memory: Readable, zone: Zone) -> list[Told]:
     """Puts "fitting moved to Friday" in place of the one earlier plan that it names, until sleep has done so."""
-    for said in unread:
-        moved, days = key_terms(what_is_moved(said.own_words)), days_named(said.own_words, said.at.date())
-        is_in_doubt = is_question(said.text) or HEDGE.search(said.text) or NEGATION.search(said.text)
-        if not (moved and days and only_tell(said.acts)) or is_in_doubt:
+    for said in (each for each in unread if only_tell(each.acts) and moves_a_day(each.text)):
+        text, today = said.own_words, said.at.date()
+        moved, day = key_terms(what_is_moved(text)), day_moved_to(text, today)
+        if not (moved and day) or day < today or is_question(text) or HEDGE.search(text) or NEGATION.search(text):
             continue
-        old = [each for each in told if each[0].at < said.at and not each[2].repeat and moved <= key_terms(each[1])]
-        if len(old) == 1:
-            told = [each for each in told if each is not old[0]]
-        if not any(record == said for record, *_ in told) and days[-1] >= said.at.date():
-            told.append((said, said.own_words, _all_day(days[-1], zone)))
+        ahead = (fact for fact in memory.live(Fact) if (fact.when or "") >= today.isoformat())
+        plans = [*((fact, fact.text) for fact in ahead), *((record, words) for record, words, _ in told)]
+        old = {record.id for record, words in plans if record.at < said.at and moved <= key_terms(words)}
+        told = [each for each in told if old != {each[0].id} or each[2].repeat]
+        if not any(record == said and zone.wall_clock(moment.due).date() == day for record, _, moment in told):
+            told = [*(each for each in told if each[0] != said), (said, text, _all_day(day, zone))]
     return told
 
 

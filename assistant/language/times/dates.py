@@ -32,15 +32,18 @@ _MAY_NAME_A_TIME = re.compile(
     rf"|\b{_ABBREVIATED}\b"
 )
 _WEEKDAY = f"(?:{'|'.join(WEEKDAYS)})"
-# Those that are other words too need a word before them.
-_SHORT_WEEKDAY = r"(?:tues?|weds|thu(?:rs?)?|fri|(?:(?<=\bon )|(?<=next )|(?<=last )|(?<=this ))(?:mon|wed|sat|sun))"
+# Those that are other words too need a word before them, and nothing after them that they could describe.
+_SHORT_WEEKDAY = (
+    r"(?:tues?|weds|thurs?|fri|(?:(?<=\bon )|(?<=next )|(?<=this ))(?:mon|wed|thu|sat|sun)"
+    r"(?=\W*$|[,.;!?]| (?:at|and|but|so|to|for|with|morning|afternoon|evening|night)\b| \d))"
+)
 # Before a date, a weekday names no day of its own.
 _ITS_WEEKDAY = rf"(?:(?:{_WEEKDAY}|{_ABBREVIATED}),? (?:the )?)?"
 # A habit, a working week or a name.
 _NO_ONE_DAY = re.compile(
     r"\b(?:every|each|usually|always|birthday|anniversary)\b"
     rf"|{_WEEKDAY}(?: to | through | ?[-–] ?){_WEEKDAY}|\b(?:is called|named|name is) {_WEEKDAY}"
-    rf"|\b{_ABBREVIATED}(?: to | ?[-–] ?){_SHORT_WEEKDAY}\b"
+    rf"|\b{_ABBREVIATED}(?: to | ?[-–] ?){_ABBREVIATED}\b"
     rf"|(?:{_WEEKDAY}|{_SHORT_WEEKDAY}) (?:morning|afternoon|evening|night)s\b"
 )
 FUTURE = re.compile(r"\b(?:will|going to|due|booked|scheduled|next)\b|'ll\b")
@@ -125,6 +128,15 @@ def what_is_moved(sentence: str) -> str:
     """Returns the word before the verb that moves a day, as in "dentist moved to Friday"."""
     found = re.search(rf"(\w+) {_MOVED} ", sentence.lower())
     return found[1] if found else ""
+
+
+def day_moved_to(sentence: str, said: date) -> date | None:
+    """Returns the Friday of "moved to Friday from Tuesday". In "moved to Leeds today" no day is moved."""
+    for each in mentions(sentence, said, backwards=False):
+        leads_to_it = re.search(r"\b(?:to|until|till?) (?:the )?$", sentence[: each.span[0]].lower())
+        if leads_to_it and len(each.iso) == len("2025-04-03"):
+            return date.fromisoformat(each.iso)
+    return None
 
 
 def is_past(sentence: str) -> bool:

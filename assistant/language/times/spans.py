@@ -65,6 +65,8 @@ def _is_plain(text: str, moment: Moment, now: datetime, locale: Locale) -> bool:
 def period_ahead(text: str, now: datetime, zone: Zone, locale: Locale) -> Period | None:
     """Returns the days that words such as "this week", "tomorrow" or "the next 10 days" stand for, from today on."""
     today = zone.wall_clock(now).date()
+    if re.fullmatch(r"(?i)(?:(?:for|in|over|during) )?the next week", text):  # unlike "next week", it starts today
+        return days_from(today, 7)
     for each in dict.fromkeys([locale, ENGLISH]) if len(text) <= LONGEST_PHRASE else ():
         with suppress(ValueError, OverflowError):
             phrase = Phrase(in_plain_english(text, each), each == ENGLISH)

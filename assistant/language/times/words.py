@@ -31,7 +31,6 @@ _ORDINAL_SIGN = {r"(?<=\d)\.?[o°](?!\w)": "th"}
 _NOTATIONS = {
     "en": {
         r"'s\b": "",
-        r"\bthe next week\b": "next 7 days",
         r"(?<=\d)([ap])\b": r" \1m",
         r"(?<=\d)(?:st|nd|rd)\b": "th",
         r"\b(at|until|to(?= \d\dh)) (\d\d?)h(?=\d\d\b|\b)": r"\1 \2 oclock ",

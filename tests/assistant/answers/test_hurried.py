@@ -407,9 +407,16 @@ def test_a_currency_is_not_guessed_in_words(turn):
     assert reply_in(turn("how much does col owe me", "Col owes you 40 pounds.")) == "Col owes you 40."
 
 
-def test_replies_to_news_do_not_keep_opening_alike(turn):
-    assert reply_in(turn("my back is sore", "It seems like a hard day.", "c")) == "It seems like a hard day."
-    assert reply_in(turn("im off to the allotment", "It seems like you mean an event.", "c")) == "All right."
+@pytest.mark.parametrize("draft", ["You're feeling grateful.", "It seems like you mean an event."])
+def test_a_reply_to_news_does_not_tell_the_user_how_they_are(turn, draft):
+    assert reply_in(turn("im off to the allotment", draft)) == "All right."
+
+
+def test_sympathy_may_be_given_twice(turn):
+    turn("my back is sore", "I'm sorry to hear that.", "c")
+    assert (
+        reply_in(turn("my dad died", "I'm sorry to hear about your dad.", "c")) == "I'm sorry to hear about your dad."
+    )
 
 
 def test_an_earlier_admission_is_not_there_for_the_model_to_copy(turn, engine):
@@ -435,3 +442,25 @@ def test_sleep_keeps_no_claim_that_has_lost_its_person(assistant, engine, typed,
     list(assistant.sleep.run())
     assert ("learn", typed) in engine.sleep_calls
     assert claim not in texts(facts(assistant))
+
+
+@pytest.mark.parametrize(
+    ("typed", "claim"),
+    [("my daugther is 5", "My daughter is 5."), ("diabetes medication is metformin", "My medication is metformin.")],
+)
+def test_a_slip_or_a_word_in_s_is_no_other_person(assistant, engine, typed, claim):
+    engine.sleep_answers["learn", typed] = f"{claim} | news"
+    say(assistant, typed)
+    list(assistant.sleep.run())
+    assert claim in texts(facts(assistant))
+
+
+@pytest.mark.parametrize("said", ["we spent 20 on sun cream", "my last SAT score", "i work tues to sat"])
+def test_a_short_weekday_that_is_another_word_is_no_day(said):
+    assert days_named(said, date(2025, 12, 20)) == []
+
+
+def test_a_guests_allergy_that_was_just_told_limits_the_advice(turn):
+    turn("my sons girlfriend noor is coming for dinner", conversation="c")
+    turn("shes allergic to walnuts", conversation="c")
+    assert "Careful with this advice" in reply_in(turn("what could i cook thats easy", "Try a walnut salad.", "c"))

@@ -156,3 +156,26 @@ def test_the_agenda_follows_a_plan_that_was_moved_since_the_last_sleep(assistant
     tell("tailor txted, fitting moved to tues", at=WEDNESDAY + timedelta(minutes=1))
     assert "fitting" not in tell("whats on friday", at=WEDNESDAY + timedelta(minutes=2)).text
     assert "fitting" in tell("whats on tuesday", at=WEDNESDAY + timedelta(minutes=3)).text
+
+
+@pytest.mark.parametrize("news", ["ola moved to leeds yesterday", "ola changed her ticket to first class today"])
+def test_news_that_moves_no_day_leaves_the_agenda_alone(tell, news):
+    tell("I have lunch with Ola on Friday at 1.")
+    tell(news, at=WEDNESDAY + timedelta(minutes=1))
+    assert "lunch" in tell("whats on friday", at=WEDNESDAY + timedelta(minutes=2)).text
+
+
+def test_one_more_reminder_needs_no_noun(tell, due):
+    tell("remind me friday at 9 to oil the gate")
+    tell("also one to air the tent sunday")
+    tell("no wait 2, ill be at the baths")
+    assert due() == {"oil the gate": "Fri 30 Mar 09:00", "air the tent": "Sun 01 Apr 14:00"}
+
+
+def test_the_first_item_may_follow_the_word_list_at_once(tell):
+    assert "eggs" in tell("need a grocery list eggs coffee lentils").text
+
+
+def test_an_order_to_move_what_is_no_reminder_is_not_agreed_to(tell, engine):
+    engine.replies.append("Got it.")
+    assert "not changed" in tell("push the hedge thing to next saturday").text
