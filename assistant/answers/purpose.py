@@ -5,6 +5,7 @@ from typing import Literal
 
 from assistant.answers.advice import asks_for_food
 from assistant.answers.excerpts import Excerpt
+from assistant.language.clause import TELLING
 from assistant.language.cues import key_terms
 from assistant.language.descriptions import numbers_another
 from assistant.language.lemmas import is_a_word
@@ -60,14 +61,15 @@ def _wants_a_fact(query: Query, found: Sequence[Excerpt]) -> bool:
     names_someone = asks and any(query.terms & names for names in _people(found))
     if names_someone and (intent not in ("advice", "reply") or any(excerpt.speaker for excerpt in found)):
         return True
-    if asks and personal >= LEAST_WITH_A_NAME and _has_a_name_from(found, query):
+    if asks and personal >= LEAST_WITH_A_NAME and not asks_for_food(query) and _has_a_name_from(found, query):
         return True
     return personal >= LEAST_WHEN_ANSWERED and any((excerpt.relevance or 0) > ANSWERS for excerpt in found)
 
 
 def _has_a_name_from(found: Sequence[Excerpt], query: Query) -> bool:
     """Whether the user has told of something that the question calls by a word which no dictionary knows."""
-    told = (word for excerpt in found if _is_the_users(excerpt) for word in excerpt.words.split())
+    news = (each for each in found if _is_the_users(each) and TELLING.issuperset(getattr(each.record, "acts", ())))
+    told = (word for excerpt in news for word in excerpt.words.split())
     return any(word.isalpha() and query.terms & key_terms(word) and not is_a_word(word.lower()) for word in told)
 
 

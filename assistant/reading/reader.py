@@ -10,7 +10,7 @@ from assistant.language.terms import terms
 from assistant.language.times.dates import is_past
 from assistant.language.voice import is_pronoun
 from assistant.reading import own_replies
-from assistant.reading.acts import LEAST_OPTION, SecondOpinion, act_among
+from assistant.reading.acts import LEAST_OPTION, SURE, SecondOpinion, act_among
 from assistant.reading.clauses import clauses_in
 from assistant.reading.follow_ups import FollowUp
 from assistant.reading.marks import with_marks
@@ -20,7 +20,7 @@ from assistant.reading.talk import reading_of_talk
 from assistant.tools import finding, lists
 from assistant.tools.calls import Call, Outcome, PlannedCall, ToolContext
 from assistant.tools.registry import TOOLS, call_of
-from storage.records import NOTES, Message, Note, Reminder, place_of
+from storage.records import NOTES, Message, Note, Reminder, of_kind, place_of
 
 LONGEST_REQUEST, LABEL_WORDS = 1000, 2
 LEAST_CHECKED, LEAST_UNCHECKED, LEAST_FOR_A_BARE_REMINDER = 0.35, 0.65, 0.9
@@ -183,7 +183,8 @@ class MessageReader:
         if clause["noun"] or is_a_known_list or is_timed or orders_a_sum:
             return True
         if clause.act == "remind":  # as in "that reminds me, the boiler is leaking"
-            return chance >= LEAST_FOR_A_BARE_REMINDER
+            follows_another = of_kind(self._context.last.changed, Reminder)
+            return chance >= (SURE if follows_another else LEAST_FOR_A_BARE_REMINDER)
         if clause.act == "add" and clause["list"]:  # it would start a list that nobody has called one
             return chance >= LEAST_FOR_A_NEW_LIST
         if clause.act in ("read", "add") and len(clause.text.split()) == 1:

@@ -50,12 +50,17 @@ class ReminderCalls:
                 when += " in the morning" * any(map(str.isdigit, when))
             what = what or self.context.say("wake up")
         elif not (clause["noun"] or when):
-            return call_of("remind", what=what) if what else None
+            return call_of("remind", what=what, when=self._time_in(what, clause)) if what else None
         elif (not what or is_pronoun(what)) and not self.is_chained:
             what, when = self._told_before(what or clause.loose_words * (not self.aside), when)
-        elif not when and (own := time_in(what, self.context.message.at, self.context.zone, clause.locale)):
-            when = own[0]  # as in "remind me that the fair is on Sunday"
+        elif not when:
+            when = self._time_in(what, clause)
         return call_of("remind", what=what, when=when)
+
+    def _time_in(self, what: str, clause: Clause) -> str:
+        """As in "remind me that the fair is on Sunday"."""
+        found = time_in(what, self.context.message.at, self.context.zone, clause.locale)
+        return found[0] if found else ""
 
     def schedule(self, clause: Clause) -> Call | None:
         """Without a time, the request is one for now."""

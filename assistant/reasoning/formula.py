@@ -39,7 +39,12 @@ _IMPLIED: dict[str, list[tuple[str, ...]]] = {
     "365": [("day|dai", "year|yr|annual")],
 }
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
-_NO_AMOUNT = re.compile(r"(?i)\b\d+(?:st|nd|rd|th)\b|\b\d\d?(?:[:.]\d\d)? ?[ap]m\b|\b\d\d?:\d\d\b")
+_NO_AMOUNT = re.compile(
+    r"(?i)\b\d+(?:st|nd|rd|th)\b|\b\d\d?(?:[:.]\d\d)? ?[ap]m\b|\b\d\d?:\d\d\b"
+    r"|\b(?:code|pin|password|number(?! of))\b\D{0,15}\d[\d -]*"
+)
+_PERCENT = re.compile(r"%|per ?cent")
+_FROM_TO = re.compile(r"\bfrom \D?([\d.]*\d) to \D?([\d.]*\d)")
 _OF_ITSELF = re.compile(r"(?:^|\()([\d.]+) [-*/] \1(?![\d.]| [*/])")
 _SIGNS = {"*": "×", "/": "÷"}
 _GRAMMAR = """
@@ -75,7 +80,7 @@ SUM = Prompt(
 
 
 def figures_in(text: str) -> list[str]:
-    """Returns the amounts in digits. A date, an hour or a place in a row, as in "2nd", is none."""
+    """Returns the amounts in digits. A date, an hour, a code or a place in a row, as in "2nd", is none."""
     return _NUMBER.findall(_NO_AMOUNT.sub("", as_plain_numbers(without_dates(text))))
 
 
@@ -83,7 +88,7 @@ def worked_out(question: str, remarks: Sequence[Remark], model: ChatModel, stop:
     """Returns None if the model writes no sum or one of other figures, and an admission if its sum is unsound."""
     question, remarks = _without_stale_results(question.rstrip("?"), remarks)
     remarks, own = with_slips_mended(remarks), set(figures_in(question))
-    written = _sum_for(question, remarks, model, stop)
+    written = _change_in_percent(question) or _sum_for(question, remarks, model, stop)
     if not own <= set(_NUMBER.findall(written)) and remarks and remarks[-1].result:  # it has done the last sum again
         last = replace(remarks[-1], excerpt=remarks[-1].excerpt.reworded(""))
         written = _sum_for(question, remarks := [last], model, stop)
@@ -95,6 +100,13 @@ def worked_out(question: str, remarks: Sequence[Remark], model: ChatModel, stop:
         return Solution(ENGLISH.say("I cannot work out “{}”.", question), is_whole=False)
     cited = list(_sources(set(_NUMBER.findall(written)), remarks))
     return Solution(value, [f"“{each.words}”" for each in cited], cited, sum=written.translate(str.maketrans(_SIGNS)))
+
+
+def _change_in_percent(question: str) -> str:
+    """Writes the sum for "from 40 to 50, what percent is that", in which a small model loses its brackets."""
+    found = _FROM_TO.search(as_plain_numbers(question))
+    is_all = found and _PERCENT.search(question) and figures_in(question) == list(found.groups())
+    return f"({found[2]} - {found[1]}) / {found[1]} * 100" if found and is_all else ""
 
 
 def _sum_for(question: str, remarks: Sequence[Remark], model: ChatModel, stop: Event, ending_in: str = "") -> str:
@@ -111,7 +123,7 @@ def _is_unsound(written: str, question: str, remarks: Sequence[Remark]) -> bool:
     """Whether the sum sets a figure against itself, or takes a percentage for a plain number."""
     told = figures_in("\n".join([*map(_line, remarks), question]))
     is_of_itself = any(told.count(found[1]) < 2 for found in _OF_ITSELF.finditer(written))
-    return is_of_itself or bool(re.search(r"%|per ?cent", question) and "100" not in _NUMBER.findall(written))
+    return is_of_itself or bool(_PERCENT.search(question) and "100" not in _NUMBER.findall(written))
 
 
 def _implied_by(given: str, question: str) -> Iterator[str]:

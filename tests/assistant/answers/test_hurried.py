@@ -464,3 +464,10 @@ def test_a_guests_allergy_that_was_just_told_limits_the_advice(turn):
     turn("my sons girlfriend noor is coming for dinner", conversation="c")
     turn("shes allergic to walnuts", conversation="c")
     assert "Careful with this advice" in reply_in(turn("what could i cook thats easy", "Try a walnut salad.", "c"))
+
+
+def test_a_yes_to_a_food_that_is_ruled_out_gets_a_warning(turn):
+    turn("im allergic to nuts")
+    assert "Careful" in reply_in(
+        turn("is marzipan ok to put on the cake", "Yes, it is safe for people with allergies.")
+    )

@@ -171,3 +171,12 @@ def test_an_hour_is_no_figure_for_a_sum(chat):
 def test_no_nights_are_counted_from_another_matter(chat, engine, said):
     chat(*said, "whats the total", sum_="90 * 1")
     assert not any("nights)" in given for _, given in engine.sleep_calls)
+
+
+def test_a_change_in_percent_needs_no_model(chat):
+    assert reply_in(chat("thinking of going from 40 to 50 a lesson, what percent is that", brief=True)) == "25"
+
+
+def test_a_code_is_no_figure_for_a_sum(chat):
+    chat("side gate code is 4417")
+    assert "53,004" not in reply_in(chat("i do 12 a week so how much is that", sum_="12 * 4417"))

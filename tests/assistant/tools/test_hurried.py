@@ -179,3 +179,9 @@ def test_the_first_item_may_follow_the_word_list_at_once(tell):
 def test_an_order_to_move_what_is_no_reminder_is_not_agreed_to(tell, engine):
     engine.replies.append("Got it.")
     assert "not changed" in tell("push the hedge thing to next saturday").text
+
+
+def test_one_more_reminder_takes_its_day_from_its_words(tell, due):
+    tell("remind me friday at 9 to oil the gate")
+    tell("also one to take the tree down sunday")
+    assert sorted(due().values()) == ["Fri 30 Mar 09:00", "Sun 01 Apr 09:00"]
