@@ -6,18 +6,20 @@ from threading import Event
 from typing import NamedTuple
 
 from assistant.inference.prompt import Prompt
-from assistant.language.cues import CAPITAL, clauses
+from assistant.language.cues import CAPITAL, HEDGE, clauses, key_terms
 from assistant.language.detection import locale_of
 from assistant.language.lemmas import in_base_forms
 from assistant.language.locale import ENGLISH
 from assistant.language.subjects import people_in
 from assistant.language.times.dates import is_past
-from assistant.language.voice import OTHERS
+from assistant.language.voice import OTHERS, POINTER
 from assistant.sleep.tidying import tidied
 from models.chat_model import ChatModel
 
 SLOT_WORDS = 4
 # People drop the "I" from "Swam 20 lengths", and a small model leaves it so.
+_NAME_AND_TRADE = re.compile(r"(?P<i>I'm|I am) (?P<name>[A-Z]\w+(?: [A-Z]\w+)?), (?P<trade>an? .+)")
+_BETWEEN_TWO = re.compile(r",? (?:and|but) (?=I(?:'m)? )")
 _BARE_VERB = re.compile(r"(?:Just |Finally )?(\w+) (?!is |was |has |had |and |in |of |to |\w+(?:s|ed) )")
 # A first word that is no verb or adverb, as in "Sold the van" and "Luckily it held".
 _OPENING = re.compile(rf"({CAPITAL}[^\W\d]+)(?:'s |(?<!ed)(?<!ly)(?<!ing) (?!the |an? |my |to |of |\d))")
@@ -90,16 +92,25 @@ def claims_in(
     before += [(earlier.words, "\n".join(map(str, earlier.claims)))] if earlier else []
     lines = LEARN.complete(model, given, 5 * model.count(passage) + 50, stop, before, partly=True)
     source = " ".join([earlier.words if earlier else "", given])
-    claims = [part for line in dict.fromkeys(lines) for part in _without_its_upshot(_parsed(line, source))]
+    claims = [part for line in dict.fromkeys(lines) for part in _one_fact_each(_parsed(line, source))]
     if not (notes or OTHERS.search(source) or any(claim.about for claim in (earlier.claims if earlier else ()))):
         claims = list(_with_the_writer_as_i(claims, passage))
     return [claim._replace(about=claim.about or _doer_in(claim.text, model)) for claim in claims if claim.text]
 
 
-def _without_its_upshot(claim: Claim) -> list[Claim]:
-    """Parts "She is diabetic, so I should rethink the menu" in two, lest the fact be taken for a wish."""
+def _one_fact_each(claim: Claim) -> list[Claim]:
+    """Parts "I was born in Cork but I live in Bath", of which a move would otherwise outdate both halves."""
     fact, joint, upshot = claim.text.partition(", so I ")
-    return [claim._replace(text=f"{fact}."), Claim(f"I {upshot}")] if joint else [claim]
+    if joint:  # "She is diabetic, so I should rethink the menu" would be taken for a wish
+        return [claim._replace(text=f"{fact}."), Claim(f"I {upshot}")]
+    if found := _NAME_AND_TRADE.fullmatch(claim.text):
+        return [Claim(f"{found['i']} {found['name']}."), claim._replace(text=f"{found['i']} {found['trade']}")]
+    parts = _BETWEEN_TWO.split(claim.text.rstrip("."))
+    leans = any(
+        POINTER.search(part) or OTHERS.search(part) or HEDGE.search(part) or not key_terms(part) for part in parts
+    )
+    is_two = len(parts) == 2 and claim.text.startswith(("I ", "I'm ")) and not leans
+    return [Claim(f"{part}.") for part in parts] if is_two else [claim]
 
 
 def _with_the_writer_as_i(claims: Sequence[Claim], passage: str) -> Iterator[Claim]:
