@@ -55,7 +55,8 @@ class PeopleAsked:
         if not (self.called or self.relations) or any(name in words for name in self.called):
             return True
         named = relations_in(f"{words} {fact.relation or ''}")
-        if fact.attribute == "pet" and self.relations and self.relations <= PETS and not named & PETS:
+        is_known_kin = named and not relations_in(words)  # the head files "Oda won't settle" under pets
+        if fact.attribute == "pet" and self.relations and self.relations <= PETS and not (named & PETS or is_known_kin):
             return not _is_another_animal(fact.text, self.relations, verifier)
         if fact.attribute == "partner" and _is_the_users_partner(fact, self.relations):
             return True

@@ -471,3 +471,27 @@ def test_a_yes_to_a_food_that_is_ruled_out_gets_a_warning(turn):
     assert "Careful" in reply_in(
         turn("is marzipan ok to put on the cake", "Yes, it is safe for people with allergies.")
     )
+
+
+def test_a_child_is_not_taken_for_a_pet(assistant, engine, turn):
+    typed = "my daughter Sorrel is 4 and won't stop barking at the postman"
+    engine.sleep_answers["learn", typed] = "My daughter Sorrel is 4. | age\nSorrel won't stop barking. | pet | Sorrel"
+    turn(typed)
+    list(assistant.sleep.run())
+    assert [fact.attribute for fact in facts(assistant) if "barking" in fact.text] == ["pet"]
+    assert "name is Sorrel" not in reply_in(turn("What is my dog called?", "Your dog's name is Sorrel."))
+
+
+@pytest.mark.parametrize(
+    ("claim", "parts"),
+    [
+        ("I was born in Cork but I live in Bath.", ["I was born in Cork.", "I live in Bath."]),
+        ("I'm Odile, a potter at Kiln Lane.", ["I'm Odile.", "I'm a potter at Kiln Lane."]),
+        ("I own a red kayak and I keep it in Bath.", ["I own a red kayak and I keep it in Bath."]),
+    ],
+)
+def test_two_facts_in_one_claim_are_kept_apart(assistant, engine, claim, parts):
+    engine.sleep_answers["learn", claim] = f"{claim} | news"
+    say(assistant, claim)
+    list(assistant.sleep.run())
+    assert sorted(texts(facts(assistant))) == sorted(parts)
