@@ -17,9 +17,9 @@ from assistant.sleep.tidying import tidied
 from models.chat_model import ChatModel
 
 SLOT_WORDS = 4
-# People drop the "I" from "Swam 20 lengths", and a small model leaves it so.
 _NAME_AND_TRADE = re.compile(r"(?P<i>I'm|I am) (?P<name>[A-Z]\w+(?: [A-Z]\w+)?), (?P<trade>an? .+)")
 _BETWEEN_TWO = re.compile(r",? (?:and|but) (?=I(?:'m)? )")
+# People drop the "I" from "Swam 20 lengths", and a small model leaves it so.
 _BARE_VERB = re.compile(r"(?:Just |Finally )?(\w+) (?!is |was |has |had |and |in |of |to |\w+(?:s|ed) )")
 # A first word that is no verb or adverb, as in "Sold the van" and "Luckily it held".
 _OPENING = re.compile(rf"({CAPITAL}[^\W\d]+)(?:'s |(?<!ed)(?<!ly)(?<!ing) (?!the |an? |my |to |of |\d))")

@@ -15,16 +15,20 @@ ARTICLE_LETTERS = 3
 
 
 def clock(context: ToolContext, place: str = "") -> Outcome:
-    zones, words = _zones_by_place(context.locale.language), folded(place).split()
-    has_an_article = words[1:] and len(words[0]) <= ARTICLE_LETTERS
-    named = zones.get(" ".join(words)) or (zones.get(" ".join(words[1:]), []) if has_an_article else [])
-    times = {Zone(name).wall_clock(context.message.at) for name in named}
-    if place and len(times) != 1:
-        raise context.refusal("I do not know the time zone there. Ask me for the time in a capital or a country.")
-    name = named[0] if place else None
+    name = _zone_of(place, context) if place else None
     shown = (Zone(name) if name else context.zone).wall_clock(context.message.at)
     report = context.say("It is {} on {}.", f"{shown:%H:%M}", context.locale.weekday_and_day(shown))
     return Outcome(f"{report} ({name})" if name else report, spell_day(shown))
+
+
+def _zone_of(place: str, context: ToolContext) -> str:
+    """Refuses a place that is unknown, or whose zones show different times."""
+    zones, words = _zones_by_place(context.locale.language), folded(place).split()
+    has_an_article = words[1:] and len(words[0]) <= ARTICLE_LETTERS
+    named = zones.get(" ".join(words)) or (zones.get(" ".join(words[1:]), []) if has_an_article else [])
+    if len({Zone(name).wall_clock(context.message.at) for name in named}) != 1:
+        raise context.refusal("I do not know the time zone there. Ask me for the time in a capital or a country.")
+    return named[0]
 
 
 @cache
